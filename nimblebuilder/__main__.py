@@ -1,0 +1,5 @@
+import sys
+
+from nimblebuilder.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Exact odds, rolls and turn budgets."""

@@ -1,0 +1,125 @@
+"""Where files live, and how they are read and written."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import uuid
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+MAX_BYTES = 32 * 1024 * 1024
+MAX_DEPTH = 40
+
+Json = dict[str, Any]
+
+
+class InputError(Exception):
+    """Something that the user gave us cannot be used. The text is ready to show them."""
+
+    def __init__(self, message: str, file: Path | str = "", place: str = "") -> None:
+        self.message, self.file, self.place = message, str(file), place
+        super().__init__(": ".join(part for part in (self.file, place, message) if part))
+
+    @property
+    def detail(self) -> str:
+        return f"{self.place}: {self.message}" if self.place else self.message
+
+
+def bundled(name: str) -> Path:
+    """`content` or `resources`: inside the package in a wheel, beside it in a clone."""
+    package = Path(str(resources.files("nimblebuilder")))
+    return package / name if (package / name).is_dir() else package.parent / name
+
+
+def home() -> Path:
+    """The user's folder: installed packs, settings, autosaves and the log."""
+    if moved := os.environ.get("NIMBLEBUILDER_HOME"):
+        return Path(moved).expanduser()
+    import platformdirs
+
+    return platformdirs.user_data_path("NimbleBuilder", appauthor=False)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror})", path) from error
+    if len(data) > MAX_BYTES:
+        raise InputError(f"is larger than the limit of {MAX_BYTES // 2**20} MB", path)
+    return data
+
+
+def read_json(path: Path) -> Any:
+    return parse_json(read_bytes(path), path)
+
+
+def parse_json(data: bytes, path: Path | str) -> Any:
+    too_deep = InputError(f"is nested deeper than the limit of {MAX_DEPTH} levels", path)
+    try:
+        value = json.loads(data, object_pairs_hook=_object, parse_constant=_number, parse_float=_number)
+        if b"\\ud" in data or b"\\uD" in data or b"\xed" in data:
+            json.dumps(value, ensure_ascii=False).encode()  # half a surrogate pair could never be saved again
+    except json.JSONDecodeError as error:
+        cut_short = not error.doc[error.pos :].strip() or error.msg.startswith("Unterminated")
+        message = "the file ends too early; it may have been cut short" if cut_short else error.msg.lower()
+        raise InputError(f"not valid JSON ({message})", path, f"line {error.lineno}, column {error.colno}") from error
+    except UnicodeError as error:
+        raise InputError("is not UTF-8 text; save it as UTF-8", path, f"byte {getattr(error, 'start', 0)}") from error
+    except RecursionError as error:
+        raise too_deep from error
+    except ValueError as error:
+        raise InputError(str(error).split(";")[0], path) from error
+    layer = [value]
+    for _ in range(MAX_DEPTH):
+        boxes = [box.values() if isinstance(box, dict) else box for box in layer if isinstance(box, dict | list)]
+        if not (layer := [child for box in boxes for child in box]):
+            return value
+    raise too_deep
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Json:
+    value = dict(pairs)
+    if len(value) < len(pairs):
+        seen: set[str] = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise ValueError(f'"{key}" is given twice in one object, so one of the two would be lost')
+            seen.add(key)
+    return value
+
+
+def _number(text: str) -> float:
+    value = float(text)
+    if not abs(value) < 1e15:
+        raise ValueError(f"{text} is not a usable number")
+    return int(value) if value.is_integer() else value
+
+
+def dump_json(value: Any) -> bytes:
+    return (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode(errors="replace")
+
+
+def write_atomic(path: Path, data: bytes) -> None:
+    """Replace the file whole, or leave it as it was."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".{uuid.uuid4().hex}.tmp"
+    try:
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise InputError("cannot be written (it is read-only, or not a plain file)", path)
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot be written ({error.strerror})", path) from error

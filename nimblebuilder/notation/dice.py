@@ -1,0 +1,58 @@
+"""Dice notation: `2d6+3`, `1d4+2d6-1`, or a plain number."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+MAX_DICE = 100
+MAX_SIDES = 100
+MAX_FLAT = 10_000
+
+_TERM = r"(\d{0,9})d(\d{1,9})|(\d{1,9})"
+
+
+class DiceError(ValueError):
+    pass
+
+
+@dataclass(frozen=True)
+class Dice:
+    """`groups` are (count, sides). The first group holds the Primary Die."""
+
+    groups: tuple[tuple[int, int], ...] = ()
+    flat: int = 0
+
+    def __str__(self) -> str:
+        dice = "+".join(f"{count}d{sides}" for count, sides in self.groups)
+        if not dice:
+            return str(max(0, self.flat))
+        return f"{dice}{self.flat:+d}" if self.flat else dice
+
+    def __add__(self, other: Dice) -> Dice:
+        return Dice(self.groups + other.groups, self.flat + other.flat)
+
+
+@lru_cache(maxsize=4096)
+def parse_dice(text: str) -> Dice:
+    plain = re.sub(r"\s*([-+d])\s*", r"\1", text.strip().lower().replace("−", "-")) if len(text) <= 200 else ""
+    if not re.fullmatch(rf"[-+]?(?:{_TERM})(?:[-+](?:{_TERM}))*", plain, re.ASCII):
+        raise DiceError(f'"{text[:40]}" is not dice. Write them like 1d8+3 or 1d4+2d6+3')
+    groups, flat = [], 0
+    for sign, count, sides, number in re.findall(rf"([-+]?)(?:{_TERM})", plain):
+        if number:
+            flat += int(sign + number)
+        elif sign == "-":
+            raise DiceError(f'"{text}" subtracts dice; only plain numbers can be subtracted')
+        else:
+            groups.append((int(count or 1), int(sides)))
+    if any(count < 1 for count, _ in groups):
+        raise DiceError(f'"{text}" rolls no dice; roll at least one')
+    if any(not 2 <= sides <= MAX_SIDES for _, sides in groups):
+        raise DiceError(f'"{text}": a die needs from 2 to {MAX_SIDES} sides')
+    if sum(count for count, _ in groups) > MAX_DICE:
+        raise DiceError(f'"{text}" rolls more than the limit of {MAX_DICE} dice')
+    if abs(flat) > MAX_FLAT:
+        raise DiceError(f'"{text}" adds more than the limit of {MAX_FLAT:,}')
+    return Dice(tuple(groups), flat)

@@ -1,0 +1,174 @@
+"""Formulas (`10 + min(dex, 2)`) and text with formulas in it (`Regain 1d10+{fighter_level} HP`)."""
+
+from __future__ import annotations
+
+import ast
+import math
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+MAX_LENGTH = 400
+MAX_NODES = 200
+
+OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Not: operator.not_,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+
+
+def _step(value: float, *pairs: float) -> float:
+    """step(level, 1, 2, 5, 3) is 2 from level 1 and 3 from level 5."""
+    return next(
+        (result for start, result in reversed(list(zip(pairs[::2], pairs[1::2], strict=True))) if value >= start), 0
+    )
+
+
+MATHS: dict[str, Callable[..., float]] = {
+    "min": min,
+    "max": max,
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "abs": abs,
+    "step": _step,
+}
+# These take ids or tags in quotes. The first kind gives a number; the second gives names, for use in text.
+QUERIES = frozenset({"has", "count", "worn", "attuned", "proficient", "expert", "tagged", "taken", "since"})
+NAMERS = frozenset({"picks", "names", "worn_names", "attuned_names"})
+
+# Numbers that each attack, spell and action has for itself.
+USE_STATS = frozenset(
+    {"mod", "to_hit", "dc", "damage", "heal", "die", "flat_die", "strikes", "spell_level"}
+    | {"crits", "crit_range", "crit_dice", "crit_damage", "disadvantage", "target_advantage"}
+    | {"cost", "feet", "gains", "gains_feet"}
+)
+# Names that the engine supplies where they make sense.
+LOCALS = frozenset(
+    {"level", "classes", "class_level", "first_class", "spell_cap", "bonus", "dice", "hit_die", "roll", "weight"}
+)
+
+_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+
+
+class FormulaError(ValueError):
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    text: str
+    tree: ast.expr
+    names: frozenset[str]
+    queries: frozenset[str]
+
+    def terms(self) -> list[Formula]:
+        """The summands of `11 + dex`, so that each can be explained apart."""
+        if isinstance(self.tree, ast.BinOp) and isinstance(self.tree.op, ast.Add):
+            return [*parse(ast.unparse(self.tree.left)).terms(), parse(ast.unparse(self.tree.right))]
+        return [self]
+
+
+@lru_cache(maxsize=50_000)
+def parse(text: str, in_text: bool = False) -> Formula:
+    if len(text) > MAX_LENGTH:
+        raise FormulaError(f"a formula is longer than the limit of {MAX_LENGTH} characters")
+    try:
+        tree = ast.parse(text.strip().lower().replace("−", "-"), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        hint = " (dice belong in text, not in a formula)" if re.search(r"\dd\d", text) else ""
+        raise FormulaError(f'"{text}" is not a formula{hint}') from error
+    if sum(1 for _ in ast.walk(tree)) > MAX_NODES:
+        raise FormulaError(f"a formula has more than the limit of {MAX_NODES} parts")
+    names: set[str] = set()
+    queries: set[str] = set()
+
+    def visit(node: ast.expr) -> None:
+        children: list[ast.expr]
+        match node:
+            case ast.Constant(value=int() | float() as number) if abs(number) <= 1e9:
+                children = []
+            case ast.Name(id=name):
+                names.add(name)
+                children = []
+            case ast.BinOp(left, op, right) if type(op) in OPERATORS:
+                children = [left, right]
+            case ast.UnaryOp(unary, operand) if type(unary) in OPERATORS:
+                children = [operand]
+            case ast.Compare(left, ops, others) if all(type(op) in OPERATORS for op in ops):
+                children = [left, *others]
+            case ast.BoolOp(values=values):
+                children = values
+            case ast.IfExp(test, body, orelse):
+                children = [test, body, orelse]
+            case ast.Call(ast.Name(id=name), [_, *_] as args, []) if name in MATHS:
+                children = args
+            case ast.Call(ast.Name(id=name), [_, *_] as args, []) if (
+                name in QUERIES or (name in NAMERS and in_text and node is tree)
+            ) and all(isinstance(arg, ast.Constant) and isinstance(arg.value, str) for arg in args):
+                queries.add(name)
+                children = []
+            case _:
+                raise FormulaError(f'"{ast.unparse(node)}" is not allowed in a formula')
+        for child in children:
+            visit(child)
+
+    visit(tree)
+    return Formula(text, tree, frozenset(names), frozenset(queries))
+
+
+def placeholders(text: str) -> list[str]:
+    return _PLACEHOLDER.findall(text)
+
+
+def fill(text: str, value_of: Callable[[str], int | str]) -> str:
+    """Work out each {formula}. A plus before one follows its sign, and dice drop a "+0"."""
+    if "{" not in text:
+        return text
+    pieces = _PLACEHOLDER.split(text)
+    result = pieces[0]
+    for source, after in zip(pieces[1::2], pieces[2::2], strict=True):
+        value = value_of(source)
+        if isinstance(value, int) and result.endswith("+"):
+            if value == 0 and re.search(r"d\d+\+$", result[-8:]):
+                result, value = result[:-1], ""
+            elif value < 0:
+                result = result[:-1]
+        result += f"{value}{after}"
+    return result
+
+
+def in_words(source: str) -> str:
+    """A formula as it reads when there is no character to work it out for."""
+    try:
+        tree = parse(source, True).tree
+    except FormulaError:
+        return f"{{{source}}}"
+    match tree:
+        case ast.Call(ast.Name(id="step"), [_, _, first, *_]):
+            return ast.unparse(first)
+        case ast.Call(ast.Name(id=name)) if name in NAMERS:
+            return "your choice"
+        case ast.Call(ast.Name(id="max"), [ast.Constant(), inner]):
+            tree = inner
+    words = ast.unparse(tree).replace("_", " ").replace("//", "/").replace("*", "×")
+    return f"[{words}]"
+
+
+def stat_name(entry_id: str) -> str:
+    return entry_id.replace("-", "_")

@@ -1,0 +1,106 @@
+"""Every installed pack, and which of them go together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+
+from nimblebuilder.files import InputError, bundled, home
+from nimblebuilder.packs.catalog import Catalog, matching, unknown_name
+from nimblebuilder.packs.entry import Entry
+from nimblebuilder.packs.pack import Finding, Pack, read_pack
+
+
+@cache
+def built_in_packs() -> tuple[Pack, ...]:
+    return tuple(read_pack(folder, built_in=True) for folder in sorted(bundled("content").iterdir()) if folder.is_dir())
+
+
+class Library:
+    """A pack belongs to the game and edition of the packs that it requires; one that requires none fits all."""
+
+    def __init__(self, packs: Iterable[Pack], findings: Sequence[Finding] = ()) -> None:
+        """Of two packs with one id, the later is used."""
+        self.packs = {pack.id: pack for pack in packs}
+        self.findings = [*findings, *(finding for pack in self.packs.values() for finding in pack.findings)]
+        self._reach = {pack_id: self._required_by(pack_id) for pack_id in self.packs}
+        self._catalogs: dict[tuple[str, str], Catalog] = {}
+        self._usable: list[Pack] = []
+        for pack in sorted(self.packs.values(), key=lambda p: (not p.built_in, len(self._reach[p.id]))):
+            if missing := [needed for needed in self._reach[pack.id] if needed not in self.packs]:
+                message = f'requires: the pack "{missing[0]}" is not installed, so {pack.name} is not in use.'
+                self.findings.append(Finding(str(pack.path), "error", message))
+            else:
+                self._usable.append(pack)
+
+    @staticmethod
+    def load(extra: Iterable[Path] = ()) -> Library:
+        """Built-in packs, then the user's, then `extra`. Only a broken `extra` pack raises."""
+        packs, findings = list(built_in_packs()), []
+        for path in sorted((home() / "packs").glob("[!.]*")):
+            try:
+                if path.is_dir() or path.suffix.lower() == ".json":
+                    packs.append(read_pack(path))
+            except InputError as error:
+                findings.append(Finding(error.file, "error", error.detail))
+        return Library([*packs, *map(read_pack, extra)], findings)
+
+    def with_packs(self, packs: Iterable[Pack]) -> Library:
+        return Library([*self.packs.values(), *packs])
+
+    def _required_by(self, pack_id: str) -> list[str]:
+        found = [pack_id]
+        for known in found:
+            if known in self.packs:
+                found += [needed for needed in self.packs[known].requires if needed not in found]
+        return found
+
+    def inherited(self, pack_id: str, field: str) -> list[str]:
+        """The games or editions that a pack belongs to."""
+        packs = [self.packs[p] for p in self._reach[pack_id] if p in self.packs]
+        return list(dict.fromkeys(pack.data[field] for pack in packs if field in pack.data))
+
+    def game_of(self, variant: Entry) -> str:
+        return next(iter(self.inherited(variant.pack, "game")), "")
+
+    def _in_game(self, game: str) -> list[Pack]:
+        return [pack for pack in self._usable if game in (self.inherited(pack.id, "game") or [game])]
+
+    def editions(self, game: str) -> list[str]:
+        """The game's editions, the default first."""
+        return sorted({pack.data["edition"] for pack in self._in_game(game) if "edition" in pack.data})
+
+    def catalog(self, game: str, edition: str = "") -> Catalog:
+        if (game, edition) not in self._catalogs:
+            chosen = edition or next(iter(self.editions(game)), "")
+            packs = [p for p in self._in_game(game) if chosen in (self.inherited(p.id, "edition") or [chosen])]
+            self._catalogs[game, edition] = Catalog(packs, self._reach)
+        return self._catalogs[game, edition]
+
+    @cached_property
+    def variants(self) -> dict[str, Entry]:
+        """By id, each with what it takes from the variant that it is based on."""
+        found: dict[str, Entry] = {}
+        for pack in self._usable:
+            for entry in pack.entries:
+                if entry.kind != "variant":
+                    continue
+                parent = found.get(entry.get("based_on", "").rpartition(":")[2])
+                data = dict(entry.data)
+                if parent:
+                    data = {**parent.data, "aliases": [], "default": False, **data}
+                    data["rules"] = parent.get("rules", []) + entry.get("rules", [])
+                    data["sheet"] = {**parent.get("sheet", {}), **entry.get("sheet", {})}
+                found[entry.id] = Entry(entry.key, entry.pack, data, entry.file)
+        return dict(sorted(found.items(), key=lambda item: not item[1].get("default")))
+
+    def variant(self, name: str = "") -> Entry:
+        """By name or id; the default variant if there is no name."""
+        if not name:
+            return next(iter(self.variants.values()))
+        if name in self.variants:
+            return self.variants[name]
+        if found := matching(name, self.variants.values()):
+            return found[0]
+        raise unknown_name("rule variant", name, self.variants)

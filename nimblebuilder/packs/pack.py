@@ -1,0 +1,116 @@
+"""Read one pack, from a folder or a single file. A bad entry is set aside and the rest loads."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from nimblebuilder import schemas
+from nimblebuilder.files import InputError, Json, read_json
+from nimblebuilder.packs.entry import OWN, Entry
+from nimblebuilder.packs.lint import syntax_faults
+
+FORMAT = 1
+MAX_ENTRIES = 50_000
+
+
+@dataclass(frozen=True)
+class Finding:
+    file: str
+    severity: str
+    message: str
+
+
+@dataclass(eq=False)
+class Pack:
+    data: Json
+    path: Path
+    built_in: bool = False
+    entries: list[Entry] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    @property
+    def id(self) -> str:
+        return self.data["id"]
+
+    @property
+    def name(self) -> str:
+        return self.data["name"]
+
+    @property
+    def requires(self) -> list[str]:
+        return self.data.get("requires", [])
+
+
+def read_pack(path: Path, built_in: bool = False) -> Pack:
+    """Built-in packs are checked by the tests, not at every start."""
+    if path.name.lower() == "pack.json":
+        path = path.parent
+    if not path.is_dir():
+        return pack_from(read_json(path), path, built_in)
+    files = sorted(p for p in path.rglob("*") if p.suffix.lower() == ".json" and not p.name.startswith("."))
+    head = next((p for p in files if p.parent == path and p.name.lower() == "pack.json"), None)
+    if head is None:
+        raise InputError("is a folder with no pack.json, so it is not a pack", path)
+    pack = pack_from(read_json(head), head, built_in)
+    pack.path = path
+    for file in files:
+        try:
+            if not file.resolve().is_relative_to(path.resolve()):
+                raise InputError("is a link to a file outside the pack", file)
+            if file != head:
+                _add_entries(pack, _entries_in(read_json(file), file), file)
+        except InputError as error:
+            pack.findings.append(Finding(error.file, "error", error.detail))
+    return pack
+
+
+def pack_from(data: Any, file: Path, built_in: bool = False) -> Pack:
+    if not isinstance(data, dict):
+        raise InputError("is not a pack: it should hold one object in { }", file)
+    head = data if built_in else schemas.tidy(data, schemas.load("pack#/$defs/head"), file)
+    schemas.check_format(head, FORMAT, file)
+    if not built_in:
+        for place, message in schemas.faults(head, "pack#/$defs/head"):
+            raise InputError(message, file, place)
+        if head["id"] == OWN:
+            raise InputError(f'"{OWN}" is kept for entries invented in a character; choose another id', file, "id")
+    pack = Pack({key: value for key, value in head.items() if key != "entries"}, file, built_in)
+    _add_entries(pack, head.get("entries", []), file)
+    return pack
+
+
+def _entries_in(data: Any, file: Path) -> list[Any]:
+    if isinstance(data, dict):
+        data = next((value for key, value in data.items() if key.strip().lower() == "entries"), [data])
+    if not isinstance(data, list):
+        raise InputError('should hold an entry, a list of entries, or {"entries": [...]}', file)
+    return data
+
+
+def _add_entries(pack: Pack, entries: list[Any], file: Path) -> None:
+    if len(pack.entries) + len(entries) > MAX_ENTRIES:
+        raise InputError(f"the pack has more than the limit of {MAX_ENTRIES:,} entries", file)
+    taken = {entry.id for entry in pack.entries}
+    for index, raw in enumerate(entries):
+        data, faults = (raw, []) if pack.built_in else checked_entry(raw)
+        if not faults and data["id"] in taken:
+            faults = ["id: another entry of this pack has the same id"]
+        if faults:
+            name = data.get("name") or data.get("id") if isinstance(data, dict) else None
+            where = f"entries[{index}]" + (f" ({name})" if name else "")
+            pack.findings += [Finding(str(file), "error", f"{where}: {f}. The entry is set aside.") for f in faults]
+        else:
+            taken.add(data["id"])
+            pack.entries.append(Entry(f"{pack.id}:{data['id']}", pack.id, data, str(file)))
+
+
+def checked_entry(raw: Any) -> tuple[Any, list[str]]:
+    """The entry tidied, and whatever makes it unusable."""
+    try:
+        data = schemas.tidy(raw, schemas.load("entry"))
+    except InputError as error:
+        return raw, [error.message]
+    faults = schemas.faults(data, "entry") or syntax_faults(data)
+    return data, [f"{place}: {message.rstrip('.')}" if place else message for place, message in faults]

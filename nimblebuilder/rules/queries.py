@@ -1,0 +1,75 @@
+"""The functions through which a formula asks about the character, or about the turn so far."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence, Set
+
+from nimblebuilder.notation.tags import tag_filter
+from nimblebuilder.rules.model import Held, Item, listed
+from nimblebuilder.rules.state import State
+
+
+def has(state: State, *ids: str) -> bool:
+    return any(not state.ids[mode].isdisjoint(ids) for mode in ("have", "prepared", "always"))
+
+
+def proficient(state: State, *ids: str) -> bool:
+    return not state.ids["proficiency"].isdisjoint(ids)
+
+
+def expert(state: State, *ids: str) -> bool:
+    return not state.ids["expertise"].isdisjoint(ids)
+
+
+def count(state: State, *terms: str) -> int:
+    return len(state.having(tag_filter(*terms)))
+
+
+def names(state: State, *terms: str) -> str:
+    return listed([entry.name for entry in state.having(tag_filter(*terms))])
+
+
+def _items(state: State, terms: tuple[str, ...]) -> list[Item]:
+    """Here an item also has the tag "untrained" if the character is not proficient with it."""
+    wanted, asks = tag_filter(*terms), "untrained" in terms
+    return [
+        item
+        for item in state.items.values()
+        if wanted.matches(
+            item.entry.tags | {"untrained"} if asks and not state.proficient_with(item.entry) else item.entry.tags
+        )
+    ]
+
+
+def worn(state: State, *terms: str) -> int:
+    return sum(item.equipped for item in _items(state, terms))
+
+
+def worn_names(state: State, *terms: str) -> str:
+    items = [item for item in _items(state, terms) if item.equipped]
+    return listed([item.entry.name + (f" ×{item.equipped}" if item.equipped > 1 else "") for item in items])
+
+
+def attuned(state: State, *terms: str) -> int:
+    return sum(item.attuned for item in _items(state, terms))
+
+
+def attuned_names(state: State, *terms: str) -> str:
+    return listed([item.entry.name for item in _items(state, terms) if item.attuned])
+
+
+def picks(state: State, held: Held, *choice_ids: str) -> str:
+    """What was picked for one of this entry's own choices."""
+    ours = (choice for choice in state.choices.values() if choice.owner is held and choice.spec.get("id") in choice_ids)
+    return listed([entry.name for choice in ours for entry in choice.picks]) or "your choice"
+
+
+def taken(history: Sequence[Set[str]], *terms: str) -> int:
+    wanted = tag_filter(*terms)
+    return sum(wanted.matches(tags) for tags in history)
+
+
+def since(history: Sequence[Set[str]], marker: str, *terms: str) -> int:
+    """Like `taken`, but only after the last step that had the marker tag."""
+    start = max((index + 1 for index, tags in enumerate(history) if marker in tags), default=0)
+    return taken(history[start:], *terms)

@@ -1,0 +1,123 @@
+"""Check data against the JSON Schemas in `resources/schemas`, and say what is wrong in plain words."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from nimblebuilder.files import InputError, Json, bundled
+
+if TYPE_CHECKING:
+    from jsonschema import Draft202012Validator, ValidationError
+
+_TYPES = {
+    "object": "an object in { }",
+    "array": "a list in [ ]",
+    "string": "text in quotes",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+}
+
+
+@cache
+def names() -> frozenset[str]:
+    return frozenset(p.name.removesuffix(".schema.json") for p in (bundled("resources") / "schemas").iterdir())
+
+
+@cache
+def load(name: str) -> Json:
+    """A schema with every `$ref` filled in. Only our own files are ever followed."""
+    file, _, pointer = name.partition("#")
+    node = _source(file.removesuffix(".schema.json"))
+    for step in filter(None, pointer.split("/")):
+        node = node[step]
+    return _inline(node, file)
+
+
+@cache
+def _source(name: str) -> Json:
+    return json.loads((bundled("resources") / "schemas" / f"{name}.schema.json").read_bytes())
+
+
+def _inline(node: Any, file: str) -> Any:
+    if isinstance(node, list):
+        return [_inline(child, file) for child in node]
+    if not isinstance(node, dict):
+        return node
+    own = {key: _inline(child, file) for key, child in node.items() if key not in ("$ref", "$defs")}
+    if "$ref" not in node:
+        return own
+    target = load(file + node["$ref"] if node["$ref"].startswith("#") else node["$ref"])
+    return {"allOf": [target], **own} if own.keys() - {"description", "title"} else {**target, **own}
+
+
+def tidy(value: Any, schema: Json, file: Path | str = "") -> Any:
+    """Undo the slips of hand-typing: letter case and stray spaces in field names, ids and fixed words."""
+    if isinstance(value, str):
+        return value.strip().lower() if "enum" in schema or "pattern" in schema else value.strip()
+    if isinstance(value, list):
+        return [tidy(child, schema.get("items", {}), file) for child in value]
+    if not isinstance(value, dict):
+        return value
+    known, others = schema.get("properties", {}), schema.get("additionalProperties")
+    result: Json = {}
+    for key, child in value.items():
+        plain = key.strip().lower()
+        rule = known.get(plain, others)
+        name = plain if isinstance(rule, dict) else key
+        if name in result:
+            raise InputError(f'"{name}" is given twice, in different letter case or spacing', file)
+        result[name] = tidy(child, rule, file) if isinstance(rule, dict) else child
+    return result
+
+
+@cache
+def _validator(name: str) -> Draft202012Validator:
+    from jsonschema import Draft202012Validator  # slow to import
+
+    return Draft202012Validator(load(name))
+
+
+def faults(value: Any, name: str) -> list[tuple[str, str]]:
+    """(place, message) for each way in which the value breaks the named schema."""
+    found = ((place(error.absolute_path), _plain(error)) for error in _validator(name).iter_errors(value))
+    return list(dict.fromkeys(found))
+
+
+def place(path: Iterable[str | int]) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
+
+
+def _plain(error: ValidationError) -> str:
+    limit: Any = error.validator_value
+    given = json.dumps(error.instance, ensure_ascii=False)
+    given = given if len(given) <= 40 else given[:39] + "…"
+    match error.validator:
+        case "required":
+            return " and ".join(f'"{key}"' for key in limit if key not in error.instance) + " is missing"  # type: ignore[operator]
+        case "type":
+            kinds = [limit] if isinstance(limit, str) else limit
+            return f"should be {' or '.join(_TYPES[kind] for kind in kinds)}, not {given}"
+        case "enum":
+            return f"should be one of {', '.join(map(str, limit))}, not {given}"
+        case "minimum" | "maximum":
+            return f"should be at {'least' if error.validator == 'minimum' else 'most'} {limit}, not {given}"
+        case "maxLength" | "maxItems":
+            return f"is longer than the limit of {limit:,}"
+        case "minLength" | "minItems":
+            return "should not be empty"
+    hint = error.schema.get("description") if isinstance(error.schema, dict) else None
+    return f"{given} does not fit. {hint}" if hint else error.message[:200]
+
+
+def check_format(data: Json, newest: int, file: Path | str) -> None:
+    version = data.get("format")
+    if isinstance(version, int) and version > newest:
+        message = (
+            f"this file is format {version}, and this Nimble Builder reads up to {newest}. Update it to open the file"
+        )
+        raise InputError(message, file, "format")
