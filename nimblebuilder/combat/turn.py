@@ -13,6 +13,7 @@ from nimblebuilder.rules.uses import Use
 
 END = "end"
 FOOT_STEP = 5
+_IN_A_TURN = ("attack-action", "action", "bonus-action", "reaction", "free", "move")
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,9 @@ class Step:
     refused: str | None = None
     attacks: int = 0
     borrowed: int = 0
+
+
+END_OF_TURN = Step("End of turn")
 
 
 class Turn:
@@ -122,11 +126,31 @@ class Turn:
         self._history = [tags for tags in self._history if "reaction" not in tags]
         self.left = self.left if self._budget.get("keeps_unspent") else 0
         self.between_turns = True
-        return Step("End of turn")
+        return END_OF_TURN
 
     def _start_turn(self) -> None:
         self._history = [tags for tags in self._history if "reaction" in tags]
         self.left, self.feet, self.debt, self.between_turns = self.full - self.debt, self.full_feet, 0, False
 
+    def describe(self, step: Step) -> str:
+        if step.refused:
+            return f"refused. {step.refused}"
+        if step is END_OF_TURN:
+            return "reactions come next"
+        parts = [
+            f"{step.cost} {self.unit}" if self.unit and (step.cost or not step.feet) else "",
+            f"{step.feet} ft" if step.feet else "",
+            f"{step.attacks} attacks" if step.attacks > 1 else "",
+            f"{step.disadvantage} disadvantage" if step.disadvantage else "",
+            f"targets save with {step.target_advantage + 1} d20s" if step.target_advantage else "",
+            f"{step.borrowed} {self.unit} from your next turn" if step.borrowed else "",
+        ]
+        return ", ".join(filter(None, parts)) or "done"
 
-_IN_A_TURN = ("attack-action", "action", "bonus-action", "reaction", "free", "move")
+    @property
+    def status(self) -> str:
+        left = [f"{self.left} {self.unit}"] * bool(self.unit) + [f"{self.feet} ft"] * self.counts_feet
+        following = f"Your next turn has {self.full - self.debt} {self.unit}." if self.unit else ""
+        if self.between_turns:
+            return f"Between turns. {following}".strip()
+        return " ".join(filter(None, [left and f"{' and '.join(left)} left.", self.debt and following]))  # type: ignore[arg-type]

@@ -63,7 +63,7 @@ LOCALS = frozenset(
     {"level", "classes", "class_level", "first_class", "spell_cap", "bonus", "dice", "hit_die", "roll", "weight"}
 )
 
-_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+_PLACEHOLDER = re.compile(r"(\{\{|\}\}|\{[^{}]+\})")  # a doubled brace stands for itself
 
 
 class FormulaError(ValueError):
@@ -133,17 +133,17 @@ def parse(text: str, in_text: bool = False) -> Formula:
 
 
 def placeholders(text: str) -> list[str]:
-    return _PLACEHOLDER.findall(text)
+    return [found[1:-1] for found in _PLACEHOLDER.findall(text) if found not in ("{{", "}}")]
 
 
 def fill(text: str, value_of: Callable[[str], int | str]) -> str:
     """Work out each {formula}. A plus before one follows its sign, and dice drop a "+0"."""
-    if "{" not in text:
+    if "{" not in text and "}" not in text:
         return text
     pieces = _PLACEHOLDER.split(text)
     result = pieces[0]
     for source, after in zip(pieces[1::2], pieces[2::2], strict=True):
-        value = value_of(source)
+        value = source[0] if source in ("{{", "}}") else value_of(source[1:-1])
         if isinstance(value, int) and result.endswith("+"):
             if value == 0 and re.search(r"d\d+\+$", result[-8:]):
                 result, value = result[:-1], ""

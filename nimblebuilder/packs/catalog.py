@@ -101,14 +101,14 @@ class Catalog:
                 self._rules[entry] = rules
         return rules
 
-    def expand(self, rule: Json) -> Iterator[Json]:
+    def expand(self, rule: Json, among: Iterable[Entry] | None = None) -> Iterator[Json]:
         """A rule with "each" stands for one copy for every entry that matches."""
         if "each" not in rule:
             yield rule
             return
-        text = json.dumps(rule)
-        for entry in self.select(tag_filter(*rule["each"])):
-            words = {"id": entry.id, "stat": stat_name(entry.id), "ability": entry.get("ability", "")}
+        text, wanted = json.dumps(rule), tag_filter(*rule["each"])
+        for entry in self.select(wanted) if among is None else (e for e in among if wanted.matches(e.tags)):
+            words = {"id": entry.id, "stat": stat_name(entry.id), "ability": entry.get("ability", "0")}
             copy = text
             for name, word in words.items():
                 copy = copy.replace(f"${name}", word)

@@ -103,13 +103,16 @@ class Entry:
 
     @cached_property
     def plain_summary(self) -> str:
-        """The summary with no character's numbers in it."""
+        return self.in_words(self.summary)
+
+    def in_words(self, template: str) -> str:
+        """One of this entry's texts, with no character's numbers in it."""
 
         def words(source: str) -> str:
             own = self.get(source) if source in ("damage", "heal") else None
             return fill(str(own), in_words) if own else in_words(source)
 
-        return fill(self.summary, words)
+        return fill(template, words)
 
     def made_from(self, base: Entry) -> Entry:
         """This item worked into another: +1 on a longsword."""

@@ -13,7 +13,7 @@ from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.lint import fields, formulas
 from nimblebuilder.packs.pack import Finding, Pack
 
-OPERATIONS = ("base", "add", "multiply", "at_most", "at_least", "set")
+OPERATIONS = ("base", "default", "add", "multiply", "at_most", "at_least", "set")
 
 
 def review(pack: Pack, library: Library) -> list[Finding]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.notation.formula import USE_STATS
-from nimblebuilder.packs.entry import Entry
+from nimblebuilder.packs.entry import Entry, fold
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import legality, repertoire
 from nimblebuilder.rules.casting import find_castings, supply_slots
@@ -59,6 +59,10 @@ class Character:
         return list(dict.fromkeys(held.entry for held in self.state.held if held.entry.kind == kind))
 
     @cached_property
+    def skills(self) -> list[Entry]:
+        return list(dict.fromkeys([*self.catalog.of_kind("skill"), *self.held("skill")]))
+
+    @cached_property
     def ancestry(self) -> str:
         """A subrace, or an option with a title, names the whole ancestry."""
         lineage = [held.entry for held in self.state.held if held.origin.kind == "ancestry"]
@@ -84,7 +88,7 @@ class Character:
     @cached_property
     def numbers(self) -> dict[str, int]:
         names = [*self.stats.facts, *self.state.modifiers, *self.build.get("overrides", default={})]
-        found = {name: self.stats.find(name) for name in names if name not in USE_STATS}
+        found = {name: self.stats.find(name) for name in names if name not in USE_STATS and ":" not in name}
         return {name: value for name, value in found.items() if value is not None}
 
     @cached_property
@@ -151,6 +155,10 @@ class Character:
         template = reworded(self.state, self.stats, entry.tags, entry.name, entry.summary).summary
         return own.text(template) if own else self.stats.text(template, Scope(held))
 
+    def plain_summary(self, entry: Entry) -> str:
+        """In the variant's words, for an entry that the character need not have."""
+        return entry.in_words(reworded(self.state, self.stats, entry.tags, entry.name, entry.summary).summary)
+
     @cached_property
     def talents(self) -> list[Talent]:
         found: dict[str, Talent] = {}
@@ -174,6 +182,7 @@ class Character:
         for body, scope in sources:
             entry = scope.held.entry
             name, uses = body.get("name", entry.name), self.stats.number(body["uses"], scope)
+            uses = self.build.get("overrides", f"uses:{fold(name)}", default=uses)
             if uses > (found[name].uses if name in found else 0):
                 found[name] = Resource(name, uses, body.get("per", ""), entry.key, body.get("pool", False))
         return list(found.values())

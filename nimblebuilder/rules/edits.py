@@ -36,7 +36,7 @@ def answers(character: Character, choice: Choice) -> list[str]:
 def pick(character: Character, choice: Choice, entry: Entry) -> Build:
     """When the choice is full, the latest pick makes room. A spell new to a book is prepared if it can be."""
     kept = answers(character, choice)[: choice.count - 1]
-    build = _answered(character, choice, [*kept, entry.key])
+    build = answer(character, choice, [*kept, entry.key])
     for other in character.choices:
         if other.open and other.spec.get("as") == "prepared" and other.spec.get("held", "") == choice.spec.get("as"):
             fits = entry.get("level", 0) <= character.offers.highest_spell(other) and entry not in other.picks
@@ -48,10 +48,10 @@ def pick(character: Character, choice: Choice, entry: Entry) -> Build:
 def unpick(character: Character, choice: Choice, key: str) -> Build:
     kept = answers(character, choice)
     del kept[len(kept) - 1 - kept[::-1].index(key)]
-    return _answered(character, choice, kept)
+    return answer(character, choice, kept)
 
 
-def _answered(character: Character, choice: Choice, keys: list[str]) -> Build:
+def answer(character: Character, choice: Choice, keys: list[str]) -> Build:
     build = character.build.put("choices", choice.key, keys)
     if not (dropped := set(answers(character, choice)) - set(keys)):
         return build
@@ -88,6 +88,8 @@ def max_level(character: Character) -> int:
 
 
 def add_level(character: Character, klass: Entry) -> Build:
+    if len(character.build.levels) >= max_level(character):
+        raise InputError(f"These rules stop at level {max_level(character)}.")
     return character.build.put("levels", [*character.build.levels, {"class": klass.key}])
 
 

@@ -128,7 +128,7 @@ def _best(character: Character, choice: Choice, rng: random.Random) -> list[Entr
             tried = character.build.put("choices", choice.key, [*edits.answers(character, choice), entry.key])
             gains = resolve(tried, character.library).stats.get(raised[0]) > character.stats.get(raised[0])
             return worth[raised[0]] if gains else -1
-        return score + max((worth[stat] for stat in raised), default=0) / 8
+        return score + max((worth[stat] for stat in raised), default=0) / 2.5
 
     scores = {entry: appeal(entry) for entry in options}
     picks: list[Entry] = []

@@ -47,7 +47,7 @@ def action_uses(stats: Stats, weapons: list[Use]) -> list[Use]:
             weapon = next((use for use in reversed(attacks) if wanted.matches(use.tags)), None)
             if weapon is None:
                 continue
-            tags |= weapon.tags - {"attack-action"}
+            tags |= weapon.tags - {"attack-action", weapon.subject.identity}
             effect = {**weapon.effect, "takes": "action", "aliases": [], **effect}
             summary = summary.replace("$weapon", weapon.name)
         elif "attack" in effect and any(group.matches({*effect.get("tags", ())}) for group in stats.state.covers):

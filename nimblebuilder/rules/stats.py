@@ -47,6 +47,10 @@ class Subject:
         self.source, self.tags, self.facts, self.history = source, tags, facts, history
         self.cache: dict[str, int | None] = {}
 
+    @property
+    def identity(self) -> str:
+        return next((tag for tag in self.tags if tag.startswith(USE_TAG)), "")
+
 
 class Scope:
     """Where a formula is worked out: whose rule it is, and about what."""
@@ -63,6 +67,7 @@ class Stats:
     def __init__(self, state: State) -> None:
         self.state = state
         self.facts: dict[str, Facts] = {}
+        self.blanks: set[str] = set()  # stats that text leaves for a pencil, on a blank sheet
         self._overrides: dict[str, int] = state.build.get("overrides", default={})
         self._cache: dict[str, int | None] = {}
         self._chain: list[tuple[str, Subject | None]] = []
@@ -84,6 +89,8 @@ class Stats:
 
     def text(self, template: str, scope: Scope, words: Callable[[str], str | None] | None = None) -> str:
         def value_of(source: str) -> int | str:
+            if source in self.blanks:
+                return "___"
             value = (words and words(source.strip())) or self._evaluate(source, scope, in_text=True)
             return value if isinstance(value, str) else math.floor(value)
 
@@ -134,7 +141,7 @@ class Stats:
         if name == "tagged":
             return bool(subject and tag_filter(*words).matches(subject.tags))
         if name in ("taken", "since"):
-            own = next((tag for tag in subject.tags if tag.startswith(USE_TAG)), "") if subject else ""
+            own = subject.identity if subject else ""
             return getattr(queries, name)(
                 subject.history if subject else (), *(own if w == "self" else w for w in words)
             )
@@ -179,6 +186,9 @@ class Stats:
     def _work_out(self, name: str, subject: Subject | None, parts: list[Part] | None) -> int | None:
         rules = list(self.active(self.state.modifiers.get(name, ()), subject))
         bases = [(self.number(rule.body["base"], scope), rule, scope) for rule, scope in rules if "base" in rule.body]
+        bases = bases or [
+            (self.number(r.body["default"], scope), r, scope) for r, scope in rules if "default" in r.body
+        ]
         value: int | None = None
         if subject and name in subject.facts:
             value = self.number(subject.facts[name], Scope(subject.source, subject))
@@ -194,7 +204,7 @@ class Stats:
             if value is None or best > value:
                 value = best
                 if parts is not None:
-                    parts[:] = self._terms(rule.body["base"], scope, rule.body.get("label", ""), best)
+                    parts[:] = self._terms(rule.body.get("base", best), scope, rule.body.get("label", ""), best)
         for rule, scope in rules:
             if "add" in rule.body:
                 for amount, terms in self._additions(name, rule, scope, parts is not None):
@@ -208,10 +218,10 @@ class Stats:
                     value = math.floor(apply(before, self._evaluate(rule.body[operation], scope)))
                     if parts is not None:
                         parts.append(Part(rule.body.get("label", scope.held.entry.name), value - before))
-        if not subject and name in self._overrides:
+        if self._overrides and (key := f"{subject.identity}/{name}" if subject else name) in self._overrides:
             if parts is not None:
-                parts.append(Part("Your override", self._overrides[name] - (value or 0)))
-            value = self._overrides[name]
+                parts.append(Part("Your override", self._overrides[key] - (value or 0)))
+            value = self._overrides[key]
         return None if value is None else max(-MAX_VALUE, min(MAX_VALUE, value))
 
     def _additions(self, name: str, rule: Rule, scope: Scope, explain: bool) -> Iterator[tuple[int, list[Part]]]:

@@ -58,6 +58,14 @@ class Use:
     def find(self, stat: str) -> int | None:
         return self._stats.find(stat, self.subject)
 
+    def override_key(self, stat: str) -> str:
+        return f"{self.subject.identity}/{stat}"
+
+    def mark(self, *stats: str) -> str:
+        """An asterisk, if the player has overridden any of these."""
+        overrides = self._stats.state.build.get("overrides", default={})
+        return "*" if any(self.override_key(stat) in overrides for stat in stats) else ""
+
     def explain(self, stat: str) -> list[Part]:
         return self._stats.explain(stat, self.subject)
 

@@ -37,7 +37,7 @@ class Walk:
         self._read_modules()
         self._read_levels()
         facts.supply(state, self.stats)
-        self._expand(state.root, state.catalog.rules(state.variant))
+        self._expand(state.root, state.catalog.rules(state.variant) + self._rules_for_inventions())
         for index, module in enumerate(state.modules):
             self.hold(module, state.root, {}, (10_000 + index,), state.step_of("rules"))
         for index, klass in enumerate(state.class_levels):
@@ -47,6 +47,13 @@ class Walk:
             pass
         self._replace_duplicates()
         self.stats.forget()
+
+    def _rules_for_inventions(self) -> list[Rule]:
+        """The variant's "each" rules hold for an invented skill too."""
+        state = self.state
+        general = [rule for rule in state.variant.written_rules if "each" in rule] if state.invented else []
+        copies = (data for rule in general for data in state.catalog.expand(rule, state.invented.values()))
+        return list(filter(None, (Rule.read(data, state.variant.key) for data in copies)))
 
     def _read_modules(self) -> None:
         state, pack = self.state, self.state.variant.pack

@@ -1,0 +1,41 @@
+"""The command line. Only the form with no command opens a window or imports Qt."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from nimblebuilder.cli.parser import COMMANDS, parser
+from nimblebuilder.files import InputError
+from nimblebuilder.notation.dice import DiceError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit status: 0 done; 1 an error was found or a step refused; 2 bad usage or an unreadable file."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    words = list(sys.argv[1:] if argv is None else argv)
+    # Options may stand before the command, as in: --pack ours.json list item
+    at = next((n for n, word in enumerate(words) if not word.startswith("-") and words[n - 1 : n] != ["--pack"]), None)
+    command = words.pop(at).lower() if at is not None and words[at].lower() in COMMANDS else ""
+    try:
+        args = parser(command).parse_intermixed_args(words)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    try:
+        from nimblebuilder.cli import commands
+
+        status: int = getattr(commands, f"run_{command or 'window'}")(args)
+        sys.stdout.flush()
+        return status
+    except (InputError, DiceError) as error:
+        print(f"nimblebuilder: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,206 @@
+"""One function for each command. Each returns the exit status."""
+
+from __future__ import annotations
+
+import json
+import sys
+from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
+
+from nimblebuilder.builds.store import write_build
+from nimblebuilder.cli.make import blank_character, make
+from nimblebuilder.cli.parser import COMMANDS
+from nimblebuilder.cli.report import as_json
+from nimblebuilder.combat.odds import armors, targets
+from nimblebuilder.combat.primary import primary_odds
+from nimblebuilder.combat.turn import Turn
+from nimblebuilder.files import InputError, parse_json, read_bytes, write_atomic
+from nimblebuilder.notation.dice import parse_dice
+from nimblebuilder.packs.catalog import nearest
+from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.pack import Finding, read_pack
+from nimblebuilder.packs.review import review
+from nimblebuilder.rules import Character, edits, resolve
+from nimblebuilder.rules.carry import open_file, with_homebrew
+from nimblebuilder.rules.model import Problem
+from nimblebuilder.sheet.compose import compose
+from nimblebuilder.sheet.text import as_text
+
+
+def _print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, ensure_ascii=False))
+
+
+def _library(args: Namespace) -> Library:
+    library = Library.load(args.pack)
+    for finding in library.findings:
+        print(f"{finding.file}: {finding.severity}: {finding.message}", file=sys.stderr)
+    return library
+
+
+def _read(path: Path, library: Library, variant: str = "") -> list[tuple[Character, list[Problem]]]:
+    found = []
+    for opened in open_file(path, library):
+        character = opened.character
+        if variant:
+            try:
+                character = resolve(edits.set_variant(character, character.library.variant(variant)), character.library)
+            except InputError as error:
+                raise InputError(error.message, path) from error
+        found.append((character, [*opened.notices, *character.problems]))
+    return found
+
+
+def _tell(path: Path, problems: list[Problem]) -> None:
+    for problem in problems:
+        print(f"{path}: {problem.severity}: {problem}", file=sys.stderr)
+
+
+def run_window(args: Namespace) -> int:
+    for path in args.files:
+        if not path.exists():
+            hint = nearest(str(path), COMMANDS) if not path.suffix else ""
+            raise InputError(f"there is no such file or command.{hint}", path)
+    from nimblebuilder.gui.launch import launch
+
+    return launch(args.files, args.pack)
+
+
+def run_new(args: Namespace) -> int:
+    character = make(args, _library(args))
+    write_build(with_homebrew(character), args.output)
+    _tell(args.output, character.problems)
+    return 0
+
+
+def run_show(args: Namespace) -> int:
+    found = _read(args.file, _library(args), args.variant)
+    if args.format == "json":
+        reports = [as_json(character, problems) for character, problems in found]
+        _print_json(reports[0] if len(reports) == 1 else reports)
+    else:
+        print("\n".join(as_text(compose(character), args.format == "markdown") for character, _ in found), end="")
+    for _, problems in found:
+        _tell(args.file, problems)
+    return 0
+
+
+def _is_pack(path: Path) -> bool:
+    if path.is_dir() or path.name.lower() == "pack.json":
+        return True
+    raw = read_bytes(path)
+    data = {} if raw.startswith(b"%PDF") else parse_json(raw, path)
+    keys = {key.strip().lower() for key in data} if isinstance(data, dict) else set()
+    return "variant" not in keys and bool(keys & {"entries", "id"})
+
+
+def run_check(args: Namespace) -> int:
+    library, findings, unreadable = Library.load(args.pack), list[Finding](), False
+    packs, characters = [], []
+    for path in args.paths:
+        try:
+            if _is_pack(path):
+                packs.append(read_pack(path))
+            else:
+                characters.append(path)
+        except InputError as error:
+            findings.append(Finding(error.file, "error", error.detail))
+            unreadable = True
+    library = library.with_packs(packs)
+    findings += [finding for pack in packs for finding in review(pack, library)]
+    for path in characters:
+        try:
+            findings += [
+                Finding(str(path), p.severity, str(p)) for _, problems in _read(path, library) for p in problems
+            ]
+        except InputError as error:
+            findings.append(Finding(error.file, "error", error.detail))
+            unreadable = True
+    if args.format == "json":
+        _print_json([asdict(finding) for finding in findings])
+    else:
+        print("\n".join(f"{f.file}: {f.severity}: {f.message}" for f in findings) or "No problems found.")
+    return 2 if unreadable else int(any(finding.severity == "error" for finding in findings))
+
+
+def run_export(args: Namespace) -> int:
+    from nimblebuilder.sheet.pdf import Options, render
+    from nimblebuilder.sheet.portrait import stored_portrait
+
+    library, characters = _library(args), []
+    if not args.files and not args.blank:
+        raise InputError("Name at least one character to export, or ask for --blank.")
+    for path in args.files:
+        if path.suffix.lower() != ".pdf" and path.resolve() == args.output.resolve():
+            raise InputError("is the character itself. Give -o another name, ending in .pdf", args.output)
+        for character, problems in _read(path, library, args.variant):
+            characters.append(character)
+            _tell(path, problems)
+            try:
+                if portrait := character.build.get("portrait"):
+                    stored_portrait(portrait)
+            except InputError as error:
+                raise InputError(error.message, path, error.place) from error
+    options = Options(args.paper, args.style, args.reference, args.blank)
+    export = render(characters or [blank_character(library, args.variant)], options)
+    write_atomic(args.output, export.data)
+    _tell(args.output, [Problem("warning", warning) for warning in export.warnings])
+    return 0
+
+
+def run_list(args: Namespace) -> int:
+    library = _library(args)
+    character = blank_character(library, args.variant, args.edition)
+    entries = list(library.variants.values()) if args.kind == "variant" else character.catalog.of_kind(args.kind)
+    entries.sort(key=lambda entry: entry.name.casefold())
+    rows = [{"id": e.id, "name": e.name, "summary": character.plain_summary(e), "pack": e.pack} for e in entries]
+    if args.format == "json":
+        _print_json(rows)
+    else:
+        width = min(32, max((len(row["name"]) for row in rows), default=0))
+        print("".join(f"{row['name']:{width}}  {row['summary']}\n" for row in rows), end="")
+    return 0
+
+
+def run_odds(args: Namespace) -> int:
+    if args.advantage < 0 or args.disadvantage < 0:
+        raise InputError("--advantage and --disadvantage count stacks, from 0 up.")
+    dice, library = parse_dice(args.dice), _library(args)
+    tables = (blank_character(library, variant) for variant in library.variants)
+    rules = next((table for table in tables if table.stats.get("primary_die")), None)
+    if rules is None:
+        raise InputError("No installed variant rolls a Primary Die.")
+    odds = primary_odds(dice, args.advantage - args.disadvantage, armors(rules))
+    if args.format == "json":
+        _print_json(
+            {
+                "miss": float(odds.miss),
+                "crit": float(odds.crit),
+                "mean": {k: round(float(v), 6) for k, v in odds.mean.items()},
+            }
+        )
+    else:
+        print(f"{dice}: misses {float(odds.miss):.1%}, crits {float(odds.crit):.1%}")
+        for target in targets(rules):
+            print(f"  mean damage against {target['name'].lower()} armor: {float(odds.mean[target['id']]):.3f}")
+    return 0
+
+
+def run_turn(args: Namespace) -> int:
+    turn = Turn(_read(args.file, _library(args), args.variant)[0][0])
+    steps = [turn.take_named(name) for name in args.steps]
+    if args.format == "json":
+        _print_json(
+            {
+                "steps": [asdict(step) for step in steps],
+                "left": turn.left,
+                "feet_left": turn.feet,
+                "next_turn_owes": turn.debt,
+            }
+        )
+    else:
+        for step in steps:
+            print(f"{step.name}: {turn.describe(step)}")
+        print(turn.status)
+    return int(any(step.refused for step in steps))

@@ -1,0 +1,113 @@
+"""The arguments of each command."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from pathlib import Path
+
+from nimblebuilder import __version__
+
+COMMANDS = {
+    "new": "make a character",
+    "show": "print a character as text, Markdown or JSON",
+    "check": "check characters or packs",
+    "export": "write a PDF with one page for each character",
+    "list": "list the entries of one kind",
+    "odds": "exact Nimble odds for some dice",
+    "turn": "cost a turn, such as: dagger dagger move",
+}
+KINDS = (
+    "ancestry",
+    "background",
+    "class",
+    "subclass",
+    "talent",
+    "spell",
+    "item",
+    "option",
+    "module",
+    "ruling",
+    "variant",
+)
+
+
+def _word(text: str) -> str:
+    return text.strip().lower()
+
+
+def parser(command: str) -> ArgumentParser:
+    listing = "\n".join(f"  {name:8}{summary}" for name, summary in COMMANDS.items())
+    made = ArgumentParser(
+        prog=f"nimblebuilder {command}".strip(),
+        description=COMMANDS.get(command, "With no command, open the builder."),
+        epilog=None if command else f"commands (each has its own --help):\n{listing}",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    add = made.add_argument
+
+    def formats(*names: str) -> None:
+        add("--format", type=_word, choices=names, default=names[0])
+
+    add("--pack", type=Path, action="append", default=[], metavar="PATH", help="load an extra pack; repeatable")
+    if command in ("new", "list", "show", "export", "turn"):
+        add("--variant", default="", help="rules-light, nimble, six-seconds, classic, or one from a pack")
+    if command in ("new", "list"):
+        add("--edition", type=_word, default="", help="of the fifth-edition rules; 2014 unless named")
+    match command:
+        case "":
+            add("files", type=Path, nargs="*", metavar="FILE", help="characters to open")
+            add("--version", action="version", version=f"Nimble Builder {__version__}")
+        case "new":
+            add("-o", "--output", type=Path, required=True, metavar="FILE")
+            add("--name", default="")
+            add("--ancestry", help="a subrace's name selects its parent too")
+            add("--background")
+            add(
+                "--class",
+                dest="classes",
+                action="append",
+                default=[],
+                metavar="NAME[:LEVEL]",
+                help="repeat it to multiclass",
+            )
+            add("--abilities", metavar="str=15,dex=14,...", help="scores before bonuses; in rules-light, the modifiers")
+            add(
+                "--pick",
+                action="append",
+                default=[],
+                metavar="NAME",
+                help="answer the first open choice that offers it",
+            )
+            add(
+                "--equip", action="append", default=[], metavar="NAME", help="add an item, and wear, wield or attune it"
+            )
+            add("--module", action="append", default=[], metavar="ID=on|off")
+            add("--portrait", type=Path, metavar="PICTURE")
+            add("--fill", action="store_true", help="answer every remaining choice")
+            add("--seed", type=int, help="the same seed gives the same character")
+        case "show":
+            add("file", type=Path, metavar="FILE")
+            formats("text", "markdown", "json")
+        case "check":
+            add("paths", type=Path, nargs="+", metavar="PATH")
+            formats("text", "json")
+        case "export":
+            add("files", type=Path, nargs="*", metavar="FILE")
+            add("-o", "--output", type=Path, required=True, metavar="OUT.pdf")
+            add("--paper", type=_word, choices=("letter", "a4"))
+            add("--style", type=_word, choices=("color", "ink-saving"))
+            add("--reference", action="store_true", default=None, help="add pages with everything in full")
+            add("--blank", action="store_true", help="a sheet to fill in by hand; needs no FILE")
+        case "list":
+            add("kind", type=_word, choices=KINDS, metavar="KIND", help=", ".join(KINDS))
+            formats("text", "json")
+        case "odds":
+            add("dice", metavar="DICE", help="the first dice hold the Primary Die, as in 1d4+2d6+3")
+            add("--advantage", type=int, default=0, metavar="N")
+            add("--disadvantage", type=int, default=0, metavar="N")
+            formats("text", "json")
+        case "turn":
+            add("file", type=Path, metavar="FILE")
+            add("steps", nargs="+", metavar="STEP", help="a weapon, spell or action; or attack, move, move:FEET, end")
+            formats("text", "json")
+    return made

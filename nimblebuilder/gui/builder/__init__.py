@@ -1,0 +1,1 @@
+"""The pages on which one character is built."""

@@ -1,0 +1,1 @@
+"""Qt models and delegates over the library and the character."""

@@ -1,0 +1,192 @@
+"""The options of a question, and the proxy that searches and filters them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QAbstractProxyModel, QModelIndex
+
+from nimblebuilder.gui.models.cards import CARD, Card
+from nimblebuilder.gui.models.table import ROOT, Index, Role
+from nimblebuilder.packs.entry import OWN, Entry, fold
+from nimblebuilder.rules import Character
+from nimblebuilder.rules.compare import cost_text
+from nimblebuilder.rules.model import Option
+from nimblebuilder.rules.questions import Question
+from nimblebuilder.rules.uses import Use
+
+_SORTS = ("weapon", "armor", "shield", "tool", "pack", "transport")
+
+
+def spell_level(entry: Entry) -> str:
+    level = entry.get("level")
+    return "" if level is None else f"Level {level}" if level else "Cantrip"
+
+
+def source(character: Character, entry: Entry) -> str:
+    return "Your own" if entry.pack == OWN else character.library.packs[entry.pack].name
+
+
+def facets(character: Character) -> dict[str, Callable[[Entry], list[str]]]:
+    """The ways to narrow a list, by the name of "any". Each gives the values that an entry has."""
+    costs: dict[tuple[str, bool], str] = {}
+
+    def cost(entry: Entry) -> list[str]:
+        if "takes" not in entry.data:
+            return []
+        kind = entry.get("takes"), bool(entry.get("level"))
+        if kind not in costs:
+            costs[kind] = cost_text(
+                character, Use(character.stats, character.state.root, entry.data, entry.tags, "", "")
+            )
+        return [costs[kind]]
+
+    def sort(entry: Entry) -> list[str]:
+        found = [tag.capitalize() for tag in _SORTS if tag in entry.tags]
+        return [] if entry.kind != "item" else [*found, "Magic"] if "magic" in entry.tags else found or ["Gear"]
+
+    return {
+        "Any kind": lambda entry: ["Improvement" if entry.get("improves") else entry.kind.capitalize()],
+        "Any level": lambda entry: [spell_level(entry)],
+        "Any school": lambda entry: [entry.get("school", "").capitalize()],
+        "Any list": lambda entry: [name.capitalize() for name in entry.get("lists", ())],
+        "Any cost": cost,
+        "Any casting": lambda entry: (
+            ["Ritual"] * bool(entry.get("ritual"))
+            + ["Concentration" if entry.get("concentration") else "No concentration"]
+            if "takes" in entry.data
+            else []
+        ),
+        "Any sort": sort,
+        "Any rarity": lambda entry: [entry.get("rarity", "").capitalize()],
+        "Any source": lambda entry: [source(character, entry)],
+    }
+
+
+class OptionModel(QAbstractListModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.question: Question | None = None
+        self.options: list[Option] = []
+        self._picked: Counter[str] = Counter()
+
+    def show(self, question: Question) -> bool:
+        """True if the list itself is new, and not only what is picked."""
+        options = sorted(
+            question.options(), key=lambda o: (o.entry.kind, o.entry.get("level", 0), o.entry.name.casefold())
+        )
+        fresh = [o.entry.key for o in options] != [o.entry.key for o in self.options]
+        fresh = fresh or any(o.entry.data is not p.entry.data for o, p in zip(options, self.options, strict=True))
+        if fresh:
+            self.beginResetModel()
+            self.__dict__.pop("haystacks", None)
+        self.question, self.options = question, options
+        self._picked = Counter(entry.key.partition("+")[0] for entry in question.picks)
+        if fresh:
+            self.endResetModel()
+        elif options:
+            self.dataChanged.emit(self.index(0), self.index(len(options) - 1))
+        return fresh
+
+    @cached_property
+    def haystacks(self) -> list[str]:
+        """Names are searched without their accents and punctuation too."""
+        return [f"{fold(o.entry.name)} {o.entry.name} {o.entry.summary}".casefold() for o in self.options]
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.options)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if (
+            not index.isValid()
+            or self.question is None
+            or role not in (Role.DisplayRole, Role.AccessibleTextRole, CARD)
+        ):
+            return None
+        option = self.options[index.row()]
+        entry, times = option.entry, self._picked[option.entry.key]
+        if role == Role.DisplayRole:
+            return entry.name
+        words = option.why_not or self.question.character.plain_summary(entry)
+        if role == Role.AccessibleTextRole:
+            return f"{entry.name}{', chosen' if times else ''}. {words}"
+        aside = (
+            spell_level(entry) or entry.get("price") or entry.get("rarity") or ("yours" if entry.pack == OWN else "")
+        )
+        mark = ("radio" if self.question.count == 1 else "check") + ("-on" if times else "")
+        tone = ("bad" if times else "quiet") if option.why_not else ""
+        return Card(entry.name + (f" ×{times}" if times > 1 else ""), words, aside, mark, tone)
+
+
+class OptionFilter(QAbstractProxyModel):
+    """Filters in one pass in Python; asking row by row from C++ is too slow for a big library."""
+
+    def __init__(self, model: OptionModel) -> None:
+        super().__init__()
+        self._model = model
+        self._rows: list[int] = []
+        self._words: list[str] = []
+        self._tests: list[Callable[[Option], bool]] = []
+        self.setSourceModel(model)
+        model.modelAboutToBeReset.connect(self.beginResetModel)
+        model.modelReset.connect(self._finish)
+        model.dataChanged.connect(self._repaint)
+
+    def narrow(self, text: str, tests: list[Callable[[Option], bool]]) -> None:
+        self.beginResetModel()
+        self._words, self._tests = text.casefold().split(), tests
+        self._finish()
+
+    def _finish(self) -> None:
+        options = self._model.options
+        rows = list(range(len(options)))
+        for word in self._words:
+            texts = self._model.haystacks
+            rows = [row for row in rows if word in texts[row]]
+        for test in self._tests:
+            rows = [row for row in rows if test(options[row])]
+        if self._words:  # a match in the name comes before one in the summary
+            typed = " ".join(self._words)
+            rows.sort(key=lambda row: ((name := options[row].entry.name.casefold()) != typed) + (typed not in name))
+        self._rows = rows
+        self.endResetModel()
+
+    def _repaint(self) -> None:
+        if self._rows:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self._rows) - 1, 0))
+
+    def option(self, index: Index) -> Option | None:
+        return self._model.options[self._rows[index.row()]] if index.isValid() else None
+
+    def index_of(self, key: str) -> QModelIndex:
+        return next(
+            (self.index(n, 0) for n, row in enumerate(self._rows) if self._model.options[row].entry.key == key), ROOT
+        )
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self._rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else 1
+
+    def hasChildren(self, parent: Index = ROOT) -> bool:
+        return self.rowCount(parent) > 0
+
+    def index(self, row: int, column: int, parent: Index = ROOT) -> QModelIndex:
+        inside = not parent.isValid() and 0 <= row < len(self._rows) and column == 0
+        return self.createIndex(row, column) if inside else QModelIndex()
+
+    def parent(self, child: Index = ROOT) -> QModelIndex:  # type: ignore[override]
+        return QModelIndex()
+
+    def headerData(self, *_: Any) -> None:  # type: ignore[override]
+        return None
+
+    def mapToSource(self, index: Index) -> QModelIndex:
+        return self._model.index(self._rows[index.row()]) if index.isValid() else QModelIndex()
+
+    def mapFromSource(self, index: Index) -> QModelIndex:
+        return self.index(self._rows.index(index.row()), 0) if index.row() in self._rows else QModelIndex()

@@ -1,0 +1,185 @@
+"""The variant's steps, each with the pages and questions that belong to it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QAbstractItemModel, QModelIndex
+
+from nimblebuilder.combat.odds import bands
+from nimblebuilder.gui.models.cards import CARD, Card
+from nimblebuilder.gui.models.table import ROOT, Index, Role
+from nimblebuilder.rules import Character, edits
+from nimblebuilder.rules.model import Problem
+from nimblebuilder.rules.questions import ClassQuestion, Question, ShopQuestion, choice_questions
+
+
+@dataclass
+class Stop:
+    """One place to be in the builder: a page, or a question on the chooser page."""
+
+    key: str
+    title: str
+    page: str
+    question: Question | None = None
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def errors(self) -> int:
+        return sum(problem.severity == "error" for problem in self.problems)
+
+
+@dataclass
+class Step:
+    id: str
+    name: str
+    stops: list[Stop]
+    building: bool = True
+
+
+def _asking(question: Question) -> Stop:
+    return Stop(question.key, question.title, "chooser", question)
+
+
+def steps_of(character: Character) -> list[Step]:
+    library, questions, steps = character.library, choice_questions(character), []
+    game = library.game_of(character.variant)
+    specs = character.variant.get("steps", [])
+    known = {spec["id"] for spec in specs}
+    for spec in [*specs, {"id": "", "name": "Other choices"}]:
+        asked = [
+            _asking(q) for q in questions if (q.choices[0].step if q.choices[0].step in known else "") == spec["id"]
+        ]
+        match spec.get("page"):
+            case "rules":
+                others = sum(library.game_of(variant) == game for variant in library.variants.values()) > 1
+                stops = [
+                    Stop("rules", "Variant and modules", "rules"),
+                    *asked,
+                    *[Stop("compare", "Compare variants", "compare")] * others,
+                ]
+            case "class":
+                levels = (
+                    [Stop("levels", "Levels", "levels")]
+                    if character.build.levels and (edits.max_level(character) > 1 or character.build.levels[1:])
+                    else []
+                )
+                more = (
+                    [_asking(ClassQuestion(character, adding=True))]
+                    if levels and character.variant.get("multiclass")
+                    else []
+                )
+                stops = [_asking(ClassQuestion(character)), *levels, *asked, *more]
+            case "abilities":
+                stops = [Stop("abilities", spec["name"], "abilities"), *asked]
+            case "skills":
+                stops = [Stop("skills", "All skills", "skills"), *asked]
+            case "equipment":
+                stops = [*asked, Stop("inventory", "Carried", "inventory"), _asking(ShopQuestion(character))]
+            case "details":
+                stops = [Stop("details", spec["name"], "details"), *asked]
+            case _:
+                stops = asked
+        if stops:
+            steps.append(Step(spec["id"], spec["name"], stops))
+    play = [Stop("odds", "Attacks and odds", "odds"), Stop("checks", "Checks", "checks")]
+    play += [] if bands(character) else [Stop("turn", "Turn planner", "turn")]
+    steps += [
+        Step("+sheet", "Sheet", [Stop("sheet", "Sheet", "sheet")], False),
+        Step("+numbers", "Numbers", [Stop("numbers", "Numbers", "numbers")], False),
+    ]
+    steps.append(Step("+play", "At the table", play, False))
+    by_choice = {
+        choice.key: stop for step in steps for stop in step.stops if stop.question for choice in stop.question.choices
+    }
+    for problem in character.problems:
+        stops = next((step.stops for step in steps if step.id == problem.step), steps[0].stops)
+        (
+            by_choice.get(problem.choice) or next((stop for stop in stops if not stop.question), stops[0])
+        ).problems.append(problem)
+    return steps
+
+
+class StepModel(QAbstractItemModel):
+    """A step with one stop has no children. A child's internal id is its step's row, plus one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.steps: list[Step] = []
+
+    def show(self, steps: list[Step]) -> None:
+        def shape(some: list[Step]) -> list[list[str]]:
+            return [[stop.key for stop in step.stops] for step in some]
+
+        if shape(steps) != shape(self.steps):
+            self.beginResetModel()
+            self.steps = steps
+            self.endResetModel()
+        else:
+            self.layoutAboutToBeChanged.emit()  # a row grows when it gains an answer
+            self.steps = steps
+            self.layoutChanged.emit()
+
+    @property
+    def stops(self) -> list[Stop]:
+        return [stop for step in self.steps for stop in step.stops]
+
+    def step_at(self, index: Index) -> Step:
+        return self.steps[index.internalId() - 1 if index.internalId() else index.row()]
+
+    def stop_at(self, index: Index) -> Stop:
+        """For a step: the first of its stops that needs attention."""
+        stops = self.step_at(index).stops
+        return stops[index.row()] if index.internalId() else next((stop for stop in stops if stop.errors), stops[0])
+
+    def index_of(self, key: str) -> QModelIndex:
+        for row, step in enumerate(self.steps):
+            for child, stop in enumerate(step.stops):
+                if stop.key == key:
+                    return self.createIndex(child, 0, row + 1) if len(step.stops) > 1 else self.createIndex(row, 0, 0)
+        return QModelIndex()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        if not parent.isValid():
+            return len(self.steps)
+        count = 0 if parent.internalId() else len(self.steps[parent.row()].stops)
+        return count if count > 1 else 0
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 1
+
+    def index(self, row: int, column: int, parent: Index = ROOT) -> QModelIndex:
+        if column or not 0 <= row < self.rowCount(parent):
+            return QModelIndex()
+        return self.createIndex(row, 0, parent.row() + 1 if parent.isValid() else 0)
+
+    def parent(self, child: Index = ROOT) -> QModelIndex:  # type: ignore[override]
+        return (
+            self.createIndex(child.internalId() - 1, 0, 0) if child.isValid() and child.internalId() else QModelIndex()
+        )
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if not index.isValid() or role not in (Role.DisplayRole, Role.AccessibleTextRole, CARD):
+            return None
+        step = self.step_at(index)
+        if index.internalId():
+            stop = step.stops[index.row()]
+            question, errors = stop.question, stop.errors
+            picks = question.picks if question and question.count else []
+            aside = (
+                f"{len(picks)}/{question.count}" if question and question.count > 1 and not question.optional else ""
+            )
+            card = Card(
+                stop.title,
+                ", ".join(entry.name for entry in picks),
+                aside,
+                "dot" if errors else "done" if picks else "",
+                minor=True,
+            )
+        else:
+            errors = sum(stop.errors for stop in step.stops)
+            card = Card(step.name, mark=str(errors) if errors else "done" if step.building else "")
+        if role == Role.AccessibleTextRole:
+            return f"{card.title}. {f'{errors} to do.' if errors else ''} {card.text}"
+        return card if role == CARD else card.title

@@ -1,0 +1,147 @@
+"""A table model over plain rows, and a view to suit it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from nimblebuilder.gui import theme
+from nimblebuilder.gui.widgets import tip
+
+Index = QModelIndex | QPersistentModelIndex
+ROOT = QModelIndex()
+Role = Qt.ItemDataRole
+
+
+@dataclass(frozen=True)
+class Cell:
+    """With `checked` it has a check box. With `change` it can be ticked or edited; `value` is what an editor starts at."""
+
+    text: str = ""
+    tip: str = ""
+    color: str = ""
+    bold: bool = False
+    checked: bool | None = None
+    change: Callable[[Any], object] | None = None
+    value: int | str | None = None
+
+
+@dataclass(frozen=True)
+class Line:
+    thing: Any
+    cells: Sequence[Cell]
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self, heads: Sequence[str]) -> None:
+        super().__init__()
+        self._heads = list(heads)
+        self.lines: list[Line] = []
+
+    def show(self, lines: list[Line], heads: Sequence[str] | None = None) -> None:
+        """Keeps the selection and scroll position when the shape is unchanged."""
+        if len(lines) != len(self.lines) or (heads is not None and list(heads) != self._heads):
+            self.beginResetModel()
+            self.lines, self._heads = lines, list(self._heads if heads is None else heads)
+            self.endResetModel()
+        elif lines:
+            self.lines = lines
+            self.dataChanged.emit(self.index(0, 0), self.index(len(lines) - 1, len(self._heads) - 1))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.lines)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self._heads)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        named = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal and section < len(self._heads)
+        return self._heads[section] if named else None
+
+    def _cell(self, index: Index) -> Cell:
+        return self.lines[index.row()].cells[index.column()] if index.isValid() else Cell()
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if not index.isValid() or role not in _ANSWERED:
+            return None
+        cell = self._cell(index)
+        match role:
+            case Role.DisplayRole:
+                return cell.text
+            case Role.AccessibleTextRole:
+                return f"{self._heads[index.column()]} {cell.text} {cell.tip}".strip()
+            case Role.EditRole:
+                return cell.text if cell.value is None else cell.value
+            case Role.ToolTipRole:
+                return tip(cell.tip or (cell.text if len(cell.text) > 30 else ""))
+            case Role.ForegroundRole if cell.color:
+                return theme.color(cell.color)
+            case Role.FontRole if cell.bold:
+                font = QFont()
+                font.setWeight(QFont.Weight.DemiBold)
+                return font
+            case Role.CheckStateRole if cell.checked is not None:
+                return Qt.CheckState.Checked if cell.checked else Qt.CheckState.Unchecked
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        cell, flags = self._cell(index), super().flags(index)
+        if cell.change:
+            flags |= Qt.ItemFlag.ItemIsEditable if cell.checked is None else Qt.ItemFlag.ItemIsUserCheckable
+        return flags
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        cell = self._cell(index)
+        if not cell.change:
+            return False
+        cell.change(Qt.CheckState(value) == Qt.CheckState.Checked if role == Role.CheckStateRole else value)
+        return True
+
+
+_ANSWERED = frozenset(
+    map(
+        int,
+        (
+            Role.DisplayRole,
+            Role.AccessibleTextRole,
+            Role.EditRole,
+            Role.ToolTipRole,
+            Role.ForegroundRole,
+            Role.FontRole,
+            Role.CheckStateRole,
+        ),
+    )
+)
+
+
+def plain_view(name: str) -> QTableView:
+    view = QTableView(accessibleName=name, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+    view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+    view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+    view.verticalHeader().hide()
+    view.horizontalHeader().setHighlightSections(False)
+    view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+    return view
+
+
+def table_view(name: str, model: TableModel, widths: Sequence[int]) -> QTableView:
+    """Widths are in letters; 0 stretches."""
+    view = plain_view(name)
+    view.setModel(model)
+    triggers = QAbstractItemView.EditTrigger
+    view.setEditTriggers(
+        triggers.DoubleClicked | triggers.SelectedClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed
+    )
+    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 9)
+    view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+    for index, width in enumerate(widths):
+        if width:
+            view.horizontalHeader().setSectionResizeMode(index, QHeaderView.ResizeMode.Fixed)
+            view.setColumnWidth(index, width * view.fontMetrics().horizontalAdvance("n") + 8)
+    return view

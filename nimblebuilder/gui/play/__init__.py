@@ -1,0 +1,1 @@
+"""Tools for the table: odds, rolls and the turn planner."""

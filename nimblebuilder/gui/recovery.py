@@ -1,0 +1,49 @@
+"""Bring back the work of a run that was killed, and keep a log of unexpected errors."""
+
+from __future__ import annotations
+
+import traceback
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile
+
+from nimblebuilder import __version__
+from nimblebuilder.builds.store import build_from
+from nimblebuilder.files import InputError, home, read_json
+from nimblebuilder.gui.document import Document, folder
+from nimblebuilder.packs.library import Library
+from nimblebuilder.rules.carry import open_build
+
+
+def recover(library: Library) -> tuple[list[Document], list[str]]:
+    """Documents for the autosaves that no running builder holds, and messages about any that cannot be read."""
+    documents, faults = [], []
+    for draft in sorted(folder("autosave").glob("*.json")):
+        lock = QLockFile(f"{draft}.lock")
+        lock.setStaleLockTime(0)
+        if not lock.tryLock(0):
+            continue
+        try:
+            data = read_json(draft)
+            data = data if isinstance(data, dict) else {}
+            opened = open_build(build_from(data.get("character"), draft), library, draft)
+            document = Document(opened, Path(str(data["path"])) if data.get("path") else None)
+            document.undo.resetClean()
+            if document.autosave():
+                draft.unlink()
+            documents.append(document)
+        except InputError as error:
+            faults.append(f"An autosave could not be opened, and is left in place. {error}")
+        finally:
+            lock.unlock()
+    return documents, faults
+
+
+def log_error(error: BaseException) -> Path:
+    path = home() / "errors.log"
+    with suppress(OSError), path.open("a", encoding="utf-8", errors="replace") as log:
+        log.write(f"{datetime.now():%Y-%m-%d %H:%M:%S} Nimble Builder {__version__}\n")
+        log.writelines(traceback.format_exception(error))
+    return path

@@ -1,0 +1,122 @@
+"""Colors, type and the icon. Light and dark follow the system unless the user picks one."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from nimblebuilder.files import bundled
+from nimblebuilder.sheet.fonts import FACES, font_file
+
+_NAMES = (
+    "window",
+    "base",
+    "text",
+    "quiet",
+    "line",
+    "accent",
+    "on_accent",
+    "chosen",
+    "good",
+    "warn",
+    "bad",
+    "notice",
+    "desk",
+)
+LIGHT = dict(
+    zip(
+        _NAMES,
+        "#f3f2ee #ffffff #1e2226 #60676e #d5d4ce #1f5f80 #ffffff #dcebf3 #2c7a4b #9a5b00 #b3352b #fdf3d8 #d9d8d2".split(),
+        strict=True,
+    )
+)
+DARK = dict(
+    zip(
+        _NAMES,
+        "#22262a #191c1f #e8eaec #a0a8b0 #3c4248 #6db7de #0e1a21 #253c4a #6cc58f #e8b054 #f08a80 #3d3420 #131517".split(),
+        strict=True,
+    )
+)
+colors: dict[str, str] = {}
+
+_STYLE = """
+QLabel[role="title"] {{ font-size: 19pt; font-weight: 600; }}
+QLabel[role="heading"] {{ font-size: 14pt; font-weight: 600; }}
+QLabel[role="strong"] {{ font-weight: 600; }}
+QLabel[role="quiet"] {{ color: {quiet}; }}
+QLabel[role="error"] {{ color: {bad}; }}
+QPushButton, QToolButton {{ background: {base}; border: 1px solid {line}; border-radius: 5px; padding: 5px 12px; }}
+QPushButton:hover, QToolButton:hover {{ background: {chosen}; }}
+QPushButton:focus, QToolButton:focus {{ border: 2px solid {accent}; padding: 4px 11px; }}
+QPushButton:disabled, QToolButton:disabled {{ color: {quiet}; background: transparent; }}
+QPushButton[role="primary"]:enabled {{ background: {accent}; border-color: {accent}; color: {on_accent}; font-weight: 600; }}
+QPushButton[role="primary"]:focus {{ border-color: {text}; }}
+QPushButton[role="stat"] {{ font-size: 13pt; font-weight: 600; }}
+QPushButton[overridden="true"] {{ color: {warn}; border-color: {warn}; }}
+QLineEdit, QPlainTextEdit, QTextBrowser, QAbstractItemView, QFrame[role="card"] {{
+    background: {base}; border: 1px solid {line}; border-radius: 5px; }}
+QLineEdit {{ padding: 4px 6px; }}
+QLineEdit:focus, QPlainTextEdit:focus, QTextBrowser:focus, QAbstractItemView:focus {{ border-color: {accent}; }}
+QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: none; padding: 0; }}
+QComboBox, QSpinBox {{ min-height: 26px; }}
+QHeaderView {{ border: none; }}
+QHeaderView::section {{ background: {base}; color: {quiet}; border: none; border-bottom: 1px solid {line}; padding: 4px; }}
+QTableView, QTreeView, QListView {{ selection-background-color: {chosen}; selection-color: {text}; outline: none; }}
+QTreeView[role="steps"] {{ background: {window}; border-color: transparent; }}
+QTreeView[role="steps"]:focus {{ border-color: {accent}; }}
+QFrame[role="banner"] {{ background: {notice}; border: 1px solid {line}; border-radius: 5px; }}
+QScrollArea {{ border: none; }}
+QScrollArea[role="desk"], QScrollArea[role="desk"] > QWidget > QWidget {{ background: {desk}; }}
+QTabWidget::pane {{ border: none; border-top: 1px solid {line}; }}
+QTabBar::tab {{ padding: 6px 14px; border: none; border-bottom: 2px solid transparent; color: {quiet}; }}
+QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
+QToolTip {{ background: {base}; color: {text}; border: 1px solid {line}; padding: 4px; }}
+"""
+
+
+@cache
+def _prepare() -> None:
+    families = [
+        QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(font_file(face)))) for face in FACES
+    ]
+    QApplication.setStyle("Fusion")
+    QApplication.setFont(QFont(families[0][0], max(11, QApplication.font().pointSize())))
+    QApplication.setWindowIcon(icon())
+
+
+def icon() -> QIcon:
+    return QIcon(str(bundled("resources") / "icon.svg"))
+
+
+def color(name: str) -> QColor:
+    return QColor(colors[name])
+
+
+def apply(choice: str) -> None:
+    """`choice` is system, light or dark."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    dark = choice == "dark" or (choice == "system" and app.styleHints().colorScheme() == Qt.ColorScheme.Dark)
+    if colors == (DARK if dark else LIGHT):
+        return
+    colors.update(DARK if dark else LIGHT)
+    _prepare()
+    palette, role = QPalette(color("base"), color("window")), QPalette.ColorRole
+    roles = {
+        "base": (role.Base, role.ToolTipBase),
+        "window": (role.AlternateBase,),
+        "text": (role.Text, role.WindowText, role.ButtonText, role.ToolTipText),
+        "quiet": (role.PlaceholderText,),
+        "accent": (role.Highlight, role.Link, role.Accent),
+        "on_accent": (role.HighlightedText,),
+    }
+    for name, targets in roles.items():
+        for target in targets:
+            palette.setColor(target, color(name))
+    for target in roles["text"]:
+        palette.setColor(QPalette.ColorGroup.Disabled, target, color("quiet"))
+    app.setPalette(palette)
+    app.setStyleSheet(_STYLE.format(**colors))

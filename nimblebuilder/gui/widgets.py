@@ -1,0 +1,213 @@
+"""Small shared widgets. Everything here shows users' text as text, never as markup."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from html import escape
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QSignalBlocker, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFileDialog,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QMessageBox,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSpinBox,
+    QTextBrowser,
+    QVBoxLayout,
+    QWidget,
+)
+
+from nimblebuilder.files import home
+
+STRETCH = None
+Child = QWidget | QLayout | None
+
+
+def settings() -> QSettings:
+    return QSettings(str(home() / "settings.ini"), QSettings.Format.IniFormat)
+
+
+def literal(text: str) -> str:
+    """For buttons, menus and tabs, where & would mark a shortcut."""
+    return (text if len(text) <= 60 else text[:59] + "…").replace("&", "&&")
+
+
+def tip(text: str) -> str:
+    return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    return made
+
+
+class Elided(QLabel):
+    """One line that gives way, however long its text."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        QPainter(self).drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def button(text: str, clicked: Callable[[], object], role: str = "", name: str = "") -> QPushButton:
+    made = QPushButton(literal(text), accessibleName=name or text)
+    made.setProperty("role", role)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+        widget.update()
+
+
+def search_box(name: str) -> QLineEdit:
+    return QLineEdit(placeholderText="Search…", accessibleName=name, clearButtonEnabled=True)
+
+
+def combo(name: str, items: Iterable[tuple[str, object]] = (), chosen: Callable[[], object] | None = None) -> QComboBox:
+    """`chosen` hears only of the user's own picks."""
+    made = QComboBox(accessibleName=name, maxVisibleItems=22)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    refill(made, items)
+    if chosen:
+        made.activated.connect(lambda _: chosen())
+    return made
+
+
+def refill(box: QComboBox, items: Iterable[tuple[str, object]], current: object = None) -> None:
+    wanted = [(text[:60], value) for text, value in items]
+    with QSignalBlocker(box):
+        if wanted != [(box.itemText(n), box.itemData(n)) for n in range(box.count())]:
+            box.clear()
+            for text, value in wanted:
+                box.addItem(text, value)
+        box.setCurrentIndex(next((n for n, (_, value) in enumerate(wanted) if value == current), 0))
+
+
+def spin(name: str, low: int, high: int, changed: Callable[[int], object] | None = None) -> QSpinBox:
+    made = QSpinBox(accessibleName=name, minimum=low, maximum=high, keyboardTracking=False)
+    if changed:
+        made.valueChanged.connect(changed)
+    return made
+
+
+def set_quietly(box: QSpinBox, value: int, low: int | None = None, high: int | None = None) -> None:
+    with QSignalBlocker(box):
+        if low is not None and high is not None:
+            box.setRange(min(low, value), max(high, value))
+        box.setValue(value)
+
+
+def reader(name: str) -> QTextBrowser:
+    made = QTextBrowser(accessibleName=name, openLinks=False)
+    made.document().setDocumentMargin(12)
+    return made
+
+
+def _filled(layout: QBoxLayout, children: Iterable[Child], grow: QWidget | QLayout | None) -> QBoxLayout:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(8)
+    for child in children:
+        if child is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(child, QWidget):
+            layout.addWidget(child, int(child is grow))
+        elif child is not None:
+            layout.addLayout(child, int(child is grow))
+    return layout
+
+
+def row(*children: Child, grow: QWidget | QLayout | None = None) -> QBoxLayout:
+    return _filled(QHBoxLayout(), children, grow)
+
+
+def column(*children: Child, grow: QWidget | QLayout | None = None) -> QBoxLayout:
+    return _filled(QVBoxLayout(), children, grow)
+
+
+def framed(layout: QLayout, role: str = "", margin: int = 0) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    return frame
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area.setWidget(framed(layout))
+    return area
+
+
+def empty(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            empty(inner)
+
+
+class Banner(QFrame):
+    """A notice that waits without blocking. Any of its buttons dismisses it."""
+
+    def __init__(self, text: str, actions: dict[str, Callable[[], object] | None]) -> None:
+        super().__init__(accessibleName=text)
+        self.setProperty("role", "banner")
+        self.message = label(text if len(text) < 700 else text[:700] + "…", wrap=True)
+        buttons = [button(name, self.dismiss) for name in actions]
+        for made, action in zip(buttons, actions.values(), strict=True):
+            if action:
+                made.clicked.connect(lambda _=False, action=action: action())
+        layout = row(self.message, *buttons, grow=self.message)
+        layout.setContentsMargins(10, 5, 6, 5)
+        self.setLayout(layout)
+
+    def dismiss(self) -> None:
+        self.hide()
+        self.deleteLater()
+
+
+def ask(parent: QWidget, text: str, detail: str = "", answers: tuple[str, ...] = ("OK",)) -> str:
+    """The first answer is the default, and the last is what Escape gives."""
+    box = QMessageBox(QMessageBox.Icon.Warning, "Nimble Builder", f"{text}\n\n{detail}".strip()[:3000], parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    box.exec()
+    clicked = box.clickedButton()
+    box.deleteLater()
+    return next((answer for answer, made in zip(answers, buttons, strict=True) if made is clicked), answers[-1])
+
+
+def choose_files(parent: QWidget, title: str, start: Path, kinds: str, suffix: str = "") -> list[Path]:
+    """With a suffix, one file to save; without, any number to open."""
+    dialog = QFileDialog(parent, title, str(start), kinds)
+    if suffix:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffix)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    chosen = dialog.selectedFiles() if dialog.exec() else []
+    dialog.deleteLater()
+    return [Path(name) for name in chosen]

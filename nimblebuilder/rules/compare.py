@@ -1,0 +1,102 @@
+"""What differs between two characters: for "what would this change?", levelling up, and switching variant."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from nimblebuilder.rules.character import Character
+from nimblebuilder.rules.facts import ability_stat
+from nimblebuilder.rules.model import listed
+from nimblebuilder.rules.uses import Use
+
+_TYPES = {"attack-action": "action", "bonus-action": "bonus action"}
+
+
+@dataclass(frozen=True)
+class Changes:
+    numbers: list[str]
+    gained: list[str]
+    lost: list[str]
+    asks: list[str]
+
+    def sentences(self) -> list[str]:
+        named = (("Gain", self.gained), ("Lose", self.lost), ("Then choose:", self.asks))
+        return [*self.numbers, *(f"{verb} {listed(names)}" for verb, names in named if names)]
+
+
+def key_numbers(character: Character) -> dict[str, int]:
+    """The numbers that a player thinks of first, by label."""
+    stats = [*character.variant.get("headline", ()), *(row.stat for row in character.shown if row.stat)]
+    stats += [ability_stat(character.variant, ability) for ability in character.state.abilities]
+    stats += [name for name in character.numbers if name.startswith("slots_") or name.endswith("_slots")]
+    return {character.stats.label(stat): value for stat in stats if (value := character.stats.find(stat)) is not None}
+
+
+def _figures(character: Character) -> dict[str, str]:
+    figures = {label: str(value) for label, value in key_numbers(character).items()}
+    for use in character.attacks:
+        figures[use.name] = attack_text(use)
+    return figures | {f"{resource.name} uses": str(resource.uses) for resource in character.resources}
+
+
+def _holdings(character: Character) -> list[str]:
+    trained = [
+        f"{h.entry.name}{' expertise' * (h.mode == 'expertise')}"
+        for h in character.state.held
+        if h.entry.kind == "skill"
+    ]
+    named = [*character.talents, *character.spells, *character.unprepared, *(item.entry for item in character.items)]
+    return list(dict.fromkeys([*(thing.name for thing in named), *trained]))
+
+
+def changes(before: Character, after: Character) -> Changes:
+    old, new, had, has = _figures(before), _figures(after), _holdings(before), _holdings(after)
+    keyed = key_numbers(after)
+    numbers = [
+        f"{label} {old.get(label, 0)} → {value}"
+        for label, value in new.items()
+        if old.get(label, "0" if label in keyed else value) != value
+    ]
+    asks = [
+        choice.label
+        for choice in after.choices
+        if choice.open and not choice.optional and choice.key not in before.state.choices
+    ]
+    return Changes(
+        numbers, [n for n in has if n not in had], [n for n in had if n not in has], list(dict.fromkeys(asks))
+    )
+
+
+def attack_text(use: Use) -> str:
+    damage = f"{use.damage or 'no damage'}{f' ×{use.strikes}' if use.strikes > 1 else ''}"
+    return damage if use.to_hit is None else f"{damage} at {use.to_hit:+d}"
+
+
+def cost_text(character: Character, use: Use) -> str:
+    cost, feet = use.find("cost"), use.find("feet")
+    if feet and not cost:
+        return f"{feet} ft"
+    return (
+        f"{cost} {character.budget['unit']}"
+        if character.budget and cost is not None
+        else _TYPES.get(use.takes, use.takes)
+    )
+
+
+def side_by_side(characters: list[Character]) -> list[tuple[str, list[str]]]:
+    """A row for each thing that is not the same in all of them, with a cell for each."""
+    columns = []
+    for character in characters:
+        column = {label: str(value) for label, value in key_numbers(character).items()}
+        for use in character.uses:
+            detail = attack_text(use) if use in character.attacks and use.entry.kind != "spell" else use.summary
+            column[use.name] = f"{cost_text(character, use)}: {detail}"
+        columns.append(
+            column | {talent.name: talent.summary for talent in character.talents if talent.name not in column}
+        )
+    numbers = [label for character in characters for label in key_numbers(character)]
+    rows = [
+        (name, [column.get(name, "") for column in columns])
+        for name in dict.fromkeys([*numbers, *(n for c in columns for n in c)])
+    ]
+    return [row for row in rows if len(set(row[1])) > 1]

@@ -1,0 +1,1 @@
+"""Character → blocks → one fitted page, or plain text."""

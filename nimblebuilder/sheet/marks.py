@@ -1,0 +1,72 @@
+"""Marks on a page. Distances are in points from the top left; colors are names that the painter looks up."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Text(NamedTuple):
+    x: float
+    y: float  # the baseline
+    text: str
+    font: str
+    size: float
+    color: str
+
+
+class Shape(NamedTuple):
+    """A rectangle; with a radius of half its side, a circle; with no height, a line."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    stroke: str = ""
+    fill: str = ""
+    radius: float = 0
+    weight: float = 0.5
+
+
+class Field(NamedTuple):
+    """A form field, laid over a drawn box or line. `kind` is tick, line or lines."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    name: str
+    kind: str
+
+
+class Picture(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    jpeg: bytes
+
+
+Mark = Text | Shape | Field | Picture
+
+
+@dataclass
+class Box:
+    """Marks that move together."""
+
+    height: float = 0
+    marks: list[Mark] = field(default_factory=list)
+    children: list[tuple[float, float, Box]] = field(default_factory=list)
+
+    def put(self, x: float, y: float, child: Box) -> None:
+        self.children.append((x, y, child))
+
+    def stack(self, child: Box, x: float = 0, gap: float = 0) -> None:
+        self.put(x, self.height + gap, child)
+        self.height += gap + child.height
+
+    def flat(self, x: float = 0, y: float = 0) -> list[Mark]:
+        marks: list[Mark] = [mark._replace(x=mark.x + x, y=mark.y + y) for mark in self.marks]
+        for dx, dy, child in self.children:
+            marks += child.flat(x + dx, y + dy)
+        return marks
