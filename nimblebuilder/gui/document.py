@@ -139,10 +139,11 @@ class Document(QObject):
         if self.differs_on_disk():
             self.changed_on_disk.emit()
 
-    def accept_disk(self, build: Build) -> None:
+    def accept_disk(self, character: Character) -> None:
         """Take what is in the file now. Undo brings back what was in the window."""
         assert self.path
-        self.edit("Reload", build)
+        self.character = resolve(self.build, character.library)
+        self.edit("Reload", character.build)
         self._remember(self.path)
         self.undo.setClean()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from nimblebuilder.files import bundled
@@ -29,14 +29,42 @@ _NAMES = (
 LIGHT = dict(
     zip(
         _NAMES,
-        "#f3f2ee #ffffff #1e2226 #60676e #d5d4ce #1f5f80 #ffffff #dcebf3 #2c7a4b #9a5b00 #b3352b #fdf3d8 #d9d8d2".split(),
+        [
+            "#f3f2ee",
+            "#ffffff",
+            "#1e2226",
+            "#60676e",
+            "#d5d4ce",
+            "#1f5f80",
+            "#ffffff",
+            "#dcebf3",
+            "#2c7a4b",
+            "#9a5b00",
+            "#b3352b",
+            "#fdf3d8",
+            "#d9d8d2",
+        ],
         strict=True,
     )
 )
 DARK = dict(
     zip(
         _NAMES,
-        "#22262a #191c1f #e8eaec #a0a8b0 #3c4248 #6db7de #0e1a21 #253c4a #6cc58f #e8b054 #f08a80 #3d3420 #131517".split(),
+        [
+            "#22262a",
+            "#191c1f",
+            "#e8eaec",
+            "#a0a8b0",
+            "#3c4248",
+            "#6db7de",
+            "#0e1a21",
+            "#253c4a",
+            "#6cc58f",
+            "#e8b054",
+            "#f08a80",
+            "#3d3420",
+            "#131517",
+        ],
         strict=True,
     )
 )
@@ -73,6 +101,15 @@ QScrollArea[role="desk"], QScrollArea[role="desk"] > QWidget > QWidget {{ backgr
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; }}
 QTabBar::tab {{ padding: 6px 14px; border: none; border-bottom: 2px solid transparent; color: {quiet}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
+QTabBar::close-button {{ image: url("{close}"); }}
+QTabBar::close-button:hover {{ background: {line}; border-radius: 3px; }}
+QScrollBar {{ background: transparent; margin: 2px; }}
+QScrollBar:vertical {{ width: 12px; }}
+QScrollBar:horizontal {{ height: 12px; }}
+QScrollBar::handle {{ background: {line}; border-radius: 4px; min-height: 28px; min-width: 8px; }}
+QScrollBar::handle:hover {{ background: {quiet}; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QToolTip {{ background: {base}; color: {text}; border: 1px solid {line}; padding: 4px; }}
 """
 
@@ -119,4 +156,17 @@ def apply(choice: str) -> None:
     for target in roles["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, target, color("quiet"))
     app.setPalette(palette)
-    app.setStyleSheet(_STYLE.format(**colors))
+    app.setStyleSheet(_STYLE.format(**colors, close=(bundled("resources") / "close.svg").as_posix()))
+
+
+def monogram(name: str) -> QPixmap:
+    """Stands in for a portrait."""
+    picture = QPixmap(80, 100)
+    picture.fill(QColor.fromHsl(sum(map(ord, name)) * 47 % 360, 80, 105))
+    painter, font = QPainter(picture), QApplication.font()
+    font.setPixelSize(54)
+    painter.setFont(font)
+    painter.setPen(QColor("white"))
+    painter.drawText(picture.rect(), Qt.AlignmentFlag.AlignCenter, name.strip()[:1].upper() or "?")
+    painter.end()
+    return picture

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QSignalBlocker, Qt
+from PySide6.QtCore import QSettings, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -170,11 +170,13 @@ def empty(layout: QLayout) -> None:
 class Banner(QFrame):
     """A notice that waits without blocking. Any of its buttons dismisses it."""
 
+    dismissed = Signal()
+
     def __init__(self, text: str, actions: dict[str, Callable[[], object] | None]) -> None:
         super().__init__(accessibleName=text)
         self.setProperty("role", "banner")
         self.message = label(text if len(text) < 700 else text[:700] + "…", wrap=True)
-        buttons = [button(name, self.dismiss) for name in actions]
+        buttons = [button(name, self.dismissed.emit) for name in actions]
         for made, action in zip(buttons, actions.values(), strict=True):
             if action:
                 made.clicked.connect(lambda _=False, action=action: action())
@@ -182,14 +184,15 @@ class Banner(QFrame):
         layout.setContentsMargins(10, 5, 6, 5)
         self.setLayout(layout)
 
-    def dismiss(self) -> None:
-        self.hide()
-        self.deleteLater()
 
-
-def ask(parent: QWidget, text: str, detail: str = "", answers: tuple[str, ...] = ("OK",)) -> str:
+def ask(parent: QWidget, text: str, detail: str = "", answers: tuple[str, ...] = ("OK",), warning: bool = True) -> str:
     """The first answer is the default, and the last is what Escape gives."""
-    box = QMessageBox(QMessageBox.Icon.Warning, "Nimble Builder", f"{text}\n\n{detail}".strip()[:3000], parent=parent)
+    box = QMessageBox(
+        QMessageBox.Icon.Warning if warning else QMessageBox.Icon.NoIcon,
+        "Nimble Builder",
+        f"{text}\n\n{detail}".strip()[:3000],
+        parent=parent,
+    )
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
     box.setDefaultButton(buttons[0])

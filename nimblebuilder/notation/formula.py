@@ -79,8 +79,9 @@ class Formula:
 
     def terms(self) -> list[Formula]:
         """The summands of `11 + dex`, so that each can be explained apart."""
-        if isinstance(self.tree, ast.BinOp) and isinstance(self.tree.op, ast.Add):
-            return [*parse(ast.unparse(self.tree.left)).terms(), parse(ast.unparse(self.tree.right))]
+        if isinstance(self.tree, ast.BinOp) and isinstance(self.tree.op, ast.Add | ast.Sub):
+            last = self.tree.right if isinstance(self.tree.op, ast.Add) else ast.UnaryOp(ast.USub(), self.tree.right)
+            return [*parse(ast.unparse(self.tree.left)).terms(), parse(ast.unparse(last))]
         return [self]
 
 

@@ -89,8 +89,10 @@ def side_by_side(characters: list[Character]) -> list[tuple[str, list[str]]]:
     for character in characters:
         column = {label: str(value) for label, value in key_numbers(character).items()}
         for use in character.uses:
-            detail = attack_text(use) if use in character.attacks and use.entry.kind != "spell" else use.summary
-            column[use.name] = f"{cost_text(character, use)}: {detail}"
+            reworded = len({other.summary for each in characters for other in each.uses if other.name == use.name}) > 1
+            new = not all(any(other.name == use.name for other in each.uses) for each in characters)
+            details = [attack_text(use)] * (use in character.attacks) + [use.summary] * (reworded or new)
+            column[use.name] = ". ".join(filter(None, [cost_text(character, use), *details]))
         columns.append(
             column | {talent.name: talent.summary for talent in character.talents if talent.name not in column}
         )

@@ -12,7 +12,7 @@ from nimblebuilder.packs.pack import checked_entry
 from nimblebuilder.rules.character import Character, resolve
 from nimblebuilder.rules.facts import hit_die, rolls_hit_points
 from nimblebuilder.rules.inventory import usually_equipped
-from nimblebuilder.rules.legality import ability_method
+from nimblebuilder.rules.legality import ability_method, ability_pool
 from nimblebuilder.rules.model import Choice
 
 
@@ -98,6 +98,13 @@ def remove_level(character: Character, index: int) -> Build:
     return _tidied(character, character.build.put("levels", levels[:index] + levels[index + 1 :]))
 
 
+def set_level(character: Character, level: int) -> Build:
+    """Go on in the latest class, or take off the latest levels."""
+    levels = character.build.levels
+    more = [{"class": levels[-1]["class"]} for _ in range(level - len(levels))]
+    return _tidied(character, character.build.put("levels", [*levels[:level], *more]))
+
+
 def set_class(character: Character, klass: Entry, indexes: list[int]) -> Build:
     """Give these levels to another class."""
     levels = [{**row, "class": klass.key} if n in indexes else row for n, row in enumerate(character.build.levels)]
@@ -124,7 +131,7 @@ def roll_hit_points(character: Character, rng: random.Random) -> Build:
 def place_score(character: Character, ability: str, value: int | None) -> Build:
     """Where there is a fixed set to place, taking a number that is in use swaps the two."""
     method, scores = ability_method(character.state), dict(character.build.scores)
-    pool = character.build.get("abilities", "rolls", default=[]) if "roll" in method else method.get("values")
+    pool = ability_pool(character.state)
     old = scores.pop(ability, None)
     holders = [name for name, score in scores.items() if score == value]
     if pool and holders and len(holders) >= pool.count(value):
@@ -216,3 +223,11 @@ def set_variant(character: Character, variant: Entry) -> Build:
     barred = {own.get(ref, module.pack) for module in own.modules for ref in module.get("excludes", ())}
     switches = character.build.get("modules", default={})
     return plain.put("modules", {ref: on for ref, on in switches.items() if not (on and own.get(ref) in barred)})
+
+
+def set_edition(character: Character, edition: str) -> Build:
+    """Editions never mix, so this is only for a character who has taken nothing from one yet."""
+    build = character.build
+    if edition != build.edition and (build.levels or build.choices or build.items):
+        raise InputError("The editions share no classes or ancestries. Start a new character to use the other one.")
+    return build.put("edition", edition)

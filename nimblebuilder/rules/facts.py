@@ -57,7 +57,7 @@ def _hit_points(state: State, stats: Stats) -> list[Part]:
     if not formulas:
         return []
     first, *later = state.levels or [Level(1, None, 0, None)]
-    gains: Counter[str] = Counter({"Level 1": max(0, stats.number(formulas["first"], _scope(state, first)))})
+    gains: Counter[str] = Counter({"First level": max(0, stats.number(formulas["first"], _scope(state, first)))})
     alike = Counter((level.klass, level.roll if rolls_hit_points(state) else None) for level in later if level.klass)
     for (klass, roll), times in alike.items():
         level = Level(0, klass, 0, roll)

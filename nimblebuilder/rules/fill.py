@@ -11,7 +11,7 @@ from nimblebuilder.packs.entry import Entry
 from nimblebuilder.rules import edits
 from nimblebuilder.rules.character import Character, resolve
 from nimblebuilder.rules.facts import ability_stat
-from nimblebuilder.rules.legality import ability_method, points_spent
+from nimblebuilder.rules.legality import ability_method, ability_pool, points_spent
 from nimblebuilder.rules.model import Choice
 from nimblebuilder.rules.options import unmet
 from nimblebuilder.rules.stats import Scope
@@ -72,8 +72,7 @@ def _abilities(character: Character) -> Build:
     placed = {} if untouched else build.scores
     if not methods or all(name in placed for name in ranked):
         return build
-    pool = build.get("abilities", "rolls") if "roll" in method else method.get("values")
-    pool = pool or next((other["values"] for other in methods if "values" in other), [])
+    pool = ability_pool(state) or next((other["values"] for other in methods if "values" in other), [])
     spare = Counter(pool) - Counter(placed.values())
     tries = [(method["id"], sorted(spare.elements(), reverse=True))]
     if untouched and "roll" not in method:  # several classes may need more good scores than the array has
@@ -90,7 +89,7 @@ def _abilities(character: Character) -> Build:
 
 def _required_first(character: Character, ranked: list[str]) -> list[str]:
     """An ability is required if the classes' conditions cannot be met when it alone is low."""
-    high = {name: 18 for name in ranked}
+    high = dict.fromkeys(ranked, 18)
 
     def required(name: str) -> bool:
         tried = character.build.put("abilities", "values", {**character.build.scores, **high, name: 3})

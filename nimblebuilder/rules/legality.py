@@ -77,6 +77,12 @@ def ability_method(state: State) -> Json:
     return next((method for method in methods if method["id"] == state.build.get("abilities", "method")), methods[0])
 
 
+def ability_pool(state: State) -> list[int] | None:
+    """The numbers to place, if the method has any."""
+    method = ability_method(state)
+    return state.build.get("abilities", "rolls", default=[]) if "roll" in method else method.get("values")
+
+
 def points_spent(method: Json, scores: dict[str, int]) -> int:
     return sum(method["costs"].get(str(score), 0) for score in scores.values())
 
@@ -89,7 +95,7 @@ def _check_abilities(state: State) -> None:
         state.report(f'"{name}" is not one of {listed(ids, "or")}.', step, place="abilities.values")
     if unset := [ability.get("short", ability.name) for ability in state.abilities if ability.id not in scores]:
         state.report("Set your abilities." if not scores else f"Set {listed(unset)}.", step)
-    pool = state.build.get("abilities", "rolls", default=[]) if "roll" in method else method.get("values")
+    pool = ability_pool(state)
     if pool is not None and Counter(scores.values()) - Counter(pool):
         signed = [f"{value:+d}" if min(pool) < 0 and value else value for value in pool]
         state.report(f"Place {listed(signed)}, one each." if pool else "Roll your abilities.", step)

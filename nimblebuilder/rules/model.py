@@ -52,6 +52,10 @@ class Held:
     choice: Choice | None = None
 
     @property
+    def giver(self) -> Entry:
+        return self.parent.entry if self.parent else self.entry
+
+    @property
     def origin(self) -> Entry:
         """The ancestry, background, class or item at the top of the chain."""
         held = self

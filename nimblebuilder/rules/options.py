@@ -86,7 +86,7 @@ class Offers:
         if choice.spec.get("as") == "expertise" and not self.state.proficient_with(entry):
             return "You need proficiency in it first."
         if other := self.other_source(choice, entry):
-            return f"You already have it, from {other.choice.title if other.choice else other.origin.name}."
+            return f"You already have it, from {other.choice.title if other.choice else other.giver.name}."
         return unmet(self.stats, entry, self._scope(choice, entry)) if entry.kind != "item" else ""
 
     def other_source(self, choice: Choice, entry: Entry) -> Held | None:

@@ -39,6 +39,11 @@ class Question(ABC):
     @abstractmethod
     def pick(self, entry: Entry) -> Build: ...
 
+    def on(self, character: Character) -> Question:
+        """The same question, put to a later state of the character."""
+        others = (ClassQuestion(character), ClassQuestion(character, adding=True), ShopQuestion(character))
+        return next(question for question in (*choice_questions(character), *others) if question.key == self.key)
+
     def unpick(self, entry: Entry) -> Build | None:
         """None if a pick can only be replaced."""
         return None

@@ -181,7 +181,10 @@ class Stats:
             self._work_out(name, subject, parts)
         finally:
             self._chain.pop()
-        return [part for part in parts if part.value] or parts[:1]
+        totals: dict[str, int] = {}
+        for part in parts:
+            totals[part.label] = totals.get(part.label, 0) + part.value
+        return [Part(label, value) for label, value in totals.items() if value] or parts[:1]
 
     def _work_out(self, name: str, subject: Subject | None, parts: list[Part] | None) -> int | None:
         rules = list(self.active(self.state.modifiers.get(name, ()), subject))
@@ -247,7 +250,10 @@ class Stats:
     def _terms(self, amount: Amount, scope: Scope, label: str, total: int) -> list[Part]:
         """`11 + dex` on leather armor is "Leather Armor 11" and "DEX 2"."""
         own = label or scope.held.entry.name
-        terms = parse(amount).terms() if isinstance(amount, str) else []
+        try:
+            terms = parse(amount).terms() if isinstance(amount, str) else []
+        except FormulaError:  # written out again, a formula at the limit of length can pass it
+            terms = []
         core = scope.held.entry.kind in CORE_KINDS and not label
         if len(terms) < 2 and not core:
             return [Part(own, total)]

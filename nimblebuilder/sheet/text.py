@@ -40,7 +40,7 @@ def as_text(sheet: Sheet, markdown: bool = False) -> str:
             texts[:2] = [" ".join(texts[:2])]
         text = (
             " · "
-            if any(heads) or len(texts) > 2 and block.style == "prose"
+            if any(heads) or (len(texts) > 2 and block.style == "prose")
             else " "
             if block.style != "prose"
             else ": "

@@ -170,8 +170,10 @@ class StepModel(QAbstractItemModel):
             aside = (
                 f"{len(picks)}/{question.count}" if question and question.count > 1 and not question.optional else ""
             )
+            title, _, level = stop.title.partition(" (level ")
+            aside = f"level {level[:-1]}" if level else aside
             card = Card(
-                stop.title,
+                title,
                 ", ".join(entry.name for entry in picks),
                 aside,
                 "dot" if errors else "done" if picks else "",
@@ -179,7 +181,10 @@ class StepModel(QAbstractItemModel):
             )
         else:
             errors = sum(stop.errors for stop in step.stops)
-            card = Card(step.name, mark=str(errors) if errors else "done" if step.building else "")
+            answered = any(
+                stop.question.picks if stop.question else stop.page in ("rules", "abilities") for stop in step.stops
+            )
+            card = Card(step.name, mark=str(errors) if errors else "done" if answered else "")
         if role == Role.AccessibleTextRole:
             return f"{card.title}. {f'{errors} to do.' if errors else ''} {card.text}"
         return card if role == CARD else card.title

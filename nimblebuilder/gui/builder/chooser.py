@@ -1,0 +1,237 @@
+"""Pick from a list: search, filter, read, see what would change, and choose."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSizePolicy
+
+from nimblebuilder.builds.build import Build
+from nimblebuilder.files import InputError
+from nimblebuilder.gui.builder.describe import describe, paragraph
+from nimblebuilder.gui.builder.invent import InventDialog
+from nimblebuilder.gui.document import Document
+from nimblebuilder.gui.models.cards import MARK_WIDTH, CardDelegate, card_height
+from nimblebuilder.gui.models.options import OptionFilter, OptionModel, facets
+from nimblebuilder.gui.models.steps import Stop
+from nimblebuilder.gui.models.table import plain_view
+from nimblebuilder.gui.page import Page
+from nimblebuilder.gui.widgets import STRETCH, button, column, combo, literal, reader, refill, restyle, row, search_box
+from nimblebuilder.packs.entry import OWN, Entry
+from nimblebuilder.rules import purse, resolve
+from nimblebuilder.rules.model import Option
+from nimblebuilder.rules.questions import Question, ShopQuestion
+
+FEW = 8  # a list this short needs no filters
+
+
+class Chooser(Page):
+    question: Question
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._key = ""
+        self.model = OptionModel()
+        self.proxy = OptionFilter(self.model)
+        self.search = search_box("Search the options")
+        self.search.textChanged.connect(self._narrow)
+        self.search.installEventFilter(self)
+        self.available = QCheckBox("Available only")
+        self.available.toggled.connect(self._narrow)
+        self._facets = facets(self.character)
+        self.filters = {name: combo(name, chosen=self._narrow) for name in self._facets}
+        self._grid = QGridLayout(spacing=6)
+        self.view = plain_view("Options")
+        self.view.setModel(self.proxy)
+        self.view.setItemDelegate(CardDelegate(self.view))
+        self.view.horizontalHeader().hide()
+        self.view.horizontalHeader().setStretchLastSection(True)
+        self.view.verticalHeader().setDefaultSectionSize(card_height(self.font()))
+        self.view.selectionModel().currentChanged.connect(self._show_current)
+        self.view.installEventFilter(self)
+        self.view.viewport().installEventFilter(self)
+        self.details = reader("About this option")
+        self._describing = QTimer(self, singleShot=True, interval=0)  # after the numbers have been painted
+        self._describing.timeout.connect(self._describe)
+        self.base = combo("Made from", chosen=self._describing.start)
+        self.note = QLineEdit()
+        self.note.textEdited.connect(self._write_note)
+        self.choose, self.remove = button("Choose", self._pick, "primary"), button("Remove", self._unpick)
+        self.buy, self.change = button("Buy", self._buy), button("Edit…", lambda: self._invent(self.entry))
+        self.invent = button("Invent your own…", self._invent)
+        self.for_me = button(
+            "Choose for me", lambda: document.edit("Choose for me", lambda: self.question.choose_for_me(document.rng))
+        )
+        for widget in (self.view, self.details):
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        left = column(self.view, row(self.invent, self.for_me, STRETCH), grow=self.view)
+        right = column(
+            self.details, self.base, row(STRETCH, self.change, self.remove, self.buy, self.choose), grow=self.details
+        )
+        halves = row()
+        halves.addLayout(left, 1)
+        halves.addLayout(right, 1)
+        self.setLayout(column(row(self.search, self.available), self._grid, halves, self.note, grow=halves))
+        self.setFocusProxy(self.view)
+
+    @property
+    def option(self) -> Option | None:
+        return self.proxy.option(self.view.currentIndex())
+
+    @property
+    def entry(self) -> Entry | None:
+        """The current option, made from the chosen base if it needs one."""
+        if (option := self.option) is None:
+            return None
+        base = self.character.state.get(self.base.currentData() or "") if option.entry.get("made_from") else None
+        return self.character.catalog.make(option.entry, base) if base else option.entry
+
+    def refresh(self, stop: Stop) -> None:
+        assert stop.question
+        moved, current = stop.key != self._key, self.option
+        self.question, self._key = stop.question, stop.key
+        if self.model.show(self.question) or moved:
+            self._offer_filters(keep=not moved)
+            if moved:
+                self.search.clear()
+                self.available.setChecked(False)
+            self._narrow()
+            picks = self.question.picks if self.question.count == 1 else []
+            wanted = self.proxy.index_of(picks[0].key if picks else current.entry.key if current and not moved else "")
+            self.view.setCurrentIndex(wanted if wanted.isValid() else self.proxy.index(0, 0))
+        elif self.available.isChecked():
+            self._narrow()
+        self.available.setVisible(any(option.why_not for option in self.model.options))
+        self.for_me.setVisible(bool(self.question.count))
+        self.invent.setVisible(all(c.among is None and "held" not in c.spec for c in self.question.choices))
+        choice = next((choice for choice in self.question.choices if "ask" in choice.spec), None)
+        self.note.setVisible(bool(choice and choice.picks))
+        if choice:
+            self.note.setPlaceholderText(choice.spec["ask"])
+            self.note.setAccessibleName(choice.spec["ask"])
+            if self.note.text() != (text := self.character.build.get("notes", choice.key, default="")):
+                self.note.setText(text)
+        self._show_current()
+
+    def _offer_filters(self, keep: bool) -> None:
+        self._facets, entries, shown = facets(self.character), [option.entry for option in self.model.options], 0
+        for name, box in self.filters.items():
+            found = {tuple(self._facets[name](entry)) for entry in entries} if len(entries) > FEW else set()
+            values = sorted({value for some in found for value in some if value})
+            refill(box, [(name, ""), *((value, value) for value in values)], box.currentData() if keep else "")
+            self._grid.removeWidget(box)
+            box.setParent(self)
+            box.setVisible(len(values) > 1)
+            if len(values) > 1:
+                box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+                self._grid.addWidget(box, 0, shown)
+                shown += 1
+
+    def _narrow(self) -> None:
+        def having(name: str, value: str) -> Callable[[Option], bool]:
+            return lambda option: value in self._facets[name](option.entry)
+
+        current = self.option
+        tests = [having(name, box.currentData()) for name, box in self.filters.items() if box.currentData()]
+        self.proxy.narrow(
+            self.search.text(), [*tests, *[lambda option: not option.why_not] * self.available.isChecked()]
+        )
+        kept = self.proxy.index_of(current.entry.key if current and not self.search.text() else "")
+        self.view.setCurrentIndex(kept if kept.isValid() else self.proxy.index(0, 0))
+        self._show_current()
+
+    def _show_current(self) -> None:
+        option, question = self.option, self.question
+        bases = self.character.catalog.bases(option.entry) if option else []
+        refill(self.base, [(base.name, base.key) for base in bases], self.base.currentData())
+        self.base.setVisible(len(bases) > 1)
+        entry = self.entry
+        picked = entry in question.picks
+        self.choose.setText(
+            "Chosen"
+            if picked and question.count == 1
+            else literal(question.verb + " anyway" * bool(option and option.why_not))
+        )
+        self.choose.setEnabled(entry is not None and (not picked or question.repeats(entry)))
+        restyle(
+            self.choose,
+            "role",
+            "" if (option and option.why_not) or len(question.picks) >= question.count > 1 else "primary",
+        )
+        self.remove.setVisible(picked and bool(question.choices or isinstance(question, ShopQuestion)))
+        self.buy.setVisible(bool(entry and isinstance(question, ShopQuestion) and purse.price(self.character, entry)))
+        self.change.setVisible(bool(entry and entry.pack == OWN))
+        self._describing.start()
+
+    def _describe(self) -> None:
+        option, entry, after = self.option, self.entry, None
+        if option is None or entry is None:
+            self.details.setHtml(
+                paragraph("Nothing matches." if self.model.options else "Nothing is on offer here yet.", "quiet")
+            )
+            return
+        if entry not in self.question.picks or self.question.repeats(entry):
+            try:
+                after = resolve(self.question.pick(entry), self.character.library)
+            except InputError as error:
+                option = Option(entry, option.why_not or str(error))
+        self.details.setHtml(describe(self.character, Option(entry, option.why_not), after))
+
+    def _act(self, verb: str, make: Callable[[Entry], Build | None]) -> None:
+        if entry := self.entry:
+            self.document.edit(f"{verb} {entry.name}", lambda: make(entry))
+
+    def _pick(self) -> None:
+        self._act(self.question.verb, self.question.pick)
+
+    def _unpick(self) -> None:
+        self._act("Remove", self.question.unpick)
+
+    def _buy(self) -> None:
+        self._act("Buy", lambda entry: purse.buy(self.character, entry))
+
+    def _toggle(self) -> None:
+        if self.choose.isEnabled():
+            self._pick()
+        elif self.question.count > 1 or self.question.optional:
+            self._unpick()
+
+    def _write_note(self, text: str) -> None:
+        key = self.question.choices[0].key
+        self.document.edit("Write a note", self.character.build.put("notes", key, text), run=f"note {key}")
+
+    def _invent(self, entry: Entry | None = None) -> None:
+        dialog = InventDialog(self, self.document, self.question, entry)
+        dialog.exec()
+        if dialog.made:
+            self.search.clear()
+            self.view.setCurrentIndex(self.proxy.index_of(dialog.made.key))
+        dialog.deleteLater()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A click on the mark, a double click, Enter or Space picks. From the search box, Down enters the list."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or (
+                event.key() == Qt.Key.Key_Space and watched is self.view
+            ):
+                self._toggle()
+                return True
+            if event.key() == Qt.Key.Key_Down and watched is self.search:
+                self.view.setFocus()
+                return True
+        elif (
+            isinstance(event, QMouseEvent)
+            and event.button() == Qt.MouseButton.LeftButton
+            and watched is self.view.viewport()
+        ):
+            index, on_mark = self.view.indexAt(event.position().toPoint()), event.position().x() < MARK_WIDTH
+            if index.isValid() and event.type() == (
+                QEvent.Type.MouseButtonPress if on_mark else QEvent.Type.MouseButtonDblClick
+            ):
+                self.view.setFocus()
+                self.view.setCurrentIndex(index)
+                self._toggle()
+                return True
+        return False

@@ -1,0 +1,93 @@
+"""Name, portrait, looks, personality and notes."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSignalBlocker, Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit
+
+from nimblebuilder.files import InputError
+from nimblebuilder.gui.document import Document
+from nimblebuilder.gui.models.steps import Stop
+from nimblebuilder.gui.page import Page
+from nimblebuilder.gui.widgets import STRETCH, ask, button, choose_files, column, label, row
+from nimblebuilder.sheet.panels import DETAILS
+from nimblebuilder.sheet.portrait import read_portrait
+
+PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp")
+MAX_TEXT = 100_000
+
+
+def portrait_pixmap(stored: str) -> QPixmap:
+    picture = QPixmap()
+    picture.loadFromData(QByteArray.fromBase64(QByteArray(stored.encode())))
+    return picture
+
+
+def set_portrait(document: Document, path: Path) -> None:
+    document.edit("Choose a portrait", document.build.put("portrait", read_portrait(path)))
+
+
+class DetailsPage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.name, self.player = (
+            QLineEdit(accessibleName="Name", maxLength=1000),
+            QLineEdit(accessibleName="Player", maxLength=100),
+        )
+        self.texts = {
+            name: QPlainTextEdit(accessibleName=text, tabChangesFocus=True, minimumHeight=50)
+            for name, text in DETAILS.items()
+        }
+        self._lines = {("name",): self.name, ("details", "player"): self.player}
+        form = QFormLayout()
+        for path, line in self._lines.items():
+            line.textEdited.connect(partial(self._write, path))
+            form.addRow(line.accessibleName(), line)
+        for name, box in self.texts.items():
+            box.textChanged.connect(
+                lambda name=name, box=box: self._write(("details", name), box.toPlainText()[:MAX_TEXT])
+            )
+            form.addRow(DETAILS[name], box)
+        self.picture = label("No portrait", "quiet")
+        self.picture.setFixedSize(144, 180)
+        self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.picture.setFrameShape(self.picture.Shape.StyledPanel)
+        self.picture.setScaledContents(True)
+        self.choose = button("Choose a portrait…", self._choose)
+        self.clear = button(
+            "Remove it", lambda: document.edit("Remove the portrait", document.build.put("portrait", None))
+        )
+        self.setLayout(row(form, column(self.picture, self.choose, self.clear, STRETCH), grow=form))
+        self.setFocusProxy(self.name)
+        self._portrait = ""
+
+    def refresh(self, stop: Stop) -> None:
+        build = self.character.build
+        for path, line in self._lines.items():
+            if line.text() != (text := build.get(*path, default="")):
+                line.setText(text)
+        for name, box in self.texts.items():
+            if box.toPlainText() != (text := build.get("details", name, default="")):
+                with QSignalBlocker(box):
+                    box.setPlainText(text)
+        if self._portrait != (stored := build.get("portrait", default="")):
+            self._portrait = stored
+            if stored:
+                self.picture.setPixmap(portrait_pixmap(stored))
+            else:
+                self.picture.setText("No portrait")
+        self.clear.setVisible(bool(stored))
+
+    def _write(self, path: tuple[str, ...], text: str) -> None:
+        self.document.edit(f"Type the {path[-1]}", self.character.build.put(*path, text), run=path[-1])
+
+    def _choose(self) -> None:
+        for path in choose_files(self, "Choose a portrait", Path.home(), f"Pictures (*{' *'.join(PICTURES)})")[:1]:
+            try:
+                set_portrait(self.document, path)
+            except InputError as error:
+                ask(self, "That picture cannot be used.", str(error))

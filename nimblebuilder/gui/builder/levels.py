@@ -1,0 +1,115 @@
+"""Every level that the character has: its class, its hit points and what it brought."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from nimblebuilder.builds.build import Build
+from nimblebuilder.gui.document import Document
+from nimblebuilder.gui.models.steps import Stop
+from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
+from nimblebuilder.gui.page import Page
+from nimblebuilder.gui.widgets import STRETCH, button, column, combo, label, literal, refill, row, set_quietly, spin
+from nimblebuilder.packs.entry import Entry
+from nimblebuilder.rules import edits
+from nimblebuilder.rules.facts import hit_die, rolls_hit_points
+from nimblebuilder.rules.model import Level
+from nimblebuilder.rules.questions import ClassQuestion
+
+_METHODS = [("Fixed hit points", "fixed"), ("Rolled hit points", "rolled"), ("Typed-in hit points", "typed")]
+
+
+class LevelsPage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.level = spin(
+            "Level",
+            1,
+            20,
+            lambda level: document.edit(f"Go to level {level}", lambda: edits.set_level(self.character, level)),
+        )
+        self.method = combo("Hit points", _METHODS, self._set_method)
+        self.roll = button(
+            "Roll hit points",
+            lambda: document.edit("Roll hit points", edits.roll_hit_points(self.character, document.rng)),
+            "primary",
+        )
+        self.model = TableModel(["Level", "Class", "Hit die", "Brings"])
+        self.view = table_view("Levels", self.model, [5, 13, 11, 0])
+        self.hint = label("Double-click a hit die to type in what you rolled.", "quiet")
+        self.reclass = button("Change its class…", self._offer_classes)
+        self.remove = button("Remove this level", lambda: document.edit("Remove a level", self._without_level))
+        top = row(label("Level", "strong"), self.level, self.method, self.roll, STRETCH)
+        self.setLayout(column(top, self.view, row(self.hint, STRETCH, self.reclass, self.remove)))
+
+    @property
+    def _index(self) -> int:
+        current = self.view.currentIndex()
+        return current.row() if current.isValid() else len(self.character.build.levels) - 1
+
+    def refresh(self, stop: Stop) -> None:
+        character, state = self.character, self.character.state
+        set_quietly(self.level, len(character.build.levels), 1, edits.max_level(character))
+        refill(self.method, _METHODS, character.build.get("hit_points"))
+        self.method.setVisible("fixed" in character.variant.get("hit_points", {}))
+        self.roll.setVisible(rolls_hit_points(state) and any(level.roll is None for level in state.levels[1:]))
+        self.hint.setVisible(rolls_hit_points(state) and len(state.levels) > 1)
+        self.reclass.setVisible(bool(character.variant.get("multiclass")))
+        self.model.show([self._line(level) for level in state.levels])
+        if not self.view.currentIndex().isValid():
+            self.view.selectRow(len(state.levels) - 1)
+
+    def _line(self, level: Level) -> Line:
+        character, state, klass = self.character, self.character.state, level.klass
+        die = f"d{hit_die(state, character.stats, level)}"
+        points = Cell(die if level.number > 1 else "–", color="quiet")
+        if level.number > 1 and rolls_hit_points(state):
+            text = f"{die}: not rolled" if level.roll is None else f"{die}: {level.roll}"
+            points = Cell(
+                text,
+                color="bad" * (level.roll is None),
+                change=partial(self._set_roll, level.number - 1),
+                value=level.roll or 1,
+            )
+        brought = [
+            entry.name
+            for held in state.held
+            if held.klass is klass and held.entry.kind in ("class", "subclass")
+            for rule in character.catalog.rules(held.entry)
+            if rule.type == "grant" and max(1, rule.level) == level.class_level
+            for ref in rule.body["entries"]
+            if (entry := state.get(ref, held.entry.pack))
+            and entry.kind == "talent"
+            and entry.get("display") != "hidden"
+        ]
+        for choice in character.choices:
+            asked_at = (
+                level.class_level if choice.owner.klass is klass else level.number if choice.owner.klass is None else 0
+            )
+            if choice.level == asked_at > 0 and choice.among is None:
+                brought += [entry.name for entry in choice.picks] or [f"{choice.label}?"]
+        name = f"{klass.name} {level.class_level}" if klass else "Unknown class"
+        return Line(level, [Cell(str(level.number)), Cell(name, bold=True), points, Cell(", ".join(brought))])
+
+    def _set_roll(self, index: int, roll: int) -> None:
+        self.document.edit("Type in hit points", edits.set_roll(self.character.build, index, max(0, min(999, roll))))
+
+    def _set_method(self) -> None:
+        self.document.edit(
+            "Change how hit points are set", self.character.build.put("hit_points", self.method.currentData())
+        )
+
+    def _without_level(self) -> Build:
+        return edits.remove_level(self.character, self._index)
+
+    def _offer_classes(self) -> None:
+        menu = QMenu(self)
+        for option in ClassQuestion(self.character).options():
+            menu.addAction(literal(option.entry.name), partial(self._reclass, option.entry))
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(self.reclass.mapToGlobal(self.reclass.rect().bottomLeft()))
+
+    def _reclass(self, klass: Entry) -> None:
+        self.document.edit(f"Change a level to {klass.name}", edits.set_class(self.character, klass, [self._index]))

@@ -1,0 +1,146 @@
+"""Every number with its parts, and a way to override it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from nimblebuilder.gui.document import Document
+from nimblebuilder.gui.models.steps import Stop
+from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
+from nimblebuilder.gui.page import Page, explained
+from nimblebuilder.gui.widgets import STRETCH, button, column, label, row, search_box, spin
+from nimblebuilder.packs.entry import fold
+from nimblebuilder.rules import Character
+
+_OF_A_USE = {"to_hit": "to hit", "damage": "damage bonus", "dc": "save DC", "heal": "healing bonus", "cost": "cost"}
+LIMIT = 1_000_000
+
+
+@dataclass(frozen=True)
+class Number:
+    """`key` is where its override is stored."""
+
+    key: str
+    label: str
+    value: int
+    parts: str
+
+
+def stat_number(character: Character, stat: str) -> Number:
+    return Number(
+        stat, character.stats.label(stat), character.stats.get(stat), explained(character.stats.explain(stat))
+    )
+
+
+def all_numbers(character: Character) -> list[Number]:
+    """Helper stats that stand at 0 are left out."""
+    first = [*character.variant.get("headline", ()), *(row.stat for row in character.shown)]
+    overrides, known = character.build.get("overrides", default={}), character.numbers
+    plain = [
+        name for name, value in known.items() if value or name in overrides or name.startswith(("skill_", "save_"))
+    ]
+    numbers = [stat_number(character, name) for name in dict.fromkeys([*first, *plain]) if name in known]
+    for use in [*character.uses, *character.casting_uses]:
+        has = {
+            "to_hit": use.to_hit is not None,
+            "damage": use.damage,
+            "dc": "save" in use.tags,
+            "heal": use.heal,
+            "cost": True,
+        }
+        for stat, words in _OF_A_USE.items():
+            if has[stat] and (value := use.find(stat)) is not None:
+                numbers.append(
+                    Number(use.override_key(stat), f"{use.name}: {words}", value, explained(use.explain(stat)))
+                )
+    return numbers + [Number(f"uses:{fold(r.name)}", f"{r.name}: uses", r.uses, "") for r in character.resources]
+
+
+def override(document: Document, number: Number, value: int | None) -> None:
+    value = value and max(-LIMIT, min(LIMIT, value))
+    document.edit(
+        f"{'Restore' if value is None else 'Override'} {number.label}",
+        document.build.put("overrides", number.key, value),
+    )
+
+
+class OverrideDialog(QDialog):
+    def __init__(self, parent: QWidget, document: Document, number: Number) -> None:
+        super().__init__(parent, windowTitle=number.label, minimumWidth=380)
+
+        def finish(value: int | None) -> None:
+            override(document, number, value)
+            self.accept()
+
+        self.value = spin(number.label, -LIMIT, LIMIT)
+        self.value.setKeyboardTracking(True)
+        self.value.setValue(number.value)
+        self.set = button("Override", lambda: finish(self.value.value()), "primary")
+        self.set.setDefault(True)
+        self.restore = button("Use the rules' number", lambda: finish(None))
+        self.restore.setEnabled(number.key in document.build.get("overrides", default={}))
+        words = (label(f"{number.label} {number.value}", "heading"), label(number.parts, wrap=True))
+        layout = column(
+            *words,
+            row(label("Set it by hand to"), self.value, STRETCH),
+            row(self.restore, STRETCH, button("Close", self.reject), self.set),
+        )
+        layout.setContentsMargins(14, 14, 14, 14)
+        self.setLayout(layout)
+
+
+class NumbersPage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.search = search_box("Search the numbers")
+        self.search.textChanged.connect(self._list)
+        self.model = TableModel(["Number", "Value", "Made of"])
+        self.view = table_view("Numbers", self.model, [24, 7, 0])
+        self.view.selectionModel().currentChanged.connect(self._explain)
+        self.view.activated.connect(self._open)
+        self.parts = label(role="quiet", wrap=True)
+        self.open = button("Override…", self._open)
+        self.setLayout(column(self.search, self.view, row(self.parts, self.open, grow=self.parts)))
+        self.setFocusProxy(self.view)
+        self._numbers: list[Number] = []
+
+    @property
+    def _number(self) -> Number | None:
+        index = self.view.currentIndex()
+        return self.model.lines[index.row()].thing if index.isValid() else None
+
+    def refresh(self, stop: Stop) -> None:
+        self._numbers = all_numbers(self.character)
+        listed = {number.key for number in self._numbers}
+        overrides = self.character.build.get("overrides", default={})
+        self._numbers += [
+            Number(key, key, value, "Nothing uses this override now.")
+            for key, value in overrides.items()
+            if key not in listed
+        ]
+        self._list()
+
+    def _list(self) -> None:
+        overrides, lines = self.character.build.get("overrides", default={}), []
+        for number in self._numbers:
+            if self.search.text().strip().casefold() in number.label.casefold():
+                by_hand = number.key in overrides
+                value = Cell(f"{number.value}{'*' * by_hand}", number.parts, "warn" * by_hand, bold=True)
+                lines.append(Line(number, [Cell(number.label), value, Cell(number.parts, color="quiet")]))
+        self.model.show(lines)
+        self._explain()
+
+    def _explain(self) -> None:
+        number = self._number
+        self.parts.setText(
+            f"{number.label} {number.value} = {number.parts}".strip("= ") if number else "Pick a number to override it."
+        )
+        self.open.setEnabled(number is not None)
+
+    def _open(self) -> None:
+        if number := self._number:
+            dialog = OverrideDialog(self, self.document, number)
+            dialog.exec()
+            dialog.deleteLater()

@@ -1,0 +1,132 @@
+"""The variant, the edition and the modules; and the same character under each variant, side by side."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QHeaderView, QRadioButton
+
+from nimblebuilder.builds.build import Build
+from nimblebuilder.gui.builder.describe import heading, paragraph
+from nimblebuilder.gui.document import Document
+from nimblebuilder.gui.models.steps import Stop
+from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
+from nimblebuilder.gui.page import Page
+from nimblebuilder.gui.widgets import (
+    STRETCH,
+    button,
+    column,
+    combo,
+    empty,
+    label,
+    literal,
+    reader,
+    refill,
+    row,
+    scrolling,
+)
+from nimblebuilder.packs.entry import Entry
+from nimblebuilder.rules import Character, edits, resolve
+from nimblebuilder.rules.compare import side_by_side
+
+
+def sister_variants(character: Character) -> list[Entry]:
+    library = character.library
+    return [
+        variant
+        for variant in library.variants.values()
+        if library.game_of(variant) == library.game_of(character.variant)
+    ]
+
+
+def switch_variant(document: Document, variant: Entry) -> None:
+    document.edit(f"Switch to {variant.name}", lambda: edits.set_variant(document.character, variant))
+
+
+class RulesPage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.switches: dict[Entry, QRadioButton | QCheckBox] = {}
+        self._list = column()
+        self.edition = combo("Edition", chosen=lambda: document.edit("Change edition", self._in_edition))
+        self._edition_label = label("Edition", "strong")
+        self.rulings = reader("House rulings")
+        halves = row()
+        halves.addWidget(scrolling(self._list), 3)
+        halves.addWidget(self.rulings, 2)
+        self.setLayout(column(row(self._edition_label, self.edition, STRETCH), halves, grow=halves))
+
+    def _in_edition(self) -> Build:
+        return edits.set_edition(self.character, self.edition.currentData())
+
+    def refresh(self, stop: Stop) -> None:
+        character = self.character
+        editions = character.library.editions(character.library.game_of(character.variant))
+        refill(self.edition, [(f"{edition} rules", edition) for edition in editions], character.build.edition)
+        for widget in (self.edition, self._edition_label):
+            widget.setVisible(len(editions) > 1)
+        variants, modules = sister_variants(character), character.catalog.of_kind("module")
+        usual = character.variant.get("modules", [])
+        modules.sort(key=lambda module: usual.index(module.id) if module.id in usual else len(usual))
+        if list(self.switches) != [*variants, *modules]:
+            empty(self._list)
+            self.switches = {}
+            for title, entries in (("Variant", variants), ("Modules", modules)):
+                self._list.addWidget(label(title, "strong"))
+                for entry in entries:
+                    switch = self.switches[entry] = (QRadioButton if entries is variants else QCheckBox)(
+                        literal(entry.name)
+                    )
+                    switch.clicked.connect(partial(self._switch, entry))
+                    summary = label(entry.plain_summary, "quiet", wrap=True)
+                    summary.setIndent(22)
+                    pair = column(switch, summary)
+                    pair.setSpacing(0)
+                    self._list.addLayout(pair)
+            self._list.addStretch(1)
+        for entry, switch in self.switches.items():
+            switch.setChecked(entry.id == character.variant.id or entry in character.state.modules)
+        rulings = [paragraph(entry.plain_summary, lead=f"{entry.name}.") for entry in character.held("ruling")]
+        intro = (
+            "Where the rules are silent, these are our own calls. A pack can change any of them."
+            if rulings
+            else "These rules need none."
+        )
+        self.rulings.setHtml(heading("House rulings") + paragraph(intro, "quiet") + "".join(rulings))
+
+    def _switch(self, entry: Entry, on: bool) -> None:
+        if entry.kind == "variant":
+            switch_variant(self.document, entry)
+        else:
+            self.document.edit(
+                f"Switch {entry.name} {'on' if on else 'off'}", edits.set_module(self.character, entry, on)
+            )
+
+
+class ComparePage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.model = TableModel([])
+        self.view = table_view("What differs between the variants", self.model, [])
+        self.view.setWordWrap(True)
+        self.view.setShowGrid(True)
+        self.view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self._buttons = row()
+        self.setLayout(
+            column(
+                label("Only what differs is listed. Switching keeps every choice.", "quiet"), self.view, self._buttons
+            )
+        )
+
+    def refresh(self, stop: Stop) -> None:
+        character, variants = self.character, sister_variants(self.character)
+        rows = side_by_side([resolve(edits.set_variant(character, variant), character.library) for variant in variants])
+        lines = [Line(name, [Cell(name, bold=True), *(Cell(text or "–") for text in texts)]) for name, texts in rows]
+        self.model.show(lines, ["", *(v.name + " (now)" * (v.id == character.variant.id) for v in variants)])
+        empty(self._buttons)
+        self._buttons.addStretch(1)
+        for variant in variants:
+            if variant.id != character.variant.id:
+                self._buttons.addWidget(
+                    button(f"Switch to {variant.name}", partial(switch_variant, self.document, variant))
+                )

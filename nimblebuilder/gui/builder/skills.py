@@ -1,0 +1,84 @@
+"""Every skill in one table. A tick goes to whichever open choice offers that skill."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from nimblebuilder.gui.document import Document
+from nimblebuilder.gui.models.steps import Stop
+from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
+from nimblebuilder.gui.page import Page, explained
+from nimblebuilder.gui.widgets import column, label
+from nimblebuilder.notation.formula import stat_name
+from nimblebuilder.packs.entry import Entry
+from nimblebuilder.rules import edits
+from nimblebuilder.rules.model import Choice
+from nimblebuilder.sheet.blocks import signed
+
+_MODES = ("proficiency", "expertise")
+
+
+class SkillsPage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.status = label(role="strong", wrap=True)
+        self.model = TableModel(["Skill", "Expert", "Bonus", "From", "Good for"])
+        self.view = table_view("Skills", self.model, [21, 6, 6, 12, 0])
+        self.setLayout(column(self.status, self.view))
+        self.setFocusProxy(self.view)
+
+    def refresh(self, stop: Stop) -> None:
+        character, skills = self.character, self.character.skills
+        offers = {
+            choice: [o.entry for o in character.offers.options(choice) if o.entry in skills and not o.why_not]
+            for choice in character.choices
+            if choice.open and "spell" not in choice.spec["from"]
+        }
+        self._offers = dict(
+            sorted(((choice, some) for choice, some in offers.items() if some), key=lambda pair: len(pair[1]))
+        )
+        waiting = [f"{choice.title}: {choice.open} to pick" for choice in self._offers]
+        self.status.setText(
+            ". ".join(waiting) + "." if waiting else "No skills are left to pick. Untick one to change it."
+        )
+        lines = []
+        for skill in skills:
+            stat, holdings = f"skill_{stat_name(skill.id)}", character.state.by_key.get(skill.key, [])
+            name = f"{skill.name} ({character.stats.label(skill.get('ability', ''))})"
+            bonus = Cell(signed(character.stats.get(stat)), explained(character.stats.explain(stat)), bold=True)
+            origin = Cell(", ".join(dict.fromkeys(held.origin.name for held in holdings)))
+            lines.append(
+                Line(
+                    skill,
+                    [
+                        self._tick(skill, _MODES[0], name),
+                        self._tick(skill, _MODES[1]),
+                        bonus,
+                        origin,
+                        Cell(skill.plain_summary, color="quiet"),
+                    ],
+                )
+            )
+        self.model.show(lines)
+
+    def _tick(self, skill: Entry, mode: str, text: str = "") -> Cell:
+        held = [held for held in self.character.state.by_key.get(skill.key, ()) if held.mode == mode]
+        if held:
+            choice = next((source.choice for source in reversed(held) if source.choice), None)
+            return Cell(
+                text,
+                "" if choice else f"Given by {held[0].origin.name}.",
+                bold=True,
+                checked=True,
+                change=choice and partial(self._set, choice, skill),
+            )
+        choice = next(
+            (c for c, some in self._offers.items() if skill in some and c.spec.get("as", _MODES[0]) == mode), None
+        )
+        if choice:
+            return Cell(text, checked=False, change=partial(self._set, choice, skill))
+        return Cell("      " + text if text else "", "No open choice offers this." if text else "", "quiet")
+
+    def _set(self, choice: Choice, skill: Entry, on: bool) -> None:
+        build = edits.pick(self.character, choice, skill) if on else edits.unpick(self.character, choice, skill.key)
+        self.document.edit(f"{'Choose' if on else 'Remove'} {skill.name}", build)

@@ -1,0 +1,311 @@
+"""The builder for one character: headline numbers, steps, the current page, the to-do list and the preview."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QSplitter, QStackedWidget, QTreeView, QWidget
+
+from nimblebuilder.gui.builder.abilities import AbilitiesPage
+from nimblebuilder.gui.builder.chooser import Chooser
+from nimblebuilder.gui.builder.details import DetailsPage
+from nimblebuilder.gui.builder.inventory import InventoryPage
+from nimblebuilder.gui.builder.levels import LevelsPage
+from nimblebuilder.gui.builder.numbers import NumbersPage, OverrideDialog, stat_number
+from nimblebuilder.gui.builder.rules_page import ComparePage, RulesPage, sister_variants, switch_variant
+from nimblebuilder.gui.builder.sheet_page import SheetPage
+from nimblebuilder.gui.builder.skills import SkillsPage
+from nimblebuilder.gui.document import Document
+from nimblebuilder.gui.models.cards import CardDelegate
+from nimblebuilder.gui.models.steps import StepModel, Stop, steps_of
+from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
+from nimblebuilder.gui.page import Page
+from nimblebuilder.gui.play.odds_page import ChecksPage, OddsPage
+from nimblebuilder.gui.play.turn_page import TurnPage
+from nimblebuilder.gui.preview import Preview
+from nimblebuilder.gui.widgets import (
+    Banner,
+    Elided,
+    button,
+    column,
+    combo,
+    framed,
+    label,
+    literal,
+    refill,
+    restyle,
+    row,
+    settings,
+    tip,
+)
+from nimblebuilder.rules import edits
+from nimblebuilder.rules.compare import changes
+from nimblebuilder.rules.fill import fill
+
+PAGES: dict[str, Callable[[Document], Page]] = {
+    "chooser": Chooser,
+    "rules": RulesPage,
+    "compare": ComparePage,
+    "levels": LevelsPage,
+    "abilities": AbilitiesPage,
+    "skills": SkillsPage,
+    "inventory": InventoryPage,
+    "details": DetailsPage,
+    "sheet": SheetPage,
+    "numbers": NumbersPage,
+    "odds": OddsPage,
+    "checks": ChecksPage,
+    "turn": TurnPage,
+}
+_TONES = {"error": "text", "warning": "warn", "note": "quiet"}
+
+
+class BuilderView(QWidget):
+    export_wanted = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self._key = ""
+        self._syncing = False
+        self._pages: dict[str, Page] = {}
+        self.banners: dict[str, Banner] = {}
+        self._notices = column()
+        self.preview = Preview(document)
+        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
+        for stretch, widget in enumerate((self._make_steps(), self._make_middle(), self.preview)):
+            self.splitter.addWidget(widget)
+            self.splitter.setStretchFactor(stretch, min(1, stretch))
+        self.splitter.setSizes([225, 640, 395])
+        if state := settings().value("builder/splitter"):
+            self.splitter.restoreState(state)
+        self.splitter.splitterMoved.connect(
+            lambda *_: settings().setValue("builder/splitter", self.splitter.saveState())
+        )
+        layout = column(self._make_header(), self._notices, self.splitter, grow=self.splitter)
+        layout.setContentsMargins(10, 8, 10, 0)
+        self.setLayout(layout)
+        self._leveled_at = 0
+        document.undo.indexChanged.connect(self._level_settled)
+        document.changed.connect(self.refresh)
+        self.refresh()
+        self.next_open()
+
+    def _make_header(self) -> QWidget:
+        document = self.document
+        self.name = QLineEdit(accessibleName="Character name", placeholderText="Name your character", maxLength=1000)
+        self.name.setStyleSheet("font-size: 14pt; font-weight: 600; padding: 2px 6px")
+        self.name.setFixedWidth(225)
+        self.name.textEdited.connect(
+            lambda text: document.edit("Type the name", document.build.put("name", text), run="name")
+        )
+        self.subtitle = Elided("quiet")
+        self.variant = combo(
+            "Rule variant",
+            chosen=lambda: switch_variant(document, document.character.library.variant(self.variant.currentData())),
+        )
+        self._stats = row()
+        self.stat_buttons: dict[str, QPushButton] = {}
+        self.level_button = button("Level up", self.level_up)
+        self.pdf = button("Export PDF", self.export_wanted.emit)
+        return framed(
+            row(self.name, self.subtitle, self._stats, self.variant, self.level_button, self.pdf, grow=self.subtitle)
+        )
+
+    def _make_steps(self) -> QWidget:
+        self.model = StepModel()
+        self.steps = QTreeView(
+            accessibleName="Steps", headerHidden=True, rootIsDecorated=False, indentation=0, minimumWidth=170
+        )
+        self.steps.setProperty("role", "steps")
+        self.steps.setItemsExpandable(False)
+        self.steps.setModel(self.model)
+        self.steps.setItemDelegate(CardDelegate(self.steps))
+        self.steps.clicked.connect(lambda index: self.go(self.model.stop_at(index).key))
+        self.steps.selectionModel().currentChanged.connect(self._arrowed)
+        self.finish = button("Choose the rest for me", self.fill)
+        return framed(column(self.steps, self.finish))
+
+    def _make_middle(self) -> QWidget:
+        self.title, self.progress = Elided("heading"), label(role="quiet")
+        self.fill_step = button(
+            "Finish this step for me", lambda: self.fill(self.model.step_at(self.steps.currentIndex()).id)
+        )
+        self.next = button("Next", self.next_open)
+        self._stack = QStackedWidget()
+        self.todo_model = TableModel(["To do"])
+        self.todo = table_view("To do", self.todo_model, [0])
+        self.todo.setCursor(Qt.CursorShape.PointingHandCursor)
+        for signal in (self.todo.clicked, self.todo.activated):
+            signal.connect(lambda index: self.go(self.todo_model.lines[index.row()].thing or self._key, focus=True))
+        top = row(self.title, self.progress, self.fill_step, self.next, grow=self.title)
+        return framed(column(top, self._stack, self.todo, grow=self._stack))
+
+    @property
+    def stop(self) -> Stop:
+        return next(stop for stop in self.model.stops if stop.key == self._key)
+
+    @property
+    def page(self) -> Page:
+        return self._pages[self.stop.page]
+
+    def refresh(self) -> None:
+        character, old = self.document.character, [stop.key for stop in self.model.stops]
+        self._syncing = True
+        self.model.show(steps_of(character))
+        self._syncing = False
+        self._show_header()
+        lines = [
+            Line(stop.key, [Cell(str(p), str(p), _TONES[p.severity])])
+            for stop in self.model.stops
+            for p in stop.problems
+        ]
+        errors = sum(stop.errors for stop in self.model.stops)
+        self.todo_model.show(
+            lines or [Line("", [Cell("Nothing left to do. This character is ready to print.", color="good")])],
+            [f"To do: {errors}" if errors else "To do"],
+        )
+        self.todo.horizontalHeader().setVisible(bool(lines))
+        self.todo.setFixedHeight(self.todo.verticalHeader().defaultSectionSize() * (4 if lines else 1) + 4)
+        self.finish.setEnabled(errors > 0)
+        restyle(self.pdf, "role", "" if errors else "primary")
+        keys = [stop.key for stop in self.model.stops]
+        before = old[: old.index(self._key) + 1] if self._key in old else []
+        self.go(next((key for key in reversed(before) if key in keys), keys[0]))
+
+    def _show_header(self) -> None:
+        character = self.document.character
+        if self.name.text() != character.name:
+            self.name.setText(character.name)
+        self.subtitle.setText(" · ".join(filter(None, [character.ancestry, character.classes()])))
+        variants = sister_variants(character)
+        refill(self.variant, [(variant.name, variant.id) for variant in variants], character.variant.id)
+        self.variant.setEnabled(len(variants) > 1)
+        self.level_button.setEnabled(
+            bool(character.state.levels) and len(character.build.levels) < edits.max_level(character)
+        )
+        shown = [stat for stat in character.variant.get("headline", ()) if stat in character.numbers][:6]
+        for stat in shown:
+            if stat not in self.stat_buttons:
+                self.stat_buttons[stat] = button("", partial(self._override, stat), "stat")
+                self.stat_buttons[stat].installEventFilter(self)
+                self._stats.insertWidget(shown.index(stat), self.stat_buttons[stat])
+            number, widget = stat_number(character, stat), self.stat_buttons[stat]
+            by_hand = stat in character.build.get("overrides", default={})
+            widget.setText(literal(f"{number.label} {number.value}{'*' * by_hand}"))
+            widget.setAccessibleName(f"{number.label} {number.value} = {number.parts}")
+            widget.setToolTip(tip(f"{widget.accessibleName()}\nClick to override it."))
+            restyle(widget, "overridden", by_hand)
+        for stat, widget in self.stat_buttons.items():
+            widget.setVisible(stat in shown)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A number shows its parts on focus, as it does on hover."""
+        if event.type() == QEvent.Type.FocusIn and isinstance(watched, QPushButton):
+            self.document.said.emit(watched.accessibleName())
+        return False
+
+    def _override(self, stat: str) -> None:
+        dialog = OverrideDialog(self, self.document, stat_number(self.document.character, stat))
+        dialog.exec()
+        dialog.deleteLater()
+
+    def _arrowed(self, index: QModelIndex, previous: QModelIndex) -> None:
+        """Arrow keys pass through a step's own row, in either direction."""
+        if self._syncing or not index.isValid() or QApplication.mouseButtons() != Qt.MouseButton.NoButton:
+            return
+        keys = [stop.key for stop in self.model.stops]
+        upward = previous.parent() == index or (
+            not index.parent().isValid() and index.row() < self.model.steps.index(self.model.step_at(previous))
+        )
+        if self.model.rowCount(index):
+            key = keys[max(0, keys.index(self._key) - 1)] if upward else self.model.step_at(index).stops[0].key
+        else:
+            key = self.model.stop_at(index).key
+        QTimer.singleShot(0, self, lambda: self.go(key))
+
+    def go(self, key: str, focus: bool = False) -> None:
+        self._key = key
+        stop, index = self.stop, self.model.index_of(key)
+        step = self.model.step_at(index)
+        self._syncing = True
+        for number, other in enumerate(self.model.steps):
+            self.steps.setExpanded(self.model.index(number, 0), other is step)
+        self.steps.setCurrentIndex(index)
+        self._syncing = False
+        if stop.page not in self._pages:
+            self._pages[stop.page] = PAGES[stop.page](self.document)
+            self._stack.addWidget(self.page)
+        self._stack.setCurrentWidget(self.page)
+        self.page.refresh(stop)
+        question = stop.question
+        self.title.setText(stop.title)
+        counted = question and question.count > 1 and not question.optional
+        self.progress.setText(
+            f"{len(question.picks)} of {question.count}"
+            if question and counted
+            else "optional"
+            if question and question.optional and question.count
+            else ""
+        )
+        self.fill_step.setVisible(
+            any(other.errors and (other is not stop or not question) for other in step.stops) and step.building
+        )
+        waiting = any(other.errors for other in self.model.stops if other is not stop)
+        self.next.setVisible(waiting)
+        restyle(self.next, "role", "" if stop.errors else "primary")
+        if focus:
+            self.page.setFocus()
+
+    def next_open(self) -> None:
+        """Go on to the next thing to do."""
+        stops = self.model.stops
+        at = stops.index(self.stop) + 1
+        if waiting := next((stop for stop in stops[at:] + stops[:at] if stop.errors), None):
+            self.go(waiting.key, focus=True)
+
+    def fill(self, step: str | None = None) -> None:
+        document = self.document
+        if not document.edit("Choose for me", lambda: fill(document.character, document.rng, step)):
+            document.said.emit("What is left needs your own decision. See the to-do list.")
+
+    def level_up(self) -> None:
+        before = self.document.character
+        if not self.level_button.isEnabled():
+            return
+        had = {problem for stop in self.model.stops for problem in stop.problems}
+        self.document.edit("Level up", edits.set_level(before, len(before.build.levels) + 1))
+        after = self.document.character
+        gains = ". ".join(changes(before, after).sentences())
+        other: dict[str, Callable[[], object] | None] = (
+            {"Take another class instead": self._multiclass} if after.variant.get("multiclass") else {}
+        )
+        self.announce("level", f"{after.classes()}. {gains}.".replace(". .", "."), {**other, "OK": None})
+        self._leveled_at = self.document.undo.index()
+        self.go(
+            next((stop.key for stop in self.model.stops if stop.errors and set(stop.problems) - had), "levels"),
+            focus=True,
+        )
+
+    def _level_settled(self, index: int) -> None:
+        if index < self._leveled_at:
+            self.withdraw("level")
+
+    def _multiclass(self) -> None:
+        character = self.document.character
+        self.document.edit("Take back the level", edits.remove_level(character, len(character.build.levels) - 1))
+        self.go("multiclass", focus=True)
+
+    def announce(self, topic: str, text: str, actions: dict[str, Callable[[], object] | None] | None = None) -> None:
+        """A banner replaces any earlier one on the same topic."""
+        self.withdraw(topic)
+        banner = self.banners[topic] = Banner(text, actions or {"OK": None})
+        banner.dismissed.connect(partial(self.withdraw, topic))
+        self._notices.addWidget(banner)
+
+    def withdraw(self, topic: str) -> None:
+        if banner := self.banners.pop(topic, None):
+            banner.hide()
+            banner.deleteLater()

@@ -1,0 +1,74 @@
+"""Show a roll die by die."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from nimblebuilder.combat.rolls import Die, Roll
+from nimblebuilder.gui import theme
+from nimblebuilder.gui.widgets import column, label
+
+_CAPTIONS = {"primary": "Primary", "dropped": "dropped", "explosion": "explodes"}
+
+
+def roll_text(roll: Roll) -> str:
+    faces = ", ".join(
+        f"{die.face}{f' ({_CAPTIONS[die.role].lower()})' if (die.role in _CAPTIONS and die.sides != 20) or die.role == 'dropped' else ''}"
+        for die in roll.dice
+    )
+    result = (
+        "a miss"
+        if roll.outcome == "miss"
+        else f"{roll.total}{f', {roll.outcome.lower()}' if roll.outcome not in ('', 'hit') else ''}"
+    )
+    sum_ = " ".join(filter(None, [faces, f"{roll.bonus:+d}" if roll.bonus and faces else ""]))
+    return f"{roll.label}: {result}" + (f"  [{sum_}]" if sum_ else "")
+
+
+class _Dice(QWidget):
+    def __init__(self) -> None:
+        super().__init__(minimumHeight=56)
+        self.dice: list[Die] = []
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        painter = QPainter(self)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        pitch = min(56, self.width() / max(1, len(self.dice)))
+        big, small = QFont(self.font()), QFont(self.font())
+        big.setPixelSize(max(6, round(min(20, pitch * 0.45))))
+        big.setWeight(QFont.Weight.DemiBold)
+        small.setPixelSize(12)
+        for index, die in enumerate(self.dice):
+            side = min(36, pitch - 3)
+            box = QRectF(index * pitch + (pitch - side) / 2, 2, side, side)
+            primary = die.role == "primary"
+            edge = {"primary": "accent", "explosion": "warn", "dropped": "line"}.get(die.role, "quiet")
+            painter.setPen(QPen(theme.color(edge), 2))
+            painter.setBrush(theme.color("accent" if primary else "base"))
+            painter.drawRoundedRect(box, 6, 6)
+            big.setStrikeOut(die.role == "dropped")
+            painter.setFont(big)
+            painter.setPen(theme.color("on_accent" if primary else "quiet" if die.role == "dropped" else "text"))
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(die.face))
+            if pitch > 40:
+                painter.setFont(small)
+                painter.setPen(theme.color("quiet"))
+                caption = f"d{die.sides}" if primary and die.sides == 20 else _CAPTIONS.get(die.role, f"d{die.sides}")
+                painter.drawText(QRectF(index * pitch, 39, pitch, 16), Qt.AlignmentFlag.AlignCenter, caption)
+
+
+class DiceTray(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.rolls: list[Roll] = []
+        self._dice, self.result = _Dice(), label(role="strong", wrap=True)
+        self.setLayout(column(self._dice, self.result))
+        self.hide()
+
+    def show_rolls(self, name: str, rolls: list[Roll]) -> None:
+        self.rolls, self._dice.dice = rolls, [die for roll in rolls for die in roll.dice]
+        self.result.setText(f"{name}. " + ". ".join(map(roll_text, rolls)))
+        self.show()
+        self._dice.update()

@@ -1,0 +1,318 @@
+"""The main window: a start page, and a tab for each open character."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QLocale, QUrl
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QUndoGroup
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QTabBar, QTabWidget
+
+from nimblebuilder import __version__
+from nimblebuilder.builds.build import Build
+from nimblebuilder.files import InputError
+from nimblebuilder.gui import output, recovery, theme
+from nimblebuilder.gui.builder.details import PICTURES, set_portrait
+from nimblebuilder.gui.builder.view import BuilderView
+from nimblebuilder.gui.document import Document, folder
+from nimblebuilder.gui.menus import Menus
+from nimblebuilder.gui.start import StartPage, is_example, note_recent, unused_path
+from nimblebuilder.gui.widgets import ask, choose_files, literal, settings
+from nimblebuilder.packs.library import Library
+from nimblebuilder.rules import resolve
+from nimblebuilder.rules.carry import Opened, open_file
+from nimblebuilder.rules.fill import fill
+from nimblebuilder.sheet.compose import compose
+from nimblebuilder.sheet.text import as_text
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, library: Library) -> None:
+        super().__init__(acceptDrops=True)
+        self.library = library
+        self._reporting = False
+        self.set_theme()
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self.undo = QUndoGroup(self)
+        self.start = StartPage(library, self.browse)
+        self.start.new_wanted.connect(self.new)
+        self.start.quick_wanted.connect(self.new)
+        self.start.open_wanted.connect(self.open)
+        self.tabs = QTabWidget(tabsClosable=True, accessibleName="Open characters")
+        self.tabs.addTab(self.start, "Start")
+        for side in QTabBar.ButtonPosition:
+            self.tabs.tabBar().setTabButton(0, side, None)
+        self.tabs.tabCloseRequested.connect(self.close_tab)
+        self.tabs.currentChanged.connect(self._show_titles)
+        self.setCentralWidget(self.tabs)
+        self.menus = Menus(self)
+        self.statusBar().setSizeGripEnabled(False)
+        self.resize(1280, 720)
+        if geometry := settings().value("geometry"):
+            self.restoreGeometry(geometry)
+        self._show_titles()
+        if library.findings:
+            self.say("Some installed packs have problems. See Packs, Manage packs.")
+
+    @property
+    def views(self) -> list[BuilderView]:
+        return [view for index in range(self.tabs.count()) if isinstance(view := self.tabs.widget(index), BuilderView)]
+
+    @property
+    def view(self) -> BuilderView:
+        view = self.tabs.currentWidget()
+        assert isinstance(view, BuilderView)
+        return view
+
+    def say(self, text: str) -> None:
+        self.statusBar().showMessage(text, 12_000)
+
+    @contextmanager
+    def explaining(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            ask(self, what, str(error))
+
+    def _show_titles(self) -> None:
+        for view in self.views:
+            self.tabs.setTabText(
+                self.tabs.indexOf(view), literal(view.document.title[:24]) + " •" * view.document.modified
+            )
+        current = self.tabs.currentWidget()
+        document = current.document if isinstance(current, BuilderView) else None
+        self.undo.setActiveStack(document.undo if document else None)  # type: ignore[arg-type]
+        for action in self.menus.need_character:
+            action.setEnabled(document is not None)
+        self.setWindowTitle(f"{document.title[:60]} – Nimble Builder" if document else "Nimble Builder")
+
+    # Opening
+
+    def show_start(self) -> None:
+        self.tabs.setCurrentIndex(0)
+        next(iter(self.start.new_buttons.values())).setFocus()
+
+    def add(self, document: Document) -> BuilderView:
+        view = BuilderView(document)
+        document.setParent(view)
+        self.undo.addStack(document.undo)
+        document.changed.connect(self._show_titles)
+        document.undo.cleanChanged.connect(self._show_titles)
+        document.said.connect(self.say)
+        document.changed_on_disk.connect(partial(self._warn_of_disk, view))
+        view.export_wanted.connect(self.export)
+        self.tabs.setCurrentIndex(self.tabs.addTab(view, ""))
+        self._show_notices(view)
+        view.page.setFocus()
+        return view
+
+    def _show_notices(self, view: BuilderView) -> None:
+        document, text = view.document, " ".join(map(str, view.document.notices))
+        view.withdraw("file")
+        if text:
+            keep = partial(document.use_library, self.library, list(document.differing))
+            view.announce(
+                "file",
+                text,
+                {"Use the installed pack": None, "Keep the character's copy": keep} if document.differing else None,
+            )
+
+    def new(self, variant: str, edition: str, klass: str = "", level: int = 0) -> None:
+        """With a level, everything is chosen for the user."""
+        build = Build.new(variant, edition)
+        if QLocale.system().territory() not in (
+            QLocale.Country.UnitedStates,
+            QLocale.Country.Canada,
+            QLocale.Country.AnyTerritory,
+        ):
+            build = build.put("sheet", "paper", "a4")
+        document = Document(Opened(resolve(build, self.library)))
+        if level and (classes := document.character.catalog.of_kind("class")):
+            build = build.put("levels", [{"class": klass or document.rng.choice(classes).key}] * level)
+            document.edit("Make a character", fill(resolve(build, self.library), document.rng))
+        view = self.add(document)
+        if level:
+            view.go(next((stop.key for stop in view.model.stops if stop.page == "details"), view.stop.key), focus=True)
+
+    def browse(self) -> None:
+        for path in choose_files(
+            self, "Open a character", folder("characters"), "Characters (*.json *.pdf);;All files (*)"
+        ):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        """An example or a PDF opens as a new character, so that saving cannot overwrite it."""
+        if known := next((view for view in self.views if view.document.path == path.resolve()), None):
+            self.tabs.setCurrentWidget(known)
+            return
+        with self.explaining("This file cannot be opened. It has not been changed."):
+            own = path.suffix.lower() != ".pdf" and not is_example(path)
+            for opened in open_file(path, self.library):
+                self.add(Document(opened, path if own else None))
+            if own:
+                note_recent(path)
+
+    def recover(self) -> None:
+        documents, faults = recovery.recover(self.library)
+        for document in documents:
+            self.add(document).announce(
+                "recovered", "This unsaved work was recovered from the last time that the builder ran."
+            )
+        if faults:
+            ask(self, "\n\n".join(faults))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        for path in [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]:
+            if path.suffix.lower() in PICTURES and self.tabs.currentWidget() in self.views:
+                with self.explaining("That picture cannot be used."):
+                    set_portrait(self.view.document, path)
+            else:
+                self.open(path)
+
+    # Saving
+
+    def save(self, view: BuilderView, rename: bool = False) -> bool:
+        document, path = view.document, view.document.path
+        if path and not rename and document.differs_on_disk() and path.exists():
+            answers = ("Save as a new file", "Overwrite it", "Cancel")
+            answer = ask(self, f"{path.name} has changed on disk since you opened it.", answers=answers)
+            if answer == "Cancel":
+                return False
+            rename = answer == answers[0]
+        if path is None or rename:
+            path = next(
+                iter(
+                    choose_files(self, "Save the character", unused_path(document.title), "Characters (*.json)", "json")
+                ),
+                None,
+            )
+        if path:
+            with self.explaining("The character could not be saved. It is still here, and the old file is whole."):
+                document.save(path)
+                note_recent(path)
+                for topic in ("disk", "recovered"):
+                    view.withdraw(topic)
+                self.say(f"Saved to {path}")
+                return True
+        return False
+
+    def _warn_of_disk(self, view: BuilderView) -> None:
+        path = view.document.path
+        assert path
+
+        def reload() -> None:
+            with self.explaining("The file on disk cannot be opened. What is in the window is unchanged."):
+                view.document.accept_disk(open_file(path, self.library)[0].character)
+
+        if path.exists():
+            view.announce(
+                "disk",
+                f"{path.name} has been changed by another program.",
+                {"Load that version": reload, "Keep mine": view.document.undo.resetClean},
+            )
+        else:
+            view.document.undo.resetClean()
+            view.announce("disk", f"{path.name} is no longer on disk. Save to write it again.")
+
+    def _may_close(self, view: BuilderView) -> bool:
+        if not view.document.modified:
+            return True
+        self.tabs.setCurrentWidget(view)
+        answer = ask(self, f"Save the changes to {view.document.title[:60]}?", answers=("Save", "Discard", "Cancel"))
+        return answer == "Discard" or (answer == "Save" and self.save(view))
+
+    def close_tab(self, index: int) -> None:
+        if isinstance(view := self.tabs.widget(index), BuilderView) and self._may_close(view):
+            self._drop(view)
+
+    def _drop(self, view: BuilderView) -> None:
+        view.document.close()
+        self.undo.removeStack(view.document.undo)
+        view.document.undo.blockSignals(True)
+        self.tabs.removeTab(self.tabs.indexOf(view))
+        view.deleteLater()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not all(self._may_close(view) for view in self.views):
+            event.ignore()
+            return
+        settings().setValue("geometry", self.saveGeometry())
+        for view in self.views:
+            self._drop(view)
+
+    # Sheets
+
+    def export(self, everyone: bool = False, blank: bool = False) -> None:
+        view = self.view
+        with self.explaining("The PDF could not be written. Any earlier file is whole."):
+            if done := output.export(
+                self, [each.document.character for each in (self.views if everyone else [view])], blank
+            ):
+                path, warnings = done
+                show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(path)))
+                view.announce("export", " ".join([f"Exported to {path}.", *warnings]), {"Open it": show, "OK": None})
+
+    def print_sheet(self) -> None:
+        with self.explaining("The sheet could not be printed."):
+            output.print_sheet(self, self.view.document.character)
+
+    def copy_text(self, markdown: bool) -> None:
+        QApplication.clipboard().setText(as_text(compose(self.view.document.character), markdown))
+        self.say("The sheet is on the clipboard.")
+
+    # The rest
+
+    def find_in_page(self) -> None:
+        if box := next(
+            (box for box in self.findChildren(QLineEdit) if box.isVisible() and box.isClearButtonEnabled()), None
+        ):
+            box.setFocus()
+            box.selectAll()
+
+    def manage_packs(self) -> None:
+        pass
+
+    def set_theme(self, choice: str = "") -> None:
+        if choice:
+            settings().setValue("theme", choice)
+        theme.apply(str(settings().value("theme", "system")))
+        for view in self.findChildren(BuilderView):
+            view.refresh()
+
+    def _follow_system(self) -> None:
+        self.set_theme()
+
+    def about(self) -> None:
+        credits = dict.fromkeys(
+            pack.data["credit"]
+            for pack in self.library.packs.values()
+            if "credit" in pack.data and "edition" not in pack.data
+        )
+        ours = "The code is under the MIT License. It uses Qt, under the LGPL, and Fira Sans, under the SIL Open Font License."
+        ask(self, f"Nimble Builder {__version__}", "\n\n".join([ours, *credits]), warning=False)
+
+    def report_crash(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        """An error that nothing expected: keep the work first, then say so."""
+        log = recovery.log_error(error)
+        if self._reporting:
+            return
+        self._reporting = True
+        try:
+            for view in self.views:
+                view.document.autosave()
+            ask(
+                self,
+                "Something went wrong inside Nimble Builder.",
+                f"Your characters are still open. {kind.__name__}: {error}\n\nThe details are in {log}",
+            )
+        finally:
+            self._reporting = False
