@@ -1,0 +1,63 @@
+"""Run Nimble Builder from a clone, with nothing but Python. The first run sets up `.venv`.
+
+python3 packaging/start.py             open the builder
+python3 packaging/start.py test        run the tests
+python3 packaging/start.py export ...  any other nimblebuilder command
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def install(extra: str) -> None:
+    """Does nothing if this version of pyproject.toml has been installed already."""
+    stamp = VENV / f"installed-{extra or 'app'}"
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Setting up. This happens once, and takes a minute or two.", file=sys.stderr)
+    if not any(VENV.glob("installed-*")) and subprocess.call([sys.executable, "-m", "venv", VENV]):
+        sys.exit("Python could not make a virtual environment. On Debian or Ubuntu: sudo apt-get install python3-venv")
+    target = f".[{extra}]" if extra else "."
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", target]
+    if subprocess.call(pip, cwd=ROOT, stdout=sys.stderr):
+        sys.exit("The libraries could not be installed. Setting up needs a network connection; see the error above.")
+    stamp.write_text(wanted)
+
+
+def main(words: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Nimble Builder needs Python 3.11 or later.")
+    sys.path.insert(0, str(ROOT))
+    from nimblebuilder.cli.parser import COMMANDS
+    from nimblebuilder.gui import system
+
+    if words[:1] == ["test"]:
+        install("test")
+        system.install_if_root(window=False)
+        if problem := system.obstacle(window=False):
+            sys.exit(problem)
+        return subprocess.call([PYTHON, "-m", "pytest", *(words[1:] or ["-n", "auto", "-q"])], cwd=ROOT)
+    if not {*COMMANDS, "-h", "--help", "--version"} & {word.lower() for word in words}:
+        if not system.has_display():
+            print(system.NO_DISPLAY.replace("nimblebuilder", f"python3 {sys.argv[0]}"), file=sys.stderr)
+            return 2
+        system.install_if_root(window=True)
+    install("")
+    return subprocess.call([PYTHON, "-m", "nimblebuilder", *words])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

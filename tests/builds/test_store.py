@@ -1,0 +1,140 @@
+import errno
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from nimblebuilder.builds.store import read_builds, write_build
+from nimblebuilder.files import MAX_BYTES, InputError, write_atomic
+from nimblebuilder.rules.carry import open_build, open_file, with_homebrew
+from tests.helpers import EXAMPLES, LIBRARY, entry, hero, names, with_pack, write
+
+GRUDGE = (EXAMPLES / "grudge.json").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (GRUDGE[:200].encode(), r"line \d+, column \d+: not valid JSON \(the file ends too early"),
+        (b'{"format": 1,, }', "line 1, column 14: not valid JSON"),
+        (b"[1]", "is not a character"),
+        (b'{"format": 2, "variant": "nimble"}', "format: this file is format 2"),
+        (b'{"format": 1, "variant": "nimble", "levels": [{"class": 3}]}', r"levels\[0\].class: should be text"),
+        (b'{"format": 1, "variant": "nimbel"}', "variant: There is no rule variant.*Did you mean nimble"),
+        (b'{"format": 1, "variant": "nimble", "edition": "1974"}', "edition: .*not installed"),
+        (b'{"format": 1, "name": "a", "name": "b"}', '"name" is given twice'),
+        (b'{"format": 1, "name": "caf\xe9"}', "not UTF-8"),
+        (b'{"format": 1, "name": "\\ud800"}', "not UTF-8"),
+        (b'{"format": NaN}', "not a usable number"),
+        (b"[" * 100 + b"]" * 100, "nested deeper"),
+        (b"[" * 100_000, "nested deeper"),
+        (b"%PDF-1.4 other", "holds no character"),
+    ],
+    ids=lambda value: None if isinstance(value, str) else "",
+)
+def test_bad_files_are_explained_and_left_alone(content, message):
+    (path := Path("bad.json")).write_bytes(content)
+    with pytest.raises(InputError, match=f"^bad.json: .*{message}"):
+        open_file(path, LIBRARY)
+    assert path.read_bytes() == content
+
+
+def test_an_oversized_file_is_refused():
+    with open("big.json", "wb") as file:
+        file.truncate(MAX_BYTES + 1)
+    with pytest.raises(InputError, match="larger than the limit of 32 MB"):
+        read_builds(Path("big.json"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        GRUDGE.encode("utf-8-sig"),
+        GRUDGE.encode("utf-16"),
+        GRUDGE.replace("\n", "\r\n").encode(),
+        GRUDGE.upper().replace("GRUDGE", "Grudge").replace('": "', ' ": " ').encode(),
+    ],
+    ids=["mark", "utf-16", "crlf", "case and spaces"],
+)
+def test_files_as_people_save_them(content):
+    Path("c.json").write_bytes(content)
+    assert read_builds(Path("c.json")) == read_builds(EXAMPLES / "grudge.json")
+
+
+def test_an_unknown_entry_is_named_with_its_place_and_kept():
+    write("c.json", json.loads(GRUDGE.replace("srd-2014:champion", "srd-2014:champignon")))
+    [opened] = open_file(Path("c.json"), LIBRARY)
+    assert str(opened.character.problems[0]).startswith(
+        'choices.srd-2014:fighter/subclass[0]: "srd-2014:champignon" is unknown'
+    )
+    assert "champignon" in json.dumps(with_homebrew(opened.character).data)
+
+
+@pytest.mark.parametrize(
+    ("variant", "score", "fault"),
+    [
+        ("rules-light", 15, "at most 2"),
+        ("nimble", -1, "at least 1"),
+        ("classic", 31, "at most 30"),
+        ("six-seconds", 0, "at least 1"),
+    ],
+)
+def test_each_variant_applies_its_own_schema(variant, score, fault):
+    write("c.json", {"format": 1, "variant": variant, "abilities": {"values": {"str": score}}})
+    assert [str(notice) for notice in open_file(Path("c.json"), LIBRARY)[0].notices] == [
+        f"abilities.values.str: should be {fault}, not {score}."
+    ]
+
+
+def test_a_full_disk_leaves_the_old_file_whole(monkeypatch, tmp_path):
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    Path("c.json").write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match=r"c\.json: cannot be written \(No space"):
+        write_build(hero("").build, Path("c.json"))
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("c.json", "old")]
+
+
+def test_a_kill_during_a_save_leaves_the_old_file_whole():
+    Path("c.json").write_text("old")
+    script = "import os, pathlib, nimblebuilder.files as f; os.fsync = lambda _: os._exit(9); f.write_atomic(pathlib.Path('c.json'), b'new')"
+    assert subprocess.call([sys.executable, "-c", script]) == 9
+    assert Path("c.json").read_text() == "old"
+
+
+def test_saving_through_a_link_keeps_the_link():
+    Path("real.json").write_text("old")
+    Path("link.json").symlink_to("real.json")
+    write_atomic(Path("link.json"), b"new")
+    assert (Path("link.json").is_symlink(), Path("real.json").read_text()) == (True, "new")
+
+
+def brew(bonus):
+    gift = entry("gift", "talent", {"modify": {"stat": "ac", "add": bonus}})
+    return with_pack(
+        entry("owlfolk", "ancestry", {"grant": "gift"}, {"grant": "later", "level": 9}),
+        gift,
+        entry("later", "talent"),
+        entry("unused", "item"),
+    )
+
+
+def test_a_character_carries_its_homebrew():
+    build = with_homebrew(hero("--ancestry Owlfolk", brew(2)))
+    assert [e["id"] for e in build.get("packs")[0]["entries"]] == ["owlfolk", "gift", "later"]
+    elsewhere = open_build(build, LIBRARY, Path("c.json")).character
+    assert (elsewhere.stats.get("ac"), names(elsewhere.talents)) == (12, ["Gift"])
+    assert with_homebrew(elsewhere) == build
+
+
+def test_the_player_chooses_when_the_installed_pack_differs():
+    build = with_homebrew(hero("--ancestry Owlfolk", brew(2)))
+    assert open_build(build, brew(2), Path("c.json")).notices == []
+    installed, carried = (open_build(build, brew(5), Path("c.json"), prefer) for prefer in ([], ["ours"]))
+    assert installed.differing == {"ours": ["Gift"]}
+    assert (installed.character.stats.get("ac"), carried.character.stats.get("ac")) == (15, 12)
