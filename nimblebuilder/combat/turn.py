@@ -49,12 +49,12 @@ class Turn:
         self.left, self.feet, self.debt, self.between_turns = self.full, self.full_feet, 0, False
 
     def named(self, name: str) -> Use:
-        """ "attack" stands for the character's first weapon."""
+        """The word "attack" stands for the first of the weapons that cost the least."""
         folded, uses = fold(name), self.character.uses
         found = [use for use in uses if folded in use.spellings]
         found = found or [use for use in uses if use.entry.base and folded in use.entry.base.spellings]
         if not found and folded == "attack":
-            found = [use for use in uses if use.takes == "attack-action"]
+            found = sorted((use for use in uses if use.takes == "attack-action"), key=lambda use: use.find("cost") or 0)
         if found:
             return found[0]
         if any(folded in use.spellings for use in self.character.unprepared):
@@ -153,4 +153,4 @@ class Turn:
         following = f"Your next turn has {self.full - self.debt} {self.unit}." if self.unit else ""
         if self.between_turns:
             return f"Between turns. {following}".strip()
-        return " ".join(filter(None, [left and f"{' and '.join(left)} left.", self.debt and following]))  # type: ignore[arg-type]
+        return " ".join([f"{' and '.join(left)} left."] * bool(left) + [following] * bool(self.debt))

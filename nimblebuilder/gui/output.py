@@ -38,9 +38,8 @@ def export(parent: QWidget, characters: Sequence[Character], blank: bool = False
     paths = choose_files(parent, "Export a PDF", start, "PDF (*.pdf)", "pdf")
     if not paths:
         return None
-    bar = QProgressDialog(
-        "Writing the sheets…", "Cancel", 0, len(characters), parent, minimumDuration=300, windowTitle="Export"
-    )
+    bar = QProgressDialog("Writing the sheets…", "Cancel", 0, len(characters), parent, minimumDuration=300)
+    bar.setWindowTitle("Export")
     bar.setWindowModality(Qt.WindowModality.WindowModal)
 
     def progress(done: int) -> None:

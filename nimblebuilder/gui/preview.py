@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.document import Document
-from nimblebuilder.gui.widgets import STRETCH, button, column, label, row
+from nimblebuilder.gui.widgets import STRETCH, button, column, label, named, row
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import resolve
 
@@ -47,7 +47,8 @@ def _draw(build: Build, library: Library, width: int) -> tuple[list[QImage], lis
 
 class _Pages(QWidget):
     def __init__(self) -> None:
-        super().__init__(accessibleName="The printed sheet")
+        super().__init__()
+        self.setAccessibleName("The printed sheet")
         self.images: list[QImage] = []
 
     def rects(self, width: int) -> list[QRect]:
@@ -74,7 +75,7 @@ class Preview(QWidget):
         self._document = document
         self._job: Future[tuple[list[QImage], list[str]]] | None = None
         self._stale, self._zoomed = True, False
-        self.pages, self._area = _Pages(), QScrollArea(accessibleName="Preview")
+        self.pages, self._area = _Pages(), named(QScrollArea(), "Preview")
         self._area.setProperty("role", "desk")
         self._area.setWidget(self.pages)
         self.warning = label(role="error", wrap=True)

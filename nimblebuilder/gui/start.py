@@ -29,6 +29,7 @@ from nimblebuilder.gui.widgets import (
     empty,
     framed,
     label,
+    named,
     refill,
     row,
     scrolling,
@@ -161,7 +162,7 @@ class StartPage(QWidget):
         self.proxy.setSourceModel(self.model)
         self.search = search_box("Search your characters")
         self.search.textChanged.connect(lambda text: self.proxy.setFilterFixedString(text.strip()))
-        self.view = QListView(accessibleName="Your characters", uniformItemSizes=True, spacing=2)
+        self.view = named(QListView(uniformItemSizes=True, spacing=2), "Your characters")
         self.view.setModel(self.proxy)
         self.view.setItemDelegate(CardDelegate(self.view))
         self.view.activated.connect(self._open)

@@ -11,63 +11,23 @@ from PySide6.QtWidgets import QApplication
 from nimblebuilder.files import bundled
 from nimblebuilder.sheet.fonts import FACES, font_file
 
-_NAMES = (
-    "window",
-    "base",
-    "text",
-    "quiet",
-    "line",
-    "accent",
-    "on_accent",
-    "chosen",
-    "good",
-    "warn",
-    "bad",
-    "notice",
-    "desk",
-)
-LIGHT = dict(
-    zip(
-        _NAMES,
-        [
-            "#f3f2ee",
-            "#ffffff",
-            "#1e2226",
-            "#60676e",
-            "#d5d4ce",
-            "#1f5f80",
-            "#ffffff",
-            "#dcebf3",
-            "#2c7a4b",
-            "#9a5b00",
-            "#b3352b",
-            "#fdf3d8",
-            "#d9d8d2",
-        ],
-        strict=True,
-    )
-)
-DARK = dict(
-    zip(
-        _NAMES,
-        [
-            "#22262a",
-            "#191c1f",
-            "#e8eaec",
-            "#a0a8b0",
-            "#3c4248",
-            "#6db7de",
-            "#0e1a21",
-            "#253c4a",
-            "#6cc58f",
-            "#e8b054",
-            "#f08a80",
-            "#3d3420",
-            "#131517",
-        ],
-        strict=True,
-    )
-)
+# Each color in the light theme and in the dark.
+_COLORS = {
+    "window": ("#f3f2ee", "#22262a"),
+    "base": ("#ffffff", "#191c1f"),
+    "text": ("#1e2226", "#e8eaec"),
+    "quiet": ("#60676e", "#a0a8b0"),
+    "line": ("#d5d4ce", "#3c4248"),
+    "accent": ("#1f5f80", "#6db7de"),
+    "on_accent": ("#ffffff", "#0e1a21"),
+    "chosen": ("#dcebf3", "#253c4a"),
+    "good": ("#2c7a4b", "#6cc58f"),
+    "warn": ("#9a5b00", "#e8b054"),
+    "bad": ("#b3352b", "#f08a80"),
+    "notice": ("#fdf3d8", "#3d3420"),
+    "desk": ("#d9d8d2", "#131517"),
+}
+LIGHT, DARK = ({name: pair[side] for name, pair in _COLORS.items()} for side in (0, 1))
 colors: dict[str, str] = {}
 
 _STYLE = """
@@ -80,7 +40,8 @@ QPushButton, QToolButton {{ background: {base}; border: 1px solid {line}; border
 QPushButton:hover, QToolButton:hover {{ background: {chosen}; }}
 QPushButton:focus, QToolButton:focus {{ border: 2px solid {accent}; padding: 4px 11px; }}
 QPushButton:disabled, QToolButton:disabled {{ color: {quiet}; background: transparent; }}
-QPushButton[role="primary"]:enabled {{ background: {accent}; border-color: {accent}; color: {on_accent}; font-weight: 600; }}
+QPushButton[role="primary"]:enabled {{
+    background: {accent}; border-color: {accent}; color: {on_accent}; font-weight: 600; }}
 QPushButton[role="primary"]:focus {{ border-color: {text}; }}
 QPushButton[role="stat"] {{ font-size: 13pt; font-weight: 600; }}
 QPushButton[overridden="true"] {{ color: {warn}; border-color: {warn}; }}
@@ -91,7 +52,8 @@ QLineEdit:focus, QPlainTextEdit:focus, QTextBrowser:focus, QAbstractItemView:foc
 QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: none; padding: 0; }}
 QComboBox, QSpinBox {{ min-height: 26px; }}
 QHeaderView {{ border: none; }}
-QHeaderView::section {{ background: {base}; color: {quiet}; border: none; border-bottom: 1px solid {line}; padding: 4px; }}
+QHeaderView::section {{
+    background: {base}; color: {quiet}; border: none; border-bottom: 1px solid {line}; padding: 4px; }}
 QTableView, QTreeView, QListView {{ selection-background-color: {chosen}; selection-color: {text}; outline: none; }}
 QTreeView[role="steps"] {{ background: {window}; border-color: transparent; }}
 QTreeView[role="steps"]:focus {{ border-color: {accent}; }}

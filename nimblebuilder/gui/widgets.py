@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from html import escape
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import QSettings, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -31,10 +32,19 @@ from nimblebuilder.files import home
 
 STRETCH = None
 Child = QWidget | QLayout | None
+_Widget = TypeVar("_Widget", bound=QWidget)
 
 
 def settings() -> QSettings:
     return QSettings(str(home() / "settings.ini"), QSettings.Format.IniFormat)
+
+
+def named(widget: _Widget, name: str, **properties: object) -> _Widget:
+    """Give a widget the name that a screen reader speaks, and any Qt properties."""
+    widget.setAccessibleName(name)
+    for key, value in properties.items():
+        widget.setProperty(key, value)
+    return widget
 
 
 def literal(text: str) -> str:
@@ -66,7 +76,7 @@ class Elided(QLabel):
 
 
 def button(text: str, clicked: Callable[[], object], role: str = "", name: str = "") -> QPushButton:
-    made = QPushButton(literal(text), accessibleName=name or text)
+    made = named(QPushButton(literal(text)), name or text)
     made.setProperty("role", role)
     made.clicked.connect(lambda: clicked())
     return made
@@ -80,12 +90,12 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
 
 
 def search_box(name: str) -> QLineEdit:
-    return QLineEdit(placeholderText="Search…", accessibleName=name, clearButtonEnabled=True)
+    return named(QLineEdit(placeholderText="Search…", clearButtonEnabled=True), name)
 
 
 def combo(name: str, items: Iterable[tuple[str, object]] = (), chosen: Callable[[], object] | None = None) -> QComboBox:
     """`chosen` hears only of the user's own picks."""
-    made = QComboBox(accessibleName=name, maxVisibleItems=22)
+    made = named(QComboBox(maxVisibleItems=22), name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
     refill(made, items)
     if chosen:
@@ -104,7 +114,7 @@ def refill(box: QComboBox, items: Iterable[tuple[str, object]], current: object 
 
 
 def spin(name: str, low: int, high: int, changed: Callable[[int], object] | None = None) -> QSpinBox:
-    made = QSpinBox(accessibleName=name, minimum=low, maximum=high, keyboardTracking=False)
+    made = named(QSpinBox(minimum=low, maximum=high), name, keyboardTracking=False)
     if changed:
         made.valueChanged.connect(changed)
     return made
@@ -118,7 +128,7 @@ def set_quietly(box: QSpinBox, value: int, low: int | None = None, high: int | N
 
 
 def reader(name: str) -> QTextBrowser:
-    made = QTextBrowser(accessibleName=name, openLinks=False)
+    made = named(QTextBrowser(openLinks=False), name)
     made.document().setDocumentMargin(12)
     return made
 
@@ -153,7 +163,8 @@ def framed(layout: QLayout, role: str = "", margin: int = 0) -> QFrame:
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(framed(layout))
     return area
 
@@ -173,7 +184,8 @@ class Banner(QFrame):
     dismissed = Signal()
 
     def __init__(self, text: str, actions: dict[str, Callable[[], object] | None]) -> None:
-        super().__init__(accessibleName=text)
+        super().__init__()
+        self.setAccessibleName(text)
         self.setProperty("role", "banner")
         self.message = label(text if len(text) < 700 else text[:700] + "…", wrap=True)
         buttons = [button(name, self.dismissed.emit) for name in actions]

@@ -21,7 +21,7 @@ from nimblebuilder.gui.builder.view import BuilderView
 from nimblebuilder.gui.document import Document, folder
 from nimblebuilder.gui.menus import Menus
 from nimblebuilder.gui.start import StartPage, is_example, note_recent, unused_path
-from nimblebuilder.gui.widgets import ask, choose_files, literal, settings
+from nimblebuilder.gui.widgets import ask, choose_files, literal, named, settings
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import resolve
 from nimblebuilder.rules.carry import Opened, open_file
@@ -32,7 +32,8 @@ from nimblebuilder.sheet.text import as_text
 
 class MainWindow(QMainWindow):
     def __init__(self, library: Library) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.library = library
         self._reporting = False
         self.set_theme()
@@ -42,7 +43,7 @@ class MainWindow(QMainWindow):
         self.start.new_wanted.connect(self.new)
         self.start.quick_wanted.connect(self.new)
         self.start.open_wanted.connect(self.open)
-        self.tabs = QTabWidget(tabsClosable=True, accessibleName="Open characters")
+        self.tabs = named(QTabWidget(tabsClosable=True), "Open characters")
         self.tabs.addTab(self.start, "Start")
         for side in QTabBar.ButtonPosition:
             self.tabs.tabBar().setTabButton(0, side, None)
@@ -297,7 +298,7 @@ class MainWindow(QMainWindow):
             for pack in self.library.packs.values()
             if "credit" in pack.data and "edition" not in pack.data
         )
-        ours = "The code is under the MIT License. It uses Qt, under the LGPL, and Fira Sans, under the SIL Open Font License."
+        ours = "The code is under the MIT License. It uses Qt (LGPL) and Fira Sans (SIL Open Font License)."
         ask(self, f"Nimble Builder {__version__}", "\n\n".join([ours, *credits]), warning=False)
 
     def report_crash(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

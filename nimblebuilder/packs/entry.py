@@ -137,7 +137,7 @@ class Entry:
 
 def effect_tags(effect: Json) -> set[str]:
     """The tags that follow from how a spell, weapon or action works."""
-    tags = {name for name in ("save", "damage", "heal") if name in effect}
+    tags: set[str] = {name for name in ("save", "damage", "heal") if name in effect}
     tags.add(fold(effect.get("takes", "action")))
     if "attack" in effect:
         tags |= {"auto-hit"} if effect["attack"] == "auto" else {"attack-roll", effect["attack"]}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
 from nimblebuilder import schemas
 from nimblebuilder.notation.formula import USE_STATS, parse
@@ -73,5 +74,5 @@ def _cycles(pack: Pack, catalog: Catalog) -> Iterator[Finding]:
         TopologicalSorter(needs).prepare()
     except CycleError as error:
         stats = error.args[1][::-1]
-        if ours := next((writers[edge] for edge in zip(stats, stats[1:], strict=False) if edge in writers), None):
+        if ours := next((writers[edge] for edge in pairwise(stats) if edge in writers), None):
             yield Finding(ours.file, "error", f"{ours.name}: a formula refers to itself: {' → '.join(stats)}.")

@@ -55,8 +55,8 @@ def open_build(build: Build, library: Library, path: Path, prefer_carried: Colle
                 carried.entries += [entry for entry in installed.entries if entry.id not in ours]
                 packs.append(carried)
             else:
-                message = f"The installed pack {installed.name} is used, and differs from the character's copy in {listed(changed)}."
-                notices.append(Problem("warning", message))
+                message = f"The installed pack {installed.name} is used, and differs from the character's copy"
+                notices.append(Problem("warning", f"{message} in {listed(changed)}."))
                 if gone := [e for e in carried.entries if e.id not in _ids(installed)]:
                     packs.append(Pack(installed.data, installed.path, installed.built_in, [*installed.entries, *gone]))
     try:

@@ -45,8 +45,9 @@ def _holdings(character: Character) -> list[str]:
         for h in character.state.held
         if h.entry.kind == "skill"
     ]
-    named = [*character.talents, *character.spells, *character.unprepared, *(item.entry for item in character.items)]
-    return list(dict.fromkeys([*(thing.name for thing in named), *trained]))
+    names = [talent.name for talent in character.talents]
+    names += [use.name for use in (*character.spells, *character.unprepared)]
+    return list(dict.fromkeys([*names, *(item.entry.name for item in character.items), *trained]))
 
 
 def changes(before: Character, after: Character) -> Changes:

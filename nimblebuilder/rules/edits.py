@@ -134,7 +134,7 @@ def place_score(character: Character, ability: str, value: int | None) -> Build:
     pool = ability_pool(character.state)
     old = scores.pop(ability, None)
     holders = [name for name, score in scores.items() if score == value]
-    if pool and holders and len(holders) >= pool.count(value):
+    if pool and value is not None and holders and len(holders) >= pool.count(value):
         scores.pop(holders[0])
         if old is not None:
             scores[holders[0]] = old

@@ -81,8 +81,8 @@ class Offers:
             return "" if entry in choice.among else "You no longer have it."
         if entry in choice.picks and not self.offers(choice, entry):
             return "It is not on offer here."
-        if entry.kind == "spell" and entry.get("level", 0) > self.highest_spell(choice):
-            return f"It is a level {entry.get('level')} spell, and here you can pick up to level {self.highest_spell(choice)}."
+        if entry.kind == "spell" and entry.get("level", 0) > (highest := self.highest_spell(choice)):
+            return f"It is a level {entry.get('level')} spell, and here you can pick up to level {highest}."
         if choice.spec.get("as") == "expertise" and not self.state.proficient_with(entry):
             return "You need proficiency in it first."
         if other := self.other_source(choice, entry):

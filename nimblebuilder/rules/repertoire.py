@@ -47,7 +47,7 @@ def action_uses(stats: Stats, weapons: list[Use]) -> list[Use]:
             weapon = next((use for use in reversed(attacks) if wanted.matches(use.tags)), None)
             if weapon is None:
                 continue
-            tags |= weapon.tags - {"attack-action", weapon.subject.identity}
+            tags |= weapon.own_tags - {"attack-action", weapon.subject.identity}
             effect = {**weapon.effect, "takes": "action", "aliases": [], **effect}
             summary = summary.replace("$weapon", weapon.name)
         elif "attack" in effect and any(group.matches({*effect.get("tags", ())}) for group in stats.state.covers):
@@ -65,7 +65,7 @@ def spell_uses(stats: Stats, castings: dict[str, Casting]) -> tuple[list[Use], l
             casting = None if "ability" in held.how else casting_of(castings, held, held.how.get("casting"))
             ability = held.how.get("ability", casting.ability if casting else "")
             rows.setdefault((held.entry.key, ability), []).append((held, casting))
-    ready, written = [], []
+    ready, written = list[Use](), list[Use]()
     for (_, ability), sources in rows.items():
         held, casting = min(sources, key=lambda source: source[0].mode == "book")
         entry = held.entry

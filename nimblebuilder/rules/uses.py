@@ -20,6 +20,7 @@ class Use:
         own = {*tags, *effect.get("tags", ()), *effect_tags(effect), USE_TAG + fold(name)}
         if held.klass:
             own.add(f"from-{held.klass.id}")
+        self.own_tags = frozenset(own)  # before any module adds to them
         wording = reworded(stats.state, stats, own, name, summary)
         self.tags, self.name, self.hidden, self._template = wording.tags, wording.name, wording.hidden, wording.summary
         self.notes: list[str] = []

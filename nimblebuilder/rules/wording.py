@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Set
 from dataclasses import dataclass
+from functools import partial
 
 from nimblebuilder.rules.state import State
 from nimblebuilder.rules.stats import Scope, Stats
@@ -33,15 +35,15 @@ def reworded(state: State, stats: Stats, tags: Set[str], name: str = "", summary
             break
     for rule in rules:
         name, summary = rule.body.get("name", name), rule.body.get("summary", summary)
-        hidden = rule.body.get("hide", rule.body.get("remove", hidden))
+        hidden = bool(rule.body.get("hide", rule.body.get("remove", hidden)))
         additions += [rule.body["append"]] if "append" in rule.body else []
     summary = " ".join(filter(None, [summary, *additions]))
     for rule in rules if summary else ():
         for phrase, wording in rule.body.get("phrases", {}).items():
-            if phrase[1:] in summary:
-                summary = summary.replace(phrase, wording).replace(_capital(phrase), _capital(wording))
+            if phrase in summary.lower():
+                summary = re.sub(re.escape(phrase), partial(_in_case, wording), summary, flags=re.IGNORECASE)
     return Wording(frozenset(final), name, summary, hidden)
 
 
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def _in_case(wording: str, found: re.Match[str]) -> str:
+    return wording[:1].upper() + wording[1:] if found[0][0].isupper() else wording

@@ -107,7 +107,7 @@ def reference(character: Character) -> list[Block]:
     for use in sorted([*character.spells, *character.unprepared], key=lambda use: (use.level or 0, use.name)):
         entry, (badge, name, reach, effect) = use.entry, panels.spell_row(use).cells
         level = "" if use.level is None else f"level {use.level}" if use.level else "cantrip"
-        facts = [level, entry.get("school"), entry.get("components"), use in character.unprepared and "not prepared"]
+        facts = [level, entry.get("school"), entry.get("components"), "not prepared" * (use in character.unprepared)]
         words = tuple(span for span in effect if isinstance(span, Words))
         spans = (
             *badge,
@@ -118,7 +118,7 @@ def reference(character: Character) -> list[Block]:
             *cell(entry.get("description")),
         )
         spells.append(Row((spans,), use.name))
-    rulings = [entry for entry in character.held("ruling")]
+    rulings = character.held("ruling")
     groups = {
         "Talents": [
             row(t.name, t.summary, t.entry.get("description", ""), Words(t.note, "note"), quiet(t.origin))

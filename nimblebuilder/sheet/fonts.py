@@ -23,7 +23,7 @@ def _widths(face: str) -> dict[int, float]:
 
     font = TTFont(face, str(font_file(face)))
     pdfmetrics.registerFont(font)
-    return dict(font.face.charWidths)  # type: ignore[attr-defined]
+    return dict(font.face.charWidths)
 
 
 def load() -> None:

@@ -200,12 +200,12 @@ class Moves:
         notes = [*use.notes, *([f"needs {components.partition(' ')[2]}"] if " " in components else [])]
         reacts = "reaction" in use.tags and self.character.budget
         effect = cell(
-            reacts and strong("Reaction."),
+            strong("Reaction.") if reacts else None,
             test and strong(test),
             use.summary,
-            higher and quiet(f"↑\u00a0{higher}{every}"),
+            quiet(f"↑\u00a0{higher}{every}") if higher else None,
             Words("; ".join(notes), "note"),
-        )  # type: ignore[arg-type]
+        )
         cells = (cell(badge), cell(strong(use.name), marks), cell(quiet(reach)), (*effect, *boxes))
         fights = not use.tags.isdisjoint(("damage", "heal", "save", "attack-roll", "reaction", "bonus-action"))
         rank = b.SLOW if use.takes not in _ACTION_TYPES else b.COMBAT if fights else b.UTILITY

@@ -51,7 +51,7 @@ def render(
 def _render(characters: Sequence[Character], options: Options, progress: Callable[[int], None] | None) -> Export:
     fonts.load()
     out, warnings = io.BytesIO(), []
-    canvas = Canvas(out, invariant=True, initialFontName=fonts.FACES[0], lang="en")
+    canvas = Canvas(out, invariant=True, initialFontName=fonts.FACES[0], lang="en")  # type: ignore[arg-type]
     canvas.setTitle(
         ", ".join(character.name for character in characters)[:200].encode(errors="replace").decode()
         or "Character sheet"
@@ -102,7 +102,7 @@ def _palette(accent: str, ink_saving: bool) -> dict[str, Color | None]:
         "shade": HexColor("#dcdcdc"),
     }
     if ink_saving:
-        return {**colors, "accent": black, "solid": black, "on-solid": black, "tint": None}
+        return {**colors, "accent": grey, "solid": black, "on-solid": black, "tint": None, "shade": HexColor("#ececec")}
     main = HexColor(accent)
     tint = Color(*(0.91 + 0.09 * part for part in main.rgb()))
     return {**colors, "accent": main, "solid": main, "on-solid": HexColor("#ffffff"), "tint": tint}
@@ -124,7 +124,7 @@ def _paint(canvas: Canvas, form: Form, page: Page, ink_saving: bool) -> None:
                 words.textLine(text)
             case Shape():
                 if ink_saving and mark.fill == "solid":  # a heavy outline stands in for a solid badge
-                    mark = mark._replace(fill="", weight=1.2)
+                    mark = mark._replace(fill="", weight=1)
                 _shape(canvas, mark, colors[mark.stroke], colors[mark.fill], height)
             case Field():
                 form.add(mark, height)

@@ -102,7 +102,10 @@ def test_a_full_disk_leaves_the_old_file_whole(monkeypatch, tmp_path):
 
 def test_a_kill_during_a_save_leaves_the_old_file_whole():
     Path("c.json").write_text("old")
-    script = "import os, pathlib, nimblebuilder.files as f; os.fsync = lambda _: os._exit(9); f.write_atomic(pathlib.Path('c.json'), b'new')"
+    script = (
+        "import os, pathlib, nimblebuilder.files as f; "
+        "os.fsync = lambda _: os._exit(9); f.write_atomic(pathlib.Path('c.json'), b'new')"
+    )
     assert subprocess.call([sys.executable, "-c", script]) == 9
     assert Path("c.json").read_text() == "old"
 

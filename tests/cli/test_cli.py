@@ -24,7 +24,8 @@ def run(capsys):
 
 def test_new_then_show(run):
     run(
-        "new --name Grudge --ancestry human --class FIGHTER:5 --abilities str=15,con=13 --equip 'chain mail' --equip shield --equip battleaxe -o g.json"
+        "new --name Grudge --ancestry human --class FIGHTER:5 --abilities str=15,con=13 "
+        "--equip 'chain mail' --equip shield --equip battleaxe -o g.json"
     )
     assert "g.json: error: Fighting style: choose one." in run.err
     shown = run("show g.json --format json")
@@ -135,7 +136,10 @@ def test_bad_usage(run, line, message):
 
 
 def test_commands_never_import_qt():
-    script = f"import sys; from nimblebuilder.cli import main; main(['export', r'{EXAMPLES / 'glow.json'}', '-o', 'g.pdf']); sys.exit('PySide6' in sys.modules)"
+    script = (
+        f"import sys; from nimblebuilder.cli import main; main(['export', "
+        f"r'{EXAMPLES / 'glow.json'}', '-o', 'g.pdf']); sys.exit('PySide6' in sys.modules)"
+    )
     assert subprocess.call([sys.executable, "-c", script]) == 0
     assert Path("g.pdf").exists()
 

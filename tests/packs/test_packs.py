@@ -119,7 +119,11 @@ def test_review(entries, message):
 
 
 def test_a_pack_typed_by_hand():
-    text = '\ufeff{"Format": 1, "ID": " Ours", "name": "Ours", "Requires": ["SRD-2014 "],\r\n"Entries": [{"id": "Ring", "Kind": " Item", "name": " Ring ", "rules": [{"Modify": {"stat": "AC", "add": " Proficiency "}}]}]}'
+    text = (
+        '\ufeff{"Format": 1, "ID": " Ours", "name": "Ours", "Requires": ["SRD-2014 "],\r\n'
+        '"Entries": [{"id": "Ring", "Kind": " Item", "name": " Ring ", '
+        '"rules": [{"Modify": {"stat": "AC", "add": " Proficiency "}}]}]}'
+    )
     Path("p.json").write_bytes(text.encode())
     assert hero("--equip ring", Library.load([Path("p.json")])).stats.get("ac") == 12
 

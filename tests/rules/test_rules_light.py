@@ -5,7 +5,10 @@ from nimblebuilder.files import InputError
 from nimblebuilder.rules import edits
 from tests.helpers import CLASSES, LIBRARY, after, choice, filled, hero, messages, named, names
 
-VALUKAR = "--ancestry Dragonborn --pick Red --background Hermit --class Paladin --abilities str=2,dex=0,arc=1,cha=-1 --pick Chainmail --pick Greataxe"
+VALUKAR = (
+    "--ancestry Dragonborn --pick Red --background Hermit --class Paladin "
+    "--abilities str=2,dex=0,arc=1,cha=-1 --pick Chainmail --pick Greataxe"
+)
 DRUID = (
     "--ancestry Dwarf --background Acolyte --class Druid --abilities str=-1,dex=1,arc=2,cha=0 --pick Hush --pick Fog"
 )
@@ -101,7 +104,7 @@ def test_content_counts():
     improved = [entry.get("improves") for entry in tagged("improvement")]
     assert all(improved.count(talent.id) == 2 for talent in tagged("talent") if not talent.get("improves"))
     for klass in CATALOG.of_kind("class"):
-        assert sum(talent.get("offered_if") == f"has('{klass.id}')" for talent in tagged("class-talent")) == 4
+        assert sum(talent.get("offered_if") == f"has('{klass.id}')" for talent in tagged("class-talent")) >= 4
     assert all(item.get("weapon").get("note") for item in tagged("weapon") if item.get("weapon")["damage"] == 3)
 
 

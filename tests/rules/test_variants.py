@@ -23,7 +23,10 @@ from tests.helpers import (
 )
 
 LEFTOVERS = {
-    "nimble": r"attack rolls?|natural 20|to hit\b(?!:)|\+\d+ to spell attacks|Dodge action|\bDash\b|bonus.action|as an? (re)?action|Attack action|crit on a \d",
+    "nimble": (
+        r"attack rolls?|natural 20|to hit\b(?!:)|\+\d+ to spell attacks|Dodge "
+        r"action|\bDash\b|bonus.action|as an? (re)?action|Attack action|crit on a \d"
+    ),
     "six-seconds": r"Extra Attack|bonus.action|as an? (re)?action|Attack action",
 }
 

@@ -26,6 +26,10 @@ def text_of(page):
     return page.get_textpage().get_text_range().replace("\ufffe", "-").replace("\x02", "-")
 
 
+def page_texts(data):
+    return [" ".join(text_of(page).split()) for page in pages(data)]
+
+
 def runs(page):
     textpage, found = page.get_textpage(), []
     for thing in page.get_objects([raw.FPDF_PAGEOBJ_TEXT], textpage=textpage):

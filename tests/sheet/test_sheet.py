@@ -72,7 +72,8 @@ def test_the_page_follows_the_modules():
 
 def test_the_rules_light_page():
     druid = hero(
-        "--variant rules-light --ancestry Dwarf --background Acolyte --class Druid --abilities str=-1,dex=1,arc=2,cha=0 --pick Fog"
+        "--variant rules-light --ancestry Dwarf --background Acolyte "
+        "--class Druid --abilities str=-1,dex=1,arc=2,cha=0 --pick Fog"
     )
     text = text_of(page_of(druid))
     assert all(words in text for words in ("Arcana +2 +3 +4", "8–14", "CASTS PER REST", "SCARS"))

@@ -42,7 +42,8 @@ class AbilitiesPage(Page):
         self.places: dict[str, QComboBox] = {}
         self.spins: dict[str, QSpinBox] = {}
         self._labels: dict[str, tuple[QLabel, QLabel, QLabel]] = {}
-        grid = QGridLayout(horizontalSpacing=14, verticalSpacing=14)
+        grid = QGridLayout()
+        grid.setSpacing(14)
         grid.setColumnStretch(0, 1)
         for index, ability in enumerate(self.character.state.abilities):
             self.places[ability.id] = combo(ability.name, chosen=partial(self._place, ability))

@@ -42,7 +42,8 @@ class Chooser(Page):
         self.available.toggled.connect(self._narrow)
         self._facets = facets(self.character)
         self.filters = {name: combo(name, chosen=self._narrow) for name in self._facets}
-        self._grid = QGridLayout(spacing=6)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(6)
         self.view = plain_view("Options")
         self.view.setModel(self.proxy)
         self.view.setItemDelegate(CardDelegate(self.view))

@@ -13,7 +13,7 @@ from nimblebuilder.files import InputError
 from nimblebuilder.gui.document import Document
 from nimblebuilder.gui.models.steps import Stop
 from nimblebuilder.gui.page import Page
-from nimblebuilder.gui.widgets import STRETCH, ask, button, choose_files, column, label, row
+from nimblebuilder.gui.widgets import STRETCH, ask, button, choose_files, column, label, named, row
 from nimblebuilder.sheet.panels import DETAILS
 from nimblebuilder.sheet.portrait import read_portrait
 
@@ -35,12 +35,11 @@ class DetailsPage(Page):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.name, self.player = (
-            QLineEdit(accessibleName="Name", maxLength=1000),
-            QLineEdit(accessibleName="Player", maxLength=100),
+            named(QLineEdit(maxLength=1000), "Name"),
+            named(QLineEdit(maxLength=100), "Player"),
         )
         self.texts = {
-            name: QPlainTextEdit(accessibleName=text, tabChangesFocus=True, minimumHeight=50)
-            for name, text in DETAILS.items()
+            name: named(QPlainTextEdit(tabChangesFocus=True), text, minimumHeight=50) for name, text in DETAILS.items()
         }
         self._lines = {("name",): self.name, ("details", "player"): self.player}
         form = QFormLayout()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit,
 
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.gui.document import Document
-from nimblebuilder.gui.widgets import column, combo, label, refill, row, spin
+from nimblebuilder.gui.widgets import column, combo, label, named, refill, row, spin
 from nimblebuilder.packs.entry import Entry
 from nimblebuilder.rules import edits, inventions, resolve
 from nimblebuilder.rules.questions import Question
@@ -17,7 +17,9 @@ _PER = {"long-rest": "a long rest", "short-rest": "a short rest", "day": "a day"
 
 class InventDialog(QDialog):
     def __init__(self, parent: QWidget, document: Document, question: Question, entry: Entry | None = None) -> None:
-        super().__init__(parent, windowTitle="Invent your own", minimumWidth=500)
+        super().__init__(parent)
+        self.setWindowTitle("Invent your own")
+        self.setMinimumWidth(500)
         self._document, self._question, self._entry = document, question, entry
         self.made: Entry | None = None
         character = document.character
@@ -25,13 +27,11 @@ class InventDialog(QDialog):
         kinds = [entry.kind] if entry else inventions.kinds(question)
         start = inventions.Sketch.of(entry) if entry else inventions.Sketch(kinds[0])
         self.kind = combo("Kind", [(kind.capitalize(), kind) for kind in kinds], self._suit_kind)
-        self.name = QLineEdit(start.name, accessibleName="Name", maxLength=300)
-        self.summary = QPlainTextEdit(
-            start.summary, accessibleName="What it does", tabChangesFocus=True, maximumHeight=90
-        )
+        self.name = named(QLineEdit(start.name, maxLength=300), "Name")
+        self.summary = named(QPlainTextEdit(start.summary, tabChangesFocus=True), "What it does", maximumHeight=90)
         self.summary.setPlaceholderText("A line or two, enough to play from. This is printed on the sheet.")
         self.like = combo("Works like")
-        self.level, self.damage = spin("Spell level", 0, 9), QLineEdit(start.damage, accessibleName="Damage")
+        self.level, self.damage = spin("Spell level", 0, 9), named(QLineEdit(start.damage), "Damage")
         self.level.setValue(start.level if entry else inventions.usual_level(question))
         self.damage.setPlaceholderText("Only if it is a weapon, such as 1d8 or 2")
         self.ability = combo("Ability")

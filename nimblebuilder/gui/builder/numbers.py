@@ -68,7 +68,9 @@ def override(document: Document, number: Number, value: int | None) -> None:
 
 class OverrideDialog(QDialog):
     def __init__(self, parent: QWidget, document: Document, number: Number) -> None:
-        super().__init__(parent, windowTitle=number.label, minimumWidth=380)
+        super().__init__(parent)
+        self.setWindowTitle(number.label)
+        self.setMinimumWidth(380)
 
         def finish(value: int | None) -> None:
             override(document, number, value)

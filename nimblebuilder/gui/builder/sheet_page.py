@@ -26,7 +26,8 @@ class SheetPage(Page):
         self.model = TableModel(["Entry", "Kind", "Pin", "Hide"])
         self.view = table_view("Entries on the sheet", self.model, [0, 10, 5, 5])
         hint = label(
-            "A full page shortens its least-used entries to names. Pinned entries keep their text; hidden ones are not printed.",
+            "A full page shortens its least-used entries to names. "
+            "Pinned entries keep their text; hidden ones are not printed.",
             "quiet",
             wrap=True,
         )
@@ -37,8 +38,8 @@ class SheetPage(Page):
         refill(self.paper, _PAPERS, own.get("paper"))
         refill(self.look, _STYLES, own.get("style"))
         self.reference.setChecked(own.get("reference", False))
-        things = [*character.talents, *character.spells, *character.items]
-        entries = [*(thing.entry for thing in things), *character.held("ancestry"), *character.held("background")]
+        entries = [talent.entry for talent in character.talents] + [use.entry for use in character.spells]
+        entries += [item.entry for item in character.items] + character.held("ancestry") + character.held("background")
         lines = []
         for entry in dict.fromkeys(entries):
             ticks = [

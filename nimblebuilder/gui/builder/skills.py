@@ -70,7 +70,7 @@ class SkillsPage(Page):
                 "" if choice else f"Given by {held[0].origin.name}.",
                 bold=True,
                 checked=True,
-                change=choice and partial(self._set, choice, skill),
+                change=partial(self._set, choice, skill) if choice else None,
             )
         choice = next(
             (c for c, some in self._offers.items() if skill in some and c.spec.get("as", _MODES[0]) == mode), None

@@ -34,6 +34,7 @@ from nimblebuilder.gui.widgets import (
     framed,
     label,
     literal,
+    named,
     refill,
     restyle,
     row,
@@ -95,7 +96,7 @@ class BuilderView(QWidget):
 
     def _make_header(self) -> QWidget:
         document = self.document
-        self.name = QLineEdit(accessibleName="Character name", placeholderText="Name your character", maxLength=1000)
+        self.name = named(QLineEdit(placeholderText="Name your character", maxLength=1000), "Character name")
         self.name.setStyleSheet("font-size: 14pt; font-weight: 600; padding: 2px 6px")
         self.name.setFixedWidth(225)
         self.name.textEdited.connect(
@@ -116,8 +117,8 @@ class BuilderView(QWidget):
 
     def _make_steps(self) -> QWidget:
         self.model = StepModel()
-        self.steps = QTreeView(
-            accessibleName="Steps", headerHidden=True, rootIsDecorated=False, indentation=0, minimumWidth=170
+        self.steps = named(
+            QTreeView(headerHidden=True, rootIsDecorated=False, indentation=0), "Steps", minimumWidth=170
         )
         self.steps.setProperty("role", "steps")
         self.steps.setItemsExpandable(False)

@@ -182,7 +182,7 @@ class OptionFilter(QAbstractProxyModel):
     def parent(self, child: Index = ROOT) -> QModelIndex:  # type: ignore[override]
         return QModelIndex()
 
-    def headerData(self, *_: Any) -> None:  # type: ignore[override]
+    def headerData(self, *_: Any) -> None:
         return None
 
     def mapToSource(self, index: Index) -> QModelIndex:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from nimblebuilder.gui import theme
-from nimblebuilder.gui.widgets import tip
+from nimblebuilder.gui.widgets import named, tip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -20,7 +20,7 @@ Role = Qt.ItemDataRole
 
 @dataclass(frozen=True)
 class Cell:
-    """With `checked` it has a check box. With `change` it can be ticked or edited; `value` is what an editor starts at."""
+    """With `checked` it has a check box. With `change` it can be ticked, or edited starting from `value`."""
 
     text: str = ""
     tip: str = ""
@@ -120,7 +120,7 @@ _ANSWERED = frozenset(
 
 
 def plain_view(name: str) -> QTableView:
-    view = QTableView(accessibleName=name, showGrid=False, wordWrap=False, tabKeyNavigation=False)
+    view = named(QTableView(showGrid=False, wordWrap=False), name, tabKeyNavigation=False)
     view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
     view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
     view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)

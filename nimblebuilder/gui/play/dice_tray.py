@@ -13,11 +13,13 @@ from nimblebuilder.gui.widgets import column, label
 _CAPTIONS = {"primary": "Primary", "dropped": "dropped", "explosion": "explodes"}
 
 
+def _face(die: Die) -> str:
+    captioned = die.role == "dropped" or (die.role in _CAPTIONS and die.sides != 20)
+    return f"{die.face} ({_CAPTIONS[die.role].lower()})" if captioned else str(die.face)
+
+
 def roll_text(roll: Roll) -> str:
-    faces = ", ".join(
-        f"{die.face}{f' ({_CAPTIONS[die.role].lower()})' if (die.role in _CAPTIONS and die.sides != 20) or die.role == 'dropped' else ''}"
-        for die in roll.dice
-    )
+    faces = ", ".join(map(_face, roll.dice))
     result = (
         "a miss"
         if roll.outcome == "miss"

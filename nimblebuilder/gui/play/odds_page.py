@@ -31,7 +31,10 @@ class Chart(QWidget):
     """A group of bars for each attack, one bar for each target."""
 
     def __init__(self) -> None:
-        super().__init__(accessibleName="Chart of mean damage", minimumHeight=130, maximumHeight=170)
+        super().__init__()
+        self.setAccessibleName("Chart of mean damage")
+        self.setMinimumHeight(130)
+        self.setMaximumHeight(170)
         self.series: Sequence[str] = ()
         self.groups: list[tuple[str, list[float]]] = []
 

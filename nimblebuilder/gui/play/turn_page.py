@@ -11,7 +11,7 @@ from nimblebuilder.gui.document import Document
 from nimblebuilder.gui.models.steps import Stop
 from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
 from nimblebuilder.gui.page import Page
-from nimblebuilder.gui.widgets import STRETCH, button, column, label, row
+from nimblebuilder.gui.widgets import STRETCH, button, column, label, named, row
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.compare import cost_text
 from nimblebuilder.rules.uses import Use
@@ -23,8 +23,8 @@ class TurnPage(Page):
         self._taken: list[Use | None] = []  # None ends a turn
         self._planned_for: Character | None = None
         self.budget, self.feet = (
-            QProgressBar(accessibleName="Left to spend"),
-            QProgressBar(accessibleName="Movement left"),
+            named(QProgressBar(), "Left to spend"),
+            named(QProgressBar(), "Movement left"),
         )
         self.status, self.refusal = label(role="strong"), label(role="error", wrap=True)
         self.model, self.log = TableModel(["Click to take it", "Now"]), TableModel(["Taken", "Paid"])

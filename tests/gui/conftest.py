@@ -1,0 +1,40 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from nimblebuilder.gui.window import MainWindow
+from nimblebuilder.packs.library import Library
+from tests.gui.driver import Dialogs, Player
+
+
+@pytest.fixture
+def dialogs(qapp):
+    made = Dialogs()
+    yield made
+    made.timer.stop()
+    assert (made.faults, made.waiting) == ([], [])
+
+
+@pytest.fixture
+def launch(qtbot, dialogs):
+    """Start the builder. Each call is another run over the same user folder."""
+    windows = []
+
+    def run():
+        windows.append(window := MainWindow(Library.load()))
+        window.show()
+        window.recover()
+        qtbot.waitExposed(window)
+        return Player(window, dialogs)
+
+    yield run
+    for widget in QApplication.topLevelWidgets():
+        widget.hide()
+    for window in windows:
+        for view in window.views:
+            view.document.close()
+        window.deleteLater()
+
+
+@pytest.fixture
+def player(launch):
+    return launch()
