@@ -21,5 +21,6 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("NIMBLEBUILDER_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    (tmp_path / "data").mkdir()  # the trash goes here
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"

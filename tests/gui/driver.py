@@ -11,6 +11,13 @@ LEFT = Qt.MouseButton.LeftButton
 Key = Qt.Key
 
 
+def activate(window):
+    """With no window manager, nothing hands the focus back when a popup or dialog closes."""
+    QApplication.processEvents()
+    window.windowHandle().requestActivate()
+    QApplication.processEvents()
+
+
 def click(widget):
     QApplication.processEvents()
     assert widget.isVisible() and widget.isEnabled()
@@ -44,6 +51,7 @@ def cells(view):
 
 def type_in(widget, text):
     assert widget.isVisible() and widget.isEnabled()
+    activate(widget.window())
     widget.setFocus()
     QTest.keyClick(widget, Key.Key_A, Qt.KeyboardModifier.ControlModifier)
     QTest.keyClick(widget, Key.Key_Delete)
@@ -66,8 +74,7 @@ def select(box, text):
 
 
 def keys(window, sequence):
-    window.activateWindow()
-    QTest.qWaitForWindowActive(window)
+    activate(window)
     QTest.keySequence(window.focusWidget() or window, QKeySequence(sequence))
 
 
@@ -75,7 +82,7 @@ def drop(window, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(Path(path).resolve()))])
     how = (Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
-    QApplication.sendEvent(window, QDragEnterEvent(QPoint(5, 5), *how))
+    QApplication.sendEvent(window, QDragEnterEvent(QPointF(5, 5), *how))
     QApplication.sendEvent(window, QDropEvent(QPointF(5, 5), *how))
 
 

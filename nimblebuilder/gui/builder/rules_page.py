@@ -77,7 +77,7 @@ class RulesPage(Page):
                     switch = self.switches[entry] = (QRadioButton if entries is variants else QCheckBox)(
                         literal(entry.name)
                     )
-                    switch.clicked.connect(partial(self._switch, entry))
+                    switch.clicked.connect(lambda _=False, entry=entry: self._switch(entry))
                     summary = label(entry.plain_summary, "quiet", wrap=True)
                     summary.setIndent(22)
                     pair = column(switch, summary)
@@ -94,7 +94,8 @@ class RulesPage(Page):
         )
         self.rulings.setHtml(heading("House rulings") + paragraph(intro, "quiet") + "".join(rulings))
 
-    def _switch(self, entry: Entry, on: bool) -> None:
+    def _switch(self, entry: Entry) -> None:
+        on = self.switches[entry].isChecked()
         if entry.kind == "variant":
             switch_variant(self.document, entry)
         else:
