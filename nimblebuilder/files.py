@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import uuid
+from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,13 @@ def home() -> Path:
     import platformdirs
 
     return platformdirs.user_data_path("NimbleBuilder", appauthor=False)
+
+
+def make_folder(path: Path) -> Path:
+    """If it cannot be made, writing there says why."""
+    with suppress(OSError):
+        path.mkdir(parents=True, exist_ok=True)
+    return path
 
 
 def read_bytes(path: Path) -> bytes:

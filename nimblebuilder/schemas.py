@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -52,7 +53,8 @@ def _inline(node: Any, file: str) -> Any:
     if "$ref" not in node:
         return own
     target = load(file + node["$ref"] if node["$ref"].startswith("#") else node["$ref"])
-    return {"allOf": [target], **own} if own.keys() - {"description", "title"} else {**target, **own}
+    only_notes = all(key in ("description", "title", "examples") or key.startswith("x-") for key in own)
+    return {**target, **own} if only_notes else {"allOf": [target], **own}
 
 
 def tidy(value: Any, schema: Json, file: Path | str = "") -> Any:
@@ -82,8 +84,19 @@ def _validator(name: str) -> Draft202012Validator:
     return Draft202012Validator(load(name))
 
 
+@cache
+def _passes(name: str) -> Callable[[Any], bool]:
+    """jsonschema-rs passes good data some 200 times faster; jsonschema judges and explains whatever it doesn't."""
+    import jsonschema_rs
+
+    return jsonschema_rs.Draft202012Validator(load(name), validate_formats=False).is_valid
+
+
 def faults(value: Any, name: str) -> list[tuple[str, str]]:
     """(place, message) for each way in which the value breaks the named schema."""
+    with suppress(ValueError):
+        if _passes(name)(value):
+            return []
     found = ((place(error.absolute_path), _plain(error)) for error in _validator(name).iter_errors(value))
     return list(dict.fromkeys(found))
 

@@ -15,11 +15,11 @@ from nimblebuilder.cli.report import as_json
 from nimblebuilder.combat.odds import armors, targets
 from nimblebuilder.combat.primary import primary_odds
 from nimblebuilder.combat.turn import Turn
-from nimblebuilder.files import InputError, parse_json, read_bytes, write_atomic
+from nimblebuilder.files import InputError, write_atomic
 from nimblebuilder.notation.dice import parse_dice
 from nimblebuilder.packs.catalog import nearest
 from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import Finding, read_pack
+from nimblebuilder.packs.pack import Finding, is_pack, read_pack
 from nimblebuilder.packs.review import review
 from nimblebuilder.rules import Character, edits, resolve
 from nimblebuilder.rules.carry import open_file, with_homebrew
@@ -86,21 +86,12 @@ def run_show(args: Namespace) -> int:
     return 0
 
 
-def _is_pack(path: Path) -> bool:
-    if path.is_dir() or path.name.lower() == "pack.json":
-        return True
-    raw = read_bytes(path)
-    data = {} if raw.startswith(b"%PDF") else parse_json(raw, path)
-    keys = {key.strip().lower() for key in data} if isinstance(data, dict) else set()
-    return "variant" not in keys and bool(keys & {"entries", "id"})
-
-
 def run_check(args: Namespace) -> int:
     library, findings, unreadable = Library.load(args.pack), list[Finding](), False
     packs, characters = [], []
     for path in args.paths:
         try:
-            if _is_pack(path):
+            if is_pack(path):
                 packs.append(read_pack(path))
             else:
                 characters.append(path)

@@ -2,34 +2,30 @@
 
 from __future__ import annotations
 
-import logging
 import random
 import re
-import uuid
 from collections.abc import Callable, Collection
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QFileSystemWatcher, QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.builds.store import write_build
-from nimblebuilder.files import InputError, dump_json, home, read_bytes, write_atomic
+from nimblebuilder.files import InputError, Json, home, make_folder, read_bytes
+from nimblebuilder.gui.autosave import Autosave
+from nimblebuilder.gui.widgets import literal
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.carry import Opened, open_build, with_homebrew
 
-AUTOSAVE_MS = 700
+AUTOSAVES = "autosave"
 UNDO_LIMIT = 1000
 
 
-def folder(name: str) -> Path:
-    """A folder inside the user's own. If it cannot be made, writing there says why."""
-    try:
-        (home() / name).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        logging.getLogger("nimblebuilder").warning("%s", error)
-    return home() / name
+def characters_folder() -> Path:
+    return make_folder(home() / "characters")
 
 
 def file_name(name: str, suffix: str) -> str:
@@ -38,25 +34,27 @@ def file_name(name: str, suffix: str) -> str:
     return f"{' '.join(stem.split()) or 'Character'}{' character' if reserved else ''}{suffix}"
 
 
-class _Edit(QUndoCommand):
-    def __init__(self, document: Document, text: str, after: Build, run: str) -> None:
-        super().__init__(text)
-        self._document, self._before, self._after, self._run = document, document.build, after, run
+class Edit(QUndoCommand):
+    """Swaps one whole state for another. Edits with the same `run`, such as keystrokes in one field, undo together."""
+
+    def __init__(self, show: Callable[[Any], None], text: str, before: object, after: object, run: str) -> None:
+        super().__init__(literal(text))
+        self._show, self._before, self._after, self._run = show, before, after, run
 
     def id(self) -> int:
         return 1 if self._run else -1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, _Edit) or other._run != self._run:
+        if not isinstance(other, Edit) or other._run != self._run:
             return False
         self._after = other._after
         return True
 
     def redo(self) -> None:
-        self._document.show(self._after)
+        self._show(self._after)
 
     def undo(self) -> None:
-        self._document.show(self._before)
+        self._show(self._before)
 
 
 class Document(QObject):
@@ -74,11 +72,8 @@ class Document(QObject):
         self._on_disk: bytes | None = None
         self._watcher = QFileSystemWatcher(self)
         self._watcher.fileChanged.connect(self._look_at_disk)
-        self._draft = folder("autosave") / f"{uuid.uuid4().hex}.json"
-        self._lock = QLockFile(f"{self._draft}.lock")
-        self._lock.tryLock(0)
-        self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
-        self._timer.timeout.connect(self.autosave)
+        self.autosave = Autosave(self, AUTOSAVES, self._unsaved)
+        self.autosave.failed.connect(self.said)
         if path:
             self._remember(path)
 
@@ -95,7 +90,6 @@ class Document(QObject):
         return not self.undo.isClean()
 
     def edit(self, text: str, make: Build | Callable[[], Build | None], run: str = "") -> bool:
-        """Edits with the same `run`, such as keystrokes in one field, undo together."""
         try:
             build = make if isinstance(make, Build) else make()
         except InputError as error:
@@ -103,13 +97,12 @@ class Document(QObject):
             return False
         if build is None or build == self.build:
             return False
-        self.undo.push(_Edit(self, text[:60].replace("&", "&&"), build, run))
+        self.undo.push(Edit(self.show, text, self.build, build, run))
         return True
 
     def show(self, build: Build) -> None:
         self.character = resolve(build, self.character.library)
-        if not self._timer.isActive():
-            self._timer.start()
+        self.autosave.soon()
         self.changed.emit()
 
     def use_library(self, library: Library, prefer_carried: Collection[str] = (), build: Build | None = None) -> None:
@@ -151,25 +144,10 @@ class Document(QObject):
         write_build(with_homebrew(self.character), path)
         self._remember(path)
         self.undo.setClean()
-        self.autosave()
+        self.autosave.write()
         self.changed.emit()
 
-    def autosave(self) -> bool:
-        try:
-            if self.modified:
-                write_atomic(
-                    self._draft,
-                    dump_json({"path": str(self.path or ""), "character": with_homebrew(self.character).data}),
-                )
-            else:
-                self._draft.unlink(missing_ok=True)
-        except (InputError, OSError) as error:
-            self.said.emit(f"Autosave failed: {error}")
-            return False
-        return True
-
-    def close(self) -> None:
-        self._timer.stop()
-        self.undo.setClean()
-        self.autosave()
-        self._lock.unlock()
+    def _unsaved(self) -> Json | None:
+        return (
+            {"path": str(self.path or ""), "character": with_homebrew(self.character).data} if self.modified else None
+        )

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from nimblebuilder.gui.start import recent_files
-from nimblebuilder.gui.widgets import literal, settings
+from nimblebuilder.gui.widgets import literal, settings, undo_actions
 
 if TYPE_CHECKING:
     from nimblebuilder.gui.window import MainWindow
@@ -43,17 +43,8 @@ class Menus:
         add(menu, "&Close", lambda: window.close_tab(window.tabs.currentIndex()), "Ctrl+W", True)
         add(menu, "&Quit", window.close, "Ctrl+Q")
         menu = bar.addMenu("&Edit")
-        for name, action, keys in (
-            ("Undo", window.undo.createUndoAction(window, "&Undo"), QKeySequence.keyBindings(Key.Undo)),
-            (
-                "Redo",
-                window.undo.createRedoAction(window, "&Redo"),
-                [QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")],
-            ),
-        ):
-            action.setShortcuts(keys)
-            menu.addAction(action)
-            self.actions[name] = action
+        self.actions["Undo"], self.actions["Redo"] = history = undo_actions(window.undo, window)
+        menu.addActions(history)
         menu.addSeparator()
         add(menu, "&Find", window.find_in_page, Key.Find)
         add(menu, "Copy as &text", partial(window.copy_text, False), "", True)
@@ -65,7 +56,9 @@ class Menus:
         menu.addSeparator()
         add(menu, "&Odds and rolls", lambda: window.view.go("odds", focus=True), "Ctrl+D", True)
         menu = bar.addMenu("&Packs")
-        add(menu, "&Manage packs…", window.manage_packs)
+        add(menu, "&Manage packs…", window.manage_packs, "Ctrl+K")
+        add(menu, "&New pack…", lambda: window.manager.new_pack())
+        add(menu, "Move an &invented entry into a pack…", window.move_invention, "", True)
         menu = bar.addMenu("&View")
         themes = QActionGroup(window)
         for choice, text in (("system", "Follow the &system"), ("light", "&Light"), ("dark", "&Dark")):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from PySide6.QtCore import QBuffer, QByteArray, QIODevice, QRect, QSize, Qt, QTimer, Signal
@@ -11,10 +12,9 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
-from nimblebuilder.gui.document import Document
 from nimblebuilder.gui.widgets import STRETCH, button, column, label, named, row
 from nimblebuilder.packs.library import Library
-from nimblebuilder.rules import resolve
+from nimblebuilder.rules import Character, resolve
 
 PAD = 10
 ZOOMED = 900
@@ -70,9 +70,9 @@ class Preview(QWidget):
     drawn = Signal()
     _finished = Signal(object)
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, character: Callable[[], Character], title: str = "Your sheet") -> None:
         super().__init__(minimumWidth=240)
-        self._document = document
+        self._character = character
         self._job: Future[tuple[list[QImage], list[str]]] | None = None
         self._stale, self._zoomed = True, False
         self.pages, self._area = _Pages(), named(QScrollArea(), "Preview")
@@ -82,18 +82,17 @@ class Preview(QWidget):
         self.warning.hide()
         self._zoom = button("Zoom in", self._toggle_zoom)
         self.setLayout(
-            column(row(label("Your sheet", "strong"), STRETCH, self._zoom), self._area, self.warning, grow=self._area)
+            column(row(label(title, "strong"), STRETCH, self._zoom), self._area, self.warning, grow=self._area)
         )
         self._timer = QTimer(self, singleShot=True, interval=25)
         self._timer.timeout.connect(self._start)
         self._finished.connect(self._show, Qt.ConnectionType.QueuedConnection)
-        document.changed.connect(self._request)
 
     @property
     def busy(self) -> bool:
         return self._stale or self._job is not None
 
-    def _request(self) -> None:
+    def request(self) -> None:
         self._stale = True
         self._timer.start()
 
@@ -108,7 +107,7 @@ class Preview(QWidget):
     def _start(self) -> None:
         if self._job is None and self._stale and self.isVisible():
             self._stale = False
-            character, width = self._document.character, (self._width() - 2 * PAD) * self.devicePixelRatioF()
+            character, width = self._character(), (self._width() - 2 * PAD) * self.devicePixelRatioF()
             self._job = _WORKER.submit(
                 _draw, character.build, character.library, max(100, round(width * (1 if width > 800 else 2)))
             )
@@ -139,11 +138,11 @@ class Preview(QWidget):
         self._zoomed = not self._zoomed
         self._zoom.setText("Whole page" if self._zoomed else "Zoom in")
         self._fit()
-        self._request()
+        self.request()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
-        self._request()
+        self.request()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._timer.start()

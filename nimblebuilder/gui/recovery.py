@@ -7,12 +7,11 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile
-
 from nimblebuilder import __version__
 from nimblebuilder.builds.store import build_from
 from nimblebuilder.files import InputError, home, read_json
-from nimblebuilder.gui.document import Document, folder
+from nimblebuilder.gui.autosave import orphans
+from nimblebuilder.gui.document import AUTOSAVES, Document
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules.carry import open_build
 
@@ -20,24 +19,18 @@ from nimblebuilder.rules.carry import open_build
 def recover(library: Library) -> tuple[list[Document], list[str]]:
     """Documents for the autosaves that no running builder holds, and messages about any that cannot be read."""
     documents, faults = [], []
-    for draft in sorted(folder("autosave").glob("*.json")):
-        lock = QLockFile(f"{draft}.lock")
-        lock.setStaleLockTime(0)
-        if not lock.tryLock(0):
-            continue
+    for draft in orphans(AUTOSAVES):
         try:
             data = read_json(draft)
             data = data if isinstance(data, dict) else {}
             opened = open_build(build_from(data.get("character"), draft), library, draft)
             document = Document(opened, Path(str(data["path"])) if data.get("path") else None)
             document.undo.resetClean()
-            if document.autosave():
+            if document.autosave.write():
                 draft.unlink()
             documents.append(document)
         except InputError as error:
             faults.append(f"An autosave could not be opened, and is left in place. {error}")
-        finally:
-            lock.unlock()
     return documents, faults
 
 

@@ -17,7 +17,7 @@ from nimblebuilder.builds.store import read_builds, write_build
 from nimblebuilder.files import InputError, bundled
 from nimblebuilder.gui import theme
 from nimblebuilder.gui.builder.details import portrait_pixmap
-from nimblebuilder.gui.document import file_name, folder
+from nimblebuilder.gui.document import characters_folder, file_name
 from nimblebuilder.gui.models.cards import CARD, Card, CardDelegate
 from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.gui.widgets import (
@@ -56,7 +56,7 @@ def note_recent(path: Path) -> None:
 
 def character_files() -> list[Path]:
     """The user's folder and whatever they have opened from elsewhere, the latest first."""
-    paths = {*(path.resolve() for path in folder("characters").glob("*.json") if path.is_file()), *recent_files()}
+    paths = {*(path.resolve() for path in characters_folder().glob("*.json") if path.is_file()), *recent_files()}
     return sorted(paths, key=lambda path: -path.stat().st_mtime)
 
 
@@ -266,5 +266,5 @@ class StartPage(QWidget):
 
 
 def unused_path(name: str) -> Path:
-    paths = (folder("characters") / file_name(name, f"{f' {n}' * (n > 1)}.json") for n in range(1, 100_000))
+    paths = (characters_folder() / file_name(name, f"{f' {n}' * (n > 1)}.json") for n in range(1, 100_000))
     return next(path for path in paths if not path.exists())

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from html import escape
 from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QSettings, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QDropEvent, QKeySequence, QPainter, QPaintEvent, QUndoGroup, QUndoStack
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -28,7 +29,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from nimblebuilder.files import home
+from nimblebuilder.files import InputError, home
 
 STRETCH = None
 Child = QWidget | QLayout | None
@@ -213,6 +214,26 @@ def ask(parent: QWidget, text: str, detail: str = "", answers: tuple[str, ...] =
     clicked = box.clickedButton()
     box.deleteLater()
     return next((answer for answer, made in zip(answers, buttons, strict=True) if made is clicked), answers[-1])
+
+
+@contextmanager
+def explaining(parent: QWidget, what: str) -> Iterator[None]:
+    """Bad input ends the block, and is explained."""
+    try:
+        yield
+    except InputError as error:
+        ask(parent, what, str(error))
+
+
+def undo_actions(history: QUndoGroup | QUndoStack, parent: QWidget) -> list[QAction]:
+    undo, redo = history.createUndoAction(parent, "&Undo"), history.createRedoAction(parent, "&Redo")
+    undo.setShortcuts(QKeySequence.StandardKey.Undo)
+    redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+    return [undo, redo]
+
+
+def dropped(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
 
 
 def choose_files(parent: QWidget, title: str, start: Path, kinds: str, suffix: str = "") -> list[Path]:

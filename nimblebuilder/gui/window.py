@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import suppress
+from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
 
@@ -18,13 +17,17 @@ from nimblebuilder.files import InputError
 from nimblebuilder.gui import output, recovery, theme
 from nimblebuilder.gui.builder.details import PICTURES, set_portrait
 from nimblebuilder.gui.builder.view import BuilderView
-from nimblebuilder.gui.document import Document, folder
+from nimblebuilder.gui.document import Document, characters_folder
+from nimblebuilder.gui.editor.adopt import move_invention
+from nimblebuilder.gui.editor.manager import PackManager
+from nimblebuilder.gui.editor.packs import Packs
 from nimblebuilder.gui.menus import Menus
 from nimblebuilder.gui.start import StartPage, is_example, note_recent, unused_path
-from nimblebuilder.gui.widgets import ask, choose_files, literal, named, settings
+from nimblebuilder.gui.widgets import ask, choose_files, dropped, explaining, literal, named, settings
 from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.pack import is_pack
 from nimblebuilder.rules import resolve
-from nimblebuilder.rules.carry import Opened, open_file
+from nimblebuilder.rules.carry import Opened, open_file, with_homebrew
 from nimblebuilder.rules.fill import fill
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.text import as_text
@@ -34,7 +37,8 @@ class MainWindow(QMainWindow):
     def __init__(self, library: Library) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self.library = library
+        self.packs = Packs(self, library)
+        self.packs.changed.connect(self._use_packs)
         self._reporting = False
         self.set_theme()
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
@@ -60,6 +64,14 @@ class MainWindow(QMainWindow):
             self.say("Some installed packs have problems. See Packs, Manage packs.")
 
     @property
+    def library(self) -> Library:
+        return self.packs.library
+
+    @cached_property
+    def manager(self) -> PackManager:
+        return PackManager(self, self.packs)
+
+    @property
     def views(self) -> list[BuilderView]:
         return [view for index in range(self.tabs.count()) if isinstance(view := self.tabs.widget(index), BuilderView)]
 
@@ -71,13 +83,6 @@ class MainWindow(QMainWindow):
 
     def say(self, text: str) -> None:
         self.statusBar().showMessage(text, 12_000)
-
-    @contextmanager
-    def explaining(self, what: str) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            ask(self, what, str(error))
 
     def _show_titles(self) -> None:
         for view in self.views:
@@ -141,7 +146,7 @@ class MainWindow(QMainWindow):
 
     def browse(self) -> None:
         for path in choose_files(
-            self, "Open a character", folder("characters"), "Characters (*.json *.pdf);;All files (*)"
+            self, "Open a character", characters_folder(), "Characters (*.json *.pdf);;All files (*)"
         ):
             self.open(path)
 
@@ -150,7 +155,11 @@ class MainWindow(QMainWindow):
         if known := next((view for view in self.views if view.document.path == path.resolve()), None):
             self.tabs.setCurrentWidget(known)
             return
-        with self.explaining("This file cannot be opened. It has not been changed."):
+        with explaining(self, "This file cannot be opened. It has not been changed."):
+            if is_pack(path):
+                if name := self.packs.install(path):
+                    self.say(f"The pack {name} is installed.")
+                return
             own = path.suffix.lower() != ".pdf" and not is_example(path)
             for opened in open_file(path, self.library):
                 self.add(Document(opened, path if own else None))
@@ -163,18 +172,19 @@ class MainWindow(QMainWindow):
             self.add(document).announce(
                 "recovered", "This unsaved work was recovered from the last time that the builder ran."
             )
+        self.packs.recover()
         if faults:
             ask(self, "\n\n".join(faults))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if dropped(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
-        for path in [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]:
+        for path in dropped(event):
             if path.suffix.lower() in PICTURES and self.tabs.currentWidget() in self.views:
-                with self.explaining("That picture cannot be used."):
+                with explaining(self, "That picture cannot be used."):
                     set_portrait(self.view.document, path)
             else:
                 self.open(path)
@@ -197,7 +207,7 @@ class MainWindow(QMainWindow):
                 None,
             )
         if path:
-            with self.explaining("The character could not be saved. It is still here, and the old file is whole."):
+            with explaining(self, "The character could not be saved. It is still here, and the old file is whole."):
                 document.save(path)
                 note_recent(path)
                 for topic in ("disk", "recovered"):
@@ -211,7 +221,7 @@ class MainWindow(QMainWindow):
         assert path
 
         def reload() -> None:
-            with self.explaining("The file on disk cannot be opened. What is in the window is unchanged."):
+            with explaining(self, "The file on disk cannot be opened. What is in the window is unchanged."):
                 view.document.accept_disk(open_file(path, self.library)[0].character)
 
         if path.exists():
@@ -236,14 +246,14 @@ class MainWindow(QMainWindow):
             self._drop(view)
 
     def _drop(self, view: BuilderView) -> None:
-        view.document.close()
+        view.document.autosave.close()
         self.undo.removeStack(view.document.undo)
         view.document.undo.blockSignals(True)
         self.tabs.removeTab(self.tabs.indexOf(view))
         view.deleteLater()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(self._may_close(view) for view in self.views):
+        if not (all(map(self._may_close, self.views)) and all(editor.close() for editor in [*self.packs.editors])):
             event.ignore()
             return
         settings().setValue("geometry", self.saveGeometry())
@@ -254,7 +264,7 @@ class MainWindow(QMainWindow):
 
     def export(self, everyone: bool = False, blank: bool = False) -> None:
         view = self.view
-        with self.explaining("The PDF could not be written. Any earlier file is whole."):
+        with explaining(self, "The PDF could not be written. Any earlier file is whole."):
             if done := output.export(
                 self, [each.document.character for each in (self.views if everyone else [view])], blank
             ):
@@ -263,7 +273,7 @@ class MainWindow(QMainWindow):
                 view.announce("export", " ".join([f"Exported to {path}.", *warnings]), {"Open it": show, "OK": None})
 
     def print_sheet(self) -> None:
-        with self.explaining("The sheet could not be printed."):
+        with explaining(self, "The sheet could not be printed."):
             output.print_sheet(self, self.view.document.character)
 
     def copy_text(self, markdown: bool) -> None:
@@ -280,7 +290,20 @@ class MainWindow(QMainWindow):
             box.selectAll()
 
     def manage_packs(self) -> None:
-        pass
+        self.manager.refresh()
+        self.manager.show()
+        self.manager.raise_()
+
+    def move_invention(self) -> None:
+        move_invention(self, self.view.document, self.packs)
+
+    def _use_packs(self) -> None:
+        """Each open character keeps a copy of what it used, so a pack that has gone or changed costs it nothing."""
+        self.start.use_library(self.library)
+        for view in self.views:
+            with suppress(InputError):  # it goes on with the packs that it had
+                view.document.use_library(self.library, build=with_homebrew(view.document.character))
+                self._show_notices(view)
 
     def set_theme(self, choice: str = "") -> None:
         if choice:
@@ -308,8 +331,11 @@ class MainWindow(QMainWindow):
             return
         self._reporting = True
         try:
-            for view in self.views:
-                view.document.autosave()
+            for autosave in [
+                *(v.document.autosave for v in self.views),
+                *(e.document.autosave for e in self.packs.editors),
+            ]:
+                autosave.write()
             ask(
                 self,
                 "Something went wrong inside Nimble Builder.",

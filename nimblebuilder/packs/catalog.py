@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
@@ -14,6 +15,8 @@ from nimblebuilder.notation.tags import Filter, tag_filter
 from nimblebuilder.packs.entry import Entry, Rule, fold
 from nimblebuilder.packs.pack import Pack
 
+MAX_HINTS = 20
+
 
 class Catalog:
     def __init__(self, packs: Sequence[Pack], reach: dict[str, list[str]]) -> None:
@@ -23,6 +26,7 @@ class Catalog:
         self._by_key: dict[str, Entry] = {}
         self._by_id: dict[str, str] = {}
         self._moved: dict[str, str] = {}
+        self._hints: dict[tuple[str, str], str] = {}
         self._made: dict[str, Entry] = {}
         self._rules: dict[Entry, list[Rule]] = {}
         for pack in packs:
@@ -81,6 +85,15 @@ class Catalog:
                 index[tag].append(entry)
         return dict(index)
 
+    @property
+    def ids(self) -> Set[str]:
+        return self._by_id.keys()
+
+    @property
+    def tags(self) -> list[str]:
+        """Those that group entries, and not those that name just one."""
+        return [tag for tag, entries in self._by_tag.items() if entries[0].key != tag and entries[0].id != tag]
+
     def of_kind(self, kind: str) -> list[Entry]:
         return [entry for entry in self._by_tag.get(kind, ()) if entry.kind == kind]
 
@@ -128,6 +141,18 @@ class Catalog:
                 names |= {f"{entry.get('pool')}_slots", f"{entry.get('pool')}_level"}
         return frozenset(names)
 
+    def hint(self, name: str, sort: str) -> str:
+        """The nearest stat or entry id. The search is slow, so a pack full of slips gets hints for its first few."""
+        if (name, sort) not in self._hints and len(self._hints) < MAX_HINTS:
+            self._hints[name, sort] = nearest(name, self.stat_names if sort == "stat" else self.ids)
+        return self._hints.get((name, sort), "")
+
+    def current_key(self, text: str) -> str:
+        """A choice's key, with each former id in it replaced by the entry's present one."""
+        if not self._moved:
+            return text
+        return re.sub(r"[\w-]+:[\w-]+", lambda found: e.key if (e := self.get(found[0])) else found[0], text)
+
     def named(self, name: str, kind: str) -> Entry:
         """The entry that a person means by a name or id."""
         entries = self.of_kind(kind)
@@ -144,7 +169,7 @@ def matching(name: str, entries: Iterable[Entry]) -> list[Entry]:
 
 
 def nearest(name: str, names: Iterable[str]) -> str:
-    """ " Did you mean …?", or nothing."""
+    """A sentence that suggests the closest names, with a space before it; or nothing."""
     by_fold = {fold(candidate): candidate for candidate in names}
     folded = fold(name)
     close = difflib.get_close_matches(folded, by_fold, 3, 0.72) or [f for f in by_fold if folded and folded in f][:3]

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
-from nimblebuilder.files import InputError, bundled, home
+from nimblebuilder.files import bundled
 from nimblebuilder.packs.catalog import Catalog, matching, unknown_name
 from nimblebuilder.packs.entry import Entry
+from nimblebuilder.packs.installed import Installed, read_installed
 from nimblebuilder.packs.pack import Finding, Pack, read_pack
 
 
@@ -20,16 +21,20 @@ def built_in_packs() -> tuple[Pack, ...]:
 class Library:
     """A pack belongs to the game and edition of the packs that it requires; one that requires none fits all."""
 
-    def __init__(self, packs: Iterable[Pack], findings: Sequence[Finding] = ()) -> None:
+    def __init__(self, packs: Iterable[Pack], installed: Sequence[Installed] = ()) -> None:
         """Of two packs with one id, the later is used."""
         self.packs = {pack.id: pack for pack in packs}
-        self.findings = [*findings, *(finding for pack in self.packs.values() for finding in pack.findings)]
+        self.installed = list(installed)
+        self.findings = [each.fault for each in installed if each.fault and each.enabled]
+        self.findings += [finding for pack in self.packs.values() for finding in pack.findings]
         self._reach = {pack_id: self._required_by(pack_id) for pack_id in self.packs}
         self._catalogs: dict[tuple[str, str], Catalog] = {}
         self._usable: list[Pack] = []
         for pack in sorted(self.packs.values(), key=lambda p: (not p.built_in, len(self._reach[p.id]))):
             if missing := [needed for needed in self._reach[pack.id] if needed not in self.packs]:
-                message = f'requires: the pack "{missing[0]}" is not installed, so {pack.name} is not in use.'
+                message = (
+                    f'requires: the pack "{missing[0]}" is not installed and switched on, so {pack.name} is not in use.'
+                )
                 self.findings.append(Finding(str(pack.path), "error", message))
             else:
                 self._usable.append(pack)
@@ -37,14 +42,17 @@ class Library:
     @staticmethod
     def load(extra: Iterable[Path] = ()) -> Library:
         """Built-in packs, then the user's, then `extra`. Only a broken `extra` pack raises."""
-        packs, findings = list(built_in_packs()), []
-        for path in sorted((home() / "packs").glob("[!.]*")):
-            try:
-                if path.is_dir() or path.suffix.lower() == ".json":
-                    packs.append(read_pack(path))
-            except InputError as error:
-                findings.append(Finding(error.file, "error", error.detail))
-        return Library([*packs, *map(read_pack, extra)], findings)
+        return Library._around([*map(read_pack, extra)])
+
+    @staticmethod
+    def _around(extra: list[Pack]) -> Library:
+        found = read_installed()
+        return Library([*built_in_packs(), *(each.pack for each in found if each.pack and each.enabled), *extra], found)
+
+    def reloaded(self) -> Library:
+        """With the user's folder read again."""
+        ours = [each.pack for each in self.installed]
+        return Library._around([pack for pack in self.packs.values() if not pack.built_in and pack not in ours])
 
     def with_packs(self, packs: Iterable[Pack]) -> Library:
         return Library([*self.packs.values(), *packs])
@@ -55,6 +63,10 @@ class Library:
             if known in self.packs:
                 found += [needed for needed in self.packs[known].requires if needed not in found]
         return found
+
+    def reach(self, pack_id: str) -> list[str]:
+        """The pack, and then all that it requires."""
+        return self._reach[pack_id]
 
     def inherited(self, pack_id: str, field: str) -> list[str]:
         """The games or editions that a pack belongs to."""

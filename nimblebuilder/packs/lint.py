@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from nimblebuilder import schemas
@@ -11,6 +12,22 @@ from nimblebuilder.notation.dice import DiceError, parse_dice
 from nimblebuilder.notation.formula import Formula, FormulaError, fill, parse, placeholders
 
 Path = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something wrong at a place inside one entry, such as `rules[0].modify.add`."""
+
+    place: str
+    message: str
+    severity: str = "error"
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.sentence}" if self.place else self.sentence
+
+    @property
+    def sentence(self) -> str:
+        return self.message if self.message.endswith((".", "?")) else f"{self.message}."
 
 
 def fields(value: Any, schema: Json | None = None, path: Path = ()) -> Iterator[tuple[Path, str, Any]]:

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from nimblebuilder import schemas
-from nimblebuilder.files import InputError, Json, read_json
+from nimblebuilder.files import InputError, Json, parse_json, read_bytes, read_json
 from nimblebuilder.packs.entry import OWN, Entry
-from nimblebuilder.packs.lint import syntax_faults
+from nimblebuilder.packs.lint import Fault, syntax_faults
 
 FORMAT = 1
 MAX_ENTRIES = 50_000
+SAME_ID = Fault("id", "another entry of this pack has the same id")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,9 @@ class Pack:
     def name(self) -> str:
         return self.data["name"]
 
+    def get(self, name: str, default: Any = None) -> Any:
+        return self.data.get(name, default)
+
     @property
     def requires(self) -> list[str]:
         return self.data.get("requires", [])
@@ -49,21 +53,41 @@ def read_pack(path: Path, built_in: bool = False) -> Pack:
         path = path.parent
     if not path.is_dir():
         return pack_from(read_json(path), path, built_in)
+    head, *files = pack_files(path)
+    pack = pack_from(read_inside(head, path), head, built_in)
+    pack.path = path
+    for file in files:
+        try:
+            _add_entries(pack, entries_in(read_inside(file, path), file), file)
+        except InputError as error:
+            pack.findings.append(Finding(error.file, "error", error.detail))
+    return pack
+
+
+def pack_files(path: Path) -> list[Path]:
+    """The file that holds the pack's name, and then any others."""
+    if not path.is_dir():
+        return [path]
     files = sorted(p for p in path.rglob("*") if p.suffix.lower() == ".json" and not p.name.startswith("."))
     head = next((p for p in files if p.parent == path and p.name.lower() == "pack.json"), None)
     if head is None:
         raise InputError("is a folder with no pack.json, so it is not a pack", path)
-    pack = pack_from(read_json(head), head, built_in)
-    pack.path = path
-    for file in files:
-        try:
-            if not file.resolve().is_relative_to(path.resolve()):
-                raise InputError("is a link to a file outside the pack", file)
-            if file != head:
-                _add_entries(pack, _entries_in(read_json(file), file), file)
-        except InputError as error:
-            pack.findings.append(Finding(error.file, "error", error.detail))
-    return pack
+    return [head, *(file for file in files if file != head)]
+
+
+def read_inside(file: Path, pack: Path) -> Any:
+    if not file.resolve().is_relative_to(pack.resolve()):
+        raise InputError("is a link to a file outside the pack", file)
+    return read_json(file)
+
+
+def is_pack(path: Path) -> bool:
+    if path.is_dir() or path.name.lower() == "pack.json":
+        return True
+    raw = read_bytes(path)
+    data = {} if raw.startswith(b"%PDF") else parse_json(raw, path)
+    keys = {key.strip().lower() for key in data} if isinstance(data, dict) else set()
+    return "variant" not in keys and bool(keys & {"entries", "id"})
 
 
 def pack_from(data: Any, file: Path, built_in: bool = False) -> Pack:
@@ -81,7 +105,7 @@ def pack_from(data: Any, file: Path, built_in: bool = False) -> Pack:
     return pack
 
 
-def _entries_in(data: Any, file: Path) -> list[Any]:
+def entries_in(data: Any, file: Path) -> list[Any]:
     if isinstance(data, dict):
         data = next((value for key, value in data.items() if key.strip().lower() == "entries"), [data])
     if not isinstance(data, list):
@@ -96,21 +120,20 @@ def _add_entries(pack: Pack, entries: list[Any], file: Path) -> None:
     for index, raw in enumerate(entries):
         data, faults = (raw, []) if pack.built_in else checked_entry(raw)
         if not faults and data["id"] in taken:
-            faults = ["id: another entry of this pack has the same id"]
+            faults = [SAME_ID]
         if faults:
             name = data.get("name") or data.get("id") if isinstance(data, dict) else None
             where = f"entries[{index}]" + (f" ({name})" if name else "")
-            pack.findings += [Finding(str(file), "error", f"{where}: {f}. The entry is set aside.") for f in faults]
+            pack.findings += [Finding(str(file), "error", f"{where}: {f} The entry is set aside.") for f in faults]
         else:
             taken.add(data["id"])
             pack.entries.append(Entry(f"{pack.id}:{data['id']}", pack.id, data, str(file)))
 
 
-def checked_entry(raw: Any) -> tuple[Any, list[str]]:
+def checked_entry(raw: Any) -> tuple[Any, list[Fault]]:
     """The entry tidied, and whatever makes it unusable."""
     try:
         data = schemas.tidy(raw, schemas.load("entry"))
     except InputError as error:
-        return raw, [error.message]
-    faults = schemas.faults(data, "entry") or syntax_faults(data)
-    return data, [f"{place}: {message.rstrip('.')}" if place else message for place, message in faults]
+        return raw, [Fault("", error.message)]
+    return data, [Fault(*fault) for fault in schemas.faults(data, "entry") or syntax_faults(data)]

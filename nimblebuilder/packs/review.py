@@ -8,45 +8,49 @@ from itertools import pairwise
 
 from nimblebuilder import schemas
 from nimblebuilder.notation.formula import USE_STATS, parse
-from nimblebuilder.packs.catalog import Catalog, nearest
+from nimblebuilder.packs.catalog import Catalog
 from nimblebuilder.packs.entry import Entry
 from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.lint import fields, formulas
+from nimblebuilder.packs.lint import Fault, fields, formulas
 from nimblebuilder.packs.pack import Finding, Pack
 
 OPERATIONS = ("base", "default", "add", "multiply", "at_most", "at_least", "set")
 
 
-def review(pack: Pack, library: Library) -> list[Finding]:
-    library = library.with_packs([pack])
-    findings = [f for f in library.findings if f in pack.findings or f.file == str(pack.path)]
+def catalogs_for(pack: Pack, library: Library) -> list[Catalog]:
+    """One for each game that the pack fits. The library must hold it."""
     games = library.inherited(pack.id, "game") or {library.game_of(v): 0 for v in library.variants.values()}
     edition = next(iter(library.inherited(pack.id, "edition")), "")
-    catalogs = [catalog for game in games if pack.id in (catalog := library.catalog(game, edition)).packs]
+    return [catalog for game in games if pack.id in (catalog := library.catalog(game, edition)).packs]
+
+
+def review(pack: Pack, library: Library) -> list[Finding]:
+    library = library.with_packs([pack])
+    findings = [f for f in library.findings if f.file == str(pack.path) and f not in pack.findings]
     # A pack that fits several games is at fault only where it is at fault in all of them.
-    results = [[*_references(pack, catalog), *_cycles(pack, catalog)] for catalog in catalogs]
-    return findings + min(results, key=len, default=[])
+    results = [
+        [*((entry, fault) for entry in pack.entries for fault in references(entry, catalog)), *cycles(pack, catalog)]
+        for catalog in catalogs_for(pack, library)
+    ]
+    faults = min(results, key=len, default=[])
+    return [*pack.findings, *findings, *(Finding(e.file, fault.severity, f"{e.name}: {fault}") for e, fault in faults)]
 
 
-def _references(pack: Pack, catalog: Catalog) -> Iterator[Finding]:
-    for entry in pack.entries:
-        samples = [next(catalog.expand(rule), {}) for rule in entry.get("rules", ())]
-        for path, kind, text in fields({**entry.data, "rules": samples}):
-            where = f"{entry.name}: {schemas.place(path)}"
-            if kind == "unknown":
-                yield Finding(entry.file, "warning", f"{where}: this field means nothing here and has no effect.")
-            elif kind == "reference" and catalog.get(text, pack.id) is None:
-                hint = nearest(text, (known.id for known in catalog.entries))
-                yield Finding(entry.file, "error", f'{where}: there is no entry "{text}".{hint}')
-            for name in sorted({name for formula in formulas(kind, text) for name in formula.names}):
-                if name not in catalog.stat_names:
-                    hint = nearest(name, catalog.stat_names)
-                    yield Finding(entry.file, "error", f'{where}: there is no stat "{name}".{hint}')
-        if entry.kind == "variant" and not {"based_on", "steps"} & entry.data.keys():
-            yield Finding(entry.file, "error", f'{entry.name}: a variant needs "based_on", or "steps" of its own.')
+def references(entry: Entry, catalog: Catalog) -> Iterator[Fault]:
+    samples = [next(catalog.expand(rule), {}) for rule in entry.get("rules", ())]
+    for path, kind, text in fields({**entry.data, "rules": samples}):
+        if kind == "unknown":
+            yield Fault(schemas.place(path), "this field means nothing here and has no effect", "warning")
+        elif kind == "reference" and catalog.get(text, entry.pack) is None:
+            yield Fault(schemas.place(path), f'there is no entry "{text}".{catalog.hint(text, "entry")}')
+        for name in sorted({name for formula in formulas(kind, text) for name in formula.names}):
+            if name not in catalog.stat_names:
+                yield Fault(schemas.place(path), f'there is no stat "{name}".{catalog.hint(name, "stat")}')
+    if entry.kind == "variant" and not {"based_on", "steps"} & entry.data.keys():
+        yield Fault("based_on", "a variant needs another to be based on, or steps of its own")
 
 
-def _cycles(pack: Pack, catalog: Catalog) -> Iterator[Finding]:
+def cycles(pack: Pack, catalog: Catalog) -> Iterator[tuple[Entry, Fault]]:
     grants: dict[Entry, set[Entry]] = {}
     needs: dict[str, set[str]] = {}
     writers: dict[tuple[str, str], Entry] = {}
@@ -69,10 +73,10 @@ def _cycles(pack: Pack, catalog: Catalog) -> Iterator[Finding]:
         loop = error.args[1][::-1]
         if ours := next((entry for entry in loop if entry.pack == pack.id), None):
             names = " → ".join(entry.name for entry in loop)
-            yield Finding(ours.file, "error", f"{ours.name}: these entries grant each other in a cycle: {names}.")
+            yield ours, Fault("rules", f"these entries grant each other in a cycle: {names}")
     try:
         TopologicalSorter(needs).prepare()
     except CycleError as error:
         stats = error.args[1][::-1]
         if ours := next((writers[edge] for edge in pairwise(stats) if edge in writers), None):
-            yield Finding(ours.file, "error", f"{ours.name}: a formula refers to itself: {' → '.join(stats)}.")
+            yield ours, Fault("rules", f"a formula refers to itself: {' → '.join(stats)}")

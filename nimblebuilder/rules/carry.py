@@ -75,6 +75,16 @@ def _changes(carried: Pack, installed: Pack) -> list[str]:
     return [entry.name for entry in carried.entries if current.get(entry.id) != entry.data]
 
 
+def packs_used(build: Build) -> set[str]:
+    """The ids of the packs that a saved build carries or names."""
+    refs = [
+        *build.items,
+        *(row["class"] for row in build.levels),
+        *(r for picks in build.choices.values() for r in picks),
+    ]
+    return {ref.partition(":")[0] for ref in refs} | {str(data.get("id")) for data in build.get("packs", default=[])}
+
+
 def with_homebrew(character: Character) -> Build:
     """The build to save: with a fresh copy of each homebrew entry that it uses, and of all that those name."""
     state, library = character.state, character.library

@@ -32,7 +32,12 @@ def resolve(build: Build, library: Library) -> Character:
     if build.edition and build.edition not in (editions := library.editions(game)) and editions:
         message = f'The "{build.edition}" edition is not installed. {variant.name} has: {", ".join(editions)}.'
         raise InputError(message, place="edition")
-    return Character(State(build, library.catalog(game, build.edition), variant), library)
+    catalog = library.catalog(game, build.edition)
+    for field in ("choices", "notes"):
+        answers = build.get(field, default={})
+        if len(current := {catalog.current_key(key): value for key, value in answers.items()}) == len(answers):
+            build = build.put(field, current)
+    return Character(State(build, catalog, variant), library)
 
 
 class Character:

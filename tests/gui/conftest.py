@@ -31,7 +31,11 @@ def launch(qtbot, dialogs):
         widget.hide()
     for window in windows:
         for view in window.views:
-            view.document.close()
+            view.document.autosave.close()
+        for editor in window.packs.editors:
+            editor.document.autosave.close()
+            editor.document.undo.blockSignals(True)
+            editor.deleteLater()
         window.deleteLater()
 
 

@@ -129,7 +129,9 @@ def test_the_start_page_searches_duplicates_and_trashes(player, home):
     click(start.duplicate)
     assert [path.name for path in (home / "characters").iterdir()] == ["Glow (copy).json"]
     click(start.trash)
-    assert not list((home / "characters").iterdir()) and list(home.parent.rglob("Trash/files/Glow*"))
+    assert not list((home / "characters").iterdir()) and list(
+        Path(os.environ["XDG_DATA_HOME"]).glob("Trash/files/Glow*")
+    )
 
 
 def test_a_portrait_a_party_pdf_and_opening_it_again(player):

@@ -74,7 +74,8 @@ class BuilderView(QWidget):
         self._pages: dict[str, Page] = {}
         self.banners: dict[str, Banner] = {}
         self._notices = column()
-        self.preview = Preview(document)
+        self.preview = Preview(lambda: document.character)
+        document.changed.connect(self.preview.request)
         self.splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
         for stretch, widget in enumerate((self._make_steps(), self._make_middle(), self.preview)):
             self.splitter.addWidget(widget)

@@ -1,0 +1,1 @@
+"""The pack manager and the pack editor."""

@@ -1,0 +1,83 @@
+"""The editor's small dialogs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
+
+from nimblebuilder.gui.editor.tree import EntryTree, Row
+from nimblebuilder.gui.widgets import STRETCH, button, column, combo, label, named, row
+from nimblebuilder.packs.entry import Entry
+from nimblebuilder.packs.library import Library
+
+Choices = Mapping[str, Sequence[tuple[str, object]]]
+
+
+class NameDialog(QDialog):
+    """Asks for a name if there is a hint for one, and for one pick from each list."""
+
+    def __init__(self, parent: QWidget, title: str, hint: str, choices: Choices) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(400)
+        self.name = named(QLineEdit(placeholderText=hint, maxLength=300), "Name")
+        self.boxes: dict[str, QComboBox] = {text: combo(text, items) for text, items in choices.items()}
+        form = QFormLayout()
+        for text, box in self.boxes.items():
+            form.addRow(text, box)
+        self.ok = button("OK", self.accept, "primary")
+        if hint:
+            form.addRow("Name", self.name)
+            self.ok.setEnabled(False)
+            self.name.textChanged.connect(lambda text: self.ok.setEnabled(bool(text.strip())))
+        layout = column(form, row(STRETCH, button("Cancel", self.reject), self.ok))
+        layout.setContentsMargins(14, 14, 14, 14)
+        self.setLayout(layout)
+        self.ok.setDefault(True)
+
+
+def ask_name(parent: QWidget, title: str, hint: str, choices: Choices | None = None) -> list[str]:
+    """The name and then each pick; nothing if the user cancels."""
+    dialog = NameDialog(parent, title, hint, choices or {})
+    answers = (
+        [dialog.name.text().strip(), *(box.currentData() for box in dialog.boxes.values())] if dialog.exec() else []
+    )
+    dialog.deleteLater()
+    return answers
+
+
+class StartFromDialog(QDialog):
+    """`how` is left at copy or replace, with `entry`; or empty."""
+
+    def __init__(self, parent: QWidget, entries: list[Entry], library: Library) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Start from an existing entry")
+        self.resize(620, 560)
+        self.how, self._entries = "", entries
+        self.tree = EntryTree("Existing entries")
+        self.tree.show_rows([Row(n, e.kind, e.name, library.packs[e.pack].name) for n, e in enumerate(entries)])
+        self.tree.chosen.connect(self._describe)
+        self.about = label("Pick an entry.", "quiet", wrap=True)
+        self.copy = button("Make a copy", lambda: self._finish("copy"), "primary")
+        self.replace = button("Replace it", lambda: self._finish("replace"))
+        explanation = "A copy stands beside the original. A replacement takes its place wherever this pack is in use."
+        buttons = row(STRETCH, button("Cancel", self.reject), self.replace, self.copy)
+        layout = column(self.tree, self.about, label(explanation, wrap=True), buttons, grow=self.tree)
+        layout.setContentsMargins(14, 14, 14, 14)
+        self.setLayout(layout)
+        self._describe()
+        self.tree.search.setFocus()
+
+    @property
+    def entry(self) -> Entry | None:
+        return None if self.tree.current is None else self._entries[self.tree.current]
+
+    def _describe(self) -> None:
+        self.about.setText(self.entry.plain_summary[:300] if self.entry else "Pick an entry.")
+        for widget in (self.copy, self.replace):
+            widget.setEnabled(self.entry is not None)
+
+    def _finish(self, how: str) -> None:
+        self.how = how
+        self.accept()

@@ -1,0 +1,108 @@
+"""What the forms offer and report as an author types: names to pick from, and live values."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any
+
+from PySide6.QtCore import QStringListModel
+
+from nimblebuilder.builds.build import Build
+from nimblebuilder.notation.formula import MATHS, QUERIES, USE_STATS, FormulaError, parse, stat_name
+from nimblebuilder.notation.tags import tag_filter
+from nimblebuilder.packs.entry import Entry, fold
+from nimblebuilder.packs.workbench import Workbench
+from nimblebuilder.rules import Character, resolve
+from nimblebuilder.rules.trial import scope_of, trial
+
+
+def typed_id(text: str) -> str:
+    return "-".join(text.lower().split())
+
+
+class Names:
+    """Labels for people, and the ids that they stand for. What matches no label is taken as an id."""
+
+    def __init__(self, pairs: Iterable[tuple[str, str]], otherwise: Callable[[str], str] = typed_id) -> None:
+        pairs = [(label.replace(",", ""), value) for label, value in dict.fromkeys(pairs)]
+        times = Counter(label.casefold() for label, _ in pairs)
+        self._labels = {value: f"{label} ({value})" if times[label.casefold()] > 1 else label for label, value in pairs}
+        self._values = {label.casefold(): value for value, label in self._labels.items()}
+        self._otherwise = otherwise
+
+    @cached_property
+    def model(self) -> QStringListModel:
+        return QStringListModel(sorted(self._labels.values(), key=str.casefold))
+
+    def label(self, value: str) -> str:
+        return self._labels.get(value, value)
+
+    def value(self, text: str) -> str:
+        return self._values.get(text.strip().casefold()) or self._otherwise(text.strip())
+
+
+class Hints:
+    """For one state of the pack."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self.bench = bench
+        self._names: dict[str, Names] = {}
+        self.entry: Entry | None = None
+        self.character = self._blank
+
+    @cached_property
+    def _edition(self) -> str:
+        return next(iter(self.bench.library.inherited(self.bench.pack.id, "edition")), "")
+
+    @cached_property
+    def _blank(self) -> Character:
+        library = self.bench.library
+        return resolve(Build.new((self.bench.variants or [library.variant()])[0].id, self._edition), library)
+
+    def try_out(self, index: int, variant: Entry, level: int) -> None:
+        self.entry = self.bench.in_play(index)
+        self.character = trial(self.bench.library, variant, self._edition, self.entry, level)
+
+    def names(self, pick: str) -> Names:
+        """`pick` is a kind of entry, or entry, stat, word (of a formula), tag, step or pack."""
+        if pick not in self._names:
+            self._names[pick] = self._list(pick)
+        return self._names[pick]
+
+    def _list(self, pick: str) -> Names:
+        bench, catalog = self.bench, self.bench.catalog
+        match pick:
+            case "stat":
+                labels = ((self._blank.stats.label(name), name) for name in catalog.stat_names)
+                return Names(labels, lambda text: text if "$" in text else stat_name(fold(text)))
+            case "word":
+                return Names((word, word) for word in (*catalog.stat_names, *(f"{f}(" for f in (*MATHS, *QUERIES))))
+            case "tag":
+                return Names((tag, tag) for tag in ("self", *catalog.tags))
+            case "step":
+                return Names((step["name"], step["id"]) for step in self._blank.variant.get("steps", ()))
+            case "pack":
+                return Names((pack.name, pack.id) for pack in bench.library.packs.values() if pack is not bench.pack)
+        entries = catalog.entries if pick == "entry" else catalog.of_kind(pick)
+        return Names((e.name, e.id if catalog.get(e.id, bench.pack.id) is e else e.key) for e in entries)
+
+    def live(self, format: str, value: Any) -> str:
+        """What a sound value comes to on the test character."""
+        stats, scope = self.character.stats, scope_of(self.character, self.entry)
+        try:
+            if format == "filter" and isinstance(value, list) and value:
+                found = self.bench.catalog.select(tag_filter(*map(str, value)))
+                more = f" and {len(found) - 3:,} more" if len(found) > 3 else ""
+                return f"Matches {', '.join(entry.name for entry in found[:3])}{more}." if found else ""
+            if not isinstance(value, str) or "$" in value:
+                return ""
+            if format == "formula" and parse(value).names.isdisjoint(USE_STATS):
+                return f"= {stats.number(value, scope)} on the test character"
+            if format in ("template", "dice") and "{" in value and self.entry:
+                use = next((use for use in self.character.uses if use.entry is self.entry), None)
+                return f"Prints as: {use.text(value) if use else stats.text(value, scope)}"
+        except FormulaError:
+            pass  # the fault is shown in its place
+        return ""

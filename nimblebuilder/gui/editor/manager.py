@@ -1,0 +1,151 @@
+"""The pack manager: what is installed, what is wrong with it, and who uses it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDialog, QWidget
+
+from nimblebuilder.builds.store import read_builds
+from nimblebuilder.files import InputError, bundled
+from nimblebuilder.gui.builder.describe import heading, paragraph
+from nimblebuilder.gui.editor.dialogs import ask_name
+from nimblebuilder.gui.editor.packs import Packs
+from nimblebuilder.gui.editor.window import export_pack
+from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
+from nimblebuilder.gui.start import character_files
+from nimblebuilder.gui.widgets import STRETCH, ask, button, choose_files, column, dropped, explaining, reader, row
+from nimblebuilder.packs.draft import Draft
+from nimblebuilder.packs.installed import Installed
+from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.pack import Finding, Pack
+from nimblebuilder.packs.review import review
+from nimblebuilder.rules.carry import packs_used
+from nimblebuilder.rules.model import listed
+
+MAX_FINDINGS = 50
+
+
+def foundations(library: Library) -> list[tuple[str, object]]:
+    """What a new pack may be for: an edition, or a whole game."""
+    editions = [pack for pack in library.packs.values() if "edition" in pack.data]
+    games = [pack for pack in library.packs.values() if "game" in pack.data]
+    return [(p.name + ", any edition" * bool(library.editions(p.get("game", "?"))), p.id) for p in editions + games]
+
+
+def users(pack: Pack | None) -> list[str]:
+    names = []
+    for path in character_files() if pack else ():
+        with suppress(InputError):
+            names += [build.name or path.stem for build in read_builds(path) if pack and pack.id in packs_used(build)]
+    return names
+
+
+class PackManager(QDialog):
+    def __init__(self, parent: QWidget, packs: Packs) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Packs")
+        self.setAcceptDrops(True)
+        self.resize(900, 520)
+        self._packs = packs
+        self._findings: dict[Path, list[Finding]] = {}
+        self.model = TableModel(["Pack", "Version", "Source", "Problems"])
+        self.view = table_view("Packs", self.model, [0, 8, 18, 9])
+        self.view.selectionModel().currentRowChanged.connect(self._describe)
+        self.view.activated.connect(self._edit)
+        self.details = reader("About this pack")
+        self.new, self.install = button("New pack…", self.new_pack, "primary"), button("Install…", self._install)
+        self.examples = button("Examples…", partial(self._install, bundled("resources") / "examples" / "packs"))
+        self.edit, self.export = button("Edit", self._edit), button("Export…", self._export)
+        self.trash = button("Move to trash", self._trash)
+        halves = row()
+        halves.addWidget(self.view, 3)
+        halves.addWidget(self.details, 2)
+        buttons = (self.new, self.install, self.examples, self.trash, self.export, self.edit)
+        layout = column(halves, row(*buttons[:3], STRETCH, *buttons[3:]), grow=halves)
+        layout.setContentsMargins(14, 14, 14, 14)
+        self.setLayout(layout)
+        for made in buttons:
+            made.setAutoDefault(False)
+        packs.changed.connect(self._changed)
+
+    @property
+    def current(self) -> Installed:
+        return self.model.lines[max(0, self.view.currentIndex().row())].thing
+
+    def _own(self, each: Installed) -> bool:
+        return each in self._packs.library.installed
+
+    def _changed(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+    def refresh(self) -> None:
+        library, lines = self._packs.library, []
+        paths = [each.path for each in library.installed]
+        others = [Installed(pack.path, True, pack) for pack in library.packs.values() if pack.path not in paths]
+        for each in [*library.installed, *others]:
+            pack, own = each.pack, self._own(each)
+            found = [each.fault] if each.fault else review(pack, library) if pack and not pack.built_in else []
+            self._findings[each.path] = found
+            change = partial(self._packs.enable, each.path) if own else None
+            cells = [Cell(each.name, checked=each.enabled, change=change, color="" if own else "quiet")]
+            cells += [Cell(str(pack.get("version", "")) if pack else "")]
+            cells += [Cell("Built in" if pack and pack.built_in else each.path.name, color="quiet")]
+            lines.append(
+                Line(each, [*cells, Cell(f"{len(found):,}" if found else "none", color="bad" if found else "quiet")])
+            )
+        self.model.show(lines)
+        if not self.view.currentIndex().isValid():
+            self.view.selectRow(0)
+        self._describe()
+
+    def _describe(self) -> None:
+        each, found = self.current, self._findings[self.current.path]
+        parts = [heading(each.name)]
+        if pack := each.pack:
+            needs = [self._packs.library.packs[p].name if p in self._packs.library.packs else p for p in pack.requires]
+            facts = f"{len(pack.entries):,} entries." + (f" Builds on {listed(needs)}." if needs else "")
+            parts += [paragraph(pack.get("summary", "")), paragraph(facts), paragraph(pack.get("credit", ""), "quiet")]
+            parts += [heading("Used by"), paragraph(listed(users(pack)) or "None of your saved characters.")]
+        if found:
+            parts += [heading("Problems"), *(paragraph(finding.message, "bad") for finding in found[:MAX_FINDINGS])]
+        self.details.setHtml("".join(parts) + paragraph(str(each.path) if self._own(each) else "", "quiet"))
+        for widget in (self.edit, self.export, self.trash):
+            widget.setEnabled(self._own(each))
+
+    def new_pack(self) -> None:
+        choices = {"For": foundations(self._packs.library)}
+        if answer := ask_name(
+            self if self.isVisible() else self._packs.window, "New pack", "Such as Our table", choices
+        ):
+            self.hide()
+            self._packs.new(answer[0], answer[1:])
+
+    def _install(self, start: Path | None = None) -> None:
+        for path in choose_files(self, "Install a pack", start or Path.home(), "Packs (*.json)"):
+            self._packs.install(path)
+
+    def _edit(self) -> None:
+        if self._own(self.current) and self._packs.edit(self.current.path):
+            self.hide()
+
+    def _export(self) -> None:
+        with explaining(self, "The pack could not be exported."):
+            export_pack(self, Draft.read(self.current.path))
+
+    def _trash(self) -> None:
+        each, names = self.current, users(self.current.pack)
+        detail = f"It is used by {listed(names)}, who will go on with their own copy of what they use."
+        if not names or ask(self, f"Move {each.name} to the trash?", detail, ("Move to trash", "Cancel")) != "Cancel":
+            self._packs.trash(each.path)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        for path in dropped(event):
+            self._packs.install(path)

@@ -1,0 +1,145 @@
+"""The installed packs, kept up to date with the disk, and the editors that are open on them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QFile, QFileSystemWatcher, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from nimblebuilder.files import InputError, make_folder, read_json
+from nimblebuilder.gui.autosave import orphans
+from nimblebuilder.gui.editor.document import AUTOSAVES, PackDocument
+from nimblebuilder.gui.editor.window import PackEditor
+from nimblebuilder.gui.widgets import ask, explaining
+from nimblebuilder.packs.draft import Draft
+from nimblebuilder.packs.installed import free_path, packs_folder, set_enabled
+from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.pack import read_pack
+from nimblebuilder.packs.workbench import checked
+
+RELOAD_MS = 300
+PROGRESS_STEP = 500
+
+
+def _stamps() -> dict[str, int]:
+    paths = [make_folder(packs_folder()), *packs_folder().rglob("[!.]*")]
+    return {str(path): 0 if path.is_dir() else path.stat().st_mtime_ns for path in paths if path.exists()}
+
+
+class Packs(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QWidget, library: Library) -> None:
+        super().__init__(parent)
+        self.library, self.window = library, parent
+        self.editors: list[PackEditor] = []
+        self._watcher = QFileSystemWatcher(self)
+        self._timer = QTimer(self, singleShot=True, interval=RELOAD_MS)
+        self._timer.timeout.connect(self._look_at_disk)
+        for signal in (self._watcher.fileChanged, self._watcher.directoryChanged):
+            signal.connect(lambda _: self._timer.start())
+        self._watch()
+
+    def _watch(self) -> None:
+        self._stamps = _stamps()
+        self._watcher.addPaths(list(self._stamps))
+
+    def _look_at_disk(self) -> None:
+        if _stamps() != self._stamps:
+            self.reload()
+
+    def reload(self) -> None:
+        self._watch()
+        self.library = self.library.reloaded()
+        for editor in self.editors:
+            editor.library_changed()
+        self.changed.emit()
+
+    def enable(self, path: Path, enabled: bool) -> None:
+        with explaining(self.window, "That could not be remembered."):
+            set_enabled(path, enabled)
+        self.reload()
+
+    def install(self, path: Path) -> str:
+        """The pack's name, if it went in. An older copy goes to the trash."""
+        with explaining(self.window, "This cannot be installed. It has not been changed."):
+            pack = read_pack(path)
+            if (known := self.library.packs.get(pack.id)) and known.built_in:
+                raise InputError(f'its id "{pack.id}" is that of a built-in pack', path)
+            draft = Draft.read(pack.path)
+            for old in [each for each in self.library.installed if each.pack and each.pack.id == pack.id]:
+                question = f"{old.name} is installed already. Replace it? The old copy goes to the trash."
+                if old.path.resolve() == pack.path.resolve():
+                    return pack.name
+                if ask(self.window, question, answers=("Replace it", "Cancel")) == "Cancel":
+                    return ""
+                draft.export(target := free_path(pack.id))
+                if not self.trash(old.path):
+                    target.unlink()
+                    return ""
+                break
+            else:
+                draft.export(target := free_path(pack.id))
+            self.enable(target, True)
+            return pack.name
+        return ""
+
+    def trash(self, path: Path) -> bool:
+        moved = QFile(str(path)).moveToTrash()
+        if not moved:
+            ask(self.window, "It could not be moved to the trash, so it is still where it was.", str(path))
+        self.reload()
+        return bool(moved)
+
+    def new(self, name: str, requires: Sequence[str]) -> PackEditor:
+        taken = {*self.library.packs, *(each.pack.id for each in self.library.installed if each.pack)}
+        taken |= {editor.document.draft.id for editor in self.editors}
+        return self._open(PackDocument(Draft.new(name, list(requires), taken)))
+
+    def edit(self, path: Path) -> PackEditor | None:
+        if known := next((editor for editor in self.editors if editor.document.path == path), None):
+            known.raise_()
+            known.activateWindow()
+            return known
+        with explaining(self.window, "This pack cannot be opened. It has not been changed."):
+            draft = Draft.read(path)
+            bar = QProgressDialog("Checking the entries…", "Cancel", 0, len(draft.slots), self.window)
+            bar.setWindowModality(Qt.WindowModality.ApplicationModal)
+            bar.setMinimumDuration(200)
+            for done, slot in enumerate(draft.slots):
+                checked(slot)
+                if done % PROGRESS_STEP == 0:
+                    bar.setValue(done)
+                    if bar.wasCanceled():
+                        break
+            editor = None if bar.wasCanceled() else self._open(PackDocument(draft, path))
+            bar.reset()
+            bar.deleteLater()
+            return editor
+        return None
+
+    def _open(self, document: PackDocument) -> PackEditor:
+        editor = PackEditor(document, lambda: self.library)
+        editor.saved.connect(self.reload)
+        editor.closed.connect(lambda: self._forget(editor))
+        self.editors.append(editor)
+        editor.show()
+        return editor
+
+    def _forget(self, editor: PackEditor) -> None:
+        if editor in self.editors:
+            self.editors.remove(editor)
+            editor.deleteLater()
+
+    def recover(self) -> None:
+        for file in orphans(AUTOSAVES):
+            with explaining(self.window, "An autosave could not be opened, and is left in place."):
+                data = read_json(file)
+                editor = self._open(PackDocument.recovered(data if isinstance(data, dict) else {}, file))
+                editor.statusBar().showMessage(
+                    "This unsaved work was recovered from the last time that the builder ran."
+                )
+                if editor.document.autosave.write():
+                    file.unlink()

@@ -1,0 +1,132 @@
+"""A searchable tree of entries, grouped by kind."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, Signal
+from PySide6.QtWidgets import QTreeView, QWidget
+
+from nimblebuilder import schemas
+from nimblebuilder.gui import theme
+from nimblebuilder.gui.models.table import ROOT, Index, Role
+from nimblebuilder.gui.widgets import column, named, search_box, tip
+
+OPEN_BELOW = 300  # a longer list starts with its groups closed
+_KIND_NAMES = {"option": "List entry", "progression": "Spell progression", "variant": "Rule variant"}
+
+
+def kind_name(kind: str) -> str:
+    return _KIND_NAMES.get(kind, kind.capitalize() or "Other")
+
+
+def kinds() -> list[str]:
+    return schemas.load("entry")["properties"]["kind"]["enum"]
+
+
+class Row(NamedTuple):
+    number: int
+    kind: str
+    name: str
+    aside: str = ""
+
+
+class EntryModel(QAbstractItemModel):
+    """An entry's internal id is its group's row, plus one."""
+
+    def __init__(self, faulty: Callable[[int], bool]) -> None:
+        super().__init__()
+        self.groups: list[list[Row]] = []
+        self._faulty = faulty
+
+    def show(self, rows: list[Row]) -> None:
+        groups: dict[str, list[Row]] = {kind: [] for kind in kinds()}
+        for row in sorted(rows, key=lambda row: row.name.casefold()):
+            groups.setdefault(row.kind, []).append(row)
+        self.beginResetModel()
+        self.groups = [group for group in groups.values() if group]
+        self.endResetModel()
+
+    def row_at(self, index: Index) -> Row | None:
+        return self.groups[index.internalId() - 1][index.row()] if index.isValid() and index.internalId() else None
+
+    def index_of(self, number: int | None) -> QModelIndex:
+        for group, rows in enumerate(self.groups, 1):
+            for at, row in enumerate(rows):
+                if row.number == number:
+                    return self.createIndex(at, 0, group)
+        return QModelIndex()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        if not parent.isValid():
+            return len(self.groups)
+        return 0 if parent.internalId() else len(self.groups[parent.row()])
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 1
+
+    def index(self, row: int, column: int, parent: Index = ROOT) -> QModelIndex:
+        if column or not 0 <= row < self.rowCount(parent):
+            return QModelIndex()
+        return self.createIndex(row, 0, parent.row() + 1 if parent.isValid() else 0)
+
+    def parent(self, child: Index = ROOT) -> QModelIndex:  # type: ignore[override]
+        return self.createIndex(child.internalId() - 1, 0, 0) if self.row_at(child) else QModelIndex()
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if not index.isValid() or role not in (Role.DisplayRole, Role.ForegroundRole, Role.ToolTipRole):
+            return None
+        if (row := self.row_at(index)) is None:
+            group = self.groups[index.row()]
+            text = f"{kind_name(group[0].kind)} ({len(group):,})"
+            return theme.color("accent") if role == Role.ForegroundRole else text if role == Role.DisplayRole else None
+        if role == Role.ToolTipRole:
+            return tip(row.aside)
+        if role == Role.ForegroundRole:
+            return theme.color("bad") if self._faulty(row.number) else None
+        return row.name + " (!)" * self._faulty(row.number)
+
+
+class EntryTree(QWidget):
+    chosen = Signal()
+
+    def __init__(self, name: str, faulty: Callable[[int], bool] = lambda _: False) -> None:
+        super().__init__()
+        self._rows: list[Row] = []
+        self._listing = False
+        self.model = EntryModel(faulty)
+        self.search = search_box(f"Search: {name}")
+        self.search.textChanged.connect(lambda: self._list(self.current))
+        self.view = named(QTreeView(headerHidden=True, uniformRowHeights=True, indentation=14), name)
+        self.view.setModel(self.model)
+        self.view.selectionModel().currentChanged.connect(self._moved)
+        self.setLayout(column(self.search, self.view))
+
+    @property
+    def current(self) -> int | None:
+        row = self.model.row_at(self.view.currentIndex())
+        return row.number if row else None
+
+    def _moved(self) -> None:
+        if not self._listing:
+            self.chosen.emit()
+
+    def show_rows(self, rows: list[Row], current: int | None = None) -> None:
+        if rows != self._rows or current != self.current:
+            self._rows = rows
+            self._list(current)
+        self.view.viewport().update()
+
+    def _list(self, current: int | None) -> None:
+        model, rows = self.model, self._rows
+        opened = {g[0].kind: self.view.isExpanded(model.index(n, 0)) for n, g in enumerate(model.groups)}
+        for word in self.search.text().casefold().split():
+            rows = [row for row in rows if word in row.name.casefold() or word == row.kind]
+        self._listing = True
+        model.show(rows)
+        for number, group in enumerate(model.groups):
+            wanted = len(rows) < OPEN_BELOW or (opened.get(group[0].kind, False) and not self.search.text())
+            self.view.setExpanded(model.index(number, 0), wanted)
+        self.view.setCurrentIndex(model.index_of(current))
+        self._listing = False

@@ -1,0 +1,45 @@
+"""The entry at work on a test character, under any variant."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from nimblebuilder.gui.editor.hints import Hints
+from nimblebuilder.gui.preview import Preview
+from nimblebuilder.gui.widgets import STRETCH, column, combo, label, refill, row, spin
+from nimblebuilder.rules.compare import cost_text
+
+
+class TryPane(QWidget):
+    asked = Signal()
+
+    def __init__(self, hints: Callable[[], Hints]) -> None:
+        super().__init__()
+        self._hints = hints
+        self.variant = combo("Variant to try it under", chosen=self.asked.emit)
+        self.level = spin("Level of the test character", 1, 20)
+        self.level.setValue(5)
+        self.level.valueChanged.connect(lambda _: self.asked.emit())
+        self.result = label(wrap=True)
+        self.preview = Preview(lambda: self._character, "On a test character")
+        self._character = hints().character
+        top = row(self.variant, label("Level"), self.level, STRETCH)
+        self.setLayout(column(top, self.result, self.preview, grow=self.preview))
+
+    def try_out(self, index: int) -> None:
+        hints = self._hints()
+        library, own = hints.bench.library, hints.bench.entries.get(index)
+        is_variant = own is not None and own.kind == "variant"
+        wanted = own.id if own and is_variant else self.variant.currentData()
+        refill(self.variant, [(v.name, v.id) for v in hints.bench.variants or [library.variant()]], wanted)
+        self.variant.setEnabled(not is_variant)
+        hints.try_out(index, library.variant(self.variant.currentData()), self.level.value())
+        character = self._character = hints.character
+        uses = [use for use in character.uses if hints.entry and use.entry is hints.entry][:4]
+        lines = [f"{use.name}, {cost_text(character, use)}. {use.summary}" for use in uses]
+        self.result.setText("\n".join(lines)[:500])
+        self.result.setVisible(bool(lines))
+        self.preview.request()

@@ -1,0 +1,302 @@
+"""The editor for one pack: its entries, the forms for the selected one, and a test character."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QKeySequence
+from PySide6.QtWidgets import QCheckBox, QMainWindow, QSplitter, QTabWidget, QWidget
+
+from nimblebuilder import schemas
+from nimblebuilder.files import InputError, Json
+from nimblebuilder.gui.document import file_name
+from nimblebuilder.gui.editor.dialogs import StartFromDialog, ask_name
+from nimblebuilder.gui.editor.document import HEAD, PackDocument
+from nimblebuilder.gui.editor.form import Form
+from nimblebuilder.gui.editor.hints import Hints
+from nimblebuilder.gui.editor.json_tab import JsonTab
+from nimblebuilder.gui.editor.level_table import LevelTable
+from nimblebuilder.gui.editor.rules_tab import RulesTab, rules_of
+from nimblebuilder.gui.editor.tree import EntryTree, Row, kind_name, kinds
+from nimblebuilder.gui.editor.try_pane import TryPane
+from nimblebuilder.gui.widgets import (
+    Elided,
+    ask,
+    button,
+    choose_files,
+    column,
+    explaining,
+    framed,
+    label,
+    named,
+    row,
+    undo_actions,
+)
+from nimblebuilder.packs.draft import Draft, field_of, new_id, put, tidied
+from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.workbench import Workbench, checked
+from nimblebuilder.rules.model import listed
+
+SETTLE_MS = 250
+MAX_SHOWN_FAULTS = 4
+
+
+def _without(schema: Json, *names: str) -> Json:
+    """The id is shown, but it is for life: saved characters refer to it."""
+    properties = {name: part for name, part in schema["properties"].items() if name not in (*names, "id")}
+    return {**schema, "properties": {**properties, "id": {"type": "string", "readOnly": True, "x-advanced": True}}}
+
+
+class PackEditor(QMainWindow):
+    saved = Signal()
+    closed = Signal()
+
+    def __init__(self, document: PackDocument, library: Callable[[], Library]) -> None:
+        super().__init__()
+        self.document, self._library = document, library
+        self._typing = False
+        document.setParent(self)
+        self._hints = Hints(Workbench(document.draft, library()))
+        self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._settling.timeout.connect(self.settle)
+        self.trying = TryPane(self.hints)
+        self.trying.asked.connect(self.settle)
+        splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
+        for pane in (self._make_list(), self._make_forms(), self.trying):
+            splitter.addWidget(pane)
+        splitter.setSizes([250, 640, 370])
+        self.setCentralWidget(framed(column(splitter), margin=10))
+        self._make_menus()
+        self.resize(1280, 720)
+        document.changed.connect(self._changed)
+        document.undo.cleanChanged.connect(self._show_title)
+        document.autosave.failed.connect(self.statusBar().showMessage)
+        self._changed()
+
+    def _make_list(self) -> QWidget:
+        self.about = button("About this pack", lambda: self.look_at(HEAD))
+        self.tree = EntryTree("Entries", self._faulty)
+        self.tree.chosen.connect(lambda: self.look_at(self.tree.current))
+        self.only_faulty = QCheckBox("Only those with problems")
+        self.only_faulty.toggled.connect(self._list)
+        self.new, self.start_from = button("New…", self._new, "primary"), button("Start from…", self._start_from)
+        return framed(column(self.about, self.tree, self.only_faulty, row(self.new, self.start_from), grow=self.tree))
+
+    def _make_forms(self) -> QWidget:
+        self.title, self.faults = Elided("heading"), label(role="error", wrap=True)
+        self.delete, self.save_button = button("Delete", self._delete), button("Save", self.save, "primary")
+        self.form, self.rules, self.levels = Form(self.hints), RulesTab(self.hints), LevelTable(self.hints)
+        self.json = JsonTab()
+        self.levels.feature_wanted.connect(self._new_feature)
+        self.tabs = named(QTabWidget(), "Parts of the entry")
+        for page, name in ((self.form, "Details"), (self.rules, "Rules"), (self.levels, "Level table")):
+            self.tabs.addTab(page, name)
+        self.tabs.addTab(self.json, "JSON")
+        for signal in (self.form.edited, self.rules.edited, self.levels.edited, self.json.edited):
+            signal.connect(self._write)
+        self.tabs.currentChanged.connect(self.load)
+        top = row(self.title, self.delete, self.save_button, grow=self.title)
+        return framed(column(top, self.tabs, self.faults, grow=self.tabs))
+
+    def _make_menus(self) -> None:
+        menu = self.menuBar().addMenu("&File")
+        menu.addAction("&New entry…", QKeySequence(QKeySequence.StandardKey.New), self._new)
+        menu.addAction("&Save", QKeySequence(QKeySequence.StandardKey.Save), self.save)
+        menu.addAction("&Export as one file…", QKeySequence("Ctrl+E"), self._export)
+        menu.addAction("&Close", QKeySequence("Ctrl+W"), self.close)
+        menu = self.menuBar().addMenu("&Edit")
+        menu.addActions(undo_actions(self.document.undo, self))
+        menu.addAction("&Find", QKeySequence(QKeySequence.StandardKey.Find), self.tree.search.setFocus)
+
+    def hints(self) -> Hints:
+        """As of the last pause in typing."""
+        return self._hints
+
+    @property
+    def bench(self) -> Workbench:
+        if self._hints.bench.draft is not self.document.draft:
+            self._hints = Hints(Workbench(self.document.draft, self._library()))
+        return self._hints.bench
+
+    @property
+    def data(self) -> Any:
+        draft, index = self.document.draft, self.document.index
+        return draft.head if index == HEAD else tidied(draft.slots[index].data)
+
+    @property
+    def name(self) -> str:
+        return field_of(self.document.draft.head, "name")[:60] or "Unnamed pack"
+
+    # Showing
+
+    def look_at(self, index: int | None) -> None:
+        if index is not None and index != self.document.index:
+            self.document.index = index
+            self._changed()
+
+    def _changed(self) -> None:
+        """A form that is being typed in is left alone, and the checks wait for a pause."""
+        self._show_title()
+        if self._typing:
+            self._settling.start()
+            return
+        self._list()
+        self.load()
+        self.settle()
+
+    def _show_title(self) -> None:
+        self.setWindowTitle(f"{self.name}{' •' * self.document.modified} – Pack editor")
+        self.save_button.setEnabled(self.document.modified)
+        self.title.setText(field_of(self.data, "name") or "Unnamed")
+
+    def _faulty(self, index: int) -> bool:
+        return bool(self._hints.bench.faults(index))
+
+    def _list(self) -> None:
+        rows = []
+        for index, slot in enumerate(self.bench.draft.slots):
+            if not self.only_faulty.isChecked() or self._faulty(index):
+                data = checked(slot)[0]
+                rows.append(Row(index, field_of(data, "kind"), field_of(data, "name") or "Unnamed"))
+        self.tree.show_rows(rows, self.document.index)
+
+    def load(self) -> None:
+        data, is_entry = self.data, self.document.index != HEAD
+        self._show_tabs()
+        self.delete.setVisible(is_entry)
+        page = self.tabs.currentWidget()
+        if page is self.form and is_entry:
+            self.form.load(_without(schemas.load("entry"), "rules", "table"), data, field_of(data, "kind"))
+        elif page is self.form:
+            self.form.load(_without(schemas.load("pack#/$defs/head"), "format", "entries"), data)
+        elif isinstance(page, RulesTab | LevelTable | JsonTab):
+            page.load(data)
+        self._annotate()
+
+    def _show_tabs(self) -> None:
+        page = self.tabs.currentWidget()
+        with QSignalBlocker(self.tabs):
+            self.tabs.setTabVisible(self.tabs.indexOf(self.rules), self.document.index != HEAD)
+            self.tabs.setTabVisible(self.tabs.indexOf(self.levels), field_of(self.data, "kind") == "class")
+            self.tabs.setCurrentWidget(page if self.tabs.isTabVisible(self.tabs.indexOf(page)) else self.form)
+
+    def settle(self) -> None:
+        """Check the pack as it now stands, and try the entry out."""
+        self._settling.stop()
+        self._list()
+        self.trying.try_out(self.document.index)
+        self._annotate()
+
+    def _annotate(self) -> None:
+        index = self.document.index
+        faults = self.bench.head_faults if index == HEAD else self.bench.faults(index)
+        page = self.tabs.currentWidget()
+        if isinstance(page, Form | RulesTab):
+            page.annotate(faults)
+        unusable = index != HEAD and index not in self.bench.entries
+        lines = ["Characters cannot use this until it is mended. It still saves."] * unusable
+        lines += [str(fault)[:200] for fault in faults[:MAX_SHOWN_FAULTS]]
+        self.faults.setText("\n".join(lines))
+        self.faults.setVisible(bool(lines))
+
+    # Editing
+
+    def _write(self, data: Any, place: str) -> None:
+        document = self.document
+        draft, index = document.draft, document.index
+        after = replace(draft, head=data) if index == HEAD else draft.with_entry(index, data, document.saved_ids)
+        self._typing = True
+        try:
+            document.edit(f"Edit {field_of(data, 'name')}", after, run=place and f"{index} {place}")
+        finally:
+            self._typing = False
+        self._show_tabs()
+
+    def add_entry(self, data: Json) -> None:
+        draft = self.document.draft
+        self.tree.search.clear()
+        self.document.edit(f"Add {data['name']}", draft.adding(data), len(draft.slots))
+
+    def _blank(self, kind: str, name: str) -> Json:
+        return {"id": new_id(name, self.document.draft.ids | self.bench.catalog.ids), "kind": kind, "name": name}
+
+    def _new(self) -> None:
+        if answer := ask_name(self, "New entry", "What it is called", {"Kind": [(kind_name(k), k) for k in kinds()]}):
+            self.tabs.setCurrentWidget(self.form)
+            self.add_entry(self._blank(answer[1], answer[0]))
+            self.form.fields["summary"].setFocus()
+
+    def _new_feature(self, level: int) -> None:
+        if answer := ask_name(self, f"New feature at level {level}", "What it is called"):
+            feature, document = self._blank("talent", answer[0]), self.document
+            rule = {"level": level, "grant": feature["id"]} if level > 1 else {"grant": feature["id"]}
+            draft = document.draft.with_entry(document.index, put(self.data, ("rules", len(rules_of(self.data))), rule))
+            document.edit(f"Add {answer[0]}", draft.adding(feature), len(draft.slots))
+
+    def _start_from(self) -> None:
+        bench = self.bench
+        dialog = StartFromDialog(self, bench.catalog.entries, bench.library)
+        dialog.exec()
+        entry, draft = dialog.entry, None
+        if entry and dialog.how == "replace" and entry.pack != bench.pack.id:
+            draft = bench.with_replacement(entry)
+        elif entry and dialog.how and (answer := ask_name(self, f"Copy {entry.name[:40]}", "What the copy is called")):
+            draft = bench.with_copy(entry, answer[0])
+        dialog.deleteLater()
+        if entry and draft:
+            self.tree.search.clear()
+            self.document.edit(f"Start from {entry.name}", draft, len(draft.slots) - 1)
+
+    def _delete(self) -> None:
+        document, name = self.document, self.title.text()
+        users = [entry.name for entry in self.bench.referrers(document.index)]
+        detail = f"It is named by {listed(users[:20])}, which will have problems without it."
+        if not users or ask(self, f"Delete {name}?", detail, ("Delete", "Cancel")) == "Delete":
+            draft = document.draft.with_entry(document.index, None)
+            document.edit(f"Delete {name}", draft, min(document.index, len(draft.slots) - 1))
+
+    # Saving
+
+    def save(self) -> bool:
+        question = f"{self.name} has changed on disk since you opened it."
+        if self.document.differs_on_disk() and ask(self, question, answers=("Overwrite it", "Cancel")) == "Cancel":
+            return False
+        with explaining(self, "The pack could not be saved. It is still here, and the old file is whole."):
+            self.document.save()
+            self.statusBar().showMessage(f"Saved to {self.document.path}", 12_000)
+            self.saved.emit()
+            return True
+        return False
+
+    def _export(self) -> None:
+        export_pack(self, self.document.draft)
+
+    def library_changed(self) -> None:
+        if self.document.differs_on_disk() and not self.document.modified:
+            with suppress(InputError):  # an outside editor may be halfway through; saving will ask
+                self.document.reload()
+        self._hints = Hints(Workbench(self.document.draft, self._library()))
+        self._settling.start()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.document.modified:
+            answer = ask(self, f"Save the changes to {self.name}?", answers=("Save", "Discard", "Cancel"))
+            if answer == "Cancel" or (answer == "Save" and not self.save()):
+                event.ignore()
+                return
+        self._settling.stop()
+        self.document.autosave.close()
+        self.document.undo.blockSignals(True)
+        self.closed.emit()
+
+
+def export_pack(parent: QWidget, draft: Draft) -> None:
+    start = Path.home() / file_name(draft.id, ".json")
+    for path in choose_files(parent, "Export the pack as one file", start, "Packs (*.json)", "json"):
+        with explaining(parent, "The pack could not be exported."):
+            draft.export(path)

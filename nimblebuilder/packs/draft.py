@@ -1,0 +1,161 @@
+"""A pack as its author has it: every entry, finished or not, with whatever fields it has."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from nimblebuilder import schemas
+from nimblebuilder.files import InputError, Json, bundled, dump_json, home, make_folder, read_bytes, write_atomic
+from nimblebuilder.packs.entry import OWN, fold
+from nimblebuilder.packs.pack import FORMAT, MAX_ENTRIES, entries_in, pack_files, read_inside
+
+SCHEMA = "../schemas/pack.schema.json"  # from the folder of installed packs
+
+
+def new_id(name: str, taken: Collection[str], fallback: str = "entry") -> str:
+    """An id is made once, from the first name, and never again."""
+    stem = re.sub("-+", "-", fold(name).encode("ascii", "ignore").decode()).strip("-")[:60] or fallback
+    return next(found for n in range(1, len(taken) + 2) if (found := f"{stem}{f'-{n}' * (n > 1)}") not in taken)
+
+
+def field_of(data: Any, name: str) -> str:
+    """A text field of something that may not be a sound entry."""
+    value = data.get(name) if isinstance(data, dict) else None
+    return value if isinstance(value, str) else ""
+
+
+def tidied(data: Any, schema: str = "entry") -> Any:
+    with suppress(InputError):
+        return schemas.tidy(data, schemas.load(schema))
+    return data
+
+
+def put(data: Any, path: Sequence[str | int], value: Any) -> Any:
+    """A copy with the value at the path. None removes what is there; so does leaving an object's field empty."""
+    if not path:
+        return value
+    step, *rest = path
+    if isinstance(step, int):
+        items = data if isinstance(data, list) else []
+        child = put(items[step] if step < len(items) else None, rest, value)
+        return [*items[:step], *([] if child is None else [child]), *items[step + 1 :]]
+    fields = data if isinstance(data, dict) else {}
+    child = put(fields.get(step), rest, value)
+    if child is None or (rest and child in ([], {})):
+        return {key: kept for key, kept in fields.items() if key != step}
+    return {**fields, step: child}
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """One entry. In a pack that is a folder, `file` is where it lives; "" is the pack's first file."""
+
+    data: Any
+    file: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """Never changed in place. `others` is what each further file of a folder held when it was read."""
+
+    head: Json
+    slots: tuple[Slot, ...] = ()
+    others: dict[str, Any] = field(default_factory=dict)
+    unread: tuple[InputError, ...] = ()
+
+    @staticmethod
+    def new(name: str, requires: list[str], taken: Collection[str]) -> Draft:
+        pack_id = new_id(name, {*taken, OWN}, "pack")
+        return Draft({"format": FORMAT, "id": pack_id, "name": name, "version": "1.0", "requires": requires})
+
+    @staticmethod
+    def of(data: Any, file: Path) -> Draft:
+        head = tidied(data, "pack#/$defs/head")
+        if not isinstance(head, dict) or not isinstance(head.get("entries", []), list):
+            raise InputError('is not a pack: it should hold one object in { }, with a list of "entries"', file)
+        schemas.check_format(head, FORMAT, file)
+        return Draft({k: v for k, v in head.items() if k != "entries"}, tuple(map(Slot, head.get("entries", ()))))
+
+    @staticmethod
+    def read(path: Path) -> Draft:
+        first, *files = pack_files(path)
+        draft = Draft.of(read_inside(first, path), first)
+        slots, others, unread = list(draft.slots), {}, []
+        for file in files:
+            try:
+                name, data = file.relative_to(path).as_posix(), read_inside(file, path)
+                slots += [Slot(entry, name) for entry in entries_in(data, file)]
+                others[name] = data
+            except InputError as error:
+                unread.append(error)
+        if len(slots) > MAX_ENTRIES:
+            raise InputError(f"the pack has more than the limit of {MAX_ENTRIES:,} entries", path)
+        return Draft(draft.head, tuple(slots), others, tuple(unread))
+
+    @property
+    def id(self) -> str:
+        return field_of(self.head, "id")
+
+    @property
+    def ids(self) -> set[str]:
+        return {field_of(slot.data, "id").strip().lower() for slot in self.slots}
+
+    def with_entry(self, index: int, data: Any, published: Collection[str] = ()) -> Draft:
+        """None deletes it. A `published` id that the entry gives up stays as a former id, for characters to find."""
+        old = self.slots[index]
+        before = tidied(old.data)
+        known = [field_of(before, "id"), *self._former_ids(before)] if field_of(data, "id") else []
+        if lost := [name for name in known if name in published and name not in (data["id"], *self._former_ids(data))]:
+            data = {**data, "former_ids": [*self._former_ids(data), *lost]}
+        middle = () if data is None else (Slot(data, old.file),)
+        return replace(self, slots=(*self.slots[:index], *middle, *self.slots[index + 1 :]))
+
+    @staticmethod
+    def _former_ids(data: Any) -> list[str]:
+        names = data.get("former_ids") if isinstance(data, dict) else None
+        return [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
+
+    def adding(self, *entries: Json) -> Draft:
+        return replace(self, slots=(*self.slots, *map(Slot, entries)))
+
+    def as_one(self, slots: Sequence[Slot] | None = None) -> Json:
+        return {"$schema": SCHEMA, **self.head, "entries": [s.data for s in (self.slots if slots is None else slots)]}
+
+    def save(self, path: Path) -> None:
+        """In a folder, each entry goes back to its own file, and a file that has not changed is left alone."""
+        if not path.is_dir():
+            make_folder(path.parent)
+            write_atomic(path, dump_json(self.as_one()))
+        else:
+            write_atomic(pack_files(path)[0], dump_json(self.as_one([s for s in self.slots if not s.file])))
+            for name, old in self.others.items():
+                entries = [slot.data for slot in self.slots if slot.file == name]
+                with suppress(InputError):
+                    if entries == entries_in(read_inside(path / name, path), path):
+                        continue
+                write_atomic(path / name, dump_json(_refilled(old, entries)))
+        with suppress(InputError):  # only a help to text editors
+            for name in ("pack.schema.json", "entry.schema.json"):
+                write_atomic(
+                    make_folder(home() / "schemas") / name, read_bytes(bundled("resources") / "schemas" / name)
+                )
+
+    def export(self, path: Path) -> None:
+        for error in self.unread:
+            raise error
+        make_folder(path.parent)
+        write_atomic(path, dump_json(self.as_one()))
+
+
+def _refilled(old: Any, entries: list[Any]) -> Any:
+    """A file keeps its shape: a list, an object with "entries", or one entry."""
+    if isinstance(old, list):
+        return entries
+    if key := next((key for key in old if key.strip().lower() == "entries"), None):
+        return {**old, key: entries}
+    return entries[0] if len(entries) == 1 else entries
