@@ -51,6 +51,12 @@ QLineEdit {{ padding: 4px 6px; }}
 QLineEdit:focus, QPlainTextEdit:focus, QTextBrowser:focus, QAbstractItemView:focus {{ border-color: {accent}; }}
 QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: none; padding: 0; }}
 QComboBox, QSpinBox {{ min-height: 26px; }}
+QCheckBox::indicator, QRadioButton::indicator, QAbstractItemView::indicator {{
+    width: 14px; height: 14px; border: 1px solid {quiet}; border-radius: 3px; background: {base}; }}
+QRadioButton::indicator {{ border-radius: 8px; }}
+QCheckBox::indicator:checked, QRadioButton::indicator:checked, QAbstractItemView::indicator:checked {{
+    border-color: {accent}; background: {accent}; image: url("{icons}/tick-{side}.svg"); }}
+QCheckBox::indicator:focus, QRadioButton::indicator:focus {{ border-color: {text}; }}
 QHeaderView {{ border: none; }}
 QHeaderView::section {{
     background: {base}; color: {quiet}; border: none; border-bottom: 1px solid {line}; padding: 4px; }}
@@ -63,7 +69,7 @@ QScrollArea[role="desk"], QScrollArea[role="desk"] > QWidget > QWidget {{ backgr
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; }}
 QTabBar::tab {{ padding: 6px 14px; border: none; border-bottom: 2px solid transparent; color: {quiet}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
-QTabBar::close-button {{ image: url("{close}"); }}
+QTabBar::close-button {{ image: url("{icons}/close.svg"); }}
 QTabBar::close-button:hover {{ background: {line}; border-radius: 3px; }}
 QScrollBar {{ background: transparent; margin: 2px; }}
 QScrollBar:vertical {{ width: 12px; }}
@@ -118,7 +124,9 @@ def apply(choice: str) -> None:
     for target in roles["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, target, color("quiet"))
     app.setPalette(palette)
-    app.setStyleSheet(_STYLE.format(**colors, close=(bundled("resources") / "close.svg").as_posix()))
+    app.setStyleSheet(
+        _STYLE.format(**colors, icons=(bundled("resources") / "icons").as_posix(), side="dark" if dark else "light")
+    )
 
 
 def monogram(name: str) -> QPixmap:

@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -216,6 +217,7 @@ def test_every_built_in_entry_opens_and_saves_back_unchanged(player, qtmodeltest
         editor.rules.load(editor.data)
         assert len(cells(editor.rules.view)) == len(slot.data.get("rules", ()))
         assert editor.data == slot.data
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert not editor.document.modified
     editor.document.save()
     assert {path: path.read_bytes() for path in before} == before

@@ -13,7 +13,20 @@ from nimblebuilder import schemas
 from nimblebuilder.files import Json
 from nimblebuilder.gui.editor.hints import Hints, typed_id
 from nimblebuilder.gui.editor.line import Line, types_of
-from nimblebuilder.gui.widgets import STRETCH, button, column, combo, framed, label, named, refill, restyle, row, tip
+from nimblebuilder.gui.widgets import (
+    STRETCH,
+    button,
+    column,
+    combo,
+    empty,
+    framed,
+    label,
+    named,
+    refill,
+    restyle,
+    row,
+    tip,
+)
 from nimblebuilder.packs.draft import put
 from nimblebuilder.packs.lint import Fault, Path
 
@@ -41,7 +54,8 @@ class Form(QScrollArea):
     def __init__(self, hints: Callable[[], Hints]) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._hints = hints
+        self._hints, self._holder = hints, column()
+        self.setWidget(framed(self._holder))
         self.data: Any = {}
         self.fields: dict[str, QWidget] = {}
         self.notes: dict[str, QLabel] = {}
@@ -62,9 +76,9 @@ class Form(QScrollArea):
         self.more.clicked.connect(self._show_more)
         made = framed(column(body, self.more, STRETCH), margin=8)
         self.more.setVisible(self._tucked)
-        if old := self.takeWidget():
-            old.deleteLater()
-        self.setWidget(made)
+        empty(self._holder)
+        self._holder.addWidget(made)
+        made.show()
         self.verticalScrollBar().setValue(scrolled)
 
     def _show_more(self) -> None:
@@ -135,6 +149,7 @@ class Form(QScrollArea):
         if path in (("summary",), ("description",)) and schema.get("format") != "template":
             text = QPlainTextEdit(str(value or ""), tabChangesFocus=True)
             text.setFixedHeight(64)
+            text.setPlaceholderText(schema.get("description", ""))
             text.textChanged.connect(lambda: write(text.toPlainText().strip() or None))
             return text
         line = Line(schema, value, self._hints, write)

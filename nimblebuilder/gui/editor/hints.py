@@ -98,7 +98,9 @@ class Hints:
                 return f"Matches {', '.join(entry.name for entry in found[:3])}{more}." if found else ""
             if not isinstance(value, str) or "$" in value:
                 return ""
-            if format == "formula" and parse(value).names.isdisjoint(USE_STATS):
+            if format == "formula" and parse(value).names.isdisjoint(
+                USE_STATS | {"spell_cap", "bonus", "dice", "hit_die", "roll"}
+            ):
                 return f"= {stats.number(value, scope)} on the test character"
             if format in ("template", "dice") and "{" in value and self.entry:
                 use = next((use for use in self.character.uses if use.entry is self.entry), None)

@@ -99,7 +99,7 @@ class LevelTable(QWidget):
         self._enable()
 
     def _brings(self, level: int) -> str:
-        names, entries = [], self._hints().names("entry")
+        names, bench = [], self._hints().bench
         for rule in rules_of(self._data):
             kind = rule_type(rule)
             body = rule_body(rule) if kind else {}
@@ -108,7 +108,8 @@ class LevelTable(QWidget):
             if due and kind == "choose":
                 names.append(str(body.get("label", "A choice")))
             elif due and kind == "grant" and "when" not in rule and isinstance(body.get("entries"), list):
-                names += [entries.label(str(ref)).partition(" (")[0] for ref in body["entries"]]
+                given = (bench.catalog.get(str(ref), bench.pack.id) for ref in body["entries"])
+                names += [entry.name for entry in given if entry and entry.kind in ("talent", "spell")]
         return ", ".join(names)
 
     def _enable(self) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import cache, cached_property
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -14,6 +15,11 @@ from nimblebuilder.files import Json, bundled
 from nimblebuilder.gui.editor.hints import Hints, Names
 
 _NUMBER = r"[-+]?\d{1,12}(\.\d{1,6})?"
+
+
+@cache
+def _arrow() -> QIcon:
+    return QIcon(str(bundled("resources") / "icons" / "down.svg"))
 
 
 def types_of(schema: Json) -> list[str]:
@@ -34,13 +40,9 @@ class Line(QLineEdit):
         self._words = format in ("formula", "template", "dice")
         self._examples = Names((word, word) for word in self._schema.get("examples", ()))
         self._token = r"\w*$" if self._words else r"(?!\s)[^,|!]*$" if self._many else ".*"
-        self._completer = QCompleter(self, filterMode=Qt.MatchFlag.MatchContains, maxVisibleItems=12)
-        self._completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        self._completer.setWidget(self)
-        self._completer.activated.connect(self._complete)
+        self._replacing = False
         if self._pick or "examples" in self._schema or format == "formula":
-            arrow = QIcon(str(bundled("resources") / "down.svg"))
-            self.list_action = self.addAction(arrow, QLineEdit.ActionPosition.TrailingPosition)
+            self.list_action = self.addAction(_arrow(), QLineEdit.ActionPosition.TrailingPosition)
             self.list_action.setText("Show the choices")
             self.list_action.setShortcut("Alt+Down")
             self.list_action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -49,6 +51,14 @@ class Line(QLineEdit):
         self.setText(", ".join(map(self._show, items)))
         self.setCursorPosition(0)
         self.textEdited.connect(self._typed)
+
+    @cached_property
+    def _completer(self) -> QCompleter:
+        made = QCompleter(self, filterMode=Qt.MatchFlag.MatchContains, maxVisibleItems=12)
+        made.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        made.setWidget(self)
+        made.activated.connect(self._complete)
+        return made
 
     def _show(self, value: Any) -> str:
         if isinstance(value, dict):

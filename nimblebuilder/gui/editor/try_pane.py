@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from nimblebuilder.gui.editor.hints import Hints
 from nimblebuilder.gui.preview import Preview
 from nimblebuilder.gui.widgets import STRETCH, column, combo, label, refill, row, spin
-from nimblebuilder.rules.compare import cost_text
+from nimblebuilder.rules.compare import attack_text, cost_text
 
 
 class TryPane(QWidget):
@@ -39,7 +39,10 @@ class TryPane(QWidget):
         hints.try_out(index, library.variant(self.variant.currentData()), self.level.value())
         character = self._character = hints.character
         uses = [use for use in character.uses if hints.entry and use.entry is hints.entry][:4]
-        lines = [f"{use.name}, {cost_text(character, use)}. {use.summary}" for use in uses]
+        lines = [
+            f"{use.name}, {cost_text(character, use)}. {attack_text(use) if 'weapon' in use.tags else use.summary}"
+            for use in uses
+        ]
         self.result.setText("\n".join(lines)[:500])
         self.result.setVisible(bool(lines))
         self.preview.request()
