@@ -133,7 +133,7 @@ class Character:
 
     @cached_property
     def actions(self) -> list[Use]:
-        return [use for use in self._offered if use.takes != "attack-action"]
+        return [use for use in self._offered if use.takes != "attack-action" or "attack-roll" not in use.tags]
 
     @cached_property
     def attacks(self) -> list[Use]:

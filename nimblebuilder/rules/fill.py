@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import random
 from collections import Counter
+from functools import partial
 from itertools import zip_longest
 
 from nimblebuilder.builds.build import Build
+from nimblebuilder.notation.tags import tag_filter
+from nimblebuilder.packs.catalog import Catalog
 from nimblebuilder.packs.entry import Entry
 from nimblebuilder.rules import edits
 from nimblebuilder.rules.character import Character, resolve
@@ -17,10 +20,22 @@ from nimblebuilder.rules.options import unmet
 from nimblebuilder.rules.stats import Scope
 
 MAX_PICKS = 2000
+MAX_TRIES = 6
 
 
 def fill(character: Character, rng: random.Random, step: str | None = None, choice: str | None = None) -> Build:
     """Answer what is open in the whole character, in one step, or in one choice and those that it opens."""
+    # Early picks can use up a short list that a later choice needs. Then it is best to start again.
+    tries = []
+    for _ in range(1 if step or choice else MAX_TRIES):
+        filled = _fill(character, rng, step, choice)
+        tries.append((sum(c.open for c in filled.choices if not c.optional), filled.build))
+        if not tries[-1][0]:
+            break
+    return min(tries, key=lambda tried: tried[0])[1]
+
+
+def _fill(character: Character, rng: random.Random, step: str | None, choice: str | None) -> Character:
     library, state = character.library, character.state
 
     def wanted(page: str) -> bool:
@@ -36,8 +51,8 @@ def fill(character: Character, rng: random.Random, step: str | None = None, choi
     for _ in range(MAX_PICKS):
         waiting = [c for c in character.choices if c.open and c.key not in skipped and step in (None, c.step)]
         waiting = [c for c in waiting if not c.optional or c.key == choice]
-        # What builds on other picks (expertise, prepared spells) comes after them, and a free pick after a narrow one.
-        current = min(waiting, key=_lateness, default=None)
+        # What builds on other picks (expertise, invocations) comes after them, and a free pick after a narrow one.
+        current = min(waiting, key=partial(_lateness, character.catalog), default=None)
         if current is None:
             break
         if picks := _best(character, current, rng):
@@ -45,14 +60,18 @@ def fill(character: Character, rng: random.Random, step: str | None = None, choi
             character = resolve(character.build.put("choices", current.key, keys), library)
         if not picks or current.optional:
             skipped.add(current.key)
-    return character.build
+    return character
 
 
-def _lateness(choice: Choice) -> int:
+def _lateness(catalog: Catalog, choice: Choice) -> int:
     spec = choice.spec
-    if "held" in spec or spec.get("as") in ("expertise", "prepared"):
-        return 2
-    return int(spec["from"] in (["skill"], ["language"]) or spec["from"][:1] == ["spell"])
+    if choice.owner.parent is None and "as" not in spec:
+        return -1
+    if "held" in spec or spec.get("as") in ("expertise", "prepared", "mention"):
+        return 3
+    if spec["from"] in (["skill"], ["skill|tool"], ["language"]) or spec["from"][:1] == ["spell"]:
+        return 1
+    return 2 if spec.get("swap") and any("requires" in e.data for e in catalog.select(tag_filter(*spec["from"]))) else 0
 
 
 def ranked_abilities(character: Character) -> list[str]:
@@ -106,6 +125,10 @@ def _unmet_classes(character: Character) -> int:
     return sum(bool(unmet(character.stats, h.entry, Scope(h))) for h in state.held if h.entry in state.class_levels)
 
 
+def _modified(catalog: Catalog, entry: Entry) -> list[str]:
+    return [rule.body["stat"] for rule in catalog.rules(entry) if rule.type == "modify"]
+
+
 def _best(character: Character, choice: Choice, rng: random.Random) -> list[Entry]:
     """Entries with no rules of their own can be taken several at a time."""
     state = character.state
@@ -120,13 +143,27 @@ def _best(character: Character, choice: Choice, rng: random.Random) -> list[Entr
     mode = choice.spec.get("as", "have")
     levels = Counter(h.entry.get("level") for h in state.held if h.mode == mode and h.klass is choice.owner.klass)
 
+    def best_increase(entry: Entry) -> float:
+        """The worth of the best ability that its own choices can raise."""
+        asked = [r.body["from"] for r in state.catalog.rules(entry) if r.type == "choose"]
+        offered = (o for terms in asked if terms[:1] != ["spell"] for o in state.catalog.select(tag_filter(*terms)))
+        return max((worth.get(stat, 0) for option in offered for stat in _modified(state.catalog, option)), default=0)
+
     def appeal(entry: Entry) -> float:
         score = rng.random() + 2.5 * (entry in advised) - 3 * ("unusual" in entry.tags)
-        raised = [r.body["stat"] for r in state.catalog.rules(entry) if r.type == "modify" and r.body["stat"] in worth]
+        raised = [stat for stat in _modified(state.catalog, entry) if stat in worth]
         if entry.get("repeatable") and raised:  # a plain increase: take the best one that is not at its cap
             tried = character.build.put("choices", choice.key, [*edits.answers(character, choice), entry.key])
             gains = resolve(tried, character.library).stats.get(raised[0]) > character.stats.get(raised[0])
             return worth[raised[0]] if gains else -1
+        if increase := best_increase(entry):
+            score += increase * (entry.kind == "background")
+        elif (
+            (entry.get("repeatable") or entry.kind == "spell")
+            and "held" not in choice.spec
+            and state.by_key.get(entry.key)
+        ):
+            score -= 5
         return score + max((worth[stat] for stat in raised), default=0) / 2.5
 
     scores = {entry: appeal(entry) for entry in options}

@@ -99,6 +99,7 @@ class Offers:
             return None  # since swapped out
         for held in holdings:
             alike = held.mode == mode or (held.mode in _CASTABLE and mode in _CASTABLE)
+            alike = alike and held.how.get("tags") == choice.spec.get("tags")
             if entry.kind == "spell" and entry.get("level"):  # another class, or a free cast, is a real second use
                 alike = alike and held.klass is choice.owner.klass and "note" not in held.how | choice.spec
             if (

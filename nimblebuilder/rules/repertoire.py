@@ -43,7 +43,9 @@ def action_uses(stats: Stats, weapons: list[Use]) -> list[Use]:
         tags = set() if entry.kind in ("variant", "module", "spell") or entry.get("weapon") else set(entry.tags)
         if "with" in effect:
             wanted = tag_filter(*effect["with"])
-            attacks = [use for use in (*uses.values(), *weapons) if use.takes == "attack-action"]
+            attacks = [
+                use for use in (*uses.values(), *weapons) if use.takes == "attack-action" and "attack" in use.effect
+            ]
             weapon = next((use for use in reversed(attacks) if wanted.matches(use.tags)), None)
             if weapon is None:
                 continue

@@ -98,6 +98,8 @@ class Walk:
         state.held.append(held)
         state.by_key[entry.key].append(held)
         state.ids[mode].add(entry.id)
+        if "tags" in how:
+            state.add_rule(Rule("reword", {"tags": how["tags"]}, applies_to=tag_filter(entry.key)), held)
         if mode == "proficiency" and "covers" in entry.data:
             state.covers.append(tag_filter(*entry.get("covers")))
         if entry.kind == "item" and mode == "have":
