@@ -66,6 +66,13 @@ def read_json(path: Path) -> Any:
     return parse_json(read_bytes(path), path)
 
 
+def top_fields(path: Path) -> set[str]:
+    """The names of a file's outermost fields, which tell what sort of file it is."""
+    raw = read_bytes(path)
+    data = {} if raw.startswith(b"%PDF") else parse_json(raw, path)
+    return {key.strip().lower() for key in data} if isinstance(data, dict) else set()
+
+
 def parse_json(data: bytes, path: Path | str) -> Any:
     too_deep = InputError(f"is nested deeper than the limit of {MAX_DEPTH} levels", path)
     try:

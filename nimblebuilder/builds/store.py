@@ -41,6 +41,8 @@ def build_from(data: Any, file: Path | str) -> Build:
     schemas.check_format(data, FORMAT, file)
     if "variant" not in data and ("entries" in data or "version" in data):
         raise InputError("is a content pack, not a character. Load it with --pack, or install it", file)
+    if "variant" not in data and "system" in data:
+        raise InputError("looks like a Foundry VTT actor. Convert it first, with: nimblebuilder import", file)
     for place, message in schemas.faults(data, "build"):
         raise InputError(message, file, place)
     for index, entry in enumerate(data.get("invented", ())):

@@ -195,3 +195,17 @@ def run_turn(args: Namespace) -> int:
             print(f"{step.name}: {turn.describe(step)}")
         print(turn.status)
     return int(any(step.refused for step in steps))
+
+
+def run_import(args: Namespace) -> int:
+    from nimblebuilder.exchange.foundry import import_file
+
+    if args.file.resolve() == args.output.resolve():
+        raise InputError("is the file to import. Give -o another name", args.output)
+    imported = import_file(args.file, _library(args), args.variant, args.edition)
+    write_build(with_homebrew(imported.character), args.output)
+    if args.format == "json":
+        _print_json(asdict(imported.report))
+    else:
+        print(imported.report)
+    return 0

@@ -15,6 +15,7 @@ COMMANDS = {
     "list": "list the entries of one kind",
     "odds": "exact Nimble odds for some dice",
     "turn": "cost a turn, such as: dagger dagger move",
+    "import": "convert a character from Foundry VTT (dnd5e)",
 }
 KINDS = (
     "ancestry",
@@ -49,10 +50,10 @@ def parser(command: str) -> ArgumentParser:
         add("--format", type=_word, choices=names, default=names[0])
 
     add("--pack", type=Path, action="append", default=[], metavar="PATH", help="load an extra pack; repeatable")
-    if command in ("new", "list", "show", "export", "turn"):
+    if command in ("new", "list", "show", "export", "turn", "import"):
         add("--variant", default="", help="rules-light, nimble, six-seconds, classic, or one from a pack")
     if command in ("new", "list"):
-        add("--edition", type=_word, default="", help="of the fifth-edition rules; 2014 unless named")
+        add("--edition", type=_word, default="", help="2014 (the default) or 2024")
     match command:
         case "":
             add("files", type=Path, nargs="*", metavar="FILE", help="characters to open")
@@ -109,5 +110,10 @@ def parser(command: str) -> ArgumentParser:
         case "turn":
             add("file", type=Path, metavar="FILE")
             add("steps", nargs="+", metavar="STEP", help="a weapon, spell or action; or attack, move, move:FEET, end")
+            formats("text", "json")
+        case "import":
+            add("file", type=Path, metavar="FILE", help="an actor, as Foundry's Export Data writes it")
+            add("-o", "--output", type=Path, required=True, metavar="FILE")
+            add("--edition", type=_word, default="", help="2014 or 2024, if not the one that the file names")
             formats("text", "json")
     return made

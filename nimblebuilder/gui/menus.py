@@ -31,6 +31,7 @@ class Menus:
         add(menu, "&Open…", window.browse, Key.Open)
         self.recent = menu.addMenu("Open &recent")
         self.recent.aboutToShow.connect(self._list_recent)
+        add(menu, "&Import from Foundry VTT…", window.browse_actors, "Ctrl+I")
         menu.addSeparator()
         add(menu, "&Save", lambda: window.save(window.view), Key.Save, True)
         add(menu, "Save &as…", lambda: window.save(window.view, rename=True), "Ctrl+Shift+S", True)

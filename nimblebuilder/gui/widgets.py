@@ -13,6 +13,7 @@ from PySide6.QtGui import QAction, QDropEvent, QKeySequence, QPainter, QPaintEve
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDialog,
     QFileDialog,
     QFrame,
     QHBoxLayout,
@@ -216,6 +217,19 @@ def ask(parent: QWidget, text: str, detail: str = "", answers: tuple[str, ...] =
     clicked = box.clickedButton()
     box.deleteLater()
     return next((answer for answer, made in zip(answers, buttons, strict=True) if made is clicked), answers[-1])
+
+
+def show_lists(parent: QWidget, title: str, lists: dict[str, list[str]]) -> None:
+    """A report that can stay open beside the work."""
+    dialog, text = QDialog(parent), reader(title)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    items = {name: "".join(f"<li>{escape(line)}</li>" for line in lines) for name, lines in lists.items() if lines}
+    text.setHtml("".join(f"<h3>{escape(name)}</h3><ul>{lines}</ul>" for name, lines in items.items()))
+    dialog.setLayout(layout := column(text, row(STRETCH, button("Close", dialog.close))))
+    layout.setContentsMargins(12, 12, 12, 12)
+    dialog.resize(520, 560)
+    dialog.show()
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QTabBar, QTa
 
 from nimblebuilder import __version__
 from nimblebuilder.builds.build import Build
+from nimblebuilder.exchange.actor import is_actor
 from nimblebuilder.files import InputError
 from nimblebuilder.gui import output, recovery, theme
 from nimblebuilder.gui.builder.details import PICTURES, set_portrait
@@ -23,7 +24,7 @@ from nimblebuilder.gui.editor.manager import PackManager
 from nimblebuilder.gui.editor.packs import Packs
 from nimblebuilder.gui.menus import Menus
 from nimblebuilder.gui.start import StartPage, is_example, note_recent, unused_path
-from nimblebuilder.gui.widgets import ask, choose_files, dropped, explaining, literal, named, settings
+from nimblebuilder.gui.widgets import ask, choose_files, dropped, explaining, literal, named, settings, show_lists
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import is_pack
 from nimblebuilder.rules import resolve
@@ -160,11 +161,32 @@ class MainWindow(QMainWindow):
                 if name := self.packs.install(path):
                     self.say(f"The pack {name} is installed.")
                 return
+            if is_actor(path):
+                self.import_actor(path)
+                return
             own = path.suffix.lower() != ".pdf" and not is_example(path)
             for opened in open_file(path, self.library):
                 self.add(Document(opened, path if own else None))
             if own:
                 note_recent(path)
+
+    def browse_actors(self) -> None:
+        for path in choose_files(self, "Import from Foundry VTT", Path.home(), "Foundry actors (*.json)"):
+            with explaining(self, "This file cannot be imported."):
+                self.import_actor(path)
+
+    def import_actor(self, path: Path) -> None:
+        from nimblebuilder.exchange.foundry import import_file
+
+        imported = import_file(path, self.library)
+        document = Document(Opened(imported.character))
+        document.undo.resetClean()
+        view = self.add(document)
+        counts = ", ".join(
+            f"{len(lines)} {title.lower()}" for title, lines in imported.report.sections.items() if lines
+        )
+        show = partial(show_lists, self, f"Imported from {path.name}", imported.report.sections)
+        view.announce("import", f"Imported from Foundry: {counts}.", {"See the report": show, "OK": None})
 
     def recover(self) -> None:
         documents, faults = recovery.recover(self.library)

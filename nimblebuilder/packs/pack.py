@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from nimblebuilder import schemas
-from nimblebuilder.files import InputError, Json, parse_json, read_bytes, read_json
+from nimblebuilder.files import InputError, Json, read_json, top_fields
 from nimblebuilder.packs.entry import OWN, Entry
 from nimblebuilder.packs.lint import Fault, syntax_faults
 
@@ -84,9 +84,7 @@ def read_inside(file: Path, pack: Path) -> Any:
 def is_pack(path: Path) -> bool:
     if path.is_dir() or path.name.lower() == "pack.json":
         return True
-    raw = read_bytes(path)
-    data = {} if raw.startswith(b"%PDF") else parse_json(raw, path)
-    keys = {key.strip().lower() for key in data} if isinstance(data, dict) else set()
+    keys = top_fields(path)
     return "variant" not in keys and bool(keys & {"entries", "id"})
 
 
