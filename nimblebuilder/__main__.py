@@ -1,5 +1,22 @@
+"""Where the process starts."""
+
+import gc
 import sys
 
-from nimblebuilder.cli import main
 
-sys.exit(main())
+def collect_rarely() -> None:
+    """Starting makes many objects and frees few. Looking for cycles among them would be a third of an export's time."""
+    gc.set_threshold(200_000, 100)
+
+
+def run() -> int:
+    collect_rarely()
+    from nimblebuilder.cli import main
+
+    status = main()
+    gc.freeze()
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(run())

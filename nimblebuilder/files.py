@@ -5,9 +5,7 @@ from __future__ import annotations
 import json
 import os
 import shutil
-import uuid
 from contextlib import suppress
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +29,7 @@ class InputError(Exception):
 
 def bundled(name: str) -> Path:
     """`content` or `resources`: inside the package in a wheel, beside it in a clone."""
-    package = Path(str(resources.files("nimblebuilder")))
+    package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parent / name
 
 
@@ -122,7 +120,7 @@ def dump_json(value: Any) -> bytes:
 def write_atomic(path: Path, data: bytes) -> None:
     """Replace the file whole, or leave it as it was."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".{uuid.uuid4().hex}.tmp"
+    draft = target.parent / f".{os.urandom(16).hex()}.tmp"
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise InputError("cannot be written (it is read-only, or not a plain file)", path)

@@ -2,6 +2,7 @@
 
 python3 packaging/start.py             open the builder
 python3 packaging/start.py test        run the tests
+python3 packaging/start.py bench       run the benchmark
 python3 packaging/start.py export ...  any other nimblebuilder command
 """
 
@@ -47,6 +48,9 @@ def main(words: list[str]) -> int:
         if problem := system.obstacle(window=False):
             sys.exit(problem)
         return subprocess.call([PYTHON, "-m", "pytest", *(words[1:] or ["-n", "auto", "-q"])], cwd=ROOT)
+    if words[:1] == ["bench"]:
+        install("test")
+        return subprocess.call([PYTHON, "-m", "tests.bench", *words[1:]], cwd=ROOT)
     if not {*COMMANDS, "-h", "--help", "--version"} & {word.lower() for word in words}:
         if not system.has_display():
             print(system.NO_DISPLAY.replace("nimblebuilder", f"python3 {sys.argv[0]}"), file=sys.stderr)

@@ -59,6 +59,7 @@ def names(things):
 
 
 def messages(character, severity="error"):
+    character.work_out_all()
     return [str(problem) for problem in character.problems if problem.severity == severity]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 
 from nimblebuilder.cli.parser import COMMANDS, parser
@@ -26,9 +27,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except SystemExit as stop:
         return int(stop.code or 0)
     try:
+        if not command:
+            return _open_window(args)
         from nimblebuilder.cli import commands
 
-        status: int = getattr(commands, f"run_{command or 'window'}")(args)
+        status: int = getattr(commands, f"run_{command}")(args)
         sys.stdout.flush()
         return status
     except (InputError, DiceError) as error:
@@ -39,3 +42,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     except KeyboardInterrupt:
         return 130
+
+
+def _open_window(args: Namespace) -> int:
+    from nimblebuilder.gui.launch import launch
+    from nimblebuilder.packs.catalog import nearest
+
+    for path in args.files:
+        if not path.exists():
+            hint = nearest(str(path), COMMANDS) if not path.suffix else ""
+            raise InputError(f"there is no such file or command.{hint}", path)
+    return launch(args.files, args.pack)

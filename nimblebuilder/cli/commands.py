@@ -10,14 +10,12 @@ from pathlib import Path
 
 from nimblebuilder.builds.store import write_build
 from nimblebuilder.cli.make import blank_character, make
-from nimblebuilder.cli.parser import COMMANDS
 from nimblebuilder.cli.report import as_json
 from nimblebuilder.combat.odds import armors, targets
 from nimblebuilder.combat.primary import primary_odds
 from nimblebuilder.combat.turn import Turn
 from nimblebuilder.files import InputError, write_atomic
 from nimblebuilder.notation.dice import parse_dice
-from nimblebuilder.packs.catalog import nearest
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import Finding, is_pack, read_pack
 from nimblebuilder.packs.review import review
@@ -55,16 +53,6 @@ def _read(path: Path, library: Library, variant: str = "") -> list[tuple[Charact
 def _tell(path: Path, problems: list[Problem]) -> None:
     for problem in problems:
         print(f"{path}: {problem.severity}: {problem}", file=sys.stderr)
-
-
-def run_window(args: Namespace) -> int:
-    for path in args.files:
-        if not path.exists():
-            hint = nearest(str(path), COMMANDS) if not path.suffix else ""
-            raise InputError(f"there is no such file or command.{hint}", path)
-    from nimblebuilder.gui.launch import launch
-
-    return launch(args.files, args.pack)
 
 
 def run_new(args: Namespace) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -38,4 +39,11 @@ def launch(files: list[Path], packs: list[Path]) -> int:
     window.recover()
     for path in files:
         window.open(path)
+    tune_collector()
     return app.exec()
+
+
+def tune_collector() -> None:
+    """The library lasts as long as the window, so no collection need look at it again. Each edit leaves cycles."""
+    gc.freeze()
+    gc.set_threshold(20_000, 2, 2)

@@ -73,6 +73,7 @@ class Preview(QWidget):
     def __init__(self, character: Callable[[], Character], title: str = "Your sheet") -> None:
         super().__init__(minimumWidth=240)
         self._character = character
+        QPdfDocument(self)  # Qt shuts PDFium down when the last document goes, and each restart leaks memory
         self._job: Future[tuple[list[QImage], list[str]]] | None = None
         self._stale, self._zoomed = True, False
         self.pages, self._area = _Pages(), named(QScrollArea(), "Preview")
@@ -84,7 +85,7 @@ class Preview(QWidget):
         self.setLayout(
             column(row(label(title, "strong"), STRETCH, self._zoom), self._area, self.warning, grow=self._area)
         )
-        self._timer = QTimer(self, singleShot=True, interval=25)
+        self._timer = QTimer(self, singleShot=True, interval=10)
         self._timer.timeout.connect(self._start)
         self._finished.connect(self._show, Qt.ConnectionType.QueuedConnection)
 

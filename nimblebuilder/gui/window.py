@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QLocale, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QUndoGroup
@@ -17,10 +18,7 @@ from nimblebuilder.exchange.actor import is_actor
 from nimblebuilder.files import InputError
 from nimblebuilder.gui import output, recovery, theme
 from nimblebuilder.gui.builder.details import PICTURES, set_portrait
-from nimblebuilder.gui.builder.view import BuilderView
 from nimblebuilder.gui.document import Document, characters_folder
-from nimblebuilder.gui.editor.adopt import move_invention
-from nimblebuilder.gui.editor.manager import PackManager
 from nimblebuilder.gui.editor.packs import Packs
 from nimblebuilder.gui.menus import Menus
 from nimblebuilder.gui.start import StartPage, is_example, note_recent, unused_path
@@ -30,8 +28,10 @@ from nimblebuilder.packs.pack import is_pack
 from nimblebuilder.rules import resolve
 from nimblebuilder.rules.carry import Opened, open_file, with_homebrew
 from nimblebuilder.rules.fill import fill
-from nimblebuilder.sheet.compose import compose
-from nimblebuilder.sheet.text import as_text
+
+if TYPE_CHECKING:  # these are imported when first used, so that the window opens sooner
+    from nimblebuilder.gui.builder.view import BuilderView
+    from nimblebuilder.gui.editor.manager import PackManager
 
 
 class MainWindow(QMainWindow):
@@ -41,7 +41,7 @@ class MainWindow(QMainWindow):
         self.packs = Packs(self, library)
         self.packs.changed.connect(self._use_packs)
         self._reporting = False
-        self.set_theme()
+        theme.apply(str(settings().value("theme", "system")))
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.undo = QUndoGroup(self)
         self.start = StartPage(library, self.browse)
@@ -70,28 +70,28 @@ class MainWindow(QMainWindow):
 
     @cached_property
     def manager(self) -> PackManager:
+        from nimblebuilder.gui.editor.manager import PackManager
+
         return PackManager(self, self.packs)
 
     @property
     def views(self) -> list[BuilderView]:
-        return [view for index in range(self.tabs.count()) if isinstance(view := self.tabs.widget(index), BuilderView)]
+        return [cast("BuilderView", self.tabs.widget(index)) for index in range(1, self.tabs.count())]
 
     @property
     def view(self) -> BuilderView:
-        view = self.tabs.currentWidget()
-        assert isinstance(view, BuilderView)
-        return view
+        assert self.tabs.currentIndex() > 0
+        return self.views[self.tabs.currentIndex() - 1]
 
     def say(self, text: str) -> None:
         self.statusBar().showMessage(text, 12_000)
 
     def _show_titles(self) -> None:
-        for view in self.views:
-            self.tabs.setTabText(
-                self.tabs.indexOf(view), literal(view.document.title[:24]) + " •" * view.document.modified
-            )
-        current = self.tabs.currentWidget()
-        document = current.document if isinstance(current, BuilderView) else None
+        for index, view in enumerate(self.views, 1):
+            title = literal(view.document.title[:24]) + " •" * view.document.modified
+            if title != self.tabs.tabText(index):  # setting it repaints the whole window
+                self.tabs.setTabText(index, title)
+        document = self.view.document if self.tabs.currentIndex() > 0 else None
         self.undo.setActiveStack(document.undo if document else None)  # type: ignore[arg-type]
         for action in self.menus.need_character:
             action.setEnabled(document is not None)
@@ -104,6 +104,8 @@ class MainWindow(QMainWindow):
         next(iter(self.start.new_buttons.values())).setFocus()
 
     def add(self, document: Document) -> BuilderView:
+        from nimblebuilder.gui.builder.view import BuilderView
+
         view = BuilderView(document)
         document.setParent(view)
         self.undo.addStack(document.undo)
@@ -264,7 +266,7 @@ class MainWindow(QMainWindow):
         return answer == "Discard" or (answer == "Save" and self.save(view))
 
     def close_tab(self, index: int) -> None:
-        if isinstance(view := self.tabs.widget(index), BuilderView) and self._may_close(view):
+        if index > 0 and self._may_close(view := self.views[index - 1]):
             self._drop(view)
 
     def _drop(self, view: BuilderView) -> None:
@@ -295,10 +297,15 @@ class MainWindow(QMainWindow):
                 view.announce("export", " ".join([f"Exported to {path}.", *warnings]), {"Open it": show, "OK": None})
 
     def print_sheet(self) -> None:
+        from nimblebuilder.gui.printing import print_sheet
+
         with explaining(self, "The sheet could not be printed."):
-            output.print_sheet(self, self.view.document.character)
+            print_sheet(self, self.view.document.character)
 
     def copy_text(self, markdown: bool) -> None:
+        from nimblebuilder.sheet.compose import compose
+        from nimblebuilder.sheet.text import as_text
+
         QApplication.clipboard().setText(as_text(compose(self.view.document.character), markdown))
         self.say("The sheet is on the clipboard.")
 
@@ -317,6 +324,8 @@ class MainWindow(QMainWindow):
         self.manager.raise_()
 
     def move_invention(self) -> None:
+        from nimblebuilder.gui.editor.adopt import move_invention
+
         move_invention(self, self.view.document, self.packs)
 
     def _use_packs(self) -> None:
@@ -331,7 +340,7 @@ class MainWindow(QMainWindow):
         if choice:
             settings().setValue("theme", choice)
         theme.apply(str(settings().value("theme", "system")))
-        for view in self.findChildren(BuilderView):
+        for view in self.views:
             view.refresh()
 
     def _follow_system(self) -> None:

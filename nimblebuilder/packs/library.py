@@ -10,12 +10,12 @@ from nimblebuilder.files import bundled
 from nimblebuilder.packs.catalog import Catalog, matching, unknown_name
 from nimblebuilder.packs.entry import Entry
 from nimblebuilder.packs.installed import Installed, read_installed
-from nimblebuilder.packs.pack import Finding, Pack, read_pack
+from nimblebuilder.packs.pack import Finding, Pack, read_built_in, read_pack
 
 
 @cache
 def built_in_packs() -> tuple[Pack, ...]:
-    return tuple(read_pack(folder, built_in=True) for folder in sorted(bundled("content").iterdir()) if folder.is_dir())
+    return tuple(read_built_in(folder) for folder in sorted(bundled("content").iterdir()) if folder.is_dir())
 
 
 class Library:
@@ -96,7 +96,7 @@ class Library:
         found: dict[str, Entry] = {}
         for pack in self._usable:
             for entry in pack.entries:
-                if entry.kind != "variant":
+                if entry.data["kind"] != "variant":
                     continue
                 parent = found.get(entry.get("based_on", "").rpartition(":")[2])
                 data = dict(entry.data)

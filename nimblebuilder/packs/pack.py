@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -47,14 +48,24 @@ class Pack:
         return self.data.get("requires", [])
 
 
-def read_pack(path: Path, built_in: bool = False) -> Pack:
-    """Built-in packs are checked by the tests, not at every start."""
+def read_built_in(folder: Path) -> Pack:
+    """These are checked by the tests, not at every start."""
+    head, *files = pack_files(folder)
+    pack = Pack(json.loads(head.read_bytes()), folder, built_in=True)
+    pack_id = pack.id
+    for file in map(str, files):
+        entries = json.loads(Path(file).read_bytes())["entries"]
+        pack.entries += [Entry(f"{pack_id}:{data['id']}", pack_id, data, file) for data in entries]
+    return pack
+
+
+def read_pack(path: Path) -> Pack:
     if path.name.lower() == "pack.json":
         path = path.parent
     if not path.is_dir():
-        return pack_from(read_json(path), path, built_in)
+        return pack_from(read_json(path), path)
     head, *files = pack_files(path)
-    pack = pack_from(read_inside(head, path), head, built_in)
+    pack = pack_from(read_inside(head, path), head)
     pack.path = path
     for file in files:
         try:
@@ -88,17 +99,16 @@ def is_pack(path: Path) -> bool:
     return "variant" not in keys and bool(keys & {"entries", "id"})
 
 
-def pack_from(data: Any, file: Path, built_in: bool = False) -> Pack:
+def pack_from(data: Any, file: Path) -> Pack:
     if not isinstance(data, dict):
         raise InputError("is not a pack: it should hold one object in { }", file)
-    head = data if built_in else schemas.tidy(data, schemas.load("pack#/$defs/head"), file)
+    head = schemas.tidy(data, schemas.load("pack#/$defs/head"), file)
     schemas.check_format(head, FORMAT, file)
-    if not built_in:
-        for place, message in schemas.faults(head, "pack#/$defs/head"):
-            raise InputError(message, file, place)
-        if head["id"] == OWN:
-            raise InputError(f'"{OWN}" is kept for entries invented in a character; choose another id', file, "id")
-    pack = Pack({key: value for key, value in head.items() if key != "entries"}, file, built_in)
+    for place, message in schemas.faults(head, "pack#/$defs/head"):
+        raise InputError(message, file, place)
+    if head["id"] == OWN:
+        raise InputError(f'"{OWN}" is kept for entries invented in a character; choose another id', file, "id")
+    pack = Pack({key: value for key, value in head.items() if key != "entries"}, file)
     _add_entries(pack, head.get("entries", []), file)
     return pack
 
@@ -116,7 +126,7 @@ def _add_entries(pack: Pack, entries: list[Any], file: Path) -> None:
         raise InputError(f"the pack has more than the limit of {MAX_ENTRIES:,} entries", file)
     taken = {entry.id for entry in pack.entries}
     for index, raw in enumerate(entries):
-        data, faults = (raw, []) if pack.built_in else checked_entry(raw)
+        data, faults = checked_entry(raw)
         if not faults and data["id"] in taken:
             faults = [SAME_ID]
         if faults:

@@ -204,10 +204,14 @@ class Character:
             )
         return sorted(dict.fromkeys(rows), key=lambda row: row.order)
 
+    def work_out_all(self) -> None:
+        """A faulty formula is found only when it is worked out."""
+        _ = self.numbers, self.talents, self.resources, self.shown, [(use.summary, use.damage) for use in self.uses]
+
     @cached_property
     def problems(self) -> list[Problem]:
-        # A faulty formula is found only when it is worked out, so work them all out.
-        _ = self.numbers, self.talents, self.resources, self.shown, [(use.summary, use.damage) for use in self.uses]
+        if self.build.invented or not all(pack.built_in for pack in self.catalog.packs.values()):
+            self.work_out_all()  # the tests do this for the built-in packs
         legality.check(self.stats, self.offers)
         position = {choice.key: index for index, choice in enumerate(self.choices)}
         return sorted(

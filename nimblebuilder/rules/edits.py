@@ -61,7 +61,8 @@ def answer(character: Character, choice: Choice, keys: list[str]) -> Build:
     for other in character.choices:
         if "held" in other.spec and other.spec["held"] == choice.spec.get("as"):
             build = build.put("choices", other.key, [key for key in answers(character, other) if key not in dropped])
-    return _tidied(character, build)
+    plain_spells = all(e.kind == "spell" and not e.written_rules for e in choice.picks if e.key in dropped)
+    return build if plain_spells and choice.among is None and not choice.missing else _tidied(character, build)
 
 
 def invent(character: Character, data: Json) -> tuple[Build, Entry]:

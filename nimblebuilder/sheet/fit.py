@@ -115,16 +115,23 @@ def _named(rows: Sequence[Row]) -> str:
 def fit(sheet: Sheet, paper: str) -> Page:
     """Shrink a little; fold in what the numbers show; tighten; shorten the least used to names; and only then omit."""
     size, lacking = PAPERS[paper], set[str]()
-    sizes = [half / 2 for half in range(int(sheet.size * 2), MIN_BODY * 2 - 1, -1)]
+    setter = Setter(Type(MIN_BODY, tight=True), lacking)
+    densest = _Layout(sheet, size, setter, Cuts(True))
+    # Text takes room at least in step with its size, which rules out the larger sizes untried.
+    largest = MIN_BODY * densest.room / max(1, densest.room - densest.spare)
+    sizes = [half / 2 for half in range(int(min(sheet.size, largest) * 2), MIN_BODY * 2, -1)]
     loose = [(Type(points, airy=sheet.airy), False) for points in sizes if points >= 9]
     loose += [(Type(points), True) for points in sizes if 8 <= points <= 9]
-    tight = [Setter(Type(points, tight=True), lacking) for points in (8.5, 8, 7.5, MIN_BODY)]
-    layout = _first(
-        loose,
-        lambda rung: _Layout(sheet, size, Setter(rung[0], lacking), Cuts(rung[1])),
-        lambda rung: 30 if rung[0].size > 9 else 0,  # large type is worth having only with room to write
-    ) or _first(tight, lambda setter: _Layout(sheet, size, setter, Cuts(True)))
-    setter = tight[-1]
+    tight = [Type(points, tight=True) for points in sizes if points <= 8.5]
+    layout = (
+        _first(
+            loose,
+            lambda rung: _Layout(sheet, size, Setter(rung[0], lacking), Cuts(rung[1])),
+            lambda rung: 30 if rung[0].size > 9 else 0,  # large type is worth having only with room to write
+        )
+        or _first(tight, lambda type_: _Layout(sheet, size, Setter(type_, lacking), Cuts(True)))
+        or (densest if densest.spare >= 0 else None)
+    )
     rows = [row for block in sheet.blocks for row in reversed(block.rows) if not row.folded]
     rows.sort(key=lambda row: (row.rank == PINNED, _length(row) < LONG_TEXT, row.rank, -_length(row)))
     wordy = [row for row in rows if row.short or _length(row) >= LONG_TEXT]

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from reportlab import rl_config
 from reportlab.lib.colors import Color, HexColor
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
@@ -21,6 +22,7 @@ from nimblebuilder.sheet.forms import Form
 from nimblebuilder.sheet.marks import Field, Picture, Shape, Text
 from nimblebuilder.sheet.portrait import SIZE
 
+rl_config.useA85 = False  # binary streams are smaller, and quicker to write
 _ONE_AT_A_TIME = threading.RLock()  # reportlab's fonts keep a read position, so two threads cannot share them
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from PIL import Image
 from PySide6.QtPrintSupport import QPrinter
 
-from nimblebuilder.gui import output, theme
+from nimblebuilder.gui import printing, theme
 from tests.gui.driver import click, click_cell, click_tab, drop, keys, press, row_of, type_in
 from tests.helpers import EXAMPLES, entry, pack_data, write
 from tests.sheet.reading import page_texts
@@ -154,7 +154,7 @@ def test_printing(player):
     own_copy(player)
     printer = QPrinter()
     printer.setOutputFileName("printed.pdf")
-    output.send(printer, player.character)
+    printing.send(printer, player.character)
     assert len(page_texts(Path("printed.pdf").read_bytes())) == 1
 
 

@@ -24,6 +24,7 @@ from nimblebuilder.rules import purse, resolve
 from nimblebuilder.rules.model import Option
 from nimblebuilder.rules.questions import Question, ShopQuestion
 
+TYPING_MS = 80  # the description waits for a pause in the typing
 FEW = 8  # a list this short needs no filters
 
 
@@ -54,9 +55,9 @@ class Chooser(Page):
         self.view.installEventFilter(self)
         self.view.viewport().installEventFilter(self)
         self.details = reader("About this option")
-        self._describing = QTimer(self, singleShot=True, interval=0)  # after the numbers have been painted
+        self._describing = QTimer(self, singleShot=True)  # after the numbers have been painted
         self._describing.timeout.connect(self._describe)
-        self.base = combo("Made from", chosen=self._describing.start)
+        self.base = combo("Made from", chosen=lambda: self._describing.start(0))
         self.note = QLineEdit()
         self.note.textEdited.connect(self._write_note)
         self.choose, self.remove = button("Choose", self._pick, "primary"), button("Remove", self._unpick)
@@ -164,7 +165,7 @@ class Chooser(Page):
         self.remove.setVisible(picked and bool(question.choices or isinstance(question, ShopQuestion)))
         self.buy.setVisible(bool(entry and isinstance(question, ShopQuestion) and purse.price(self.character, entry)))
         self.change.setVisible(bool(entry and entry.pack == OWN))
-        self._describing.start()
+        self._describing.start(TYPING_MS if self.search.hasFocus() else 0)
 
     def _describe(self) -> None:
         option, entry, after = self.option, self.entry, None

@@ -188,7 +188,7 @@ class BuilderView(QWidget):
         self.level_button.setEnabled(
             bool(character.state.levels) and len(character.build.levels) < edits.max_level(character)
         )
-        shown = [stat for stat in character.variant.get("headline", ()) if stat in character.numbers][:6]
+        shown = [stat for stat in character.variant.get("headline", ()) if character.stats.find(stat) is not None][:6]
         for stat in shown:
             if stat not in self.stat_buttons:
                 self.stat_buttons[stat] = button("", partial(self._override, stat), "stat")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QFile, QFileSystemWatcher, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
@@ -11,13 +12,15 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 from nimblebuilder.files import InputError, make_folder, read_json
 from nimblebuilder.gui.autosave import orphans
 from nimblebuilder.gui.editor.document import AUTOSAVES, PackDocument
-from nimblebuilder.gui.editor.window import PackEditor
 from nimblebuilder.gui.widgets import ask, explaining
 from nimblebuilder.packs.draft import Draft
 from nimblebuilder.packs.installed import free_path, packs_folder, set_enabled
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import read_pack
 from nimblebuilder.packs.workbench import checked
+
+if TYPE_CHECKING:
+    from nimblebuilder.gui.editor.window import PackEditor
 
 RELOAD_MS = 300
 PROGRESS_STEP = 500
@@ -121,6 +124,8 @@ class Packs(QObject):
         return None
 
     def _open(self, document: PackDocument) -> PackEditor:
+        from nimblebuilder.gui.editor.window import PackEditor
+
         editor = PackEditor(document, lambda: self.library)
         editor.saved.connect(self.reload)
         editor.closed.connect(lambda: self._forget(editor))

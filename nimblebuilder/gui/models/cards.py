@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen, QPixmap
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from nimblebuilder.gui import theme
@@ -47,30 +47,41 @@ class CardDelegate(QStyledItemDelegate):
         )
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        card: Card = index.data(CARD)
-        area = option.rect
-        painter.save()
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.color("chosen"))
-            painter.drawRoundedRect(area, 4, 4)
-        left = area.left() + 14 * card.minor + MARK_WIDTH
-        title, small = _fonts(option.font, card.minor)
-        if card.picture is not None:
-            frame = QRect(area.left() + 6, area.top() + 4, (area.height() - 8) * 4 // 5, area.height() - 8)
-            painter.drawPixmap(frame, card.picture)
-            left = frame.right() + 12
-        else:
-            painter.setFont(small)
-            _mark(painter, card, QPointF(left - MARK_WIDTH / 2, area.center().y() + 1))
-        line = QFontMetrics(title).height()
-        box = QRect(left, area.center().y() - (line - 1 if card.text else line // 2 - 1), area.right() - left - 8, line)
-        aside = QFontMetrics(small).horizontalAdvance(card.aside[:30])
-        _text(painter, box.adjusted(0, 0, -aside - 6 * bool(aside), 0), card.title, title, card.tone or "text")
-        _text(painter, box.adjusted(box.width() - aside - 2, 0, 0, 0), card.aside[:30], small, "quiet")
-        _text(painter, box.translated(0, line - 1), card.text, small, "bad" if card.tone == "bad" else "quiet")
-        painter.restore()
+        """Setting text is slow and most cards outlast an edit, so each is drawn once."""
+        card, size, ratio = index.data(CARD), option.rect.size(), painter.device().devicePixelRatioF()
+        selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        key = repr((card, size.toTuple(), ratio, selected, option.font.key(), theme.colors["text"]))
+        if not QPixmapCache.find(key, picture := QPixmap()):
+            picture = QPixmap(size * ratio)
+            picture.setDevicePixelRatio(ratio)
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as own:
+                _draw(own, card, QRect(QPoint(), size), option.font, selected)
+            QPixmapCache.insert(key, picture)
+        painter.drawPixmap(option.rect.topLeft(), picture)
+
+
+def _draw(painter: QPainter, card: Card, area: QRect, font: QFont, selected: bool) -> None:
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    if selected:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.color("chosen"))
+        painter.drawRoundedRect(area, 4, 4)
+    left = area.left() + 14 * card.minor + MARK_WIDTH
+    title, small = _fonts(font, card.minor)
+    if card.picture is not None:
+        frame = QRect(area.left() + 6, area.top() + 4, (area.height() - 8) * 4 // 5, area.height() - 8)
+        painter.drawPixmap(frame, card.picture)
+        left = frame.right() + 12
+    else:
+        painter.setFont(small)
+        _mark(painter, card, QPointF(left - MARK_WIDTH / 2, area.center().y() + 1))
+    line = QFontMetrics(title).height()
+    box = QRect(left, area.center().y() - (line - 1 if card.text else line // 2 - 1), area.right() - left - 8, line)
+    aside = QFontMetrics(small).horizontalAdvance(card.aside[:30])
+    _text(painter, box.adjusted(0, 0, -aside - 6 * bool(aside), 0), card.title, title, card.tone or "text")
+    _text(painter, box.adjusted(box.width() - aside - 2, 0, 0, 0), card.aside[:30], small, "quiet")
+    _text(painter, box.translated(0, line - 1), card.text, small, "bad" if card.tone == "bad" else "quiet")
 
 
 def _text(painter: QPainter, box: QRect, text: str, font: QFont, color: str) -> None:

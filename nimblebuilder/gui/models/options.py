@@ -71,6 +71,7 @@ class OptionModel(QAbstractListModel):
         super().__init__()
         self.question: Question | None = None
         self.options: list[Option] = []
+        self.names: list[str] = []
         self._picked: Counter[str] = Counter()
 
     def show(self, question: Question) -> bool:
@@ -83,6 +84,7 @@ class OptionModel(QAbstractListModel):
         if fresh:
             self.beginResetModel()
             self.__dict__.pop("haystacks", None)
+            self.names = [option.entry.name.casefold() for option in options]
         self.question, self.options = question, options
         self._picked = Counter(entry.key.partition("+")[0] for entry in question.picks)
         if fresh:
@@ -150,7 +152,10 @@ class OptionFilter(QAbstractProxyModel):
             rows = [row for row in rows if test(options[row])]
         if self._words:  # a match in the name comes before one in the summary
             typed = " ".join(self._words)
-            rows.sort(key=lambda row: ((name := options[row].entry.name.casefold()) != typed) + (typed not in name))
+            names = self._model.names
+            named = [row for row in rows if typed in names[row]]
+            exact, others = [row for row in named if names[row] == typed], [row for row in named if names[row] != typed]
+            rows = exact + others + [row for row in rows if typed not in names[row]]
         self._rows = rows
         self.endResetModel()
 

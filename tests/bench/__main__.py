@@ -1,0 +1,27 @@
+"""python3 packaging/start.py bench [engine] [processes] [window]"""
+
+import compileall
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from nimblebuilder.gui.system import has_display
+from tests.bench import engine, processes
+
+
+def window():
+    subprocess.run([sys.executable, "-m", "tests.bench.window"], check=True)
+
+
+PARTS = {"engine": engine.run, "processes": processes.run, "window": window}
+
+compileall.compile_dir(Path(__file__).parents[2] / "nimblebuilder", quiet=1)  # as installing does
+with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+    os.environ |= {"NIMBLEBUILDER_HOME": f"{folder}/home", "PYTHONPATH": str(Path(__file__).parents[2])}
+    if not has_display():
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    for name in sys.argv[1:] or PARTS:
+        PARTS[name]()

@@ -1,0 +1,110 @@
+"""The real window, worked by clicks and keys. It runs in a process of its own, so that its memory is its own."""
+
+import statistics
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QEventLoop, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from nimblebuilder.gui.document import Document
+from nimblebuilder.gui.launch import tune_collector
+from nimblebuilder.gui.window import MainWindow
+from nimblebuilder.packs.pack import pack_from
+from nimblebuilder.rules import resolve
+from nimblebuilder.rules.carry import Opened
+from tests.bench.measure import copies_of_content, huge_pack, medians, report, wizard
+from tests.gui.driver import row_of
+from tests.helpers import LIBRARY, write
+
+
+def megabytes():
+    """Resident memory, as Linux reports it."""
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    return int(status["VmRSS"].split()[0]) / 1024
+
+
+def settle(view):
+    loop = QEventLoop()
+    view.preview.drawn.connect(loop.quit)
+    while view.preview.busy:
+        loop.exec()
+    QApplication.processEvents()
+
+
+def opened(window, library, title):
+    view = window.add(Document(Opened(resolve(wizard().build, library))))
+    view.go(next(stop.key for stop in view.model.stops if stop.title == title))
+    settle(view)
+    return view
+
+
+def click(view):
+    """Prepares or unprepares a spell, and repaints."""
+    options, before = view.page.view, view.document.build
+    index = row_of(options, "Magic Missile")
+    options.scrollTo(index)
+    place = options.visualRect(index).center()
+    place.setX(12)
+    start = time.perf_counter()
+    QTest.mouseClick(options.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
+    assert view.document.build != before
+    return start
+
+
+def clicks(window, *views):
+    """For each view, the median milliseconds from a click to its numbers, and to its preview."""
+    times = [([], []) for _ in views]
+    for _ in range(30):
+        for view, (numbers, preview) in zip(views, times, strict=True):
+            window.tabs.setCurrentWidget(view)
+            settle(view)
+            start = click(view)
+            numbers.append(time.perf_counter() - start)
+            settle(view)
+            preview.append(time.perf_counter() - start)
+    return [[statistics.median(taken) * 1000 for taken in pair] for pair in times]
+
+
+def _editing(window):
+    view = opened(window, LIBRARY, "Prepared wizard spells")
+    [(numbers, preview)] = clicks(window, view)
+    report("a click, to the new numbers on screen", numbers, " ms", 30)
+    report("a click, to the new preview", preview, " ms", 200)
+    if Path("/proc/self/status").exists():
+        report("memory with the wizard open", before := megabytes(), " MB", 250)
+        for count in range(1000):
+            click(view)
+            settle(view) if count % 10 == 9 else QApplication.processEvents()
+        report("memory after 1,000 more edits, against before", megabytes() / before, "×", 1.1)
+    crowded = LIBRARY.with_packs(pack_from(data, Path("copy.json")) for data in copies_of_content(9))
+    (usual, _), (among_many, _) = clicks(window, view, opened(window, crowded, "Prepared wizard spells"))
+    report("a click with 10× content, against 1×", among_many / usual, "×", 1.5, detail=f"{among_many:.0f} ms")
+
+
+def _huge(window):
+    path = Path(write("huge.json", huge_pack()))
+    view = opened(window, LIBRARY.with_packs([pack_from(huge_pack(), path)]), "Add items")
+
+    def key(name):
+        return lambda: (QTest.keyClick(view.page.search, name), QApplication.processEvents())
+
+    view.page.search.setFocus()
+    typing = [*map(key, "tri"), *[key(Qt.Key.Key_Backspace)] * 3]
+    report("the slowest keystroke in a list of 15,000", max(medians(*typing)), " ms", 50)
+    start = time.perf_counter()
+    window.packs.edit(path)
+    QApplication.processEvents()
+    report("open a pack of 15,000 entries in the editor", time.perf_counter() - start, " s", 3)
+
+
+if __name__ == "__main__":
+    app = QApplication([])
+    main = MainWindow(LIBRARY)
+    main.show()
+    QTest.qWaitForWindowActive(main)
+    tune_collector()
+    _editing(main)
+    _huge(main)
