@@ -6,6 +6,7 @@ import ast
 import math
 import operator
 import re
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -65,6 +66,8 @@ LOCALS = frozenset(
 
 _PLACEHOLDER = re.compile(r"(\{\{|\}\}|\{[^{}]+\})")  # a doubled brace stands for itself
 
+warnings.filterwarnings("ignore", module="<formula>")  # Python's own remarks on such text as "1if"
+
 
 class FormulaError(ValueError):
     pass
@@ -90,7 +93,7 @@ def parse(text: str, in_text: bool = False) -> Formula:
     if len(text) > MAX_LENGTH:
         raise FormulaError(f"a formula is longer than the limit of {MAX_LENGTH} characters")
     try:
-        tree = ast.parse(text.strip().lower().replace("−", "-"), mode="eval").body
+        tree = ast.parse(text.strip().lower().replace("−", "-"), "<formula>", "eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         hint = " (dice belong in text, not in a formula)" if re.search(r"\dd\d", text) else ""
         raise FormulaError(f'"{text}" is not a formula{hint}') from error

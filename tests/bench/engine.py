@@ -26,7 +26,7 @@ def run():
     report("lay out and write the level 20 wizard", *medians(sheets(1)), " ms", 120)
     ten, hundred = medians(sheets(10), sheets(100), runs=3)
     report(
-        "time a character with 100 in one PDF, against 10",
+        "time each for 100 in one PDF, against 10",
         hundred / ten / 10,
         "×",
         1.25,

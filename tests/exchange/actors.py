@@ -69,6 +69,34 @@ def wren():
     )
 
 
+def tinkerer():
+    """A class, subclass, feature and spell that our packs lack."""
+    steps = [increase(4, int=2), {"type": "ItemGrant", "level": 5, "value": {"added": {"Extra Attack": ""}}}]
+    bolt = {"type": "attack", "damage": {"parts": [{"number": 1, "denomination": 8, "types": ["force"]}]}}
+    return actor(
+        klass(
+            "Tinkerer",
+            5,
+            *steps,
+            hd={"denomination": "d8"},
+            spellcasting={"progression": "artificer", "ability": "int"},
+        ),
+        thing("subclass", "Gunsmith", classIdentifier="tinkerer"),
+        thing("feat", "Extra Attack", "Tinkerer", type={"value": "class"}),
+        thing(
+            "feat",
+            "Quick Fix",
+            "Gunsmith",
+            "Mend it.",
+            activation={"type": "bonus"},
+            uses={"max": "@prof", "per": "lr"},
+        ),
+        thing("spell", "Rivet", text="Fling a rivet.", level=0, activities={"a": bolt}),
+        thing("spell", "Melf's Acid Arrow", level=2, prepared=1),
+        scores=(8, 14, 14, 18, 10, 10),
+    )
+
+
 def as_actor(character):
     """What Foundry would hold for one of our characters: totals and lists, with no trace of our choices."""
     state, things = character.state, []

@@ -6,7 +6,7 @@ from nimblebuilder.cli import main
 from nimblebuilder.exchange.markup import plain_text
 from nimblebuilder.rules import edits
 from nimblebuilder.sheet.pdf import render
-from tests.exchange.actors import ABILITIES, actor, as_actor, effect, imported, increase, klass, thing, wren
+from tests.exchange.actors import ABILITIES, actor, as_actor, effect, imported, klass, thing, tinkerer, wren
 from tests.helpers import CLASSES, EDITIONS, FIFTH, after, choice, filled, named, names, slots, write
 from tests.sheet.reading import page_texts
 
@@ -105,33 +105,7 @@ def test_the_original_class_comes_first():
 
 
 def test_a_class_that_we_lack_still_casts_and_levels():
-    steps = [increase(4, int=2), {"type": "ItemGrant", "level": 5, "value": {"added": {"Extra Attack": ""}}}]
-    bolt = {"type": "attack", "damage": {"parts": [{"number": 1, "denomination": 8, "types": ["force"]}]}}
-    character = imported(
-        actor(
-            klass(
-                "Tinkerer",
-                5,
-                *steps,
-                hd={"denomination": "d8"},
-                spellcasting={"progression": "artificer", "ability": "int"},
-            ),
-            thing("subclass", "Gunsmith", classIdentifier="tinkerer"),
-            thing("feat", "Extra Attack", "Tinkerer", type={"value": "class"}),
-            thing(
-                "feat",
-                "Quick Fix",
-                "Gunsmith",
-                "Mend it.",
-                activation={"type": "bonus"},
-                uses={"max": "@prof", "per": "lr"},
-            ),
-            thing("spell", "Rivet", text="Fling a rivet.", level=0, activities={"a": bolt}),
-            thing("spell", "Melf's Acid Arrow", level=2, prepared=1),
-            scores=(8, 14, 14, 18, 10, 10),
-        ),
-        "nimble",
-    ).character
+    character = imported(tinkerer(), "nimble").character
     assert (character.classes(True), character.stats.get("hp"), slots(character)) == (
         "Tinkerer 5 (Gunsmith)",
         38,

@@ -24,7 +24,7 @@ from nimblebuilder.rules import purse, resolve
 from nimblebuilder.rules.model import Option
 from nimblebuilder.rules.questions import Question, ShopQuestion
 
-TYPING_MS = 80  # the description waits for a pause in the typing
+MANY, TYPING_MS = 2000, 80  # in a list this long, the description waits for a pause in the typing
 FEW = 8  # a list this short needs no filters
 
 
@@ -165,7 +165,7 @@ class Chooser(Page):
         self.remove.setVisible(picked and bool(question.choices or isinstance(question, ShopQuestion)))
         self.buy.setVisible(bool(entry and isinstance(question, ShopQuestion) and purse.price(self.character, entry)))
         self.change.setVisible(bool(entry and entry.pack == OWN))
-        self._describing.start(TYPING_MS if self.search.hasFocus() else 0)
+        self._describing.start(TYPING_MS if len(self.model.options) > MANY and self.search.hasFocus() else 0)
 
     def _describe(self) -> None:
         option, entry, after = self.option, self.entry, None

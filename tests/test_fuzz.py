@@ -1,0 +1,246 @@
+"""Whatever a reader is given, it answers with a result or a message. HYPOTHESIS_PROFILE=fuzz searches for longer."""
+
+import copy
+import json
+import random
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nimblebuilder.builds.store import build_from, read_builds, write_build
+from nimblebuilder.cli.make import blank_character
+from nimblebuilder.cli.report import as_json
+from nimblebuilder.combat.primary import primary_odds
+from nimblebuilder.combat.turn import Turn
+from nimblebuilder.exchange.markup import plain_text
+from nimblebuilder.files import InputError, parse_json
+from nimblebuilder.notation.dice import DiceError, parse_dice
+from nimblebuilder.notation.formula import FormulaError, fill, in_words, parse
+from nimblebuilder.packs.pack import pack_from
+from nimblebuilder.packs.review import review
+from nimblebuilder.rules import edits, resolve
+from nimblebuilder.rules.carry import open_build, with_homebrew
+from nimblebuilder.rules.fill import fill as choose_for_me
+from nimblebuilder.rules.stats import Scope
+from nimblebuilder.sheet.compose import compose
+from nimblebuilder.sheet.pdf import render
+from nimblebuilder.sheet.text import as_text
+from tests.exchange.actors import as_actor, imported, tinkerer, wren
+from tests.helpers import EXAMPLES, LIBRARY, filled, pack_data
+from tests.sheet.reading import page_texts
+
+FILE = Path("fuzzed.json")
+ODD = [
+    None,
+    True,
+    False,
+    0,
+    1,
+    -1,
+    2,
+    20,
+    99,
+    200,
+    10**9,
+    0.5,
+    "",
+    " ",
+    "0",
+    "-3",
+    "1/0",
+    "level",
+    "hp",
+    "{hp}",
+    "{",
+    "1d6",
+]
+ODD += [
+    "100d100",
+    "self",
+    "$id",
+    "own:x",
+    "a+b",
+    "<b>&",
+    "Ж\n\x00",
+    "x" * 300,
+    [],
+    {},
+    [[]],
+    [""],
+    [0],
+    {"1": 1},
+    {"": {}},
+]
+
+
+def places(value, path=()):
+    yield path, value
+    children = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    for key, child in children:
+        yield from places(child, (*path, key))
+
+
+def damaged(data, seed):
+    """A few values are dropped, made odd, or swapped for others, mostly of the same type so that the schema passes."""
+    rng, data = random.Random(seed), copy.deepcopy(data)
+    for _ in range(rng.randint(1, 4)):
+        found = list(places(data))[1:]
+        (*path, key), old = rng.choice(found)
+        holder = data
+        for step in path:
+            holder = holder[step]
+        pool = rng.choice([ODD, [value for _, value in found]])
+        alike = [value for value in pool if type(value) is type(old)]
+        if rng.random() < 0.2:
+            del holder[key]
+        else:
+            holder[key] = copy.deepcopy(rng.choice(alike if alike and rng.random() < 0.8 else pool))
+    return data
+
+
+def play(character):
+    """All that the commands do with a character that has opened."""
+    json.dumps(as_json(character, character.problems))
+    as_text(compose(character), markdown=True)
+    with suppress(InputError):
+        turn = Turn(character)
+        for name in [use.name for use in character.uses[:4]] + ["move", "end"]:
+            turn.describe(turn.take_named(name))
+    with suppress(InputError):  # a damaged portrait
+        assert len(page_texts(render([character]).data)) == 1 or character.build.get("sheet", "reference")
+
+
+def restated(pack_id, *ids):
+    """Some built-in entries as homebrew that replaces them."""
+    pack = LIBRARY.packs[pack_id]
+    entries = [{**e.data, "id": f"our-{e.id}", "replaces": e.key} for e in pack.entries if e.id in ids or e.kind in ids]
+    return pack_data(*entries, requires=[pack_id])
+
+
+@cache
+def packs():
+    examples = [json.loads(path.read_bytes()) for path in sorted((EXAMPLES / "packs").iterdir())]
+    built_in = [("fifth-edition", "variant", "progression"), ("nimble", "module", "ruling", "variant")]
+    built_in += [("six-seconds", "module", "variant"), ("rules-light", "variant", "module")]
+    return [*examples, *(restated(*names) for names in built_in), restated("srd-2024", "wizard", "sage", "dagger")]
+
+
+@cache
+def characters():
+    ours = [json.loads(path.read_bytes()) for path in sorted(EXAMPLES.glob("*.json"))]
+    return [
+        *ours,
+        imported(tinkerer()).character.build.data,
+        json.loads(Path(__file__).with_name("formats").joinpath("character-1.json").read_bytes()),
+    ]
+
+
+SEEDS = st.integers(0, 2**32)
+
+
+@given(st.integers(0, 99), SEEDS)
+def test_packs(which, seed):
+    try:
+        pack = pack_from(damaged(packs()[which % len(packs())], seed), FILE)
+    except InputError:
+        return
+    library, rng = LIBRARY.with_packs([pack]), random.Random(seed)
+    review(pack, library)
+    games = library.inherited(pack.id, "game")
+    variants = [variant for variant in library.variants.values() if library.game_of(variant) in games]
+    with suppress(InputError):
+        variant = rng.choice([v for v in variants if v.pack == pack.id] or variants or [library.variant()])
+        character = blank_character(library, variant.id, *library.inherited(pack.id, "edition")[:1])
+        classes = character.catalog.of_kind("class")
+        klass = rng.choice([entry for entry in classes if entry.pack == pack.id] or classes or [character.variant])
+        build = character.build.put("levels", [{"class": klass.key}] * rng.randint(1, 5))
+        play(resolve(choose_for_me(resolve(build, library), rng), library))
+
+
+@given(st.integers(0, 99), SEEDS)
+def test_characters(which, seed):
+    try:
+        build = build_from(damaged(characters()[which % len(characters())], seed), FILE)
+        character = open_build(build, LIBRARY, FILE).character
+    except InputError as error:
+        assert FILE.name in str(error)
+        return
+    play(character)
+    if build.levels:
+        choose_for_me(resolve(edits.set_level(character, 3), character.library), random.Random(seed))
+
+
+@given(st.integers(0, 99), SEEDS)
+def test_actors(which, seed):
+    actors = [wren(), tinkerer(), as_actor(filled("Warlock", 5, "2024"))]
+    try:
+        character = imported(damaged(actors[which % len(actors)], seed), "nimble").character
+    except InputError as error:
+        assert "actor.json" in str(error)
+        return
+    write_build(build := with_homebrew(character), FILE)
+    assert read_builds(FILE) == [build_from(build.data, FILE)]
+    play(character)
+
+
+def pieces(*words):
+    return st.lists(st.sampled_from(words) | st.text(max_size=2), max_size=14).map("".join)
+
+
+@given(
+    st.binary(max_size=40) | pieces(*'{}[]":,\\', "\\ud800", "1e999", "NaN", '"format"', "1", "\ufeff").map(str.encode)
+)
+def test_bytes(data):
+    try:
+        build_from(parse_json(data, FILE), FILE)
+    except InputError as error:
+        assert error.file == FILE.name
+
+
+WORDS = [
+    "level",
+    "hp",
+    "dex",
+    "999999999",
+    "0",
+    "1.5",
+    "min(",
+    "step(",
+    "ceil(",
+    "has('",
+    "picks('",
+    "')",
+    ")",
+    "(",
+    ", ",
+]
+
+
+@given(pieces(*WORDS, *"+-*/%<{}", "//", "**", " if ", " else ", " and ", "not ", "=="))
+def test_formulas(text):
+    character = resolve(filled("Fighter", 1).build, LIBRARY)
+    scope = Scope(character.state.root)
+    assert isinstance(fill(text, in_words), str) and isinstance(character.stats.text(text, scope), str)
+    with suppress(FormulaError):
+        parse(text).terms()
+    assert abs(character.stats.number(text, scope)) <= 10**9
+
+
+@given(
+    pieces("d", "D", "+", "-", "−", " ", "0", "1", "2", "6", "20", "100", "999999", "1d6", "2d8"), st.integers(-11, 11)
+)
+def test_dice(text, stacks):
+    with suppress(DiceError):
+        dice = parse_dice(text)
+        assert parse_dice(str(dice)) == dice or (not dice.groups and dice.flat < 0)
+        odds = primary_odds(dice, stacks, {})
+        assert 0 <= odds.miss <= 1 and 0 <= odds.crit <= 1
+
+
+@given(pieces("<", ">", "<p>", "</", "<![", "<!", "<?", "&", "&#", "@UUID[", "[[/", "]", "]]", "{", "}", "script", "="))
+def test_markup(html):
+    text = plain_text(html)
+    assert text == text.strip() == text.encode().decode()
