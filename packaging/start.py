@@ -3,6 +3,7 @@
 python3 packaging/start.py             open the builder
 python3 packaging/start.py test        run the tests
 python3 packaging/start.py bench       run the benchmark
+python3 packaging/start.py bundle      build the desktop bundle in dist/
 python3 packaging/start.py export ...  any other nimblebuilder command
 """
 
@@ -51,6 +52,10 @@ def main(words: list[str]) -> int:
     if words[:1] == ["bench"]:
         install("test")
         return subprocess.call([PYTHON, "-m", "tests.bench", *words[1:]], cwd=ROOT)
+    if words[:1] == ["bundle"]:
+        install("bundle")
+        system.install_if_root(window=True)
+        return subprocess.call([PYTHON, ROOT / "packaging" / "bundle.py"], cwd=ROOT)
     if not {*COMMANDS, "-h", "--help", "--version"} & {word.lower() for word in words}:
         if not system.has_display():
             print(system.NO_DISPLAY.replace("nimblebuilder", f"python3 {sys.argv[0]}"), file=sys.stderr)

@@ -19,7 +19,10 @@ def kind_of(thing: Thing) -> str:
 
 def translate(thing: Thing, edition: str, base: Entry | None = None) -> Json:
     """`base` is the plain weapon or armor that an item is a kind of."""
-    summary = textwrap.shorten(thing.text, SUMMARY_LENGTH, placeholder="…")
+    lines = thing.text.splitlines()
+    if thing.type in ("race", "background", "class"):  # these open with lists of what they give
+        lines = [line for line in lines if ":" not in line[:40] and line.endswith(".")]
+    summary = textwrap.shorten(" ".join(lines), SUMMARY_LENGTH, placeholder="…")
     data: Json = {"kind": kind_of(thing), "name": thing.name, "summary": summary.replace("{", "{{").replace("}", "}}")}
     if summary != thing.text:
         data["description"] = thing.text

@@ -136,6 +136,14 @@ def parse(text: str, in_text: bool = False) -> Formula:
     return Formula(text, tree, frozenset(names), frozenset(queries))
 
 
+def outline(text: str) -> Formula:
+    """For a look at what a formula needs. A faulty one needs nothing; working it out reports the fault."""
+    try:
+        return parse(text)
+    except FormulaError:
+        return parse("0")
+
+
 def placeholders(text: str) -> list[str]:
     return [found[1:-1] for found in _PLACEHOLDER.findall(text) if found not in ("{{", "}}")]
 

@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from nimblebuilder import schemas
-from nimblebuilder.notation.formula import USE_STATS, parse
+from nimblebuilder.notation.formula import USE_STATS, FormulaError, outline
 from nimblebuilder.packs.catalog import Catalog
 from nimblebuilder.packs.entry import Entry
 from nimblebuilder.packs.library import Library
@@ -43,9 +43,13 @@ def references(entry: Entry, catalog: Catalog) -> Iterator[Fault]:
             yield Fault(schemas.place(path), "this field means nothing here and has no effect", "warning")
         elif kind == "reference" and catalog.get(text, entry.pack) is None:
             yield Fault(schemas.place(path), f'there is no entry "{text}".{catalog.hint(text, "entry")}')
-        for name in sorted({name for formula in formulas(kind, text) for name in formula.names}):
-            if name not in catalog.stat_names:
-                yield Fault(schemas.place(path), f'there is no stat "{name}".{catalog.hint(name, "stat")}')
+        try:
+            names = {name for formula in formulas(kind, text) for name in formula.names}
+        except FormulaError as error:  # a $word that no "each" has filled in
+            yield Fault(schemas.place(path), str(error))
+            continue
+        for name in sorted(names - catalog.stat_names):
+            yield Fault(schemas.place(path), f'there is no stat "{name}".{catalog.hint(name, "stat")}')
     if entry.kind == "variant" and not {"based_on", "steps"} & entry.data.keys():
         yield Fault("based_on", "a variant needs another to be based on, or steps of its own")
 
@@ -62,7 +66,7 @@ def cycles(pack: Pack, catalog: Catalog) -> Iterator[tuple[Entry, Fault]]:
             elif rule.type == "modify" and (entry.pack == pack.id or catalog.packs[entry.pack].built_in):
                 stat = rule.body["stat"]
                 for text in (rule.when, *(rule.body.get(operation) for operation in OPERATIONS)):
-                    for name in parse(text).names if text and isinstance(text, str) else ():
+                    for name in outline(text).names if text and isinstance(text, str) else ():
                         if stat not in USE_STATS or name == stat:
                             needs.setdefault(stat, set()).add(name)
                             if entry.pack == pack.id:

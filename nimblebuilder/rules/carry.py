@@ -111,6 +111,6 @@ def with_homebrew(character: Character) -> Build:
         for p in pack_ids
     ]
     unusable = [
-        data for data in character.build.get("packs", default=[]) if data.get("id") not in character.catalog.packs
+        data for data in character.build.get("packs", default=[]) if str(data.get("id")) not in character.catalog.packs
     ]
     return character.build.put("packs", copies + unusable)

@@ -117,7 +117,7 @@ class Character:
 
     @cached_property
     def _offered(self) -> list[Use]:
-        return repertoire.action_uses(self.stats, self._weapons)
+        return repertoire.action_uses(self.stats, self._weapons, self.castings)
 
     @cached_property
     def _spells(self) -> tuple[list[Use], list[Use]]:

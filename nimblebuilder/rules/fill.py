@@ -151,11 +151,16 @@ def _best(character: Character, choice: Choice, rng: random.Random) -> list[Entr
 
     def appeal(entry: Entry) -> float:
         score = rng.random() + 2.5 * (entry in advised) - 3 * ("unusual" in entry.tags)
+        score += 4 * (mode == "mention" and entry.key in state.items)  # master the weapons that are carried
         raised = [stat for stat in _modified(state.catalog, entry) if stat in worth]
         if entry.get("repeatable") and raised:  # a plain increase: take the best one that is not at its cap
             tried = character.build.put("choices", choice.key, [*edits.answers(character, choice), entry.key])
             gains = resolve(tried, character.library).stats.get(raised[0]) > character.stats.get(raised[0])
             return worth[raised[0]] if gains else -1
+        # An option that names the ability to cast with is as good as that ability.
+        score += sum(
+            3 / (1 + ranked.index(r.body["base"])) for r in state.catalog.rules(entry) if r.body.get("base") in ranked
+        )
         if increase := best_increase(entry):
             score += increase * (entry.kind == "background")
         elif (

@@ -68,7 +68,8 @@ def _check_levels(state: State, stats: Stats) -> None:
         if waiting := [level.number for level in later if level.roll is None]:
             state.report(f"Roll or type in the hit points for level {listed(waiting)}.", step)
         for level in later:
-            if level.roll is not None and not 1 <= level.roll <= (die := hit_die(state, stats, level)):
+            die = hit_die(state, stats, level)
+            if level.roll is not None and not 1 <= level.roll <= die:
                 state.report(f"Level {level.number}: a d{die} cannot roll {level.roll} hit points.", step)
 
 

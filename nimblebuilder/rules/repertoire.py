@@ -32,7 +32,13 @@ def _weapon(stats: Stats, item: Item, two_hands: bool) -> Use:
     return Use(stats, held, effect, tags, entry.name, effect.get("note", ""))
 
 
-def action_uses(stats: Stats, weapons: list[Use]) -> list[Use]:
+def _casting(castings: dict[str, Casting], held: Held) -> tuple[Casting | None, str]:
+    """What a spell is cast through, and with which ability. An innate spell has only the ability."""
+    casting = None if "ability" in held.how else casting_of(castings, held, held.how.get("casting"))
+    return casting, held.how.get("ability", casting.ability if casting else "")
+
+
+def action_uses(stats: Stats, weapons: list[Use], castings: dict[str, Casting]) -> list[Use]:
     """An action "with" a weapon is that weapon's attack, made another way."""
     rules = list(stats.active(stats.state.rules["action"]))
     uses: dict[int, Use] = {}
@@ -41,6 +47,8 @@ def action_uses(stats: Stats, weapons: list[Use]) -> list[Use]:
         name, summary = effect.get("name", entry.name), effect.get("summary", entry.summary)
         # A module's or a weapon's own tags say nothing about an action that it offers.
         tags = set() if entry.kind in ("variant", "module", "spell") or entry.get("weapon") else set(entry.tags)
+        if entry.kind == "spell" and (ability := _casting(castings, scope.held)[1]):
+            effect = {"ability": ability, **effect}
         if "with" in effect:
             wanted = tag_filter(*effect["with"])
             attacks = [
@@ -64,8 +72,7 @@ def spell_uses(stats: Stats, castings: dict[str, Casting]) -> tuple[list[Use], l
     rows: dict[tuple[str, str], list[tuple[Held, Casting | None]]] = {}
     for held in stats.state.held:
         if held.entry.kind == "spell" and held.mode in ("have", "prepared", "always", "book"):
-            casting = None if "ability" in held.how else casting_of(castings, held, held.how.get("casting"))
-            ability = held.how.get("ability", casting.ability if casting else "")
+            casting, ability = _casting(castings, held)
             rows.setdefault((held.entry.key, ability), []).append((held, casting))
     ready, written = list[Use](), list[Use]()
     for (_, ability), sources in rows.items():

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from nimblebuilder.files import Json
-from nimblebuilder.notation.formula import parse
+from nimblebuilder.notation.formula import outline
 from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.packs.entry import Entry, Rule
 from nimblebuilder.rules import facts, inventory
@@ -130,7 +130,7 @@ class Walk:
                 continue
             if rule.type not in ("grant", "choose"):
                 self.state.add_rule(rule, held)
-            elif rule.when and (parse(rule.when).queries or parse(rule.when).names - _KNOWN_AT_ONCE):
+            elif rule.when and (outline(rule.when).queries or outline(rule.when).names - _KNOWN_AT_ONCE):
                 self._conditional.append((rule, held, (*held.order, index)))
             elif self.stats.holds(rule.when, Scope(held)):
                 self._follow(rule, held, (*held.order, index))

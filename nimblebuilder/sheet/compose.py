@@ -26,6 +26,7 @@ def compose(character: Character, blank: bool = False) -> Sheet:
         character = resolve(Build(kept), character.library)
         character.stats.blanks = {row.stat for row in character.shown if row.style not in ("pips", "track")}
         character.stats.blanks |= {name for name in character.numbers if name.startswith("passive_")}
+        del character.shown  # it was worded before the blanks were known
     build, layout = character.build, character.variant.get("sheet", {})
     panels = Panels(character, blank)
     specs = layout.get("panels", [])

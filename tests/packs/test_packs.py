@@ -12,7 +12,7 @@ from nimblebuilder.notation.formula import fill
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import pack_from, read_pack
 from nimblebuilder.packs.review import review
-from tests.helpers import EDITIONS, LIBRARY, entry, hero, names, pack_data, with_pack, write
+from tests.helpers import EDITIONS, LIBRARY, entry, hero, messages, names, pack_data, with_pack, write
 
 
 @pytest.mark.parametrize("pack_id", LIBRARY.packs)
@@ -146,3 +146,10 @@ def test_installed_packs_that_are_broken_do_not_stop_the_rest(home):
     ]
     with pytest.raises(InputError, match=r"newer\.json: format: this file is format 2"):
         read_pack(home / "packs" / "newer.json")
+
+
+def test_a_dollar_word_outside_each_is_a_fault_and_not_a_crash():
+    rules = [{"when": "$id", "grant": "darkvision-60"}, {"modify": {"stat": "ac", "add": "$stat"}}]
+    library = with_pack(entry("charm", "item", *rules))
+    assert len([f for f in review(library.packs["ours"], library) if "is not a formula" in f.message]) == 2
+    assert any("Charm: the formula" in message for message in messages(hero("--equip Charm", library)))

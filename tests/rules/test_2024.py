@@ -76,3 +76,9 @@ def test_editions_do_not_mix():
 def test_the_variants_replace_2024_features_too():
     paladin = hero("--edition 2024 --variant six-seconds --class Paladin:5")
     assert "Faster Attack" in names(paladin.talents) and "Extra Attack" not in names(paladin.talents)
+
+
+def test_true_strike_uses_the_casting_ability():
+    wizard = modern("--class Wizard:5 --abilities int=18 --pick 'True Strike' --pick Gold --equip Quarterstaff")
+    strike = named(wizard.attacks, "True Strike attack")
+    assert (strike.to_hit, str(strike.damage), strike.takes) == (7, "1d6+1d6+4", "action")

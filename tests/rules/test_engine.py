@@ -217,3 +217,10 @@ def test_gold_replaces_the_kit_and_buys_things():
     assert [character.stats.get(stat) for stat in ("gp", "sp", "weight")] == [gold - 2, 9, 3]
     with pytest.raises(InputError, match="more than you have"):
         purse.buy(character, character.catalog.named("Plate", "item"))
+
+
+@pytest.mark.parametrize("roll", [0, 11])
+def test_an_impossible_roll_is_named(roll):
+    fighter = hero("--class Fighter:2")
+    build = edits.set_roll(fighter.build.put("hit_points", "typed"), 1, roll)
+    assert f"Level 2: a d10 cannot roll {roll} hit points." in messages(after(fighter, build))

@@ -221,6 +221,13 @@ def test_a_disabled_pack_loses_nothing(tmp_path):
             "1d10+3",
         ),
         ("--class Druid --abilities wis=16 --pick Shillelagh --equip Club", "Shillelagh strike", 5, "1d8+3"),
+        (
+            "--class Warlock:3 --abilities cha=16 --pick Tome --pick Shillelagh --equip Club",
+            "Shillelagh strike",
+            5,
+            "1d8+3",
+        ),
+        ("--class Druid:3 --abilities wis=16 --pick 'Flame Blade'", "Flame Blade strike", 5, "3d6"),
         ("--ancestry 'High Elf' --class Fighter --abilities int=15 --pick 'Fire Bolt'", "Fire Bolt", 5, "1d10"),
     ],
 )

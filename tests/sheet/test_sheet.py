@@ -167,7 +167,7 @@ def test_a_blank_sheet(variant):
     page = page_of(filled("Wizard", 5, variant=variant), blank=True)
     assert_sound(page)
     assert "HIT POINTS" in text_of(page)
-    assert not re.search(r"Wizard\b|Test|Unfinished|\+0", text_of(page))
+    assert not re.search(r"Wizard\b|Test|Unfinished|\+0|Perception\s+10", text_of(page))
 
 
 def test_reference_pages_and_several_characters(tmp_path):
