@@ -6,11 +6,13 @@ import json
 import os
 import shutil
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 MAX_BYTES = 32 * 1024 * 1024
 MAX_DEPTH = 40
+MAX_VALUES = 750_000  # counted by commas and opening brackets, before any memory is spent on them
 
 Json = dict[str, Any]
 
@@ -55,6 +57,10 @@ def read_bytes(path: Path) -> bytes:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot be read ({error.strerror})", path) from error
+    return within_size(data, path)
+
+
+def within_size(data: bytes, path: Path) -> bytes:
     if len(data) > MAX_BYTES:
         raise InputError(f"is larger than the limit of {MAX_BYTES // 2**20} MB", path)
     return data
@@ -71,28 +77,40 @@ def top_fields(path: Path) -> set[str]:
     return {key.strip().lower() for key in data} if isinstance(data, dict) else set()
 
 
+@lru_cache(maxsize=1)  # a file is often looked at and then read; nothing changes what was parsed
 def parse_json(data: bytes, path: Path | str) -> Any:
     too_deep = InputError(f"is nested deeper than the limit of {MAX_DEPTH} levels", path)
+    if sum(map(data.count, (b",", b"[", b"{"))) > MAX_VALUES:
+        raise InputError(f"holds more than the limit of {MAX_VALUES:,} values", path)
     try:
         value = json.loads(data, object_pairs_hook=_object, parse_constant=_number, parse_float=_number)
         if b"\\ud" in data or b"\\uD" in data or b"\xed" in data:
             json.dumps(value, ensure_ascii=False).encode()  # half a surrogate pair could never be saved again
     except json.JSONDecodeError as error:
-        cut_short = not error.doc[error.pos :].strip() or error.msg.startswith("Unterminated")
-        message = "the file ends too early; it may have been cut short" if cut_short else error.msg.lower()
-        raise InputError(f"not valid JSON ({message})", path, f"line {error.lineno}, column {error.colno}") from error
+        raise InputError(
+            f"not valid JSON ({_cause(error)})", path, f"line {error.lineno}, column {error.colno}"
+        ) from error
     except UnicodeError as error:
         raise InputError("is not UTF-8 text; save it as UTF-8", path, f"byte {getattr(error, 'start', 0)}") from error
     except RecursionError as error:
         raise too_deep from error
     except ValueError as error:
-        raise InputError(str(error).split(";")[0], path) from error
-    layer = [value]
-    for _ in range(MAX_DEPTH):
-        boxes = [box.values() if isinstance(box, dict) else box for box in layer if isinstance(box, dict | list)]
-        if not (layer := [child for box in boxes for child in box]):
+        raise InputError("holds a number that is too long" if "digits" in str(error) else str(error), path) from error
+    layer: list[Any] = [[value]]
+    for _ in range(MAX_DEPTH + 1):
+        boxes = (box.values() if type(box) is dict else box for box in layer)
+        if not (layer := [child for box in boxes for child in box if type(child) in (dict, list)]):
             return value
     raise too_deep
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    rest = error.doc[error.pos :].strip()
+    if not rest or error.msg.startswith("Unterminated"):
+        return "the file ends too early; it may have been cut short"
+    if rest[0] in "]}" and error.doc[: error.pos].rstrip().endswith(","):
+        return "a comma stands before the closing bracket"
+    return "comments and ``` marks are not allowed" if rest[0] in "/#`" else error.msg.lower()
 
 
 def _object(pairs: list[tuple[str, Any]]) -> Json:

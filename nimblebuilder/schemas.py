@@ -14,6 +14,8 @@ from nimblebuilder.files import InputError, Json, bundled
 if TYPE_CHECKING:
     from jsonschema import Draft202012Validator, ValidationError
 
+MAX_FAULTS = 20
+_SIZES = ("maxItems", "maxProperties")
 _TYPES = {
     "object": "an object in { }",
     "array": "a list in [ ]",
@@ -49,7 +51,8 @@ def _inline(node: Any, file: str) -> Any:
         return [_inline(child, file) for child in node]
     if not isinstance(node, dict):
         return node
-    own = {key: _inline(child, file) for key, child in node.items() if key not in ("$ref", "$defs")}
+    keys = sorted(node, key=lambda key: key not in _SIZES)  # so that a huge list is refused before it is gone through
+    own = {key: _inline(node[key], file) for key in keys if key not in ("$ref", "$defs")}
     if "$ref" not in node:
         return own
     target = load(file + node["$ref"] if node["$ref"].startswith("#") else node["$ref"])
@@ -61,9 +64,10 @@ def tidy(value: Any, schema: Json, file: Path | str = "") -> Any:
     """Undo the slips of hand-typing: letter case and stray spaces in field names, ids and fixed words."""
     if isinstance(value, str):
         return value.strip().lower() if "enum" in schema or "pattern" in schema else value.strip()
-    if isinstance(value, list):
+    # What is over its size limit is left as it is, to be refused.
+    if isinstance(value, list) and len(value) <= schema.get("maxItems", len(value)):
         return [tidy(child, schema.get("items", {}), file) for child in value]
-    if not isinstance(value, dict):
+    if not isinstance(value, dict) or len(value) > schema.get("maxProperties", len(value)):
         return value
     known, others = schema.get("properties", {}), schema.get("additionalProperties")
     result: Json = {}
@@ -92,13 +96,20 @@ def _passes(name: str) -> Callable[[Any], bool]:
     return jsonschema_rs.Draft202012Validator(load(name), validate_formats=False).is_valid
 
 
-def faults(value: Any, name: str) -> list[tuple[str, str]]:
-    """(place, message) for each way in which the value breaks the named schema."""
+def passes(value: Any, name: str) -> bool:
     with suppress(ValueError):
-        if _passes(name)(value):
-            return []
-    found = ((place(error.absolute_path), _plain(error)) for error in _validator(name).iter_errors(value))
-    return list(dict.fromkeys(found))
+        return _passes(name)(value)
+    return False
+
+
+def faults(value: Any, name: str) -> list[tuple[str, str]]:
+    """(place, message) for the first ways in which the value breaks the named schema."""
+    found: dict[tuple[str, str], None] = {}
+    for error in () if passes(value, name) else _validator(name).iter_errors(value):
+        found[place(error.absolute_path), _plain(error)] = None
+        if error.validator in _SIZES or len(found) == MAX_FAULTS:
+            break
+    return list(found)
 
 
 def place(path: Iterable[str | int]) -> str:
@@ -107,7 +118,7 @@ def place(path: Iterable[str | int]) -> str:
 
 def _plain(error: ValidationError) -> str:
     limit: Any = error.validator_value
-    given = json.dumps(error.instance, ensure_ascii=False)
+    given = "" if error.validator in _SIZES else json.dumps(error.instance, ensure_ascii=False)
     given = given if len(given) <= 40 else given[:39] + "…"
     match error.validator:
         case "required":
@@ -119,7 +130,7 @@ def _plain(error: ValidationError) -> str:
             return f"should be one of {', '.join(map(str, limit))}, not {given}"
         case "minimum" | "maximum":
             return f"should be at {'least' if error.validator == 'minimum' else 'most'} {limit}, not {given}"
-        case "maxLength" | "maxItems":
+        case "maxLength" | "maxItems" | "maxProperties":
             return f"is longer than the limit of {limit:,}"
         case "minLength" | "minItems":
             return "should not be empty"

@@ -10,10 +10,11 @@ from typing import Any
 
 from nimblebuilder import schemas
 from nimblebuilder.builds.build import FORMAT, Build
-from nimblebuilder.files import MAX_BYTES, InputError, dump_json, parse_json, read_bytes, write_atomic
+from nimblebuilder.files import MAX_BYTES, InputError, dump_json, parse_json, read_bytes, within_size, write_atomic
 from nimblebuilder.packs.lint import syntax_faults
 
 PDF_KEY = "NimbleBuilds"
+MAX_IN_PDF = 1000
 
 
 def read_builds(path: Path) -> list[Build]:
@@ -24,9 +25,13 @@ def read_builds(path: Path) -> list[Build]:
     if not found:
         raise InputError("this PDF holds no character. Only a sheet as Nimble Builder exported it does", path)
     try:
-        carried = parse_json(zlib.decompressobj().decompress(base64.b64decode(found[1]), MAX_BYTES), path)
+        carried = parse_json(
+            within_size(zlib.decompressobj().decompress(base64.b64decode(found[1]), MAX_BYTES + 1), path), path
+        )
     except (ValueError, zlib.error) as error:
         raise InputError("the character inside this PDF is damaged", path) from error
+    if isinstance(carried, list) and len(carried) > MAX_IN_PDF:
+        raise InputError(f"holds more than the limit of {MAX_IN_PDF:,} characters", path)
     return [build_from(data, path) for data in (carried if isinstance(carried, list) and carried else [carried])]
 
 

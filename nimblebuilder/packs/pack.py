@@ -14,6 +14,7 @@ from nimblebuilder.packs.lint import Fault, syntax_faults
 
 FORMAT = 1
 MAX_ENTRIES = 50_000
+MAX_EXPLAINED = 200  # explaining a fault is slow
 SAME_ID = Fault("id", "another entry of this pack has the same id")
 
 
@@ -126,7 +127,7 @@ def _add_entries(pack: Pack, entries: list[Any], file: Path) -> None:
         raise InputError(f"the pack has more than the limit of {MAX_ENTRIES:,} entries", file)
     taken = {entry.id for entry in pack.entries}
     for index, raw in enumerate(entries):
-        data, faults = checked_entry(raw)
+        data, faults = checked_entry(raw, explain=len(pack.findings) < MAX_EXPLAINED)
         if not faults and data["id"] in taken:
             faults = [SAME_ID]
         if faults:
@@ -138,10 +139,12 @@ def _add_entries(pack: Pack, entries: list[Any], file: Path) -> None:
             pack.entries.append(Entry(f"{pack.id}:{data['id']}", pack.id, data, str(file)))
 
 
-def checked_entry(raw: Any) -> tuple[Any, list[Fault]]:
+def checked_entry(raw: Any, explain: bool = True) -> tuple[Any, list[Fault]]:
     """The entry tidied, and whatever makes it unusable."""
     try:
         data = schemas.tidy(raw, schemas.load("entry"))
     except InputError as error:
         return raw, [Fault("", error.message)]
+    if not explain and not schemas.passes(data, "entry"):
+        return data, [Fault("", "it has faults too; mend the earlier ones to see them")]
     return data, [Fault(*fault) for fault in schemas.faults(data, "entry") or syntax_faults(data)]

@@ -26,14 +26,14 @@ def catalogs_for(pack: Pack, library: Library) -> list[Catalog]:
 
 def review(pack: Pack, library: Library) -> list[Finding]:
     library = library.with_packs([pack])
-    findings = [f for f in library.findings if f.file == str(pack.path) and f not in pack.findings]
+    findings = [*pack.findings, *(finding for finding in library.findings if finding.file == str(pack.path))]
     # A pack that fits several games is at fault only where it is at fault in all of them.
     results = [
         [*((entry, fault) for entry in pack.entries for fault in references(entry, catalog)), *cycles(pack, catalog)]
         for catalog in catalogs_for(pack, library)
     ]
     faults = min(results, key=len, default=[])
-    return [*pack.findings, *findings, *(Finding(e.file, fault.severity, f"{e.name}: {fault}") for e, fault in faults)]
+    return [*dict.fromkeys(findings), *(Finding(e.file, fault.severity, f"{e.name}: {fault}") for e, fault in faults)]
 
 
 def references(entry: Entry, catalog: Catalog) -> Iterator[Fault]:

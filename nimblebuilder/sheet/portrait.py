@@ -40,6 +40,7 @@ def _fitted(data: bytes, path: Path | str) -> bytes:
             if (image.format, image.size, image.mode) == ("JPEG", SIZE, "RGB") and not image.getexif():
                 image.load()
                 return data
+            image.thumbnail((2000, 2000))  # before any copy is made of a huge one
             small = ImageOps.fit(ImageOps.exif_transpose(image).convert("RGBA"), SIZE, centering=(0.5, 0.3))
     except Image.DecompressionBombError as error:
         raise too_large from error

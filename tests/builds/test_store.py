@@ -20,6 +20,8 @@ GRUDGE = (EXAMPLES / "grudge.json").read_text("utf-8")
     [
         (GRUDGE[:200].encode(), r"line \d+, column \d+: not valid JSON \(the file ends too early"),
         (b'{"format": 1,, }', "line 1, column 14: not valid JSON"),
+        (b'{"format": 1,\n}', "line [12].*a comma stands before the closing bracket|trailing comma"),
+        (b'// mine\n{"format": 1}', "comments and ``` marks are not allowed"),
         (b"[1]", "is not a character"),
         (b'{"format": 2, "variant": "nimble"}', "format: this file is format 2"),
         (b'{"format": 1, "variant": "nimble", "levels": [{"class": 3}]}', r"levels\[0\].class: should be text"),

@@ -63,9 +63,7 @@ class Chooser(Page):
         self.choose, self.remove = button("Choose", self._pick, "primary"), button("Remove", self._unpick)
         self.buy, self.change = button("Buy", self._buy), button("Edit…", lambda: self._invent(self.entry))
         self.invent = button("Invent your own…", self._invent)
-        self.for_me = button(
-            "Choose for me", lambda: document.edit("Choose for me", lambda: self.question.choose_for_me(document.rng))
-        )
+        self.for_me = button("Choose for me", self._choose_for_me)
         for widget in (self.view, self.details):
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         left = column(self.view, row(self.invent, self.for_me, STRETCH), grow=self.view)
@@ -187,6 +185,11 @@ class Chooser(Page):
 
     def _pick(self) -> None:
         self._act(self.question.verb, self.question.pick)
+
+    def _choose_for_me(self) -> None:
+        self.document.edit("Choose for me", lambda: self.question.choose_for_me(self.document.rng))
+        if self.question.picks and (index := self.proxy.index_of(self.question.picks[-1].key)).isValid():
+            self.view.setCurrentIndex(index)
 
     def _unpick(self) -> None:
         self._act("Remove", self.question.unpick)

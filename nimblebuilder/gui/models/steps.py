@@ -10,6 +10,7 @@ from PySide6.QtCore import QAbstractItemModel, QModelIndex
 from nimblebuilder.combat.odds import bands
 from nimblebuilder.gui.models.cards import CARD, Card
 from nimblebuilder.gui.models.table import ROOT, Index, Role
+from nimblebuilder.gui.widgets import tip
 from nimblebuilder.rules import Character, edits
 from nimblebuilder.rules.model import Problem
 from nimblebuilder.rules.questions import ClassQuestion, Question, ShopQuestion, choice_questions
@@ -160,7 +161,7 @@ class StepModel(QAbstractItemModel):
         )
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if not index.isValid() or role not in (Role.DisplayRole, Role.AccessibleTextRole, CARD):
+        if not index.isValid() or role not in (Role.DisplayRole, Role.AccessibleTextRole, Role.ToolTipRole, CARD):
             return None
         step = self.step_at(index)
         if index.internalId():
@@ -185,6 +186,8 @@ class StepModel(QAbstractItemModel):
                 stop.question.picks if stop.question else stop.page in ("rules", "abilities") for stop in step.stops
             )
             card = Card(step.name, mark=str(errors) if errors else "done" if answered else "")
+        if role == Role.ToolTipRole:
+            return tip(f"{card.title}\n{card.text}".strip()) if card.minor else None
         if role == Role.AccessibleTextRole:
             return f"{card.title}. {f'{errors} to do.' if errors else ''} {card.text}"
         return card if role == CARD else card.title
