@@ -80,6 +80,7 @@ def collect_licences(folder: Path) -> None:
     index += [
         "",
         "Qt is used under the LGPL 3, as shared libraries that you may replace. Source: https://code.qt.io",
+        "The licences of the code inside Qt, PDFium among it: https://doc.qt.io/qt-6/licenses-used-in-qt.html",
         "",
     ]
     index += [pack.get("credit") for pack in built_in_packs() if pack.get("credit")]

@@ -39,7 +39,7 @@ def _plain(dice: Dice, roller: Roller) -> list[Die]:
 
 
 def _with_stacks(count: int, sides: int, stacks: int, roller: Roller) -> list[Die]:
-    """Ties drop the leftmost, and the leftmost die left is primary."""
+    """Of equal dice the earliest is dropped. The first that remains is the Primary Die."""
     faces = [roller(sides) for _ in range(count + abs(stacks))]
     dropped = sorted(range(len(faces)), key=lambda n: faces[n] if stacks > 0 else -faces[n])[: abs(stacks)]
     first = next(n for n in range(len(faces)) if n not in dropped)

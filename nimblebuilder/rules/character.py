@@ -210,7 +210,9 @@ class Character:
 
     @cached_property
     def problems(self) -> list[Problem]:
-        if self.build.invented or not all(pack.built_in for pack in self.catalog.packs.values()):
+        entries = (self.variant, *(held.entry for held in self.state.held), *(item.entry for item in self.items))
+        sources = {part.pack for entry in entries for part in (entry, entry.base) if part}
+        if not all(pack in self.library.packs and self.library.packs[pack].built_in for pack in sources):
             self.work_out_all()  # the tests do this for the built-in packs
         legality.check(self.stats, self.offers)
         position = {choice.key: index for index, choice in enumerate(self.choices)}

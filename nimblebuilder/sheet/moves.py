@@ -1,4 +1,4 @@
-"""The panels that answer "what can I do now, and what does it cost?"."""
+"""The panels of attacks, actions and spells, each with its cost."""
 
 from __future__ import annotations
 
