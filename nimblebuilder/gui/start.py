@@ -14,12 +14,12 @@ from PySide6.QtWidgets import QListView, QPushButton, QWidget
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.builds.store import read_builds, write_build
-from nimblebuilder.files import InputError, bundled
+from nimblebuilder.files import InputError, bundled, read_json
 from nimblebuilder.gui import theme
-from nimblebuilder.gui.builder.details import portrait_pixmap
 from nimblebuilder.gui.document import characters_folder, file_name
 from nimblebuilder.gui.models.cards import CARD, Card, CardDelegate
 from nimblebuilder.gui.models.table import ROOT, Index, Role
+from nimblebuilder.gui.pictures import portrait_pixmap
 from nimblebuilder.gui.widgets import (
     STRETCH,
     ask,
@@ -38,6 +38,7 @@ from nimblebuilder.gui.widgets import (
     tip,
 )
 from nimblebuilder.packs.library import Library
+from nimblebuilder.rules import resolve
 from nimblebuilder.rules.carry import open_build
 
 MAX_RECENT = 30
@@ -92,7 +93,10 @@ class ShelfModel(QAbstractListModel):
             blank = QPixmap(80, 100)
             blank.fill(theme.color("line"))
             try:
-                character = open_build(read_builds(path)[0], self.library, path).character
+                if is_example(path):  # the tests have checked these, which spares the launch from loading a validator
+                    character = resolve(Build(read_json(path)), self.library)
+                else:
+                    character = open_build(read_builds(path)[0], self.library, path).character
             except InputError as error:
                 card = Card(path.name, error.detail, tone="bad", picture=blank)
             else:

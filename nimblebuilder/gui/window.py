@@ -14,13 +14,12 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QTabBar, QTa
 
 from nimblebuilder import __version__
 from nimblebuilder.builds.build import Build
-from nimblebuilder.exchange.actor import is_actor
 from nimblebuilder.files import InputError
 from nimblebuilder.gui import output, recovery, theme
-from nimblebuilder.gui.builder.details import PICTURES, set_portrait
 from nimblebuilder.gui.document import Document, characters_folder
 from nimblebuilder.gui.editor.packs import Packs
 from nimblebuilder.gui.menus import Menus
+from nimblebuilder.gui.pictures import PICTURES, set_portrait
 from nimblebuilder.gui.start import StartPage, is_example, note_recent, unused_path
 from nimblebuilder.gui.widgets import ask, choose_files, dropped, explaining, literal, named, settings, show_lists
 from nimblebuilder.packs.library import Library
@@ -155,6 +154,8 @@ class MainWindow(QMainWindow):
 
     def open(self, path: Path) -> None:
         """An example or a PDF opens as a new character, so that saving cannot overwrite it."""
+        from nimblebuilder.exchange.actor import is_actor
+
         if known := next((view for view in self.views if view.document.path == path.resolve()), None):
             self.tabs.setCurrentWidget(known)
             return

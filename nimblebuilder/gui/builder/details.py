@@ -5,30 +5,18 @@ from __future__ import annotations
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSignalBlocker, Qt
-from PySide6.QtGui import QPixmap
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit
 
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.document import Document
 from nimblebuilder.gui.models.steps import Stop
 from nimblebuilder.gui.page import Page
+from nimblebuilder.gui.pictures import PICTURES, portrait_pixmap, set_portrait
 from nimblebuilder.gui.widgets import STRETCH, ask, button, choose_files, column, label, named, row
 from nimblebuilder.sheet.panels import DETAILS
-from nimblebuilder.sheet.portrait import read_portrait
 
-PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp")
 MAX_TEXT = 100_000
-
-
-def portrait_pixmap(stored: str) -> QPixmap:
-    picture = QPixmap()
-    picture.loadFromData(QByteArray.fromBase64(QByteArray(stored.encode())))
-    return picture
-
-
-def set_portrait(document: Document, path: Path) -> None:
-    document.edit("Choose a portrait", document.build.put("portrait", read_portrait(path)))
 
 
 class DetailsPage(Page):
