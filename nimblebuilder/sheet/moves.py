@@ -127,6 +127,8 @@ class Moves:
                     basic.append(use)
                     continue
                 badge, boxes = cost_badge(character, use), self.boxes(use.name)
+                if "attack-roll" in use.tags and not (use.summary or use.spends or boxes):
+                    continue  # the table of attacks says it all
                 cells = (
                     cell(badge),
                     cell(strong(use.name)),

@@ -8,8 +8,11 @@ from pathlib import Path
 
 from PIL import Image
 from PySide6.QtPrintSupport import QPrinter
+from PySide6.QtWidgets import QProgressDialog
 
 from nimblebuilder.gui import printing, theme
+from nimblebuilder.gui.preview import _WORKER
+from nimblebuilder.sheet.compose import compose
 from tests.gui.driver import click, click_cell, click_tab, drop, keys, press, row_of, type_in
 from tests.helpers import EXAMPLES, entry, pack_data, write
 from tests.sheet.reading import page_texts
@@ -148,6 +151,23 @@ def test_a_portrait_a_party_pdf_and_opening_it_again(player):
     drop(player.window, "party.pdf")
     click_tab(player.window.tabs, 3)
     assert player.character.name == "Grudge" and player.character.build.get("portrait")
+
+
+def test_cancelling_an_export_writes_nothing(player, monkeypatch):
+    def cancel_first(*args):
+        [bar] = player.window.findChildren(QProgressDialog)
+        bar.show()
+        press(bar, "Cancel")
+        return compose(*args)
+
+    for name in ("glow", "grudge"):
+        player.window.open(EXAMPLES / f"{name}.json")
+    monkeypatch.setattr("nimblebuilder.gui.preview._draw", lambda *_: ([], []))
+    _WORKER.submit(int).result()
+    monkeypatch.setattr("nimblebuilder.sheet.pdf.compose", cancel_first)
+    player.dialogs.file("party.pdf")
+    player.window.menus.actions["Export all open characters"].trigger()
+    assert not Path("party.pdf").exists() and "export" not in player.view.banners
 
 
 def test_printing(player):

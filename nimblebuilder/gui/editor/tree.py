@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, Signal
+from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QTreeView, QWidget
 
 from nimblebuilder import schemas
 from nimblebuilder.gui import theme
+from nimblebuilder.gui.models.groups import GroupedModel
 from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.gui.widgets import column, named, search_box, tip
 
@@ -32,9 +33,7 @@ class Row(NamedTuple):
     aside: str = ""
 
 
-class EntryModel(QAbstractItemModel):
-    """An entry's internal id is its group's row, plus one."""
-
+class EntryModel(GroupedModel):
     def __init__(self, faulty: Callable[[int], bool]) -> None:
         super().__init__()
         self.groups: list[list[Row]] = []
@@ -62,17 +61,6 @@ class EntryModel(QAbstractItemModel):
         if not parent.isValid():
             return len(self.groups)
         return 0 if parent.internalId() else len(self.groups[parent.row()])
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 1
-
-    def index(self, row: int, column: int, parent: Index = ROOT) -> QModelIndex:
-        if column or not 0 <= row < self.rowCount(parent):
-            return QModelIndex()
-        return self.createIndex(row, 0, parent.row() + 1 if parent.isValid() else 0)
-
-    def parent(self, child: Index = ROOT) -> QModelIndex:  # type: ignore[override]
-        return self.createIndex(child.internalId() - 1, 0, 0) if self.row_at(child) else QModelIndex()
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if not index.isValid() or role not in (Role.DisplayRole, Role.ForegroundRole, Role.ToolTipRole):

@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex
+from PySide6.QtCore import QModelIndex
 
 from nimblebuilder.combat.odds import bands
 from nimblebuilder.gui.models.cards import CARD, Card
+from nimblebuilder.gui.models.groups import GroupedModel
 from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.gui.widgets import tip
 from nimblebuilder.rules import Character, edits
@@ -102,8 +103,8 @@ def steps_of(character: Character) -> list[Step]:
     return steps
 
 
-class StepModel(QAbstractItemModel):
-    """A step with one stop has no children. A child's internal id is its step's row, plus one."""
+class StepModel(GroupedModel):
+    """A step with one stop has no children."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -146,19 +147,6 @@ class StepModel(QAbstractItemModel):
             return len(self.steps)
         count = 0 if parent.internalId() else len(self.steps[parent.row()].stops)
         return count if count > 1 else 0
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 1
-
-    def index(self, row: int, column: int, parent: Index = ROOT) -> QModelIndex:
-        if column or not 0 <= row < self.rowCount(parent):
-            return QModelIndex()
-        return self.createIndex(row, 0, parent.row() + 1 if parent.isValid() else 0)
-
-    def parent(self, child: Index = ROOT) -> QModelIndex:  # type: ignore[override]
-        return (
-            self.createIndex(child.internalId() - 1, 0, 0) if child.isValid() and child.internalId() else QModelIndex()
-        )
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if not index.isValid() or role not in (Role.DisplayRole, Role.AccessibleTextRole, Role.ToolTipRole, CARD):
