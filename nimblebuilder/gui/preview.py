@@ -85,7 +85,7 @@ class Preview(QWidget):
         self.setLayout(
             column(row(label(title, "strong"), STRETCH, self._zoom), self._area, self.warning, grow=self._area)
         )
-        self._timer = QTimer(self, singleShot=True, interval=10)
+        self._timer = QTimer(self, singleShot=True, interval=1)
         self._timer.timeout.connect(self._start)
         self._finished.connect(self._show, Qt.ConnectionType.QueuedConnection)
 
@@ -110,7 +110,7 @@ class Preview(QWidget):
             self._stale = False
             character, width = self._character(), (self._width() - 2 * PAD) * self.devicePixelRatioF()
             self._job = _WORKER.submit(
-                _draw, character.build, character.library, max(100, round(width * (1 if width > 800 else 2)))
+                _draw, character.build, character.library, max(100, round(width * (1 if width > 800 else 1.5)))
             )
             self._job.add_done_callback(self._pass_on)
 

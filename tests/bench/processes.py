@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -78,7 +77,7 @@ def _loading():
             write(folder / f"{pack['id']}.json", pack)
         loads.append(command(sys.executable, "-c", LOAD, NIMBLEBUILDER_HOME=str(folder.parent)))
     runs = [[float(load()) for load in loads] for _ in range(9)]
-    less, more = map(statistics.median, zip(*runs, strict=True))
+    less, more = map(min, zip(*runs, strict=True))
     report("loading 10× content, against 4× (3 times the homebrew)", more / less, "×", 3, detail=f"{more:.1f} s")
 
 
