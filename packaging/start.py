@@ -43,15 +43,14 @@ def main(words: list[str]) -> int:
     from nimblebuilder.cli.parser import COMMANDS
     from nimblebuilder.gui import system
 
-    if words[:1] == ["test"]:
+    if words[:1] in (["test"], ["bench"]):
         install("test")
-        system.install_if_root(window=False)
-        if problem := system.obstacle(window=False):
+        window = words[0] == "bench" and system.has_display()
+        system.install_if_root(window)
+        if problem := system.obstacle(window):
             sys.exit(problem)
-        return subprocess.call([PYTHON, "-m", "pytest", *(words[1:] or ["-n", "auto", "-q"])], cwd=ROOT)
-    if words[:1] == ["bench"]:
-        install("test")
-        return subprocess.call([PYTHON, "-m", "tests.bench", *words[1:]], cwd=ROOT)
+        run = ["tests.bench", *words[1:]] if words[0] == "bench" else ["pytest", *(words[1:] or ["-n", "auto", "-q"])]
+        return subprocess.call([PYTHON, "-m", *run], cwd=ROOT)
     if words[:1] == ["bundle"]:
         install("bundle")
         system.install_if_root(window=True)
