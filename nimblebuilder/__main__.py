@@ -6,7 +6,7 @@ import sys
 
 def collect_rarely() -> None:
     """Starting makes many objects and frees few. Looking for cycles among them would be a third of an export's time."""
-    gc.set_threshold(200_000, 100)
+    gc.set_threshold(1_000_000, 100)
 
 
 def run() -> int:

@@ -104,6 +104,11 @@ def parse_json(data: bytes, path: Path | str) -> Any:
     raise too_deep
 
 
+def reparse_json(data: bytes) -> Any:
+    """The same value, sooner, for bytes that `parse_json` has accepted before."""
+    return json.loads(data, parse_float=_number)
+
+
 def _cause(error: json.JSONDecodeError) -> str:
     rest = error.doc[error.pos :].strip()
     if not rest or error.msg.startswith("Unterminated"):

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nimblebuilder.files import InputError, home, read_bytes, write_atomic
-from nimblebuilder.packs.pack import Finding, Pack, read_pack
+from nimblebuilder.packs.checked import CheckedFiles
+from nimblebuilder.packs.pack import Finding, Pack
 
 
 @dataclass(frozen=True)
@@ -41,13 +42,14 @@ def set_enabled(path: Path, enabled: bool) -> None:
 
 
 def read_installed() -> list[Installed]:
-    found, off = [], _switched_off()
+    found, off, checked = [], _switched_off(), CheckedFiles(home() / "checked-packs.txt")
     for path in sorted(packs_folder().glob("[!.]*")):
         if path.is_dir() or path.suffix.lower() == ".json":
             try:
-                found.append(Installed(path, path.name not in off, read_pack(path)))
+                found.append(Installed(path, path.name not in off, checked.read(path)))
             except InputError as error:
                 found.append(Installed(path, path.name not in off, fault=Finding(error.file, "error", error.detail)))
+    checked.save()
     return found
 
 

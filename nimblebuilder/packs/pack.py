@@ -60,6 +60,13 @@ def read_built_in(folder: Path) -> Pack:
     return pack
 
 
+def unchecked_pack(data: Json, file: Path) -> Pack:
+    """For data that is known to be faultless and tidy."""
+    pack_id, name = data["id"], str(file)
+    entries = [Entry(f"{pack_id}:{entry['id']}", pack_id, entry, name) for entry in data.pop("entries")]
+    return Pack(data, file, entries=entries)
+
+
 def read_pack(path: Path) -> Pack:
     if path.name.lower() == "pack.json":
         path = path.parent

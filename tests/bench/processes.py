@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -70,15 +71,16 @@ def _export():
 
 def _loading():
     loads = []
-    for times in (3, 9):
+    for times in (0, 9):
         folder = Path(f"home-{times}/packs")
         folder.mkdir(parents=True)
         for pack in copies_of_content(times):
             write(folder / f"{pack['id']}.json", pack)
         loads.append(command(sys.executable, "-c", LOAD, NIMBLEBUILDER_HOME=str(folder.parent)))
-    runs = [[float(load()) for load in loads] for _ in range(9)]
-    less, more = map(min, zip(*runs, strict=True))
-    report("loading 10× content, against 4× (3 times the homebrew)", more / less, "×", 3, detail=f"{more:.1f} s")
+    (_, first), *runs = [[float(load()) * 1000 for load in loads] for _ in range(16)]
+    less, more = map(statistics.median, zip(*runs, strict=True))
+    detail = f"{more:.0f} ms, {less:.0f} ms; {first:.0f} ms when the packs are new"
+    report("loading 10× content, against 1×", more / less, "×", 10, detail=detail)
 
 
 def run():

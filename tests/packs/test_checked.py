@@ -1,0 +1,70 @@
+import pytest
+
+from nimblebuilder.packs import checked
+from nimblebuilder.packs.library import Library
+from tests.helpers import entry, pack_data, write
+
+GOOD = entry("lantern", "item", {"modify": {"stat": "speed", "add": 5}})
+
+
+@pytest.fixture
+def file(home):
+    (home / "packs").mkdir(parents=True)
+    return home / "packs" / "ours.json"
+
+
+@pytest.fixture
+def checks(monkeypatch):
+    made, check = [], checked.pack_from
+    monkeypatch.setattr(checked, "pack_from", lambda data, path: made.append(path) or check(data, path))
+    return made
+
+
+def load():
+    pack = Library.load().packs["ours"]
+    return pack.data, pack.path, [(e.key, e.pack, e.file, e.data) for e in pack.entries], pack.findings
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_faultless_pack_is_checked_once_and_reads_the_same(file, checks, encoding):
+    write(file, pack_data(GOOD))
+    file.write_text(file.read_text(), encoding=encoding)
+    first = load()
+    assert first[2] == [("ours:lantern", "ours", str(file), GOOD)]
+    assert load() == load() == first
+    assert checks == [file]
+
+
+def test_a_fault_made_later_is_reported_every_time(file):
+    write(file, pack_data(GOOD))
+    load()
+    write(file, pack_data(entry("lantern", "item", {"modify": {"stat": "speed", "add": "5 +"}})))
+    for _ in range(2):
+        _, _, entries, [finding] = load()
+        assert not entries
+        assert "entries[0] (Lantern)" in finding.message
+
+
+def test_a_hand_typed_pack_is_tidied_every_time(file):
+    write(file, pack_data(GOOD | {"kind": " Item "}))
+    assert [load()[2][0][3] for _ in range(2)] == [GOOD, GOOD]
+
+
+def test_another_release_checks_afresh(file, checks, monkeypatch):
+    write(file, pack_data(GOOD))
+    load()
+    monkeypatch.setattr(checked, "_standard", lambda: b"newer")
+    load()
+    assert checks == [file, file]
+
+
+@pytest.mark.parametrize("spoil", [lambda path: path.write_bytes(b"\xff\x00 junk"), lambda path: path.mkdir()])
+def test_a_spoilt_record_does_no_harm(file, home, spoil):
+    write(file, pack_data(GOOD))
+    spoil(home / "checked-packs.txt")
+    assert [load()[2][0][3] for _ in range(2)] == [GOOD, GOOD]
+
+
+def test_a_whole_number_written_with_a_point_stays_whole(file):
+    write(file, pack_data(GOOD | {"weight": 2.0}))
+    assert [repr(load()[2][0][3]["weight"]) for _ in range(2)] == ["2", "2"]
