@@ -218,6 +218,7 @@ def test_every_built_in_entry_opens_and_saves_back_unchanged(player, qtmodeltest
         assert len(cells(editor.rules.view)) == len(slot.data.get("rules", ()))
         assert editor.data == slot.data
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        QApplication.sendPostedEvents()  # Qt searches the queue for each widget that it deletes
     assert not editor.document.modified
     editor.document.save()
     assert {path: path.read_bytes() for path in before} == before

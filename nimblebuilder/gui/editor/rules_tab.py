@@ -82,8 +82,10 @@ class RulesTab(QWidget):
     def load(self, data: Any, current: int | None = None) -> None:
         self._data, wanted = data, max(0, self.current) if current is None else current
         self._list()
+        before = self.current
         self.view.selectRow(min(wanted, len(rules_of(data)) - 1))
-        self._open()
+        if self.current == before:  # a change of row has opened it already
+            self._open()
 
     def _list(self) -> None:
         entries, stats = self._hints().names("entry"), self._hints().names("stat")
