@@ -95,7 +95,7 @@ class Spells:
         work, things = self._work, self._things
         self._answer_sources()
         self._answer_lists()
-        left = list(things)
+        left = sorted(things, key=lambda entry: -entry.get("level", 0))  # the highest fit the fewest picks and swaps
         for fits in (self._belongs, self._may, self._may):
             left = [entry for entry in left if not work.holds(entry, *_CASTABLE, "book")]
             # What is always prepared takes a pick of the class only if nothing else wants it.

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import Json
+from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.packs.draft import new_id
 from nimblebuilder.packs.entry import OWN, Entry, fold
 from nimblebuilder.packs.library import Library
@@ -166,12 +167,15 @@ class Workpiece:
         return [entries[index] for index in left]
 
     def swap_in(self, entry: Entry, unwanted: Callable[[Entry], bool]) -> bool:
-        """A pick that is too high for the level that is still open was swapped in at a later level. Record that."""
+        """A pick that the level that is still open does not allow was swapped in at a later level. Record that."""
         offers, before = self.character.offers, self.build.choices
         for choice in self.open_choices():
-            if not (choice.spec.get("swap") and offers.offers(choice, entry)):
+            wider = "widens" in choice.spec and tag_filter(*choice.spec["widens"]["from"]).matches(entry.tags)
+            if not (choice.spec.get("swap") and (wider or offers.offers(choice, entry))):
                 continue
-            stand_in = next((o.entry for o in offers.options(choice) if not o.why_not and unwanted(o.entry)), None)
+            used = {e for other in self.character.choices if other.group == choice.group for e in other.picks}
+            free = (o.entry for o in offers.options(choice) if not o.why_not and o.entry not in used)
+            stand_in = next(filter(unwanted, free), None)
             for level in range(self.character.state.class_level(choice.owner), choice.level, -1) if stand_in else ():
                 swap, later = f"{choice.group}-swap@{level}", f"{choice.group}@{level}"
                 if stand_in is None or swap in before:

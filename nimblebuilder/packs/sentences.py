@@ -61,7 +61,11 @@ def _deed(kind: str, body: Json, name_of: Callable[[str], str], label_of: Callab
             count = body.get("count", 1)
             if isinstance(count, dict):
                 count = ", ".join(f"{number} at level {level}" for level, number in count.items())
-            return f"{'may ' * bool(body.get('optional'))}choose {count} from {_tags(body.get('from'))}"
+            wider = body.get("widens")
+            later = ""
+            if isinstance(wider, dict):
+                later = f"; from level {wider.get('level', _GAP)}, from {_tags(wider.get('from'))}"
+            return f"{'may ' * bool(body.get('optional'))}choose {count} from {_tags(body.get('from'))}{later}"
         case "modify":
             stat = label_of(str(body["stat"])) if "stat" in body else _GAP
             changes = [words.format(body[name], stat=stat) for name, words in _CHANGES.items() if name in body]

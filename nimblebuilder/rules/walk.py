@@ -183,6 +183,8 @@ class Walk:
         given_up: set[tuple[str, Entry]] = set()
         for level in range(min(counts, default=1), top + 1):
             count = counts.get(level, 0)
+            if "widens" in spec and level >= spec["widens"]["level"]:
+                spec = {**spec, "from": spec["widens"]["from"]}
             answered = f"{held.path}/{spec['id']}-swap@{level}".lstrip("/") in self.state.build.choices
             if spec.get("swap") and known and (level == top or answered):
                 label = f"{spec['label']}: one to swap out"

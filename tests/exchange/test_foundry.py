@@ -133,9 +133,16 @@ def test_a_subclass_that_we_lack_brings_its_spell_slots():
     assert (slots(character), names(character.spells)) == ([4, 2], ["Shield"])
 
 
-def test_spells_swapped_in_at_later_levels_are_legal():
-    known = ["Shield", "Sleep", "Web", "Blur", "Fireball", "Haste"]
-    result = imported(actor(klass("Sorcerer", 5), *(thing("spell", name, level=1) for name in known)))
+@pytest.mark.parametrize(
+    ("level", "known"),
+    [
+        (5, ["Shield", "Sleep", "Web", "Blur", "Fireball", "Haste"]),
+        (4, ["Web", "Blur", "Shatter", "Darkness", "Sleep"]),
+        (6, ["Web", "Blur", "Shatter", "Darkness", "Fireball", "Haste", "Fly"]),
+    ],
+)
+def test_spells_swapped_in_at_later_levels_are_legal(level, known):
+    result = imported(actor(klass("Sorcerer", level), *(thing("spell", name, level=1) for name in known)))
     assert sorted(names(result.character.spells)) == sorted(known)
     assert not [line for line in result.report.left_open if "Sorcerer spells" in line]
     assert not result.character.build.invented
@@ -218,3 +225,15 @@ def test_refusals(change, reason, capsys, tmp_path):
     assert main(["import", write("actor.json", wren() | change), "-o", "out.json"]) == 2
     error = capsys.readouterr().err
     assert reason in error and "actor.json" in error and not (tmp_path / "out.json").exists()
+
+
+def test_a_2024_bard_may_have_swapped_into_magical_secrets():
+    """Level 11 has two new picks from the wider lists, so the other two were swapped in."""
+    known = ["Shield", "Fireball", "Bless", "Entangle"]
+    things = [klass("Bard", 11), *(thing("spell", name, level=1, prepared=1) for name in known)]
+    for each in things:
+        each["system"]["source"] = {"rules": "2024"}
+    character = imported(actor(*things)).character
+    picks = [entry for asked in character.choices if asked.label == "Bard spells" for entry in asked.picks]
+    assert {(entry.pack, entry.name) for entry in picks} >= {("srd-2024", name) for name in known}
+    assert sorted(names(character.spells)) == sorted(known)

@@ -224,3 +224,11 @@ def test_every_built_in_entry_opens_and_saves_back_unchanged(player, qtmodeltest
     assert {path: path.read_bytes() for path in before} == before
     assert [slot.data for slot in Draft.read(Path("copy")).slots] == [found.data for found in pack.entries]
     qtmodeltester.check(editor.tree.model)
+
+
+def test_a_list_that_widens_is_made_in_the_form(author):
+    author.new("Class", "Dabbler")
+    widens = {"widens.level": "6", "widens.from": "spell, cantrip"}
+    author.rule("choose", label="Tricks", count="1 at 1, 1 at 6", **{"from": "spell, bard-spell"}, **widens)
+    assert author.editor.data["rules"][-1]["choose"]["widens"] == {"level": 6, "from": ["spell", "cantrip"]}
+    assert cells(author.editor.rules.view)[-1][0].endswith("; from level 6, from spell, cantrip")

@@ -3,8 +3,9 @@
 import pytest
 
 from nimblebuilder.files import InputError
-from nimblebuilder.rules import resolve
-from tests.helpers import LIBRARY, choice, classic, hero, messages, named, names, slots
+from nimblebuilder.rules import edits, resolve
+from nimblebuilder.rules.questions import choice_questions
+from tests.helpers import LIBRARY, after, choice, classic, filled, hero, messages, named, names, slots
 
 
 def modern(options):
@@ -82,3 +83,17 @@ def test_true_strike_uses_the_casting_ability():
     wizard = modern("--class Wizard:5 --abilities int=18 --pick 'True Strike' --pick Gold --equip Quarterstaff")
     strike = named(wizard.attacks, "True Strike attack")
     assert (strike.to_hit, str(strike.damage), strike.takes) == (7, "1d6+1d6+4", "action")
+
+
+@pytest.mark.parametrize(("level", "secrets"), [(9, False), (10, True), (12, True)])
+def test_a_bard_swaps_one_spell_a_level_and_from_the_wider_lists_with_magical_secrets(level, secrets):
+    bard = filled("Bard", level, "2024")
+    (swap,) = [asked for asked in bard.choices if asked.among]
+    bard = after(bard, edits.pick(bard, swap, swap.among[0]))
+    spells = next(question for question in choice_questions(bard) if question.title == "Bard spells")
+    shield = bard.catalog.named("Shield", "spell")
+    assert (shield in [option.entry for option in spells.options() if not option.why_not]) == secrets
+    assert not bard.offers.offers(choice(bard, "Bard spells (level 9)"), shield)
+    if secrets:
+        bard = after(bard, spells.pick(shield))
+        assert "Shield" in names(bard.spells) and not messages(bard)
