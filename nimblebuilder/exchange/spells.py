@@ -19,7 +19,7 @@ _CASTABLE = ("have", "prepared", "always")
 def take_spells(actor: Actor, work: Workpiece, features: Features) -> None:
     # Foundry lists the spells of scrolls and wands too; here they stay with the item.
     things = [thing for thing in actor.of("spell") if not thing.node["flags.dnd5e.cachedfor"]]
-    things.sort(key=lambda thing: (thing.casting_mode == "listed", -thing.system["level"].number))
+    things.sort(key=lambda thing: thing.casting_mode == "listed")  # of two copies, the castable one is kept
     Spells(actor, work, features, things).take()
 
 
@@ -34,6 +34,8 @@ class Spells:
             elif all(thing.name != other.name for other in self._things.values()):
                 lists = [klass.id for klass in casters if self._class_of(thing) in (None, klass.key)]
                 self._things[work.invent({**translate(thing, work.build.edition), "lists": lists})] = thing
+        # The highest go first, as they fit the fewest picks and swaps.
+        self._things = dict(sorted(self._things.items(), key=lambda pair: -pair[0].get("level", 0)))
 
     def _class_of(self, thing: Thing) -> str | None:
         named = fold((thing.system["sourceclass"] or thing.system["sourceitem"]).text.rpartition(":")[2])
@@ -95,7 +97,7 @@ class Spells:
         work, things = self._work, self._things
         self._answer_sources()
         self._answer_lists()
-        left = sorted(things, key=lambda entry: -entry.get("level", 0))  # the highest fit the fewest picks and swaps
+        left = list(things)
         for fits in (self._belongs, self._may, self._may):
             left = [entry for entry in left if not work.holds(entry, *_CASTABLE, "book")]
             # What is always prepared takes a pick of the class only if nothing else wants it.
