@@ -41,7 +41,7 @@ def main(words: list[str]) -> int:
         sys.exit("Nimble Builder needs Python 3.11 or later.")
     sys.path.insert(0, str(ROOT))
     from nimblebuilder.cli.parser import COMMANDS
-    from nimblebuilder.gui import system
+    from nimblebuilder.gui.shell import system
 
     if words[:1] in (["test"], ["bench"]):
         install("test")

@@ -10,20 +10,22 @@ from pathlib import Path
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nimblebuilder import editing
+from nimblebuilder.advice.fill import fill as choose_for_me
 from nimblebuilder.builds.store import build_from, read_builds, write_build
 from nimblebuilder.cli.make import blank_character
 from nimblebuilder.cli.report import as_json
-from nimblebuilder.combat.primary import primary_odds
-from nimblebuilder.combat.turn import Turn
-from nimblebuilder.exchange.markup import plain_text
+from nimblebuilder.editing.homebrew import with_homebrew
+from nimblebuilder.editing.opening import open_build
+from nimblebuilder.exchange.characters.foundry.markup import plain_text
 from nimblebuilder.files import InputError, parse_json
 from nimblebuilder.notation.dice import DiceError, parse_dice
 from nimblebuilder.notation.formula import FormulaError, fill, in_words, parse
 from nimblebuilder.packs.pack import pack_from
 from nimblebuilder.packs.review import review
-from nimblebuilder.rules import edits, resolve
-from nimblebuilder.rules.carry import open_build, with_homebrew
-from nimblebuilder.rules.fill import fill as choose_for_me
+from nimblebuilder.play.primary import primary_odds
+from nimblebuilder.play.turn import Turn
+from nimblebuilder.rules import resolve
 from nimblebuilder.rules.stats import Scope
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.pdf import render
@@ -170,7 +172,7 @@ def test_characters(which, seed):
         return
     play(character)
     if build.levels:
-        choose_for_me(resolve(edits.set_level(character, 3), character.library), random.Random(seed))
+        choose_for_me(resolve(editing.set_level(character, 3), character.library), random.Random(seed))
 
 
 @given(st.integers(0, 99), SEEDS)

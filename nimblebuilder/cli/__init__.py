@@ -29,6 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if not command:
             return _open_window(args)
+
         from nimblebuilder.cli import commands
 
         status: int = getattr(commands, f"run_{command}")(args)
@@ -45,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _open_window(args: Namespace) -> int:
-    from nimblebuilder.gui.launch import launch
+    from nimblebuilder.gui.shell.launch import launch
     from nimblebuilder.packs.catalog import nearest
 
     for path in args.files:

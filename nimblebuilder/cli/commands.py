@@ -8,19 +8,21 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
+from nimblebuilder import editing
 from nimblebuilder.builds.store import write_build
 from nimblebuilder.cli.make import blank_character, make
 from nimblebuilder.cli.report import as_json
-from nimblebuilder.combat.odds import armors, targets
-from nimblebuilder.combat.primary import primary_odds
-from nimblebuilder.combat.turn import Turn
+from nimblebuilder.editing.homebrew import with_homebrew
+from nimblebuilder.editing.opening import open_file
 from nimblebuilder.files import InputError, write_atomic
 from nimblebuilder.notation.dice import parse_dice
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import Finding, is_pack, read_pack
 from nimblebuilder.packs.review import review
-from nimblebuilder.rules import Character, edits, resolve
-from nimblebuilder.rules.carry import open_file, with_homebrew
+from nimblebuilder.play.odds import armors, targets
+from nimblebuilder.play.primary import primary_odds
+from nimblebuilder.play.turn import Turn
+from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.model import Problem
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.text import as_text
@@ -43,7 +45,9 @@ def _read(path: Path, library: Library, variant: str = "") -> list[tuple[Charact
         character = opened.character
         if variant:
             try:
-                character = resolve(edits.set_variant(character, character.library.variant(variant)), character.library)
+                character = resolve(
+                    editing.set_variant(character, character.library.variant(variant)), character.library
+                )
             except InputError as error:
                 raise InputError(error.message, path) from error
         found.append((character, [*opened.notices, *character.problems]))
@@ -186,7 +190,7 @@ def run_turn(args: Namespace) -> int:
 
 
 def run_import(args: Namespace) -> int:
-    from nimblebuilder.exchange.foundry import import_file
+    from nimblebuilder.exchange.characters.foundry.importer import import_file
 
     if args.file.resolve() == args.output.resolve():
         raise InputError("is the file to import. Give -o another name", args.output)

@@ -6,13 +6,14 @@ import random
 import re
 from argparse import Namespace
 
+from nimblebuilder import editing
+from nimblebuilder.advice.fill import fill
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
 from nimblebuilder.packs.catalog import matching, nearest, unknown_name
 from nimblebuilder.packs.entry import Entry
 from nimblebuilder.packs.library import Library
-from nimblebuilder.rules import Character, edits, resolve
-from nimblebuilder.rules.fill import fill
+from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.model import Choice
 
 
@@ -34,7 +35,7 @@ def make(args: Namespace, library: Library) -> Character:
         name, _, state = (part.strip().lower() for part in switch.partition("="))
         if state not in ("on", "off"):
             raise InputError(f'--module "{switch}": write ID=on or ID=off.')
-        character = after(edits.set_module(character, catalog.named(name, "module"), state == "on"))
+        character = after(editing.set_module(character, catalog.named(name, "module"), state == "on"))
     for text in args.classes:
         character = after(_with_class(character, text))
     if args.abilities is not None:
@@ -44,7 +45,7 @@ def make(args: Namespace, library: Library) -> Character:
             titled = matching(name, (entry for entry in catalog.entries if entry.get("title")))
             character = _with_origin(character, titled[0] if titled else catalog.named(name, kind))
     for name in args.equip:
-        character = after(edits.add_item(character, catalog.named(name, "item"), wear=True))
+        character = after(editing.add_item(character, catalog.named(name, "item"), wear=True))
     character = _with_picks(character, args.pick, rng if args.fill else None)
     if args.portrait:
         from nimblebuilder.sheet.portrait import read_portrait
@@ -57,7 +58,7 @@ def _with_class(character: Character, text: str) -> Build:
     parts = re.fullmatch(r"(.*?)(?::\s*(-?\d{1,9})\s*)?", text, re.DOTALL)
     assert parts
     klass, count = character.catalog.named(parts[1], "class"), int(parts[2] or 1)
-    levels, most = character.build.levels, edits.max_level(character)
+    levels, most = character.build.levels, character.max_level
     if count < 1 or len(levels) + count > most:
         raise InputError(f'--class "{text}": a character has from 1 to {most} levels in all.')
     return character.build.put("levels", [*levels, *({"class": klass.key} for _ in range(count))])
@@ -89,7 +90,7 @@ def _with_origin(character: Character, entry: Entry) -> Character:
         character = _with_origin(character, parent)
     for choice in character.choices:
         if choice.open and character.offers.offers(choice, entry):
-            return resolve(edits.pick(character, choice, entry), character.library)
+            return resolve(editing.pick(character, choice, entry), character.library)
     raise InputError(f"These rules have no place for the {entry.kind} {entry.name}.")
 
 
@@ -113,7 +114,7 @@ def _one_level_in(character: Character, name: str) -> Character | None:
         for option in character.offers.options(choice) if choice.open and choice.among is None else ():
             asks = any(rule.type == "choose" for rule in character.catalog.rules(option.entry))
             if asks and not option.why_not and option.entry.kind not in ("ancestry", "background"):
-                tried = resolve(edits.pick(character, choice, option.entry), character.library)
+                tried = resolve(editing.pick(character, choice, option.entry), character.library)
                 if _offering(tried, name, [new for new in tried.choices if new.key not in character.state.choices]):
                     return tried
     return None
@@ -132,7 +133,7 @@ def _with_picks(character: Character, names: list[str], rng: random.Random | Non
         if held and not (offer and offer[2]):
             waiting.remove(name)  # such as a domain spell, which needs no pick
         elif offer:
-            character = resolve(edits.pick(character, offer[0], offer[1]), character.library)
+            character = resolve(editing.pick(character, offer[0], offer[1]), character.library)
             waiting.remove(name)
         elif opened := _one_level_in(character, name):
             character = opened

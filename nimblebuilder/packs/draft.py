@@ -52,7 +52,7 @@ def put(data: Any, path: Sequence[str | int], value: Any) -> Any:
 
 
 @dataclass(frozen=True, eq=False)
-class Slot:
+class DraftEntry:
     """One entry. In a pack that is a folder, `file` is where it lives; "" is the pack's first file."""
 
     data: Any
@@ -64,7 +64,7 @@ class Draft:
     """Never changed in place. `others` is what each further file of a folder held when it was read."""
 
     head: Json
-    slots: tuple[Slot, ...] = ()
+    entries: tuple[DraftEntry, ...] = ()
     others: dict[str, Any] = field(default_factory=dict)
     unread: tuple[InputError, ...] = ()
 
@@ -79,23 +79,23 @@ class Draft:
         if not isinstance(head, dict) or not isinstance(head.get("entries", []), list):
             raise InputError('is not a pack: it should hold one object in { }, with a list of "entries"', file)
         schemas.check_format(head, FORMAT, file)
-        return Draft({k: v for k, v in head.items() if k != "entries"}, tuple(map(Slot, head.get("entries", ()))))
+        return Draft({k: v for k, v in head.items() if k != "entries"}, tuple(map(DraftEntry, head.get("entries", ()))))
 
     @staticmethod
     def read(path: Path) -> Draft:
         first, *files = pack_files(path)
         draft = Draft.of(read_inside(first, path), first)
-        slots, others, unread = list(draft.slots), {}, []
+        entries, others, unread = list(draft.entries), {}, []
         for file in files:
             try:
                 name, data = file.relative_to(path).as_posix(), read_inside(file, path)
-                slots += [Slot(entry, name) for entry in entries_in(data, file)]
+                entries += [DraftEntry(entry, name) for entry in entries_in(data, file)]
                 others[name] = data
             except InputError as error:
                 unread.append(error)
-        if len(slots) > MAX_ENTRIES:
+        if len(entries) > MAX_ENTRIES:
             raise InputError(f"the pack has more than the limit of {MAX_ENTRIES:,} entries", path)
-        return Draft(draft.head, tuple(slots), others, tuple(unread))
+        return Draft(draft.head, tuple(entries), others, tuple(unread))
 
     @property
     def id(self) -> str:
@@ -103,17 +103,17 @@ class Draft:
 
     @property
     def ids(self) -> set[str]:
-        return {field_of(slot.data, "id").strip().lower() for slot in self.slots}
+        return {field_of(entry.data, "id").strip().lower() for entry in self.entries}
 
     def with_entry(self, index: int, data: Any, published: Collection[str] = ()) -> Draft:
         """None deletes it. A `published` id that the entry gives up stays as a former id, for characters to find."""
-        old = self.slots[index]
+        old = self.entries[index]
         before = tidied(old.data)
         known = [field_of(before, "id"), *self._former_ids(before)] if field_of(data, "id") else []
         if lost := [name for name in known if name in published and name not in (data["id"], *self._former_ids(data))]:
             data = {**data, "former_ids": [*self._former_ids(data), *lost]}
-        middle = () if data is None else (Slot(data, old.file),)
-        return replace(self, slots=(*self.slots[:index], *middle, *self.slots[index + 1 :]))
+        middle = () if data is None else (DraftEntry(data, old.file),)
+        return replace(self, entries=(*self.entries[:index], *middle, *self.entries[index + 1 :]))
 
     @staticmethod
     def _former_ids(data: Any) -> list[str]:
@@ -121,10 +121,14 @@ class Draft:
         return [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
 
     def adding(self, *entries: Json) -> Draft:
-        return replace(self, slots=(*self.slots, *map(Slot, entries)))
+        return replace(self, entries=(*self.entries, *map(DraftEntry, entries)))
 
-    def as_one(self, slots: Sequence[Slot] | None = None) -> Json:
-        return {"$schema": SCHEMA, **self.head, "entries": [s.data for s in (self.slots if slots is None else slots)]}
+    def as_one(self, entries: Sequence[DraftEntry] | None = None) -> Json:
+        return {
+            "$schema": SCHEMA,
+            **self.head,
+            "entries": [s.data for s in (self.entries if entries is None else entries)],
+        }
 
     def save(self, path: Path) -> None:
         """In a folder, each entry goes back to its own file, and a file that has not changed is left alone."""
@@ -132,9 +136,9 @@ class Draft:
             make_folder(path.parent)
             write_atomic(path, dump_json(self.as_one()))
         else:
-            write_atomic(pack_files(path)[0], dump_json(self.as_one([s for s in self.slots if not s.file])))
+            write_atomic(pack_files(path)[0], dump_json(self.as_one([s for s in self.entries if not s.file])))
             for name, old in self.others.items():
-                entries = [slot.data for slot in self.slots if slot.file == name]
+                entries = [entry.data for entry in self.entries if entry.file == name]
                 with suppress(InputError):
                     if entries == entries_in(read_inside(path / name, path), path):
                         continue

@@ -11,7 +11,7 @@ from nimblebuilder.files import Json
 from nimblebuilder.notation.dice import DiceError, parse_dice
 from nimblebuilder.notation.formula import Formula, FormulaError, fill, parse, placeholders
 
-Path = tuple[str | int, ...]
+Place = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Fault:
         return self.message if self.message.endswith((".", "?")) else f"{self.message}."
 
 
-def fields(value: Any, schema: Json | None = None, path: Path = ()) -> Iterator[tuple[Path, str, Any]]:
+def fields(value: Any, schema: Json | None = None, path: Place = ()) -> Iterator[tuple[Place, str, Any]]:
     """(path, format, value) for each formatted text; the format is "unknown" for a field that we don't know."""
     schema = schemas.load("entry") if schema is None else schema
     if isinstance(value, str) and "format" in schema:

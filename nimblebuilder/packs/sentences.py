@@ -50,7 +50,7 @@ def _plain(word: Any) -> str:
     return str(word).replace("-", " ")
 
 
-def _deed(kind: str, body: Json, name_of: Callable[[str], str], label_of: Callable[[str], str]) -> str:
+def _what_it_does(kind: str, body: Json, name_of: Callable[[str], str], label_of: Callable[[str], str]) -> str:
     called = f" “{body['name']}”" if "name" in body else ""
     match kind:
         case "grant":
@@ -99,7 +99,7 @@ def sentence(rule: Any, name_of: Callable[[str], str], label_of: Callable[[str],
         f"at level {rule['level']}" if "level" in rule else "",
         f"for each {_tags(rule['each'])}" if "each" in rule else "",
         f"for {_tags(rule['for'])}" if "for" in rule else "",
-        _deed(kind, rule_body(rule), name_of, label_of) + (f" while {rule['when']}" if "when" in rule else ""),
+        _what_it_does(kind, rule_body(rule), name_of, label_of) + (f" while {rule['when']}" if "when" in rule else ""),
     ]
     text = ", ".join(filter(None, parts))
     return text[0].upper() + text[1:]

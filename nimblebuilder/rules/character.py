@@ -13,7 +13,7 @@ from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import legality, repertoire
 from nimblebuilder.rules.casting import find_castings, supply_slots
 from nimblebuilder.rules.facts import hit_die
-from nimblebuilder.rules.model import SEVERITIES, Choice, Held, Item, Problem, Resource, Shown, Talent
+from nimblebuilder.rules.model import SEVERITIES, Carried, Choice, Held, Problem, Resource, Shown, Talent
 from nimblebuilder.rules.options import Offers
 from nimblebuilder.rules.state import State
 from nimblebuilder.rules.stats import Scope, Stats
@@ -59,6 +59,10 @@ class Character:
     @property
     def level(self) -> int:
         return self.state.level
+
+    @property
+    def max_level(self) -> int:
+        return min(entry.get("max_level", 99) for entry in (self.variant, *self.state.modules))
 
     def held(self, kind: str) -> list[Entry]:
         return list(dict.fromkeys(held.entry for held in self.state.held if held.entry.kind == kind))
@@ -108,7 +112,7 @@ class Character:
         return next((n for n, known in enumerate(self.variant.get("steps", ())) if known["id"] == step), 99)
 
     @property
-    def items(self) -> list[Item]:
+    def items(self) -> list[Carried]:
         return list(self.state.items.values())
 
     @cached_property

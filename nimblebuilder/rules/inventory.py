@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from nimblebuilder.files import Json
 from nimblebuilder.packs.entry import Entry
-from nimblebuilder.rules.model import Held, Item
+from nimblebuilder.rules.model import Carried, Held
 from nimblebuilder.rules.state import State
 
 
-def settle(state: State, granted: list[Held]) -> list[Item]:
+def settle(state: State, granted: list[Held]) -> list[Carried]:
     """Add these grants to the inventory, and return the items that are new to it."""
     step = state.step_of("equipment")
     changes: dict[Entry, Json] = {}
@@ -37,7 +37,7 @@ def settle(state: State, granted: list[Held]) -> list[Item]:
             known.quantity, known.granted, known.equipped = quantity, given, max(known.equipped, equipped)
             continue
         attuned = bool(change.get("attuned") and entry.get("attunement"))
-        new.append(Item(sources[entry], quantity, given, equipped, attuned, change.get("two_hands", False)))
+        new.append(Carried(sources[entry], quantity, given, equipped, attuned, change.get("two_hands", False)))
         state.items[entry.key] = new[-1]
     return new
 

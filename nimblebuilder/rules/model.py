@@ -108,7 +108,7 @@ class Level:
 
 
 @dataclass(eq=False)
-class Item:
+class Carried:
     held: Held
     quantity: int
     granted: int

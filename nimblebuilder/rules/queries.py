@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence, Set
 
 from nimblebuilder.notation.tags import tag_filter
-from nimblebuilder.rules.model import Held, Item, listed
+from nimblebuilder.rules.model import Carried, Held, listed
 from nimblebuilder.rules.state import State
 
 
@@ -29,7 +29,7 @@ def names(state: State, *terms: str) -> str:
     return listed([entry.name for entry in state.having(tag_filter(*terms))])
 
 
-def _items(state: State, terms: tuple[str, ...]) -> list[Item]:
+def _items(state: State, terms: tuple[str, ...]) -> list[Carried]:
     """Here an item also has the tag "untrained" if the character is not proficient with it."""
     wanted, asks = tag_filter(*terms), "untrained" in terms
     return [

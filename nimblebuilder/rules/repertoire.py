@@ -5,7 +5,7 @@ from __future__ import annotations
 from nimblebuilder.files import Json
 from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.rules.casting import Casting, casting_of
-from nimblebuilder.rules.model import Held, Item
+from nimblebuilder.rules.model import Carried, Held
 from nimblebuilder.rules.stats import Scope, Stats
 from nimblebuilder.rules.uses import Use
 
@@ -20,7 +20,7 @@ def weapon_uses(stats: Stats) -> list[Use]:
     return uses
 
 
-def _weapon(stats: Stats, item: Item, two_hands: bool) -> Use:
+def _weapon(stats: Stats, item: Carried, two_hands: bool) -> Use:
     entry = item.entry
     effect = {"takes": "attack-action", "attack": "melee", **entry.get("weapon")}
     tags = {*entry.tags, "both-hands" if two_hands or "two-handed" in entry.tags else "one-handed"}

@@ -9,7 +9,7 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.notation.tags import Filter
 from nimblebuilder.packs.catalog import Catalog
 from nimblebuilder.packs.entry import OWN, Entry, Rule
-from nimblebuilder.rules.model import Choice, Held, Item, Level, Problem
+from nimblebuilder.rules.model import Carried, Choice, Held, Level, Problem
 
 Bound = tuple[Rule, Held]
 
@@ -27,7 +27,7 @@ class State:
         self.by_key: defaultdict[str, list[Held]] = defaultdict(list)
         self.ids: defaultdict[str, set[str]] = defaultdict(set)  # by mode
         self.covers: list[Filter] = []  # what the character's proficiency groups take in
-        self.items: dict[str, Item] = {}
+        self.items: dict[str, Carried] = {}
         self.choices: dict[str, Choice] = {}
         self.rules: defaultdict[str, list[Bound]] = defaultdict(list)  # by type
         self.modifiers: defaultdict[str, list[Bound]] = defaultdict(list)  # by stat

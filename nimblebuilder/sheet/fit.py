@@ -12,7 +12,7 @@ from nimblebuilder.sheet.blocks import PINNED, Block, Row, Sheet, Words, cell
 from nimblebuilder.sheet.header import header
 from nimblebuilder.sheet.marks import Box, Mark
 from nimblebuilder.sheet.tables import Cuts, Table
-from nimblebuilder.sheet.typeset import MIN_BODY, Setter, Type
+from nimblebuilder.sheet.typeset import MIN_BODY, Type, Typesetter
 
 PAPERS = {"letter": (612.0, 792.0), "a4": (595.28, 841.89)}
 MARGIN = 30
@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 @dataclass
-class Page:
+class PrintedPage:
     marks: list[Mark]
     size: tuple[float, float]
     accent: str
@@ -36,11 +36,13 @@ class Page:
 class _Layout:
     """One try at the page."""
 
-    def __init__(self, sheet: Sheet, paper: tuple[float, float], setter: Setter, cuts: Cuts, notice: str = "") -> None:
-        self.setter, self.cuts = setter, cuts
-        type_, width = setter.type, paper[0] - 2 * MARGIN
-        self.header = header(sheet, width, setter)
-        self.footer = Setter(Type(MIN_BODY, tight=True), setter.lacking).set(
+    def __init__(
+        self, sheet: Sheet, paper: tuple[float, float], typesetter: Typesetter, cuts: Cuts, notice: str = ""
+    ) -> None:
+        self.typesetter, self.cuts = typesetter, cuts
+        type_, width = typesetter.type, paper[0] - 2 * MARGIN
+        self.header = header(sheet, width, typesetter)
+        self.footer = Typesetter(Type(MIN_BODY, tight=True), typesetter.lacking).set(
             cell(Words(notice, "strong"), Words(sheet.footer, "quiet")), width
         )
         self.top = self.header.height + type_.gap
@@ -56,7 +58,7 @@ class _Layout:
             options.append(
                 (0, 1) if free and sum(len(o) > 1 for o in options) < MAX_MOVABLE else (int(block.place != "side"),)
             )
-            tables.update({(block, n): Table(block, self.widths[n], setter, cuts) for n in options[-1]})
+            tables.update({(block, n): Table(block, self.widths[n], typesetter, cuts) for n in options[-1]})
 
         def columns(places: tuple[int, ...]) -> list[list[Table]]:
             placed = [(tables[block, n], n) for block, n in zip(sheet.blocks, places, strict=True)]
@@ -67,10 +69,10 @@ class _Layout:
 
     def _height(self, tables: list[Table]) -> float:
         heights = [table.height for table in tables if not table.block.spare]
-        return sum(heights) + self.setter.type.gap * max(0, len(heights) - 1)
+        return sum(heights) + self.typesetter.type.gap * max(0, len(heights) - 1)
 
     def draw(self) -> Box:
-        page, gap = Box(), self.setter.type.gap
+        page, gap = Box(), self.typesetter.type.gap
         page.put(0, 0, self.header)
         page.put(0, self.bottom, self.footer)
         for x, tables in zip((0, self.widths[0] + self.gutter), self.columns, strict=True):
@@ -112,11 +114,11 @@ def _named(rows: Sequence[Row]) -> str:
     return ", ".join(names) + (f" and {len(rows) - MAX_NAMED} more" if len(rows) > MAX_NAMED else "")
 
 
-def fit(sheet: Sheet, paper: str) -> Page:
+def fit(sheet: Sheet, paper: str) -> PrintedPage:
     """Shrink a little; fold in what the numbers show; tighten; shorten the least used to names; and only then omit."""
     size, lacking = PAPERS[paper], set[str]()
-    setter = Setter(Type(MIN_BODY, tight=True), lacking)
-    densest = _Layout(sheet, size, setter, Cuts(True))
+    typesetter = Typesetter(Type(MIN_BODY, tight=True), lacking)
+    densest = _Layout(sheet, size, typesetter, Cuts(True))
     # Text takes room at least in step with its size, which rules out the larger sizes untried.
     largest = MIN_BODY * densest.room / max(1, densest.room - densest.spare)
     sizes = [half / 2 for half in range(int(min(sheet.size, largest) * 2), MIN_BODY * 2, -1)]
@@ -126,10 +128,10 @@ def fit(sheet: Sheet, paper: str) -> Page:
     layout = (
         _first(
             loose,
-            lambda rung: _Layout(sheet, size, Setter(rung[0], lacking), Cuts(rung[1])),
+            lambda rung: _Layout(sheet, size, Typesetter(rung[0], lacking), Cuts(rung[1])),
             lambda rung: 30 if rung[0].size > 9 else 0,  # large type is worth having only with room to write
         )
-        or _first(tight, lambda type_: _Layout(sheet, size, Setter(type_, lacking), Cuts(True)))
+        or _first(tight, lambda type_: _Layout(sheet, size, Typesetter(type_, lacking), Cuts(True)))
         or (densest if densest.spare >= 0 else None)
     )
     rows = [row for block in sheet.blocks for row in reversed(block.rows) if not row.folded]
@@ -142,11 +144,11 @@ def fit(sheet: Sheet, paper: str) -> Page:
         notice += (
             f"{len(short)} {'entry is' if len(short) == 1 else 'entries are'} shown by name only." if short else ""
         )
-        return _Layout(sheet, size, setter, Cuts(True, set(short), set(lost)), notice)
+        return _Layout(sheet, size, typesetter, Cuts(True, set(short), set(lost)), notice)
 
     def omit(count: int) -> _Layout:
         cuts = Cuts(True, {row for row in rows[count:] if row.short}, set(rows[:count]))
-        return _Layout(sheet, size, setter, cuts, f"No room for: {_named(rows[:count])}.")
+        return _Layout(sheet, size, typesetter, cuts, f"No room for: {_named(rows[:count])}.")
 
     layout = (
         layout or _first(range(1, len(wordy) + 1), shorten) or _first(range(1, len(rows) + 1), omit) or omit(len(rows))
@@ -154,30 +156,30 @@ def fit(sheet: Sheet, paper: str) -> Page:
     shortened, left_off = (
         [row.name for row in rows if row in cut] for cut in (layout.cuts.shortened, layout.cuts.dropped)
     )
-    return Page(layout.draw().flat(MARGIN, MARGIN), size, sheet.accent, shortened, left_off, lacking)
+    return PrintedPage(layout.draw().flat(MARGIN, MARGIN), size, sheet.accent, shortened, left_off, lacking)
 
 
-def flow(sheet: Sheet, blocks: list[Block], paper: str) -> list[Page]:
+def flow(sheet: Sheet, blocks: list[Block], paper: str) -> list[PrintedPage]:
     """Reference pages: two columns, as many pages as it takes."""
-    size, setter = PAPERS[paper], Setter(Type(9), set())
+    size, typesetter = PAPERS[paper], Typesetter(Type(9), set())
     full, room = size[0] - 2 * MARGIN, size[1] - 2 * MARGIN - 26
     width = (full - 16) / 2
     columns = [Box()]
     for block in blocks:
         if columns[-1].height + 60 > room:
             columns.append(Box())
-        title = Table(Block(block.title, "main"), width, setter, Cuts()).title()
-        columns[-1].stack(title, gap=setter.type.gap if columns[-1].height else 0)
+        title = Table(Block(block.title, "main"), width, typesetter, Cuts()).title()
+        columns[-1].stack(title, gap=typesetter.type.gap if columns[-1].height else 0)
         for row in block.rows:
-            lines = setter.lines(row.cells[0], width)
+            lines = typesetter.lines(row.cells[0], width)
             for index, line in enumerate(lines):
-                if columns[-1].height + 3 + setter.type.leading * (min(len(lines), 4) if index == 0 else 1) > room:
+                if columns[-1].height + 3 + typesetter.type.leading * (min(len(lines), 4) if index == 0 else 1) > room:
                     columns.append(Box())
-                columns[-1].stack(setter.draw([line], width), gap=3 if index == 0 else 0)
+                columns[-1].stack(typesetter.draw([line], width), gap=3 if index == 0 else 0)
     pages = []
     for start in range(0, len(columns), 2):
-        page = setter.set(cell(Words(f"{sheet.name[:40] or 'Reference'} · page {start // 2 + 2}", "strong")), full)
+        page = typesetter.set(cell(Words(f"{sheet.name[:40] or 'Reference'} · page {start // 2 + 2}", "strong")), full)
         for index, column in enumerate(columns[start : start + 2]):
             page.put(index * (width + 16), 22, column)
-        pages.append(Page(page.flat(MARGIN, MARGIN), size, sheet.accent, lacking=setter.lacking))
+        pages.append(PrintedPage(page.flat(MARGIN, MARGIN), size, sheet.accent, lacking=typesetter.lacking))
     return pages

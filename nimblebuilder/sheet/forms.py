@@ -14,7 +14,7 @@ _TICK = (
 _PRINTS, _MULTILINE = 4, 4096
 
 
-class Form:
+class PdfForm:
     """reportlab's own fields bring unembedded fonts and several drawings each, so we write the dictionaries."""
 
     def __init__(self, canvas: Any) -> None:

@@ -6,21 +6,21 @@ from nimblebuilder.sheet import fonts
 from nimblebuilder.sheet.blocks import Blank, Pips, Sheet, Vital, Words, cell, strong
 from nimblebuilder.sheet.marks import Box, Field, Picture, Shape, Text
 from nimblebuilder.sheet.portrait import stored_portrait
-from nimblebuilder.sheet.typeset import Setter, Type
+from nimblebuilder.sheet.typeset import Type, Typesetter
 
 GAP = 4
 PORTRAIT = 84
 
 
-def header(sheet: Sheet, width: float, setter: Setter) -> Box:
-    type_, box = setter.type, Box()
+def header(sheet: Sheet, width: float, typesetter: Typesetter) -> Box:
+    type_, box = typesetter.type, Box()
     jpeg = stored_portrait(sheet.portrait) if sheet.portrait else b""
     inner = width - (PORTRAIT + 10 if jpeg else 0)
     tag = cell(Words(sheet.variant[:40], "title"))
-    name = _name(sheet.name, inner - setter.width(tag) - 14, 15 + type_.size * 1.05, setter)
-    box.put(0, min(name.height, 30) - type_.leading - 3, setter.set(tag, inner, "right"))
+    name = _name(sheet.name, inner - typesetter.width(tag) - 14, 15 + type_.size * 1.05, typesetter)
+    box.put(0, min(name.height, 30) - type_.leading - 3, typesetter.set(tag, inner, "right"))
     box.stack(name)
-    lead = Setter(Type(max(8.5, type_.size * 1.08)), setter.lacking)
+    lead = Typesetter(Type(max(8.5, type_.size * 1.08)), typesetter.lacking)
     blanks = cell(
         Words("Ancestry", "label"),
         Blank("Ancestry", 9),
@@ -31,14 +31,14 @@ def header(sheet: Sheet, width: float, setter: Setter) -> Box:
     )
     subtitle = sheet.subtitle if len(sheet.subtitle) <= 400 else sheet.subtitle[:399] + "…"
     box.stack(lead.set(cell(subtitle) or blanks, inner), gap=1 if subtitle else 6)
-    box.stack(_vitals(sheet.vitals, inner, setter), gap=type_.gap * 0.7)
+    box.stack(_vitals(sheet.vitals, inner, typesetter), gap=type_.gap * 0.7)
     if sheet.status:
         spaced = tuple(
             part
             for span in sheet.status
             for part in ((Words("\u00a0" * 3), span) if isinstance(span, Words) and span.style == "label" else (span,))
         )
-        box.stack(setter.set(spaced[1:], inner), gap=GAP)
+        box.stack(typesetter.set(spaced[1:], inner), gap=GAP)
     if jpeg:
         box.height = max(box.height, PORTRAIT)
         area = (width - PORTRAIT, 0, PORTRAIT, min(box.height, PORTRAIT * 1.25))
@@ -46,24 +46,24 @@ def header(sheet: Sheet, width: float, setter: Setter) -> Box:
     return box
 
 
-def _name(name: str, width: float, size: float, setter: Setter) -> Box:
+def _name(name: str, width: float, size: float, typesetter: Typesetter) -> Box:
     """As large as fits on one line; a very long name wraps."""
     if not name.strip():
         return Box(
             size * 1.2, [Shape(0, size * 1.1, width, 0, "quiet"), Field(0, 0, width, size * 1.1, "Name", "line")]
         )
-    size = min(size, max(11 if len(name) < 300 else 8, width / (fonts.ems(setter.clean(name), "SemiBold") + 0.1)))
-    return Setter(Type(size, tight=True), setter.lacking).set(cell(strong(name)), width)
+    size = min(size, max(11 if len(name) < 300 else 8, width / (fonts.ems(typesetter.clean(name), "SemiBold") + 0.1)))
+    return Typesetter(Type(size, tight=True), typesetter.lacking).set(cell(strong(name)), width)
 
 
-def _vitals(vitals: list[Vital], width: float, setter: Setter) -> Box:
-    size = setter.type.size
-    height = size * (4.5 if setter.type.airy else 3.9)
+def _vitals(vitals: list[Vital], width: float, typesetter: Typesetter) -> Box:
+    size = typesetter.type.size
+    height = size * (4.5 if typesetter.type.airy else 3.9)
     shares = [2.5 if v.style == "write-in" else max(1.1, 0.36 * v.count) if v.count else 1 for v in vitals]
     unit = (width - GAP * (len(vitals) - 1)) / (sum(shares) or 1)
     box, x = Box(height if vitals else 0), 0.0
     for vital, share in zip(vitals, shares, strict=True):
-        box.put(x, 0, _vital(vital, share * unit, height, setter))
+        box.put(x, 0, _vital(vital, share * unit, height, typesetter))
         x += share * unit + GAP
     return box
 
@@ -76,14 +76,14 @@ def _centered(text: str, left: float, width: float, baseline: float, size: float
     return Text(left + (width - fonts.ems(text, "SemiBold") * size) / 2, baseline, text, "SemiBold", size, color)
 
 
-def _vital(vital: Vital, width: float, height: float, setter: Setter) -> Box:
-    size, label_size = setter.type.size, setter.type.styles["label"][1]
+def _vital(vital: Vital, width: float, height: float, typesetter: Typesetter) -> Box:
+    size, label_size = typesetter.type.size, typesetter.type.styles["label"][1]
     box = Box(height, [Shape(0, 0, width, height, "accent", radius=4, weight=0.9)])
     box.marks.append(
-        _centered(setter.clean(vital.label[:60].upper()), 0, width, label_size + size * 0.38, label_size, "accent")
+        _centered(typesetter.clean(vital.label[:60].upper()), 0, width, label_size + size * 0.38, label_size, "accent")
     )
     top = label_size + size * 0.7
-    middle, value = (top + height - size * 0.25) / 2, setter.clean(vital.value[:30])
+    middle, value = (top + height - size * 0.25) / 2, typesetter.clean(vital.value[:30])
     baseline = middle + size * 0.68
     if vital.style == "track":
         side = min((width - 10) / vital.count, height - top - 5)
@@ -92,7 +92,7 @@ def _vital(vital: Vital, width: float, height: float, setter: Setter) -> Box:
             box.marks += [Shape(*area, "ink"), Field(*area, f"{vital.label} {index + 1}", "tick")]
             box.marks.append(_centered(str(index + 1), area[0], side, middle + size * 0.33, size, "quiet"))
     elif vital.style == "pips":
-        pips = Setter(Type(min(size * 1.45, (width - 8) / vital.count / 1.08)), setter.lacking)
+        pips = Typesetter(Type(min(size * 1.45, (width - 8) / vital.count / 1.08)), typesetter.lacking)
         box.put(2, middle - pips.type.leading / 2, pips.set((Pips(vital.count, vital.label),), width - 4, "center"))
     elif vital.style == "write-in":
         line = width * 0.58

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from nimblebuilder.combat.odds import attack_odds, crit_extra, primary_dice, targets
 from nimblebuilder.files import Json
 from nimblebuilder.notation.dice import Dice, DiceError
 from nimblebuilder.notation.tags import tag_filter
+from nimblebuilder.play.odds import attack_odds, crit_extra, primary_dice, targets
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.model import Resource
 from nimblebuilder.rules.uses import Use

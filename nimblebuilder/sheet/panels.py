@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from itertools import accumulate
 
-from nimblebuilder.combat.odds import bands, check_extras
 from nimblebuilder.files import Json
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.packs.entry import OWN
+from nimblebuilder.play.odds import bands, check_extras
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.model import Item
+from nimblebuilder.rules.model import Carried
 from nimblebuilder.sheet import blocks as b
 from nimblebuilder.sheet.blocks import Blank, Block, Cell, Column, Dot, Row, Words, cell, quiet, signed, strong
 from nimblebuilder.sheet.moves import Moves, tracker
@@ -196,7 +196,7 @@ class Panels(Moves):
         block.style = "lines"
 
 
-def _item_name(item: Item) -> str:
+def _item_name(item: Carried) -> str:
     entry = item.entry
     state = "attuned" if item.attuned else "not attuned" if item.dormant else ""
     state = state or ("" if item.equipped or not (entry.get("slot") or entry.written_rules) else "stowed")

@@ -13,12 +13,12 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from nimblebuilder.builds.store import PDF_KEY, pack_for_pdf
+from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.carry import with_homebrew
 from nimblebuilder.sheet import fonts
 from nimblebuilder.sheet.compose import compose, reference
-from nimblebuilder.sheet.fit import Page, fit, flow
-from nimblebuilder.sheet.forms import Form
+from nimblebuilder.sheet.fit import PrintedPage, fit, flow
+from nimblebuilder.sheet.forms import PdfForm
 from nimblebuilder.sheet.marks import Field, Picture, Shape, Text
 from nimblebuilder.sheet.portrait import SIZE
 
@@ -61,7 +61,7 @@ def _render(characters: Sequence[Character], options: Options, progress: Callabl
     canvas.setAuthor("")
     canvas.setSubject("Character sheet")
     canvas.setCreator("Nimble Builder")
-    form = Form(canvas)
+    form = PdfForm(canvas)
     for done, character in enumerate(characters, 1):
         own = character.build.get("sheet", default={})
         paper = options.paper or own.get("paper", "letter")
@@ -82,7 +82,7 @@ def _render(characters: Sequence[Character], options: Options, progress: Callabl
     return Export(out.getvalue(), warnings)
 
 
-def _warnings(pages: list[Page]) -> list[str]:
+def _warnings(pages: list[PrintedPage]) -> list[str]:
     first, found = pages[0], []
     if first.left_off:
         found.append(f"The page has no room for: {', '.join(first.left_off)}.")
@@ -110,7 +110,7 @@ def _palette(accent: str, ink_saving: bool) -> dict[str, Color | None]:
     return {**colors, "accent": main, "solid": main, "on-solid": HexColor("#ffffff"), "tint": tint}
 
 
-def _paint(canvas: Canvas, form: Form, page: Page, ink_saving: bool) -> None:
+def _paint(canvas: Canvas, form: PdfForm, page: PrintedPage, ink_saving: bool) -> None:
     colors, height = _palette(page.accent, ink_saving), page.size[1]
     canvas.setPageSize(page.size)
     words = canvas.beginText()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from nimblebuilder.sheet.blocks import Badge, Block, Cell, Column, Row, Words, cell, quiet
 from nimblebuilder.sheet.marks import Box, Field, Shape
-from nimblebuilder.sheet.typeset import Atom, Setter
+from nimblebuilder.sheet.typeset import Atom, Typesetter
 
 NAME_EDGE = 12  # in ems: where the text starts in every wide block, so that the blocks line up
 
@@ -39,11 +39,11 @@ class _Shape(NamedTuple):
 
 
 class Table:
-    def __init__(self, block: Block, width: float, setter: Setter, cuts: Cuts) -> None:
-        self.block, self.width, self.setter, self.type = block, width, setter, setter.type
+    def __init__(self, block: Block, width: float, typesetter: Typesetter, cuts: Cuts) -> None:
+        self.block, self.width, self.typesetter, self.type = block, width, typesetter, typesetter.type
         self._rows = _remaining(block.rows, cuts)
         self._gutter = self.type.size * 0.6
-        self._title = setter.lines(cell(Words(block.title[:80], "title")), width)
+        self._title = typesetter.lines(cell(Words(block.title[:80], "title")), width)
         self._top = len(self._title) * self.type.leading + (self.type.pad + 1.5 if self._title else 0)
         self._shape = _Shape(0, width, [])
         if block.style == "lines":
@@ -93,14 +93,16 @@ class Table:
         cells, x = [], 0.0
         for spans, width, align in parts:
             if width:
-                cells.append((x, width, align, self.setter.lines(spans, width)))
+                cells.append((x, width, align, self.typesetter.lines(spans, width)))
                 x += width + gutter
         count = max((len(lines) for _, _, _, lines in cells), default=0)
         return _Line(row, cells, count * self.type.leading + 2 * self.type.pad + row.heading * 1.5)
 
     def _badge_width(self, rows: list[Row]) -> float:
         firsts = [row.cells[0] for row in rows if len(row.cells) > 1]
-        return max((self.setter.width(first) for first in firsts if first and isinstance(first[0], Badge)), default=0)
+        return max(
+            (self.typesetter.width(first) for first in firsts if first and isinstance(first[0], Badge)), default=0
+        )
 
     def _run_in(self, rows: list[Row], width: float) -> list[_Line]:
         """Each row as one paragraph, hung from its cost."""
@@ -120,7 +122,7 @@ class Table:
             cell(Words(column.head, "label")) if any(cells[n] for cells in full) else ()
             for n, column in enumerate(columns)
         )
-        natural = [max(self.setter.width(cells[n]) for cells in (heads, *full)) for n in range(len(columns))]
+        natural = [max(self.typesetter.width(cells[n]) for cells in (heads, *full)) for n in range(len(columns))]
         widths = [min(need, column.share * width) for need, column in zip(natural, columns, strict=True)]
         if badge := self._badge_width(rows):
             widths[0] = badge
@@ -150,7 +152,7 @@ class Table:
             for row in self._rows[start : start + across]:
                 tiles.append(Box(pad))
                 for spans in row.cells:
-                    tiles[-1].stack(self.setter.set(spans, width - 4, "center"), 2)
+                    tiles[-1].stack(self.typesetter.set(spans, width - 4, "center"), 2)
             height = max(tile.height for tile in tiles) + pad
             line = Box(height)
             for index, tile in enumerate(tiles):
@@ -160,11 +162,11 @@ class Table:
         return box
 
     def title(self) -> Box:
-        box = self.setter.draw(self._title, self.width)
+        box = self.typesetter.draw(self._title, self.width)
         if self._title:
             aside, used = cell(quiet(self.block.aside)), sum(atom[0] + atom[1] for atom in self._title[0])
-            if len(self._title) == 1 and used + self.setter.width(aside) + 6 < self.width:
-                box.put(0, 0, self.setter.set(aside, self.width, "right"))
+            if len(self._title) == 1 and used + self.typesetter.width(aside) + 6 < self.width:
+                box.put(0, 0, self.typesetter.set(aside, self.width, "right"))
             box.marks.append(Shape(0, box.height + 0.5, self.width, 0, "accent", weight=0.9))
         box.height = self._top
         return box
@@ -195,7 +197,9 @@ class Table:
                 line.marks.append(Shape(0, 0, width, 0, "faint", weight=0.4))
             for x, cell_width, align, text in cells:
                 line.put(
-                    x + row.heading * 2, self.type.pad + row.heading * 0.9, self.setter.draw(text, cell_width, align)
+                    x + row.heading * 2,
+                    self.type.pad + row.heading * 0.9,
+                    self.typesetter.draw(text, cell_width, align),
                 )
             column.stack(line)
         return column

@@ -53,7 +53,7 @@ class Type:
 Atom = tuple[float, float, Span, str | int]
 
 
-class Setter:
+class Typesetter:
     """Sets cells in one Type, and remembers the characters that the fonts lack."""
 
     def __init__(self, type_: Type, lacking: set[str]) -> None:

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from nimblebuilder.gui.system import has_display
+from nimblebuilder.gui.shell.system import has_display
 from tests.bench import engine, processes
 
 

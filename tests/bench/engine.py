@@ -1,9 +1,9 @@
 """Work inside one warm process, with no window."""
 
 from nimblebuilder.__main__ import collect_rarely
-from nimblebuilder.combat.odds import armors
-from nimblebuilder.combat.primary import primary_odds
 from nimblebuilder.notation.dice import parse_dice
+from nimblebuilder.play.odds import armors
+from nimblebuilder.play.primary import primary_odds
 from nimblebuilder.rules import resolve
 from nimblebuilder.sheet.pdf import render
 from tests.bench.measure import medians, report, wizard

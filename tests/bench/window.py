@@ -8,12 +8,12 @@ from PySide6.QtCore import QEvent, QEventLoop, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from nimblebuilder.gui.document import Document
-from nimblebuilder.gui.launch import tune_collector
-from nimblebuilder.gui.window import MainWindow
+from nimblebuilder.editing.opening import Opened
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.shell.launch import tune_collector
+from nimblebuilder.gui.shell.window import MainWindow
 from nimblebuilder.packs.pack import pack_from
 from nimblebuilder.rules import resolve
-from nimblebuilder.rules.carry import Opened
 from tests.bench.measure import copies_of_content, huge_pack, medians, report, wizard
 from tests.gui.driver import row_of
 from tests.helpers import LIBRARY, write
@@ -35,7 +35,7 @@ def settle(view):
 
 def opened(window, library, title):
     view = window.add(Document(Opened(resolve(wizard().build, library))))
-    view.go(next(stop.key for stop in view.model.stops if stop.title == title))
+    view.go(next(section.key for section in view.model.sections if section.title == title))
     settle(view)
     return view
 

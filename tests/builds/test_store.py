@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from nimblebuilder.builds.store import read_builds, write_build
+from nimblebuilder.editing.homebrew import with_homebrew
+from nimblebuilder.editing.opening import open_build, open_file
 from nimblebuilder.files import MAX_BYTES, InputError, write_atomic
-from nimblebuilder.rules.carry import open_build, open_file, with_homebrew
 from tests.helpers import EXAMPLES, LIBRARY, entry, hero, names, with_pack, write
 
 GRUDGE = (EXAMPLES / "grudge.json").read_text("utf-8")

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from nimblebuilder.exchange.actor import Actor, vocabulary
-from nimblebuilder.exchange.foundry import import_actor
+from nimblebuilder.exchange.characters.foundry.actor import Actor, vocabulary
+from nimblebuilder.exchange.characters.foundry.importer import import_actor
 from nimblebuilder.rules.queries import expert, proficient
 from tests.helpers import LIBRARY
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
+from nimblebuilder import editing
 from nimblebuilder.cli import main
-from nimblebuilder.exchange.markup import plain_text
-from nimblebuilder.rules import edits
+from nimblebuilder.exchange.characters.foundry.markup import plain_text
 from nimblebuilder.sheet.pdf import render
 from tests.exchange.actors import ABILITIES, actor, as_actor, effect, imported, klass, thing, tinkerer, wren
 from tests.helpers import CLASSES, EDITIONS, FIFTH, after, choice, filled, named, names, slots, write
@@ -52,7 +52,7 @@ def test_the_report_says_what_became_of_everything():
 @pytest.mark.parametrize("variant", FIFTH)
 def test_it_levels_up_and_prints(variant):
     character = imported(wren(), variant).character
-    character = after(character, edits.set_level(character, 5))
+    character = after(character, editing.set_level(character, 5))
     assert (character.stats.get("hp"), slots(character)) == (48, [4, 3, 2])
     [page] = page_texts(render([character]).data)
     assert "Swarm Friend" in page and "Revivify" in page
@@ -119,7 +119,7 @@ def test_a_class_that_we_lack_still_casts_and_levels():
     )
     plain = after(character, character.build.put("variant", "classic"))
     assert (plain.stats.get("attacks"), named(plain.spells, "Rivet").to_hit) == (2, 7)
-    assert after(plain, edits.set_level(plain, 4)).stats.get("attacks") == 1
+    assert after(plain, editing.set_level(plain, 4)).stats.get("attacks") == 1
 
 
 def test_a_subclass_that_we_lack_brings_its_spell_slots():

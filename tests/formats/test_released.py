@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 
 from nimblebuilder.builds.store import write_build
+from nimblebuilder.editing.homebrew import with_homebrew
+from nimblebuilder.editing.opening import open_file
 from nimblebuilder.packs.pack import read_pack
 from nimblebuilder.packs.review import review
-from nimblebuilder.rules.carry import open_file, with_homebrew
 from tests.helpers import LIBRARY, classic, messages, named, slots
 
 HERE = Path(__file__).parent

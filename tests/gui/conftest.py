@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from nimblebuilder.gui.window import MainWindow
+from nimblebuilder.gui.shell.window import MainWindow
 from nimblebuilder.packs.library import Library
 from tests.gui.driver import Dialogs, Player
 

@@ -150,11 +150,11 @@ class Player:
 
     def go(self, title):
         view = self.view
-        stop = next(stop for stop in view.model.stops if stop.title == title)
-        index = view.model.index_of(stop.key)
+        section = next(section for section in view.model.sections if section.title == title)
+        index = view.model.index_of(section.key)
         if index.parent().isValid():
             click_cell(view.steps, index.parent())
-        click_cell(view.steps, view.model.index_of(stop.key))
+        click_cell(view.steps, view.model.index_of(section.key))
         assert view.title.text() == title
         return view.page
 

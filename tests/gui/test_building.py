@@ -262,8 +262,8 @@ def test_every_page_fits_a_small_screen_with_sound_models_and_names(player, qtmo
     from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QLineEdit, QSpinBox
 
     player.window.open(EXAMPLES / f"{example}.json")
-    for stop in {stop.page: stop for stop in player.view.model.stops}.values():
-        page = player.go(stop.title)
+    for section in {section.page: section for section in player.view.model.sections}.values():
+        page = player.go(section.title)
         assert player.window.minimumSizeHint().width() <= 1280 and player.window.minimumSizeHint().height() <= 720
         for kind in (QAbstractItemView, QComboBox, QLineEdit, QSpinBox):
             for widget in page.findChildren(kind):

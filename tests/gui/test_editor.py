@@ -128,7 +128,7 @@ def test_deleting_warns_of_what_refers_to_the_entry(author):
     author.look_at("Gift")
     author.dialogs.answer("Cancel")
     click(author.editor.delete)
-    assert "named by Heir" in author.dialogs.said[0] and len(author.editor.document.draft.slots) == 2
+    assert "named by Heir" in author.dialogs.said[0] and len(author.editor.document.draft.entries) == 2
 
 
 def test_copying_a_class_and_replacing_a_ruling(author):
@@ -210,7 +210,7 @@ def test_every_built_in_entry_opens_and_saves_back_unchanged(player, qtmodeltest
     before = {path: path.read_bytes() for path in Path("copy").rglob("*.json") if path.name != "pack.json"}
     editor = player.window.packs.edit(Path("copy"))
     editor.hide()
-    for index, slot in enumerate(editor.document.draft.slots):
+    for index, slot in enumerate(editor.document.draft.entries):
         editor.document.index = index
         editor.load()
         assert editor.form.fields["name"].text() == slot.data["name"] and editor.faults.text() == ""
@@ -222,7 +222,7 @@ def test_every_built_in_entry_opens_and_saves_back_unchanged(player, qtmodeltest
     assert not editor.document.modified
     editor.document.save()
     assert {path: path.read_bytes() for path in before} == before
-    assert [slot.data for slot in Draft.read(Path("copy")).slots] == [found.data for found in pack.entries]
+    assert [slot.data for slot in Draft.read(Path("copy")).entries] == [found.data for found in pack.entries]
     qtmodeltester.check(editor.tree.model)
 
 

@@ -10,8 +10,9 @@ from PIL import Image
 from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QProgressDialog
 
-from nimblebuilder.gui import printing, theme
-from nimblebuilder.gui.preview import _WORKER
+from nimblebuilder.gui.shell import printing
+from nimblebuilder.gui.widgets import theme
+from nimblebuilder.gui.widgets.preview import _WORKER
 from nimblebuilder.sheet.compose import compose
 from tests.gui.driver import click, click_cell, click_tab, drop, keys, press, row_of, type_in
 from tests.helpers import EXAMPLES, entry, pack_data, write
@@ -39,7 +40,7 @@ import os
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from nimblebuilder.files import home
-from nimblebuilder.gui.window import MainWindow
+from nimblebuilder.gui.shell.window import MainWindow
 from nimblebuilder.packs.library import Library
 app = QApplication([])
 window = MainWindow(Library.load())
@@ -162,7 +163,7 @@ def test_cancelling_an_export_writes_nothing(player, monkeypatch):
 
     for name in ("glow", "grudge"):
         player.window.open(EXAMPLES / f"{name}.json")
-    monkeypatch.setattr("nimblebuilder.gui.preview._draw", lambda *_: ([], []))
+    monkeypatch.setattr("nimblebuilder.gui.widgets.preview._draw", lambda *_: ([], []))
     _WORKER.submit(int).result()
     monkeypatch.setattr("nimblebuilder.sheet.pdf.compose", cancel_first)
     player.dialogs.file("party.pdf")

@@ -2,9 +2,10 @@
 
 import pytest
 
+from nimblebuilder import editing
+from nimblebuilder.advice.questions import choice_questions
 from nimblebuilder.files import InputError
-from nimblebuilder.rules import edits, resolve
-from nimblebuilder.rules.questions import choice_questions
+from nimblebuilder.rules import resolve
 from tests.helpers import LIBRARY, after, choice, classic, filled, hero, messages, named, names, slots
 
 
@@ -89,7 +90,7 @@ def test_true_strike_uses_the_casting_ability():
 def test_a_bard_swaps_one_spell_a_level_and_from_the_wider_lists_with_magical_secrets(level, secrets):
     bard = filled("Bard", level, "2024")
     (swap,) = [asked for asked in bard.choices if asked.among]
-    bard = after(bard, edits.pick(bard, swap, swap.among[0]))
+    bard = after(bard, editing.pick(bard, swap, swap.among[0]))
     spells = next(question for question in choice_questions(bard) if question.title == "Bard spells")
     shield = bard.catalog.named("Shield", "spell")
     assert (shield in [option.entry for option in spells.options() if not option.why_not]) == secrets

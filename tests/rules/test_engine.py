@@ -4,13 +4,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from nimblebuilder import editing
+from nimblebuilder.advice.fill import fill
+from nimblebuilder.advice.questions import choice_questions
 from nimblebuilder.builds.store import read_builds, write_build
 from nimblebuilder.cli.report import as_json
+from nimblebuilder.editing import purse
 from nimblebuilder.files import InputError
-from nimblebuilder.rules import edits, purse
-from nimblebuilder.rules.fill import fill
 from nimblebuilder.rules.model import Part
-from nimblebuilder.rules.questions import choice_questions
 from tests.helpers import (
     CLASSES,
     EDITIONS,
@@ -51,9 +52,9 @@ def test_adding_then_removing_a_level_restores_the_character(edition, classes, e
     character = hero(
         f"--edition {edition} --fill --seed {seed} " + " ".join(f"--class {name}:{level}" for name, level in classes)
     )
-    higher = after(character, edits.add_level(character, character.catalog.named(extra, "class")))
+    higher = after(character, editing.add_level(character, character.catalog.named(extra, "class")))
     higher = after(higher, fill(higher, random.Random(seed)))
-    restored = after(higher, edits.remove_level(higher, higher.level - 1))
+    restored = after(higher, editing.remove_level(higher, higher.level - 1))
     assert restored.build == character.build
     assert as_json(restored, restored.problems) == as_json(character, character.problems)
 
@@ -134,11 +135,11 @@ def test_grants_that_multiply_stop_at_the_limit():
 def test_swapping_a_known_spell():
     character = classic("--class Sorcerer:3 --pick Sleep --pick Jump --pick 'Fog Cloud' --pick Web")
     swap = choice(character, "Sorcerer spells: one to swap out (level 3)")
-    character = after(character, edits.pick(character, swap, character.catalog.named("Sleep", "spell")))
+    character = after(character, editing.pick(character, swap, character.catalog.named("Sleep", "spell")))
     spells = next(question for question in choice_questions(character) if question.title == "Sorcerer spells")
     character = after(character, spells.pick(character.catalog.named("Shatter", "spell")))
     assert names(character.spells) == ["Fog Cloud", "Jump", "Shatter", "Web"]
-    assert names(after(character, edits.remove_level(character, 2)).spells) == ["Fog Cloud", "Jump", "Sleep"]
+    assert names(after(character, editing.remove_level(character, 2)).spells) == ["Fog Cloud", "Jump", "Sleep"]
 
 
 def test_a_wizard_prepares_from_the_book_and_casts_its_rituals():
@@ -162,7 +163,7 @@ def test_invocations_have_prerequisites_and_a_patron_widens_the_list():
 
 def test_a_choice_that_becomes_illegal_is_flagged_and_kept():
     character = classic("--class Fighter:4 --abilities str=13 --pick Grappler")
-    weaker = after(character, edits.place_score(character, "str", 8))
+    weaker = after(character, editing.place_score(character, "str", 8))
     assert "Grappler" in names(weaker.talents)
     assert any("Grappler cannot be picked. It needs STR 13." in message for message in messages(weaker))
 
@@ -194,16 +195,16 @@ def test_the_ways_to_set_abilities():
         def randint(self, low, high):
             return next(self.faces)
 
-    assert edits.set_method(character, "rolled", Loaded()).get("abilities", "rolls") == [15] * 6
+    assert editing.set_method(character, "rolled", Loaded()).get("abilities", "rolls") == [15] * 6
 
 
 def test_the_ways_to_set_hit_points():
     character = classic("--class Fighter:3 --abilities con=14")
-    typed = edits.set_roll(edits.set_roll(character.build, 1, 10), 2, 1)
+    typed = editing.set_roll(editing.set_roll(character.build, 1, 10), 2, 1)
     assert after(character, typed).stats.get("hp") == 12 + 8 + 8
     assert after(character, typed.put("hit_points", "typed")).stats.get("hp") == 12 + 12 + 3
     assert "Level 2: a d10 cannot roll 11 hit points." in messages(
-        after(character, edits.set_roll(typed, 1, 11).put("hit_points", "typed"))
+        after(character, editing.set_roll(typed, 1, 11).put("hit_points", "typed"))
     )
 
 
@@ -222,5 +223,5 @@ def test_gold_replaces_the_kit_and_buys_things():
 @pytest.mark.parametrize("roll", [0, 11])
 def test_an_impossible_roll_is_named(roll):
     fighter = hero("--class Fighter:2")
-    build = edits.set_roll(fighter.build.put("hit_points", "typed"), 1, roll)
+    build = editing.set_roll(fighter.build.put("hit_points", "typed"), 1, roll)
     assert f"Level 2: a d10 cannot roll {roll} hit points." in messages(after(fighter, build))

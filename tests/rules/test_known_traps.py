@@ -2,8 +2,9 @@
 
 import pytest
 
+from nimblebuilder import editing
 from nimblebuilder.builds.store import read_builds, write_build
-from nimblebuilder.rules import edits, resolve
+from nimblebuilder.rules import resolve
 from tests.helpers import LIBRARY, after, choice, classic, entry, messages, named, names, slots, with_pack
 
 
@@ -138,13 +139,13 @@ def test_a_skill_from_two_sources_counts_once_and_opens_another():
     character = classic("--ancestry 'High Elf' --background Lamplighter --class Fighter")
     assert character.stats.get("skill_perception") == 2
     spare = choice(character, "A skill in place of a second Perception")
-    character = after(character, edits.pick(character, spare, character.catalog.named("Arcana", "skill")))
+    character = after(character, editing.pick(character, spare, character.catalog.named("Arcana", "skill")))
     assert character.stats.get("skill_arcana") == 2
 
 
 def test_removing_a_level_takes_what_it_gave_and_nothing_else():
     character = classic("--ancestry Human --class Fighter:3 --pick Champion --pick Archery")
-    lower = after(character, edits.remove_level(character, 2))
+    lower = after(character, editing.remove_level(character, 2))
     assert "Improved Critical" not in names(lower.talents)
     assert "Archery" in names(lower.talents)
     assert not any("champion" in ref for refs in lower.build.choices.values() for ref in refs)
@@ -152,7 +153,7 @@ def test_removing_a_level_takes_what_it_gave_and_nothing_else():
 
 def test_changing_class_keeps_unrelated_choices():
     character = classic("--ancestry 'Hill Dwarf' --background Acolyte --class Fighter --pick Archery --pick Elvish")
-    wizard = after(character, edits.set_class(character, character.catalog.named("Wizard", "class"), [0]))
+    wizard = after(character, editing.set_class(character, character.catalog.named("Wizard", "class"), [0]))
     assert (wizard.ancestry, wizard.background) == ("Hill Dwarf", "Acolyte")
     assert "Elvish" in names(wizard.held("language"))
     assert not any("fighter" in key for key in wizard.build.choices)
@@ -180,9 +181,9 @@ def test_a_disabled_pack_loses_nothing(tmp_path):
     whole = classic("--ancestry Owlfolk --class Fighter --class Tinker --equip Charm --fill --seed 1", library)
     without = resolve(whole.build, LIBRARY)
     assert sum('its pack "ours" is not in use' in message for message in messages(without)) == 3
-    edited = edits.add_item(without, without.catalog.named("Torch", "item"))
+    edited = editing.add_item(without, without.catalog.named("Torch", "item"))
     write_build(
-        edits.change_item(after(without, edited), without.catalog.named("Torch", "item"), quantity=0),
+        editing.change_item(after(without, edited), without.catalog.named("Torch", "item"), quantity=0),
         tmp_path / "c.json",
     )
     assert read_builds(tmp_path / "c.json") == [whole.build]
@@ -239,13 +240,13 @@ def test_attacks(options, attack, to_hit, damage):
 def test_a_versatile_weapon_has_both_grips():
     character = classic("--class Fighter --abilities str=16 --equip Longsword --pick Dueling")
     assert str(character.attacks[0].two_handed.damage) == "1d10+3"
-    gripped = after(character, edits.change_item(character, character.items[0].entry, two_hands=True))
+    gripped = after(character, editing.change_item(character, character.items[0].entry, two_hands=True))
     assert str(gripped.attacks[0].damage) == "1d10+3"
 
 
 def test_magic_waits_for_attunement():
     character = classic("--class Fighter --equip 'Demon Armor'")
-    unattuned = after(character, edits.change_item(character, character.items[0].entry, attuned=False))
+    unattuned = after(character, editing.change_item(character, character.items[0].entry, attuned=False))
     assert (character.stats.get("ac"), unattuned.stats.get("ac")) == (19, 18)
     assert "Holy Avenger (Longsword): Only a paladin can attune to it." in messages(
         classic("--class Fighter --equip 'Holy Avenger'")

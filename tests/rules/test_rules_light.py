@@ -1,8 +1,8 @@
 import pytest
 
-from nimblebuilder.combat.odds import bands, check_extras
+from nimblebuilder import editing
 from nimblebuilder.files import InputError
-from nimblebuilder.rules import edits
+from nimblebuilder.play.odds import bands, check_extras
 from tests.helpers import CLASSES, LIBRARY, after, choice, filled, hero, messages, named, names
 
 VALUKAR = (
@@ -64,13 +64,13 @@ def test_armor_replaces_dexterity_and_a_shield_adds():
 
 def test_a_level_adds_a_roll_and_one_advance_with_its_note():
     first = light(f"{DRUID} --pick Staff")
-    second = after(first, edits.set_level(first, 2))
+    second = after(first, editing.set_level(first, 2))
     assert messages(second) == ["Roll or type in the hit points for level 2.", "Advance (level 2): choose one."]
     advance = choice(second, "Advance (level 2)")
     offered = [option.entry.name for option in second.offers.options(advance) if not option.why_not]
     assert {"Take Wing", "Second Skin", "Green Tongue", "Dawn"} <= set(offered)
     assert not {"Zeal", "Faithful Steed", "Fog"} & set(offered)
-    build = edits.set_roll(edits.pick(second, advance, CATALOG.named("Second Skin", "talent")), 1, 4)
+    build = editing.set_roll(editing.pick(second, advance, CATALOG.named("Second Skin", "talent")), 1, 4)
     done = after(second, build.put("notes", advance.key, "A fox taught me."))
     assert (done.stats.get("hp"), named(done.resources, "Shapeshift").uses) == (10, 2)
     assert named(done.talents, "Second Skin").note == "A fox taught me."
@@ -85,11 +85,11 @@ def test_limits():
 
 def test_modules():
     story = light(f"{DRUID} --pick Staff --module no-advancement=on --pick Dawn --pick 'Green Tongue'")
-    assert (story.stats.get("casts"), edits.max_level(story), story.problems) == (2, 1, [])
+    assert (story.stats.get("casts"), story.max_level, story.problems) == (2, 1, [])
     flat = light("--module flat-dc=on --pick 13")
     assert [(band.span, band.label) for band in bands(flat)] == [("12 or less", "Failure"), ("13+", "Success")]
     pirate = light("--class Wizard --background Pirate --equip Sword")
-    plain = after(pirate, edits.set_module(pirate, CATALOG.named("no-backgrounds", "module"), True))
+    plain = after(pirate, editing.set_module(pirate, CATALOG.named("no-backgrounds", "module"), True))
     assert (plain.background, plain.attacks[0].to_hit, check_extras(plain)) == ("", 0, [("Class", 1)])
 
 

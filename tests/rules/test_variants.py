@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from nimblebuilder import editing
+from nimblebuilder.advice.compare import side_by_side
 from nimblebuilder.files import InputError
-from nimblebuilder.rules import edits
-from nimblebuilder.rules.compare import side_by_side
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.text import as_text
 from tests.helpers import (
@@ -154,10 +154,10 @@ def test_switching_variant_loses_no_choice():
     start = character = filled("Paladin", 11, variant="nimble")
     seen = []
     for variant in ("classic", "six-seconds", "nimble"):
-        character = after(character, edits.set_variant(character, LIBRARY.variant(variant)))
+        character = after(character, editing.set_variant(character, LIBRARY.variant(variant)))
         seen.append(character)
         assert messages(character) == []
     assert character.build == start.build
     assert dict(side_by_side(seen))["Lay on Hands"] == ["action", "4 s", "1 AP"]
     with pytest.raises(InputError, match="different game"):
-        edits.set_variant(character, LIBRARY.variant("rules-light"))
+        editing.set_variant(character, LIBRARY.variant("rules-light"))

@@ -7,28 +7,16 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QSpinBox
 
-from nimblebuilder.gui.document import Document
-from nimblebuilder.gui.models.steps import Stop
-from nimblebuilder.gui.page import Page, explained
-from nimblebuilder.gui.widgets import (
-    STRETCH,
-    button,
-    column,
-    combo,
-    framed,
-    label,
-    refill,
-    row,
-    scrolling,
-    set_quietly,
-    spin,
-    tip,
-)
+from nimblebuilder import editing
+from nimblebuilder.advice.fill import ranked_abilities
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.page import Page, explained
+from nimblebuilder.gui.models.steps import Section
+from nimblebuilder.gui.widgets.controls import button, combo, label, refill, set_quietly, spin, tip
+from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row, scrolling
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.packs.entry import Entry
-from nimblebuilder.rules import edits
 from nimblebuilder.rules.facts import ability_stat
-from nimblebuilder.rules.fill import ranked_abilities
 from nimblebuilder.rules.legality import ability_method, ability_pool, points_spent
 from nimblebuilder.sheet.blocks import signed
 
@@ -65,7 +53,7 @@ class AbilitiesPage(Page):
         card = scrolling(column(framed(grid, "card", 12), STRETCH))
         self.setLayout(column(row(self.method, self.reroll, self.status, STRETCH), card, grow=card))
 
-    def refresh(self, stop: Stop) -> None:
+    def refresh(self, section: Section) -> None:
         character, state = self.character, self.character.state
         method, pool, scores = ability_method(state), ability_pool(state), character.build.scores
         methods = character.variant.get("abilities", {}).get("methods", [])
@@ -98,11 +86,11 @@ class AbilitiesPage(Page):
 
     def _set_method(self) -> None:
         self.document.edit(
-            self.method.currentText(), edits.set_method(self.character, self.method.currentData(), self.document.rng)
+            self.method.currentText(), editing.set_method(self.character, self.method.currentData(), self.document.rng)
         )
 
     def _place(self, ability: Entry) -> None:
         self._set(ability, self.places[ability.id].currentData())
 
     def _set(self, ability: Entry, value: int | None) -> None:
-        self.document.edit(f"Set {ability.name}", edits.place_score(self.character, ability.id, value))
+        self.document.edit(f"Set {ability.name}", editing.place_score(self.character, ability.id, value))

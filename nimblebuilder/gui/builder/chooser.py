@@ -8,21 +8,24 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSizePolicy
 
+from nimblebuilder.advice.questions import Question, ShopQuestion
 from nimblebuilder.builds.build import Build
+from nimblebuilder.editing import purse
 from nimblebuilder.files import InputError
-from nimblebuilder.gui.builder.describe import describe, paragraph
+from nimblebuilder.gui.builder.describe import describe
 from nimblebuilder.gui.builder.invent import InventDialog
-from nimblebuilder.gui.document import Document
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.models.cards import MARK_WIDTH, CardDelegate, card_height
 from nimblebuilder.gui.models.options import OptionFilter, OptionModel, facets
-from nimblebuilder.gui.models.steps import Stop
+from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import plain_view
-from nimblebuilder.gui.page import Page
-from nimblebuilder.gui.widgets import STRETCH, button, column, combo, literal, reader, refill, restyle, row, search_box
+from nimblebuilder.gui.widgets.controls import button, combo, literal, reader, refill, restyle, search_box
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.richtext import paragraph
 from nimblebuilder.packs.entry import OWN, Entry
-from nimblebuilder.rules import purse, resolve
+from nimblebuilder.rules import resolve
 from nimblebuilder.rules.model import Option
-from nimblebuilder.rules.questions import Question, ShopQuestion
 
 MANY, TYPING_MS = 2000, 80  # in a list this long, the description waits for a pause in the typing
 FEW = 8  # a list this short needs no filters
@@ -88,10 +91,10 @@ class Chooser(Page):
         base = self.character.state.get(self.base.currentData() or "") if option.entry.get("made_from") else None
         return self.character.catalog.make(option.entry, base) if base else option.entry
 
-    def refresh(self, stop: Stop) -> None:
-        assert stop.question
-        moved, current = stop.key != self._key, self.option
-        self.question, self._key = stop.question, stop.key
+    def refresh(self, section: Section) -> None:
+        assert section.question
+        moved, current = section.key != self._key, self.option
+        self.question, self._key = section.question, section.key
         if self.model.show(self.question) or moved:
             self._offer_filters(keep=not moved)
             if moved:

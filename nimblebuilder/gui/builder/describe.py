@@ -4,23 +4,12 @@ from __future__ import annotations
 
 from html import escape
 
-from nimblebuilder.gui import theme
+from nimblebuilder.advice.compare import changes, cost_text
 from nimblebuilder.gui.models.options import source, spell_level
+from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.packs.entry import Entry
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.compare import changes, cost_text
 from nimblebuilder.rules.model import Option
-
-
-def paragraph(text: str, color: str = "text", lead: str = "") -> str:
-    body = (f'<span style="font-weight: 600">{escape(lead)}</span> ' if lead else "") + escape(text).replace(
-        "\n", "<br>"
-    )
-    return f'<p style="color: {theme.colors[color]}; margin: 5px 0">{body}</p>' if text or lead else ""
-
-
-def heading(text: str) -> str:
-    return f'<p style="color: {theme.colors["accent"]}; font-weight: 600; margin: 12px 0 2px 0">{escape(text)}</p>'
 
 
 def _facts(character: Character, entry: Entry, after: Character) -> str:

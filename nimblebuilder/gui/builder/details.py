@@ -9,11 +9,13 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit
 
 from nimblebuilder.files import InputError
-from nimblebuilder.gui.document import Document
-from nimblebuilder.gui.models.steps import Stop
-from nimblebuilder.gui.page import Page
-from nimblebuilder.gui.pictures import PICTURES, portrait_pixmap, set_portrait
-from nimblebuilder.gui.widgets import STRETCH, ask, button, choose_files, column, label, named, row
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.page import Page
+from nimblebuilder.gui.documents.pictures import PICTURES, portrait_pixmap, set_portrait
+from nimblebuilder.gui.models.steps import Section
+from nimblebuilder.gui.widgets.controls import button, label, named
+from nimblebuilder.gui.widgets.dialogs import ask, choose_files
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.sheet.panels import DETAILS
 
 MAX_TEXT = 100_000
@@ -52,7 +54,7 @@ class DetailsPage(Page):
         self.setFocusProxy(self.name)
         self._portrait = ""
 
-    def refresh(self, stop: Stop) -> None:
+    def refresh(self, section: Section) -> None:
         build = self.character.build
         for path, line in self._lines.items():
             if line.text() != (text := build.get(*path, default="")):

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
+from nimblebuilder import editing
+from nimblebuilder.advice.questions import Question
+from nimblebuilder.advice.sketch import Sketch, changeable, entry_data, inventable_kinds, usual_level
 from nimblebuilder.files import InputError, Json
-from nimblebuilder.gui.document import Document
-from nimblebuilder.gui.widgets import column, combo, label, named, refill, row, spin
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.widgets.controls import combo, label, named, refill, spin
+from nimblebuilder.gui.widgets.layout import column, row
 from nimblebuilder.packs.entry import Entry
-from nimblebuilder.rules import edits, inventions, resolve
-from nimblebuilder.rules.questions import Question
+from nimblebuilder.rules import resolve
 
 _TAKES = {"": "No action", "action": "An action", "bonus-action": "A bonus action", "reaction": "A reaction"}
 _PER = {"long-rest": "a long rest", "short-rest": "a short rest", "day": "a day"}
@@ -24,22 +27,22 @@ class InventDialog(QDialog):
         self.made: Entry | None = None
         character = document.character
         self._offered = [option.entry for option in question.options() if "made_from" not in option.entry.data]
-        kinds = [entry.kind] if entry else inventions.kinds(question)
-        start = inventions.Sketch.of(entry) if entry else inventions.Sketch(kinds[0])
+        kinds = [entry.kind] if entry else inventable_kinds(question)
+        start = Sketch.of(entry) if entry else Sketch(kinds[0])
         self.kind = combo("Kind", [(kind.capitalize(), kind) for kind in kinds], self._suit_kind)
         self.name = named(QLineEdit(start.name, maxLength=300), "Name")
         self.summary = named(QPlainTextEdit(start.summary, tabChangesFocus=True), "What it does", maximumHeight=90)
         self.summary.setPlaceholderText("A line or two, enough to play from. This is printed on the sheet.")
         self.like = combo("Works like")
         self.level, self.damage = spin("Spell level", 0, 9), named(QLineEdit(start.damage), "Damage")
-        self.level.setValue(start.level if entry else inventions.usual_level(question))
+        self.level.setValue(start.level if entry else usual_level(question))
         self.damage.setPlaceholderText("Only if it is a weapon, such as 1d8 or 2")
         self.ability = combo("Ability")
         refill(self.ability, [(a.name, a.id) for a in character.state.abilities], start.ability)
         self.stat, self.amount = combo("Number to change"), spin("Amount", -99, 99)
         refill(
             self.stat,
-            [("Nothing", ""), *((character.stats.label(s), s) for s in inventions.changeable(character))],
+            [("Nothing", ""), *((character.stats.label(s), s) for s in changeable(character))],
             start.stat,
         )
         self.amount.setValue(start.amount or 1)
@@ -89,7 +92,7 @@ class InventDialog(QDialog):
 
     def _finish(self) -> None:
         character = self._document.character
-        sketch = inventions.Sketch(
+        sketch = Sketch(
             self.kind.currentData(),
             self.name.text().strip(),
             self.summary.toPlainText().strip(),
@@ -104,8 +107,8 @@ class InventDialog(QDialog):
         )
         like = self._entry or character.state.get(self.like.currentData() or "")
         try:
-            data: Json = inventions.entry_data(self._question, sketch, like, rewrite=self._entry is not None)
-            build, made = edits.invent(character, data)
+            data: Json = entry_data(self._question, sketch, like, rewrite=self._entry is not None)
+            build, made = editing.invent(character, data)
             if self._entry is None:
                 build = self._question.on(resolve(build, character.library)).pick(made)
         except InputError as error:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from functools import partial
 
-from nimblebuilder.gui.document import Document
-from nimblebuilder.gui.models.steps import Stop
-from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
-from nimblebuilder.gui.page import Page
-from nimblebuilder.gui.widgets import STRETCH, button, column, label, row, set_quietly, spin
-from nimblebuilder.rules import edits
-from nimblebuilder.rules.model import Item
+from nimblebuilder import editing
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.page import Page
+from nimblebuilder.gui.models.steps import Section
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.widgets.controls import button, label, set_quietly, spin
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.rules.model import Carried
 
 
 class InventoryPage(Page):
@@ -36,11 +37,11 @@ class InventoryPage(Page):
         self.setFocusProxy(self.view)
 
     @property
-    def _item(self) -> Item | None:
+    def _item(self) -> Carried | None:
         index = self.view.currentIndex()
-        return self.model.lines[index.row()].thing if index.isValid() else None
+        return self.model.rows[index.row()].subject if index.isValid() else None
 
-    def refresh(self, stop: Stop) -> None:
+    def refresh(self, section: Section) -> None:
         stats = self.character.stats
         items = sorted(
             self.character.items,
@@ -50,7 +51,7 @@ class InventoryPage(Page):
         for index, field in ((3, "attunement"), (4, "weapon")):
             self.view.setColumnHidden(
                 index,
-                all(line.cells[index].checked is None for line in self.model.lines if line.thing.entry.get(field)),
+                all(line.cells[index].checked is None for line in self.model.rows if line.subject.entry.get(field)),
             )
         for coin, box in self.coins.items():
             set_quietly(box, stats.get(coin), 0, 9_999_999)
@@ -61,17 +62,17 @@ class InventoryPage(Page):
         item = self._item
         hint = (
             "Double-click a number to change it."
-            if self.model.lines
+            if self.model.rows
             else "Nothing yet. Pick your starting items, or add some."
         )
         self.about.setText(self.character.summary(item.held)[:300] if item else hint)
         self.drop.setEnabled(item is not None)
 
-    def _line(self, item: Item) -> Line:
+    def _line(self, item: Carried) -> TableRow:
         entry = item.entry
 
-        def tick(field: str, on: bool, text: str, when_on: object = True) -> Cell:
-            return Cell(
+        def tick(field: str, on: bool, text: str, when_on: object = True) -> TableCell:
+            return TableCell(
                 text if on else "",
                 checked=on,
                 change=lambda now: self._change(item, **{field: when_on if now else type(when_on)()}),
@@ -85,29 +86,29 @@ class InventoryPage(Page):
             if entry.get("slot")
             else "ready"
         )
-        return Line(
+        return TableRow(
             item,
             [
-                Cell(entry.name, bold=bool(usable and item.equipped)),
-                Cell(
+                TableCell(entry.name, bold=bool(usable and item.equipped)),
+                TableCell(
                     str(item.quantity),
                     value=item.quantity,
                     change=lambda count: self._change(item, quantity=max(0, min(9999, count))),
                 ),
                 tick("equipped", bool(item.equipped), worn, 1 if entry.get("slot") else item.quantity)
                 if usable
-                else Cell(),
-                tick("attuned", item.attuned, "") if entry.get("attunement") else Cell(),
-                tick("two_hands", item.two_hands, "") if "two_handed" in entry.get("weapon", {}) else Cell(),
+                else TableCell(),
+                tick("attuned", item.attuned, "") if entry.get("attunement") else TableCell(),
+                tick("two_hands", item.two_hands, "") if "two_handed" in entry.get("weapon", {}) else TableCell(),
             ],
         )
 
-    def _change(self, item: Item, **changes: object) -> None:
-        self.document.edit(f"Change {item.entry.name}", edits.change_item(self.character, item.entry, **changes))
+    def _change(self, item: Carried, **changes: object) -> None:
+        self.document.edit(f"Change {item.entry.name}", editing.change_item(self.character, item.entry, **changes))
 
     def _drop(self) -> None:
         if item := self._item:
-            self.document.edit(f"Drop {item.entry.name}", edits.change_item(self.character, item.entry, quantity=0))
+            self.document.edit(f"Drop {item.entry.name}", editing.change_item(self.character, item.entry, quantity=0))
 
     def _set_coins(self, coin: str, total: int) -> None:
-        self.document.edit("Change coins", edits.set_coins(self.character, coin, total), run=f"coins {coin}")
+        self.document.edit("Change coins", editing.set_coins(self.character, coin, total), run=f"coins {coin}")

@@ -6,17 +6,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from nimblebuilder import editing
+from nimblebuilder.advice.questions import ClassQuestion
 from nimblebuilder.builds.build import Build
-from nimblebuilder.gui.document import Document
-from nimblebuilder.gui.models.steps import Stop
-from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
-from nimblebuilder.gui.page import Page
-from nimblebuilder.gui.widgets import STRETCH, button, column, combo, label, literal, refill, row, set_quietly, spin
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.page import Page
+from nimblebuilder.gui.models.steps import Section
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.widgets.controls import button, combo, label, literal, refill, set_quietly, spin
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.packs.entry import Entry
-from nimblebuilder.rules import edits
 from nimblebuilder.rules.facts import hit_die, rolls_hit_points
 from nimblebuilder.rules.model import Level
-from nimblebuilder.rules.questions import ClassQuestion
 
 _METHODS = [("Fixed hit points", "fixed"), ("Rolled hit points", "rolled"), ("Typed-in hit points", "typed")]
 
@@ -28,12 +29,12 @@ class LevelsPage(Page):
             "Level",
             1,
             20,
-            lambda level: document.edit(f"Go to level {level}", lambda: edits.set_level(self.character, level)),
+            lambda level: document.edit(f"Go to level {level}", lambda: editing.set_level(self.character, level)),
         )
         self.method = combo("Hit points", _METHODS, self._set_method)
         self.roll = button(
             "Roll hit points",
-            lambda: document.edit("Roll hit points", edits.roll_hit_points(self.character, document.rng)),
+            lambda: document.edit("Roll hit points", editing.roll_hit_points(self.character, document.rng)),
             "primary",
         )
         self.model = TableModel(["Level", "Class", "Hit die", "Brings"])
@@ -49,9 +50,9 @@ class LevelsPage(Page):
         current = self.view.currentIndex()
         return current.row() if current.isValid() else len(self.character.build.levels) - 1
 
-    def refresh(self, stop: Stop) -> None:
+    def refresh(self, section: Section) -> None:
         character, state = self.character, self.character.state
-        set_quietly(self.level, len(character.build.levels), 1, edits.max_level(character))
+        set_quietly(self.level, len(character.build.levels), 1, character.max_level)
         refill(self.method, _METHODS, character.build.get("hit_points"))
         self.method.setVisible("fixed" in character.variant.get("hit_points", {}))
         self.roll.setVisible(rolls_hit_points(state) and any(level.roll is None for level in state.levels[1:]))
@@ -61,13 +62,13 @@ class LevelsPage(Page):
         if not self.view.currentIndex().isValid():
             self.view.selectRow(len(state.levels) - 1)
 
-    def _line(self, level: Level) -> Line:
+    def _line(self, level: Level) -> TableRow:
         character, state, klass = self.character, self.character.state, level.klass
         die = f"d{hit_die(state, character.stats, level)}"
-        points = Cell(die if level.number > 1 else "–", color="quiet")
+        points = TableCell(die if level.number > 1 else "–", color="quiet")
         if level.number > 1 and rolls_hit_points(state):
             text = f"{die}: not rolled" if level.roll is None else f"{die}: {level.roll}"
-            points = Cell(
+            points = TableCell(
                 text,
                 color="bad" * (level.roll is None),
                 change=partial(self._set_roll, level.number - 1),
@@ -91,10 +92,12 @@ class LevelsPage(Page):
             if choice.level == asked_at > 0 and choice.among is None:
                 brought += [entry.name for entry in choice.picks] or [f"{choice.label}?"]
         name = f"{klass.name} {level.class_level}" if klass else "Unknown class"
-        return Line(level, [Cell(str(level.number)), Cell(name, bold=True), points, Cell(", ".join(brought))])
+        return TableRow(
+            level, [TableCell(str(level.number)), TableCell(name, bold=True), points, TableCell(", ".join(brought))]
+        )
 
     def _set_roll(self, index: int, roll: int) -> None:
-        self.document.edit("Type in hit points", edits.set_roll(self.character.build, index, max(0, min(999, roll))))
+        self.document.edit("Type in hit points", editing.set_roll(self.character.build, index, max(0, min(999, roll))))
 
     def _set_method(self) -> None:
         self.document.edit(
@@ -102,7 +105,7 @@ class LevelsPage(Page):
         )
 
     def _without_level(self) -> Build:
-        return edits.remove_level(self.character, self._index)
+        return editing.remove_level(self.character, self._index)
 
     def _offer_classes(self) -> None:
         menu = QMenu(self)
@@ -112,4 +115,4 @@ class LevelsPage(Page):
         menu.popup(self.reclass.mapToGlobal(self.reclass.rect().bottomLeft()))
 
     def _reclass(self, klass: Entry) -> None:
-        self.document.edit(f"Change a level to {klass.name}", edits.set_class(self.character, klass, [self._index]))
+        self.document.edit(f"Change a level to {klass.name}", editing.set_class(self.character, klass, [self._index]))

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from nimblebuilder.gui.document import Document
-from nimblebuilder.gui.models.steps import Stop
-from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
-from nimblebuilder.gui.page import Page, explained
-from nimblebuilder.gui.widgets import STRETCH, button, column, label, row, search_box, spin
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.page import Page, explained
+from nimblebuilder.gui.models.steps import Section
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.widgets.controls import button, label, search_box, spin
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.packs.entry import fold
 from nimblebuilder.rules import Character
 
@@ -111,9 +112,9 @@ class NumbersPage(Page):
     @property
     def _number(self) -> Number | None:
         index = self.view.currentIndex()
-        return self.model.lines[index.row()].thing if index.isValid() else None
+        return self.model.rows[index.row()].subject if index.isValid() else None
 
-    def refresh(self, stop: Stop) -> None:
+    def refresh(self, section: Section) -> None:
         self._numbers = all_numbers(self.character)
         listed = {number.key for number in self._numbers}
         overrides = self.character.build.get("overrides", default={})
@@ -129,8 +130,8 @@ class NumbersPage(Page):
         for number in self._numbers:
             if self.search.text().strip().casefold() in number.label.casefold():
                 by_hand = number.key in overrides
-                value = Cell(f"{number.value}{'*' * by_hand}", number.parts, "warn" * by_hand, bold=True)
-                lines.append(Line(number, [Cell(number.label), value, Cell(number.parts, color="quiet")]))
+                value = TableCell(f"{number.value}{'*' * by_hand}", number.parts, "warn" * by_hand, bold=True)
+                lines.append(TableRow(number, [TableCell(number.label), value, TableCell(number.parts, color="quiet")]))
         self.model.show(lines)
         self._explain()
 

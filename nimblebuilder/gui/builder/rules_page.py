@@ -6,28 +6,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QRadioButton
 
+from nimblebuilder import editing
+from nimblebuilder.advice.compare import side_by_side
 from nimblebuilder.builds.build import Build
-from nimblebuilder.gui.builder.describe import heading, paragraph
-from nimblebuilder.gui.document import Document
-from nimblebuilder.gui.models.steps import Stop
-from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
-from nimblebuilder.gui.page import Page
-from nimblebuilder.gui.widgets import (
-    STRETCH,
-    button,
-    column,
-    combo,
-    empty,
-    label,
-    literal,
-    reader,
-    refill,
-    row,
-    scrolling,
-)
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.page import Page
+from nimblebuilder.gui.models.steps import Section
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.widgets.controls import button, combo, label, literal, reader, refill
+from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row, scrolling
+from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.packs.entry import Entry
-from nimblebuilder.rules import Character, edits, resolve
-from nimblebuilder.rules.compare import side_by_side
+from nimblebuilder.rules import Character, resolve
 
 
 def sister_variants(character: Character) -> list[Entry]:
@@ -40,7 +30,7 @@ def sister_variants(character: Character) -> list[Entry]:
 
 
 def switch_variant(document: Document, variant: Entry) -> None:
-    document.edit(f"Switch to {variant.name}", lambda: edits.set_variant(document.character, variant))
+    document.edit(f"Switch to {variant.name}", lambda: editing.set_variant(document.character, variant))
 
 
 class RulesPage(Page):
@@ -57,9 +47,9 @@ class RulesPage(Page):
         self.setLayout(column(row(self._edition_label, self.edition, STRETCH), halves, grow=halves))
 
     def _in_edition(self) -> Build:
-        return edits.set_edition(self.character, self.edition.currentData())
+        return editing.set_edition(self.character, self.edition.currentData())
 
-    def refresh(self, stop: Stop) -> None:
+    def refresh(self, section: Section) -> None:
         character = self.character
         editions = character.library.editions(character.library.game_of(character.variant))
         refill(self.edition, [(f"{edition} rules", edition) for edition in editions], character.build.edition)
@@ -100,7 +90,7 @@ class RulesPage(Page):
             switch_variant(self.document, entry)
         else:
             self.document.edit(
-                f"Switch {entry.name} {'on' if on else 'off'}", edits.set_module(self.character, entry, on)
+                f"Switch {entry.name} {'on' if on else 'off'}", editing.set_module(self.character, entry, on)
             )
 
 
@@ -119,10 +109,15 @@ class ComparePage(Page):
             )
         )
 
-    def refresh(self, stop: Stop) -> None:
+    def refresh(self, section: Section) -> None:
         character, variants = self.character, sister_variants(self.character)
-        rows = side_by_side([resolve(edits.set_variant(character, variant), character.library) for variant in variants])
-        lines = [Line(name, [Cell(name, bold=True), *(Cell(text or "–") for text in texts)]) for name, texts in rows]
+        rows = side_by_side(
+            [resolve(editing.set_variant(character, variant), character.library) for variant in variants]
+        )
+        lines = [
+            TableRow(name, [TableCell(name, bold=True), *(TableCell(text or "–") for text in texts)])
+            for name, texts in rows
+        ]
         self.model.show(lines, ["", *(v.name + " (now)" * (v.id == character.variant.id) for v in variants)])
         empty(self._buttons)
         self._buttons.addStretch(1)

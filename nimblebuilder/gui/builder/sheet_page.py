@@ -6,11 +6,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
-from nimblebuilder.gui.document import Document
-from nimblebuilder.gui.models.steps import Stop
-from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
-from nimblebuilder.gui.page import Page
-from nimblebuilder.gui.widgets import STRETCH, column, combo, label, refill, row
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.page import Page
+from nimblebuilder.gui.models.steps import Section
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.widgets.controls import combo, label, refill
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 
 _PAPERS = [("US Letter", "letter"), ("A4", "a4")]
 _STYLES = [("Color", "color"), ("Ink-saving", "ink-saving")]
@@ -33,7 +34,7 @@ class SheetPage(Page):
         )
         self.setLayout(column(row(self.paper, self.look, self.reference, STRETCH), hint, self.view))
 
-    def refresh(self, stop: Stop) -> None:
+    def refresh(self, section: Section) -> None:
         character, own = self.character, self.character.build.get("sheet", default={})
         refill(self.paper, _PAPERS, own.get("paper"))
         refill(self.look, _STYLES, own.get("style"))
@@ -43,10 +44,12 @@ class SheetPage(Page):
         lines = []
         for entry in dict.fromkeys(entries):
             ticks = [
-                Cell(checked=entry.key in own.get(name, ()), change=partial(self._mark, name, entry.key))
+                TableCell(checked=entry.key in own.get(name, ()), change=partial(self._mark, name, entry.key))
                 for name in ("pinned", "hidden")
             ]
-            lines.append(Line(entry, [Cell(entry.name), Cell(entry.kind.capitalize(), color="quiet"), *ticks]))
+            lines.append(
+                TableRow(entry, [TableCell(entry.name), TableCell(entry.kind.capitalize(), color="quiet"), *ticks])
+            )
         self.model.show(lines)
 
     def _set(self, name: str, value: object) -> None:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from functools import partial
 
-from nimblebuilder.gui.document import Document
-from nimblebuilder.gui.models.steps import Stop
-from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
-from nimblebuilder.gui.page import Page, explained
-from nimblebuilder.gui.widgets import column, label
+from nimblebuilder import editing
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.page import Page, explained
+from nimblebuilder.gui.models.steps import Section
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.widgets.controls import label
+from nimblebuilder.gui.widgets.layout import column
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.packs.entry import Entry
-from nimblebuilder.rules import edits
 from nimblebuilder.rules.model import Choice
 from nimblebuilder.sheet.blocks import signed
 
@@ -27,7 +28,7 @@ class SkillsPage(Page):
         self.setLayout(column(self.status, self.view))
         self.setFocusProxy(self.view)
 
-    def refresh(self, stop: Stop) -> None:
+    def refresh(self, section: Section) -> None:
         character, skills = self.character, self.character.skills
         offers = {
             choice: [o.entry for o in character.offers.options(choice) if o.entry in skills and not o.why_not]
@@ -45,27 +46,27 @@ class SkillsPage(Page):
         for skill in skills:
             stat, holdings = f"skill_{stat_name(skill.id)}", character.state.by_key.get(skill.key, [])
             name = f"{skill.name} ({character.stats.label(skill.get('ability', ''))})"
-            bonus = Cell(signed(character.stats.get(stat)), explained(character.stats.explain(stat)), bold=True)
-            origin = Cell(", ".join(dict.fromkeys(held.origin.name for held in holdings)))
+            bonus = TableCell(signed(character.stats.get(stat)), explained(character.stats.explain(stat)), bold=True)
+            origin = TableCell(", ".join(dict.fromkeys(held.origin.name for held in holdings)))
             lines.append(
-                Line(
+                TableRow(
                     skill,
                     [
                         self._tick(skill, _MODES[0], name),
                         self._tick(skill, _MODES[1]),
                         bonus,
                         origin,
-                        Cell(skill.plain_summary, color="quiet"),
+                        TableCell(skill.plain_summary, color="quiet"),
                     ],
                 )
             )
         self.model.show(lines)
 
-    def _tick(self, skill: Entry, mode: str, text: str = "") -> Cell:
+    def _tick(self, skill: Entry, mode: str, text: str = "") -> TableCell:
         held = [held for held in self.character.state.by_key.get(skill.key, ()) if held.mode == mode]
         if held:
             choice = next((source.choice for source in reversed(held) if source.choice), None)
-            return Cell(
+            return TableCell(
                 text,
                 "" if choice else f"Given by {held[0].origin.name}.",
                 bold=True,
@@ -76,9 +77,9 @@ class SkillsPage(Page):
             (c for c, some in self._offers.items() if skill in some and c.spec.get("as", _MODES[0]) == mode), None
         )
         if choice:
-            return Cell(text, checked=False, change=partial(self._set, choice, skill))
-        return Cell("      " + text if text else "", "No open choice offers this." if text else "", "quiet")
+            return TableCell(text, checked=False, change=partial(self._set, choice, skill))
+        return TableCell("      " + text if text else "", "No open choice offers this." if text else "", "quiet")
 
     def _set(self, choice: Choice, skill: Entry, on: bool) -> None:
-        build = edits.pick(self.character, choice, skill) if on else edits.unpick(self.character, choice, skill.key)
+        build = editing.pick(self.character, choice, skill) if on else editing.unpick(self.character, choice, skill.key)
         self.document.edit(f"{'Choose' if on else 'Remove'} {skill.name}", build)

@@ -8,6 +8,9 @@ from functools import partial
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QSplitter, QStackedWidget, QTreeView, QWidget
 
+from nimblebuilder import editing
+from nimblebuilder.advice.compare import changes
+from nimblebuilder.advice.fill import fill
 from nimblebuilder.gui.builder.abilities import AbilitiesPage
 from nimblebuilder.gui.builder.chooser import Chooser
 from nimblebuilder.gui.builder.details import DetailsPage
@@ -17,33 +20,18 @@ from nimblebuilder.gui.builder.numbers import NumbersPage, OverrideDialog, stat_
 from nimblebuilder.gui.builder.rules_page import ComparePage, RulesPage, sister_variants, switch_variant
 from nimblebuilder.gui.builder.sheet_page import SheetPage
 from nimblebuilder.gui.builder.skills import SkillsPage
-from nimblebuilder.gui.document import Document
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.models.cards import CardDelegate
-from nimblebuilder.gui.models.steps import StepModel, Stop, steps_of
-from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
-from nimblebuilder.gui.page import Page
+from nimblebuilder.gui.models.steps import Section, StepModel, steps_of
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.play.odds_page import ChecksPage, OddsPage
 from nimblebuilder.gui.play.turn_page import TurnPage
-from nimblebuilder.gui.preview import Preview
-from nimblebuilder.gui.widgets import (
-    Banner,
-    Elided,
-    button,
-    column,
-    combo,
-    framed,
-    label,
-    literal,
-    named,
-    refill,
-    restyle,
-    row,
-    settings,
-    tip,
-)
-from nimblebuilder.rules import edits
-from nimblebuilder.rules.compare import changes
-from nimblebuilder.rules.fill import fill
+from nimblebuilder.gui.widgets.controls import Elided, button, combo, label, literal, named, refill, restyle, tip
+from nimblebuilder.gui.widgets.dialogs import Banner
+from nimblebuilder.gui.widgets.layout import column, framed, row
+from nimblebuilder.gui.widgets.preview import Preview
+from nimblebuilder.gui.widgets.settings import settings
 
 PAGES: dict[str, Callable[[Document], Page]] = {
     "chooser": Chooser,
@@ -125,7 +113,7 @@ class BuilderView(QWidget):
         self.steps.setItemsExpandable(False)
         self.steps.setModel(self.model)
         self.steps.setItemDelegate(CardDelegate(self.steps))
-        self.steps.clicked.connect(lambda index: self.go(self.model.stop_at(index).key))
+        self.steps.clicked.connect(lambda index: self.go(self.model.section_at(index).key))
         self.steps.selectionModel().currentChanged.connect(self._arrowed)
         self.finish = button("Choose the rest for me", self.fill)
         return framed(column(self.steps, self.finish))
@@ -141,39 +129,39 @@ class BuilderView(QWidget):
         self.todo = table_view("To do", self.todo_model, [0])
         self.todo.setCursor(Qt.CursorShape.PointingHandCursor)
         for signal in (self.todo.clicked, self.todo.activated):
-            signal.connect(lambda index: self.go(self.todo_model.lines[index.row()].thing or self._key, focus=True))
+            signal.connect(lambda index: self.go(self.todo_model.rows[index.row()].subject or self._key, focus=True))
         top = row(self.title, self.progress, self.fill_step, self.next, grow=self.title)
         return framed(column(top, self._stack, self.todo, grow=self._stack))
 
     @property
-    def stop(self) -> Stop:
-        return next(stop for stop in self.model.stops if stop.key == self._key)
+    def section(self) -> Section:
+        return next(section for section in self.model.sections if section.key == self._key)
 
     @property
     def page(self) -> Page:
-        return self._pages[self.stop.page]
+        return self._pages[self.section.page]
 
     def refresh(self) -> None:
-        character, old = self.document.character, [stop.key for stop in self.model.stops]
+        character, old = self.document.character, [section.key for section in self.model.sections]
         self._syncing = True
         self.model.show(steps_of(character))
         self._syncing = False
         self._show_header()
         lines = [
-            Line(stop.key, [Cell(str(p), str(p), _TONES[p.severity])])
-            for stop in self.model.stops
-            for p in stop.problems
+            TableRow(section.key, [TableCell(str(p), str(p), _TONES[p.severity])])
+            for section in self.model.sections
+            for p in section.problems
         ]
-        errors = sum(stop.errors for stop in self.model.stops)
+        errors = sum(section.errors for section in self.model.sections)
         self.todo_model.show(
-            lines or [Line("", [Cell("Nothing left to do. This character is ready to print.", color="good")])],
+            lines or [TableRow("", [TableCell("Nothing left to do. This character is ready to print.", color="good")])],
             [f"To do: {errors}" if errors else "To do"],
         )
         self.todo.horizontalHeader().setVisible(bool(lines))
         self.todo.setFixedHeight(self.todo.verticalHeader().defaultSectionSize() * (4 if lines else 1) + 4)
         self.finish.setEnabled(errors > 0)
         restyle(self.pdf, "role", "" if errors else "primary")
-        keys = [stop.key for stop in self.model.stops]
+        keys = [section.key for section in self.model.sections]
         before = old[: old.index(self._key) + 1] if self._key in old else []
         self.go(next((key for key in reversed(before) if key in keys), keys[0]))
 
@@ -185,9 +173,7 @@ class BuilderView(QWidget):
         variants = sister_variants(character)
         refill(self.variant, [(variant.name, variant.id) for variant in variants], character.variant.id)
         self.variant.setEnabled(len(variants) > 1)
-        self.level_button.setEnabled(
-            bool(character.state.levels) and len(character.build.levels) < edits.max_level(character)
-        )
+        self.level_button.setEnabled(bool(character.state.levels) and len(character.build.levels) < character.max_level)
         shown = [stat for stat in character.variant.get("headline", ()) if character.stats.find(stat) is not None][:6]
         for stat in shown:
             if stat not in self.stat_buttons:
@@ -218,32 +204,32 @@ class BuilderView(QWidget):
         """Arrow keys pass through a step's own row, in either direction."""
         if self._syncing or not index.isValid() or QApplication.mouseButtons() != Qt.MouseButton.NoButton:
             return
-        keys = [stop.key for stop in self.model.stops]
+        keys = [section.key for section in self.model.sections]
         upward = previous.parent() == index or (
             not index.parent().isValid() and index.row() < self.model.steps.index(self.model.step_at(previous))
         )
         if self.model.rowCount(index):
-            key = keys[max(0, keys.index(self._key) - 1)] if upward else self.model.step_at(index).stops[0].key
+            key = keys[max(0, keys.index(self._key) - 1)] if upward else self.model.step_at(index).sections[0].key
         else:
-            key = self.model.stop_at(index).key
+            key = self.model.section_at(index).key
         QTimer.singleShot(0, self, lambda: self.go(key))
 
     def go(self, key: str, focus: bool = False) -> None:
         self._key = key
-        stop, index = self.stop, self.model.index_of(key)
+        section, index = self.section, self.model.index_of(key)
         step = self.model.step_at(index)
         self._syncing = True
         for number, other in enumerate(self.model.steps):
             self.steps.setExpanded(self.model.index(number, 0), other is step)
         self.steps.setCurrentIndex(index)
         self._syncing = False
-        if stop.page not in self._pages:
-            self._pages[stop.page] = PAGES[stop.page](self.document)
+        if section.page not in self._pages:
+            self._pages[section.page] = PAGES[section.page](self.document)
             self._stack.addWidget(self.page)
         self._stack.setCurrentWidget(self.page)
-        self.page.refresh(stop)
-        question = stop.question
-        self.title.setText(stop.title)
+        self.page.refresh(section)
+        question = section.question
+        self.title.setText(section.title)
         counted = question and question.count > 1 and not question.optional
         self.progress.setText(
             f"{len(question.picks)} of {question.count}"
@@ -253,19 +239,19 @@ class BuilderView(QWidget):
             else ""
         )
         self.fill_step.setVisible(
-            any(other.errors and (other is not stop or not question) for other in step.stops) and step.building
+            any(other.errors and (other is not section or not question) for other in step.sections) and step.building
         )
-        waiting = any(other.errors for other in self.model.stops if other is not stop)
+        waiting = any(other.errors for other in self.model.sections if other is not section)
         self.next.setVisible(waiting)
-        restyle(self.next, "role", "" if stop.errors else "primary")
+        restyle(self.next, "role", "" if section.errors else "primary")
         if focus:
             self.page.setFocus()
 
     def next_open(self) -> None:
         """Go on to the next thing to do."""
-        stops = self.model.stops
-        at = stops.index(self.stop) + 1
-        if waiting := next((stop for stop in stops[at:] + stops[:at] if stop.errors), None):
+        sections = self.model.sections
+        at = sections.index(self.section) + 1
+        if waiting := next((section for section in sections[at:] + sections[:at] if section.errors), None):
             self.go(waiting.key, focus=True)
 
     def fill(self, step: str | None = None) -> None:
@@ -277,8 +263,8 @@ class BuilderView(QWidget):
         before = self.document.character
         if not self.level_button.isEnabled():
             return
-        had = {problem for stop in self.model.stops for problem in stop.problems}
-        self.document.edit("Level up", edits.set_level(before, len(before.build.levels) + 1))
+        had = {problem for section in self.model.sections for problem in section.problems}
+        self.document.edit("Level up", editing.set_level(before, len(before.build.levels) + 1))
         after = self.document.character
         gains = ". ".join(changes(before, after).sentences())
         other: dict[str, Callable[[], object] | None] = (
@@ -287,7 +273,10 @@ class BuilderView(QWidget):
         self.announce("level", f"{after.classes()}. {gains}.".replace(". .", "."), {**other, "OK": None})
         self._leveled_at = self.document.undo.index()
         self.go(
-            next((stop.key for stop in self.model.stops if stop.errors and set(stop.problems) - had), "levels"),
+            next(
+                (section.key for section in self.model.sections if section.errors and set(section.problems) - had),
+                "levels",
+            ),
             focus=True,
         )
 
@@ -297,7 +286,7 @@ class BuilderView(QWidget):
 
     def _multiclass(self) -> None:
         character = self.document.character
-        self.document.edit("Take back the level", edits.remove_level(character, len(character.build.levels) - 1))
+        self.document.edit("Take back the level", editing.remove_level(character, len(character.build.levels) - 1))
         self.go("multiclass", focus=True)
 
     def announce(self, topic: str, text: str, actions: dict[str, Callable[[], object] | None] | None = None) -> None:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QWidget
 
-from nimblebuilder.gui.document import Document
+from nimblebuilder import editing
+from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.editor.dialogs import ask_name
 from nimblebuilder.gui.editor.packs import Packs
-from nimblebuilder.gui.widgets import ask
+from nimblebuilder.gui.widgets.dialogs import ask
 from nimblebuilder.packs.draft import new_id
-from nimblebuilder.rules import edits
 
 
 def move_invention(parent: QWidget, document: Document, packs: Packs) -> None:
@@ -31,5 +31,5 @@ def move_invention(parent: QWidget, document: Document, packs: Packs) -> None:
         draft = editor.document.draft
         editor.add_entry({**inventions[invention], "id": (own_id := new_id(invention, draft.ids))})
         if editor.save():
-            moved = edits.hand_over(document.build, invention, f"{draft.id}:{own_id}")
+            moved = editing.hand_over(document.build, invention, f"{draft.id}:{own_id}")
             document.edit(f"Move {inventions[invention]['name']} into a pack", moved)

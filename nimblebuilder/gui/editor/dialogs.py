@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
 
-from nimblebuilder.gui.editor.tree import EntryTree, Row
-from nimblebuilder.gui.widgets import STRETCH, button, column, combo, label, named, row
+from nimblebuilder.gui.editor.tree import EntryTree, Listing
+from nimblebuilder.gui.widgets.controls import button, combo, label, named
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.packs.entry import Entry
 from nimblebuilder.packs.library import Library
 
@@ -56,7 +57,7 @@ class StartFromDialog(QDialog):
         self.resize(620, 560)
         self.how, self._entries = "", entries
         self.tree = EntryTree("Existing entries")
-        self.tree.show_rows([Row(n, e.kind, e.name, library.packs[e.pack].name) for n, e in enumerate(entries)])
+        self.tree.show_rows([Listing(n, e.kind, e.name, library.packs[e.pack].name) for n, e in enumerate(entries)])
         self.tree.chosen.connect(self._describe)
         self.about = label("Pick an entry.", "quiet", wrap=True)
         self.copy = button("Make a copy", lambda: self._finish("copy"), "primary")

@@ -12,23 +12,11 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLayout, QLineEdit
 from nimblebuilder import schemas
 from nimblebuilder.files import Json
 from nimblebuilder.gui.editor.hints import Hints, typed_id
-from nimblebuilder.gui.editor.line import Line, types_of
-from nimblebuilder.gui.widgets import (
-    STRETCH,
-    button,
-    column,
-    combo,
-    empty,
-    framed,
-    label,
-    named,
-    refill,
-    restyle,
-    row,
-    tip,
-)
+from nimblebuilder.gui.editor.value_edit import ValueEdit, types_of
+from nimblebuilder.gui.widgets.controls import button, combo, label, named, refill, restyle, tip
+from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row
 from nimblebuilder.packs.draft import put
-from nimblebuilder.packs.lint import Fault, Path
+from nimblebuilder.packs.lint import Fault, Place
 
 MAX_ROWS = 100
 
@@ -37,7 +25,7 @@ def title_of(name: str, schema: Json) -> str:
     return schema.get("title") or name.replace("_", " ").capitalize()
 
 
-def value_at(data: Any, path: Path) -> Any:
+def value_at(data: Any, path: Place) -> Any:
     try:
         for step in path:
             data = data[step]
@@ -59,7 +47,7 @@ class Form(QScrollArea):
         self.data: Any = {}
         self.fields: dict[str, QWidget] = {}
         self.notes: dict[str, QLabel] = {}
-        self._formats: dict[str, tuple[Path, str]] = {}
+        self._formats: dict[str, tuple[Place, str]] = {}
         self._schema: Json = {}
         self._kind, self._more, self._tucked = "", False, False
 
@@ -86,19 +74,19 @@ class Form(QScrollArea):
         self._build()
         self.more.setFocus()
 
-    def _put(self, path: Path, value: Any, rebuild: bool = False) -> None:
+    def _put(self, path: Place, value: Any, rebuild: bool = False) -> None:
         self.data = put(self.data, path, value)
         if rebuild:
             self._build()
         self.edited.emit(self.data, "" if rebuild else schemas.place(path))
 
-    def _object(self, schema: Json, path: Path) -> QFormLayout:
+    def _object(self, schema: Json, path: Place) -> QFormLayout:
         form = QFormLayout(labelAlignment=Qt.AlignmentFlag.AlignLeft, horizontalSpacing=12, verticalSpacing=6)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._add_rows(form, schema, path)
         return form
 
-    def _add_rows(self, form: QFormLayout, schema: Json, path: Path) -> None:
+    def _add_rows(self, form: QFormLayout, schema: Json, path: Place) -> None:
         for name, part in schema["properties"].items():
             here = (*path, name)
             given = value_at(self.data, here) is not None
@@ -115,7 +103,7 @@ class Form(QScrollArea):
             heading.setToolTip(tip(part.get("description", "")))
             form.addRow(heading, self._field(part, here, heading.text()))
 
-    def _field(self, schema: Json, path: Path, title: str) -> QLayout:
+    def _field(self, schema: Json, path: Place, title: str) -> QLayout:
         place, types = schemas.place(path), types_of(schema)
         inner: QWidget | QLayout
         if "properties" in schema:
@@ -134,7 +122,7 @@ class Form(QScrollArea):
         both.setSpacing(2)
         return both
 
-    def _input(self, schema: Json, path: Path) -> QWidget:
+    def _input(self, schema: Json, path: Place) -> QWidget:
         value, write = value_at(self.data, path), partial(self._put, path)
         if "enum" in schema:
             box = combo("", chosen=lambda: write(box.currentData(), path == ("kind",)))
@@ -152,21 +140,21 @@ class Form(QScrollArea):
             text.setPlaceholderText(schema.get("description", ""))
             text.textChanged.connect(lambda: write(text.toPlainText().strip() or None))
             return text
-        line = Line(schema, value, self._hints, write)
+        line = ValueEdit(schema, value, self._hints, write)
         line.setReadOnly(bool(schema.get("readOnly")))
         hint = schema.get("description", "")
         line.setPlaceholderText("" if hint.startswith(("An id", "A stat", "Name an", "Every")) else hint)
         return line
 
-    def _adder(self, path: Path, title: str, add: Callable[[], None]) -> QLayout:
+    def _adder(self, path: Place, title: str, add: Callable[[], None]) -> QLayout:
         made = self.fields[f"{schemas.place(path)}+"] = button("Add", add, name=f"Add to {title}")
         return row(made, STRETCH)
 
-    def _removable(self, path: Path, *parts: QWidget | QLayout) -> QLayout:
+    def _removable(self, path: Place, *parts: QWidget | QLayout) -> QLayout:
         remove = button("✕", partial(self._put, path, None, True), name="Remove this row")
         return row(*parts, column(remove, STRETCH), grow=parts[-1])
 
-    def _rows(self, schema: Json, path: Path, title: str) -> QLayout:
+    def _rows(self, schema: Json, path: Place, title: str) -> QLayout:
         items = found if isinstance(found := value_at(self.data, path), list) else []
         rows = column()
         for index in range(min(len(items), MAX_ROWS)):
@@ -177,7 +165,7 @@ class Form(QScrollArea):
         rows.addLayout(self._adder(path, title, partial(self._put, (*path, len(items)), blank, True)))
         return rows
 
-    def _pairs(self, schema: Json, path: Path, title: str) -> QLayout:
+    def _pairs(self, schema: Json, path: Place, title: str) -> QLayout:
         pairs = found if isinstance(found := value_at(self.data, path), dict) else {}
         rows, key = column(), named(QLineEdit(placeholderText="Name of a new row"), f"New row of {title}")
         for name in list(pairs)[:MAX_ROWS]:

@@ -9,13 +9,13 @@ from typing import Any
 
 from PySide6.QtCore import QStringListModel
 
+from nimblebuilder.advice.trial import scope_of, trial
 from nimblebuilder.builds.build import Build
 from nimblebuilder.notation.formula import MATHS, QUERIES, USE_STATS, FormulaError, parse, stat_name
 from nimblebuilder.notation.tags import tag_filter
+from nimblebuilder.packs.checked_draft import CheckedDraft
 from nimblebuilder.packs.entry import Entry, fold
-from nimblebuilder.packs.workbench import Workbench
 from nimblebuilder.rules import Character, resolve
-from nimblebuilder.rules.trial import scope_of, trial
 
 
 def typed_id(text: str) -> str:
@@ -46,24 +46,24 @@ class Names:
 class Hints:
     """For one state of the pack."""
 
-    def __init__(self, bench: Workbench) -> None:
-        self.bench = bench
+    def __init__(self, checked_draft: CheckedDraft) -> None:
+        self.checked_draft = checked_draft
         self._names: dict[str, Names] = {}
         self.entry: Entry | None = None
         self.character = self._blank
 
     @cached_property
     def _edition(self) -> str:
-        return next(iter(self.bench.library.inherited(self.bench.pack.id, "edition")), "")
+        return next(iter(self.checked_draft.library.inherited(self.checked_draft.pack.id, "edition")), "")
 
     @cached_property
     def _blank(self) -> Character:
-        library = self.bench.library
-        return resolve(Build.new((self.bench.variants or [library.variant()])[0].id, self._edition), library)
+        library = self.checked_draft.library
+        return resolve(Build.new((self.checked_draft.variants or [library.variant()])[0].id, self._edition), library)
 
     def try_out(self, index: int, variant: Entry, level: int) -> None:
-        self.entry = self.bench.in_play(index)
-        self.character = trial(self.bench.library, variant, self._edition, self.entry, level)
+        self.entry = self.checked_draft.in_play(index)
+        self.character = trial(self.checked_draft.library, variant, self._edition, self.entry, level)
 
     def names(self, pick: str) -> Names:
         """`pick` is a kind of entry, or entry, stat, word (of a formula), tag, step or pack."""
@@ -72,7 +72,7 @@ class Hints:
         return self._names[pick]
 
     def _list(self, pick: str) -> Names:
-        bench, catalog = self.bench, self.bench.catalog
+        checked_draft, catalog = self.checked_draft, self.checked_draft.catalog
         match pick:
             case "stat":
                 labels = ((self._blank.stats.label(name), name) for name in catalog.stat_names)
@@ -84,16 +84,20 @@ class Hints:
             case "step":
                 return Names((step["name"], step["id"]) for step in self._blank.variant.get("steps", ()))
             case "pack":
-                return Names((pack.name, pack.id) for pack in bench.library.packs.values() if pack is not bench.pack)
+                return Names(
+                    (pack.name, pack.id)
+                    for pack in checked_draft.library.packs.values()
+                    if pack is not checked_draft.pack
+                )
         entries = catalog.entries if pick == "entry" else catalog.of_kind(pick)
-        return Names((e.name, e.id if catalog.get(e.id, bench.pack.id) is e else e.key) for e in entries)
+        return Names((e.name, e.id if catalog.get(e.id, checked_draft.pack.id) is e else e.key) for e in entries)
 
     def live(self, format: str, value: Any) -> str:
         """What a sound value comes to on the test character."""
         stats, scope = self.character.stats, scope_of(self.character, self.entry)
         try:
             if format == "filter" and isinstance(value, list) and value:
-                found = self.bench.catalog.select(tag_filter(*map(str, value)))
+                found = self.checked_draft.catalog.select(tag_filter(*map(str, value)))
                 more = f" and {len(found) - 3:,} more" if len(found) > 3 else ""
                 return f"Matches {', '.join(entry.name for entry in found[:3])}{more}." if found else ""
             if not isinstance(value, str) or "$" in value:

@@ -9,7 +9,8 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from nimblebuilder.files import InputError, dump_json, parse_json
-from nimblebuilder.gui.widgets import column, label, named
+from nimblebuilder.gui.widgets.controls import label, named
+from nimblebuilder.gui.widgets.layout import column
 
 
 class JsonTab(QWidget):

@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 from nimblebuilder.gui.editor.dialogs import ask_name
 from nimblebuilder.gui.editor.hints import Hints
 from nimblebuilder.gui.editor.rules_tab import rules_of
-from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
-from nimblebuilder.gui.widgets import STRETCH, button, column, combo, label, refill, row
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.widgets.controls import button, combo, label, refill
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.packs.draft import new_id, put
 from nimblebuilder.packs.sentences import rule_body, rule_type
@@ -73,7 +74,7 @@ class LevelTable(QWidget):
         return next((index for index, rule in enumerate(rules) if rule_type(rule) == "casting"), len(rules))
 
     def load(self, data: Any) -> None:
-        self._data, catalog, pack = data, self._hints().bench.catalog, self._hints().bench.pack.id
+        self._data, catalog, pack = data, self._hints().checked_draft.catalog, self._hints().checked_draft.pack.id
         casting = next((rule_body(rule) for rule in rules_of(data) if rule_type(rule) == "casting"), {})
         progression = catalog.get(str(casting.get("progression")), pack)
         tables = [(entry.name, entry.id) for entry in catalog.of_kind("progression")]
@@ -83,15 +84,15 @@ class LevelTable(QWidget):
         lines, latest = [], dict.fromkeys(self._columns, 0)
         for level in LEVELS:
             slots = " / ".join(map(str, slots_at(progression, level)))
-            cells = [Cell(str(level)), Cell(self._brings(level)), Cell(slots)]
+            cells = [TableCell(str(level)), TableCell(self._brings(level)), TableCell(slots)]
             for name, values in self._columns.items():
                 before, now = latest[name], values.get(str(level), latest[name])
                 change = partial(self._set_cell, name, level, before)
                 cells.append(
-                    Cell(str(now), color="quiet" * (now == before), bold=now != before, change=change, value=now)
+                    TableCell(str(now), color="quiet" * (now == before), bold=now != before, change=change, value=now)
                 )
                 latest[name] = now
-            lines.append(Line(level, cells))
+            lines.append(TableRow(level, cells))
         self.model.show(lines, [*_FIXED, *(name.replace("_", " ").capitalize() for name in self._columns)])
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.view.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
@@ -99,7 +100,7 @@ class LevelTable(QWidget):
         self._enable()
 
     def _brings(self, level: int) -> str:
-        names, bench = [], self._hints().bench
+        names, checked_draft = [], self._hints().checked_draft
         for rule in rules_of(self._data):
             kind = rule_type(rule)
             body = rule_body(rule) if kind else {}
@@ -108,7 +109,7 @@ class LevelTable(QWidget):
             if due and kind == "choose":
                 names.append(str(body.get("label", "A choice")))
             elif due and kind == "grant" and "when" not in rule and isinstance(body.get("entries"), list):
-                given = (bench.catalog.get(str(ref), bench.pack.id) for ref in body["entries"])
+                given = (checked_draft.catalog.get(str(ref), checked_draft.pack.id) for ref in body["entries"])
                 names += [entry.name for entry in given if entry and entry.kind in ("talent", "spell")]
         return ", ".join(names)
 

@@ -10,20 +10,22 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
 from nimblebuilder.builds.store import read_builds
+from nimblebuilder.editing.homebrew import packs_used
 from nimblebuilder.files import InputError, bundled
-from nimblebuilder.gui.builder.describe import heading, paragraph
+from nimblebuilder.gui.documents.shelf import character_files
 from nimblebuilder.gui.editor.dialogs import ask_name
 from nimblebuilder.gui.editor.packs import Packs
 from nimblebuilder.gui.editor.window import export_pack
-from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
-from nimblebuilder.gui.start import character_files
-from nimblebuilder.gui.widgets import STRETCH, ask, button, choose_files, column, dropped, explaining, reader, row
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.widgets.controls import button, reader
+from nimblebuilder.gui.widgets.dialogs import ask, choose_files, dropped, explaining
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.packs.draft import Draft
 from nimblebuilder.packs.installed import Installed
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import Finding, Pack
 from nimblebuilder.packs.review import review
-from nimblebuilder.rules.carry import packs_used
 from nimblebuilder.rules.model import listed
 
 MAX_FINDINGS = 50
@@ -74,7 +76,7 @@ class PackManager(QDialog):
 
     @property
     def current(self) -> Installed:
-        return self.model.lines[max(0, self.view.currentIndex().row())].thing
+        return self.model.rows[max(0, self.view.currentIndex().row())].subject
 
     def _own(self, each: Installed) -> bool:
         return each in self._packs.library.installed
@@ -92,11 +94,13 @@ class PackManager(QDialog):
             found = [each.fault] if each.fault else review(pack, library) if pack and not pack.built_in else []
             self._findings[each.path] = found
             change = partial(self._packs.enable, each.path) if own else None
-            cells = [Cell(each.name, checked=each.enabled, change=change, color="" if own else "quiet")]
-            cells += [Cell(str(pack.get("version", "")) if pack else "")]
-            cells += [Cell("Built in" if pack and pack.built_in else each.path.name, color="quiet")]
+            cells = [TableCell(each.name, checked=each.enabled, change=change, color="" if own else "quiet")]
+            cells += [TableCell(str(pack.get("version", "")) if pack else "")]
+            cells += [TableCell("Built in" if pack and pack.built_in else each.path.name, color="quiet")]
             lines.append(
-                Line(each, [*cells, Cell(f"{len(found):,}" if found else "none", color="bad" if found else "quiet")])
+                TableRow(
+                    each, [*cells, TableCell(f"{len(found):,}" if found else "none", color="bad" if found else "quiet")]
+                )
             )
         self.model.show(lines)
         if not self.view.currentIndex().isValid():

@@ -10,14 +10,14 @@ from PySide6.QtCore import QFile, QFileSystemWatcher, QObject, Qt, QTimer, Signa
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from nimblebuilder.files import InputError, make_folder, read_json
-from nimblebuilder.gui.autosave import orphans
-from nimblebuilder.gui.editor.document import AUTOSAVES, PackDocument
-from nimblebuilder.gui.widgets import ask, explaining
+from nimblebuilder.gui.documents.autosave import orphans
+from nimblebuilder.gui.documents.pack import AUTOSAVES, PackDocument
+from nimblebuilder.gui.widgets.dialogs import ask, explaining
+from nimblebuilder.packs.checked_draft import checked
 from nimblebuilder.packs.draft import Draft
 from nimblebuilder.packs.installed import free_path, packs_folder, set_enabled
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import read_pack
-from nimblebuilder.packs.workbench import checked
 
 if TYPE_CHECKING:
     from nimblebuilder.gui.editor.window import PackEditor
@@ -108,11 +108,11 @@ class Packs(QObject):
             return known
         with explaining(self.window, "This pack cannot be opened. It has not been changed."):
             draft = Draft.read(path)
-            bar = QProgressDialog("Checking the entries…", "Cancel", 0, len(draft.slots), self.window)
+            bar = QProgressDialog("Checking the entries…", "Cancel", 0, len(draft.entries), self.window)
             bar.setWindowModality(Qt.WindowModality.ApplicationModal)
             bar.setMinimumDuration(200)
-            for done, slot in enumerate(draft.slots):
-                checked(slot)
+            for done, entry in enumerate(draft.entries):
+                checked(entry)
                 if done % PROGRESS_STEP == 0:
                     bar.setValue(done)
                     if bar.wasCanceled():

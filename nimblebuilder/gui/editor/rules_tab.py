@@ -14,8 +14,9 @@ from nimblebuilder import schemas
 from nimblebuilder.files import Json
 from nimblebuilder.gui.editor.form import Form
 from nimblebuilder.gui.editor.hints import Hints
-from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
-from nimblebuilder.gui.widgets import STRETCH, button, column, framed, named, row
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.widgets.controls import button, named
+from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
 from nimblebuilder.packs.draft import new_id, put
 from nimblebuilder.packs.entry import RULE_TYPES
 from nimblebuilder.packs.lint import Fault
@@ -92,7 +93,7 @@ class RulesTab(QWidget):
         lines = []
         for index, rule in enumerate(rules_of(self._data)):
             bad = any(fault.place.startswith(f"rules[{index}]") for fault in self._faults)
-            lines.append(Line(rule, [Cell(sentence(rule, entries.label, stats.label), color="bad" * bad)]))
+            lines.append(TableRow(rule, [TableCell(sentence(rule, entries.label, stats.label), color="bad" * bad)]))
         self.model.show(lines)
 
     def _open(self) -> None:

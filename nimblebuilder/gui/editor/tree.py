@@ -9,10 +9,11 @@ from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QTreeView, QWidget
 
 from nimblebuilder import schemas
-from nimblebuilder.gui import theme
 from nimblebuilder.gui.models.groups import GroupedModel
 from nimblebuilder.gui.models.table import ROOT, Index, Role
-from nimblebuilder.gui.widgets import column, named, search_box, tip
+from nimblebuilder.gui.widgets import theme
+from nimblebuilder.gui.widgets.controls import named, search_box, tip
+from nimblebuilder.gui.widgets.layout import column
 
 OPEN_BELOW = 300  # a longer list starts with its groups closed
 _KIND_NAMES = {"option": "List entry", "progression": "Spell progression", "variant": "Rule variant"}
@@ -26,7 +27,7 @@ def kinds() -> list[str]:
     return schemas.load("entry")["properties"]["kind"]["enum"]
 
 
-class Row(NamedTuple):
+class Listing(NamedTuple):
     number: int
     kind: str
     name: str
@@ -36,18 +37,18 @@ class Row(NamedTuple):
 class EntryModel(GroupedModel):
     def __init__(self, faulty: Callable[[int], bool]) -> None:
         super().__init__()
-        self.groups: list[list[Row]] = []
+        self.groups: list[list[Listing]] = []
         self._faulty = faulty
 
-    def show(self, rows: list[Row]) -> None:
-        groups: dict[str, list[Row]] = {kind: [] for kind in kinds()}
+    def show(self, rows: list[Listing]) -> None:
+        groups: dict[str, list[Listing]] = {kind: [] for kind in kinds()}
         for row in sorted(rows, key=lambda row: row.name.casefold()):
             groups.setdefault(row.kind, []).append(row)
         self.beginResetModel()
         self.groups = [group for group in groups.values() if group]
         self.endResetModel()
 
-    def row_at(self, index: Index) -> Row | None:
+    def row_at(self, index: Index) -> Listing | None:
         return self.groups[index.internalId() - 1][index.row()] if index.isValid() and index.internalId() else None
 
     def index_of(self, number: int | None) -> QModelIndex:
@@ -81,7 +82,7 @@ class EntryTree(QWidget):
 
     def __init__(self, name: str, faulty: Callable[[int], bool] = lambda _: False) -> None:
         super().__init__()
-        self._rows: list[Row] = []
+        self._rows: list[Listing] = []
         self._listing = False
         self.model = EntryModel(faulty)
         self.search = search_box(f"Search: {name}")
@@ -100,7 +101,7 @@ class EntryTree(QWidget):
         if not self._listing:
             self.chosen.emit()
 
-    def show_rows(self, rows: list[Row], current: int | None = None) -> None:
+    def show_rows(self, rows: list[Listing], current: int | None = None) -> None:
         if rows != self._rows or current != self.current:
             self._rows = rows
             self._list(current)

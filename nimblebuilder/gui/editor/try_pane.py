@@ -7,10 +7,11 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from nimblebuilder.advice.compare import attack_text, cost_text
 from nimblebuilder.gui.editor.hints import Hints
-from nimblebuilder.gui.preview import Preview
-from nimblebuilder.gui.widgets import STRETCH, column, combo, label, refill, row, spin
-from nimblebuilder.rules.compare import attack_text, cost_text
+from nimblebuilder.gui.widgets.controls import combo, label, refill, spin
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.preview import Preview
 
 
 class TryPane(QWidget):
@@ -31,10 +32,10 @@ class TryPane(QWidget):
 
     def try_out(self, index: int) -> None:
         hints = self._hints()
-        library, own = hints.bench.library, hints.bench.entries.get(index)
+        library, own = hints.checked_draft.library, hints.checked_draft.entries.get(index)
         is_variant = own is not None and own.kind == "variant"
         wanted = own.id if own and is_variant else self.variant.currentData()
-        refill(self.variant, [(v.name, v.id) for v in hints.bench.variants or [library.variant()]], wanted)
+        refill(self.variant, [(v.name, v.id) for v in hints.checked_draft.variants or [library.variant()]], wanted)
         self.variant.setEnabled(not is_variant)
         hints.try_out(index, library.variant(self.variant.currentData()), self.level.value())
         character = self._character = hints.character

@@ -14,32 +14,23 @@ from PySide6.QtWidgets import QCheckBox, QMainWindow, QSplitter, QTabWidget, QWi
 
 from nimblebuilder import schemas
 from nimblebuilder.files import InputError, Json
-from nimblebuilder.gui.document import file_name
+from nimblebuilder.gui.documents.history import undo_actions
+from nimblebuilder.gui.documents.pack import HEAD, PackDocument
+from nimblebuilder.gui.documents.shelf import file_name
 from nimblebuilder.gui.editor.dialogs import StartFromDialog, ask_name
-from nimblebuilder.gui.editor.document import HEAD, PackDocument
 from nimblebuilder.gui.editor.form import Form
 from nimblebuilder.gui.editor.hints import Hints
 from nimblebuilder.gui.editor.json_tab import JsonTab
 from nimblebuilder.gui.editor.level_table import LevelTable
 from nimblebuilder.gui.editor.rules_tab import RulesTab, rules_of
-from nimblebuilder.gui.editor.tree import EntryTree, Row, kind_name, kinds
+from nimblebuilder.gui.editor.tree import EntryTree, Listing, kind_name, kinds
 from nimblebuilder.gui.editor.try_pane import TryPane
-from nimblebuilder.gui.widgets import (
-    Elided,
-    ask,
-    button,
-    choose_files,
-    column,
-    explaining,
-    framed,
-    label,
-    named,
-    row,
-    undo_actions,
-)
+from nimblebuilder.gui.widgets.controls import Elided, button, label, named
+from nimblebuilder.gui.widgets.dialogs import ask, choose_files, explaining
+from nimblebuilder.gui.widgets.layout import column, framed, row
+from nimblebuilder.packs.checked_draft import CheckedDraft, checked
 from nimblebuilder.packs.draft import Draft, field_of, new_id, put, tidied
 from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.workbench import Workbench, checked
 from nimblebuilder.rules.model import listed
 
 SETTLE_MS = 250
@@ -61,7 +52,7 @@ class PackEditor(QMainWindow):
         self.document, self._library = document, library
         self._typing = False
         document.setParent(self)
-        self._hints = Hints(Workbench(document.draft, library()))
+        self._hints = Hints(CheckedDraft(document.draft, library()))
         self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._settling.timeout.connect(self.settle)
         self.trying = TryPane(self.hints)
@@ -118,15 +109,15 @@ class PackEditor(QMainWindow):
         return self._hints
 
     @property
-    def bench(self) -> Workbench:
-        if self._hints.bench.draft is not self.document.draft:
-            self._hints = Hints(Workbench(self.document.draft, self._library()))
-        return self._hints.bench
+    def checked_draft(self) -> CheckedDraft:
+        if self._hints.checked_draft.draft is not self.document.draft:
+            self._hints = Hints(CheckedDraft(self.document.draft, self._library()))
+        return self._hints.checked_draft
 
     @property
     def data(self) -> Any:
         draft, index = self.document.draft, self.document.index
-        return draft.head if index == HEAD else tidied(draft.slots[index].data)
+        return draft.head if index == HEAD else tidied(draft.entries[index].data)
 
     @property
     def name(self) -> str:
@@ -155,14 +146,14 @@ class PackEditor(QMainWindow):
         self.title.setText(field_of(self.data, "name") or "Unnamed")
 
     def _faulty(self, index: int) -> bool:
-        return bool(self._hints.bench.faults(index))
+        return bool(self._hints.checked_draft.faults(index))
 
     def _list(self) -> None:
         rows = []
-        for index, slot in enumerate(self.bench.draft.slots):
+        for index, entry in enumerate(self.checked_draft.draft.entries):
             if not self.only_faulty.isChecked() or self._faulty(index):
-                data = checked(slot)[0]
-                rows.append(Row(index, field_of(data, "kind"), field_of(data, "name") or "Unnamed"))
+                data = checked(entry)[0]
+                rows.append(Listing(index, field_of(data, "kind"), field_of(data, "name") or "Unnamed"))
         self.tree.show_rows(rows, self.document.index)
 
     def load(self) -> None:
@@ -194,11 +185,11 @@ class PackEditor(QMainWindow):
 
     def _annotate(self) -> None:
         index = self.document.index
-        faults = self.bench.head_faults if index == HEAD else self.bench.faults(index)
+        faults = self.checked_draft.head_faults if index == HEAD else self.checked_draft.faults(index)
         page = self.tabs.currentWidget()
         if isinstance(page, Form | RulesTab):
             page.annotate(faults)
-        unusable = index != HEAD and index not in self.bench.entries
+        unusable = index != HEAD and index not in self.checked_draft.entries
         lines = ["Characters cannot use this until it is mended. It still saves."] * unusable
         lines += [str(fault)[:200] for fault in faults[:MAX_SHOWN_FAULTS]]
         self.faults.setText("\n".join(lines))
@@ -220,10 +211,14 @@ class PackEditor(QMainWindow):
     def add_entry(self, data: Json) -> None:
         draft = self.document.draft
         self.tree.search.clear()
-        self.document.edit(f"Add {data['name']}", draft.adding(data), len(draft.slots))
+        self.document.edit(f"Add {data['name']}", draft.adding(data), len(draft.entries))
 
     def _blank(self, kind: str, name: str) -> Json:
-        return {"id": new_id(name, self.document.draft.ids | self.bench.catalog.ids), "kind": kind, "name": name}
+        return {
+            "id": new_id(name, self.document.draft.ids | self.checked_draft.catalog.ids),
+            "kind": kind,
+            "name": name,
+        }
 
     def _new(self) -> None:
         if answer := ask_name(self, "New entry", "What it is called", {"Kind": [(kind_name(k), k) for k in kinds()]}):
@@ -236,29 +231,29 @@ class PackEditor(QMainWindow):
             feature, document = self._blank("talent", answer[0]), self.document
             rule = {"level": level, "grant": feature["id"]} if level > 1 else {"grant": feature["id"]}
             draft = document.draft.with_entry(document.index, put(self.data, ("rules", len(rules_of(self.data))), rule))
-            document.edit(f"Add {answer[0]}", draft.adding(feature), len(draft.slots))
+            document.edit(f"Add {answer[0]}", draft.adding(feature), len(draft.entries))
 
     def _start_from(self) -> None:
-        bench = self.bench
-        dialog = StartFromDialog(self, bench.catalog.entries, bench.library)
+        checked_draft = self.checked_draft
+        dialog = StartFromDialog(self, checked_draft.catalog.entries, checked_draft.library)
         dialog.exec()
         entry, draft = dialog.entry, None
-        if entry and dialog.how == "replace" and entry.pack != bench.pack.id:
-            draft = bench.with_replacement(entry)
+        if entry and dialog.how == "replace" and entry.pack != checked_draft.pack.id:
+            draft = checked_draft.with_replacement(entry)
         elif entry and dialog.how and (answer := ask_name(self, f"Copy {entry.name[:40]}", "What the copy is called")):
-            draft = bench.with_copy(entry, answer[0])
+            draft = checked_draft.with_copy(entry, answer[0])
         dialog.deleteLater()
         if entry and draft:
             self.tree.search.clear()
-            self.document.edit(f"Start from {entry.name}", draft, len(draft.slots) - 1)
+            self.document.edit(f"Start from {entry.name}", draft, len(draft.entries) - 1)
 
     def _delete(self) -> None:
         document, name = self.document, self.title.text()
-        users = [entry.name for entry in self.bench.referrers(document.index)]
+        users = [entry.name for entry in self.checked_draft.referrers(document.index)]
         detail = f"It is named by {listed(users[:20])}, which will have problems without it."
         if not users or ask(self, f"Delete {name}?", detail, ("Delete", "Cancel")) == "Delete":
             draft = document.draft.with_entry(document.index, None)
-            document.edit(f"Delete {name}", draft, min(document.index, len(draft.slots) - 1))
+            document.edit(f"Delete {name}", draft, min(document.index, len(draft.entries) - 1))
 
     # Saving
 
@@ -280,7 +275,7 @@ class PackEditor(QMainWindow):
         if self.document.differs_on_disk() and not self.document.modified:
             with suppress(InputError):  # an outside editor may be halfway through; saving will ask
                 self.document.reload()
-        self._hints = Hints(Workbench(self.document.draft, self._library()))
+        self._hints = Hints(CheckedDraft(self.document.draft, self._library()))
         self._settling.start()
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from nimblebuilder.gui import theme
 from nimblebuilder.gui.models.table import Index, Role
+from nimblebuilder.gui.widgets import theme
 
 CARD = int(Role.UserRole) + 1
 MARK_WIDTH = 34

@@ -9,13 +9,13 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QAbstractProxyModel, QModelIndex
 
+from nimblebuilder.advice.compare import cost_text
+from nimblebuilder.advice.questions import Question
 from nimblebuilder.gui.models.cards import CARD, Card
 from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.packs.entry import OWN, Entry, fold
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.compare import cost_text
 from nimblebuilder.rules.model import Option
-from nimblebuilder.rules.questions import Question
 from nimblebuilder.rules.uses import Use
 
 _SORTS = ("weapon", "armor", "shield", "tool", "pack", "transport")

@@ -7,18 +7,18 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex
 
-from nimblebuilder.combat.odds import bands
+from nimblebuilder.advice.questions import ClassQuestion, Question, ShopQuestion, choice_questions
 from nimblebuilder.gui.models.cards import CARD, Card
 from nimblebuilder.gui.models.groups import GroupedModel
 from nimblebuilder.gui.models.table import ROOT, Index, Role
-from nimblebuilder.gui.widgets import tip
-from nimblebuilder.rules import Character, edits
+from nimblebuilder.gui.widgets.controls import tip
+from nimblebuilder.play.odds import bands
+from nimblebuilder.rules import Character
 from nimblebuilder.rules.model import Problem
-from nimblebuilder.rules.questions import ClassQuestion, Question, ShopQuestion, choice_questions
 
 
 @dataclass
-class Stop:
+class Section:
     """One place to be in the builder: a page, or a question on the chooser page."""
 
     key: str
@@ -36,12 +36,12 @@ class Stop:
 class Step:
     id: str
     name: str
-    stops: list[Stop]
+    sections: list[Section]
     building: bool = True
 
 
-def _asking(question: Question) -> Stop:
-    return Stop(question.key, question.title, "chooser", question)
+def _asking(question: Question) -> Section:
+    return Section(question.key, question.title, "chooser", question)
 
 
 def steps_of(character: Character) -> list[Step]:
@@ -56,15 +56,15 @@ def steps_of(character: Character) -> list[Step]:
         match spec.get("page"):
             case "rules":
                 others = sum(library.game_of(variant) == game for variant in library.variants.values()) > 1
-                stops = [
-                    Stop("rules", "Variant and modules", "rules"),
+                sections = [
+                    Section("rules", "Variant and modules", "rules"),
                     *asked,
-                    *[Stop("compare", "Compare variants", "compare")] * others,
+                    *[Section("compare", "Compare variants", "compare")] * others,
                 ]
             case "class":
                 levels = (
-                    [Stop("levels", "Levels", "levels")]
-                    if character.build.levels and (edits.max_level(character) > 1 or character.build.levels[1:])
+                    [Section("levels", "Levels", "levels")]
+                    if character.build.levels and (character.max_level > 1 or character.build.levels[1:])
                     else []
                 )
                 more = (
@@ -72,39 +72,44 @@ def steps_of(character: Character) -> list[Step]:
                     if levels and character.variant.get("multiclass")
                     else []
                 )
-                stops = [_asking(ClassQuestion(character)), *levels, *asked, *more]
+                sections = [_asking(ClassQuestion(character)), *levels, *asked, *more]
             case "abilities":
-                stops = [Stop("abilities", spec["name"], "abilities"), *asked]
+                sections = [Section("abilities", spec["name"], "abilities"), *asked]
             case "skills":
-                stops = [Stop("skills", "All skills", "skills"), *asked]
+                sections = [Section("skills", "All skills", "skills"), *asked]
             case "equipment":
-                stops = [*asked, Stop("inventory", "Carried", "inventory"), _asking(ShopQuestion(character))]
+                sections = [*asked, Section("inventory", "Carried", "inventory"), _asking(ShopQuestion(character))]
             case "details":
-                stops = [Stop("details", spec["name"], "details"), *asked]
+                sections = [Section("details", spec["name"], "details"), *asked]
             case _:
-                stops = asked
-        if stops:
-            steps.append(Step(spec["id"], spec["name"], stops))
-    play = [Stop("odds", "Attacks and odds", "odds"), Stop("checks", "Checks", "checks")]
-    play += [] if bands(character) else [Stop("turn", "Turn planner", "turn")]
+                sections = asked
+        if sections:
+            steps.append(Step(spec["id"], spec["name"], sections))
+    play = [Section("odds", "Attacks and odds", "odds"), Section("checks", "Checks", "checks")]
+    play += [] if bands(character) else [Section("turn", "Turn planner", "turn")]
     steps += [
-        Step("+sheet", "Sheet", [Stop("sheet", "Sheet", "sheet")], False),
-        Step("+numbers", "Numbers", [Stop("numbers", "Numbers", "numbers")], False),
+        Step("+sheet", "Sheet", [Section("sheet", "Sheet", "sheet")], False),
+        Step("+numbers", "Numbers", [Section("numbers", "Numbers", "numbers")], False),
     ]
     steps.append(Step("+play", "At the table", play, False))
     by_choice = {
-        choice.key: stop for step in steps for stop in step.stops if stop.question for choice in stop.question.choices
+        choice.key: section
+        for step in steps
+        for section in step.sections
+        if section.question
+        for choice in section.question.choices
     }
     for problem in character.problems:
-        stops = next((step.stops for step in steps if step.id == problem.step), steps[0].stops)
+        sections = next((step.sections for step in steps if step.id == problem.step), steps[0].sections)
         (
-            by_choice.get(problem.choice) or next((stop for stop in stops if not stop.question), stops[0])
+            by_choice.get(problem.choice)
+            or next((section for section in sections if not section.question), sections[0])
         ).problems.append(problem)
     return steps
 
 
 class StepModel(GroupedModel):
-    """A step with one stop has no children."""
+    """A step with one section has no children."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -112,7 +117,7 @@ class StepModel(GroupedModel):
 
     def show(self, steps: list[Step]) -> None:
         def shape(some: list[Step]) -> list[list[str]]:
-            return [[stop.key for stop in step.stops] for step in some]
+            return [[section.key for section in step.sections] for step in some]
 
         if shape(steps) != shape(self.steps):
             self.beginResetModel()
@@ -124,28 +129,34 @@ class StepModel(GroupedModel):
             self.layoutChanged.emit()
 
     @property
-    def stops(self) -> list[Stop]:
-        return [stop for step in self.steps for stop in step.stops]
+    def sections(self) -> list[Section]:
+        return [section for step in self.steps for section in step.sections]
 
     def step_at(self, index: Index) -> Step:
         return self.steps[index.internalId() - 1 if index.internalId() else index.row()]
 
-    def stop_at(self, index: Index) -> Stop:
-        """For a step: the first of its stops that needs attention."""
-        stops = self.step_at(index).stops
-        return stops[index.row()] if index.internalId() else next((stop for stop in stops if stop.errors), stops[0])
+    def section_at(self, index: Index) -> Section:
+        """For a step: the first of its sections that needs attention."""
+        sections = self.step_at(index).sections
+        return (
+            sections[index.row()]
+            if index.internalId()
+            else next((section for section in sections if section.errors), sections[0])
+        )
 
     def index_of(self, key: str) -> QModelIndex:
         for row, step in enumerate(self.steps):
-            for child, stop in enumerate(step.stops):
-                if stop.key == key:
-                    return self.createIndex(child, 0, row + 1) if len(step.stops) > 1 else self.createIndex(row, 0, 0)
+            for child, section in enumerate(step.sections):
+                if section.key == key:
+                    return (
+                        self.createIndex(child, 0, row + 1) if len(step.sections) > 1 else self.createIndex(row, 0, 0)
+                    )
         return QModelIndex()
 
     def rowCount(self, parent: Index = ROOT) -> int:
         if not parent.isValid():
             return len(self.steps)
-        count = 0 if parent.internalId() else len(self.steps[parent.row()].stops)
+        count = 0 if parent.internalId() else len(self.steps[parent.row()].sections)
         return count if count > 1 else 0
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
@@ -153,13 +164,13 @@ class StepModel(GroupedModel):
             return None
         step = self.step_at(index)
         if index.internalId():
-            stop = step.stops[index.row()]
-            question, errors = stop.question, stop.errors
+            section = step.sections[index.row()]
+            question, errors = section.question, section.errors
             picks = question.picks if question and question.count else []
             aside = (
                 f"{len(picks)}/{question.count}" if question and question.count > 1 and not question.optional else ""
             )
-            title, _, level = stop.title.partition(" (level ")
+            title, _, level = section.title.partition(" (level ")
             aside = f"level {level[:-1]}" if level else aside
             card = Card(
                 title,
@@ -169,9 +180,10 @@ class StepModel(GroupedModel):
                 minor=True,
             )
         else:
-            errors = sum(stop.errors for stop in step.stops)
+            errors = sum(section.errors for section in step.sections)
             answered = any(
-                stop.question.picks if stop.question else stop.page in ("rules", "abilities") for stop in step.stops
+                section.question.picks if section.question else section.page in ("rules", "abilities")
+                for section in step.sections
             )
             card = Card(step.name, mark=str(errors) if errors else "done" if answered else "")
         if role == Role.ToolTipRole:

@@ -10,8 +10,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
-from nimblebuilder.gui import theme
-from nimblebuilder.gui.widgets import named, tip
+from nimblebuilder.gui.widgets import theme
+from nimblebuilder.gui.widgets.controls import named, tip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -19,7 +19,7 @@ Role = Qt.ItemDataRole
 
 
 @dataclass(frozen=True)
-class Cell:
+class TableCell:
     """With `checked` it has a check box. With `change` it can be ticked, or edited starting from `value`."""
 
     text: str = ""
@@ -32,29 +32,29 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Line:
-    thing: Any
-    cells: Sequence[Cell]
+class TableRow:
+    subject: Any
+    cells: Sequence[TableCell]
 
 
 class TableModel(QAbstractTableModel):
     def __init__(self, heads: Sequence[str]) -> None:
         super().__init__()
         self._heads = list(heads)
-        self.lines: list[Line] = []
+        self.rows: list[TableRow] = []
 
-    def show(self, lines: list[Line], heads: Sequence[str] | None = None) -> None:
+    def show(self, rows: list[TableRow], heads: Sequence[str] | None = None) -> None:
         """Keeps the selection and scroll position when the shape is unchanged."""
-        if len(lines) != len(self.lines) or (heads is not None and list(heads) != self._heads):
+        if len(rows) != len(self.rows) or (heads is not None and list(heads) != self._heads):
             self.beginResetModel()
-            self.lines, self._heads = lines, list(self._heads if heads is None else heads)
+            self.rows, self._heads = rows, list(self._heads if heads is None else heads)
             self.endResetModel()
-        elif lines:
-            self.lines = lines
-            self.dataChanged.emit(self.index(0, 0), self.index(len(lines) - 1, len(self._heads) - 1))
+        elif rows:
+            self.rows = rows
+            self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(self._heads) - 1))
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.lines)
+        return 0 if parent.isValid() else len(self.rows)
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._heads)
@@ -63,8 +63,8 @@ class TableModel(QAbstractTableModel):
         named = role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal and section < len(self._heads)
         return self._heads[section] if named else None
 
-    def _cell(self, index: Index) -> Cell:
-        return self.lines[index.row()].cells[index.column()] if index.isValid() else Cell()
+    def _cell(self, index: Index) -> TableCell:
+        return self.rows[index.row()].cells[index.column()] if index.isValid() else TableCell()
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if not index.isValid() or role not in _ANSWERED:

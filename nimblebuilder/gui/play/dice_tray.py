@@ -6,9 +6,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from nimblebuilder.combat.rolls import Die, Roll
-from nimblebuilder.gui import theme
-from nimblebuilder.gui.widgets import column, label
+from nimblebuilder.gui.widgets import theme
+from nimblebuilder.gui.widgets.controls import label
+from nimblebuilder.gui.widgets.layout import column
+from nimblebuilder.play.rolls import Die, Roll
 
 _CAPTIONS = {"primary": "Primary", "dropped": "dropped", "explosion": "explodes"}
 

@@ -9,18 +9,19 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from nimblebuilder.combat.odds import attack_odds, band_odds, bands, check_extras, targets
-from nimblebuilder.combat.rolls import roll_check, roll_use
-from nimblebuilder.gui import theme
-from nimblebuilder.gui.document import Document
-from nimblebuilder.gui.models.steps import Stop
-from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
-from nimblebuilder.gui.page import Page, explained
+from nimblebuilder.advice.compare import attack_text
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.page import Page, explained
+from nimblebuilder.gui.models.steps import Section
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.play.dice_tray import DiceTray
-from nimblebuilder.gui.widgets import STRETCH, button, column, combo, label, refill, row
+from nimblebuilder.gui.widgets import theme
+from nimblebuilder.gui.widgets.controls import button, combo, label, refill
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.notation.dice import DiceError
 from nimblebuilder.notation.formula import stat_name
-from nimblebuilder.rules.compare import attack_text
+from nimblebuilder.play.odds import attack_odds, band_odds, bands, check_extras, targets
+from nimblebuilder.play.rolls import roll_check, roll_use
 from nimblebuilder.sheet.blocks import signed
 
 MAX_BARS = 10
@@ -96,13 +97,13 @@ class _RollingPage(Page):
         return self.document.rng.randint(1, sides)
 
     def _roll_current(self) -> None:
-        if self.model.lines:
-            self._roll(self.model.lines[max(0, self.view.currentIndex().row())])
+        if self.model.rows:
+            self._roll(self.model.rows[max(0, self.view.currentIndex().row())])
 
     def _list(self) -> None:
         raise NotImplementedError
 
-    def _roll(self, line: Line) -> None:
+    def _roll(self, line: TableRow) -> None:
         raise NotImplementedError
 
 
@@ -113,7 +114,7 @@ class OddsPage(_RollingPage):
         top = row(self.stacks, label("Exact odds for one swing, beam or ray.", "quiet"), STRETCH, self.roll)
         self.setLayout(column(top, self.view, self.chart, self.tray, grow=self.view))
 
-    def refresh(self, stop: Stop) -> None:
+    def refresh(self, section: Section) -> None:
         self.offer_stacks(3 if self.character.stats.get("primary_die") else 1)
         self._list()
 
@@ -122,31 +123,35 @@ class OddsPage(_RollingPage):
         names = [target["name"] for target in targets(character)]
         self.chart.series, self.chart.groups = names, []
         for use in dict.fromkeys([*character.attacks, *(use for use in character.uses if use.damage or use.heal)]):
-            figures = [Cell("–", color="quiet")] * (2 + len(names))
+            figures = [TableCell("–", color="quiet")] * (2 + len(names))
             if "attack-roll" in use.tags:
                 try:
                     odds = attack_odds(character, use, self.stacks.currentData())
                 except DiceError as error:
-                    figures[0] = Cell("–", str(error))
+                    figures[0] = TableCell("–", str(error))
                 else:
                     means = [float(mean) for mean in odds.mean.values()]
                     against = "" if use.rolls_primary_die or not names else f"Against {names[len(names) // 2]}."
                     figures = [
-                        Cell(f"{float(odds.miss):.1%}", against),
-                        Cell(f"{float(odds.crit):.1%}"),
-                        *(Cell(f"{mean:.2f}") for mean in means),
+                        TableCell(f"{float(odds.miss):.1%}", against),
+                        TableCell(f"{float(odds.crit):.1%}"),
+                        *(TableCell(f"{mean:.2f}") for mean in means),
                     ]
                     self.chart.groups.append((use.name, means))
             dice = attack_text(use) if use.damage or not use.heal else f"heals {use.heal}"
-            lines.append(Line(use, [Cell(use.name, bold=True), Cell(dice, explained(use.explain("damage"))), *figures]))
+            lines.append(
+                TableRow(
+                    use, [TableCell(use.name, bold=True), TableCell(dice, explained(use.explain("damage"))), *figures]
+                )
+            )
         del self.chart.groups[MAX_BARS:]
         self.model.show(lines, ["Attack", "Dice", "Miss", "Crit", *names])
         self.chart.update()
         if not self.view.currentIndex().isValid():
             self.view.selectRow(0)
 
-    def _roll(self, line: Line) -> None:
-        self.tray.show_rolls(line.thing.name, roll_use(line.thing, self.stacks.currentData(), self.roller))
+    def _roll(self, line: TableRow) -> None:
+        self.tray.show_rolls(line.subject.name, roll_use(line.subject, self.stacks.currentData(), self.roller))
 
 
 class ChecksPage(_RollingPage):
@@ -155,7 +160,7 @@ class ChecksPage(_RollingPage):
         self.extra = combo("What helps", chosen=self._list)
         self.setLayout(column(row(self.stacks, self.extra, STRETCH, self.roll), self.view, self.tray, grow=self.view))
 
-    def refresh(self, stop: Stop) -> None:
+    def refresh(self, section: Section) -> None:
         self.offer_stacks(1)
         extras = check_extras(self.character)
         ways = [("Nothing helps", "0"), *((f"{name} helps", f"{add} {name}") for name, add in extras)]
@@ -180,19 +185,19 @@ class ChecksPage(_RollingPage):
         for stat, name in checks.items():
             bonus = stats.get(stat) + int(self.extra.currentData().split()[0])
             chances = [
-                Cell(f"{float(chance):.2%}".replace(".00", ""))
+                TableCell(f"{float(chance):.2%}".replace(".00", ""))
                 for chance in band_odds(character, bonus, self.stacks.currentData()).values()
             ]
             lines.append(
-                Line(
+                TableRow(
                     (name, bonus),
-                    [Cell(name, bold=True), Cell(signed(bonus), explained(stats.explain(stat))), *chances],
+                    [TableCell(name, bold=True), TableCell(signed(bonus), explained(stats.explain(stat))), *chances],
                 )
             )
         self.model.show(lines, ["Check", "Bonus", *(fill(band.label, 10) for band in bands(character))])
         if not self.view.currentIndex().isValid():
             self.view.selectRow(0)
 
-    def _roll(self, line: Line) -> None:
-        name, bonus = line.thing
+    def _roll(self, line: TableRow) -> None:
+        name, bonus = line.subject
         self.tray.show_rolls(name, [roll_check(self.character, "Total", bonus, self.stacks.currentData(), self.roller)])

@@ -6,14 +6,15 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QProgressBar
 
-from nimblebuilder.combat.turn import Turn
-from nimblebuilder.gui.document import Document
-from nimblebuilder.gui.models.steps import Stop
-from nimblebuilder.gui.models.table import Cell, Line, TableModel, table_view
-from nimblebuilder.gui.page import Page
-from nimblebuilder.gui.widgets import STRETCH, button, column, label, named, row
+from nimblebuilder.advice.compare import cost_text
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.page import Page
+from nimblebuilder.gui.models.steps import Section
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.widgets.controls import button, label, named
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.play.turn import Turn
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.compare import cost_text
 from nimblebuilder.rules.uses import Use
 
 
@@ -47,14 +48,14 @@ class TurnPage(Page):
         self.setLayout(column(row(self.budget, self.feet), row(self.view, log_view), self.refusal, buttons))
         self.setFocusProxy(self.view)
 
-    def refresh(self, stop: Stop) -> None:
+    def refresh(self, section: Section) -> None:
         if self._planned_for is not self.character:
             self._planned_for = self.character
             self._plan([])
 
     def _take(self, index: QModelIndex) -> None:
         if index.isValid():
-            use = self.model.lines[index.row()].thing
+            use = self.model.rows[index.row()].subject
             if reason := self.turn.preview(use).refused:
                 self.refusal.setText(f"{use.name} is refused. {reason}")
             else:
@@ -65,7 +66,10 @@ class TurnPage(Page):
         turn = self.turn
         steps = [turn.take(use) if use else turn.end() for use in taken]
         self.log.show(
-            [Line(step, [Cell(step.name, bold=True), Cell(turn.describe(step), turn.describe(step))]) for step in steps]
+            [
+                TableRow(step, [TableCell(step.name, bold=True), TableCell(turn.describe(step), turn.describe(step))])
+                for step in steps
+            ]
         )
         lines = []
         for use in self.character.uses:
@@ -74,11 +78,11 @@ class TurnPage(Page):
                 cost_text(self.character, use) if step.refused or turn.describe(step) == "done" else turn.describe(step)
             )
             lines.append(
-                Line(
+                TableRow(
                     use,
                     [
-                        Cell(use.name, use.summary, "quiet" * bool(step.refused), bold=not step.refused),
-                        Cell(now, step.refused or now, "quiet"),
+                        TableCell(use.name, use.summary, "quiet" * bool(step.refused), bold=not step.refused),
+                        TableCell(now, step.refused or now, "quiet"),
                     ],
                 )
             )

@@ -1,0 +1,204 @@
+"""A question is a list to pick from: one choice, a run of per-level choices seen as one, the class, or the shop."""
+
+from __future__ import annotations
+
+import random
+from abc import ABC, abstractmethod
+
+from nimblebuilder import editing
+from nimblebuilder.advice.fill import fill
+from nimblebuilder.builds.build import Build
+from nimblebuilder.files import InputError, Json
+from nimblebuilder.notation.tags import tag_filter
+from nimblebuilder.packs.entry import Entry
+from nimblebuilder.rules.character import Character, resolve
+from nimblebuilder.rules.model import Choice, Held, Option
+from nimblebuilder.rules.options import unmet
+from nimblebuilder.rules.stats import Scope
+
+
+class Question(ABC):
+    """`count` is how many may be picked, or 0 where there is no limit."""
+
+    key: str
+    title: str
+    count = 1
+    optional = False
+    verb = "Choose"
+
+    def __init__(self, character: Character) -> None:
+        self.character = character
+
+    @property
+    @abstractmethod
+    def picks(self) -> list[Entry]: ...
+
+    @abstractmethod
+    def options(self) -> list[Option]: ...
+
+    @abstractmethod
+    def pick(self, entry: Entry) -> Build: ...
+
+    def on(self, character: Character) -> Question:
+        """The same question, put to a later state of the character."""
+        others = (ClassQuestion(character), ClassQuestion(character, adding=True), ShopQuestion(character))
+        return next(question for question in (*choice_questions(character), *others) if question.key == self.key)
+
+    def unpick(self, entry: Entry) -> Build | None:
+        """None if a pick can only be replaced."""
+        return None
+
+    def repeats(self, entry: Entry) -> bool:
+        return False
+
+    def choose_for_me(self, rng: random.Random) -> Build | None:
+        return None
+
+    def blueprint(self, kind: str) -> Json:
+        """What an invented entry needs in order to be offered here."""
+        return {}
+
+    @property
+    def choices(self) -> list[Choice]:
+        return []
+
+
+class ChoiceQuestion(Question):
+    def __init__(self, character: Character, choices: list[Choice]) -> None:
+        super().__init__(character)
+        self._choices, first = choices, choices[0]
+        self.key = first.group if _pooled(first) else first.key
+        self.title = first.label if _pooled(first) else first.title
+        if first.owner.choice and first.owner.entry.get("repeatable") and first.owner.choice.level > 1:
+            self.title += f" (level {first.owner.choice.level})"
+        self.count, self.optional = sum(choice.count for choice in choices), first.optional
+
+    @property
+    def choices(self) -> list[Choice]:
+        return self._choices
+
+    @property
+    def picks(self) -> list[Entry]:
+        return [entry for choice in self._choices for entry in choice.picks]
+
+    def options(self) -> list[Option]:
+        offers = self.character.offers
+        waiting = [choice for choice in self._choices if choice.open] or self._choices
+        found = {option.entry: option for option in offers.options(waiting[-1])}
+        for choice in self._choices:
+            found |= {entry: Option(entry, offers.why_not(choice, entry)) for entry in choice.picks}
+        return list(found.values())
+
+    def pick(self, entry: Entry) -> Build:
+        """It goes to the earliest level that allows it."""
+        waiting = [choice for choice in self._choices if choice.open]
+        if not waiting and self.count > 1:
+            raise InputError(f"You have picked all {self.count}. Remove one first.")
+        waiting = waiting or self._choices
+        fitting = (choice for choice in waiting if not self.character.offers.why_not(choice, entry))
+        return editing.pick(self.character, next(fitting, waiting[-1]), entry)
+
+    def unpick(self, entry: Entry) -> Build:
+        return editing.unpick(self.character, next(c for c in reversed(self._choices) if entry in c.picks), entry.key)
+
+    def repeats(self, entry: Entry) -> bool:
+        return bool(entry.get("repeatable") or self._choices[0].spec.get("repeat")) and len(self.picks) < self.count
+
+    def choose_for_me(self, rng: random.Random) -> Build:
+        """If it is already answered, choose afresh."""
+        character = self.character
+        if not any(choice.open for choice in self._choices):
+            for choice in self._choices:
+                character = resolve(editing.answer(character, choice, []), character.library)
+        for choice in self._choices:
+            character = resolve(fill(character, rng, choice=choice.key), character.library)
+        return character.build
+
+    def blueprint(self, kind: str) -> Json:
+        choice = self._choices[0]
+        derived = {kind, "cantrip", "leveled"}
+        wanted = tag_filter(*choice.spec["from"]).wanted
+        tags = [min(term) for term in wanted if term.isdisjoint(derived)]
+        return {"tags": tags} if tags else {}
+
+
+class ClassQuestion(Question):
+    """The first class or, with `adding`, the class of one more level."""
+
+    def __init__(self, character: Character, adding: bool = False) -> None:
+        super().__init__(character)
+        self._adding = self.optional = adding
+        self.key, self.title = ("multiclass", "Multiclass") if adding else ("class", "Class")
+        if adding:
+            self.verb, self.count = "Add a level", 0
+
+    @property
+    def picks(self) -> list[Entry]:
+        classes = list(self.character.state.class_levels)
+        return classes if self._adding else classes[:1]
+
+    def options(self) -> list[Option]:
+        character = self.character
+        classes = [
+            *character.catalog.of_kind("class"),
+            *(e for e in character.state.invented.values() if e.kind == "class"),
+        ]
+
+        def why_not(klass: Entry) -> str:
+            if not self._adding:
+                return ""
+            every = list(dict.fromkeys([*self.picks, klass]))
+            reasons = (
+                (k, unmet(character.stats, k, Scope(Held(k), local={"classes": len(every)}))) for k in reversed(every)
+            )
+            return next((reason if k is klass else f"{k.name}: {reason}" for k, reason in reasons if reason), "")
+
+        return [Option(klass, why_not(klass)) for klass in classes]
+
+    def pick(self, entry: Entry) -> Build:
+        levels = self.character.build.levels
+        if not self._adding:
+            return editing.set_class(
+                self.character, entry, [n for n, row in enumerate(levels) if row["class"] == levels[0]["class"]]
+            )
+        return editing.add_level(self.character, entry)
+
+    def repeats(self, entry: Entry) -> bool:
+        return self._adding
+
+    def choose_for_me(self, rng: random.Random) -> Build | None:
+        legal = [option.entry for option in self.options() if not option.why_not]
+        return self.pick(rng.choice(legal)) if legal else None
+
+
+class ShopQuestion(Question):
+    key, title, verb, count, optional = "shop", "Add items", "Add", 0, True
+
+    @property
+    def picks(self) -> list[Entry]:
+        return [item.entry for item in self.character.items for _ in range(min(item.quantity, 999))]
+
+    def options(self) -> list[Option]:
+        own = [entry for entry in self.character.state.invented.values() if entry.kind == "item"]
+        return [Option(entry) for entry in (*self.character.catalog.of_kind("item"), *own)]
+
+    def pick(self, entry: Entry) -> Build:
+        return editing.add_item(self.character, self.character.catalog.usable(entry))
+
+    def repeats(self, entry: Entry) -> bool:
+        return True
+
+    def unpick(self, entry: Entry) -> Build:
+        return editing.change_item(self.character, entry, quantity=self.character.state.items[entry.key].quantity - 1)
+
+
+def _pooled(choice: Choice) -> bool:
+    """Spells learned level by level are easier to pick from one list."""
+    return choice.spec["from"][:1] == ["spell"] and choice.among is None and "ask" not in choice.spec
+
+
+def choice_questions(character: Character) -> list[ChoiceQuestion]:
+    groups: dict[str, list[Choice]] = {}
+    for choice in character.choices:
+        groups.setdefault(choice.group if _pooled(choice) else choice.key, []).append(choice)
+    return [ChoiceQuestion(character, choices) for choices in groups.values()]

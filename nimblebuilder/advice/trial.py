@@ -1,0 +1,68 @@
+"""A test character that has a given entry, for an author to see it at work."""
+
+from __future__ import annotations
+
+import random
+from pathlib import Path
+
+from nimblebuilder import editing
+from nimblebuilder.advice.fill import fill
+from nimblebuilder.builds.build import Build
+from nimblebuilder.packs.catalog import Catalog
+from nimblebuilder.packs.entry import Entry
+from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.pack import Pack
+from nimblebuilder.rules.character import Character, resolve
+from nimblebuilder.rules.model import Held
+from nimblebuilder.rules.stats import Scope
+
+_GIVEN = ("talent", "spell", "option", "ruling")
+
+
+def _sources(entry: Entry, catalog: Catalog) -> list[Entry]:
+    """The entry and whatever has to be taken to reach it, the outermost first."""
+    chain = [entry]
+    for link in chain:
+        givers = (
+            other
+            for kind in ("subclass", "class", "ancestry", "background")
+            for other in catalog.of_kind(kind)
+            for rule in catalog.rules(other)
+            if rule.type == "grant" and any(catalog.get(ref, other.pack) is link for ref in rule.body["entries"])
+        )
+        above = [link.get("parent"), *link.get("lists", ())]
+        source = next(filter(None, (catalog.get(ref, link.pack) for ref in above if ref)), None)
+        source = source or (next(givers, None) if link.kind == "talent" else None)
+        if source and source not in chain:
+            chain.append(source)
+    return chain[::-1]
+
+
+def trial(library: Library, variant: Entry, edition: str, entry: Entry | None, level: int) -> Character:
+    """It takes the entry as a player would where it can, and is simply given it where it cannot."""
+    game = library.game_of(variant)
+    catalog = library.catalog(game, edition)
+    entry = catalog.get(entry.key) if entry else None
+    chain = _sources(entry, catalog) if entry else []
+    classes = [link for link in chain if link.kind == "class"] or catalog.of_kind("class")[:1]
+    build = Build.new(variant.id, edition, "Test character")
+    character = resolve(build.put("levels", [{"class": klass.key} for klass in classes[:1]] * level), library)
+    for link in chain:
+        choice = next((c for c in character.choices if c.open and character.offers.offers(c, link)), None)
+        if link.kind == "module":
+            character = resolve(editing.set_module(character, link, True), library)
+        elif link.kind == "item":
+            character = resolve(editing.add_item(character, catalog.usable(link), wear=True), library)
+        elif choice and link.key not in character.state.by_key:
+            character = resolve(editing.pick(character, choice, link), library)
+    if entry and len(chain) == 1 and entry.kind in _GIVEN and entry.key not in character.state.by_key:
+        data = {"id": "gift", "kind": "option", "name": "Test", "tags": ["always-on"], "rules": [{"grant": entry.key}]}
+        gift = Pack({"id": "trial", "name": "Test"}, Path(), True, [Entry("trial:gift", "trial", data)])
+        library = library.with_packs([gift])
+    return resolve(fill(resolve(character.build, library), random.Random(1)), library)
+
+
+def scope_of(character: Character, entry: Entry | None) -> Scope:
+    """Where one of the entry's formulas would be worked out."""
+    holdings = character.state.by_key.get(entry.key) if entry else None
+    return Scope(holdings[0] if holdings else Held(entry or character.variant))

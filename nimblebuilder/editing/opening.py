@@ -1,0 +1,73 @@
+"""Open a saved build, with the installed packs or with the copies that it carries."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nimblebuilder.builds.build import Build
+from nimblebuilder.builds.store import read_builds
+from nimblebuilder.files import InputError
+from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.pack import Pack, pack_from
+from nimblebuilder.rules.character import Character, resolve
+from nimblebuilder.rules.legality import shape_problems
+from nimblebuilder.rules.model import Problem, listed
+
+
+@dataclass
+class Opened:
+    """`differing` names, for each installed pack, the entries that are not as the character remembers them."""
+
+    character: Character
+    notices: list[Problem] = field(default_factory=list)
+    differing: dict[str, list[str]] = field(default_factory=dict)
+
+
+def open_file(path: Path, library: Library) -> list[Opened]:
+    return [open_build(build, library, path) for build in read_builds(path)]
+
+
+def open_build(build: Build, library: Library, path: Path, prefer_carried: Collection[str] = ()) -> Opened:
+    """An installed pack wins over the carried copy, unless its id is in `prefer_carried`."""
+    notices, differing, packs = [], {}, []
+    for index, data in enumerate(build.get("packs", default=[])):
+        try:
+            carried = pack_from(data, path)
+        except InputError as error:
+            notices.append(
+                Problem("warning", f"A carried pack cannot be used: {error.detail}.", place=f"packs[{index}]")
+            )
+            continue
+        installed = library.packs.get(carried.id)
+        if installed is None:
+            packs.append(carried)
+            notices.append(
+                Problem("note", f"The pack {carried.name} is not installed, so the character's own copy is used.")
+            )
+        elif changed := _changes(carried, installed):
+            differing[carried.id] = changed
+            if carried.id in prefer_carried:
+                ours = {entry.id for entry in carried.entries}
+                carried.entries += [entry for entry in installed.entries if entry.id not in ours]
+                packs.append(carried)
+            else:
+                message = f"The installed pack {installed.name} is used, and differs from the character's copy"
+                notices.append(Problem("warning", f"{message} in {listed(changed)}."))
+                if gone := [e for e in carried.entries if e.id not in _ids(installed)]:
+                    packs.append(Pack(installed.data, installed.path, installed.built_in, [*installed.entries, *gone]))
+    try:
+        character = resolve(build, library.with_packs(packs) if packs else library)
+    except InputError as error:
+        raise InputError(error.message, path, error.place) from error
+    return Opened(character, shape_problems(build, character.variant) + notices, differing)
+
+
+def _ids(pack: Pack) -> set[str]:
+    return {name for entry in pack.entries for name in (entry.id, *entry.get("former_ids", ()))}
+
+
+def _changes(carried: Pack, installed: Pack) -> list[str]:
+    current = {entry.id: entry.data for entry in installed.entries}
+    return [entry.name for entry in carried.entries if current.get(entry.id) != entry.data]

@@ -1,0 +1,41 @@
+"""The variant, its modules and the edition."""
+
+from __future__ import annotations
+
+from nimblebuilder.builds.build import Build
+from nimblebuilder.files import InputError
+from nimblebuilder.packs.entry import Entry
+from nimblebuilder.rules.character import Character, resolve
+
+
+def set_module(character: Character, module: Entry, on: bool) -> Build:
+    """Only a difference from the variant's own setting is stored."""
+    usual = any(
+        character.state.get(ref, character.variant.pack) is module for ref in character.variant.get("modules", ())
+    )
+    switches = character.build.get("modules", default={})
+    kept = {ref: value for ref, value in switches.items() if character.state.get(ref) is not module}
+    name = module.id if character.state.get(module.id) is module else module.key
+    return character.build.put("modules", kept if on == usual else {**kept, name: on})
+
+
+def set_variant(character: Character, variant: Entry) -> Build:
+    """Every choice stays. Module switches that would clash with the new variant's own modules do not."""
+    library = character.library
+    if library.game_of(variant) != library.game_of(character.variant):
+        raise InputError(f"{variant.name} is a different game from {character.variant.name}; they share no content.")
+    plain = character.build.put("variant", variant.id)
+    if variant.id == character.variant.id:
+        return plain
+    own = resolve(plain.put("modules", None), library).state
+    barred = {own.get(ref, module.pack) for module in own.modules for ref in module.get("excludes", ())}
+    switches = character.build.get("modules", default={})
+    return plain.put("modules", {ref: on for ref, on in switches.items() if not (on and own.get(ref) in barred)})
+
+
+def set_edition(character: Character, edition: str) -> Build:
+    """Editions never mix, so this is only for a character who has taken nothing from one yet."""
+    build = character.build
+    if edition != build.edition and (build.levels or build.choices or build.items):
+        raise InputError("The editions share no classes or ancestries. Start a new character to use the other one.")
+    return build.put("edition", edition)

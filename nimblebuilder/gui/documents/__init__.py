@@ -1,0 +1,1 @@
+"""Open files: their undo history, their autosaves and their place on disk."""

@@ -1,0 +1,43 @@
+"""Undo and redo."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtGui import QAction, QKeySequence, QUndoCommand, QUndoGroup, QUndoStack
+from PySide6.QtWidgets import QWidget
+
+from nimblebuilder.gui.widgets.controls import literal
+
+UNDO_LIMIT = 1000
+
+
+class Edit(QUndoCommand):
+    """Swaps one whole state for another. Edits with the same `run`, such as keystrokes in one field, undo together."""
+
+    def __init__(self, show: Callable[[Any], None], text: str, before: object, after: object, run: str) -> None:
+        super().__init__(literal(text))
+        self._show, self._before, self._after, self._run = show, before, after, run
+
+    def id(self) -> int:
+        return 1 if self._run else -1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, Edit) or other._run != self._run:
+            return False
+        self._after = other._after
+        return True
+
+    def redo(self) -> None:
+        self._show(self._after)
+
+    def undo(self) -> None:
+        self._show(self._before)
+
+
+def undo_actions(history: QUndoGroup | QUndoStack, parent: QWidget) -> list[QAction]:
+    undo, redo = history.createUndoAction(parent, "&Undo"), history.createRedoAction(parent, "&Redo")
+    undo.setShortcuts(QKeySequence.StandardKey.Undo)
+    redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+    return [undo, redo]

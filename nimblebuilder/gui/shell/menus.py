@@ -1,0 +1,87 @@
+"""Turn a list of commands into a menu bar."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
+
+from nimblebuilder.gui.documents.shelf import recent_files
+from nimblebuilder.gui.widgets.controls import literal
+from nimblebuilder.gui.widgets.settings import settings
+
+SEPARATOR = None
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    run: Callable[[], object]
+    keys: QKeySequence.StandardKey | str = ""
+    needs_character: bool = False
+
+
+MenuItem = Command | QAction | QMenu | None
+
+
+class Menus:
+    """`actions` are by their plain names."""
+
+    def __init__(self, bar: QMenuBar, menus: Mapping[str, Sequence[MenuItem]]) -> None:
+        self.actions: dict[str, QAction] = {}
+        self._need_character: list[QAction] = []
+        for title, items in menus.items():
+            menu = bar.addMenu(title)
+            for item in items:
+                self._add(menu, item)
+
+    def _add(self, menu: QMenu, item: MenuItem) -> None:
+        if item is SEPARATOR:
+            menu.addSeparator()
+        elif isinstance(item, QMenu):
+            menu.addMenu(item)
+        elif isinstance(item, QAction):
+            menu.addAction(item)
+            self.actions[_plain(item.text())] = item
+        elif isinstance(item, Command):
+            action = self.actions[_plain(item.text)] = menu.addAction(item.text)
+            action.setShortcut(QKeySequence(item.keys))
+            action.triggered.connect(lambda: item.run())
+            if item.needs_character:
+                self._need_character.append(action)
+
+    def show_character(self, is_open: bool) -> None:
+        for action in self._need_character:
+            action.setEnabled(is_open)
+
+
+def _plain(text: str) -> str:
+    return text.replace("&", "").rstrip("…")
+
+
+def recent_menu(parent: QWidget, open_file: Callable[[Path], object]) -> QMenu:
+    menu = QMenu("Open &recent", parent)
+
+    def list_files() -> None:
+        menu.clear()
+        for path in recent_files()[:10]:
+            menu.addAction(literal(path.name), partial(open_file, path))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    menu.aboutToShow.connect(list_files)
+    return menu
+
+
+def theme_actions(parent: QWidget, set_theme: Callable[[str], object]) -> list[QAction]:
+    group = QActionGroup(parent)
+    for choice, text in (("system", "Follow the &system"), ("light", "&Light"), ("dark", "&Dark")):
+        action = group.addAction(text)
+        action.setCheckable(True)
+        action.setChecked(settings().value("theme", "system") == choice)
+        action.triggered.connect(lambda _=False, choice=choice: set_theme(choice))
+    return group.actions()

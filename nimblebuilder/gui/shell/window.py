@@ -1,0 +1,428 @@
+"""The main window: a start page, and a tab for each open character."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import cached_property, partial
+from pathlib import Path
+from types import TracebackType
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QLocale, QUrl
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeySequence, QUndoGroup
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QTabBar, QTabWidget
+
+from nimblebuilder import __version__
+from nimblebuilder.advice.fill import fill
+from nimblebuilder.builds.build import Build
+from nimblebuilder.editing.homebrew import with_homebrew
+from nimblebuilder.editing.opening import Opened, open_file
+from nimblebuilder.files import InputError
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.history import undo_actions
+from nimblebuilder.gui.documents.pictures import PICTURES, set_portrait
+from nimblebuilder.gui.documents.shelf import characters_folder, is_example, note_recent, unused_path
+from nimblebuilder.gui.editor.packs import Packs
+from nimblebuilder.gui.shell import output, recovery
+from nimblebuilder.gui.shell.menus import SEPARATOR, Command, MenuItem, Menus, recent_menu, theme_actions
+from nimblebuilder.gui.shell.start import StartPage
+from nimblebuilder.gui.widgets import theme
+from nimblebuilder.gui.widgets.controls import literal, named
+from nimblebuilder.gui.widgets.dialogs import ask, choose_files, dropped, explaining, show_lists
+from nimblebuilder.gui.widgets.settings import settings
+from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.pack import is_pack
+from nimblebuilder.rules import resolve
+
+if TYPE_CHECKING:  # these are imported when first used, so that the window opens sooner
+    from nimblebuilder.gui.builder.view import BuilderView
+    from nimblebuilder.gui.editor.manager import PackManager
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.packs = Packs(self, library)
+        self.packs.changed.connect(self._use_packs)
+        self._reporting = False
+        theme.apply(str(settings().value("theme", "system")))
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self.undo = QUndoGroup(self)
+        self.start = StartPage(library, self.browse)
+        self.start.new_wanted.connect(self.new)
+        self.start.quick_wanted.connect(self.new)
+        self.start.open_wanted.connect(self.open)
+        self.tabs = named(QTabWidget(tabsClosable=True), "Open characters")
+        self.tabs.addTab(self.start, "Start")
+        for side in QTabBar.ButtonPosition:
+            self.tabs.tabBar().setTabButton(0, side, None)
+        self.tabs.tabCloseRequested.connect(self.close_tab)
+        self.tabs.currentChanged.connect(self._show_titles)
+        self.setCentralWidget(self.tabs)
+        self.menus = Menus(self.menuBar(), self._commands())
+        self.statusBar().setSizeGripEnabled(False)
+        self.resize(1280, 720)
+        if geometry := settings().value("geometry"):
+            self.restoreGeometry(geometry)
+        self._show_titles()
+        if library.findings:
+            self.say("Some installed packs have problems. See Packs, Manage packs.")
+
+    def _commands(self) -> dict[str, list[MenuItem]]:
+        keys, on_character = QKeySequence.StandardKey, partial(Command, needs_character=True)
+        return {
+            "&File": [
+                Command("&New character", self.show_start, keys.New),
+                Command("&Open…", self.browse, keys.Open),
+                recent_menu(self, self.open),
+                Command("&Import from Foundry VTT…", self.browse_actors, "Ctrl+I"),
+                SEPARATOR,
+                on_character("&Save", lambda: self.save(self.view), keys.Save),
+                on_character("Save &as…", lambda: self.save(self.view, rename=True), "Ctrl+Shift+S"),
+                SEPARATOR,
+                on_character("&Export PDF…", self.export, "Ctrl+E"),
+                on_character("Export all open characters…", partial(self.export, everyone=True)),
+                on_character("Export a &blank sheet…", partial(self.export, blank=True)),
+                on_character("&Print…", self.print_sheet, keys.Print),
+                SEPARATOR,
+                on_character("&Close", lambda: self.close_tab(self.tabs.currentIndex()), "Ctrl+W"),
+                Command("&Quit", self.close, "Ctrl+Q"),
+            ],
+            "&Edit": [
+                *undo_actions(self.undo, self),
+                SEPARATOR,
+                Command("&Find", self.find_in_page, keys.Find),
+                on_character("Copy as &text", partial(self.copy_text, markdown=False)),
+                on_character("Copy as &Markdown", partial(self.copy_text, markdown=True)),
+            ],
+            "&Character": [
+                on_character("&Next thing to do", lambda: self.view.next_open(), "Ctrl+J"),
+                on_character("&Level up", lambda: self.view.level_up(), "Ctrl+L"),
+                on_character("Choose the &rest for me", lambda: self.view.fill(), "Ctrl+R"),
+                SEPARATOR,
+                on_character("&Odds and rolls", lambda: self.view.go("odds", focus=True), "Ctrl+D"),
+            ],
+            "&Packs": [
+                Command("&Manage packs…", self.manage_packs, "Ctrl+K"),
+                Command("&New pack…", lambda: self.manager.new_pack()),
+                on_character("Move an &invented entry into a pack…", self.move_invention),
+            ],
+            "&View": [*theme_actions(self, self.set_theme)],
+            "&Help": [Command("&About Nimble Builder", self.about)],
+        }
+
+    @property
+    def library(self) -> Library:
+        return self.packs.library
+
+    @cached_property
+    def manager(self) -> PackManager:
+        from nimblebuilder.gui.editor.manager import PackManager
+
+        return PackManager(self, self.packs)
+
+    @property
+    def views(self) -> list[BuilderView]:
+        return [cast("BuilderView", self.tabs.widget(index)) for index in range(1, self.tabs.count())]
+
+    @property
+    def view(self) -> BuilderView:
+        assert self.tabs.currentIndex() > 0
+        return self.views[self.tabs.currentIndex() - 1]
+
+    def say(self, text: str) -> None:
+        self.statusBar().showMessage(text, 12_000)
+
+    def _show_titles(self) -> None:
+        for index, view in enumerate(self.views, 1):
+            title = literal(view.document.title[:24]) + " •" * view.document.modified
+            if title != self.tabs.tabText(index):  # setting it repaints the whole window
+                self.tabs.setTabText(index, title)
+        document = self.view.document if self.tabs.currentIndex() > 0 else None
+        self.undo.setActiveStack(document.undo if document else None)  # type: ignore[arg-type]
+        self.menus.show_character(document is not None)
+        self.setWindowTitle(f"{document.title[:60]} – Nimble Builder" if document else "Nimble Builder")
+
+    # Opening
+
+    def show_start(self) -> None:
+        self.tabs.setCurrentIndex(0)
+        next(iter(self.start.new_buttons.values())).setFocus()
+
+    def add(self, document: Document) -> BuilderView:
+        from nimblebuilder.gui.builder.view import BuilderView
+
+        view = BuilderView(document)
+        document.setParent(view)
+        self.undo.addStack(document.undo)
+        document.changed.connect(self._show_titles)
+        document.undo.cleanChanged.connect(self._show_titles)
+        document.said.connect(self.say)
+        document.changed_on_disk.connect(partial(self._warn_of_disk, view))
+        view.export_wanted.connect(self.export)
+        self.tabs.setCurrentIndex(self.tabs.addTab(view, ""))
+        self._show_notices(view)
+        view.page.setFocus()
+        return view
+
+    def _show_notices(self, view: BuilderView) -> None:
+        document, text = view.document, " ".join(map(str, view.document.notices))
+        view.withdraw("file")
+        if text:
+            keep = partial(document.use_library, self.library, list(document.differing))
+            view.announce(
+                "file",
+                text,
+                {"Use the installed pack": None, "Keep the character's copy": keep} if document.differing else None,
+            )
+
+    def new(self, variant: str, edition: str, klass: str = "", level: int = 0) -> None:
+        """With a level, everything is chosen for the user."""
+        build = Build.new(variant, edition)
+        if QLocale.system().territory() not in (
+            QLocale.Country.UnitedStates,
+            QLocale.Country.Canada,
+            QLocale.Country.AnyTerritory,
+        ):
+            build = build.put("sheet", "paper", "a4")
+        document = Document(Opened(resolve(build, self.library)))
+        if level and (classes := document.character.catalog.of_kind("class")):
+            build = build.put("levels", [{"class": klass or document.rng.choice(classes).key}] * level)
+            document.edit("Make a character", fill(resolve(build, self.library), document.rng))
+        view = self.add(document)
+        if level:
+            view.go(
+                next((section.key for section in view.model.sections if section.page == "details"), view.section.key),
+                focus=True,
+            )
+
+    def browse(self) -> None:
+        for path in choose_files(
+            self, "Open a character", characters_folder(), "Characters (*.json *.pdf);;All files (*)"
+        ):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        """An example or a PDF opens as a new character, so that saving cannot overwrite it."""
+        from nimblebuilder.exchange.characters.foundry.actor import is_actor
+
+        if known := next((view for view in self.views if view.document.path == path.resolve()), None):
+            self.tabs.setCurrentWidget(known)
+            return
+        with explaining(self, "This file cannot be opened. It has not been changed."):
+            if is_pack(path):
+                if name := self.packs.install(path):
+                    self.say(f"The pack {name} is installed.")
+                return
+            if is_actor(path):
+                self.import_actor(path)
+                return
+            own = path.suffix.lower() != ".pdf" and not is_example(path)
+            for opened in open_file(path, self.library):
+                self.add(Document(opened, path if own else None))
+            if own:
+                note_recent(path)
+
+    def browse_actors(self) -> None:
+        for path in choose_files(self, "Import from Foundry VTT", Path.home(), "Foundry actors (*.json)"):
+            with explaining(self, "This file cannot be imported."):
+                self.import_actor(path)
+
+    def import_actor(self, path: Path) -> None:
+        from nimblebuilder.exchange.characters.foundry.importer import import_file
+
+        imported = import_file(path, self.library)
+        document = Document(Opened(imported.character))
+        document.undo.resetClean()
+        view = self.add(document)
+        counts = ", ".join(
+            f"{len(lines)} {title.lower()}" for title, lines in imported.report.sections.items() if lines
+        )
+        show = partial(show_lists, self, f"Imported from {path.name}", imported.report.sections)
+        view.announce("import", f"Imported from Foundry: {counts}.", {"See the report": show, "OK": None})
+
+    def recover(self) -> None:
+        documents, faults = recovery.recover(self.library)
+        for document in documents:
+            self.add(document).announce(
+                "recovered", "This unsaved work was recovered from the last time that the builder ran."
+            )
+        self.packs.recover()
+        if faults:
+            ask(self, "\n\n".join(faults))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dropped(event):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        for path in dropped(event):
+            if path.suffix.lower() in PICTURES and self.tabs.currentWidget() in self.views:
+                with explaining(self, "That picture cannot be used."):
+                    set_portrait(self.view.document, path)
+            else:
+                self.open(path)
+
+    # Saving
+
+    def save(self, view: BuilderView, rename: bool = False) -> bool:
+        document, path = view.document, view.document.path
+        if path and not rename and document.differs_on_disk() and path.exists():
+            answers = ("Save as a new file", "Overwrite it", "Cancel")
+            answer = ask(self, f"{path.name} has changed on disk since you opened it.", answers=answers)
+            if answer == "Cancel":
+                return False
+            rename = answer == answers[0]
+        if path is None or rename:
+            path = next(
+                iter(
+                    choose_files(self, "Save the character", unused_path(document.title), "Characters (*.json)", "json")
+                ),
+                None,
+            )
+        if path:
+            with explaining(self, "The character could not be saved. It is still here, and the old file is whole."):
+                document.save(path)
+                note_recent(path)
+                for topic in ("disk", "recovered"):
+                    view.withdraw(topic)
+                self.say(f"Saved to {path}")
+                return True
+        return False
+
+    def _warn_of_disk(self, view: BuilderView) -> None:
+        path = view.document.path
+        assert path
+
+        def reload() -> None:
+            with explaining(self, "The file on disk cannot be opened. What is in the window is unchanged."):
+                view.document.accept_disk(open_file(path, self.library)[0].character)
+
+        if path.exists():
+            view.announce(
+                "disk",
+                f"{path.name} has been changed by another program.",
+                {"Load that version": reload, "Keep mine": view.document.undo.resetClean},
+            )
+        else:
+            view.document.undo.resetClean()
+            view.announce("disk", f"{path.name} is no longer on disk. Save to write it again.")
+
+    def _may_close(self, view: BuilderView) -> bool:
+        if not view.document.modified:
+            return True
+        self.tabs.setCurrentWidget(view)
+        answer = ask(self, f"Save the changes to {view.document.title[:60]}?", answers=("Save", "Discard", "Cancel"))
+        return answer == "Discard" or (answer == "Save" and self.save(view))
+
+    def close_tab(self, index: int) -> None:
+        if index > 0 and self._may_close(view := self.views[index - 1]):
+            self._drop(view)
+
+    def _drop(self, view: BuilderView) -> None:
+        view.document.autosave.close()
+        self.undo.removeStack(view.document.undo)
+        view.document.undo.blockSignals(True)
+        self.tabs.removeTab(self.tabs.indexOf(view))
+        view.deleteLater()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not (all(map(self._may_close, self.views)) and all(editor.close() for editor in [*self.packs.editors])):
+            event.ignore()
+            return
+        settings().setValue("geometry", self.saveGeometry())
+        for view in self.views:
+            self._drop(view)
+
+    # Sheets
+
+    def export(self, everyone: bool = False, blank: bool = False) -> None:
+        view = self.view
+        with explaining(self, "The PDF could not be written. Any earlier file is whole."):
+            if done := output.export(
+                self, [each.document.character for each in (self.views if everyone else [view])], blank
+            ):
+                path, warnings = done
+                show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(path)))
+                view.announce("export", " ".join([f"Exported to {path}.", *warnings]), {"Open it": show, "OK": None})
+
+    def print_sheet(self) -> None:
+        from nimblebuilder.gui.shell.printing import print_sheet
+
+        with explaining(self, "The sheet could not be printed."):
+            print_sheet(self, self.view.document.character)
+
+    def copy_text(self, markdown: bool) -> None:
+        from nimblebuilder.sheet.compose import compose
+        from nimblebuilder.sheet.text import as_text
+
+        QApplication.clipboard().setText(as_text(compose(self.view.document.character), markdown))
+        self.say("The sheet is on the clipboard.")
+
+    # The rest
+
+    def find_in_page(self) -> None:
+        if box := next(
+            (box for box in self.findChildren(QLineEdit) if box.isVisible() and box.isClearButtonEnabled()), None
+        ):
+            box.setFocus()
+            box.selectAll()
+
+    def manage_packs(self) -> None:
+        self.manager.refresh()
+        self.manager.show()
+        self.manager.raise_()
+
+    def move_invention(self) -> None:
+        from nimblebuilder.gui.editor.adopt import move_invention
+
+        move_invention(self, self.view.document, self.packs)
+
+    def _use_packs(self) -> None:
+        """Each open character keeps a copy of what it used, so a pack that has gone or changed costs it nothing."""
+        self.start.use_library(self.library)
+        for view in self.views:
+            with suppress(InputError):  # it goes on with the packs that it had
+                view.document.use_library(self.library, build=with_homebrew(view.document.character))
+                self._show_notices(view)
+
+    def set_theme(self, choice: str = "") -> None:
+        if choice:
+            settings().setValue("theme", choice)
+        theme.apply(str(settings().value("theme", "system")))
+        for view in self.views:
+            view.refresh()
+
+    def _follow_system(self) -> None:
+        self.set_theme()
+
+    def about(self) -> None:
+        credits = dict.fromkeys(
+            pack.data["credit"]
+            for pack in self.library.packs.values()
+            if "credit" in pack.data and "edition" not in pack.data
+        )
+        ours = "The code is under the MIT License. It uses Qt (LGPL) and Fira Sans (SIL Open Font License)."
+        ask(self, f"Nimble Builder {__version__}", "\n\n".join([ours, *credits]), warning=False)
+
+    def report_crash(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        """An error that nothing expected: keep the work first, then say so."""
+        log = recovery.log_error(error)
+        if self._reporting:
+            return
+        self._reporting = True
+        try:
+            for autosave in [
+                *(v.document.autosave for v in self.views),
+                *(e.document.autosave for e in self.packs.editors),
+            ]:
+                autosave.write()
+            ask(
+                self,
+                "Something went wrong inside Nimble Builder.",
+                f"Your characters are still open. {kind.__name__}: {error}\n\nThe details are in {log}",
+            )
+        finally:
+            self._reporting = False

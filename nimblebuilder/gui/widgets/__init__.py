@@ -1,0 +1,1 @@
+"""Small shared widgets. Everything here shows users' text as text, never as markup."""

@@ -1,0 +1,118 @@
+"""Labels, buttons and inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from html import escape
+from typing import TypeVar
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QSpinBox,
+    QTextBrowser,
+    QWidget,
+)
+
+_Widget = TypeVar("_Widget", bound=QWidget)
+
+
+def named(widget: _Widget, name: str, **properties: object) -> _Widget:
+    """Give a widget the name that a screen reader speaks, and any Qt properties."""
+    widget.setAccessibleName(name)
+    for key, value in properties.items():
+        widget.setProperty(key, value)
+    return widget
+
+
+def literal(text: str) -> str:
+    """For buttons, menus and tabs, where & would mark a shortcut."""
+    return (text if len(text) <= 60 else text[:59] + "…").replace("&", "&&")
+
+
+def tip(text: str) -> str:
+    return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel(text)
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setWordWrap(wrap)
+    made.setProperty("role", role)
+    return made
+
+
+class Elided(QLabel):
+    """One line that gives way, however long its text."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        QPainter(self).drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
+def button(text: str, clicked: Callable[[], object], role: str = "", name: str = "") -> QPushButton:
+    made = named(QPushButton(literal(text)), name or text)
+    made.setProperty("role", role)
+    made.clicked.connect(lambda: clicked())
+    return made
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+        widget.update()
+
+
+def search_box(name: str) -> QLineEdit:
+    return named(QLineEdit(placeholderText="Search…", clearButtonEnabled=True), name)
+
+
+def combo(name: str, items: Iterable[tuple[str, object]] = (), chosen: Callable[[], object] | None = None) -> QComboBox:
+    """`chosen` hears only of the user's own picks."""
+    made = named(QComboBox(maxVisibleItems=22), name)
+    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    refill(made, items)
+    if chosen:
+        made.activated.connect(lambda _: chosen())
+    return made
+
+
+def refill(box: QComboBox, items: Iterable[tuple[str, object]], current: object = None) -> None:
+    wanted = [(text[:60], value) for text, value in items]
+    with QSignalBlocker(box):
+        if wanted != [(box.itemText(n), box.itemData(n)) for n in range(box.count())]:
+            box.clear()
+            for text, value in wanted:
+                box.addItem(text, value)
+        box.setCurrentIndex(next((n for n, (_, value) in enumerate(wanted) if value == current), 0))
+
+
+def spin(name: str, low: int, high: int, changed: Callable[[int], object] | None = None) -> QSpinBox:
+    made = named(QSpinBox(minimum=low, maximum=high), name, keyboardTracking=False)
+    if changed:
+        made.valueChanged.connect(changed)
+    return made
+
+
+def set_quietly(box: QSpinBox, value: int, low: int | None = None, high: int | None = None) -> None:
+    with QSignalBlocker(box):
+        if low is not None and high is not None:
+            box.setRange(min(low, value), max(high, value))
+        box.setValue(value)
+
+
+def reader(name: str) -> QTextBrowser:
+    made = named(QTextBrowser(openLinks=False), name)
+    made.document().setDocumentMargin(12)
+    return made
