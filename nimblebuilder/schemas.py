@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from nimblebuilder.files import InputError, Json, bundled
 
@@ -26,9 +27,27 @@ _TYPES = {
 }
 
 
+@dataclass(frozen=True)
+class Fault:
+    """Something wrong at a place in the data, such as `rules[0].modify.add`."""
+
+    place: str
+    message: str
+    severity: str = "error"
+    missing: tuple[str, ...] = ()  # the fields that the object at `place` lacks
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.sentence}" if self.place else self.sentence
+
+    @property
+    def sentence(self) -> str:
+        return self.message if self.message.endswith((".", "?")) else f"{self.message}."
+
+
 @cache
-def names() -> frozenset[str]:
-    return frozenset(p.name.removesuffix(".schema.json") for p in (bundled("resources") / "schemas").iterdir())
+def build_names() -> list[str]:
+    """The schemas that a variant may name."""
+    return sorted(p.name.removesuffix(".schema.json") for p in (bundled("resources") / "schemas").glob("build*"))
 
 
 @cache
@@ -38,12 +57,12 @@ def load(name: str) -> Json:
     node = _source(file.removesuffix(".schema.json"))
     for step in filter(None, pointer.split("/")):
         node = node[step]
-    return _inline(node, file)
+    return cast(Json, _inline(node, file))
 
 
 @cache
 def _source(name: str) -> Json:
-    return json.loads((bundled("resources") / "schemas" / f"{name}.schema.json").read_bytes())
+    return cast(Json, json.loads((bundled("resources") / "schemas" / f"{name}.schema.json").read_bytes()))
 
 
 def _inline(node: Any, file: str) -> Any:
@@ -102,14 +121,19 @@ def passes(value: Any, name: str) -> bool:
     return False
 
 
-def faults(value: Any, name: str) -> list[tuple[str, str]]:
-    """(place, message) for the first ways in which the value breaks the named schema."""
-    found: dict[tuple[str, str], None] = {}
+def faults(value: Any, name: str) -> list[Fault]:
+    """The first ways in which the value breaks the named schema."""
+    found: dict[Fault, None] = {}
     for error in () if passes(value, name) else _validator(name).iter_errors(value):
-        found[place(error.absolute_path), _plain(error)] = None
+        found[Fault(place(error.absolute_path), _plain(error), missing=_missing(error))] = None
         if error.validator in _SIZES or len(found) == MAX_FAULTS:
             break
     return list(found)
+
+
+def _missing(error: ValidationError) -> tuple[str, ...]:
+    wanted: Any = error.validator_value if error.validator == "required" else ()
+    return tuple(key for key in wanted if key not in cast(Json, error.instance))
 
 
 def place(path: Iterable[str | int]) -> str:
@@ -122,7 +146,7 @@ def _plain(error: ValidationError) -> str:
     given = given if len(given) <= 40 else given[:39] + "…"
     match error.validator:
         case "required":
-            return " and ".join(f'"{key}"' for key in limit if key not in error.instance) + " is missing"  # type: ignore[operator]
+            return " and ".join(f'"{key}"' for key in _missing(error)) + " is missing"
         case "type":
             kinds = [limit] if isinstance(limit, str) else limit
             return f"should be {' or '.join(_TYPES[kind] for kind in kinds)}, not {given}"

@@ -83,7 +83,7 @@ def collect_licences(folder: Path) -> None:
         "The licences of the code inside Qt, PDFium among it: https://doc.qt.io/qt-6/licenses-used-in-qt.html",
         "",
     ]
-    index += [pack.get("credit") for pack in built_in_packs() if pack.get("credit")]
+    index += [pack.credit for pack in built_in_packs() if pack.credit]
     folder.mkdir()
     (folder / "README.txt").write_text("\n".join(index) + "\n", encoding="utf-8")
     for name, path in texts.items():

@@ -3,9 +3,11 @@ import shlex
 from functools import cache
 from pathlib import Path
 
+from nimblebuilder.builds.build import Build
 from nimblebuilder.cli.make import make
 from nimblebuilder.cli.parser import parser
 from nimblebuilder.files import bundled
+from nimblebuilder.packs.draft import put
 from nimblebuilder.packs.library import Library, built_in_packs
 from nimblebuilder.packs.pack import pack_from
 from nimblebuilder.rules import resolve
@@ -42,7 +44,7 @@ def classic(options, library=LIBRARY):
 @cache
 def filled(klass, level, edition="2014", variant="classic"):
     if variant in FIFTH[:2]:
-        return after(character := filled(klass, level, edition), character.build.put("variant", variant))
+        return after(character := filled(klass, level, edition), changed(character.build, "variant", variant))
     return hero(f"--variant {variant} --edition {edition} --name Test --class {klass}:{level} --fill --seed {level}")
 
 
@@ -88,3 +90,9 @@ def entry(id, kind, *rules, **fields):
 def write(name, data):
     Path(name).write_text(json.dumps(data), encoding="utf-8")
     return name
+
+
+def changed(build, *path_and_value):
+    """The build with one field of its file set. None removes it."""
+    *path, value = path_and_value
+    return Build.from_json(put(build.as_json(), path, value))

@@ -26,12 +26,11 @@ from nimblebuilder.packs.review import review
 from nimblebuilder.play.primary import primary_odds
 from nimblebuilder.play.turn import Turn
 from nimblebuilder.rules import resolve
-from nimblebuilder.rules.stats import Scope
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.pdf import render
 from nimblebuilder.sheet.text import as_text
 from tests.exchange.actors import as_actor, imported, tinkerer, wren
-from tests.helpers import EXAMPLES, LIBRARY, filled, pack_data
+from tests.helpers import EXAMPLES, LIBRARY, changed, filled, pack_data
 from tests.sheet.reading import page_texts
 
 FILE = Path("fuzzed.json")
@@ -112,13 +111,15 @@ def play(character):
         for name in [use.name for use in character.uses[:4]] + ["move", "end"]:
             turn.describe(turn.take_named(name))
     with suppress(InputError):  # a damaged portrait
-        assert len(page_texts(render([character]).data)) == 1 or character.build.get("sheet", "reference")
+        assert len(page_texts(render([character]).data)) == 1 or character.build.sheet.reference
 
 
 def restated(pack_id, *ids):
     """Some built-in entries as homebrew that replaces them."""
     pack = LIBRARY.packs[pack_id]
-    entries = [{**e.data, "id": f"our-{e.id}", "replaces": e.key} for e in pack.entries if e.id in ids or e.kind in ids]
+    entries = [
+        {**e.source, "id": f"our-{e.id}", "replaces": e.key} for e in pack.entries if e.id in ids or e.kind in ids
+    ]
     return pack_data(*entries, requires=[pack_id])
 
 
@@ -135,7 +136,7 @@ def characters():
     ours = [json.loads(path.read_bytes()) for path in sorted(EXAMPLES.glob("*.json"))]
     return [
         *ours,
-        imported(tinkerer()).character.build.data,
+        imported(tinkerer()).character.build.as_json(),
         json.loads(Path(__file__).with_name("formats").joinpath("character-1.json").read_bytes()),
     ]
 
@@ -151,14 +152,14 @@ def test_packs(which, seed):
         return
     library, rng = LIBRARY.with_packs([pack]), random.Random(seed)
     review(pack, library)
-    games = library.inherited(pack.id, "game")
+    games = library.games_of(pack.id)
     variants = [variant for variant in library.variants.values() if library.game_of(variant) in games]
     with suppress(InputError):
         variant = rng.choice([v for v in variants if v.pack == pack.id] or variants or [library.variant()])
-        character = blank_character(library, variant.id, *library.inherited(pack.id, "edition")[:1])
+        character = blank_character(library, variant.id, *library.editions_of(pack.id)[:1])
         classes = character.catalog.of_kind("class")
         klass = rng.choice([entry for entry in classes if entry.pack == pack.id] or classes or [character.variant])
-        build = character.build.put("levels", [{"class": klass.key}] * rng.randint(1, 5))
+        build = changed(character.build, "levels", [{"class": klass.key}] * rng.randint(1, 5))
         play(resolve(choose_for_me(resolve(build, library), rng), library))
 
 
@@ -184,7 +185,7 @@ def test_actors(which, seed):
         assert "actor.json" in str(error)
         return
     write_build(build := with_homebrew(character), FILE)
-    assert read_builds(FILE) == [build_from(build.data, FILE)]
+    assert read_builds(FILE) == [build_from(build.as_json(), FILE)]
     play(character)
 
 
@@ -224,11 +225,10 @@ WORDS = [
 @given(pieces(*WORDS, *"+-*/%<{}", "//", "**", " if ", " else ", " and ", "not ", "=="))
 def test_formulas(text):
     character = resolve(filled("Fighter", 1).build, LIBRARY)
-    scope = Scope(character.state.root)
-    assert isinstance(fill(text, in_words), str) and isinstance(character.stats.text(text, scope), str)
+    assert isinstance(fill(text, in_words), str) and isinstance(character.text(text), str)
     with suppress(FormulaError):
         parse(text).terms()
-    assert abs(character.stats.number(text, scope)) <= 10**9
+    assert abs(character.work_out(text)) <= 10**9
 
 
 @given(

@@ -44,9 +44,10 @@ def test_a_pack_full_of_faults_explains_the_first_and_names_the_rest(capsys):
     assert (len(lines), sum("should be one of" in line for line in lines)) == (250, 200)
 
 
-def test_a_pack_cannot_name_a_schema_or_a_file_of_its_own(capsys):
+def test_a_pack_cannot_name_a_schema_file_of_its_own(capsys):
     Path("strict.schema.json").write_text("false")
     variant = entry("ours", "variant", based_on="nimble", schema="strict") | {"$ref": "strict.schema.json"}
     write("ours.json", pack_data(variant) | {"$schema": "strict.schema.json"})
     assert main(["new", "--pack", "ours.json", "--variant", "ours", "--fill", "--seed", "1", "-o", "hero.json"]) == 0
     assert main(["check", "hero.json"]) == 0
+    assert 'names the schema "strict", which does not exist' in capsys.readouterr().out

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from nimblebuilder.model.words import Family, Kind, Mode, UseStat
+from nimblebuilder.notation.text import listed
+from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.rules.character import Character
-from nimblebuilder.rules.facts import ability_stat
-from nimblebuilder.rules.model import listed
 from nimblebuilder.rules.uses import Use
 
-_TYPES = {"attack-action": "action", "bonus-action": "bonus action"}
+_TYPES: dict[ActionType | None, str] = {ActionType.ATTACK: "action", ActionType.BONUS: "bonus action"}
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,9 @@ class Changes:
 
 def key_numbers(character: Character) -> dict[str, int]:
     """The numbers that a player thinks of first, by label."""
-    stats = [*character.variant.get("headline", ()), *(row.stat for row in character.shown if row.stat)]
-    stats += [ability_stat(character.variant, ability) for ability in character.state.abilities]
-    stats += [name for name in character.numbers if name.startswith("slots_") or name.endswith("_slots")]
+    stats = [*character.variant.headline, *(row.stat for row in character.shown if row.stat)]
+    stats += [character.variant.ability_stat(ability) for ability in character.abilities]
+    stats += [name for name in character.numbers if Family.SLOTS.member(name) or Family.POOL_SLOTS.member(name)]
     return {character.stats.label(stat): value for stat in stats if (value := character.stats.find(stat)) is not None}
 
 
@@ -41,9 +42,9 @@ def _figures(character: Character) -> dict[str, str]:
 
 def _holdings(character: Character) -> list[str]:
     trained = [
-        f"{h.entry.name}{' expertise' * (h.mode == 'expertise')}"
-        for h in character.state.held
-        if h.entry.kind == "skill"
+        f"{h.entry.name} expertise" if h.mode == Mode.EXPERTISE else h.entry.name
+        for h in character.holdings
+        if h.entry.kind == Kind.SKILL
     ]
     names = [talent.name for talent in character.talents]
     names += [use.name for use in (*character.spells, *character.unprepared)]
@@ -61,7 +62,7 @@ def changes(before: Character, after: Character) -> Changes:
     asks = [
         choice.label
         for choice in after.choices
-        if choice.open and not choice.optional and choice.key not in before.state.choices
+        if choice.open and not choice.optional and not before.choice(choice.key)
     ]
     return Changes(
         numbers, [n for n in has if n not in had], [n for n in had if n not in has], list(dict.fromkeys(asks))
@@ -74,13 +75,13 @@ def attack_text(use: Use) -> str:
 
 
 def cost_text(character: Character, use: Use) -> str:
-    cost, feet = use.find("cost"), use.find("feet")
+    cost, feet = use.find(UseStat.COST), use.find(UseStat.FEET)
     if feet and not cost:
         return f"{feet} ft"
     return (
-        f"{cost} {character.budget['unit']}"
+        f"{cost} {character.budget.unit}"
         if character.budget and cost is not None
-        else _TYPES.get(use.takes, use.takes)
+        else _TYPES.get(use.takes.type, str(use.takes))
     )
 
 
@@ -92,7 +93,7 @@ def side_by_side(characters: list[Character]) -> list[tuple[str, list[str]]]:
         for use in character.uses:
             reworded = len({other.summary for each in characters for other in each.uses if other.name == use.name}) > 1
             new = not all(any(other.name == use.name for other in each.uses) for each in characters)
-            details = [attack_text(use)] * (use in character.attacks) + [use.summary] * (reworded or new)
+            details = [attack_text(use) if use in character.attacks else "", use.summary if reworded or new else ""]
             column[use.name] = ". ".join(filter(None, [cost_text(character, use), *details]))
         columns.append(
             column | {talent.name: talent.summary for talent in character.talents if talent.name not in column}

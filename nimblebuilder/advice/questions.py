@@ -9,25 +9,28 @@ from nimblebuilder import editing
 from nimblebuilder.advice.fill import fill
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError, Json
-from nimblebuilder.notation.tags import tag_filter
-from nimblebuilder.packs.entry import Entry
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kind, Tag
 from nimblebuilder.rules.character import Character, resolve
-from nimblebuilder.rules.model import Choice, Held, Option
-from nimblebuilder.rules.options import unmet
-from nimblebuilder.rules.stats import Scope
+from nimblebuilder.rules.records import Choice, Option
 
 
 class Question(ABC):
     """`count` is how many may be picked, or 0 where there is no limit."""
 
     key: str
-    title: str
+    label: str
+    level = 0
     count = 1
     optional = False
     verb = "Choose"
 
     def __init__(self, character: Character) -> None:
         self.character = character
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} (level {self.level})" if self.level > 1 else self.label
 
     @property
     @abstractmethod
@@ -68,9 +71,9 @@ class ChoiceQuestion(Question):
         super().__init__(character)
         self._choices, first = choices, choices[0]
         self.key = first.group if _pooled(first) else first.key
-        self.title = first.label if _pooled(first) else first.title
-        if first.owner.choice and first.owner.entry.get("repeatable") and first.owner.choice.level > 1:
-            self.title += f" (level {first.owner.choice.level})"
+        self.label, self.level = first.label, 0 if _pooled(first) else first.level
+        if first.owner.choice and first.owner.entry.repeatable and first.owner.choice.level > 1:
+            self.level = first.owner.choice.level
         self.count, self.optional = sum(choice.count for choice in choices), first.optional
 
     @property
@@ -102,7 +105,7 @@ class ChoiceQuestion(Question):
         return editing.unpick(self.character, next(c for c in reversed(self._choices) if entry in c.picks), entry.key)
 
     def repeats(self, entry: Entry) -> bool:
-        return bool(entry.get("repeatable") or self._choices[0].spec.get("repeat")) and len(self.picks) < self.count
+        return bool(entry.repeatable or self._choices[0].rule.repeat) and len(self.picks) < self.count
 
     def choose_for_me(self, rng: random.Random) -> Build:
         """If it is already answered, choose afresh."""
@@ -116,8 +119,8 @@ class ChoiceQuestion(Question):
 
     def blueprint(self, kind: str) -> Json:
         choice = self._choices[0]
-        derived = {kind, "cantrip", "leveled"}
-        wanted = tag_filter(*choice.spec["from"]).wanted
+        derived = {kind, Tag.CANTRIP, Tag.LEVELED}
+        wanted = choice.rule.options.wanted
         tags = [min(term) for term in wanted if term.isdisjoint(derived)]
         return {"tags": tags} if tags else {}
 
@@ -128,29 +131,27 @@ class ClassQuestion(Question):
     def __init__(self, character: Character, adding: bool = False) -> None:
         super().__init__(character)
         self._adding = self.optional = adding
-        self.key, self.title = ("multiclass", "Multiclass") if adding else ("class", "Class")
+        self.key, self.label = ("multiclass", "Multiclass") if adding else ("class", "Class")
         if adding:
             self.verb, self.count = "Add a level", 0
 
     @property
     def picks(self) -> list[Entry]:
-        classes = list(self.character.state.class_levels)
+        classes = list(self.character.class_levels)
         return classes if self._adding else classes[:1]
 
     def options(self) -> list[Option]:
         character = self.character
         classes = [
-            *character.catalog.of_kind("class"),
-            *(e for e in character.state.invented.values() if e.kind == "class"),
+            *character.catalog.of_kind(Kind.CLASS),
+            *(e for e in character.build.invented if e.kind == Kind.CLASS),
         ]
 
         def why_not(klass: Entry) -> str:
             if not self._adding:
                 return ""
             every = list(dict.fromkeys([*self.picks, klass]))
-            reasons = (
-                (k, unmet(character.stats, k, Scope(Held(k), local={"classes": len(every)}))) for k in reversed(every)
-            )
+            reasons = ((k, character.unmet(k, classes=len(every))) for k in reversed(every))
             return next((reason if k is klass else f"{k.name}: {reason}" for k, reason in reasons if reason), "")
 
         return [Option(klass, why_not(klass)) for klass in classes]
@@ -159,7 +160,7 @@ class ClassQuestion(Question):
         levels = self.character.build.levels
         if not self._adding:
             return editing.set_class(
-                self.character, entry, [n for n, row in enumerate(levels) if row["class"] == levels[0]["class"]]
+                self.character, entry, [n for n, row in enumerate(levels) if row.klass == levels[0].klass]
             )
         return editing.add_level(self.character, entry)
 
@@ -172,15 +173,15 @@ class ClassQuestion(Question):
 
 
 class ShopQuestion(Question):
-    key, title, verb, count, optional = "shop", "Add items", "Add", 0, True
+    key, label, verb, count, optional = "shop", "Add items", "Add", 0, True
 
     @property
     def picks(self) -> list[Entry]:
         return [item.entry for item in self.character.items for _ in range(min(item.quantity, 999))]
 
     def options(self) -> list[Option]:
-        own = [entry for entry in self.character.state.invented.values() if entry.kind == "item"]
-        return [Option(entry) for entry in (*self.character.catalog.of_kind("item"), *own)]
+        own = [entry for entry in self.character.build.invented if entry.kind == Kind.ITEM]
+        return [Option(entry) for entry in (*self.character.catalog.of_kind(Kind.ITEM), *own)]
 
     def pick(self, entry: Entry) -> Build:
         return editing.add_item(self.character, self.character.catalog.usable(entry))
@@ -189,12 +190,13 @@ class ShopQuestion(Question):
         return True
 
     def unpick(self, entry: Entry) -> Build:
-        return editing.change_item(self.character, entry, quantity=self.character.state.items[entry.key].quantity - 1)
+        item = self.character.carried(entry)
+        return editing.change_item(self.character, entry, quantity=item.quantity - 1 if item else 0)
 
 
 def _pooled(choice: Choice) -> bool:
     """Spells learned level by level are easier to pick from one list."""
-    return choice.spec["from"][:1] == ["spell"] and choice.among is None and "ask" not in choice.spec
+    return choice.rule.for_spells and choice.among is None and choice.rule.ask is None
 
 
 def choice_questions(character: Character) -> list[ChoiceQuestion]:

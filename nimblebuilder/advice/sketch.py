@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from nimblebuilder.advice.questions import Question
 from nimblebuilder.files import InputError, Json
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.formula import FormulaError, parse, placeholders
-from nimblebuilder.packs.entry import Entry
 from nimblebuilder.rules.character import Character
-from nimblebuilder.rules.facts import ability_stat
 
 _MARK = "x-sketch"  # marks the rules that came from a sketch, so that editing it replaces just those
 _NOT_COPIED = (
@@ -45,18 +45,18 @@ class Sketch:
 
     @staticmethod
     def of(entry: Entry) -> Sketch:
-        own = {kind: body for rule in entry.get("rules", ()) if rule.get(_MARK) for kind, body in rule.items()}
+        own = {kind: body for rule in entry.source.get("rules", ()) if rule.get(_MARK) for kind, body in rule.items()}
         modify, resource = own.get("modify", {}), own.get("resource", {})
         return Sketch(
             entry.kind,
             entry.name,
             entry.summary.replace("{{", "{").replace("}}", "}"),
-            entry.get("level", -1),
-            str(entry.get("weapon", {}).get("damage", "")),
-            entry.get("ability", ""),
+            -1 if entry.spell.level is None else entry.spell.level,
+            str(weapon.damage) if (weapon := entry.gear.weapon) and weapon.damage is not None else "",
+            entry.ability,
             modify.get("stat", ""),
             modify.get("add", 0),
-            own.get("action", entry.data).get("takes", ""),
+            own.get("action", entry.source).get("takes", ""),
             resource.get("uses", 0),
             resource.get("per", ""),
         )
@@ -64,23 +64,23 @@ class Sketch:
 
 def inventable_kinds(question: Question) -> list[str]:
     """What may be invented here, the likeliest first."""
-    found = Counter(option.entry.kind for option in question.options())
+    found: Counter[str] = Counter(option.entry.kind for option in question.options())
     named = [
         term
         for choice in question.choices
-        for term in choice.spec["from"]
+        for term in choice.rule.options.terms
         if term in ("subclass", "ancestry", "spell", "item")
     ]
     return [kind for kind, _ in found.most_common()] or named[:1] or ["talent"]
 
 
 def usual_level(question: Question) -> int:
-    return min((option.entry.get("level", 0) for option in question.options()), default=0)
+    return min(((option.entry.spell.level or 0) for option in question.options()), default=0)
 
 
 def changeable(character: Character) -> list[str]:
-    stats = [*character.variant.get("headline", ()), *(row.stat for row in character.shown if row.stat)]
-    stats += [ability_stat(character.variant, ability) for ability in character.state.abilities]
+    stats = [*character.variant.headline, *(row.stat for row in character.shown if row.stat)]
+    stats += [character.variant.ability_stat(ability) for ability in character.abilities]
     return [*dict.fromkeys(stat for stat in stats if stat in character.numbers), "to_hit", "damage"]
 
 
@@ -100,29 +100,29 @@ def entry_data(question: Question, sketch: Sketch, like: Entry | None, rewrite: 
     """With `rewrite`, `like` is the invention that is being edited."""
     if not sketch.name:
         raise InputError("Give it a name.")
-    data = {name: value for name, value in (like.data if like else {}).items() if rewrite or name not in _NOT_COPIED}
+    data = {name: value for name, value in (like.source if like else {}).items() if rewrite or name not in _NOT_COPIED}
     data |= {"kind": sketch.kind, "name": sketch.name}
     if sketch.summary or rewrite:
         data["summary"] = _as_text(question.character, sketch.summary)
     if like is None:
         data |= question.blueprint(sketch.kind)
-    elif like.kind == "item" and not rewrite:
-        data["tags"] = [*like.get("tags", ()), like.id]
+    elif like.kind == Kind.ITEM and not rewrite:
+        data["tags"] = [*like.own_tags, like.id]
     if (
-        sketch.kind in ("subclass", "ancestry")
+        sketch.kind in (Kind.SUBCLASS, Kind.ANCESTRY)
         and (owner := next((c.owner for c in question.choices), None))
         and owner.parent
     ):
         data["parent"] = owner.entry.key
     rules = [rule for rule in data.pop("rules", ()) if not rule.get(_MARK)]
     added: list[Json] = []
-    if sketch.kind == "spell" and sketch.level >= 0:
+    if sketch.kind == Kind.SPELL and sketch.level >= 0:
         data |= {"level": sketch.level, "takes": sketch.takes or data.get("takes", "action")}
     elif sketch.takes:
         added.append({"action": {"takes": sketch.takes}})
-    if sketch.kind == "skill":
+    if sketch.kind == Kind.SKILL:
         data["ability"] = sketch.ability
-    if sketch.kind == "item" and sketch.damage:
+    if sketch.kind == Kind.ITEM and sketch.damage:
         data["weapon"] = {"attack": "melee", **data.get("weapon", {}), "damage": sketch.damage}
         data["tags"] = data.get("tags") or ["proficient"]
     if sketch.stat and sketch.amount:

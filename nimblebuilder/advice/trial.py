@@ -8,13 +8,13 @@ from pathlib import Path
 from nimblebuilder import editing
 from nimblebuilder.advice.fill import fill
 from nimblebuilder.builds.build import Build
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.rules import Grant
+from nimblebuilder.model.words import Kind, Tag
 from nimblebuilder.packs.catalog import Catalog
-from nimblebuilder.packs.entry import Entry
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import Pack
 from nimblebuilder.rules.character import Character, resolve
-from nimblebuilder.rules.model import Held
-from nimblebuilder.rules.stats import Scope
 
 _GIVEN = ("talent", "spell", "option", "ruling")
 
@@ -27,12 +27,12 @@ def _sources(entry: Entry, catalog: Catalog) -> list[Entry]:
             other
             for kind in ("subclass", "class", "ancestry", "background")
             for other in catalog.of_kind(kind)
-            for rule in catalog.rules(other)
-            if rule.type == "grant" and any(catalog.get(ref, other.pack) is link for ref in rule.body["entries"])
+            for rule in catalog.rules_of(other, Grant)
+            if any(catalog.get(ref, other.pack) is link for ref in rule.entries)
         )
-        above = [link.get("parent"), *link.get("lists", ())]
+        above = [link.parent, *link.spell.lists]
         source = next(filter(None, (catalog.get(ref, link.pack) for ref in above if ref)), None)
-        source = source or (next(givers, None) if link.kind == "talent" else None)
+        source = source or (next(givers, None) if link.kind == Kind.TALENT else None)
         if source and source not in chain:
             chain.append(source)
     return chain[::-1]
@@ -44,25 +44,25 @@ def trial(library: Library, variant: Entry, edition: str, entry: Entry | None, l
     catalog = library.catalog(game, edition)
     entry = catalog.get(entry.key) if entry else None
     chain = _sources(entry, catalog) if entry else []
-    classes = [link for link in chain if link.kind == "class"] or catalog.of_kind("class")[:1]
-    build = Build.new(variant.id, edition, "Test character")
-    character = resolve(build.put("levels", [{"class": klass.key} for klass in classes[:1]] * level), library)
+    classes = [link for link in chain if link.kind == Kind.CLASS] or catalog.of_kind(Kind.CLASS)[:1]
+    build = Build(variant.id, edition, "Test character")
+    character = resolve(build.with_levels(*(klass.key for klass in classes[:1] for _ in range(level))), library)
     for link in chain:
         choice = next((c for c in character.choices if c.open and character.offers.offers(c, link)), None)
-        if link.kind == "module":
+        if link.kind == Kind.MODULE:
             character = resolve(editing.set_module(character, link, True), library)
-        elif link.kind == "item":
+        elif link.kind == Kind.ITEM:
             character = resolve(editing.add_item(character, catalog.usable(link), wear=True), library)
-        elif choice and link.key not in character.state.by_key:
+        elif choice and not character.holds(link):
             character = resolve(editing.pick(character, choice, link), library)
-    if entry and len(chain) == 1 and entry.kind in _GIVEN and entry.key not in character.state.by_key:
-        data = {"id": "gift", "kind": "option", "name": "Test", "tags": ["always-on"], "rules": [{"grant": entry.key}]}
-        gift = Pack({"id": "trial", "name": "Test"}, Path(), True, [Entry("trial:gift", "trial", data)])
+    if entry and len(chain) == 1 and entry.kind in _GIVEN and not character.holds(entry):
+        data = {
+            "id": "gift",
+            "kind": "option",
+            "name": "Test",
+            "tags": [Tag.ALWAYS_ON.value],
+            "rules": [{"grant": entry.key}],
+        }
+        gift = Pack({"id": "trial", "name": "Test"}, Path(), [(data, "")], built_in=True)
         library = library.with_packs([gift])
     return resolve(fill(resolve(character.build, library), random.Random(1)), library)
-
-
-def scope_of(character: Character, entry: Entry | None) -> Scope:
-    """Where one of the entry's formulas would be worked out."""
-    holdings = character.state.by_key.get(entry.key) if entry else None
-    return Scope(holdings[0] if holdings else Held(entry or character.variant))

@@ -10,8 +10,19 @@ from typing import Any
 
 from nimblebuilder import schemas
 from nimblebuilder.builds.build import FORMAT, Build
-from nimblebuilder.files import MAX_BYTES, InputError, dump_json, parse_json, read_bytes, within_size, write_atomic
+from nimblebuilder.files import (
+    MAX_BYTES,
+    InputError,
+    Json,
+    dump_json,
+    parse_json,
+    read_bytes,
+    within_size,
+    write_atomic,
+)
 from nimblebuilder.packs.lint import syntax_faults
+from nimblebuilder.packs.migrate import from_format_1
+from nimblebuilder.packs.pack import checked_entry
 
 PDF_KEY = "NimbleBuilds"
 MAX_IN_PDF = 1000
@@ -36,7 +47,7 @@ def read_builds(path: Path) -> list[Build]:
 
 
 def pack_for_pdf(builds: list[Build]) -> str:
-    return base64.b64encode(zlib.compress(dump_json([build.data for build in builds]))).decode()
+    return base64.b64encode(zlib.compress(dump_json([build.as_json() for build in builds]))).decode()
 
 
 def build_from(data: Any, file: Path | str) -> Build:
@@ -48,14 +59,25 @@ def build_from(data: Any, file: Path | str) -> Build:
         raise InputError("is a content pack, not a character. Load it with --pack, or install it", file)
     if "variant" not in data and "system" in data:
         raise InputError("looks like a Foundry VTT actor. Convert it first, with: nimblebuilder import", file)
-    for place, message in schemas.faults(data, "build"):
-        raise InputError(message, file, place)
+    if data.get("format") == 1:
+        data = _from_format_1(data)
+    for fault in schemas.faults(data, "build"):
+        raise InputError(fault.message, file, fault.place)
     for index, entry in enumerate(data.get("invented", ())):
-        for place, message in syntax_faults(entry):
-            raise InputError(message, file, f"invented[{index}].{place}")
-    return Build(data)
+        for fault in syntax_faults(entry):
+            raise InputError(fault.message, file, f"invented[{index}].{fault.place}")
+    return Build.from_json(data)
+
+
+def _from_format_1(data: Json) -> Json:
+    """Fields of the user's own make way for those that format 2 added. `rules.renamed` moves overrides to ids."""
+    data = {"x-rolled" if name == "rolled" else name: value for name, value in data.items()}
+    if isinstance(data.get("invented"), list):
+        data["invented"] = [from_format_1(e) if checked_entry(e, explain=False)[1] else e for e in data["invented"]]
+    return data
 
 
 def write_build(build: Build, path: Path) -> None:
-    build_from(build.data, path)  # never write a file that we could not open again
-    write_atomic(path, dump_json(build.data))
+    data = build.as_json()
+    build_from(data, path)  # never write a file that we could not open again
+    write_atomic(path, dump_json(data))

@@ -32,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         from nimblebuilder.cli import commands
 
-        status: int = getattr(commands, f"run_{command}")(args)
+        status = commands.RUN[command](args)
         sys.stdout.flush()
         return status
     except (InputError, DiceError) as error:

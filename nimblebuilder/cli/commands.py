@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from nimblebuilder.cli.report import as_json
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_file
 from nimblebuilder.files import InputError, write_atomic
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kind, Severity, Stat
 from nimblebuilder.notation.dice import parse_dice
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import Finding, is_pack, read_pack
@@ -23,7 +26,7 @@ from nimblebuilder.play.odds import armors, targets
 from nimblebuilder.play.primary import primary_odds
 from nimblebuilder.play.turn import Turn
 from nimblebuilder.rules import Character, resolve
-from nimblebuilder.rules.model import Problem
+from nimblebuilder.rules.records import Problem
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.text import as_text
 
@@ -54,7 +57,7 @@ def _read(path: Path, library: Library, variant: str = "") -> list[tuple[Charact
     return found
 
 
-def _tell(path: Path, problems: list[Problem]) -> None:
+def _tell(path: Path, problems: Iterable[Problem]) -> None:
     for problem in problems:
         print(f"{path}: {problem.severity}: {problem}", file=sys.stderr)
 
@@ -104,7 +107,7 @@ def run_check(args: Namespace) -> int:
         _print_json([asdict(finding) for finding in findings])
     else:
         print("\n".join(f"{f.file}: {f.severity}: {f.message}" for f in findings) or "No problems found.")
-    return 2 if unreadable else int(any(finding.severity == "error" for finding in findings))
+    return 2 if unreadable else int(any(finding.severity == Severity.ERROR for finding in findings))
 
 
 def run_export(args: Namespace) -> int:
@@ -121,21 +124,23 @@ def run_export(args: Namespace) -> int:
             characters.append(character)
             _tell(path, problems)
             try:
-                if portrait := character.build.get("portrait"):
+                if portrait := character.build.portrait:
                     stored_portrait(portrait)
             except InputError as error:
                 raise InputError(error.message, path, error.place) from error
     options = Options(args.paper, args.style, args.reference, args.blank)
     export = render(characters or [blank_character(library, args.variant)], options)
     write_atomic(args.output, export.data)
-    _tell(args.output, [Problem("warning", warning) for warning in export.warnings])
+    _tell(args.output, [Problem(Severity.WARNING, warning) for warning in export.warnings])
     return 0
 
 
 def run_list(args: Namespace) -> int:
     library = _library(args)
     character = blank_character(library, args.variant, args.edition)
-    entries = list(library.variants.values()) if args.kind == "variant" else character.catalog.of_kind(args.kind)
+    entries: list[Entry] = (
+        list(library.variants.values()) if args.kind == Kind.VARIANT else character.catalog.of_kind(args.kind)
+    )
     entries.sort(key=lambda entry: entry.name.casefold())
     rows = [{"id": e.id, "name": e.name, "summary": character.plain_summary(e), "pack": e.pack} for e in entries]
     if args.format == "json":
@@ -151,7 +156,7 @@ def run_odds(args: Namespace) -> int:
         raise InputError("--advantage and --disadvantage count stacks, from 0 up.")
     dice, library = parse_dice(args.dice), _library(args)
     tables = (blank_character(library, variant) for variant in library.variants)
-    rules = next((table for table in tables if table.stats.get("primary_die")), None)
+    rules = next((table for table in tables if table.stats.get(Stat.PRIMARY_DIE)), None)
     if rules is None:
         raise InputError("No installed variant rolls a Primary Die.")
     odds = primary_odds(dice, args.advantage - args.disadvantage, armors(rules))
@@ -166,7 +171,7 @@ def run_odds(args: Namespace) -> int:
     else:
         print(f"{dice}: misses {float(odds.miss):.1%}, crits {float(odds.crit):.1%}")
         for target in targets(rules):
-            print(f"  mean damage against {target['name'].lower()} armor: {float(odds.mean[target['id']]):.3f}")
+            print(f"  mean damage against {target.name.lower()} armor: {float(odds.mean[target.id]):.3f}")
     return 0
 
 
@@ -201,3 +206,15 @@ def run_import(args: Namespace) -> int:
     else:
         print(imported.report)
     return 0
+
+
+RUN: dict[str, Callable[[Namespace], int]] = {
+    "new": run_new,
+    "show": run_show,
+    "check": run_check,
+    "export": run_export,
+    "list": run_list,
+    "odds": run_odds,
+    "turn": run_turn,
+    "import": run_import,
+}

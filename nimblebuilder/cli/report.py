@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from nimblebuilder.files import Json
+from nimblebuilder.model.words import Tag, UseStat
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.model import Problem
+from nimblebuilder.rules.records import Problem
 from nimblebuilder.rules.uses import Use
 
 
@@ -13,21 +14,20 @@ def _given(**fields: object) -> Json:
 
 
 def _use(use: Use) -> Json:
-    saves = "save" in use.effect
     return {
         "name": use.name,
         **_given(
             level=use.level,
-            takes=use.takes,
-            cost=use.find("cost"),
-            feet=use.find("feet"),
+            takes=str(use.takes),
+            cost=use.find(UseStat.COST),
+            feet=use.find(UseStat.FEET),
             range=use.range,
             to_hit=use.to_hit,
-            save=use.effect.get("save"),
-            dc=use.find("dc") if saves else None,
+            save=use.effect.save,
+            dc=use.find(UseStat.DC) if use.effect.save else None,
             damage=str(use.damage) if use.damage else None,
             damage_type=use.damage_type,
-            strikes=use.strikes if "attack-roll" in use.tags or use.strikes > 1 else None,
+            strikes=use.strikes if Tag.ATTACK_ROLL in use.tags or use.strikes > 1 else None,
         ),
         "summary": use.summary,
     }
@@ -42,20 +42,20 @@ def as_json(character: Character, problems: list[Problem]) -> Json:
         **_given(edition=character.build.edition),
         "ancestry": character.ancestry,
         "background": character.background,
-        "classes": [{"name": klass.name, "level": level} for klass, level in character.state.class_levels.items()],
-        "modules": [module.id for module in character.state.modules],
-        "stats": character.numbers,
+        "classes": [{"name": klass.name, "level": level} for klass, level in character.class_levels.items()],
+        "modules": [module.id for module in character.modules],
+        "stats": dict(character.numbers),
         "attacks": [{"damage": "0", **_use(use)} for use in character.attacks],
         "actions": [_use(use) for use in character.actions],
         "spellcasting": [
-            _given(name=c.name, ability=c.ability, dc=use.find("dc"), to_hit=use.to_hit) for c, use in castings
+            _given(name=c.name, ability=c.ability, dc=use.find(UseStat.DC), to_hit=use.to_hit) for c, use in castings
         ],
         "spells": [{"level": 0, "cost": None, **_use(use)} for use in character.spells],
         "unprepared": [{"name": use.name, "level": use.level} for use in character.unprepared],
         "talents": [
             {"name": talent.name, "summary": talent.summary, **_given(note=talent.note)} for talent in character.talents
         ],
-        "resources": [{"name": r.name, "uses": r.uses, "per": r.per} for r in character.resources],
+        "resources": [{"name": r.name, "uses": r.uses, "per": str(r.per or "")} for r in character.resources],
         "items": [
             {
                 "name": item.entry.name,

@@ -1,6 +1,6 @@
 """Every way to make a new build from an old one. An edit takes a character and gives the next build."""
 
-from nimblebuilder.editing.abilities import place_score, set_method
+from nimblebuilder.editing.abilities import place_score, roll_first, set_method
 from nimblebuilder.editing.choices import answer, answers, pick, unpick
 from nimblebuilder.editing.equipment import add_item, change_item, set_coins
 from nimblebuilder.editing.inventions import hand_over, invent
@@ -18,6 +18,7 @@ __all__ = [
     "pick",
     "place_score",
     "remove_level",
+    "roll_first",
     "roll_hit_points",
     "set_class",
     "set_coins",

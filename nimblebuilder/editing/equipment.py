@@ -2,42 +2,52 @@
 
 from __future__ import annotations
 
-from typing import Any
+from dataclasses import replace
 
-from nimblebuilder.builds.build import Build
+from nimblebuilder.builds.build import Build, ItemLine
 from nimblebuilder.editing.choices import without_stale_answers
-from nimblebuilder.files import Json
-from nimblebuilder.packs.entry import Entry
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Mode
 from nimblebuilder.rules.character import Character
-from nimblebuilder.rules.inventory import usually_equipped
 
 
-def change_item(character: Character, entry: Entry, **changes: Any) -> Build:
+def change_item(
+    character: Character,
+    entry: Entry,
+    *,
+    quantity: int | None = None,
+    equipped: int | None = None,
+    attuned: bool | None = None,
+    two_hands: bool | None = None,
+) -> Build:
     """`quantity` is the total to carry; the build stores how that differs from what the rules grant."""
-    build, item = character.build, character.state.items.get(entry.key)
-    ref = next((ref for ref in build.items if character.state.get(ref) is entry), entry.key)
-    line = {**build.items.get(ref, {}), **changes}
-    if "quantity" in changes:
-        grants = character.state.by_key.get(entry.key, ())
-        granted = item.granted if item else sum(held.how.get("quantity", 1) for held in grants if held.mode == "have")
-        line = {**(line if changes["quantity"] > 0 else {}), "quantity": changes["quantity"] - granted}
-    kept = {name: value for name, value in line.items() if value or name == "equipped"}
-    return without_stale_answers(character, build.put("items", ref, kept))
+    build = character.build
+    ref = next((ref for ref in build.items if character.entry(ref) is entry), entry.key)
+    line = build.items.get(ref, ItemLine())
+    line = replace(
+        line,
+        equipped=line.equipped if equipped is None else equipped,
+        attuned=line.attuned if attuned is None else attuned,
+        two_hands=line.two_hands if two_hands is None else two_hands,
+    )
+    if quantity is not None:
+        granted = sum(held.how.quantity for held in character.sources(entry) if held.mode == Mode.HAVE)
+        line = replace(line if quantity > 0 else ItemLine(), quantity=quantity - granted)
+    return without_stale_answers(character, build.with_item(ref, line))
 
 
-def add_item(character: Character, entry: Entry, wear: bool = False) -> Build:
+def add_item(character: Character, entry: Entry, wear: bool = False, count: int = 1) -> Build:
     """With `wear`, it is worn and attuned even where that breaks a limit; otherwise only if there is room."""
-    item = character.state.items.get(entry.key)
-    changes: Json = {"quantity": item.quantity + 1 if item else 1}
+    item = character.carried(entry)
+    quantity = count + (item.quantity if item else 0)
     if wear:
-        chosen = character.build.items.get(entry.key, {}).get("equipped", 0)
-        changes["equipped"] = chosen + 1 if entry.get("slot") else changes["quantity"]
-        changes["attuned"] = bool(entry.get("attunement"))
-    elif entry.get("slot") and not item:
-        changes["equipped"] = usually_equipped(character.state, entry, 1)
-    return change_item(character, entry, **changes)
+        worn = character.build.items.get(entry.key, ItemLine()).equipped or 0
+        equipped = worn + 1 if entry.gear.slot else quantity
+        return change_item(character, entry, quantity=quantity, equipped=equipped, attuned=entry.gear.attunement)
+    if entry.gear.slot and not item:
+        return change_item(character, entry, quantity=quantity, equipped=int(character.has_room_to_wear(entry)))
+    return change_item(character, entry, quantity=quantity)
 
 
 def set_coins(character: Character, coin: str, total: int) -> Build:
-    change = character.build.get("coins", coin, default=0) + total - character.stats.get(coin)
-    return character.build.put("coins", coin, change or None)
+    return character.build.with_coins(coin, character.build.coins.get(coin, 0) + total - character.stats.get(coin))

@@ -6,14 +6,17 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from nimblebuilder import schemas
 from nimblebuilder.builds.build import Build
 from nimblebuilder.builds.store import read_builds
 from nimblebuilder.files import InputError
+from nimblebuilder.model.variant import Variant
+from nimblebuilder.model.words import Severity
+from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import Pack, pack_from
 from nimblebuilder.rules.character import Character, resolve
-from nimblebuilder.rules.legality import shape_problems
-from nimblebuilder.rules.model import Problem, listed
+from nimblebuilder.rules.records import Problem
 
 
 @dataclass
@@ -32,42 +35,50 @@ def open_file(path: Path, library: Library) -> list[Opened]:
 def open_build(build: Build, library: Library, path: Path, prefer_carried: Collection[str] = ()) -> Opened:
     """An installed pack wins over the carried copy, unless its id is in `prefer_carried`."""
     notices, differing, packs = [], {}, []
-    for index, data in enumerate(build.get("packs", default=[])):
+    for index, data in enumerate(build.packs):
         try:
             carried = pack_from(data, path)
         except InputError as error:
             notices.append(
-                Problem("warning", f"A carried pack cannot be used: {error.detail}.", place=f"packs[{index}]")
+                Problem(Severity.WARNING, f"A carried pack cannot be used: {error.detail}.", place=f"packs[{index}]")
             )
             continue
         installed = library.packs.get(carried.id)
         if installed is None:
             packs.append(carried)
             notices.append(
-                Problem("note", f"The pack {carried.name} is not installed, so the character's own copy is used.")
+                Problem(
+                    Severity.NOTE, f"The pack {carried.name} is not installed, so the character's own copy is used."
+                )
             )
         elif changed := _changes(carried, installed):
             differing[carried.id] = changed
             if carried.id in prefer_carried:
                 ours = {entry.id for entry in carried.entries}
-                carried.entries += [entry for entry in installed.entries if entry.id not in ours]
-                packs.append(carried)
+                packs.append(carried.with_entries(entry for entry in installed.entries if entry.id not in ours))
             else:
                 message = f"The installed pack {installed.name} is used, and differs from the character's copy"
-                notices.append(Problem("warning", f"{message} in {listed(changed)}."))
+                notices.append(Problem(Severity.WARNING, f"{message} in {listed(changed)}."))
                 if gone := [e for e in carried.entries if e.id not in _ids(installed)]:
-                    packs.append(Pack(installed.data, installed.path, installed.built_in, [*installed.entries, *gone]))
+                    packs.append(installed.with_entries(gone))
     try:
         character = resolve(build, library.with_packs(packs) if packs else library)
     except InputError as error:
         raise InputError(error.message, path, error.place) from error
-    return Opened(character, shape_problems(build, character.variant) + notices, differing)
+    return Opened(character, _shape_problems(build, character.variant) + notices, differing)
+
+
+def _shape_problems(build: Build, variant: Variant) -> list[Problem]:
+    """Check the file against the one of our JSON Schemas that its variant names."""
+    if not isinstance(variant.schema, str) or variant.schema not in schemas.build_names():
+        return []
+    return [Problem(Severity.ERROR, f.sentence, place=f.place) for f in schemas.faults(build.as_json(), variant.schema)]
 
 
 def _ids(pack: Pack) -> set[str]:
-    return {name for entry in pack.entries for name in (entry.id, *entry.get("former_ids", ()))}
+    return {name for entry in pack.entries for name in (entry.id, *entry.former_ids)}
 
 
 def _changes(carried: Pack, installed: Pack) -> list[str]:
-    current = {entry.id: entry.data for entry in installed.entries}
-    return [entry.name for entry in carried.entries if current.get(entry.id) != entry.data]
+    current = {entry.id: entry.source for entry in installed.entries}
+    return [entry.name for entry in carried.entries if current.get(entry.id) != entry.source]

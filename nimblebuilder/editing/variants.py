@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
-from nimblebuilder.packs.entry import Entry
+from nimblebuilder.model.entry import Entry
 from nimblebuilder.rules.character import Character, resolve
 
 
 def set_module(character: Character, module: Entry, on: bool) -> Build:
     """Only a difference from the variant's own setting is stored."""
-    usual = any(
-        character.state.get(ref, character.variant.pack) is module for ref in character.variant.get("modules", ())
-    )
-    switches = character.build.get("modules", default={})
-    kept = {ref: value for ref, value in switches.items() if character.state.get(ref) is not module}
-    name = module.id if character.state.get(module.id) is module else module.key
-    return character.build.put("modules", kept if on == usual else {**kept, name: on})
+    usual = any(character.entry(ref, character.variant.pack) is module for ref in character.variant.modules)
+    kept = {ref: value for ref, value in character.build.modules.items() if character.entry(ref) is not module}
+    name = module.id if character.entry(module.id) is module else module.key
+    return replace(character.build, modules=kept if on == usual else {**kept, name: on})
 
 
 def set_variant(character: Character, variant: Entry) -> Build:
@@ -24,13 +23,14 @@ def set_variant(character: Character, variant: Entry) -> Build:
     library = character.library
     if library.game_of(variant) != library.game_of(character.variant):
         raise InputError(f"{variant.name} is a different game from {character.variant.name}; they share no content.")
-    plain = character.build.put("variant", variant.id)
+    plain = replace(character.build, variant=variant.id)
     if variant.id == character.variant.id:
         return plain
-    own = resolve(plain.put("modules", None), library).state
-    barred = {own.get(ref, module.pack) for module in own.modules for ref in module.get("excludes", ())}
-    switches = character.build.get("modules", default={})
-    return plain.put("modules", {ref: on for ref, on in switches.items() if not (on and own.get(ref) in barred)})
+    own = resolve(replace(plain, modules={}), library)
+    barred = {own.entry(ref, entry.pack) for entry in own.modules for ref in entry.module.excludes}
+    return replace(
+        plain, modules={ref: on for ref, on in plain.modules.items() if not (on and own.entry(ref) in barred)}
+    )
 
 
 def set_edition(character: Character, edition: str) -> Build:
@@ -38,4 +38,4 @@ def set_edition(character: Character, edition: str) -> Build:
     build = character.build
     if edition != build.edition and (build.levels or build.choices or build.items):
         raise InputError("The editions share no classes or ancestries. Start a new character to use the other one.")
-    return build.put("edition", edition)
+    return replace(build, edition=edition)

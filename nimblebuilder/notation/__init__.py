@@ -1,1 +1,1 @@
-"""The small languages that packs are written in: formulas, dice and tag filters."""
+"""The small languages that packs are written in: text in, values out."""

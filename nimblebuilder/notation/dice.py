@@ -30,6 +30,14 @@ class Dice:
             return str(max(0, self.flat))
         return f"{dice}{self.flat:+d}" if self.flat else dice
 
+    @property
+    def lowest(self) -> int:
+        return sum(count for count, _ in self.groups) + self.flat
+
+    @property
+    def highest(self) -> int:
+        return sum(count * sides for count, sides in self.groups) + self.flat
+
     def __add__(self, other: Dice) -> Dice:
         return Dice(self.groups + other.groups, self.flat + other.flat)
 

@@ -53,17 +53,6 @@ MATHS: dict[str, Callable[..., float]] = {
 QUERIES = frozenset({"has", "count", "worn", "attuned", "proficient", "expert", "tagged", "taken", "since"})
 NAMERS = frozenset({"picks", "names", "worn_names", "attuned_names"})
 
-# Numbers that each attack, spell and action has for itself.
-USE_STATS = frozenset(
-    {"mod", "to_hit", "dc", "damage", "heal", "die", "flat_die", "strikes", "spell_level"}
-    | {"crits", "crit_range", "crit_dice", "crit_damage", "disadvantage", "target_advantage"}
-    | {"cost", "feet", "gains", "gains_feet"}
-)
-# Names that the engine supplies where they make sense.
-LOCALS = frozenset(
-    {"level", "classes", "class_level", "first_class", "spell_cap", "bonus", "dice", "hit_die", "roll", "weight"}
-)
-
 _PLACEHOLDER = re.compile(r"(\{\{|\}\}|\{[^{}]+\})")  # a doubled brace stands for itself
 
 warnings.filterwarnings("ignore", module="<formula>")  # Python's own remarks on such text as "1if"

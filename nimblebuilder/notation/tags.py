@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Set
-from dataclasses import dataclass
 from functools import lru_cache
 
 
-@dataclass(frozen=True)
 class Filter:
-    wanted: tuple[frozenset[str], ...]
-    unwanted: frozenset[str]
+    __slots__ = ("terms", "unwanted", "wanted")
+
+    def __init__(self, *terms: str) -> None:
+        self.terms = terms
+        self.wanted = tuple(_alternatives(term) for term in terms if not term.startswith("!"))
+        self.unwanted = frozenset(tag for term in terms if term.startswith("!") for tag in _alternatives(term))
 
     def matches(self, tags: Set[str]) -> bool:
         for alternatives in self.wanted:
@@ -19,10 +21,10 @@ class Filter:
         return self.unwanted.isdisjoint(tags)
 
 
+def _alternatives(term: str) -> frozenset[str]:
+    return frozenset(tag.strip() for tag in term.lstrip("!").split("|"))
+
+
 @lru_cache(maxsize=20_000)
 def tag_filter(*terms: str) -> Filter:
-    def split(term: str) -> frozenset[str]:
-        return frozenset(tag.strip() for tag in term.lstrip("!").split("|"))
-
-    unwanted = frozenset(tag for term in terms if term.startswith("!") for tag in split(term))
-    return Filter(tuple(split(term) for term in terms if not term.startswith("!")), unwanted)
+    return Filter(*terms)

@@ -6,16 +6,25 @@ import difflib
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from functools import cached_property
+from typing import TypeVar
 
 from nimblebuilder.files import InputError, Json
-from nimblebuilder.notation.formula import LOCALS, USE_STATS, stat_name
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.rules import Modify, Rule
+from nimblebuilder.model.variant import Variant
+from nimblebuilder.model.words import LOCALS, USE_STATS, Family, Kind, Stat, Tag
+from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.notation.tags import Filter, tag_filter
-from nimblebuilder.packs.entry import Entry, Rule, fold
+from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.pack import Pack
+from nimblebuilder.packs.parse import made_from, rules_from, standing_in, written_rules
 
 MAX_HINTS = 20
+
+_Rule = TypeVar("_Rule", bound=Rule)
+_Entry = TypeVar("_Entry", bound=Entry)
 
 
 class Catalog:
@@ -27,23 +36,24 @@ class Catalog:
         self._by_id: dict[str, str] = {}
         self._moved: dict[str, str] = {}
         self._hints: dict[tuple[str, str], str] = {}
+        self._by_kind: defaultdict[str, list[Entry]] = defaultdict(list)
         self._made: dict[str, Entry] = {}
-        self._rules: dict[Entry, list[Rule]] = {}
+        self._rules: dict[Entry, Sequence[Rule]] = {}
         for pack in packs:
             for entry in pack.entries:
                 self._add(entry)
         self.entries = list(self._by_key.values())
+        for entry in self.entries:
+            self._by_kind[entry.kind].append(entry)
 
     def _add(self, entry: Entry) -> None:
-        original = self.get(entry.get("replaces"), entry.pack) if entry.get("replaces") else None
+        original = self.get(entry.replaces, entry.pack) if entry.replaces else None
         self._by_id.setdefault(entry.id, entry.key)
-        for former in entry.get("former_ids", ()):
+        for former in entry.former_ids:
             self._moved[former if ":" in former else f"{entry.pack}:{former}"] = entry.key
         if original:
-            # The stand-in takes the original's key, so that saved choices and formulas find it.
             self._moved[entry.key] = original.key
-            data = {**entry.data, "aliases": [*entry.get("aliases", ()), entry.id, original.name]}
-            entry = Entry(original.key, entry.pack, data, entry.file)
+            entry = standing_in(entry, original)
         self._by_key[entry.key] = entry
 
     def get(self, ref: str, pack: str = "") -> Entry | None:
@@ -52,7 +62,7 @@ class Catalog:
             return entry
         if "+" in ref:
             magic, base = (self.get(part, pack) for part in ref.split("+", 1))
-            return self.make(magic, base) if magic and base and "made_from" in magic.data else None
+            return self.make(magic, base) if magic and base and magic.gear.made_from else None
         keys = [ref] if ":" in ref else [*(f"{p}:{ref}" for p in self._reach.get(pack, ())), self._by_id.get(ref, "")]
         for key in keys:
             moved = self._moved.get(key, key)
@@ -63,15 +73,15 @@ class Catalog:
     def make(self, magic: Entry, base: Entry) -> Entry:
         key = f"{magic.key}+{base.key}"
         if key not in self._made:
-            self._made[key] = magic.made_from(base)
+            self._made[key] = made_from(magic, base)
         return self._made[key]
 
     def bases(self, magic: Entry) -> list[Entry]:
         """What an item such as "Weapon +1" can be made from, its usual base first."""
-        recipe = magic.get("made_from")
-        found = self.select(tag_filter("item", "!magic", *recipe["from"])) if recipe else []
-        plain = [entry for entry in found if "made_from" not in entry.data]
-        return sorted(plain, key=lambda entry: entry.id != recipe.get("usually"))
+        if not (recipe := magic.gear.made_from):
+            return []
+        found = self.select(tag_filter(Kind.ITEM, f"!{Tag.MAGIC}", *recipe.bases.terms))
+        return sorted((e for e in found if not e.gear.made_from), key=lambda entry: entry.id != recipe.usually)
 
     def usable(self, entry: Entry) -> Entry:
         """The entry itself or, if it has to be made from something, its usual form."""
@@ -95,7 +105,7 @@ class Catalog:
         return [tag for tag, entries in self._by_tag.items() if entries[0].key != tag and entries[0].id != tag]
 
     def of_kind(self, kind: str) -> list[Entry]:
-        return [entry for entry in self._by_tag.get(kind, ()) if entry.kind == kind]
+        return list(self._by_kind.get(kind, ()))
 
     def candidates(self, wanted: Filter, loose: Set[str] = frozenset()) -> Iterable[Entry]:
         """A short list that holds every match, even if the `loose` tags are later put on more entries."""
@@ -106,13 +116,22 @@ class Catalog:
     def select(self, wanted: Filter) -> list[Entry]:
         return [entry for entry in self.candidates(wanted) if wanted.matches(entry.tags)]
 
-    def rules(self, entry: Entry) -> list[Rule]:
+    def rules(self, entry: Entry) -> Sequence[Rule]:
+        if not entry.has_rules:
+            return ()
         if (rules := self._rules.get(entry)) is None:
-            read = (Rule.read(data, entry.key) for written in entry.written_rules for data in self.expand(written))
-            rules = [rule for rule in read if rule]
+            rules = rules_from((data for written in written_rules(entry) for data in self.expand(written)), entry)
             if entry.pack in self.packs:
                 self._rules[entry] = rules
         return rules
+
+    def rules_of(self, entry: Entry, shape: type[_Rule]) -> list[_Rule]:
+        return [rule for rule in self.rules(entry) if isinstance(rule, shape)]
+
+    def rules_for(self, variant: Variant, others: Collection[Entry]) -> list[Rule]:
+        """The variant's "each" rules, for entries that are in no pack, such as an invented skill."""
+        general = [rule for rule in written_rules(variant) if "each" in rule] if others else []
+        return rules_from((data for rule in general for data in self.expand(rule, others)), variant)
 
     def expand(self, rule: Json, among: Iterable[Entry] | None = None) -> Iterator[Json]:
         """A rule with "each" stands for one copy for every entry that matches."""
@@ -121,7 +140,7 @@ class Catalog:
             return
         text, wanted = json.dumps(rule), tag_filter(*rule["each"])
         for entry in self.select(wanted) if among is None else (e for e in among if wanted.matches(e.tags)):
-            words = {"id": entry.id, "stat": stat_name(entry.id), "ability": entry.get("ability", "0")}
+            words = {"id": entry.id, "stat": stat_name(entry.id), "ability": entry.ability or "0"}
             copy = text
             for name, word in words.items():
                 copy = copy.replace(f"${name}", word)
@@ -130,15 +149,18 @@ class Catalog:
     @cached_property
     def stat_names(self) -> frozenset[str]:
         """Every name that a formula may use."""
-        names = {*LOCALS, *USE_STATS, *(f"slots_{level}" for level in range(1, 10))}
+        names = {*LOCALS, *USE_STATS, *(Family.SLOTS.of(level) for level in range(1, 10))}
         for entry in self.entries:
-            names.update(rule.body["stat"] for rule in self.rules(entry) if rule.type == "modify")
-            if entry.kind == "class":
-                names.add(f"{stat_name(entry.id)}_level")
-            elif entry.kind == "ability":
-                names |= {stat_name(entry.id), f"{stat_name(entry.id)}_score"}
-            elif entry.kind == "progression" and "pool" in entry.data:
-                names |= {f"{entry.get('pool')}_slots", f"{entry.get('pool')}_level"}
+            names.update(rule.stat for rule in self.rules_of(entry, Modify))
+            if isinstance(entry, Variant):
+                names.update(roll.stat for roll in entry.rolls)
+                names.update(entry.coins, [Stat.HP] if entry.hit_points else [])
+            elif entry.kind == Kind.CLASS:
+                names.add(Family.CLASS_LEVEL.of(entry.id))
+            elif entry.kind == Kind.ABILITY:
+                names |= {stat_name(entry.id), Family.SCORE.of(entry.id)}
+            elif pool := entry.progression.pool:
+                names |= {Family.POOL_SLOTS.of(pool), Family.CLASS_LEVEL.of(pool)}
         return frozenset(names)
 
     def hint(self, name: str, sort: str) -> str:
@@ -147,23 +169,25 @@ class Catalog:
             self._hints[name, sort] = nearest(name, self.stat_names if sort == "stat" else self.ids)
         return self._hints.get((name, sort), "")
 
+    @property
+    def has_moved(self) -> bool:
+        return bool(self._moved)
+
     def current_key(self, text: str) -> str:
         """A choice's key, with each former id in it replaced by the entry's present one."""
-        if not self._moved:
-            return text
         return re.sub(r"[\w-]+:[\w-]+", lambda found: e.key if (e := self.get(found[0])) else found[0], text)
 
     def named(self, name: str, kind: str) -> Entry:
         """The entry that a person means by a name or id."""
         entries = self.of_kind(kind)
-        if kind == "item" and not matching(name, entries):
+        if kind == Kind.ITEM and not matching(name, entries):
             entries = [self.make(magic, base) for magic in entries for base in self.bases(magic)] + entries
         if found := matching(name, entries):
             return self.usable(found[-1])
         raise unknown_name(kind, name, [entry.name for entry in entries])
 
 
-def matching(name: str, entries: Iterable[Entry]) -> list[Entry]:
+def matching(name: str, entries: Iterable[_Entry]) -> list[_Entry]:
     folded, key = fold(name), name.strip().lower()
     return [entry for entry in entries if folded in entry.spellings or entry.key == key]
 

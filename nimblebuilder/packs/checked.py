@@ -39,7 +39,7 @@ class CheckedFiles:
             return unchecked_pack(reparse_json(raw), path)
         written = parse_json(raw, path)
         pack = pack_from(written, path)
-        if not pack.findings and {**pack.data, "entries": [entry.data for entry in pack.entries]} == written:
+        if not pack.findings and pack.as_json() == written:
             self._now.add(digest)
         return pack
 

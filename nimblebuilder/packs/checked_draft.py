@@ -11,14 +11,17 @@ from pathlib import Path
 from typing import Any
 
 from nimblebuilder import schemas
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.variant import Variant
+from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.packs.catalog import Catalog
 from nimblebuilder.packs.draft import Draft, DraftEntry, field_of, new_id
-from nimblebuilder.packs.entry import Entry
 from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.lint import Fault, fields
+from nimblebuilder.packs.lint import references_in
 from nimblebuilder.packs.pack import MAX_ENTRIES, SAME_ID, Pack, checked_entry
 from nimblebuilder.packs.review import catalogs_for, cycles, references
+from nimblebuilder.schemas import Fault
 
 
 @lru_cache(maxsize=MAX_ENTRIES + 1000)
@@ -31,7 +34,7 @@ class CheckedDraft:
 
     def __init__(self, draft: Draft, library: Library) -> None:
         self.draft = draft
-        self.head_faults = [Fault(*fault) for fault in schemas.faults(draft.head, "pack#/$defs/head")]
+        self.head_faults = schemas.faults(draft.head, "pack#/$defs/head")
         wanted = [] if any(f.place.startswith("requires") for f in self.head_faults) else draft.head.get("requires", [])
         self.head_faults += [
             Fault(f"requires[{index}]", f'the pack "{needed}" is not installed and switched on')
@@ -42,7 +45,7 @@ class CheckedDraft:
         head = {} if self.head_faults else draft.head
         name, requires = field_of(draft.head, "name"), [needed for needed in wanted if needed in library.packs]
         self.pack = Pack({**head, "id": draft.id or "draft", "name": name, "requires": requires}, Path())
-        self.entries: dict[int, Entry] = {}
+        sound: list[int] = []
         self._faults: defaultdict[int, list[Fault]] = defaultdict(list)
         taken = set()
         for index, entry in enumerate(draft.entries):
@@ -51,8 +54,9 @@ class CheckedDraft:
                 self._faults[index] += faults or [SAME_ID]
             else:
                 taken.add(data["id"])
-                self.entries[index] = Entry(f"{self.pack.id}:{data['id']}", self.pack.id, data)
-        self.pack.entries = list(self.entries.values())
+                sound.append(index)
+                self.pack.written.append((data, ""))
+        self.entries = dict(zip(sound, self.pack.entries, strict=True))
         self.library = library.with_packs([self.pack])
         self._catalogs = catalogs_for(self.pack, self.library) or [Catalog([self.pack], {})]
 
@@ -62,8 +66,8 @@ class CheckedDraft:
         return self._catalogs[0]
 
     @property
-    def variants(self) -> list[Entry]:
-        games = self.library.inherited(self.pack.id, "game")
+    def variants(self) -> list[Variant]:
+        games = self.library.games_of(self.pack.id)
         return [v for v in self.library.variants.values() if self.library.game_of(v) in games or not games]
 
     @cached_property
@@ -74,19 +78,21 @@ class CheckedDraft:
         if (entry := self.entries.get(index)) is None:
             return self._faults[index]
         dangling = min((list(references(entry, catalog)) for catalog in self._catalogs), key=len)
-        return dangling + [fault for owner, fault in self._cycles if owner.data is entry.data]
+        return dangling + [
+            fault for owner, fault in self._cycles if (owner.pack, owner.written_id) == (entry.pack, entry.id)
+        ]
 
     def in_play(self, index: int) -> Entry | None:
         """The entry as characters meet it: one that replaces another has taken that one's key."""
         return self.catalog.get(self.entries[index].key) if index in self.entries else None
 
     def named_by(self, entry: Entry) -> list[Entry]:
-        refs = (text for _, kind, text in fields(entry.data) if kind == "reference")
+        refs = references_in(entry)
         return list(filter(None, (self.catalog.get(ref, entry.pack) for ref in refs)))
 
     def referrers(self, index: int) -> list[Entry]:
         target = self.in_play(index)
-        if target is None or target.get("replaces"):
+        if target is None or target.replaces:
             return []
         ours = (entry for entry in self.catalog.entries if not self.catalog.packs[entry.pack].built_in)
         return [entry for entry in ours if entry is not target and target in self.named_by(entry)]
@@ -98,7 +104,7 @@ class CheckedDraft:
         return replace(draft, head={**draft.head, "requires": [*requires, entry.pack]})
 
     def with_replacement(self, original: Entry) -> Draft:
-        data = {name: value for name, value in original.data.items() if name not in ("former_ids", "replaces")}
+        data = {name: value for name, value in original.source.items() if name not in ("former_ids", "replaces")}
         return self._requiring(original).adding(
             {**data, "id": new_id(original.id, self.draft.ids), "replaces": original.key}
         )
@@ -106,17 +112,17 @@ class CheckedDraft:
     def with_copy(self, original: Entry, name: str) -> Draft:
         """A variant's copy builds on it. A class's copy gets its own copy of each feature that counts its levels."""
         own_id = new_id(name, self.draft.ids | self.catalog.ids)
-        data = {k: v for k, v in original.data.items() if k not in ("aliases", "former_ids", "replaces", "default")}
-        if original.kind == "variant":
-            modules = self.library.variant(original.id).get("modules", [])
+        data = {k: v for k, v in original.source.items() if k not in ("aliases", "former_ids", "replaces", "default")}
+        if original.kind == Kind.VARIANT:
+            modules = self.library.variant(original.id).modules
             data = {"id": "", "kind": "variant", "name": "", "summary": original.summary}
-            data |= {"based_on": original.id, "modules": modules}
+            data |= {"based_on": original.id, "modules": list(modules)}
         data |= {"id": own_id, "name": name}
-        if original.kind != "class":
+        if original.kind != Kind.CLASS:
             return self._requiring(original).adding(data)
         level = re.compile(rf"\b{stat_name(original.id)}_level\b")
-        features = {e.id: e for e in self.named_by(original) if level.search(json.dumps(e.data))}
-        text = json.dumps([*(feature.data for feature in features.values()), data])
+        features = {e.id: e for e in self.named_by(original) if level.search(json.dumps(e.source))}
+        text = json.dumps([*(feature.source for feature in features.values()), data])
         for old in features:
             text = text.replace(json.dumps(old), json.dumps(new_id(f"{own_id}-{old}", self.draft.ids)))
         return self._requiring(original).adding(*json.loads(level.sub(f"{stat_name(own_id)}_level", text)))

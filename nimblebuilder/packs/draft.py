@@ -11,7 +11,8 @@ from typing import Any
 
 from nimblebuilder import schemas
 from nimblebuilder.files import InputError, Json, bundled, dump_json, home, make_folder, read_bytes, write_atomic
-from nimblebuilder.packs.entry import OWN, fold
+from nimblebuilder.model.words import OWN
+from nimblebuilder.notation.text import fold, numbered
 from nimblebuilder.packs.pack import FORMAT, MAX_ENTRIES, entries_in, pack_files, read_inside
 
 SCHEMA = "../schemas/pack.schema.json"  # from the folder of installed packs
@@ -20,7 +21,7 @@ SCHEMA = "../schemas/pack.schema.json"  # from the folder of installed packs
 def new_id(name: str, taken: Collection[str], fallback: str = "entry") -> str:
     """An id is made once, from the first name, and never again."""
     stem = re.sub("-+", "-", fold(name).encode("ascii", "ignore").decode()).strip("-")[:60] or fallback
-    return next(found for n in range(1, len(taken) + 2) if (found := f"{stem}{f'-{n}' * (n > 1)}") not in taken)
+    return next(found for n in range(1, len(taken) + 2) if (found := numbered(stem, n, "-")) not in taken)
 
 
 def field_of(data: Any, name: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nimblebuilder.files import InputError, home, read_bytes, write_atomic
+from nimblebuilder.notation.text import numbered
 from nimblebuilder.packs.checked import CheckedFiles
 from nimblebuilder.packs.pack import Finding, Pack
 
@@ -37,7 +38,9 @@ def _switched_off() -> list[str]:
 
 
 def set_enabled(path: Path, enabled: bool) -> None:
-    names = [name for name in _switched_off() if name != path.name] + [path.name] * (not enabled)
+    names = [name for name in _switched_off() if name != path.name]
+    if not enabled:
+        names.append(path.name)
     write_atomic(home() / "disabled-packs.txt", "".join(f"{name}\n" for name in names).encode(errors="replace"))
 
 
@@ -54,5 +57,5 @@ def read_installed() -> list[Installed]:
 
 
 def free_path(pack_id: str) -> Path:
-    paths = (packs_folder() / f"{pack_id}{f'-{n}' * (n > 1)}.json" for n in range(1, 100_000))
+    paths = (packs_folder() / f"{numbered(pack_id, n, '-')}.json" for n in range(1, 100_000))
     return next(path for path in paths if not path.exists())

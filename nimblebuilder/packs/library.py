@@ -7,10 +7,12 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from nimblebuilder.files import bundled
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.variant import Variant
 from nimblebuilder.packs.catalog import Catalog, matching, unknown_name
-from nimblebuilder.packs.entry import Entry
 from nimblebuilder.packs.installed import Installed, read_installed
 from nimblebuilder.packs.pack import Finding, Pack, read_built_in, read_pack
+from nimblebuilder.packs.parse import variant_from
 
 
 @cache
@@ -68,46 +70,38 @@ class Library:
         """The pack, and then all that it requires."""
         return self._reach[pack_id]
 
-    def inherited(self, pack_id: str, field: str) -> list[str]:
-        """The games or editions that a pack belongs to."""
-        packs = [self.packs[p] for p in self._reach[pack_id] if p in self.packs]
-        return list(dict.fromkeys(pack.data[field] for pack in packs if field in pack.data))
-
     def game_of(self, variant: Entry) -> str:
-        return next(iter(self.inherited(variant.pack, "game")), "")
+        return next(iter(self.games_of(variant.pack)), "")
 
     def _in_game(self, game: str) -> list[Pack]:
-        return [pack for pack in self._usable if game in (self.inherited(pack.id, "game") or [game])]
+        return [pack for pack in self._usable if game in (self.games_of(pack.id) or [game])]
 
     def editions(self, game: str) -> list[str]:
         """The game's editions, the default first."""
-        return sorted({pack.data["edition"] for pack in self._in_game(game) if "edition" in pack.data})
+        return sorted({pack.edition for pack in self._in_game(game) if pack.edition})
 
     def catalog(self, game: str, edition: str = "") -> Catalog:
         if (game, edition) not in self._catalogs:
             chosen = edition or next(iter(self.editions(game)), "")
-            packs = [p for p in self._in_game(game) if chosen in (self.inherited(p.id, "edition") or [chosen])]
+            packs = [p for p in self._in_game(game) if chosen in (self.editions_of(p.id) or [chosen])]
             self._catalogs[game, edition] = Catalog(packs, self._reach)
         return self._catalogs[game, edition]
 
     @cached_property
-    def variants(self) -> dict[str, Entry]:
+    def variants(self) -> dict[str, Variant]:
         """By id, each with what it takes from the variant that it is based on."""
-        found: dict[str, Entry] = {}
+        found: dict[str, Variant] = {}
         for pack in self._usable:
-            for entry in pack.entries:
-                if entry.data["kind"] != "variant":
-                    continue
-                parent = found.get(entry.get("based_on", "").rpartition(":")[2])
-                data = dict(entry.data)
-                if parent:
-                    data = {**parent.data, "aliases": [], "default": False, **data}
-                    data["rules"] = parent.get("rules", []) + entry.get("rules", [])
-                    data["sheet"] = {**parent.get("sheet", {}), **entry.get("sheet", {})}
-                found[entry.id] = Entry(entry.key, entry.pack, data, entry.file)
-        return dict(sorted(found.items(), key=lambda item: not item[1].get("default")))
+            for variant in pack.variants:
+                parent = found.get(variant.based_on.rpartition(":")[2])
+                found[variant.id] = variant_from(variant, parent) if parent else variant
+        return dict(sorted(found.items(), key=lambda item: not item[1].default))
 
-    def variant(self, name: str = "") -> Entry:
+    def sisters(self, variant: Variant) -> list[Variant]:
+        """The variants of the same game, this one among them."""
+        return [other for other in self.variants.values() if self.game_of(other) == self.game_of(variant)]
+
+    def variant(self, name: str = "") -> Variant:
         """By name or id; the default variant if there is no name."""
         if not name:
             return next(iter(self.variants.values()))
@@ -116,3 +110,12 @@ class Library:
         if found := matching(name, self.variants.values()):
             return found[0]
         raise unknown_name("rule variant", name, self.variants)
+
+    def _reached(self, pack_id: str) -> list[Pack]:
+        return [self.packs[needed] for needed in self._reach[pack_id] if needed in self.packs]
+
+    def games_of(self, pack_id: str) -> list[str]:
+        return list(dict.fromkeys(pack.game for pack in self._reached(pack_id) if pack.game))
+
+    def editions_of(self, pack_id: str) -> list[str]:
+        return list(dict.fromkeys(pack.edition for pack in self._reached(pack_id) if pack.edition))

@@ -3,31 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from nimblebuilder import schemas
 from nimblebuilder.files import Json
+from nimblebuilder.model.entry import Entry
 from nimblebuilder.notation.dice import DiceError, parse_dice
 from nimblebuilder.notation.formula import Formula, FormulaError, fill, parse, placeholders
+from nimblebuilder.schemas import Fault
 
 Place = tuple[str | int, ...]
-
-
-@dataclass(frozen=True)
-class Fault:
-    """Something wrong at a place inside one entry, such as `rules[0].modify.add`."""
-
-    place: str
-    message: str
-    severity: str = "error"
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.sentence}" if self.place else self.sentence
-
-    @property
-    def sentence(self) -> str:
-        return self.message if self.message.endswith((".", "?")) else f"{self.message}."
 
 
 def fields(value: Any, schema: Json | None = None, path: Place = ()) -> Iterator[tuple[Place, str, Any]]:
@@ -53,7 +38,7 @@ def formulas(kind: str, text: str) -> list[Formula]:
     return [parse(source, True) for source in placeholders(text)] if kind in ("template", "dice") else []
 
 
-def syntax_faults(data: Json) -> list[tuple[str, str]]:
+def syntax_faults(data: Json) -> list[Fault]:
     faults = []
     for path, kind, text in fields(data):
         try:
@@ -61,5 +46,14 @@ def syntax_faults(data: Json) -> list[tuple[str, str]]:
             if kind == "dice":
                 parse_dice(fill(text, lambda _: 2))
         except (FormulaError, DiceError) as error:
-            faults.append((schemas.place(path), str(error)))
+            faults.append(Fault(schemas.place(path), str(error)))
+    if isinstance(data.get("schema"), dict):
+        from nimblebuilder.packs.own_schema import schema_faults
+
+        faults += schema_faults(data["schema"])
     return faults
+
+
+def references_in(entry: Entry) -> list[str]:
+    """Every id by which the entry names another."""
+    return [text for _, kind, text in fields(entry.source) if kind == "reference"]

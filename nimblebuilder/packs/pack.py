@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-import json
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from nimblebuilder import schemas
 from nimblebuilder.files import InputError, Json, read_json, top_fields
-from nimblebuilder.packs.entry import OWN, Entry
-from nimblebuilder.packs.lint import Fault, syntax_faults
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.variant import Variant
+from nimblebuilder.model.words import OWN
+from nimblebuilder.packs.lint import syntax_faults
+from nimblebuilder.packs.migrate import from_format_1
+from nimblebuilder.packs.parse import entry_from
+from nimblebuilder.schemas import Fault
 
-FORMAT = 1
+FORMAT = 2
 MAX_ENTRIES = 50_000
 MAX_EXPLAINED = 200  # explaining a fault is slow
 SAME_ID = Fault("id", "another entry of this pack has the same id")
@@ -25,46 +33,55 @@ class Finding:
     message: str
 
 
-@dataclass(eq=False)
 class Pack:
-    data: Json
-    path: Path
-    built_in: bool = False
-    entries: list[Entry] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
+    """`head` is the pack's own fields as JSON. `written` is each sound entry's JSON, with the file that holds it."""
 
-    @property
-    def id(self) -> str:
-        return self.data["id"]
+    def __init__(
+        self, head: Json, path: Path, written: Iterable[tuple[Json, str]] = (), built_in: bool = False
+    ) -> None:
+        self.head, self.path, self.written, self.built_in = head, path, list(written), built_in
+        self.findings: list[Finding] = []
+        self.format: int = head.get("format", FORMAT)
+        self.id: str = head["id"]
+        self.name: str = head["name"]
+        self.version = str(head.get("version", ""))
+        self.summary: str = head.get("summary", "")
+        self.credit: str = head.get("credit", "")
+        self.footer: str = head.get("footer", "")
+        self.game: str = head.get("game", "")
+        self.edition: str = head.get("edition", "")
+        self.requires: list[str] = head.get("requires", [])
 
-    @property
-    def name(self) -> str:
-        return self.data["name"]
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """Read when first wanted, so that the other edition costs nothing."""
+        return [entry_from(data, self.id, file) for data, file in self.written]
 
-    def get(self, name: str, default: Any = None) -> Any:
-        return self.data.get(name, default)
+    @cached_property
+    def variants(self) -> list[Variant]:
+        found = (entry_from(data, self.id, file) for data, file in self.written if data["kind"] == "variant")
+        return [variant for variant in found if isinstance(variant, Variant)]
 
-    @property
-    def requires(self) -> list[str]:
-        return self.data.get("requires", [])
+    def with_entries(self, entries: Iterable[Entry]) -> Pack:
+        written = [*self.written, *((entry.source, entry.file) for entry in entries)]
+        return Pack(self.head, self.path, written, self.built_in)
+
+    def as_json(self, only: Collection[str] | None = None) -> Json:
+        """With every entry, or only those of these ids."""
+        return {**self.head, "entries": [data for data, _ in self.written if only is None or data["id"] in only]}
 
 
 def read_built_in(folder: Path) -> Pack:
     """These are checked by the tests, not at every start."""
     head, *files = pack_files(folder)
-    pack = Pack(json.loads(head.read_bytes()), folder, built_in=True)
-    pack_id = pack.id
-    for file in map(str, files):
-        entries = json.loads(Path(file).read_bytes())["entries"]
-        pack.entries += [Entry(f"{pack_id}:{data['id']}", pack_id, data, file) for data in entries]
-    return pack
+    written = ((data, str(file)) for file in files for data in msgspec.json.decode(file.read_bytes())["entries"])
+    return Pack(msgspec.json.decode(head.read_bytes()), folder, written, built_in=True)
 
 
 def unchecked_pack(data: Json, file: Path) -> Pack:
     """For data that is known to be faultless and tidy."""
-    pack_id, name = data["id"], str(file)
-    entries = [Entry(f"{pack_id}:{entry['id']}", pack_id, entry, name) for entry in data.pop("entries")]
-    return Pack(data, file, entries=entries)
+    name, entries = str(file), data.pop("entries")
+    return Pack(data, file, ((entry, name) for entry in entries))
 
 
 def read_pack(path: Path) -> Pack:
@@ -112,8 +129,8 @@ def pack_from(data: Any, file: Path) -> Pack:
         raise InputError("is not a pack: it should hold one object in { }", file)
     head = schemas.tidy(data, schemas.load("pack#/$defs/head"), file)
     schemas.check_format(head, FORMAT, file)
-    for place, message in schemas.faults(head, "pack#/$defs/head"):
-        raise InputError(message, file, place)
+    for fault in schemas.faults(head, "pack#/$defs/head"):
+        raise InputError(fault.message, file, fault.place)
     if head["id"] == OWN:
         raise InputError(f'"{OWN}" is kept for entries invented in a character; choose another id', file, "id")
     pack = Pack({key: value for key, value in head.items() if key != "entries"}, file)
@@ -130,11 +147,15 @@ def entries_in(data: Any, file: Path) -> list[Any]:
 
 
 def _add_entries(pack: Pack, entries: list[Any], file: Path) -> None:
-    if len(pack.entries) + len(entries) > MAX_ENTRIES:
+    if len(pack.written) + len(entries) > MAX_ENTRIES:
         raise InputError(f"the pack has more than the limit of {MAX_ENTRIES:,} entries", file)
-    taken = {entry.id for entry in pack.entries}
+    taken = {data["id"] for data, _ in pack.written}
     for index, raw in enumerate(entries):
         data, faults = checked_entry(raw, explain=len(pack.findings) < MAX_EXPLAINED)
+        if faults and pack.format == 1 and (older := from_format_1(data)) != data and _is_sound(older):
+            message = f"entries[{index}] ({data['name']}): {faults[0]} The field has no effect."
+            pack.findings.append(Finding(str(file), "warning", message))
+            data, faults = older, []
         if not faults and data["id"] in taken:
             faults = [SAME_ID]
         if faults:
@@ -143,7 +164,7 @@ def _add_entries(pack: Pack, entries: list[Any], file: Path) -> None:
             pack.findings += [Finding(str(file), "error", f"{where}: {f} The entry is set aside.") for f in faults]
         else:
             taken.add(data["id"])
-            pack.entries.append(Entry(f"{pack.id}:{data['id']}", pack.id, data, str(file)))
+            pack.written.append((data, str(file)))
 
 
 def checked_entry(raw: Any, explain: bool = True) -> tuple[Any, list[Fault]]:
@@ -154,4 +175,8 @@ def checked_entry(raw: Any, explain: bool = True) -> tuple[Any, list[Fault]]:
         return raw, [Fault("", error.message)]
     if not explain and not schemas.passes(data, "entry"):
         return data, [Fault("", "it has faults too; mend the earlier ones to see them")]
-    return data, [Fault(*fault) for fault in schemas.faults(data, "entry") or syntax_faults(data)]
+    return data, schemas.faults(data, "entry") or syntax_faults(data)
+
+
+def _is_sound(data: Any) -> bool:
+    return schemas.passes(data, "entry") and not syntax_faults(data)

@@ -7,20 +7,23 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from nimblebuilder import schemas
-from nimblebuilder.notation.formula import USE_STATS, FormulaError, outline
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.rules import Grant, Modify
+from nimblebuilder.model.variant import Variant
+from nimblebuilder.model.words import USE_STATS, Mode
+from nimblebuilder.notation.formula import FormulaError, outline
+from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.catalog import Catalog
-from nimblebuilder.packs.entry import Entry
 from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.lint import Fault, fields, formulas
+from nimblebuilder.packs.lint import fields, formulas
 from nimblebuilder.packs.pack import Finding, Pack
-
-OPERATIONS = ("base", "default", "add", "multiply", "at_most", "at_least", "set")
+from nimblebuilder.schemas import Fault
 
 
 def catalogs_for(pack: Pack, library: Library) -> list[Catalog]:
     """One for each game that the pack fits. The library must hold it."""
-    games = library.inherited(pack.id, "game") or {library.game_of(v): 0 for v in library.variants.values()}
-    edition = next(iter(library.inherited(pack.id, "edition")), "")
+    games = library.games_of(pack.id) or {library.game_of(v): 0 for v in library.variants.values()}
+    edition = next(iter(library.editions_of(pack.id)), "")
     return [catalog for game in games if pack.id in (catalog := library.catalog(game, edition)).packs]
 
 
@@ -37,8 +40,8 @@ def review(pack: Pack, library: Library) -> list[Finding]:
 
 
 def references(entry: Entry, catalog: Catalog) -> Iterator[Fault]:
-    samples = [next(catalog.expand(rule), {}) for rule in entry.get("rules", ())]
-    for path, kind, text in fields({**entry.data, "rules": samples}):
+    samples = [next(catalog.expand(rule), {}) for rule in entry.source.get("rules", ())]
+    for path, kind, text in fields({**entry.source, "rules": samples}):
         if kind == "unknown":
             yield Fault(schemas.place(path), "this field means nothing here and has no effect", "warning")
         elif kind == "reference" and catalog.get(text, entry.pack) is None:
@@ -50,8 +53,11 @@ def references(entry: Entry, catalog: Catalog) -> Iterator[Fault]:
             continue
         for name in sorted(names - catalog.stat_names):
             yield Fault(schemas.place(path), f'there is no stat "{name}".{catalog.hint(name, "stat")}')
-    if entry.kind == "variant" and not {"based_on", "steps"} & entry.data.keys():
+    if isinstance(entry, Variant) and not (entry.based_on or entry.steps):
         yield Fault("based_on", "a variant needs another to be based on, or steps of its own")
+    if isinstance(entry, Variant) and isinstance(entry.schema, str) and entry.schema not in schemas.build_names():
+        ours = listed(schemas.build_names(), "or")
+        yield Fault("schema", f'there is no schema "{entry.schema}". Name {ours}, or write a schema here in {{ }}')
 
 
 def cycles(pack: Pack, catalog: Catalog) -> Iterator[tuple[Entry, Fault]]:
@@ -60,12 +66,12 @@ def cycles(pack: Pack, catalog: Catalog) -> Iterator[tuple[Entry, Fault]]:
     writers: dict[tuple[str, str], Entry] = {}
     for entry in catalog.entries:
         for rule in catalog.rules(entry):
-            if rule.type == "grant" and rule.body.get("as", "have") == "have":
-                granted = (catalog.get(ref, entry.pack) for ref in rule.body["entries"])
+            if isinstance(rule, Grant) and rule.how.mode in (None, Mode.HAVE):
+                granted = (catalog.get(ref, entry.pack) for ref in rule.entries)
                 grants.setdefault(entry, set()).update(filter(None, granted))
-            elif rule.type == "modify" and (entry.pack == pack.id or catalog.packs[entry.pack].built_in):
-                stat = rule.body["stat"]
-                for text in (rule.when, *(rule.body.get(operation) for operation in OPERATIONS)):
+            elif isinstance(rule, Modify) and (entry.pack == pack.id or catalog.packs[entry.pack].built_in):
+                stat = rule.stat
+                for text in (rule.when, *rule.amounts):
                     for name in outline(text).names if text and isinstance(text, str) else ():
                         if stat not in USE_STATS or name == stat:
                             needs.setdefault(stat, set()).add(name)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from nimblebuilder.files import Json
-from nimblebuilder.packs.entry import RULE_TYPES
+from nimblebuilder.packs.parse import RULE_TYPES
 
 _GAP = "…"
 _HELD = {
@@ -65,7 +65,8 @@ def _what_it_does(kind: str, body: Json, name_of: Callable[[str], str], label_of
             later = ""
             if isinstance(wider, dict):
                 later = f"; from level {wider.get('level', _GAP)}, from {_tags(wider.get('from'))}"
-            return f"{'may ' * bool(body.get('optional'))}choose {count} from {_tags(body.get('from'))}{later}"
+            verb = "may choose" if body.get("optional") else "choose"
+            return f"{verb} {count} from {_tags(body.get('from'))}{later}"
         case "modify":
             stat = label_of(str(body["stat"])) if "stat" in body else _GAP
             changes = [words.format(body[name], stat=stat) for name, words in _CHANGES.items() if name in body]

@@ -56,14 +56,23 @@ def primary_odds(
     crit_mean = Fraction(0)
     if chance:
         extra = on_crit or Dice()
-        totals = _plus(crit, list(extra.groups))
-        crit_mean = chance * _exploded(totals, sides, dice.flat + extra.flat)
+        rolled = _plus(crit, list(extra.groups))
+        crit_mean = chance * _exploded(rolled, sides, dice.flat + extra.flat)
     mean = {
         name: crit_mean
         + Fraction(sum(n * max(0, armor(total, dice.flat)) for total, n in enumerate(hit) if n), outcomes)
         for name, armor in armors.items()
     }
     return Odds(1 - chance - Fraction(sum(hit), outcomes), chance, mean)
+
+
+def totals(dice: Dice) -> dict[int, Fraction]:
+    """The chance of each total."""
+    if dice.highest - dice.flat > MAX_FACES:
+        raise DiceError(f'"{dice}" can roll more than {MAX_FACES}, the limit for exact odds')
+    weights = _plus([1], list(dice.groups))
+    ways = sum(weights)
+    return {total + dice.flat: Fraction(n, ways) for total, n in enumerate(weights) if n}
 
 
 @lru_cache(maxsize=256)
@@ -122,12 +131,12 @@ def _merged(first: Weights, second: Weights) -> Weights:
     return [a + b for a, b in zip(first, second, strict=True)]
 
 
-def _exploded(totals: Weights, sides: int, flat: int) -> Fraction:
+def _exploded(rolled: Weights, sides: int, flat: int) -> Fraction:
     """The mean of a crit. The rerolls never end, but only finitely many results fall below 0 and need raising."""
-    ways = sum(totals)
-    mean = Fraction(sum(total * n for total, n in enumerate(totals)), ways) + flat
+    ways = sum(rolled)
+    mean = Fraction(sum(total * n for total, n in enumerate(rolled)), ways) + flat
     mean += Fraction(sides * (sides + 1), 2 * (sides - 1))
-    for total, n in enumerate(totals[: max(0, -flat)]):
+    for total, n in enumerate(rolled[: max(0, -flat)]):
         short = -flat - total
         for added in range(1, short) if n else ():
             if added % sides:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from nimblebuilder.model.words import UseStat
 from nimblebuilder.notation.dice import Dice
-from nimblebuilder.play.odds import bands, crit_extra, primary_dice
+from nimblebuilder.play.checks import bands, check_dice
+from nimblebuilder.play.odds import crit_extra, primary_dice
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
 
@@ -62,15 +64,23 @@ def roll_primary(dice: Dice, stacks: int, roller: Roller, crits: bool = True, on
     return Roll("Damage", (*rolled, *_plain(extra, roller)), dice.flat + extra.flat, "crit")
 
 
-def roll_check(character: Character, label: str, bonus: int, stacks: int, roller: Roller) -> Roll:
-    roll = Roll(label, tuple(_with_stacks(1, 20, max(-1, min(1, stacks)), roller)), bonus)
-    return Roll(label, roll.dice, bonus, next((band.label for band in bands(character) if band.holds(roll.total)), ""))
+def roll_check(character: Character, label: str, number: int, stacks: int, roller: Roller) -> Roll:
+    """`number` is added to the dice or, in a game that rolls under, is what they must not pass."""
+    dice, under = check_dice(character), character.variant.dice.under
+    throws = [_plain(dice, roller) for _ in range(2 if stacks else 1)]
+    ranked = sorted(throws, key=lambda throw: sum(die.face for die in throw), reverse=(stacks > 0) == under)
+    role = "primary" if len(throws[0]) == 1 and not under else "plain"
+    rolled = tuple(replace(die, role=role if throw is ranked[-1] else "dropped") for throw in throws for die in throw)
+    roll = Roll(label, rolled, dice.flat if under else dice.flat + number)
+    if under:
+        return replace(roll, outcome="Success" if roll.total <= number else "Failure")
+    return replace(roll, outcome=next((band.label for band in bands(character) if band.holds(roll.total)), ""))
 
 
 def roll_use(use: Use, stacks: int, roller: Roller) -> list[Roll]:
     """One swing, beam or casting: the Primary Die, or a d20 and then damage, or just its dice."""
     if use.rolls_primary_die:
-        roll = roll_primary(primary_dice(use), stacks, roller, bool(use.find("crits")), crit_extra(use))
+        roll = roll_primary(primary_dice(use), stacks, roller, bool(use.find(UseStat.CRITS)), crit_extra(use))
         return [
             roll
             if use.damage
@@ -79,7 +89,7 @@ def roll_use(use: Use, stacks: int, roller: Roller) -> list[Roll]:
     rolls, dice = [], use.damage or use.heal
     if use.to_hit is not None:
         d20s = tuple(_with_stacks(1, 20, max(-1, min(1, stacks)), roller))
-        face, crit_from = next(die.face for die in d20s if die.role == "primary"), use.find("crit_range")
+        face, crit_from = next(die.face for die in d20s if die.role == "primary"), use.find(UseStat.CRIT_RANGE)
         outcome = "" if not crit_from else "crit" if face >= crit_from else "miss" if face == 1 else ""
         rolls.append(Roll("To hit", d20s, use.to_hit, outcome))
         if dice and outcome:

@@ -6,14 +6,17 @@ from collections import Counter
 from dataclasses import dataclass
 
 from nimblebuilder.files import InputError
+from nimblebuilder.model.entry import Budget
+from nimblebuilder.model.words import Kind, Stat, Tag, UseStat
+from nimblebuilder.notation.text import fold
+from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.packs.catalog import unknown_name
-from nimblebuilder.packs.entry import fold
 from nimblebuilder.rules import Character
+from nimblebuilder.rules.records import Resource
 from nimblebuilder.rules.uses import Use
 
 END = "end"
 FOOT_STEP = 5
-_IN_A_TURN = ("attack-action", "action", "bonus-action", "reaction", "free", "move")
 
 
 @dataclass(frozen=True)
@@ -37,15 +40,15 @@ class Turn:
     """A run of turns. A reaction pays from what is left, and borrows the rest from the next turn."""
 
     def __init__(self, character: Character) -> None:
-        self.character, self._stats = character, character.stats
-        self._budget = character.budget or {}
-        self.unit: str = self._budget.get("unit", "")
-        self.full = self._stats.get(self._budget["stat"]) if self._budget else 0
+        self.character = character
+        self._budget = budget = character.budget or Budget(stat="", unit="")
+        self.unit = budget.unit
+        self.full = character.stats.get(budget.stat) if budget.stat else 0
         self._history: list[frozenset[str]] = []
         self._used: Counter[str] = Counter()
         uses = character.uses
-        self.counts_feet = "feet" in self._budget or any(use.find("feet") for use in uses)
-        self.full_feet = self._stats.get(self._budget.get("feet", "speed")) if self.counts_feet else 0
+        self.counts_feet = bool(budget.feet) or any(use.find(UseStat.FEET) for use in uses)
+        self.full_feet = character.stats.get(budget.feet or Stat.SPEED) if self.counts_feet else 0
         self.left, self.feet, self.debt, self.between_turns = self.full, self.full_feet, 0, False
 
     def named(self, name: str) -> Use:
@@ -54,7 +57,10 @@ class Turn:
         found = [use for use in uses if folded in use.spellings]
         found = found or [use for use in uses if use.entry.base and folded in use.entry.base.spellings]
         if not found and folded == "attack":
-            found = sorted((use for use in uses if use.takes == "attack-action"), key=lambda use: use.find("cost") or 0)
+            found = sorted(
+                (use for use in uses if use.takes.type == ActionType.ATTACK),
+                key=lambda use: use.find(UseStat.COST) or 0,
+            )
         if found:
             return found[0]
         if any(folded in use.spellings for use in self.character.unprepared):
@@ -74,62 +80,70 @@ class Turn:
 
     def preview(self, use: Use, feet: int | None = None) -> TurnStep:
         """What the step would cost now, or why it cannot be taken."""
-        reacting = "reaction" in use.tags
+        reacting = Tag.REACTION in use.tags
         starting = self.between_turns and not reacting
-        history = [tags for tags in self._history if "reaction" in tags] if starting else self._history
+        history = [tags for tags in self._history if Tag.REACTION in tags] if starting else self._history
         left, feet_left = (self.full - self.debt, self.full_feet) if starting else (self.left, self.feet)
-        subject = use.during(history)
+        now = use.during(history)
 
         def number(stat: str) -> int:
-            return self._stats.find(stat, subject) or 0
+            return now.find(stat) or 0
 
-        cost = max(0, number("cost"))
-        paid_feet = (feet or number("feet")) if number("feet") else 0
+        cost = max(0, number(UseStat.COST))
+        paid_feet = (feet or number(UseStat.FEET)) if number(UseStat.FEET) else 0
         borrowed = max(0, cost - left) if reacting else 0
-        own_turn = any("reaction" not in tags for tags in history) or self.between_turns
-        rules = [bound for bound in self.character.state.rules["problem"] if bound[0].applies_to]
-        refusals = [self._stats.text(rule.body["message"], scope) for rule, scope in self._stats.active(rules, subject)]
-        if use.takes not in _IN_A_TURN:
+        own_turn = any(Tag.REACTION not in tags for tags in history) or self.between_turns
+        refusals = now.refusals()
+        if use.takes.type is None:
             refusals.append(f"It takes {use.takes}, which is longer than a turn.")
-        if (uses := self._uses_of(use)) is not None and self._used[use.name] >= uses:
-            refusals.append("It has no uses left.")
+        for resource, amount in self._spent_by(use):
+            if self._used[resource.key] + amount > resource.uses:
+                own = resource.entry is use.belongs_to
+                refusals.append("It has no uses left." if own else f"You have too little {resource.name} left.")
         if cost > left and not (reacting and own_turn and borrowed <= self.full - self.debt):
             refusals.append(f"It costs {cost} {self.unit}, and you have {left} {self.unit} left.")
         if paid_feet > feet_left:
             refusals.append(f"It costs {paid_feet} ft, and you have {feet_left} ft left.")
-        attacks = max(1, number("strikes")) if "attack-roll" in use.tags else 0
+        attacks = max(1, number(UseStat.STRIKES)) if Tag.ATTACK_ROLL in use.tags else 0
         refused = next(iter(refusals), None)
-        stacks = number("disadvantage"), number("target_advantage")
+        stacks = number(UseStat.DISADVANTAGE), number(UseStat.TARGET_ADVANTAGE)
         return TurnStep(use.name, cost, paid_feet, *stacks, refused, attacks, 0 if refused else borrowed)
 
-    def _uses_of(self, use: Use) -> int | None:
-        own = (r for r in self.character.resources if r.name == use.name and not r.pool and "spell" not in use.tags)
-        return next((resource.uses for resource in own), None)
+    def _spent_by(self, use: Use) -> list[tuple[Resource, int]]:
+        """A spell's free casts are left out, as a slot could pay instead."""
+        spent = []
+        own = self.character.resource_of(use.belongs_to, use.name, use.written_name)
+        if own and not own.pool and Kind.SPELL not in use.tags:
+            spent.append((own, 1))
+        if (shared := self.character.pays_for(use)) and shared is not own and use.spends and use.spends.amount:
+            spent.append((shared, use.spends.amount))
+        return spent
 
     def take(self, use: Use, feet: int | None = None) -> TurnStep:
         step = self.preview(use, feet)
         if step.refused:
             return step
-        if self.between_turns and "reaction" not in use.tags:
+        if self.between_turns and Tag.REACTION not in use.tags:
             self._start_turn()
-        subject = use.during(self._history)
-        self.left += (self._stats.find("gains", subject) or 0) - step.cost + step.borrowed
-        self.feet += ((self._stats.find("gains_feet", subject) or 0) if self.counts_feet else 0) - step.feet
+        now = use.during(self._history)
+        self.left += (now.find(UseStat.GAINS) or 0) - step.cost + step.borrowed
+        self.feet += ((now.find(UseStat.GAINS_FEET) or 0) if self.counts_feet else 0) - step.feet
         self.debt += step.borrowed
-        self._used[use.name] += 1
+        for resource, amount in self._spent_by(use):
+            self._used[resource.key] += amount
         self._history.append(use.tags)
         return step
 
     def end(self) -> TurnStep:
         if self.between_turns:
             self._start_turn()
-        self._history = [tags for tags in self._history if "reaction" not in tags]
-        self.left = self.left if self._budget.get("keeps_unspent") else 0
+        self._history = [tags for tags in self._history if Tag.REACTION not in tags]
+        self.left = self.left if self._budget.keeps_unspent else 0
         self.between_turns = True
         return END_OF_TURN
 
     def _start_turn(self) -> None:
-        self._history = [tags for tags in self._history if "reaction" in tags]
+        self._history = [tags for tags in self._history if Tag.REACTION in tags]
         self.left, self.feet, self.debt, self.between_turns = self.full - self.debt, self.full_feet, 0, False
 
     def describe(self, step: TurnStep) -> str:
@@ -149,8 +163,9 @@ class Turn:
 
     @property
     def status(self) -> str:
-        left = [f"{self.left} {self.unit}"] * bool(self.unit) + [f"{self.feet} ft"] * self.counts_feet
+        amounts = (f"{self.left} {self.unit}" if self.unit else "", f"{self.feet} ft" if self.counts_feet else "")
+        left = " and ".join(filter(None, amounts))
         following = f"Your next turn has {self.full - self.debt} {self.unit}." if self.unit else ""
         if self.between_turns:
             return f"Between turns. {following}".strip()
-        return " ".join([f"{' and '.join(left)} left."] * bool(left) + [following] * bool(self.debt))
+        return " ".join(filter(None, [f"{left} left." if left else "", following if self.debt else ""]))

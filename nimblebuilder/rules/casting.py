@@ -2,42 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
-from nimblebuilder.packs.entry import Entry
+from nimblebuilder.model.rules import CastingRule
+from nimblebuilder.model.words import Family
 from nimblebuilder.rules.facts import fixed
-from nimblebuilder.rules.model import Held
+from nimblebuilder.rules.records import Casting, Held, Part
 from nimblebuilder.rules.state import State
 from nimblebuilder.rules.stats import Scope, Stats
-
-
-@dataclass(frozen=True)
-class Casting:
-    id: str
-    name: str
-    ability: str
-    progression: Entry | None
-    held: Held
-    book_rituals: bool
-
-
-def slots_at(progression: Entry | None, level: int) -> list[int]:
-    """Slots for each spell level, from the 1st."""
-    rows = progression.get("slots", ()) if progression else ()
-    return rows[min(level, len(rows)) - 1] if rows and level > 0 else []
-
-
-def find_castings(state: State, stats: Stats) -> dict[str, Casting]:
-    found = {}
-    for rule, scope in stats.active(state.rules["casting"]):
-        held, ref = scope.held, rule.body.get("progression")
-        owner = held.klass or held.entry
-        name = rule.body.get("id", owner.id)
-        progression = state.get(ref, held.entry.pack) if ref else None
-        found[name] = Casting(
-            name, owner.name, rule.body["ability"], progression, held, rule.body.get("book_rituals", False)
-        )
-    return found
 
 
 def casting_of(castings: dict[str, Casting], held: Held, named: str | None = None) -> Casting | None:
@@ -48,24 +20,44 @@ def casting_of(castings: dict[str, Casting], held: Held, named: str | None = Non
     return castings.get(named or "")
 
 
-def supply_slots(state: State, stats: Stats, castings: dict[str, Casting]) -> None:
-    shared: list[tuple[Entry, Casting]] = []
-    for casting in castings.values():
-        if not (progression := casting.progression):
-            continue
-        if pool := progression.get("pool"):
-            row = slots_at(progression, state.class_level(casting.held))
-            fixed(stats, f"{pool}_slots", casting.name, sum(row))
-            fixed(stats, f"{pool}_level", casting.name, len(row))
-        else:
-            shared.append((progression, casting))
+def supply_slots(stats: Stats) -> None:
+    """Find the character's castings as they now stand, and give the stats their slots."""
+    state = stats.state
+    state.castings = {}
+    for rule, held in state.rules(CastingRule):
+        owner = held.klass or held.entry
+        progression = state.get(rule.progression, held.entry.pack) if rule.progression else None
+        casting = Casting(rule.id or owner.id, owner.name, rule.ability, progression, held, rule.book_rituals)
+        state.castings[casting.id] = casting
+    for name in state.slot_stats:
+        stats.facts.pop(name, None)
+    state.slot_stats = []
+    for name, part in [*_own_pools(state), *_shared_slots(stats)]:
+        fixed(stats, name, part.label, part.value)
+        state.slot_stats.append(name)
+    stats.forget()
+
+
+def _own_pools(state: State) -> Iterator[tuple[str, Part]]:
+    for casting in state.castings.values():
+        if casting.progression and (pool := casting.progression.progression.pool):
+            row = casting.slots_at(state.class_level(casting.held))
+            yield Family.POOL_SLOTS.of(pool), Part(casting.name, sum(row))
+            yield Family.CLASS_LEVEL.of(pool), Part(casting.name, len(row))
+
+
+def _shared_slots(stats: Stats) -> Iterator[tuple[str, Part]]:
+    state = stats.state
+    shared = [
+        (c.progression, c) for c in state.castings.values() if c.progression and not c.progression.progression.pool
+    ]
     if not shared:
         return
     table, first = shared[0]
     level = state.class_level(first.held)
     if len(shared) > 1:
-        level = sum(stats.number(own.get("multiclass_level", "class_level"), Scope(c.held)) for own, c in shared)
-        table = state.get(table.get("combined", table.key), table.pack) or table
-    for spell_level, slots in enumerate(slots_at(table, level), 1):
-        fixed(stats, f"slots_{spell_level}", " and ".join(casting.name for _, casting in shared), slots)
-    stats.forget()
+        level = sum(stats.number(own.progression.multiclass_level, Scope(casting.held)) for own, casting in shared)
+        table = state.get(table.progression.combined or table.key, table.pack) or table
+    names = " and ".join(casting.name for _, casting in shared)
+    for spell_level, slots in enumerate(table.progression.slots_at(level), 1):
+        yield Family.SLOTS.of(spell_level), Part(names, slots)

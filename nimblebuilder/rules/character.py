@@ -3,27 +3,53 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, replace
 from functools import cached_property
+from types import MappingProxyType
 
 from nimblebuilder.builds.build import Build
-from nimblebuilder.files import InputError, Json
-from nimblebuilder.notation.formula import USE_STATS
-from nimblebuilder.packs.entry import Entry, fold
+from nimblebuilder.files import InputError
+from nimblebuilder.model.effects import Amount
+from nimblebuilder.model.entry import Budget, Entry
+from nimblebuilder.model.rules import Show
+from nimblebuilder.model.variant import AbilityMethod, HeaderField, Variant
+from nimblebuilder.model.words import USE_STATS, Kind, Mode, Severity, Tag
+from nimblebuilder.notation.timing import ActionType
+from nimblebuilder.packs.catalog import Catalog
 from nimblebuilder.packs.library import Library
-from nimblebuilder.rules import legality, repertoire
-from nimblebuilder.rules.casting import find_castings, supply_slots
-from nimblebuilder.rules.facts import hit_die
-from nimblebuilder.rules.model import SEVERITIES, Carried, Choice, Held, Problem, Resource, Shown, Talent
-from nimblebuilder.rules.options import Offers
+from nimblebuilder.rules import facts, inventory, legality, phases, renamed, repertoire
+from nimblebuilder.rules.options import Offers, unmet
+from nimblebuilder.rules.records import (
+    Carried,
+    Casting,
+    Choice,
+    FirstRoll,
+    Held,
+    Level,
+    Numbers,
+    Problem,
+    Resource,
+    Shown,
+    Talent,
+)
 from nimblebuilder.rules.state import State
 from nimblebuilder.rules.stats import Scope, Stats
-from nimblebuilder.rules.uses import Use
-from nimblebuilder.rules.walk import Walk
+from nimblebuilder.rules.uses import Use, rolls_to_hit
 from nimblebuilder.rules.wording import reworded
 
+_USUAL_HEADER = {
+    Kind.ANCESTRY: HeaderField(label="Ancestry", shows="ancestry"),
+    Kind.BACKGROUND: HeaderField(label="Background", shows="background"),
+    Kind.CLASS: HeaderField(label="Class", shows="classes"),
+}
 
-def resolve(build: Build, library: Library) -> Character:
-    """A pure function of the build and the library. Raises only if the variant or edition is unknown."""
+
+def resolve(build: Build, library: Library, blanks: Set[str] = frozenset()) -> Character:
+    """A pure function of the build and the library. Raises only if the variant or edition is unknown.
+
+    `blanks` are stats that text leaves for a pencil, on an empty sheet.
+    """
     try:
         variant = library.variant(build.variant)
     except InputError as error:
@@ -33,24 +59,29 @@ def resolve(build: Build, library: Library) -> Character:
         message = f'The "{build.edition}" edition is not installed. {variant.name} has: {", ".join(editions)}.'
         raise InputError(message, place="edition")
     catalog = library.catalog(game, build.edition)
-    for field in ("choices", "notes"):
-        answers = build.get(field, default={})
-        if len(current := {catalog.current_key(key): value for key, value in answers.items()}) == len(answers):
-            build = build.put(field, current)
-    return Character(State(build, catalog, variant), library)
+    build = renamed.with_current_ids(build, catalog)
+    stats = phases.settle(build, catalog, variant, blanks)
+    character = Character(build, library, catalog, variant, stats.state, stats)
+    if renamed.has_named_overrides(build):
+        uses = [*character.uses, *character.unprepared, *character.casting_uses]
+        overrides = renamed.overrides_by_id(build.overrides, uses, repertoire.resources(stats))
+        if overrides != build.overrides:
+            return resolve(replace(build, overrides=overrides), library, blanks)
+    return character
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Character:
     """Lists are worked out when first asked for, so that a glance at one number costs little."""
 
-    def __init__(self, state: State, library: Library) -> None:
-        self.state, self.library = state, library
-        self.build, self.variant, self.catalog = state.build, state.variant, state.catalog
-        self.stats = Stats(state)
-        Walk(state, self.stats).run()
-        self.castings = find_castings(state, self.stats)
-        supply_slots(state, self.stats, self.castings)
-        self.offers = Offers(self.stats, self.castings)
+    build: Build
+    library: Library
+    catalog: Catalog
+    variant: Variant
+    _state: State
+    _stats: Stats
+
+    # Who they are
 
     @property
     def name(self) -> str:
@@ -58,169 +89,306 @@ class Character:
 
     @property
     def level(self) -> int:
-        return self.state.level
+        return self._state.level
 
     @property
     def max_level(self) -> int:
-        return min(entry.get("max_level", 99) for entry in (self.variant, *self.state.modules))
-
-    def held(self, kind: str) -> list[Entry]:
-        return list(dict.fromkeys(held.entry for held in self.state.held if held.entry.kind == kind))
+        return self._state.max_level
 
     @cached_property
-    def skills(self) -> list[Entry]:
-        return list(dict.fromkeys([*self.catalog.of_kind("skill"), *self.held("skill")]))
+    def levels(self) -> tuple[Level, ...]:
+        return tuple(self._state.levels)
+
+    @property
+    def class_levels(self) -> Mapping[Entry, int]:
+        return MappingProxyType(self._state.class_levels)
+
+    @cached_property
+    def modules(self) -> tuple[Entry, ...]:
+        return tuple(self._state.modules)
 
     @cached_property
     def ancestry(self) -> str:
         """A subrace, or an option with a title, names the whole ancestry."""
-        lineage = [held.entry for held in self.state.held if held.origin.kind == "ancestry"]
-        names = [entry.get("title", entry.name) for entry in lineage if entry.kind == "ancestry" or entry.get("title")]
+        lineage = [held.entry for held in self._state.held if held.origin.kind == Kind.ANCESTRY]
+        names = [entry.title or entry.name for entry in lineage if entry.kind == Kind.ANCESTRY or entry.title]
         return names[-1] if names else ""
 
     @cached_property
     def background(self) -> str:
-        return ", ".join(entry.name for entry in self.held("background"))
+        return ", ".join(entry.name for entry in self.held(Kind.BACKGROUND))
 
     def classes(self, subclasses: bool = False) -> str:
         names = []
-        for klass, level in self.state.class_levels.items():
-            paths = [h.entry.name for h in self.state.held if h.entry.kind == "subclass" and h.klass is klass]
+        for klass, level in self.class_levels.items():
+            paths = [h.entry.name for h in self._state.held if h.entry.kind == Kind.SUBCLASS and h.klass is klass]
             names.append(f"{klass.name} {level}" + (f" ({paths[0]})" if paths and subclasses else ""))
         return " / ".join(names)
 
     @cached_property
-    def budget(self) -> Json | None:
-        """What a turn is paid in, if a module counts it."""
-        return next((m.get("budget") for m in reversed(self.state.modules) if m.get("budget")), None)
-
-    @cached_property
-    def numbers(self) -> dict[str, int]:
-        names = [*self.stats.facts, *self.state.modifiers, *self.build.get("overrides", default={})]
-        found = {name: self.stats.find(name) for name in names if name not in USE_STATS and ":" not in name}
-        return {name: value for name, value in found.items() if value is not None}
-
-    @cached_property
-    def hit_dice(self) -> Counter[int]:
-        return Counter(hit_die(self.state, self.stats, level) for level in self.state.levels if level.klass)
-
-    @cached_property
-    def choices(self) -> list[Choice]:
-        return sorted(self.state.choices.values(), key=lambda choice: (self._step_rank(choice.step), choice.order))
-
-    def _step_rank(self, step: str) -> int:
-        return next((n for n, known in enumerate(self.variant.get("steps", ())) if known["id"] == step), 99)
+    def header(self) -> tuple[tuple[str, str], ...]:
+        """The line under the name, as (label, text). A variant that declares none gets the parts that its game has."""
+        fields = self.variant.header
+        if fields is None:
+            fields = tuple(
+                field for kind, field in _USUAL_HEADER.items() if self.catalog.of_kind(kind) or self.held(kind)
+            )
+        known = {
+            "ancestry": self.ancestry,
+            "background": self.background,
+            "classes": self.classes(subclasses=True),
+            "level": f"Level {self.level}",
+        }
+        return tuple((field.label, known[field.shows] if field.shows else self.text(field.text)) for field in fields)
 
     @property
-    def items(self) -> list[Carried]:
-        return list(self.state.items.values())
+    def in_brief(self) -> str:
+        """A few words, for a list of characters."""
+        words = (self.ancestry, self.classes()) if self.levels else (text for _, text in self.header)
+        return " · ".join(filter(None, words))
+
+    # What they hold
+
+    def entry(self, ref: str, pack: str = "") -> Entry | None:
+        """From the packs, or from the character's own inventions."""
+        return self._state.get(ref, pack)
+
+    @cached_property
+    def holdings(self) -> tuple[Held, ...]:
+        return tuple(self._state.held)
+
+    def sources(self, entry: Entry) -> tuple[Held, ...]:
+        """Each way in which the character has the entry."""
+        return tuple(self._state.by_key.get(entry.key, ()))
+
+    def holds(self, entry: Entry, *modes: Mode) -> bool:
+        return any(not modes or held.mode in modes for held in self._state.by_key.get(entry.key, ()))
+
+    def held(self, kind: Kind) -> list[Entry]:
+        return list(dict.fromkeys(held.entry for held in self._state.held if held.entry.kind == kind))
+
+    def proficient_with(self, entry: Entry) -> bool:
+        return self._state.proficient_with(entry)
+
+    def class_level(self, held: Held) -> int:
+        return self._state.class_level(held)
+
+    @cached_property
+    def abilities(self) -> tuple[Entry, ...]:
+        return tuple(self._state.abilities)
+
+    @cached_property
+    def skills(self) -> tuple[Entry, ...]:
+        return tuple(dict.fromkeys([*self.catalog.of_kind(Kind.SKILL), *self.held(Kind.SKILL)]))
+
+    @cached_property
+    def items(self) -> tuple[Carried, ...]:
+        return tuple(self._state.items.values())
+
+    def carried(self, entry: Entry) -> Carried | None:
+        return self._state.items.get(entry.key)
+
+    def has_room_to_wear(self, entry: Entry) -> bool:
+        return bool(inventory.usually_equipped(self._state, entry, 1))
+
+    @property
+    def castings(self) -> Mapping[str, Casting]:
+        return MappingProxyType(self._state.castings)
+
+    # What they are asked
+
+    @cached_property
+    def choices(self) -> tuple[Choice, ...]:
+        return tuple(sorted(self._state.choices.values(), key=lambda c: (self._step_rank(c.step), c.order)))
+
+    def choice(self, key: str) -> Choice | None:
+        return self._state.choices.get(key)
+
+    def _step_rank(self, step: str) -> int:
+        return next((n for n, known in enumerate(self.variant.steps) if known.id == step), len(self.variant.steps))
+
+    @cached_property
+    def offers(self) -> Offers:
+        return Offers(self._stats)
+
+    def unmet(self, entry: Entry, **local: int) -> str:
+        """The first of the entry's requirements that fails."""
+        return unmet(self._stats, entry, self._scope(entry, local))
+
+    @property
+    def ability_method(self) -> AbilityMethod:
+        return self.variant.abilities.method(self.build.abilities.method)
+
+    @property
+    def ability_pool(self) -> tuple[int, ...] | None:
+        """The numbers to place, if the method has any."""
+        return legality.ability_pool(self.build, self.ability_method)
+
+    @cached_property
+    def first_rolls(self) -> tuple[FirstRoll, ...]:
+        return tuple(facts.first_rolls(self._stats))
+
+    @property
+    def rolls_hit_points(self) -> bool:
+        return facts.rolls_hit_points(self._state)
+
+    # Their numbers
+
+    @property
+    def stats(self) -> Numbers:
+        return self._stats
+
+    @cached_property
+    def numbers(self) -> Mapping[str, int]:
+        own = (key for key in self.build.overrides if ":" not in key and "/" not in key)
+        names = [name for name in (*self._stats.facts, *self._state.modifiers, *own) if name not in USE_STATS]
+        return MappingProxyType({name: value for name in names if (value := self._stats.find(name)) is not None})
+
+    def _scope(self, entry: Entry | None, local: Mapping[str, int]) -> Scope:
+        held = next(iter(self.sources(entry)), Held(entry)) if entry else self._state.root
+        return Scope(held, local=local)
+
+    def work_out(self, amount: Amount, entry: Entry | None = None, /, **local: int) -> int:
+        """A formula, as a rule of the entry would see it."""
+        return self._stats.number(amount, self._scope(entry, local))
+
+    def meets(self, condition: str) -> bool:
+        return self._stats.holds(condition, self._scope(None, {}))
+
+    def text(self, template: str, entry: Entry | None = None) -> str:
+        return self._stats.text(template, self._scope(entry, {}))
+
+    def hit_die(self, level: Level) -> int:
+        return facts.hit_die(self._stats, level.klass)
+
+    @cached_property
+    def hit_dice(self) -> Mapping[int, int]:
+        return MappingProxyType(Counter(self.hit_die(level) for level in self.levels if level.klass))
+
+    @cached_property
+    def budget(self) -> Budget | None:
+        """What a turn is paid in, if a module counts it."""
+        return next((entry.module.budget for entry in reversed(self.modules) if entry.module.budget), None)
+
+    @property
+    def rolls_to_hit(self) -> bool:
+        return rolls_to_hit(self._stats)
+
+    # What they can do
 
     @cached_property
     def _weapons(self) -> list[Use]:
-        return [use for use in repertoire.weapon_uses(self.stats) if not use.hidden]
+        return repertoire.weapon_uses(self._stats)
 
     @cached_property
     def _offered(self) -> list[Use]:
-        return repertoire.action_uses(self.stats, self._weapons, self.castings)
+        return repertoire.action_uses(self._stats, self._weapons)
 
     @cached_property
     def _spells(self) -> tuple[list[Use], list[Use]]:
-        return repertoire.spell_uses(self.stats, self.castings)
-
-    @property
-    def spells(self) -> list[Use]:
-        return self._spells[0]
-
-    @property
-    def unprepared(self) -> list[Use]:
-        return self._spells[1]
+        return repertoire.spell_uses(self._stats)
 
     @cached_property
-    def actions(self) -> list[Use]:
-        return [use for use in self._offered if use.takes != "attack-action" or "attack-roll" not in use.tags]
+    def spells(self) -> tuple[Use, ...]:
+        return tuple(self._spells[0])
 
     @cached_property
-    def attacks(self) -> list[Use]:
+    def unprepared(self) -> tuple[Use, ...]:
+        return tuple(self._spells[1])
+
+    @cached_property
+    def actions(self) -> tuple[Use, ...]:
+        return tuple(u for u in self._offered if u.takes.type != ActionType.ATTACK or Tag.ATTACK_ROLL not in u.tags)
+
+    @cached_property
+    def attacks(self) -> tuple[Use, ...]:
         """Weapons, then other attacks, then the spells that are attacks."""
-        others = sorted(
-            (use for use in self._offered if "attack-roll" in use.tags), key=lambda use: "with" in use.effect
+        others = [use for use in self._offered if Tag.ATTACK_ROLL in use.tags]
+        others.sort(key=lambda use: bool(use.action and use.action.made_with))
+        return (*self._weapons, *others, *(use for use in self.spells if Tag.ATTACK_ROLL in use.tags and use.damage))
+
+    @cached_property
+    def uses(self) -> tuple[Use, ...]:
+        return tuple(dict.fromkeys([*self.attacks, *self.actions, *self.spells]))
+
+    @cached_property
+    def casting_uses(self) -> tuple[Use, ...]:
+        return tuple(repertoire.casting_use(self._stats, casting) for casting in self.castings.values())
+
+    def as_use(self, spell: Entry) -> Use:
+        """A spell that the character need not have, for its cost."""
+        return Use(self._stats, spell.key, self._state.root, spell.spell, spell.tags, "", "")
+
+    @cached_property
+    def resources(self) -> tuple[Resource, ...]:
+        return tuple(resource for resource in repertoire.resources(self._stats) if resource.uses > 0)
+
+    def resource_of(self, entry: Entry, *names: str) -> Resource | None:
+        """Of an entry's resources, the one that goes by its name or by one of these."""
+        own = (resource for resource in self.resources if resource.entry.key == entry.key)
+        return next((resource for resource in own if resource.name in (names or (entry.name,))), None)
+
+    def pays_for(self, use: Use) -> Resource | None:
+        """What the use's `spends` is taken from."""
+        entry = self.entry(use.action.paid_from, use.entry.pack) if use.action and use.action.paid_from else None
+        return next(
+            (resource for resource in self.resources if entry and resource.key.split("/")[0] == entry.key), None
         )
-        return [*self._weapons, *others, *(use for use in self.spells if "attack-roll" in use.tags and use.damage)]
 
-    @cached_property
-    def uses(self) -> list[Use]:
-        return list(dict.fromkeys([*self.attacks, *self.actions, *self.spells]))
-
-    @cached_property
-    def casting_uses(self) -> list[Use]:
-        return [repertoire.casting_use(self.stats, casting) for casting in self.castings.values()]
+    # In words
 
     def summary(self, held: Held) -> str:
         """An entry's summary in the variant's words, with this character's numbers."""
         entry = held.entry
-        own = next((use for use in self._offered if use.held is held and "summary" not in use.effect), None)
-        if own and own.effect.get("name", entry.name) == entry.name:
+        own = next((u for u in self._offered if u.held is held and u.action and u.action.summary is None), None)
+        if own and own.written_name == entry.name:
             return own.summary
-        template = reworded(self.state, self.stats, entry.tags, entry.name, entry.summary).summary
-        return own.text(template) if own else self.stats.text(template, Scope(held))
+        template = reworded(self._stats, entry.tags, entry.name, entry.summary).summary
+        return own.text(template) if own else self._stats.text(template, Scope(held))
 
     def plain_summary(self, entry: Entry) -> str:
         """In the variant's words, for an entry that the character need not have."""
-        return entry.in_words(reworded(self.state, self.stats, entry.tags, entry.name, entry.summary).summary)
+        return entry.in_words(reworded(self._stats, entry.tags, entry.name, entry.summary).summary)
 
     @cached_property
-    def talents(self) -> list[Talent]:
+    def talents(self) -> tuple[Talent, ...]:
         found: dict[str, Talent] = {}
-        for held in sorted((h for h in self.state.held if h.entry.kind == "talent"), key=lambda h: h.order):
+        for held in sorted((h for h in self._state.held if h.entry.kind == Kind.TALENT), key=lambda h: h.order):
             entry = held.entry
-            wording = reworded(self.state, self.stats, entry.tags, entry.name)
-            if held.mode == "have" and not wording.hidden and entry.get("display") != "hidden":
-                note = self.build.get("notes", held.choice.key, default="") if held.choice else ""
-                talent = Talent(
-                    entry, wording.name, self.summary(held), held.origin.name, note, "display" in entry.data
-                )
+            wording = reworded(self._stats, entry.tags, entry.name)
+            if held.mode == Mode.HAVE and not wording.hidden and entry.display != "hidden":
+                note = self.build.notes.get(held.choice.key, "") if held.choice else ""
+                talent = Talent(entry, wording.name, self.summary(held), held.origin.name, note, bool(entry.display))
                 found.setdefault(entry.key, talent)
-        return list(found.values())
+        return tuple(found.values())
 
     @cached_property
-    def resources(self) -> list[Resource]:
-        """Two sources of one name, such as Channel Divinity, give the larger count and not the sum."""
-        sources = [(rule.body, scope) for rule, scope in self.stats.active(self.state.rules["resource"])]
-        sources += [(held.how, Scope(held)) for held in self.state.held if "uses" in held.how]
-        found: dict[str, Resource] = {}
-        for body, scope in sources:
-            entry = scope.held.entry
-            name, uses = body.get("name", entry.name), self.stats.number(body["uses"], scope)
-            uses = self.build.get("overrides", f"uses:{fold(name)}", default=uses)
-            if uses > (found[name].uses if name in found else 0):
-                found[name] = Resource(name, uses, body.get("per", ""), entry.key, body.get("pool", False))
-        return list(found.values())
-
-    @cached_property
-    def shown(self) -> list[Shown]:
+    def shown(self) -> tuple[Shown, ...]:
         rows = []
-        for rule, scope in self.stats.active(self.state.rules["show"]):
-            body = rule.body
-            label = self.stats.text(body.get("label", ""), scope) or self.stats.label(body.get("stat", ""))
-            text = self.stats.text(body.get("text", ""), scope)
-            rows.append(
-                Shown(body["in"], label, text, body.get("stat", ""), body.get("style", "number"), body.get("order", 0))
-            )
-        return sorted(dict.fromkeys(rows), key=lambda row: row.order)
+        for rule, scope in self._stats.active(self._state.rules(Show)):
+            label = self._stats.text(rule.label, scope) or self._stats.label(rule.stat)
+            rows.append(Shown(rule.panel, label, self._stats.text(rule.text, scope), rule.stat, rule.style, rule.order))
+        return tuple(sorted(dict.fromkeys(rows), key=lambda row: row.order))
+
+    # What is wrong
 
     def work_out_all(self) -> None:
         """A faulty formula is found only when it is worked out."""
-        _ = self.numbers, self.talents, self.resources, self.shown, [(use.summary, use.damage) for use in self.uses]
+        _ = self.numbers, self.header, self.talents, self.resources, self.shown
+        for use in self.uses:
+            __ = use.summary, use.damage
 
     @cached_property
-    def problems(self) -> list[Problem]:
-        entries = (self.variant, *(held.entry for held in self.state.held), *(item.entry for item in self.items))
+    def problems(self) -> tuple[Problem, ...]:
+        entries = (self.variant, *(held.entry for held in self._state.held), *(item.entry for item in self.items))
         sources = {part.pack for entry in entries for part in (entry, entry.base) if part}
         if not all(pack in self.library.packs and self.library.packs[pack].built_in for pack in sources):
             self.work_out_all()  # the tests do this for the built-in packs
-        legality.check(self.stats, self.offers)
+        legality.check(self._stats, self.offers)
         position = {choice.key: index for index, choice in enumerate(self.choices)}
-        return sorted(
-            self.state.problems,
-            key=lambda p: (SEVERITIES.index(p.severity), self._step_rank(p.step), position.get(p.choice, -1)),
-        )
+
+        def rank(problem: Problem) -> tuple[int, int, int]:
+            severity = list(Severity).index(problem.severity)
+            return severity, self._step_rank(problem.step), position.get(problem.choice, -1)
+
+        return tuple(sorted(self._state.problems, key=rank))

@@ -1,20 +1,18 @@
-"""The numbers that come straight from a build's decisions: levels, scores, hit points, slots, coins and weight."""
+"""The numbers that come straight from a build's decisions: levels, scores, rolls, hit points, coins and weight."""
 
 from __future__ import annotations
 
 from collections import Counter
 from functools import partial
 
-from nimblebuilder.notation.formula import stat_name
-from nimblebuilder.packs.entry import Entry
-from nimblebuilder.rules.model import Level, Part
+from nimblebuilder.builds.build import Build
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.variant import StartingRoll
+from nimblebuilder.model.words import Family, Local, Stat
+from nimblebuilder.notation.formula import outline
+from nimblebuilder.rules.records import FirstRoll, Part
 from nimblebuilder.rules.state import State
-from nimblebuilder.rules.stats import Scope, Stats
-
-
-def ability_stat(variant: Entry, ability: Entry) -> str:
-    """The stat that the player's own number goes into: a score, or the modifier itself."""
-    return variant.get("abilities", {}).get("stat", "$stat").replace("$stat", stat_name(ability.id))
+from nimblebuilder.rules.stats import Facts, Scope, Stats
 
 
 def fixed(stats: Stats, name: str, label: str, value: int) -> None:
@@ -22,45 +20,69 @@ def fixed(stats: Stats, name: str, label: str, value: int) -> None:
 
 
 def supply(state: State, stats: Stats) -> None:
-    unset = state.variant.get("abilities", {}).get("unset", 0)
+    build, variant = state.build, state.variant
     for ability in state.abilities:
-        fixed(stats, ability_stat(state.variant, ability), "Your number", state.build.scores.get(ability.id, unset))
-    for coin, amount in state.build.get("coins", default={}).items():
-        fixed(stats, coin, "Gained or spent", amount)
-    stats.facts["hp"] = partial(_hit_points, state, stats)
-    stats.facts["weight"] = lambda: [
-        Part("Carried", round(sum(item.entry.get("weight", 0) * item.quantity for item in state.items.values())))
+        fixed(
+            stats, variant.ability_stat(ability), "Your number", build.scores.get(ability.id, variant.abilities.unset)
+        )
+    for roll in variant.rolls:
+        fixed(stats, roll.stat, "Rolled", build.rolled.get(roll.stat, 0))
+    for coin in build.coins:
+        stats.facts[coin] = partial(_coins, build, coin, stats.facts.get(coin, list))
+    stats.facts[Stat.HP] = partial(_hit_points, state, stats, stats.facts.get(Stat.HP, list))
+    stats.facts[Stat.WEIGHT] = lambda: [
+        Part("Carried", round(sum(item.entry.gear.weight * item.quantity for item in state.items.values())))
     ]
-    fixed(stats, "level", "Level", state.level)
-    fixed(stats, "classes", "Classes", len(state.class_levels))
+    fixed(stats, Local.LEVEL, "Level", state.level)
+    fixed(stats, Local.CLASSES, "Classes", len(state.class_levels))
     for klass, level in state.class_levels.items():
-        fixed(stats, f"{stat_name(klass.id)}_level", klass.name, level)
+        fixed(stats, Family.CLASS_LEVEL.of(klass.id), klass.name, level)
 
 
-def _scope(state: State, level: Level, **local: int) -> Scope:
-    return Scope(state.root, local={"hit_die": level.klass.get("hit_die", 8) if level.klass else 0, **local})
+def _coins(build: Build, coin: str, rolled: Facts) -> list[Part]:
+    return [*rolled(), Part("Gained or spent", build.coins[coin])]
 
 
-def hit_die(state: State, stats: Stats, level: Level) -> int:
-    return stats.number(state.variant.get("hit_points", {}).get("die", 0), _scope(state, level))
+def _scope(state: State, klass: Entry | None, roll: int = 0) -> Scope:
+    return Scope(state.root, local={Local.HIT_DIE: (klass.hit_die or 8) if klass else 0, Local.ROLL: roll})
+
+
+def _first_class(state: State) -> Entry | None:
+    return state.levels[0].klass if state.levels else None
+
+
+def hit_die(stats: Stats, klass: Entry | None) -> int:
+    rules = stats.state.variant.hit_points
+    return stats.number(rules.die, _scope(stats.state, klass)) if rules else 0
 
 
 def rolls_hit_points(state: State) -> bool:
-    return (
-        "fixed" not in state.variant.get("hit_points", {}) or state.build.get("hit_points", default="fixed") != "fixed"
-    )
+    """For levels after the first."""
+    rules = state.variant.hit_points
+    return rules is not None and (not rules.fixed or state.build.hit_points not in ("", "fixed"))
 
 
-def _hit_points(state: State, stats: Stats) -> list[Part]:
+def first_rolls(stats: Stats) -> list[FirstRoll]:
+    """The variant's own rolls, and that for the first hit points if their formula uses one."""
+    state = stats.state
+    rolls, rules, found = list(state.variant.rolls), state.variant.hit_points, []
+    if rules and Local.ROLL in outline(rules.first).names and (die := hit_die(stats, _first_class(state))) > 1:
+        rolls.insert(0, StartingRoll(stat=Stat.HP_ROLL, name="Hit points", dice=f"1d{die}"))
+    for roll in rolls:
+        if dice := stats.dice(roll.dice, Scope(state.root)):
+            found.append(FirstRoll(roll.stat, roll.name, dice, state.build.rolled.get(roll.stat)))
+    return found
+
+
+def _hit_points(state: State, stats: Stats, rolled: Facts) -> list[Part]:
     """A level that still waits for its roll counts the fixed value, where the game has one."""
-    formulas = state.variant.get("hit_points")
-    if not formulas:
-        return []
-    first, *later = state.levels or [Level(1, None, 0, None)]
-    gains: Counter[str] = Counter({"First level": max(0, stats.number(formulas["first"], _scope(state, first)))})
-    alike = Counter((level.klass, level.roll if rolls_hit_points(state) else None) for level in later if level.klass)
+    if not (rules := state.variant.hit_points):
+        return rolled()
+    first = _scope(state, _first_class(state), state.build.rolled.get(Stat.HP_ROLL, 0))
+    gains: Counter[str] = Counter({"First level" if state.levels else "Base": max(0, stats.number(rules.first, first))})
+    by_roll = rolls_hit_points(state)
+    alike = Counter((level.klass, level.roll if by_roll else None) for level in state.levels[1:] if level.klass)
     for (klass, roll), times in alike.items():
-        level = Level(0, klass, 0, roll)
-        roll = stats.number(formulas.get("fixed", 0), _scope(state, level)) if roll is None else roll
-        gains[f"Later {klass.name} levels"] += times * stats.number(formulas["later"], _scope(state, level, roll=roll))
-    return [Part(label, gain) for label, gain in gains.items()]
+        roll = stats.number(rules.fixed or 0, _scope(state, klass)) if roll is None else roll
+        gains[f"Later {klass.name} levels"] += times * stats.number(rules.later, _scope(state, klass, roll))
+    return [*rolled(), *(Part(label, gain) for label, gain in gains.items())]

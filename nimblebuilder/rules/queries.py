@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 
+from nimblebuilder.model.words import ACTIVE_MODES, Mode, Tag
 from nimblebuilder.notation.tags import tag_filter
-from nimblebuilder.rules.model import Carried, Held, listed
+from nimblebuilder.notation.text import listed
+from nimblebuilder.rules.records import Carried, Held
 from nimblebuilder.rules.state import State
 
 
 def has(state: State, *ids: str) -> bool:
-    return any(not state.ids[mode].isdisjoint(ids) for mode in ("have", "prepared", "always"))
+    return any(not state.ids[mode].isdisjoint(ids) for mode in ACTIVE_MODES)
 
 
 def proficient(state: State, *ids: str) -> bool:
-    return not state.ids["proficiency"].isdisjoint(ids)
+    return not state.ids[Mode.PROFICIENCY].isdisjoint(ids)
 
 
 def expert(state: State, *ids: str) -> bool:
-    return not state.ids["expertise"].isdisjoint(ids)
+    return not state.ids[Mode.EXPERTISE].isdisjoint(ids)
 
 
 def count(state: State, *terms: str) -> int:
@@ -31,12 +33,12 @@ def names(state: State, *terms: str) -> str:
 
 def _items(state: State, terms: tuple[str, ...]) -> list[Carried]:
     """Here an item also has the tag "untrained" if the character is not proficient with it."""
-    wanted, asks = tag_filter(*terms), "untrained" in terms
+    wanted, asks = tag_filter(*terms), Tag.UNTRAINED in terms
     return [
         item
         for item in state.items.values()
         if wanted.matches(
-            item.entry.tags | {"untrained"} if asks and not state.proficient_with(item.entry) else item.entry.tags
+            item.entry.tags | {Tag.UNTRAINED} if asks and not state.proficient_with(item.entry) else item.entry.tags
         )
     ]
 
@@ -60,7 +62,7 @@ def attuned_names(state: State, *terms: str) -> str:
 
 def picks(state: State, held: Held, *choice_ids: str) -> str:
     """What was picked for one of this entry's own choices."""
-    ours = (choice for choice in state.choices.values() if choice.owner is held and choice.spec.get("id") in choice_ids)
+    ours = (choice for choice in state.choices.values() if choice.owner is held and choice.rule.id in choice_ids)
     return listed([entry.name for choice in ours for entry in choice.picks]) or "your choice"
 
 
@@ -73,3 +75,9 @@ def since(history: Sequence[Set[str]], marker: str, *terms: str) -> int:
     """Like `taken`, but only after the last step that had the marker tag."""
     start = max((index + 1 for index, tags in enumerate(history) if marker in tags), default=0)
     return taken(history[start:], *terms)
+
+
+OF_THE_CHARACTER: dict[str, Callable[..., int | str]] = {
+    query.__name__: query for query in (has, proficient, expert, count, names, worn, worn_names, attuned, attuned_names)
+}
+OF_THE_TURN: dict[str, Callable[..., int]] = {"taken": taken, "since": since}

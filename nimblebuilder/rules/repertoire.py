@@ -1,93 +1,119 @@
-"""Gather a character's uses from their weapons, spells and action rules."""
+"""Gather a character's uses from their weapons, spells and action rules, and the resources that limit them."""
 
 from __future__ import annotations
 
-from nimblebuilder.files import Json
-from nimblebuilder.notation.tags import tag_filter
-from nimblebuilder.rules.casting import Casting, casting_of
-from nimblebuilder.rules.model import Carried, Held
+from collections.abc import Sequence
+from dataclasses import replace
+
+from msgspec import structs
+
+from nimblebuilder.model.effects import AN_ACTION, Effect, Weapon
+from nimblebuilder.model.rules import Action, ResourceRule
+from nimblebuilder.model.words import ACTIVE_MODES, USE_TAG, Kind, Mode, Tag
+from nimblebuilder.notation.timing import ActionType, Takes
+from nimblebuilder.rules.casting import casting_of
+from nimblebuilder.rules.records import Carried, Casting, Held, Resource
+from nimblebuilder.rules.state import State
 from nimblebuilder.rules.stats import Scope, Stats
 from nimblebuilder.rules.uses import Use
 
+_A_WEAPON = Effect(takes=Takes(ActionType.ATTACK), attack="melee")
+
 
 def weapon_uses(stats: Stats) -> list[Use]:
-    items = [item for item in stats.state.items.values() if item.equipped and item.entry.get("weapon")]
     uses = []
-    for item in items:
-        uses.append(_weapon(stats, item, item.two_hands))
-        if "two_handed" in item.entry.get("weapon") and not item.two_hands:
-            uses[-1].two_handed = _weapon(stats, item, True)
-    return uses
+    for item in stats.state.items.values():
+        if item.equipped and (weapon := item.entry.gear.weapon):
+            versatile = weapon.two_handed is not None and not item.two_hands
+            other_grip = _weapon(stats, item, weapon, True) if versatile else None
+            uses.append(_weapon(stats, item, weapon, item.two_hands, other_grip))
+    return [use for use in uses if not use.hidden]
 
 
-def _weapon(stats: Stats, item: Carried, two_hands: bool) -> Use:
-    entry = item.entry
-    effect = {"takes": "attack-action", "attack": "melee", **entry.get("weapon")}
-    tags = {*entry.tags, "both-hands" if two_hands or "two-handed" in entry.tags else "one-handed"}
-    if two_hands and "two_handed" in effect:
-        effect["damage"] = effect["two_handed"]
+def _weapon(stats: Stats, item: Carried, weapon: Weapon, two_hands: bool, other_grip: Use | None = None) -> Use:
+    entry, effect = item.entry, weapon.over(_A_WEAPON)
+    tags = {*entry.tags, Tag.BOTH_HANDS if two_hands or Tag.TWO_HANDED in entry.tags else Tag.ONE_HANDED}
+    if two_hands and weapon.two_handed is not None:
+        effect = structs.replace(effect, damage=weapon.two_handed)
     if stats.state.proficient_with(entry):
-        tags.add("proficient")
+        tags.add(Tag.PROFICIENT)
     held = Held(entry, item.held.parent, step=item.held.step, path=item.held.path)  # a weapon belongs to no class
-    return Use(stats, held, effect, tags, entry.name, effect.get("note", ""))
+    return Use(stats, entry.key, held, effect, tags, entry.name, weapon.note, two_handed=other_grip)
 
 
-def _casting(castings: dict[str, Casting], held: Held) -> tuple[Casting | None, str]:
+def _casting(state: State, held: Held) -> tuple[Casting | None, str]:
     """What a spell is cast through, and with which ability. An innate spell has only the ability."""
-    casting = None if "ability" in held.how else casting_of(castings, held, held.how.get("casting"))
-    return casting, held.how.get("ability", casting.ability if casting else "")
+    casting = None if held.how.ability else casting_of(state.castings, held, held.how.casting)
+    return casting, held.how.ability or (casting.ability if casting else "")
 
 
-def action_uses(stats: Stats, weapons: list[Use], castings: dict[str, Casting]) -> list[Use]:
+def _action_keys(rules: Sequence[tuple[Action, Scope]]) -> list[str]:
+    """A variant's own actions keep their keys in its sisters.
+
+    An action can take the place of one that a variant or module gives, by naming itself the same.
+    """
+    keys, core = [], dict[str, tuple[str, Action]]()
+    for rule, scope in rules:
+        entry = scope.held.entry
+        key = f"{Kind.VARIANT if entry.kind == Kind.VARIANT else entry.key}/{rule.id or 'action'}"
+        if (name := rule.name or entry.name) in core:
+            earlier_key, earlier = core[name]
+            if rule.name or Tag.BASIC in (earlier.effect.tags or ()):
+                key = earlier_key
+        elif entry.kind in (Kind.VARIANT, Kind.MODULE):
+            core[name] = key, rule
+        keys.append(key)
+    return keys
+
+
+def action_uses(stats: Stats, weapons: Sequence[Use]) -> list[Use]:
     """An action "with" a weapon is that weapon's attack, made another way."""
-    rules = list(stats.active(stats.state.rules["action"]))
+    rules = list(stats.active(stats.state.rules(Action)))
+    keys = _action_keys(rules)
     uses: dict[int, Use] = {}
-    for index, (rule, scope) in sorted(enumerate(rules), key=lambda pair: "with" in pair[1][0].body):
-        effect, entry = rule.body, scope.held.entry
-        name, summary = effect.get("name", entry.name), effect.get("summary", entry.summary)
+    for index, (rule, scope) in sorted(enumerate(rules), key=lambda pair: pair[1][0].made_with is not None):
+        effect, entry = rule.effect, scope.held.entry
+        summary = entry.summary if rule.summary is None else rule.summary
         # A module's or a weapon's own tags say nothing about an action that it offers.
-        tags = set() if entry.kind in ("variant", "module", "spell") or entry.get("weapon") else set(entry.tags)
-        if entry.kind == "spell" and (ability := _casting(castings, scope.held)[1]):
-            effect = {"ability": ability, **effect}
-        if "with" in effect:
-            wanted = tag_filter(*effect["with"])
-            attacks = [
-                use for use in (*uses.values(), *weapons) if use.takes == "attack-action" and "attack" in use.effect
-            ]
-            weapon = next((use for use in reversed(attacks) if wanted.matches(use.tags)), None)
+        apart = entry.kind in (Kind.VARIANT, Kind.MODULE, Kind.SPELL) or entry.gear.weapon
+        tags = set() if apart else set(entry.tags)
+        if entry.kind == Kind.SPELL and (ability := _casting(stats.state, scope.held)[1]):
+            effect = effect.over(Effect(ability=ability))
+        if rule.made_with:
+            attacks = [u for u in (*uses.values(), *weapons) if u.takes.type == ActionType.ATTACK and u.effect.attack]
+            weapon = next((use for use in reversed(attacks) if rule.made_with.matches(use.tags)), None)
             if weapon is None:
                 continue
-            tags |= weapon.own_tags - {"attack-action", weapon.subject.identity}
-            effect = {**weapon.effect, "takes": "action", "aliases": [], **effect}
+            tags |= {tag for tag in weapon.own_tags if tag != ActionType.ATTACK and not tag.startswith(USE_TAG)}
+            effect = effect.over(structs.replace(weapon.effect, takes=AN_ACTION))
             summary = summary.replace("$weapon", weapon.name)
-        elif "attack" in effect and any(group.matches({*effect.get("tags", ())}) for group in stats.state.covers):
-            tags.add("proficient")
-        uses[index] = Use(stats, scope.held, effect, tags, name, summary)
-    unique = {use.name: use for _, use in sorted(uses.items()) if not use.hidden}
-    return list(unique.values())
+        elif effect.attack and any(group.matches({*(effect.tags or ())}) for group in stats.state.covers):
+            tags.add(Tag.PROFICIENT)
+        uses[index] = Use(stats, keys[index], scope.held, effect, tags, rule.name or entry.name, summary, action=rule)
+    return list({use.key: use for _, use in sorted(uses.items()) if not use.hidden}.values())
 
 
-def spell_uses(stats: Stats, castings: dict[str, Casting]) -> tuple[list[Use], list[Use]]:
+def spell_uses(stats: Stats) -> tuple[list[Use], list[Use]]:
     """(what can be cast, what is only written in a spellbook). One row for each spell and ability."""
     rows: dict[tuple[str, str], list[tuple[Held, Casting | None]]] = {}
     for held in stats.state.held:
-        if held.entry.kind == "spell" and held.mode in ("have", "prepared", "always", "book"):
-            casting, ability = _casting(castings, held)
+        if held.entry.kind == Kind.SPELL and held.mode in (*ACTIVE_MODES, Mode.BOOK):
+            casting, ability = _casting(stats.state, held)
             rows.setdefault((held.entry.key, ability), []).append((held, casting))
     ready, written = list[Use](), list[Use]()
-    for (_, ability), sources in rows.items():
-        held, casting = min(sources, key=lambda source: source[0].mode == "book")
+    for (key, ability), sources in rows.items():
+        held, casting = min(sources, key=lambda source: source[0].mode == Mode.BOOK)
         entry = held.entry
-        effect: Json = {**entry.data, **({"ability": ability} if ability else {})}
-        use = Use(stats, held, effect, entry.tags, entry.name, entry.summary)
-        use.notes = list(dict.fromkeys(stats.text(h.how["note"], Scope(h)) for h, _ in sources if "note" in h.how))
-        if note := stats.state.build.get("notes", held.choice.key if held.choice else ""):
-            use.notes.append(note)
-        as_ritual = held.mode == "book" and casting and casting.book_rituals and entry.get("ritual")
+        notes = list(dict.fromkeys(stats.text(h.how.note, Scope(h)) for h, _ in sources if h.how.note))
+        if held.choice and (note := stats.state.build.notes.get(held.choice.key)):
+            notes.append(note)
+        as_ritual = held.mode == Mode.BOOK and casting and casting.book_rituals and entry.spell.is_ritual
         if as_ritual:
-            use.notes.append("ritual only")
+            notes.append("ritual only")
+        effect = structs.replace(entry.spell, ability=ability) if ability else entry.spell
+        use = Use(stats, key, held, effect, entry.tags, entry.name, entry.summary, notes=notes)
         if not use.hidden:
-            (written if held.mode == "book" and not as_ritual else ready).append(use)
+            (written if held.mode == Mode.BOOK and not as_ritual else ready).append(use)
 
     def by_level(use: Use) -> tuple[int, str]:
         return use.level or 0, use.name
@@ -97,5 +123,24 @@ def spell_uses(stats: Stats, castings: dict[str, Casting]) -> tuple[list[Use], l
 
 def casting_use(stats: Stats, casting: Casting) -> Use:
     """A stand-in spell that has the source's plain DC and bonus to hit."""
-    effect = {"attack": "ranged", "save": casting.ability, "ability": casting.ability}
-    return Use(stats, casting.held, effect, {"spell"}, casting.name, "")
+    effect = Effect(attack="ranged", save=casting.ability, ability=casting.ability)
+    return Use(stats, f"casting/{casting.id}", casting.held, effect, {Kind.SPELL}, casting.name, "")
+
+
+def resources(stats: Stats) -> list[Resource]:
+    """Two sources of one resource, such as Channel Divinity, give the larger count and not the sum."""
+    state = stats.state
+    sources = list(stats.active(state.rules(ResourceRule)))
+    sources += [(ResourceRule(uses=h.how.uses, per=h.how.per), Scope(h)) for h in state.held if h.how.uses is not None]
+    found: dict[str, Resource] = {}
+    for rule, scope in sources:
+        entry = scope.held.entry
+        owner = (state.get(rule.shares, entry.pack) if rule.shares else None) or entry
+        key = Kind.VARIANT if owner.kind == Kind.VARIANT else owner.key
+        key = f"{key}/{rule.id}" if rule.id else key
+        resource = Resource(key, entry, rule.name or entry.name, stats.number(rule.uses, scope), rule.per, rule.pool)
+        if resource.override_key in state.build.overrides:
+            resource = replace(resource, uses=state.build.overrides[resource.override_key])
+        if key not in found or resource.uses > found[key].uses:
+            found[key] = resource
+    return list(found.values())

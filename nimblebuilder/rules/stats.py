@@ -3,35 +3,27 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import partial
-from typing import Any
+from typing import TypeVar, cast
 
 from simpleeval import SimpleEval
 
-from nimblebuilder.notation.formula import (
-    LOCALS,
-    MATHS,
-    NAMERS,
-    OPERATORS,
-    QUERIES,
-    USE_STATS,
-    FormulaError,
-    fill,
-    parse,
-    stat_name,
-)
+from nimblebuilder.model.effects import Amount, DiceText
+from nimblebuilder.model.rules import Modify, Rule
+from nimblebuilder.model.words import CORE_KINDS, LOCALS, USE_STATS, USE_TAG, Family, Local, Tag, UseStat
+from nimblebuilder.notation.dice import Dice, DiceError, parse_dice
+from nimblebuilder.notation.formula import MATHS, NAMERS, OPERATORS, QUERIES, FormulaError, fill, parse, stat_name
 from nimblebuilder.notation.tags import tag_filter
-from nimblebuilder.packs.entry import Rule
 from nimblebuilder.rules import queries
-from nimblebuilder.rules.model import CORE_KINDS, Held, Part
-from nimblebuilder.rules.state import Bound, State
+from nimblebuilder.rules.records import Held, Part
+from nimblebuilder.rules.state import State
 
 MAX_CHAIN = 25
 MAX_VALUE = 10**9
-USE_TAG = "use:"  # starts the one tag that tells a use from all others
 
-Amount = int | float | str
+_Rule = TypeVar("_Rule", bound=Rule)
 # A stat's value before any modifier: (label, value) terms that the engine or the entry itself supplies.
 Facts = Callable[[], list[Part]]
 
@@ -39,17 +31,18 @@ Facts = Callable[[], list[Part]]
 class Subject:
     """The attack, spell or action that a per-use stat is about. `history` holds the tags of the turn's steps."""
 
-    __slots__ = ("cache", "facts", "history", "source", "tags")
+    __slots__ = ("cache", "facts", "history", "key", "source", "tags")
 
     def __init__(
-        self, source: Held, tags: Set[str], facts: Mapping[str, Amount], history: Sequence[Set[str]] = ()
+        self, key: str, source: Held, tags: Set[str], facts: Mapping[str, Amount], history: Sequence[Set[str]] = ()
     ) -> None:
-        self.source, self.tags, self.facts, self.history = source, tags, facts, history
+        self.key, self.source, self.tags, self.facts, self.history = key, source, tags, facts, history
         self.cache: dict[str, int | None] = {}
 
-    @property
-    def identity(self) -> str:
-        return next((tag for tag in self.tags if tag.startswith(USE_TAG)), "")
+
+def own_tag(key: str) -> str:
+    """The one tag that tells a use from all others."""
+    return f"{USE_TAG}={key}"
 
 
 class Scope:
@@ -64,11 +57,11 @@ class Scope:
 class Stats:
     """In order: the best base, every add, multiply, at_most, at_least, set, and the player's override."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, blanks: Set[str] = frozenset()) -> None:
         self.state = state
         self.facts: dict[str, Facts] = {}
-        self.blanks: set[str] = set()  # stats that text leaves for a pencil, on a blank sheet
-        self._overrides: dict[str, int] = state.build.get("overrides", default={})
+        self._blanks = blanks  # stats that text leaves for a pencil, on a blank sheet
+        self._overrides = state.build.overrides
         self._cache: dict[str, int | None] = {}
         self._chain: list[tuple[str, Subject | None]] = []
         self._scope = Scope(state.root)
@@ -82,28 +75,40 @@ class Stats:
     # Formulas
 
     def number(self, amount: Amount, scope: Scope) -> int:
-        return amount if type(amount) is int else math.floor(self._evaluate(amount, scope))
+        return amount if type(amount) is int else math.floor(self._real(amount, scope))
 
     def holds(self, condition: str, scope: Scope) -> bool:
         return not condition or bool(self._evaluate(condition, scope))
 
     def text(self, template: str, scope: Scope, words: Callable[[str], str | None] | None = None) -> str:
         def value_of(source: str) -> int | str:
-            if source in self.blanks:
+            if source in self._blanks:
                 return "___"
             value = (words and words(source.strip())) or self._evaluate(source, scope, in_text=True)
             return value if isinstance(value, str) else math.floor(value)
 
         return fill(template, value_of)
 
-    def active(self, rules: Sequence[Bound], subject: Subject | None = None) -> Iterator[tuple[Rule, Scope]]:
+    def dice(self, template: DiceText | None, scope: Scope) -> Dice | None:
+        try:
+            return None if template is None else parse_dice(self.text(str(template), scope))
+        except DiceError as error:
+            self.state.report(f"{scope.held.entry.name}: {error}.", scope.held.step)
+            return None
+
+    def active(
+        self, rules: Iterable[tuple[_Rule, Held]], subject: Subject | None = None
+    ) -> Iterator[tuple[_Rule, Scope]]:
         for rule, held in rules:
             if rule.applies_to is None or (subject and rule.applies_to.matches(subject.tags)):
                 scope = Scope(held, subject)
                 if not rule.when or self._evaluate(rule.when, scope):
                     yield rule, scope
 
-    def _evaluate(self, amount: Amount, scope: Scope, in_text: bool = False) -> Any:
+    def _real(self, amount: Amount, scope: Scope) -> float:
+        return cast(float, self._evaluate(amount, scope))  # only a formula in text can give words
+
+    def _evaluate(self, amount: Amount, scope: Scope, in_text: bool = False) -> float | str:
         if not isinstance(amount, str):
             return amount
         outer, self._scope = self._scope, scope
@@ -111,8 +116,10 @@ class Stats:
             formula = parse(amount, in_text)
             if amount in formula.names:
                 return self[amount]
-            value = self._evaluator.eval(amount, formula.tree)
-            return value if isinstance(value, str) else max(-MAX_VALUE, min(MAX_VALUE, value))
+            value: float | str = self._evaluator.eval(amount, formula.tree)
+            if isinstance(value, str) or abs(value) <= MAX_VALUE:
+                return value
+            return self._capped(value, f'the formula "{amount}"', scope)
         except (FormulaError, ArithmeticError, TypeError, ValueError, RecursionError) as error:
             cause = "it divides by zero" if isinstance(error, ZeroDivisionError) else str(error)
             self.state.report(f'{scope.held.entry.name}: the formula "{amount}" fails: {cause}.', scope.held.step)
@@ -125,9 +132,9 @@ class Stats:
         scope, state = self._scope, self.state
         if scope.local and name in scope.local:
             return scope.local[name]
-        if name == "class_level":
+        if name == Local.CLASS_LEVEL:
             return state.class_level(scope.held)
-        if name == "first_class":
+        if name == Local.FIRST_CLASS:
             return scope.held.klass is None or scope.held.klass is state.levels[0].klass
         if name in USE_STATS:
             return (self.find(name, scope.subject) or 0) if scope.subject else 0
@@ -140,14 +147,13 @@ class Stats:
         subject = self._scope.subject
         if name == "tagged":
             return bool(subject and tag_filter(*words).matches(subject.tags))
-        if name in ("taken", "since"):
-            own = subject.identity if subject else ""
-            return getattr(queries, name)(
-                subject.history if subject else (), *(own if w == "self" else w for w in words)
-            )
         if name == "picks":
             return queries.picks(self.state, self._scope.held, *words)
-        return getattr(queries, name)(self.state, *words)
+        if name in queries.OF_THE_TURN:
+            own = own_tag(subject.key) if subject else ""
+            terms = (own if word == Tag.SELF else word for word in words)
+            return queries.OF_THE_TURN[name](subject.history if subject else (), *terms)
+        return queries.OF_THE_CHARACTER[name](self.state, *words)
 
     # Stats
 
@@ -187,55 +193,73 @@ class Stats:
         return [Part(label, value) for label, value in totals.items() if value] or parts[:1]
 
     def _work_out(self, name: str, subject: Subject | None, parts: list[Part] | None) -> int | None:
+        """If there are `parts`, the explanation is put in them."""
         rules = list(self.active(self.state.modifiers.get(name, ()), subject))
-        bases = [(self.number(rule.body["base"], scope), rule, scope) for rule, scope in rules if "base" in rule.body]
-        bases = bases or [
-            (self.number(r.body["default"], scope), r, scope) for r, scope in rules if "default" in r.body
-        ]
+        value = self._start(name, subject, rules, parts)
+        for rule, scope in rules:
+            if rule.add is not None:
+                for amount, terms in self._additions(name, rule, rule.add, scope, parts is not None):
+                    value = (value or 0) + amount
+                    if parts is not None:
+                        parts += terms
+        for amount_of, apply, gives_value in _LATER if rules else ():
+            for rule, scope in rules:
+                if (given := amount_of(rule)) is not None and (value is not None or gives_value):
+                    before = value or 0
+                    value = math.floor(apply(before, self._real(given, scope)))
+                    if parts is not None:
+                        parts.append(Part(rule.label or scope.held.entry.name, value - before))
+        if self._overrides and (key := f"{subject.key}/{name}" if subject else name) in self._overrides:
+            if parts is not None:
+                parts.append(Part("Your override", self._overrides[key] - (value or 0)))
+            value = self._overrides[key]
+        if value is not None and abs(value) > MAX_VALUE:
+            return self._capped(value, self.label(name), rules[-1][1] if rules else self._scope)
+        return value
+
+    def _capped(self, value: float, what: str, scope: Scope) -> int:
+        message = f"{scope.held.entry.name}: {what} comes to more than the limit of ±{MAX_VALUE:,}, and is held there."
+        self.state.report(message, scope.held.step)
+        return MAX_VALUE if value > 0 else -MAX_VALUE
+
+    def _start(
+        self, name: str, subject: Subject | None, rules: list[tuple[Modify, Scope]], parts: list[Part] | None
+    ) -> int | None:
+        """The higher of the stat's own facts and the best base. A use's own number stands, unless it is its die."""
         value: int | None = None
         if subject and name in subject.facts:
-            value = self.number(subject.facts[name], Scope(subject.source, subject))
+            own = Scope(subject.source, subject)
+            value = self.number(subject.facts[name], own)
             if parts is not None:
-                parts += self._terms(subject.facts[name], Scope(subject.source, subject), "", value)
+                parts += self._terms(subject.facts[name], own, "", value)
+            if name != UseStat.DIE:
+                return value
         elif not subject and name in self.facts:
             given = self.facts[name]()
             value = sum(part.value for part in given)
             if parts is not None:
                 parts += given
-        if bases and not (subject and value is not None and name != "die"):
+        bases = [(self.number(rule.base, scope), rule, scope) for rule, scope in rules if rule.base is not None]
+        bases = bases or [(self.number(r.default, scope), r, scope) for r, scope in rules if r.default is not None]
+        if bases:
             best, rule, scope = max(bases, key=lambda base: base[0])
             if value is None or best > value:
                 value = best
                 if parts is not None:
-                    parts[:] = self._terms(rule.body.get("base", best), scope, rule.body.get("label", ""), best)
-        for rule, scope in rules:
-            if "add" in rule.body:
-                for amount, terms in self._additions(name, rule, scope, parts is not None):
-                    value = (value or 0) + amount
-                    if parts is not None:
-                        parts += terms
-        for operation, apply in _LATER.items():
-            for rule, scope in rules:
-                if operation in rule.body and (value is not None or operation in ("at_least", "set")):
-                    before = value or 0
-                    value = math.floor(apply(before, self._evaluate(rule.body[operation], scope)))
-                    if parts is not None:
-                        parts.append(Part(rule.body.get("label", scope.held.entry.name), value - before))
-        if self._overrides and (key := f"{subject.identity}/{name}" if subject else name) in self._overrides:
-            if parts is not None:
-                parts.append(Part("Your override", self._overrides[key] - (value or 0)))
-            value = self._overrides[key]
-        return None if value is None else max(-MAX_VALUE, min(MAX_VALUE, value))
+                    parts[:] = self._terms(best if rule.base is None else rule.base, scope, rule.label, best)
+        return value
 
-    def _additions(self, name: str, rule: Rule, scope: Scope, explain: bool) -> Iterator[tuple[int, list[Part]]]:
-        if "convert" not in rule.body:
-            amount = self.number(rule.body["add"], scope)
-            yield amount, self._terms(rule.body["add"], scope, rule.body.get("label", ""), amount) if explain else []
+    def _additions(
+        self, name: str, rule: Modify, add: Amount, scope: Scope, explain: bool
+    ) -> Iterator[tuple[int, list[Part]]]:
+        if not rule.convert:
+            amount = self.number(add, scope)
+            yield amount, self._terms(add, scope, rule.label, amount) if explain else []
             return
         here = self._bonuses(name, scope.subject)
-        for held, bonus in self._bonuses(rule.body["convert"], scope.subject).items():
+        for held, bonus in self._bonuses(rule.convert, scope.subject).items():
             if (unmatched := bonus - here.get(held, 0)) > 0:
-                amount = self.number(rule.body["add"], Scope(scope.held, scope.subject, {"bonus": unmatched}))
+                amount = self.number(add, Scope(scope.held, scope.subject, {Local.BONUS: unmatched}))
                 yield amount, [Part(held.entry.name, amount)]
 
     def _bonuses(self, name: str, subject: Subject | None) -> dict[Held, int]:
@@ -243,8 +267,8 @@ class Stats:
         rules = [bound for bound in self.state.modifiers.get(name, ()) if bound[1].entry.kind not in CORE_KINDS]
         found: dict[Held, int] = {}
         for rule, scope in self.active(rules, subject):
-            if "convert" not in rule.body:
-                found[scope.held] = found.get(scope.held, 0) + self.number(rule.body.get("add", 0), scope)
+            if not rule.convert:
+                found[scope.held] = found.get(scope.held, 0) + self.number(rule.add or 0, scope)
         return found
 
     def _terms(self, amount: Amount, scope: Scope, label: str, total: int) -> list[Part]:
@@ -264,22 +288,27 @@ class Stats:
         return parts if parts and sum(part.value for part in parts) == total else [Part(own, total)]
 
     def label(self, name: str) -> str:
-        if label := self.state.variant.get("labels", {}).get(name):
+        if label := self.state.variant.labels.get(name):
             return label
         for ability in self.state.abilities:
-            stat, short = stat_name(ability.id), ability.get("short", ability.name)
-            if label := {stat: short, f"{stat}_score": ability.name, f"save_{stat}": f"{short} save"}.get(name):
+            stat, short = stat_name(ability.id), ability.short_name
+            if label := {stat: short, Family.SCORE.of(stat): ability.name, Family.SAVE.of(stat): f"{short} save"}.get(
+                name
+            ):
                 return label
-        if name.startswith("skill_") and (skill := self.state.get(name[6:].replace("_", "-"))):
+        if (stem := Family.SKILL.member(name)) and (skill := self.state.get(stem.replace("_", "-"))):
             return skill.name
-        if name.startswith("slots_"):
-            return f"Level {name[6:]} slots"
+        if spell_level := Family.SLOTS.member(name):
+            return f"Level {spell_level} slots"
+        if roll := next((roll for roll in self.state.variant.rolls if roll.stat == name), None):
+            return roll.name
         return name.replace("_", " ").capitalize()
 
 
-_LATER: dict[str, Callable[[float, float], float]] = {
-    "multiply": lambda value, amount: value * amount,
-    "at_most": min,
-    "at_least": max,
-    "set": lambda _, amount: amount,
-}
+_LATER: tuple[tuple[Callable[[Modify], Amount | None], Callable[[float, float], float], bool], ...] = (
+    # The rule's amount, what it does to the value, and whether it gives a value to a stat that has none.
+    (lambda rule: rule.multiply, operator.mul, False),
+    (lambda rule: rule.at_most, min, False),
+    (lambda rule: rule.at_least, max, True),
+    (lambda rule: rule.set, lambda _, amount: amount, True),
+)

@@ -3,93 +3,145 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, cast
 
-from nimblebuilder.files import Json
+from msgspec import structs
+
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.rules import PLAINLY, CastingRule, Choose, Grant, Holding, Reword, Rule
+from nimblebuilder.model.variant import StepPage
+from nimblebuilder.model.words import ACTIVE_MODES, Kind, Local, Mode, Severity
 from nimblebuilder.notation.formula import outline
 from nimblebuilder.notation.tags import tag_filter
-from nimblebuilder.packs.entry import Entry, Rule
 from nimblebuilder.rules import facts, inventory
-from nimblebuilder.rules.model import Choice, Held, Level
-from nimblebuilder.rules.state import State
+from nimblebuilder.rules.casting import supply_slots
+from nimblebuilder.rules.records import Choice, Held, Level, Order
+from nimblebuilder.rules.state import Branch
 from nimblebuilder.rules.stats import Scope, Stats
 
 MAX_HELD = 5000
 MAX_DEPTH = 40
-_TRAINED = ("skill", "ability", "proficiency")  # to hold one of these is to be proficient in it
-_KNOWN_AT_ONCE = {"first_class", "class_level", "level", "classes"}
+_KNOWN_AT_ONCE = {Local.FIRST_CLASS, Local.CLASS_LEVEL, Local.LEVEL, Local.CLASSES}
+MAX_COUNT = 200
+_DECIDING = (Grant, Choose, CastingRule)
+
+RuleId = tuple[str, int]  # the path of the entry that has it, and its index there
+
+
+class Waiting(NamedTuple):
+    """A rule that needs the character's numbers."""
+
+    rule: Rule
+    held: Held
+    position: int
+
+    @property
+    def id(self) -> RuleId:
+        return self.held.path, self.position
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """What an earlier walk found: conditions that fail in the end, and what counts come to in the end."""
+
+    barred: frozenset[RuleId] = frozenset()
+    counts: Mapping[RuleId, int] = field(default_factory=dict)
 
 
 class Walk:
     """What depends on the character's numbers (a condition, a count) waits until all else has been followed."""
 
-    def __init__(self, state: State, stats: Stats) -> None:
-        self.state, self.stats = state, stats
-        self._conditional: list[tuple[Rule, Held, tuple[int, ...]]] = []
-        self._counted: list[Callable[[], None]] = []
+    def __init__(self, stats: Stats, verdicts: Verdicts) -> None:
+        self.state, self.stats, self.verdicts = stats.state, stats, verdicts
+        self._conditional: list[Waiting] = []
+        self._met: list[Waiting] = []
+        self._uncounted: list[Waiting] = []
+        self._counted: dict[Waiting, int] = {}
         self._expanded: set[str] = set()
         self._granted_items: list[Held] = []
+        self._replacements: list[Choice] = []
         self._repeats: Counter[str] = Counter()
 
     def run(self) -> None:
-        state = self.state
+        """The phases. Each of the last four runs only when those before it have nothing left to do."""
+        state, variant = self.state, self.state.variant
         self._read_modules()
         self._read_levels()
         facts.supply(state, self.stats)
-        self._expand(state.root, state.catalog.rules(state.variant) + self._rules_for_inventions())
+        self._expand(
+            state.root, [*state.catalog.rules(variant), *state.catalog.rules_for(variant, state.build.invented)]
+        )
         for index, module in enumerate(state.modules):
-            self.hold(module, state.root, {}, (10_000 + index,), state.step_of("rules"))
+            self.hold(module, state.root, PLAINLY, (Branch.MODULES, index), variant.step_of(StepPage.RULES))
         for index, klass in enumerate(state.class_levels):
-            self.hold(klass, state.root, {}, (20_000 + index,), state.step_of("class"))
+            self.hold(klass, state.root, PLAINLY, (Branch.CLASSES, index), variant.step_of(StepPage.CLASS))
         self._settle_items()
-        while self._meet_conditions() or self._count_choices() or self._settle_items():
+        while self._meet_conditions() or self._count_choices() or self._settle_items() or self._replace_duplicates():
             pass
-        self._replace_duplicates()
         self.stats.forget()
 
-    def _rules_for_inventions(self) -> list[Rule]:
-        """The variant's "each" rules hold for an invented skill too."""
-        state = self.state
-        general = [rule for rule in state.variant.written_rules if "each" in rule] if state.invented else []
-        copies = (data for rule in general for data in state.catalog.expand(rule, state.invented.values()))
-        return list(filter(None, (Rule.read(data, state.variant.key) for data in copies)))
+    def review(self) -> Verdicts:
+        """The verdicts that agree with the character as this walk has left them."""
+        tried = [*self._met, *(waiting for waiting in self._conditional if waiting.id in self.verdicts.barred)]
+        unseen = self.verdicts.barred - {waiting.id for waiting in tried}
+        counts = {waiting.id: now for waiting, used in self._counted.items() if (now := self._count(waiting)) != used}
+        barred = unseen | {waiting.id for waiting in tried if not self._holds(waiting)}
+        return Verdicts(barred, {**self.verdicts.counts, **counts})
+
+    def overturned(self) -> Iterator[tuple[Waiting, str]]:
+        """Each rule whose formula now gives another answer than the one that was acted on, with that formula."""
+        changed = self.review().barred ^ self.verdicts.barred
+        for waiting in (*self._met, *self._conditional):
+            if waiting.id in changed:
+                yield waiting, waiting.rule.when
+        for waiting, used in self._counted.items():
+            if self._count(waiting) != used:
+                yield waiting, str(cast(Choose, waiting.rule).count)
+
+    def _holds(self, waiting: Waiting) -> bool:
+        return self.stats.holds(waiting.rule.when, Scope(waiting.held))
+
+    def _count(self, waiting: Waiting) -> int:
+        formula = str(cast(Choose, waiting.rule).count)
+        return max(0, min(MAX_COUNT, self.stats.number(formula, Scope(waiting.held))))
 
     def _read_modules(self) -> None:
         state, pack = self.state, self.state.variant.pack
-        switches = {state.get(ref, pack): True for ref in state.variant.get("modules", ())}
-        for ref, on in state.build.get("modules", default={}).items():
-            if (module := state.get(ref)) and module.kind == "module":
+        switches = {state.get(ref, pack): True for ref in state.variant.modules}
+        for ref, on in state.build.modules.items():
+            if (module := state.get(ref)) and module.kind == Kind.MODULE:
                 switches[module] = on
             elif on:
-                state.report_missing(ref, "modules", state.step_of("rules"))
-        state.modules = [module for module in state.catalog.of_kind("module") if switches.get(module)]
+                state.report_missing(ref, "modules", state.variant.step_of(StepPage.RULES))
+        state.modules = [module for module in state.catalog.of_kind(Kind.MODULE) if switches.get(module)]
 
     def _read_levels(self) -> None:
         state = self.state
-        most = min(entry.get("max_level", 99) for entry in (state.variant, *state.modules))
+        most = state.max_level
         for index, row in enumerate(state.build.levels[:most]):
-            klass = state.get(row["class"])
-            if klass is None or klass.kind != "class":
+            klass = state.get(row.klass)
+            if klass is None or klass.kind != Kind.CLASS:
                 klass = None
-                first = next(n for n, other in enumerate(state.build.levels) if other["class"] == row["class"])
-                state.report_missing(row["class"], f"levels[{first}].class", state.step_of("class"))
+                first = next(n for n, other in enumerate(state.build.levels) if other.klass == row.klass)
+                state.report_missing(row.klass, f"levels[{first}].class", state.variant.step_of(StepPage.CLASS))
             else:
                 state.class_levels[klass] += 1
-            state.levels.append(Level(index + 1, klass, state.class_levels[klass] if klass else 0, row.get("hp")))
+            state.levels.append(Level(index + 1, klass, state.class_levels[klass] if klass else 0, row.hp))
         if len(state.build.levels) > most:
             message = f"These rules stop at level {most}. The later levels are kept, but do nothing."
-            state.report(message, state.step_of("class"), "warning")
+            state.report(message, state.variant.step_of(StepPage.CLASS), Severity.WARNING)
 
     def hold(
-        self, entry: Entry, parent: Held, how: Json, order: tuple[int, ...], step: str, choice: Choice | None = None
+        self, entry: Entry, parent: Held, how: Holding, order: Order, step: str, choice: Choice | None = None
     ) -> None:
         state = self.state
-        mode = how.get("as", "proficiency" if entry.kind in _TRAINED else "have")
-        if mode == "have" and self._leads_back(entry, parent):
+        mode = how.mode_for(entry.kind)
+        if mode == Mode.HAVE and self._leads_back(entry, parent):
             return
         path = entry.key
-        if entry.get("repeatable"):
+        if entry.repeatable:
             path = f"{choice.key if choice else parent.path}/{entry.id}"
             self._repeats[path] += 1
             path += f"#{self._repeats[path]}" if self._repeats[path] > 1 else ""
@@ -98,13 +150,13 @@ class Walk:
         state.held.append(held)
         state.by_key[entry.key].append(held)
         state.ids[mode].add(entry.id)
-        if "tags" in how:
-            state.add_rule(Rule("reword", {"tags": how["tags"]}, applies_to=tag_filter(entry.key)), held)
-        if mode == "proficiency" and "covers" in entry.data:
-            state.covers.append(tag_filter(*entry.get("covers")))
-        if entry.kind == "item" and mode == "have":
+        if how.tags:
+            state.add_rule(Reword(tags=how.tags, applies_to=tag_filter(entry.key)), held)
+        if mode == Mode.PROFICIENCY and entry.covers:
+            state.covers.append(entry.covers)
+        if entry.kind == Kind.ITEM and mode == Mode.HAVE:
             self._granted_items.append(held)
-        elif mode in ("have", "prepared", "always") and path not in self._expanded:
+        elif mode in ACTIVE_MODES and path not in self._expanded:
             self._expanded.add(path)
             self._expand(held, state.catalog.rules(entry))
 
@@ -123,59 +175,79 @@ class Walk:
             return True
         return False
 
-    def _expand(self, held: Held, rules: list[Rule]) -> None:
+    def _expand(self, held: Held, rules: Sequence[Rule]) -> None:
         level = self.state.class_level(held)
         for index, rule in enumerate(rules):
             if rule.level > level:
                 continue
-            if rule.type not in ("grant", "choose"):
-                self.state.add_rule(rule, held)
+            if not (isinstance(rule, _DECIDING) or (isinstance(rule, Reword) and rule.remove)):
+                self.state.add_rule(rule, held)  # its condition is looked at whenever it is used
             elif rule.when and (outline(rule.when).queries or outline(rule.when).names - _KNOWN_AT_ONCE):
-                self._conditional.append((rule, held, (*held.order, index)))
+                self._conditional.append(Waiting(rule, held, index))
             elif self.stats.holds(rule.when, Scope(held)):
-                self._follow(rule, held, (*held.order, index))
+                self._follow(rule, held, index)
 
-    def _follow(self, rule: Rule, held: Held, order: tuple[int, ...]) -> None:
-        if rule.type == "choose":
-            count = rule.body.get("count", 1)
-            if isinstance(count, dict):
-                self._ask_by_level(rule.body, held, order, {int(level): n for level, n in count.items()})
-            elif isinstance(count, str):
-                self._counted.append(partial(self._ask, rule, held, order))
-            else:
-                self._ask(rule, held, order)
-            return
-        for index, ref in enumerate(rule.body["entries"]):
-            if entry := self.state.get(ref, held.entry.pack):
-                self.hold(entry, held, rule.body, (*order, index), held.step)
-            else:
-                self.state.report(f'{held.entry.name} grants "{ref}", which no pack has.', held.step)
+    def _follow(self, rule: Rule, held: Held, position: int) -> None:
+        order = (*held.order, position)
+        match rule:
+            case Choose(count=dict() as counts):
+                self._ask_by_level(rule, held, order, counts)
+            case Choose(count=int() as count):
+                self._ask(rule, held, order, count, rule.level)
+            case Choose():
+                self._uncounted.append(Waiting(rule, held, position))
+            case Grant():
+                for index, ref in enumerate(rule.entries):
+                    if entry := self.state.get(ref, held.entry.pack):
+                        self.hold(entry, held, rule.how, (*order, index), held.step)
+                    else:
+                        self.state.report(f'{held.entry.name} grants "{ref}", which no pack has.', held.step)
+            case _:
+                self.state.add_rule(rule, held)
 
-    def _choice(self, suffix: str, spec: Json, held: Held, order: tuple[int, ...], count: int, level: int) -> Choice:
-        group = f"{held.path}/{spec['id']}".lstrip("/")
-        step, optional = spec.get("step", held.step), spec.get("optional", False)
-        choice = Choice(group + suffix, spec["label"], held, spec, count, step, order, level, optional, group=group)
-        for index, ref in enumerate(self.state.build.choices.get(choice.key, ())[:count]):
+    def _choice(
+        self,
+        suffix: str,
+        rule: Choose,
+        held: Held,
+        order: Order,
+        count: int,
+        level: int,
+        among: tuple[Entry, ...] | None = None,
+    ) -> Choice:
+        group, step = f"{held.path}/{rule.id}".lstrip("/"), rule.step or held.step
+        key, picks, missing = group + suffix, [], []
+        for index, ref in enumerate(self.state.build.choices.get(key, ())[:count]):
             if entry := self.state.get(ref, held.entry.pack):
-                choice.picks.append(entry)
+                picks.append(entry)
             else:
-                choice.missing.append(ref)
-                self.state.report_missing(ref, f"choices.{choice.key}[{index}]", step, choice.key)
-        self.state.choices[choice.key] = choice
+                missing.append(ref)
+                self.state.report_missing(ref, f"choices.{key}[{index}]", step, key)
+        choice = self.state.choices[key] = Choice(
+            key=key,
+            group=group,
+            owner=held,
+            rule=rule,
+            count=count,
+            step=step,
+            order=order,
+            level=level,
+            picks=tuple(picks),
+            missing=tuple(missing),
+            among=among,
+        )
         return choice
 
     def _hold_picks(self, choice: Choice, given_up: set[tuple[str, Entry]] | None = None) -> None:
         for index, entry in enumerate(choice.picks):
             if not given_up or (choice.key, entry) not in given_up:
-                self.hold(entry, choice.owner, choice.spec, (*choice.order, index), choice.step, choice)
+                self.hold(entry, choice.owner, choice.rule.how, (*choice.order, index), choice.step, choice)
 
-    def _ask(self, rule: Rule, held: Held, order: tuple[int, ...]) -> None:
-        amount = rule.body.get("count", 1)
-        level = 0 if isinstance(amount, str) else rule.level  # a count that grows belongs to no one level
-        if (count := min(200, self.stats.number(amount, Scope(held)))) > 0:
-            self._hold_picks(self._choice("", rule.body, held, order, count, level))
+    def _ask(self, rule: Choose, held: Held, order: Order, count: int, level: int) -> None:
+        if count > 0:
+            self._hold_picks(self._choice("", rule, held, order, count, level))
 
-    def _ask_by_level(self, spec: Json, held: Held, order: tuple[int, ...], counts: dict[int, int]) -> None:
+    def _ask_by_level(self, rule: Choose, held: Held, order: Order, counts: dict[int, int]) -> None:
         """One choice for each level that adds picks, so that a level can be taken away again."""
         top = self.state.class_level(held)
         asked: list[Choice] = []
@@ -183,20 +255,19 @@ class Walk:
         given_up: set[tuple[str, Entry]] = set()
         for level in range(min(counts, default=1), top + 1):
             count = counts.get(level, 0)
-            if "widens" in spec and level >= spec["widens"]["level"]:
-                spec = {**spec, "from": spec["widens"]["from"]}
-            answered = f"{held.path}/{spec['id']}-swap@{level}".lstrip("/") in self.state.build.choices
-            if spec.get("swap") and known and (level == top or answered):
-                label = f"{spec['label']}: one to swap out"
-                swap_spec = {**spec, "id": f"{spec['id']}-swap", "label": label, "optional": True}
-                swap = self._choice(f"@{level}", swap_spec, held, (*order, level, 0), 1, level)
-                swap.among = list(known)
-                for entry in swap.picks:
+            if rule.widens and level >= rule.widens.level:
+                rule = structs.replace(rule, options=rule.widens.options)
+            answered = f"{held.path}/{rule.id}-swap@{level}".lstrip("/") in self.state.build.choices
+            if rule.swap and known and (level == top or answered):
+                swap = structs.replace(
+                    rule, id=f"{rule.id}-swap", label=f"{rule.label}: one to swap out", optional=True
+                )
+                for entry in self._choice(f"@{level}", swap, held, (*order, level, 0), 1, level, tuple(known)).picks:
                     if entry in known:
                         given_up.add((known.pop(entry), entry))
                         count += 1
             if count:
-                asked.append(self._choice(f"@{level}", spec, held, (*order, level, 1), count, level))
+                asked.append(self._choice(f"@{level}", rule, held, (*order, level, 1), count, level))
                 known.update(dict.fromkeys(asked[-1].picks, asked[-1].key))
         for choice in asked:
             self._hold_picks(choice, given_up)
@@ -204,8 +275,10 @@ class Walk:
     def _meet_conditions(self) -> bool:
         self._remove_replaced()
         self.stats.forget()
-        met = [waiting for waiting in self._conditional if self.stats.holds(waiting[0].when, Scope(waiting[1]))]
+        supply_slots(self.stats)
+        met = [w for w in self._conditional if w.id not in self.verdicts.barred and self._holds(w)]
         self._conditional = [waiting for waiting in self._conditional if waiting not in met]
+        self._met += met
         for waiting in met:
             self._follow(*waiting)
         return bool(met)
@@ -213,35 +286,41 @@ class Walk:
     def _remove_replaced(self) -> None:
         """An entry that a reword rule removes no longer changes any number or offers anything."""
         state = self.state
-        for rule, owner in [bound for bound in state.rules["reword"] if bound[0].body.get("remove")]:
-            if rule.applies_to and self.stats.holds(rule.when, Scope(owner)):
-                gone = {held for held in state.held if rule.applies_to.matches(held.entry.tags)}
-                for rules in (*state.modifiers.values(), *state.rules.values()) if gone else ():
-                    rules[:] = [bound for bound in rules if bound[1] not in gone]
+        for removed in [rule.applies_to for rule, _ in state.rules(Reword) if rule.remove and rule.applies_to]:
+            if gone := {held for held in state.held if removed.matches(held.entry.tags)}:
+                state.drop_rules(gone)
 
     def _count_choices(self) -> bool:
-        waiting, self._counted = self._counted, []
-        for ask in waiting:
-            ask()
-        return bool(waiting)
+        uncounted, self._uncounted = self._uncounted, []
+        for waiting in uncounted:
+            count = self._counted[waiting] = self.verdicts.counts.get(waiting.id, self._count(waiting))
+            order = (*waiting.held.order, waiting.position)
+            self._ask(
+                cast(Choose, waiting.rule), waiting.held, order, count, 0
+            )  # a count that grows is of no one level
+        return bool(uncounted)
 
     def _settle_items(self) -> bool:
         granted, self._granted_items = self._granted_items, []
         for item in inventory.settle(self.state, granted):
             entry = item.entry.base if item.dormant else item.entry
             if entry and item.equipped:
-                self.state.ids["have"].add(item.entry.id)
+                self.state.ids[Mode.HAVE].add(item.entry.id)
                 self._expand(item.held, self.state.catalog.rules(entry))
         return bool(granted)
 
-    def _replace_duplicates(self) -> None:
+    def _replace_duplicates(self) -> bool:
         """A proficiency that comes from two sources counts once, and opens another pick of its sort."""
-        terms = self.state.variant.get("swap_duplicates", [""])[0].split("|")
-        for key, holdings in list(self.state.by_key.items()):
-            sources = [held for held in holdings if held.mode == "proficiency"]
-            sort = next((tag for tag in terms if tag in holdings[0].entry.tags), None)
-            for index, held in enumerate(sources[1:] if sort else (), 1):
-                label = f"A {sort} in place of a second {held.entry.name}"
-                spec = {"id": f"instead-of-{key}-{index}", "label": label, "from": [sort], "as": "proficiency"}
-                spec["step"] = held.step
-                self._hold_picks(self._choice("", spec, self.state.root, held.order, 1, 0))
+        state, swapped = self.state, self.state.variant.swap_duplicates
+        sorts, before = swapped.terms[0].split("|") if swapped and swapped.terms else [], len(state.held)
+        for key, holdings in [pair for pair in state.by_key.items() if len(pair[1]) > 1]:
+            sources = [h for h in holdings if h.mode == Mode.PROFICIENCY and h.choice not in self._replacements]
+            if not (sort := next((tag for tag in sorts if tag in holdings[0].entry.tags), None)):
+                continue
+            for index, held in enumerate(sources[1:], 1):
+                if (choice_id := f"instead-of-{key}-{index}") not in state.choices:
+                    label, how = f"A {sort} in place of a second {held.entry.name}", Holding(mode=Mode.PROFICIENCY)
+                    rule = Choose(id=choice_id, label=label, options=tag_filter(sort), how=how, step=held.step)
+                    self._replacements.append(self._choice("", rule, state.root, held.order, 1, 0))
+                    self._hold_picks(self._replacements[-1])
+        return len(state.held) > before

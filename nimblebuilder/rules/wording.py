@@ -7,7 +7,6 @@ from collections.abc import Set
 from dataclasses import dataclass
 from functools import partial
 
-from nimblebuilder.rules.state import State
 from nimblebuilder.rules.stats import Scope, Stats
 
 
@@ -19,27 +18,27 @@ class Wording:
     hidden: bool
 
 
-def reworded(state: State, stats: Stats, tags: Set[str], name: str = "", summary: str = "") -> Wording:
+def reworded(stats: Stats, tags: Set[str], name: str = "", summary: str = "") -> Wording:
     """Tags are added first, so that any rule can match a tag that another added."""
-    final, hidden, additions = set(tags), False, []
+    final, hidden = set(tags), False
     rules = []
     for _ in range(4):
         before = len(final)
         rules = [
             rule
-            for rule, held in state.rewords_near(final)
+            for rule, held in stats.state.rewords_near(final)
             if (rule.applies_to is None or rule.applies_to.matches(final)) and stats.holds(rule.when, Scope(held))
         ]
-        final.update(tag for rule in rules for tag in rule.body.get("tags", ()))
+        final.update(tag for rule in rules for tag in rule.tags)
         if len(final) == before:
             break
     for rule in rules:
-        name, summary = rule.body.get("name", name), rule.body.get("summary", summary)
-        hidden = bool(rule.body.get("hide", rule.body.get("remove", hidden)))
-        additions += [rule.body["append"]] if "append" in rule.body else []
-    summary = " ".join(filter(None, [summary, *additions]))
+        name = rule.name or name
+        summary = summary if rule.summary is None else rule.summary
+        hidden = next((flag for flag in (rule.hide, rule.remove) if flag is not None), hidden)
+    summary = " ".join(filter(None, [summary, *(rule.append for rule in rules)]))
     for rule in rules if summary else ():
-        for phrase, wording in rule.body.get("phrases", {}).items():
+        for phrase, wording in rule.phrases.items():
             if phrase in summary.lower():
                 summary = re.sub(re.escape(phrase), partial(_in_case, wording), summary, flags=re.IGNORECASE)
     return Wording(frozenset(final), name, summary, hidden)

@@ -113,6 +113,7 @@ class Vital:
 class Sheet:
     name: str
     subtitle: str
+    blanks: list[str]  # what to write in, where there is no subtitle
     variant: str
     vitals: list[Vital]
     status: Cell

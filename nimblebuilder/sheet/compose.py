@@ -5,63 +5,78 @@ from __future__ import annotations
 from dataclasses import replace
 
 from nimblebuilder.builds.build import Build
+from nimblebuilder.model.variant import PanelType
+from nimblebuilder.model.words import Area, Family, Kind, Severity, Stat
 from nimblebuilder.rules import Character, resolve
+from nimblebuilder.rules.records import Shown
 from nimblebuilder.sheet import blocks as b
 from nimblebuilder.sheet.blocks import Block, Cell, Column, Pips, Row, Sheet, Vital, Words, cell, quiet, strong
 from nimblebuilder.sheet.moves import MAX_PIPS
 from nimblebuilder.sheet.panels import Panels
 
 MAX_VITALS = 10
-_WRITTEN_IN = ("attacks", "spells", "talents", "gear", "proficiencies", "story")
 
 
 def compose(character: Character, blank: bool = False) -> Sheet:
-    """A blank sheet keeps the character's variant and modules, and nothing else."""
-    if blank:
-        kept = {
-            name: value
-            for name, value in character.build.data.items()
-            if name in ("format", "variant", "edition", "modules", "sheet")
-        }
-        character = resolve(Build(kept), character.library)
-        character.stats.blanks = {row.stat for row in character.shown if row.style not in ("pips", "track")}
-        character.stats.blanks |= {name for name in character.numbers if name.startswith("passive_")}
-        del character.shown  # it was worded before the blanks were known
-    build, layout = character.build, character.variant.get("sheet", {})
+    character = _emptied(character) if blank else character
+    build, layout = character.build, character.variant.sheet
     panels = Panels(character, blank)
-    specs = layout.get("panels", [])
-    blocks = [Block(spec.get("title", ""), spec.get("place", "main"), spare=spec.get("spare", False)) for spec in specs]
-    for block, spec in sorted(zip(blocks, specs, strict=True), key=lambda pair: pair[1]["type"] == "resources"):
-        getattr(panels, "lines" if blank and spec["type"] in _WRITTEN_IN else spec["type"])(block, spec)
-    hidden, pinned = (build.get("sheet", name, default=[]) for name in ("hidden", "pinned"))
+    blocks = [Block(panel.title, panel.place, spare=panel.spare) for panel in layout.panels]
+    for block, panel in sorted(
+        zip(blocks, layout.panels, strict=True), key=lambda pair: pair[1].type == PanelType.RESOURCES
+    ):
+        panels.fill(block, panel)
     for block in blocks:
-        rows = (row for row in block.rows if not row.key or row.key not in hidden)
+        rows = (row for row in block.rows if row.key not in build.sheet.hidden)
         block.rows = [
-            replace(row, rank=b.PINNED, folded=False) if row.key and row.key in pinned else row for row in rows
+            replace(row, rank=b.PINNED, folded=False) if row.key in build.sheet.pinned else row for row in rows
         ]
     vitals = _vitals(panels)
     if extra := vitals[MAX_VITALS:]:
         blocks.append(Block("More numbers", "either", [Row((cell(v.label, strong(v.value)),), v.label) for v in extra]))
-    subtitle = [character.ancestry, character.background, character.classes(subclasses=True)]
-    player = build.get("details", "player")
+    subtitle = [] if blank else [text for _, text in character.header]
+    if build.details.player:
+        subtitle.append(f"played by {build.details.player}")
     return Sheet(
         character.name,
-        " · ".join(filter(None, [*subtitle, player and f"played by {player}"])),
+        " · ".join(filter(None, subtitle)),
+        [label for label, _ in character.header],
         character.variant.name,
         vitals[:MAX_VITALS],
         _status(panels),
         [block for block in blocks if (block.rows or block.style == "lines") and not (blank and block.spare)],
         _footer(character, blank),
-        layout.get("size", 10),
-        layout.get("accent", "#333333"),
-        layout.get("airy", False),
-        build.get("portrait", default=""),
+        layout.size,
+        layout.accent,
+        layout.airy,
+        build.portrait,
     )
+
+
+def _emptied(character: Character) -> Character:
+    """A blank sheet keeps the character's variant and modules, and nothing else."""
+    old = character.build
+    build = Build(old.variant, old.edition, modules=old.modules, sheet=old.sheet)
+    bare = resolve(build, character.library)
+    blanks = {row.stat for row in bare.shown if row.style not in ("pips", "track")}
+    return resolve(build, character.library, blanks | set(filter(Family.PASSIVE.member, bare.numbers)))
+
+
+def _usual_vitals(character: Character) -> list[Shown]:
+    """For a variant with no rule that prints any."""
+    stats = dict.fromkeys([Stat.HP, *character.variant.headline])
+    return [
+        Shown(Area.VITALS, "Hit points", "", stat, "write-in")
+        if stat == Stat.HP
+        else Shown(Area.VITALS, character.stats.label(stat), "", stat)
+        for stat in stats
+        if stat in character.numbers
+    ]
 
 
 def _vitals(panels: Panels) -> list[Vital]:
     vitals = []
-    for row in (row for row in panels.character.shown if row.panel == "vitals"):
+    for row in [row for row in panels.character.shown if row.panel == Area.VITALS] or _usual_vitals(panels.character):
         count = panels.stats.get(row.stat)
         if row.style in ("pips", "track") and 0 < count <= 12:
             vitals.append(Vital(row.label, str(count), row.style, count))
@@ -73,7 +88,7 @@ def _vitals(panels: Panels) -> list[Vital]:
 
 def _status(panels: Panels) -> Cell:
     spans: Cell = ()
-    for row in [row for row in panels.character.shown if row.panel == "status"][:8]:
+    for row in [row for row in panels.character.shown if row.panel == Area.STATUS][:8]:
         spans += (Words(row.label[:40], "label"),)
         if row.style == "hit-dice":
             for die, count in sorted(panels.character.hit_dice.items(), reverse=True):
@@ -87,12 +102,12 @@ def _status(panels: Panels) -> Cell:
 
 
 def _footer(character: Character, blank: bool) -> str:
-    used = {character.variant.pack, *(held.entry.pack for held in character.state.held)}
-    packs = [pack for pack in character.catalog.packs.values() if pack.id in used or "game" in pack.data]
-    notes = [pack.data["footer"][:200] for pack in packs if "footer" in pack.data][:6]
-    if character.build.get("overrides"):
+    used = {character.variant.pack, *(held.entry.pack for held in character.holdings)}
+    packs = [pack for pack in character.catalog.packs.values() if pack.id in used or pack.game]
+    notes = [pack.footer[:200] for pack in packs if pack.footer][:6]
+    if character.build.overrides:
         notes.insert(0, "* Set by hand.")
-    if not blank and (count := sum(problem.severity == "error" for problem in character.problems)):
+    if not blank and (count := sum(problem.severity == Severity.ERROR for problem in character.problems)):
         notes.insert(0, f"Unfinished: {count} {'thing' if count == 1 else 'things'} still to settle.")
     return " ".join([*notes, "Made with Nimble Builder."])
 
@@ -108,7 +123,12 @@ def reference(character: Character) -> list[Block]:
     for use in sorted([*character.spells, *character.unprepared], key=lambda use: (use.level or 0, use.name)):
         entry, (badge, name, reach, effect) = use.entry, panels.spell_row(use).cells
         level = "" if use.level is None else f"level {use.level}" if use.level else "cantrip"
-        facts = [level, entry.get("school"), entry.get("components"), "not prepared" * (use in character.unprepared)]
+        facts = [
+            level,
+            entry.spell.school,
+            entry.spell.components,
+            "not prepared" if use in character.unprepared else "",
+        ]
         words = tuple(span for span in effect if isinstance(span, Words))
         spans = (
             *badge,
@@ -116,24 +136,25 @@ def reference(character: Character) -> list[Block]:
             *cell(quiet(" · ".join(filter(None, facts)))),
             *reach,
             *words,
-            *cell(entry.get("description")),
+            *cell(entry.description),
         )
         spells.append(Row((spans,), use.name))
-    rulings = character.held("ruling")
+    rulings = character.held(Kind.RULING)
     groups = {
         "Talents": [
-            row(t.name, t.summary, t.entry.get("description", ""), Words(t.note, "note"), quiet(t.origin))
+            row(t.name, t.summary, t.entry.description, Words(t.note, "note"), quiet(t.origin))
             for t in character.talents
         ],
-        "Actions": [row(use.name, use.summary) for use in character.actions if use.entry.kind in ("variant", "module")],
+        "Actions": [
+            row(use.name, use.summary) for use in character.actions if use.entry.kind in (Kind.VARIANT, Kind.MODULE)
+        ],
         "Spells": spells,
         "Items": [
-            row(item.entry.name, character.summary(item.held), item.entry.get("description", ""))
-            for item in character.items
+            row(item.entry.name, character.summary(item.held), item.entry.description) for item in character.items
         ],
         "Notes": [
             row(name.capitalize(), text)
-            for name, text in character.build.get("details", default={}).items()
+            for name, text in character.build.details.as_json().items()
             if isinstance(text, str)
         ],
         "House rulings": [row(entry.name, entry.plain_summary) for entry in rulings],

@@ -38,7 +38,7 @@ class PdfForm:
             keys |= {
                 "FT": "/Tx",
                 "DA": f"(/Helv {10 if many else 0} Tf 0 g)",
-                "Ff": _MULTILINE * many,
+                "Ff": _MULTILINE if many else 0,
                 "Q": int(not many),
             }
         self._fields.append(self._document.Reference(PDFDictionary(keys)))

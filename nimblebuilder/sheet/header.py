@@ -21,14 +21,7 @@ def header(sheet: Sheet, width: float, typesetter: Typesetter) -> Box:
     box.put(0, min(name.height, 30) - type_.leading - 3, typesetter.set(tag, inner, "right"))
     box.stack(name)
     lead = Typesetter(Type(max(8.5, type_.size * 1.08)), typesetter.lacking)
-    blanks = cell(
-        Words("Ancestry", "label"),
-        Blank("Ancestry", 9),
-        Words("Background", "label"),
-        Blank("Background", 9),
-        Words("Class", "label"),
-        Blank("Class", 11),
-    )
+    blanks = tuple(span for label in sheet.blanks for span in (Words(label[:40], "label"), Blank(label, 9)))
     subtitle = sheet.subtitle if len(sheet.subtitle) <= 400 else sheet.subtitle[:399] + "…"
     box.stack(lead.set(cell(subtitle) or blanks, inner), gap=1 if subtitle else 6)
     box.stack(_vitals(sheet.vitals, inner, typesetter), gap=type_.gap * 0.7)

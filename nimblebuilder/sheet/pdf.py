@@ -63,14 +63,14 @@ def _render(characters: Sequence[Character], options: Options, progress: Callabl
     canvas.setCreator("Nimble Builder")
     form = PdfForm(canvas)
     for done, character in enumerate(characters, 1):
-        own = character.build.get("sheet", default={})
-        paper = options.paper or own.get("paper", "letter")
+        own = character.build.sheet
+        paper = options.paper or own.paper or "letter"
         sheet = compose(character, options.blank)
         pages = [fit(sheet, paper)]
-        if not options.blank and (own.get("reference") if options.reference is None else options.reference):
+        if not options.blank and (own.reference if options.reference is None else options.reference):
             pages += flow(sheet, reference(character), paper)
         for page in pages:
-            _paint(canvas, form, page, (options.style or own.get("style")) == "ink-saving")
+            _paint(canvas, form, page, (options.style or own.style) == "ink-saving")
         who = f"{character.name[:40] or 'Unnamed'}: " if len(characters) > 1 else ""
         warnings += [who + warning for warning in _warnings(pages)]
         if progress:

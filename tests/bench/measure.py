@@ -39,8 +39,8 @@ def huge_pack(count=15_000):
 
 def copies_of_content(times):
     """Packs that hold every 2014 and 2024 entry again under new ids, as that much homebrew would."""
-    for pack in (pack for pack in built_in_packs() if pack.get("edition")):
-        entries = [e.data for e in pack.entries if "always-on" not in e.tags]
+    for pack in (pack for pack in built_in_packs() if pack.edition):
+        entries = [e.source for e in pack.entries if "always-on" not in e.tags]
         for n in range(times):
             text = re.sub(r'^\{"id": "', rf'{{"id": "c{n}-', "\n".join(map(json.dumps, entries)), flags=re.M)
             yield pack_data(*map(json.loads, text.splitlines()), requires=[pack.id], id=f"{pack.id}-copy-{n}")

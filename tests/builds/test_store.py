@@ -24,7 +24,7 @@ GRUDGE = (EXAMPLES / "grudge.json").read_text("utf-8")
         (b'{"format": 1,\n}', "line [12].*a comma stands before the closing bracket|trailing comma"),
         (b'// mine\n{"format": 1}', "comments and ``` marks are not allowed"),
         (b"[1]", "is not a character"),
-        (b'{"format": 2, "variant": "nimble"}', "format: this file is format 2"),
+        (b'{"format": 3, "variant": "nimble"}', "format: this file is format 3"),
         (b'{"format": 1, "variant": "nimble", "levels": [{"class": 3}]}', r"levels\[0\].class: should be text"),
         (b'{"format": 1, "variant": "nimbel"}', "variant: There is no rule variant.*Did you mean nimble"),
         (b'{"format": 1, "variant": "nimble", "edition": "1974"}', "edition: .*not installed"),
@@ -73,7 +73,7 @@ def test_an_unknown_entry_is_named_with_its_place_and_kept():
     assert str(opened.character.problems[0]).startswith(
         'choices.srd-2014:fighter/subclass[0]: "srd-2014:champignon" is unknown'
     )
-    assert "champignon" in json.dumps(with_homebrew(opened.character).data)
+    assert "champignon" in json.dumps(with_homebrew(opened.character).as_json())
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def brew(bonus):
 
 def test_a_character_carries_its_homebrew():
     build = with_homebrew(hero("--ancestry Owlfolk", brew(2)))
-    assert [e["id"] for e in build.get("packs")[0]["entries"]] == ["owlfolk", "gift", "later"]
+    assert [e["id"] for e in build.packs[0]["entries"]] == ["owlfolk", "gift", "later"]
     elsewhere = open_build(build, LIBRARY, Path("c.json")).character
     assert (elsewhere.stats.get("ac"), names(elsewhere.talents)) == (12, ["Gift"])
     assert with_homebrew(elsewhere) == build

@@ -4,7 +4,6 @@ from collections import Counter
 
 from nimblebuilder.exchange.characters.foundry.actor import Actor, vocabulary
 from nimblebuilder.exchange.characters.foundry.importer import import_actor
-from nimblebuilder.rules.queries import expert, proficient
 from tests.helpers import LIBRARY
 
 ABILITIES = ["str", "dex", "con", "int", "wis", "cha"]
@@ -99,13 +98,15 @@ def tinkerer():
 
 def as_actor(character):
     """What Foundry would hold for one of our characters: totals and lists, with no trace of our choices."""
-    state, things = character.state, []
-    for entry, level in state.class_levels.items():
-        raised = [c for c in character.choices if c.spec["from"] == ["ability-increase"] and c.owner.klass is entry]
+    things = []
+    for entry, level in character.class_levels.items():
+        raised = [
+            c for c in character.choices if c.rule.options.terms == ("ability-increase",) and c.owner.klass is entry
+        ]
         steps = [increase(c.owner.choice.level, **Counter(pick.id[-3:] for pick in c.picks)) for c in raised]
         things.append(klass(entry.name, level, *steps, rules=character.build.edition))
     things += [thing("race", character.ancestry), thing("background", character.background)]
-    for held in state.held:
+    for held in character.holdings:
         entry, giver = held.entry, character.ancestry if held.origin.kind == "ancestry" else held.origin.name
         if entry.kind == "subclass":
             things.append(thing("subclass", entry.name, classIdentifier=held.klass.id))
@@ -113,16 +114,19 @@ def as_actor(character):
             sort = "feat" if "feat" in entry.tags else "class"
             things.append(thing("feat", entry.name, giver, type={"value": sort}))
         elif entry.kind == "spell" and held.mode != "mention":
-            granted = giver if "ability" in held.how or held.choice is None else ""
+            granted = giver if held.how.ability or held.choice is None else ""
             ready = 2 if granted or held.mode == "always" else int(held.mode != "book")
             source = held.klass.id if held.klass else ""
             things.append(
-                thing("spell", entry.name, granted, level=entry.get("level"), prepared=ready, sourceClass=source)
+                thing("spell", entry.name, granted, level=entry.spell.level, prepared=ready, sourceClass=source)
             )
     things += [
         thing("equipment", i.entry.name, quantity=i.quantity, equipped=bool(i.equipped)) for i in character.items
     ]
-    skills = {k: {"value": proficient(state, id) + expert(state, id)} for k, id in vocabulary()["skills"].items()}
+    skills = {
+        k: {"value": sum(character.holds(character.entry(id), mode) for mode in ("proficiency", "expertise"))}
+        for k, id in vocabulary()["skills"].items()
+    }
     return actor(
         *things,
         scores=[character.stats.get(f"{ability}_score") for ability in ABILITIES],

@@ -7,7 +7,7 @@ from nimblebuilder.cli import main
 from nimblebuilder.exchange.characters.foundry.markup import plain_text
 from nimblebuilder.sheet.pdf import render
 from tests.exchange.actors import ABILITIES, actor, as_actor, effect, imported, klass, thing, tinkerer, wren
-from tests.helpers import CLASSES, EDITIONS, FIFTH, after, choice, filled, named, names, slots, write
+from tests.helpers import CLASSES, EDITIONS, FIFTH, after, changed, choice, filled, named, names, slots, write
 from tests.sheet.reading import page_texts
 
 
@@ -20,7 +20,7 @@ def test_decisions_are_recovered_and_no_bonus_counts_twice():
     assert (character.ancestry, character.background) == ("Hill Dwarf", "Bée-keeper")
     assert character.classes(subclasses=True) == "Cleric 4 (Life Domain)"
     assert scores(character) == [13, 12, 16, 8, 18, 10]
-    assert character.build.get("abilities") == {
+    assert character.build.abilities.as_json() == {
         "method": "array",
         "values": {"str": 13, "dex": 12, "con": 14, "int": 8, "wis": 15, "cha": 10},
     }
@@ -36,7 +36,7 @@ def test_decisions_are_recovered_and_no_bonus_counts_twice():
     assert set(names(character.held("language"))) == {"Common", "Dwarvish", "Deep Speech", "Bee Dance"}
     assert named(character.talents, "Swarm Friend").summary == "Bees never sting you."
     assert character.plain_summary(character.held("background")[0]) == "You kept bees & {hives}."
-    assert character.build.get("details") == {
+    assert character.build.details.as_json() == {
         "personality": "Alignment: Neutral Good",
         "notes": "Left home.\nCame back.",
     }
@@ -95,7 +95,7 @@ def test_hit_points(extra, hp, expected):
     rolls = {"type": "HitPoints", "value": {"1": "max", "2": 3, "3": "max"}}
     character = imported(actor(klass("Fighter", 3, rolls), *extra, attributes={"hp": hp})).character
     assert character.stats.get("hp") == expected
-    assert [level.get("hp") for level in character.build.levels] == [None, 3, 10]
+    assert [level.hp for level in character.build.levels] == [None, 3, 10]
 
 
 def test_the_original_class_comes_first():
@@ -117,7 +117,7 @@ def test_a_class_that_we_lack_still_casts_and_levels():
         "2d8",
         ["Rivet", "Acid Arrow"],
     )
-    plain = after(character, character.build.put("variant", "classic"))
+    plain = after(character, changed(character.build, "variant", "classic"))
     assert (plain.stats.get("attacks"), named(plain.spells, "Rivet").to_hit) == (2, 7)
     assert after(plain, editing.set_level(plain, 4)).stats.get("attacks") == 1
 
@@ -179,7 +179,7 @@ def test_gear():
     attacks = {use.name: (use.to_hit, str(use.damage)) for use in character.attacks}
     assert (attacks["Longsword +1"], attacks["Sunfang"]) == ((5, "1d8+3"), (6, "1d12+4"))
     assert "Flame Tongue (Rapier)" in attacks
-    assert (character.stats.get("ac"), character.spells) == (17, [])
+    assert (character.stats.get("ac"), character.spells) == (17, ())
     assert names(item.entry for item in character.items)[-2:] == ["Backpack", "Rations"]
 
 

@@ -3,12 +3,14 @@
 import json
 from pathlib import Path
 
-from nimblebuilder.builds.store import write_build
+import pytest
+
+from nimblebuilder.builds.store import build_from, write_build
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_file
-from nimblebuilder.packs.pack import read_pack
+from nimblebuilder.packs.pack import pack_from, read_pack
 from nimblebuilder.packs.review import review
-from tests.helpers import LIBRARY, classic, messages, named, slots
+from tests.helpers import LIBRARY, classic, entry, messages, named, pack_data, slots
 
 HERE = Path(__file__).parent
 
@@ -31,4 +33,37 @@ def test_a_format_1_character_with_its_pack_inside():
     assert {stat: character.stats.get(stat) for stat in wanted} == wanted
     assert (slots(character), named(character.resources, "Mud Slide").uses) == ([3], 3)
     write_build(with_homebrew(character), Path("again.json"))
-    assert json.loads(Path("again.json").read_bytes()) == json.loads((HERE / "character-1.json").read_bytes())
+    assert json.loads(Path("again.json").read_bytes()) == {
+        **json.loads((HERE / "character-1.json").read_bytes()),
+        "format": 2,
+    }
+
+
+@pytest.mark.parametrize("file", ["overrides-1.json", "overrides-1.pdf", "overrides-2.json"])
+def test_overrides_of_every_sort(file):
+    [opened] = open_file(HERE / file, LIBRARY)
+    assert_overridden(opened.character)
+    write_build(opened.character.build, Path("again.json"))
+    assert json.loads(Path("again.json").read_bytes()) == json.loads((HERE / "overrides-2.json").read_bytes())
+
+
+def assert_overridden(character):
+    assert (character.stats.get("ac"), str(named(character.attacks, "Warhammer").damage)) == (23, "1d8+7")
+    assert (
+        named(character.attacks, "Unarmed Strike").find("damage"),
+        named(character.actions, "Help").find("cost"),
+    ) == (6, 2)
+    assert (named(character.spells, "Sacred Flame").find("dc"), character.casting_uses[0].find("dc")) == (19, 17)
+    assert (named(character.resources, "Breath Weapon").uses, named(character.actions, "Breath Weapon").find("dc")) == (
+        5,
+        21,
+    )
+
+
+def test_a_format_1_field_of_the_users_own_whose_name_format_2_has_taken():
+    charm = entry("charm", "item", {"action": {"takes": "free", "of": "The Old King"}}, dice="lucky ones")
+    pack = pack_from(pack_data(charm), Path("ours.json"))
+    assert [finding.severity for finding in pack.findings] == ["warning"]
+    assert named(classic("--equip Charm", LIBRARY.with_packs([pack])).actions, "Charm")
+    build = build_from({"format": 1, "variant": "nimble", "rolled": "by hand", "invented": [charm]}, "old.json")
+    assert (build.as_json()["x-rolled"], build.invented[0].source["x-dice"]) == ("by hand", "lucky ones")

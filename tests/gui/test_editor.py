@@ -117,7 +117,7 @@ def test_a_new_name_or_id_keeps_characters_working(player):
     author.look_at("Sage")
     type_in(author.tab(author.editor.json).text, json.dumps(entry("scholar", "background", asks)))
     author.save()
-    drop(player.window, write("hero.json", before.build.data))
+    drop(player.window, write("hero.json", before.build.as_json()))
     assert (player.character.background, player.character.stats.get("skill_arcana")) == ("Scholar", 2)
 
 
@@ -149,7 +149,7 @@ def test_an_invention_moves_into_a_pack(player):
     click(player.go("Background").invent)
     player.dialogs.then(named_as("", Into="A new pack"))
     player.window.menus.actions["Move an invented entry into a pack"].trigger()
-    assert player.character.build.choices["background"] == ["our-table:beekeeper"]
+    assert player.character.build.choices["background"] == ("our-table:beekeeper",)
     assert player.character.background == "Beekeeper" and not player.character.build.invented
 
 
@@ -222,7 +222,7 @@ def test_every_built_in_entry_opens_and_saves_back_unchanged(player, qtmodeltest
     assert not editor.document.modified
     editor.document.save()
     assert {path: path.read_bytes() for path in before} == before
-    assert [slot.data for slot in Draft.read(Path("copy")).entries] == [found.data for found in pack.entries]
+    assert [slot.data for slot in Draft.read(Path("copy")).entries] == [found.source for found in pack.entries]
     qtmodeltester.check(editor.tree.model)
 
 

@@ -151,7 +151,7 @@ def test_a_portrait_a_party_pdf_and_opening_it_again(player):
     assert len(texts) == 2 and "Stonecunning" not in texts[1] and "Dwarven Resilience" in texts[1]
     drop(player.window, "party.pdf")
     click_tab(player.window.tabs, 3)
-    assert player.character.name == "Grudge" and player.character.build.get("portrait")
+    assert player.character.name == "Grudge" and player.character.build.portrait
 
 
 def test_cancelling_an_export_writes_nothing(player, monkeypatch):

@@ -3,7 +3,6 @@ import pytest
 from nimblebuilder.notation.dice import parse_dice
 from nimblebuilder.notation.formula import FormulaError, fill, parse
 from nimblebuilder.notation.tags import tag_filter
-from nimblebuilder.rules.stats import Scope
 from tests.helpers import hero
 
 
@@ -21,7 +20,7 @@ from tests.helpers import hero
 )
 def test_formulas(formula, value):
     character = hero("--class Rogue:5 --abilities dex=18")
-    assert character.stats.number(formula, Scope(character.state.root)) == value
+    assert character.work_out(formula) == value
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def checks(monkeypatch):
 
 def load():
     pack = Library.load().packs["ours"]
-    return pack.data, pack.path, [(e.key, e.pack, e.file, e.data) for e in pack.entries], pack.findings
+    return pack.head, pack.path, [(e.key, e.pack, e.file, e.source) for e in pack.entries], pack.findings
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

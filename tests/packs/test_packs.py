@@ -19,16 +19,16 @@ from tests.helpers import EDITIONS, LIBRARY, entry, hero, messages, names, pack_
 def test_built_in_packs_pass_the_checks_that_homebrew_gets(pack_id):
     checked = read_pack(LIBRARY.packs[pack_id].path)
     assert review(checked, LIBRARY) == []
-    assert [e.data for e in checked.entries] == [e.data for e in LIBRARY.packs[pack_id].entries]
+    assert [e.source for e in checked.entries] == [e.source for e in LIBRARY.packs[pack_id].entries]
     assert [e.name for e in checked.entries if not e.summary] == []
 
 
 def test_the_schemas_are_schemas():
-    for name in schemas.names():
+    for name in ["entry", "pack", *schemas.build_names()]:
         jsonschema.Draft202012Validator.check_schema(
             json.loads((bundled("resources") / "schemas" / f"{name}.schema.json").read_text("utf-8"))
         )
-    assert all(variant.get("schema") in schemas.names() for variant in LIBRARY.variants.values())
+    assert all(variant.schema in schemas.build_names() for variant in LIBRARY.variants.values())
 
 
 def test_srd_2014_is_complete():
@@ -135,7 +135,7 @@ def test_installed_packs_that_are_broken_do_not_stop_the_rest(home):
     (home / "packs" / "folder" / "cut.json").write_text('{"entries": [')
     (home / "packs" / "folder" / "link.json").symlink_to(Path(write("outside.json", entry("secret", "item"))).resolve())
     write(home / "packs" / "orphan.json", pack_data(id="orphan", requires=["absent"]))
-    write(home / "packs" / "newer.json", {**pack_data(id="newer"), "format": 2})
+    write(home / "packs" / "newer.json", {**pack_data(id="newer"), "format": 3})
     library = Library.load()
     assert names(library.packs["ours"].entries) == ["Charm"]
     assert sorted(Path(finding.file).name for finding in library.findings) == [
@@ -144,7 +144,7 @@ def test_installed_packs_that_are_broken_do_not_stop_the_rest(home):
         "newer.json",
         "orphan.json",
     ]
-    with pytest.raises(InputError, match=r"newer\.json: format: this file is format 2"):
+    with pytest.raises(InputError, match=r"newer\.json: format: this file is format 3"):
         read_pack(home / "packs" / "newer.json")
 
 

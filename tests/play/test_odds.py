@@ -4,7 +4,8 @@ from itertools import product
 import pytest
 
 from nimblebuilder.notation.dice import DiceError, parse_dice
-from nimblebuilder.play.odds import armors, attack_odds, band_odds
+from nimblebuilder.play.checks import band_odds
+from nimblebuilder.play.odds import armors, attack_odds
 from nimblebuilder.play.primary import primary_odds
 from nimblebuilder.play.rolls import roll_primary, roll_use
 from tests.helpers import classic, hero, named

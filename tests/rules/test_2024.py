@@ -6,7 +6,7 @@ from nimblebuilder import editing
 from nimblebuilder.advice.questions import choice_questions
 from nimblebuilder.files import InputError
 from nimblebuilder.rules import resolve
-from tests.helpers import LIBRARY, after, choice, classic, filled, hero, messages, named, names, slots
+from tests.helpers import LIBRARY, after, changed, choice, classic, filled, hero, messages, named, names, slots
 
 
 def modern(options):
@@ -15,7 +15,7 @@ def modern(options):
 
 def test_the_pack_is_whole():
     catalog = LIBRARY.catalog("fifth-edition", "2024")
-    species = [entry for entry in catalog.of_kind("ancestry") if not entry.get("parent")]
+    species = [entry for entry in catalog.of_kind("ancestry") if not entry.parent]
     feats = [entry for entry in catalog.of_kind("talent") if "feat" in entry.tags]
     assert [len(species), len(feats)] == [9, 17]
     assert [len(catalog.of_kind(kind)) for kind in ("class", "subclass", "spell", "background")] == [12, 12, 339, 17]
@@ -71,7 +71,7 @@ def test_the_same_name_has_each_edition_s_rule():
 def test_editions_do_not_mix():
     with pytest.raises(InputError, match="no ancestry called"):
         modern("--ancestry Half-Orc")
-    strayed = resolve(classic("--class Fighter").build.put("edition", "2024"), LIBRARY)
+    strayed = resolve(changed(classic("--class Fighter").build, "edition", "2024"), LIBRARY)
     assert any('its pack "srd-2014" is not in use' in message for message in messages(strayed))
 
 
@@ -83,7 +83,7 @@ def test_the_variants_replace_2024_features_too():
 def test_true_strike_uses_the_casting_ability():
     wizard = modern("--class Wizard:5 --abilities int=18 --pick 'True Strike' --pick Gold --equip Quarterstaff")
     strike = named(wizard.attacks, "True Strike attack")
-    assert (strike.to_hit, str(strike.damage), strike.takes) == (7, "1d6+1d6+4", "action")
+    assert (strike.to_hit, str(strike.damage), strike.takes.type) == (7, "1d6+1d6+4", "action")
 
 
 @pytest.mark.parametrize(("level", "secrets"), [(9, False), (10, True), (12, True)])

@@ -11,11 +11,12 @@ from nimblebuilder.builds.store import read_builds, write_build
 from nimblebuilder.cli.report import as_json
 from nimblebuilder.editing import purse
 from nimblebuilder.files import InputError
-from nimblebuilder.rules.model import Part
+from nimblebuilder.rules.records import Part
 from tests.helpers import (
     CLASSES,
     EDITIONS,
     after,
+    changed,
     choice,
     classic,
     entry,
@@ -33,7 +34,7 @@ def test_every_class_fills_at_every_level(klass, edition):
     for level in range(1, 21):
         character = filled(klass, level, edition)
         assert (character.level, messages(character)) == (level, [])
-        best = character.state.levels[0].klass.get("suggest")["abilities"][0]
+        best = character.levels[0].klass.suggest.abilities[0]
         assert character.stats.get(best) >= (2 if level < 8 else 4)
         assert klass in ("Barbarian", "Monk", "Sorcerer", "Wizard") or any(
             i.equipped for i in character.items if "armor" in i.entry.tags
@@ -62,7 +63,7 @@ def test_adding_then_removing_a_level_restores_the_character(edition, classes, e
 @given(klass=st.sampled_from(CLASSES), level=st.sampled_from([1, 5, 11]), name=st.text(max_size=30).map(str.strip))
 @settings(max_examples=20)
 def test_saving_and_loading_changes_nothing(tmp_path, klass, level, name):
-    build = filled(klass, level).build.put("name", name).put("x-other-tool", {"Kept": [1, " as is "]})
+    build = changed(changed(filled(klass, level).build, "name", name), "x-other-tool", {"Kept": [1, " as is "]})
     write_build(build, tmp_path / "c.json")
     assert read_builds(tmp_path / "c.json") == [build]
 
@@ -94,7 +95,7 @@ def test_numbers_explain_themselves():
 def test_an_override_shows_and_carries_through():
     character = hero("--class Fighter --equip Plate --equip Mace")
     character = after(
-        character, character.build.put("overrides", {"ac": 20, "use:mace/damage": 5, "uses:second-wind": 3})
+        character, changed(character.build, "overrides", {"ac": 20, "use:mace/damage": 5, "uses:second-wind": 3})
     )
     assert character.stats.explain("ac") == [Part("Plate Armor", 18), Part("Your override", 2)]
     assert (character.stats.get("block"), str(character.attacks[0].damage), character.resources[0].uses) == (
@@ -144,7 +145,7 @@ def test_swapping_a_known_spell():
 
 def test_a_wizard_prepares_from_the_book_and_casts_its_rituals():
     wizard = classic("--class Wizard --abilities int=10 --pick Sleep --pick Alarm --pick Jump")
-    assert [(use.name, use.notes) for use in wizard.spells] == [("Alarm", ["ritual only"]), ("Sleep", [])]
+    assert [(use.name, use.notes) for use in wizard.spells] == [("Alarm", ("ritual only",)), ("Sleep", ())]
     assert names(wizard.unprepared) == ["Jump"]
 
 
@@ -174,7 +175,9 @@ def test_the_ways_to_set_abilities():
     def faults(method, values, **more):
         tried = after(
             character,
-            character.build.put("abilities", {"method": method, "values": dict(zip(ids, values, strict=True)), **more}),
+            changed(
+                character.build, "abilities", {"method": method, "values": dict(zip(ids, values, strict=True)), **more}
+            ),
         )
         return [str(problem) for problem in tried.problems if problem.step == "abilities"]
 
@@ -195,16 +198,16 @@ def test_the_ways_to_set_abilities():
         def randint(self, low, high):
             return next(self.faces)
 
-    assert editing.set_method(character, "rolled", Loaded()).get("abilities", "rolls") == [15] * 6
+    assert editing.set_method(character, "rolled", Loaded()).abilities.rolls == (15,) * 6
 
 
 def test_the_ways_to_set_hit_points():
     character = classic("--class Fighter:3 --abilities con=14")
     typed = editing.set_roll(editing.set_roll(character.build, 1, 10), 2, 1)
     assert after(character, typed).stats.get("hp") == 12 + 8 + 8
-    assert after(character, typed.put("hit_points", "typed")).stats.get("hp") == 12 + 12 + 3
+    assert after(character, changed(typed, "hit_points", "typed")).stats.get("hp") == 12 + 12 + 3
     assert "Level 2: a d10 cannot roll 11 hit points." in messages(
-        after(character, editing.set_roll(typed, 1, 11).put("hit_points", "typed"))
+        after(character, changed(editing.set_roll(typed, 1, 11), "hit_points", "typed"))
     )
 
 
@@ -223,5 +226,5 @@ def test_gold_replaces_the_kit_and_buys_things():
 @pytest.mark.parametrize("roll", [0, 11])
 def test_an_impossible_roll_is_named(roll):
     fighter = hero("--class Fighter:2")
-    build = editing.set_roll(fighter.build.put("hit_points", "typed"), 1, roll)
+    build = editing.set_roll(changed(fighter.build, "hit_points", "typed"), 1, roll)
     assert f"Level 2: a d10 cannot roll {roll} hit points." in messages(after(fighter, build))

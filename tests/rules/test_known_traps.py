@@ -83,7 +83,7 @@ def test_pact_slots_stand_apart(level, count, strength):
 def test_shared_slots_do_not_unlock_higher_spells():
     character = classic("--class Ranger:4 --class Wizard:3")
     for found in character.choices:
-        assert not [o for o in character.offers.options(found) if o.entry.get("level", 0) > 2 and not o.why_not]
+        assert not [o for o in character.offers.options(found) if (o.entry.spell.level or 0) > 2 and not o.why_not]
     assert any(
         "Fireball cannot be picked" in m for m in messages(classic("--class Ranger:4 --class Wizard:3 --pick Fireball"))
     )

@@ -2,8 +2,8 @@ import pytest
 
 from nimblebuilder import editing
 from nimblebuilder.files import InputError
-from nimblebuilder.play.odds import bands, check_extras
-from tests.helpers import CLASSES, LIBRARY, after, choice, filled, hero, messages, named, names
+from nimblebuilder.play.checks import bands, check_extras
+from tests.helpers import CLASSES, LIBRARY, after, changed, choice, filled, hero, messages, named, names
 
 VALUKAR = (
     "--ancestry Dragonborn --pick Red --background Hermit --class Paladin "
@@ -71,7 +71,7 @@ def test_a_level_adds_a_roll_and_one_advance_with_its_note():
     assert {"Take Wing", "Second Skin", "Green Tongue", "Dawn"} <= set(offered)
     assert not {"Zeal", "Faithful Steed", "Fog"} & set(offered)
     build = editing.set_roll(editing.pick(second, advance, CATALOG.named("Second Skin", "talent")), 1, 4)
-    done = after(second, build.put("notes", advance.key, "A fox taught me."))
+    done = after(second, changed(build, "notes", advance.key, "A fox taught me."))
     assert (done.stats.get("hp"), named(done.resources, "Shapeshift").uses) == (10, 2)
     assert named(done.talents, "Second Skin").note == "A fox taught me."
 
@@ -85,7 +85,7 @@ def test_limits():
 
 def test_modules():
     story = light(f"{DRUID} --pick Staff --module no-advancement=on --pick Dawn --pick 'Green Tongue'")
-    assert (story.stats.get("casts"), story.max_level, story.problems) == (2, 1, [])
+    assert (story.stats.get("casts"), story.max_level, story.problems) == (2, 1, ())
     flat = light("--module flat-dc=on --pick 13")
     assert [(band.span, band.label) for band in bands(flat)] == [("12 or less", "Failure"), ("13+", "Success")]
     pirate = light("--class Wizard --background Pirate --equip Sword")
@@ -101,14 +101,14 @@ def test_content_counts():
     assert len(tagged("ancestry")) >= 9 and len(tagged("background")) >= 16
     assert len(tagged("deity")) >= 10 and len(tagged("item")) >= 30
     assert [len(tagged(f"{name}-spell")) for name in ("natural", "arcane", "divine", "shadow")] == [12] * 4
-    improved = [entry.get("improves") for entry in tagged("improvement")]
-    assert all(improved.count(talent.id) == 2 for talent in tagged("talent") if not talent.get("improves"))
+    improved = [entry.improves for entry in tagged("improvement")]
+    assert all(improved.count(talent.id) == 2 for talent in tagged("talent") if not talent.improves)
     for klass in CATALOG.of_kind("class"):
-        assert sum(talent.get("offered_if") == f"has('{klass.id}')" for talent in tagged("class-talent")) >= 4
-    assert all(item.get("weapon").get("note") for item in tagged("weapon") if item.get("weapon")["damage"] == 3)
+        assert sum(talent.offered_if == f"has('{klass.id}')" for talent in tagged("class-talent")) >= 4
+    assert all(item.gear.weapon.note for item in tagged("weapon") if item.gear.weapon.damage == 3)
 
 
 @pytest.mark.parametrize("klass", CLASSES)
 def test_every_class_fills(klass):
     for level in (1, 5, 20):
-        assert filled(klass, level, variant="rules-light").problems == []
+        assert filled(klass, level, variant="rules-light").problems == ()

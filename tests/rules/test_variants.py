@@ -52,7 +52,7 @@ def test_no_text_that_the_variant_makes_false(variant, edition):
 def test_everything_done_in_a_turn_has_a_cost(variant, edition):
     for klass in CLASSES:
         character = filled(klass, 20, edition, variant)
-        assert [use.name for use in character.uses if use.find("cost") is None and not use.takes[0].isdigit()] == []
+        assert [use.name for use in character.uses if use.find("cost") is None and use.takes.type] == []
         assert variant != "nimble" or all(use.to_hit is None for use in character.uses)
 
 

@@ -10,7 +10,7 @@ from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.pdf import Options, render
 from nimblebuilder.sheet.portrait import read_portrait
 from nimblebuilder.sheet.text import as_text
-from tests.helpers import CLASSES, EDITIONS, FIFTH, after, entry, filled, hero, with_pack
+from tests.helpers import CLASSES, EDITIONS, FIFTH, after, changed, entry, filled, hero, with_pack
 from tests.sheet.reading import assert_sound, pages, runs, squeezed, text_of
 
 GAMES = [("rules-light", "2014"), *((variant, edition) for variant in FIFTH for edition in EDITIONS)]
@@ -21,8 +21,8 @@ def page_of(character, **options):
     return page
 
 
-def changed(character, *path_and_value):
-    return after(character, character.build.put(*path_and_value))
+def edited(character, *path_and_value):
+    return after(character, changed(character.build, *path_and_value))
 
 
 @pytest.mark.parametrize(("variant", "edition"), GAMES)
@@ -107,7 +107,7 @@ def test_boxes_are_form_fields():
     "name", ['<b>Al & "Bo"', "Łucja Őry Nguyễn", "Ἀθηνᾶ Жуковский", "W" * 200, "Ab cd " * 33 + "ef", "{hp} \\n (a)"]
 )
 def test_names_print_as_typed(name):
-    export = render([changed(filled("Cleric", 20, variant="nimble"), "name", name)])
+    export = render([edited(filled("Cleric", 20, variant="nimble"), "name", name)])
     [page] = pages(export.data)
     assert squeezed(name) in squeezed(text_of(page))
     assert not any("font" in warning for warning in export.warnings)
@@ -138,7 +138,7 @@ def test_a_crowded_page_shortens_to_names_but_not_what_is_pinned():
     assert "shownbynameonly" in text and f"Giftnumber{victim}does" not in text
     assert all(f"Gift{n}" in text for n in range(90))
     assert f"Giftnumber{victim}does" in squeezed(
-        text_of(page_of(changed(character, "sheet", "pinned", [f"ours:gift-{victim}"])))
+        text_of(page_of(edited(character, "sheet", "pinned", [f"ours:gift-{victim}"])))
     )
 
 
@@ -151,14 +151,14 @@ def test_what_cannot_fit_is_named_on_the_page_and_in_the_app():
 
 
 def test_hidden_entries_are_not_printed():
-    character = changed(
+    character = edited(
         hero("--class Fighter --equip Torch"), "sheet", "hidden", ["srd-2014:second-wind", "srd-2014:torch"]
     )
     assert not re.search("Second Wind|Torch", text_of(page_of(character)))
 
 
 def test_overrides_are_marked():
-    text = text_of(page_of(changed(hero(""), "overrides", {"ac": 23})))
+    text = text_of(page_of(edited(hero(""), "overrides", {"ac": 23})))
     assert "23*" in text and "* Set by hand." in text
 
 
@@ -194,7 +194,7 @@ def test_ink_saving_has_no_color_and_less_ink():
 
 def test_portraits(tmp_path):
     Image.new("RGB", (900, 300), "red").save(tmp_path / "face.png")
-    page = page_of(changed(filled("Druid", 20), "portrait", read_portrait(tmp_path / "face.png")))
+    page = page_of(edited(filled("Druid", 20), "portrait", read_portrait(tmp_path / "face.png")))
     assert_sound(page)
     red, green, _ = page.render().to_pil().convert("RGB").getpixel((540, 70))
     assert red > 240 and green < 20
@@ -204,11 +204,11 @@ def test_portraits(tmp_path):
         with pytest.raises(InputError, match=f"{name}.*{message}"):
             read_portrait(tmp_path / name)
     with pytest.raises(InputError, match="portrait: the picture is damaged"):
-        render([changed(hero(""), "portrait", base64.b64encode(b"junk").decode())])
+        render([edited(hero(""), "portrait", base64.b64encode(b"junk").decode())])
 
 
 def test_text_and_markdown_hold_the_same_content():
-    character = changed(filled("Cleric", 5, variant="nimble"), "name", "*Al* <b> [x](y)")
+    character = edited(filled("Cleric", 5, variant="nimble"), "name", "*Al* <b> [x](y)")
     text, markdown = (as_text(compose(character), flag) for flag in (False, True))
     assert text.startswith("*Al* <b> [x](y)\n")
     assert markdown.startswith("# \\*Al\\* \\<b\\> \\[x\\](y)\n")

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import Json
-from nimblebuilder.notation.tags import tag_filter
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import OWN, Mode, Tag
+from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.draft import new_id
-from nimblebuilder.packs.entry import OWN, Entry, fold
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import checked_entry
+from nimblebuilder.packs.parse import entry_from
 from nimblebuilder.rules import Character, resolve
-from nimblebuilder.rules.model import Choice
+from nimblebuilder.rules.records import Choice
 
 Fits = Callable[[Choice, Entry], bool]
 EXTRAS = "other-things"
@@ -44,20 +46,22 @@ class Report:
 class Reconstruction:
     def __init__(self, build: Build, library: Library) -> None:
         self._library, self._build = library, build
+        self._character: Character | None = None
         self.report = Report()
         self.catalog = self.character.catalog
 
-    @cached_property
+    @property
     def character(self) -> Character:
-        return resolve(self._build, self._library)
+        self._character = self._character or resolve(self._build, self._library)
+        return self._character
 
     @property
     def build(self) -> Build:
         return self._build
 
-    def put(self, *path_and_value: object) -> None:
-        self._build = self._build.put(*path_and_value)
-        vars(self).pop("character", None)
+    @build.setter
+    def build(self, build: Build) -> None:
+        self._build, self._character = build, None
 
     @cached_property
     def _by_spelling(self) -> dict[str, list[Entry]]:
@@ -74,7 +78,7 @@ class Reconstruction:
         return list(dict.fromkeys(entry for entry in found if entry.kind in kinds))
 
     def note_match(self, name: str, entry: Entry) -> None:
-        ours = entry.get("title", entry.name)
+        ours = entry.title or entry.name
         self.report.matched.append(ours if fold(name) == fold(ours) else f"{name}, as {ours}")
 
     # Inventing
@@ -82,27 +86,24 @@ class Reconstruction:
     def invent(self, data: Json, note: bool = True) -> Entry:
         """If the numbers that came with it are unusable, its name and text are still kept."""
         earlier = self.build.invented
-        same = next((other for other in earlier if {**data, "id": other["id"]} == other), None)
-        if same is None:
-            data = {"id": new_id(data["name"], {other["id"] for other in earlier}), **data}
-            same, faults = checked_entry(data)
+        entry = next((other for other in earlier if {**data, "id": other.id} == other.source), None)
+        if entry is None:
+            data = {"id": new_id(data["name"], {other.id for other in earlier}), **data}
+            sound, faults = checked_entry(data)
             if faults:
-                same = {name: data[name] for name in ("id", "kind", "name", "summary", "description") if name in data}
-            self.put("invented", [*earlier, same])
+                sound = {name: data[name] for name in ("id", "kind", "name", "summary", "description") if name in data}
+            entry = entry_from(sound, OWN)
+            self.build = self.build.with_invention(entry)
         if note:
-            self.report.kept_as_text.append(f"{same['name']} ({same['kind']})")
-        return Entry(f"{OWN}:{same['id']}", OWN, same)
+            self.report.kept_as_text.append(f"{entry.name} ({entry.kind})")
+        return entry
 
     def add_rule(self, entry: Entry | None, rule: Json) -> None:
         """To an invented entry or, with None, to one that holds whatever has no other place."""
-        if entry is None and all(data["id"] != EXTRAS for data in self.build.invented):
-            extras = {"id": EXTRAS, "kind": "option", "name": "Brought from Foundry", "tags": ["always-on"]}
-            self.put("invented", [*self.build.invented, extras])
+        extras = {"id": EXTRAS, "kind": "option", "name": "Brought from Foundry", "tags": [Tag.ALWAYS_ON.value]}
         target = entry.id if entry else EXTRAS
-        self.put(
-            "invented",
-            [{**d, "rules": [*d.get("rules", ()), rule]} if d["id"] == target else d for d in self.build.invented],
-        )
+        data: Json = next((other.source for other in self.build.invented if other.id == target), extras)
+        self.build = self.build.with_invention(entry_from({**data, "rules": [*data.get("rules", ()), rule]}, OWN))
 
     def keep_extra(self, entries: Sequence[Entry], label: str, step: str, **how: str) -> None:
         """What no rule of ours accounts for becomes a choice of its own, so that the player can still change it."""
@@ -110,12 +111,12 @@ class Reconstruction:
             kinds = "|".join(dict.fromkeys(entry.kind for entry in entries))
             spec = {"id": fold(label), "label": label, "from": [kinds], "count": len(keys), "optional": True}
             self.add_rule(None, {"choose": {**spec, "step": step, **how}})
-            self.put("choices", f"{OWN}:{EXTRAS}/{spec['id']}", keys)
+            self.build = self.build.with_answers(f"{OWN}:{EXTRAS}/{fold(label)}", keys)
 
     # Answering choices
 
-    def holds(self, entry: Entry, *modes: str) -> bool:
-        return any(not modes or held.mode in modes for held in self.character.state.by_key.get(entry.key, ()))
+    def holds(self, entry: Entry, *modes: Mode) -> bool:
+        return self.character.holds(entry, *modes)
 
     def open_choices(self) -> list[Choice]:
         return [choice for choice in self.character.choices if choice.open and choice.among is None]
@@ -124,7 +125,7 @@ class Reconstruction:
         return [c for c in self.open_choices() if entry and (c.owner.entry.key, c.level) == (entry.key, level)]
 
     def pick(self, choice: Choice, entry: Entry) -> None:
-        self.put("choices", choice.key, [*self.build.choices.get(choice.key, ()), entry.key])
+        self.build = self.build.with_answers(choice.key, [*self.build.choices.get(choice.key, ()), entry.key])
 
     def place(
         self,
@@ -170,21 +171,22 @@ class Reconstruction:
         """A pick that the level that is still open does not allow was swapped in at a later level. Record that."""
         offers, before = self.character.offers, self.build.choices
         for choice in self.open_choices():
-            wider = "widens" in choice.spec and tag_filter(*choice.spec["widens"]["from"]).matches(entry.tags)
-            if not (choice.spec.get("swap") and (wider or offers.offers(choice, entry))):
+            wider = choice.rule.widens and choice.rule.widens.options.matches(entry.tags)
+            if not (choice.rule.swap and (wider or offers.offers(choice, entry))):
                 continue
             used = {e for other in self.character.choices if other.group == choice.group for e in other.picks}
             free = (o.entry for o in offers.options(choice) if not o.why_not and o.entry not in used)
             stand_in = next(filter(unwanted, free), None)
-            for level in range(self.character.state.class_level(choice.owner), choice.level, -1) if stand_in else ():
+            for level in range(self.character.class_level(choice.owner), choice.level, -1) if stand_in else ():
                 swap, later = f"{choice.group}-swap@{level}", f"{choice.group}@{level}"
                 if stand_in is None or swap in before:
                     continue
                 added = {choice.key: stand_in, swap: stand_in, later: entry}
-                self.put("choices", before | {key: [*before.get(key, ()), e.key] for key, e in added.items()})
-                made = self.character.state.choices.get(later)
-                if made and not self.character.offers.why_not(made, self.character.state.get(entry.key) or entry):
+                answers = {key: (*before.get(key, ()), e.key) for key, e in added.items()}
+                self.build = replace(self.build, choices={**before, **answers})
+                made = self.character.choice(later)
+                if made and not self.character.offers.why_not(made, self.character.entry(entry.key) or entry):
                     return True
-                self.put("choices", before)
+                self.build = replace(self.build, choices=before)
                 break
         return False

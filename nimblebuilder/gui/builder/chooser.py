@@ -23,9 +23,10 @@ from nimblebuilder.gui.models.table import plain_view
 from nimblebuilder.gui.widgets.controls import button, combo, literal, reader, refill, restyle, search_box
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.richtext import paragraph
-from nimblebuilder.packs.entry import OWN, Entry
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import OWN
 from nimblebuilder.rules import resolve
-from nimblebuilder.rules.model import Option
+from nimblebuilder.rules.records import Option
 
 MANY, TYPING_MS = 2000, 80  # in a list this long, the description waits for a pause in the typing
 FEW = 8  # a list this short needs no filters
@@ -88,7 +89,7 @@ class Chooser(Page):
         """The current option, made from the chosen base if it needs one."""
         if (option := self.option) is None:
             return None
-        base = self.character.state.get(self.base.currentData() or "") if option.entry.get("made_from") else None
+        base = self.character.entry(self.base.currentData() or "") if option.entry.gear.made_from else None
         return self.character.catalog.make(option.entry, base) if base else option.entry
 
     def refresh(self, section: Section) -> None:
@@ -108,13 +109,13 @@ class Chooser(Page):
             self._narrow()
         self.available.setVisible(any(option.why_not for option in self.model.options))
         self.for_me.setVisible(bool(self.question.count))
-        self.invent.setVisible(all(c.among is None and "held" not in c.spec for c in self.question.choices))
-        choice = next((choice for choice in self.question.choices if "ask" in choice.spec), None)
+        self.invent.setVisible(all(c.among is None and c.rule.held is None for c in self.question.choices))
+        choice = next((choice for choice in self.question.choices if choice.rule.ask is not None), None)
         self.note.setVisible(bool(choice and choice.picks))
         if choice:
-            self.note.setPlaceholderText(choice.spec["ask"])
-            self.note.setAccessibleName(choice.spec["ask"])
-            if self.note.text() != (text := self.character.build.get("notes", choice.key, default="")):
+            self.note.setPlaceholderText(choice.rule.ask or "")
+            self.note.setAccessibleName(choice.rule.ask or "")
+            if self.note.text() != (text := self.character.build.notes.get(choice.key, "")):
                 self.note.setText(text)
         self._show_current()
 
@@ -138,9 +139,9 @@ class Chooser(Page):
 
         current = self.option
         tests = [having(name, box.currentData()) for name, box in self.filters.items() if box.currentData()]
-        self.proxy.narrow(
-            self.search.text(), [*tests, *[lambda option: not option.why_not] * self.available.isChecked()]
-        )
+        if self.available.isChecked():
+            tests.append(lambda option: not option.why_not)
+        self.proxy.narrow(self.search.text(), tests)
         kept = self.proxy.index_of(current.entry.key if current and not self.search.text() else "")
         self.view.setCurrentIndex(kept if kept.isValid() else self.proxy.index(0, 0))
         self._show_current()
@@ -155,7 +156,7 @@ class Chooser(Page):
         self.choose.setText(
             "Chosen"
             if picked and question.count == 1
-            else literal(question.verb + " anyway" * bool(option and option.why_not))
+            else literal(f"{question.verb} anyway" if option and option.why_not else question.verb)
         )
         self.choose.setEnabled(entry is not None and (not picked or question.repeats(entry)))
         restyle(
@@ -208,7 +209,7 @@ class Chooser(Page):
 
     def _write_note(self, text: str) -> None:
         key = self.question.choices[0].key
-        self.document.edit("Write a note", self.character.build.put("notes", key, text), run=f"note {key}")
+        self.document.edit("Write a note", self.character.build.with_note(key, text), run=f"note {key}")
 
     def _invent(self, entry: Entry | None = None) -> None:
         dialog = InventDialog(self, self.document, self.question, entry)

@@ -7,29 +7,29 @@ from html import escape
 from nimblebuilder.advice.compare import changes, cost_text
 from nimblebuilder.gui.models.options import source, spell_level
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
-from nimblebuilder.packs.entry import Entry
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.rules import Grant
+from nimblebuilder.model.words import Kind
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.model import Option
+from nimblebuilder.rules.records import Option
 
 
 def _facts(character: Character, entry: Entry, after: Character) -> str:
-    use = next(
-        (use for use in (*after.spells, *after.unprepared) if use.entry is entry and "takes" in use.effect), None
-    )
+    use = next((use for use in (*after.spells, *after.unprepared) if use.entry is entry and use.effect.takes), None)
     facts = [
         spell_level(entry),
-        entry.get("school"),
+        entry.spell.school,
         use and cost_text(after, use),
         use.range if use else "",
-        entry.get("components"),
-        entry.get("concentration") and "concentration",
-        entry.get("duration"),
-        entry.get("ritual") and "ritual",
-        entry.get("hit_die") and f"hit die d{entry.get('hit_die')}",
-        entry.get("rarity"),
-        entry.get("attunement") and "needs attunement",
-        entry.get("price"),
-        entry.get("weight") and f"{entry.get('weight'):g} lb",
+        entry.spell.components,
+        entry.spell.needs_concentration and "concentration",
+        entry.spell.duration,
+        entry.spell.is_ritual and "ritual",
+        entry.hit_die and f"hit die d{entry.hit_die}",
+        entry.gear.rarity,
+        entry.gear.attunement and "needs attunement",
+        entry.gear.price,
+        entry.gear.weight and f"{entry.gear.weight:g} lb",
         source(character, entry),
     ]
     return " · ".join(str(fact) for fact in facts if fact)
@@ -39,7 +39,7 @@ def _summary(entry: Entry, after: Character) -> str:
     """With the character's own numbers, if they would have it."""
     if use := next((use for use in (*after.spells, *after.unprepared) if use.entry is entry), None):
         return use.summary
-    held = after.state.by_key.get(entry.key)
+    held = after.sources(entry)
     return after.summary(held[0]) if held else after.plain_summary(entry)
 
 
@@ -48,20 +48,16 @@ def describe(character: Character, option: Option, after: Character | None) -> s
     entry, shown = option.entry, after or character
     parts = [f'<p style="font-size: 14pt; font-weight: 600; margin: 0">{escape(entry.name)}</p>']
     parts += [paragraph(_facts(character, entry, shown), "quiet"), paragraph(option.why_not, "bad")]
-    parts += [paragraph(_summary(entry, shown)), paragraph(entry.get("description", ""))]
-    if upcast := entry.get("upcast"):
-        step = f"Each {upcast['every']} slot levels higher:" if "every" in upcast else "With a higher slot:"
-        parts.append(paragraph(f"{step} {upcast.get('text') or '+' + str(upcast.get('dice', ''))}", "quiet"))
+    parts += [paragraph(_summary(entry, shown)), paragraph(entry.description)]
+    if upcast := entry.spell.upcast:
+        step = f"Each {upcast.every} slot levels higher:" if upcast.every else "With a higher slot:"
+        parts.append(paragraph(f"{step} {upcast}", "quiet"))
     if after and (sentences := [s for s in changes(character, after).sentences() if s != f"Gain {entry.name}"]):
         parts += [heading("What it would change"), *(paragraph(sentence) for sentence in sentences[:30])]
     features = []
-    for rule in character.catalog.rules(entry):
-        for ref in rule.body["entries"] if rule.type == "grant" else ():
-            if (
-                (given := character.state.get(ref, entry.pack))
-                and given.kind == "talent"
-                and given.get("display") != "hidden"
-            ):
+    for rule in character.catalog.rules_of(entry, Grant):
+        for ref in rule.entries:
+            if (given := character.entry(ref, entry.pack)) and given.kind == Kind.TALENT and given.display != "hidden":
                 lead = f"{given.name} (level {rule.level})." if rule.level > 1 else f"{given.name}."
                 features.append((rule.level, paragraph(_summary(given, shown), lead=lead)))
     if features:

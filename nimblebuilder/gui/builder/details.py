@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit
@@ -16,9 +18,9 @@ from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.widgets.controls import button, label, named
 from nimblebuilder.gui.widgets.dialogs import ask, choose_files
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
-from nimblebuilder.sheet.panels import DETAILS
 
 MAX_TEXT = 100_000
+_TEXTS = {"looks": "Looks", "personality": "Personality", "notes": "Notes"}
 
 
 class DetailsPage(Page):
@@ -29,18 +31,18 @@ class DetailsPage(Page):
             named(QLineEdit(maxLength=100), "Player"),
         )
         self.texts = {
-            name: named(QPlainTextEdit(tabChangesFocus=True), text, minimumHeight=50) for name, text in DETAILS.items()
+            name: named(QPlainTextEdit(tabChangesFocus=True), text, minimumHeight=50) for name, text in _TEXTS.items()
         }
-        self._lines = {("name",): self.name, ("details", "player"): self.player}
+        self.name.textEdited.connect(
+            lambda text: document.edit("Type the name", replace(document.build, name=text), "name")
+        )
+        self.player.textEdited.connect(partial(self._write, "player"))
         form = QFormLayout()
-        for path, line in self._lines.items():
-            line.textEdited.connect(partial(self._write, path))
+        for line in (self.name, self.player):
             form.addRow(line.accessibleName(), line)
         for name, box in self.texts.items():
-            box.textChanged.connect(
-                lambda name=name, box=box: self._write(("details", name), box.toPlainText()[:MAX_TEXT])
-            )
-            form.addRow(DETAILS[name], box)
+            box.textChanged.connect(lambda name=name, box=box: self._write(name, box.toPlainText()[:MAX_TEXT]))
+            form.addRow(_TEXTS[name], box)
         self.picture = label("No portrait", "quiet")
         self.picture.setFixedSize(144, 180)
         self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -48,7 +50,7 @@ class DetailsPage(Page):
         self.picture.setScaledContents(True)
         self.choose = button("Choose a portrait…", self._choose)
         self.clear = button(
-            "Remove it", lambda: document.edit("Remove the portrait", document.build.put("portrait", None))
+            "Remove it", lambda: document.edit("Remove the portrait", replace(document.build, portrait=""))
         )
         self.setLayout(row(form, column(self.picture, self.choose, self.clear, STRETCH), grow=form))
         self.setFocusProxy(self.name)
@@ -56,14 +58,15 @@ class DetailsPage(Page):
 
     def refresh(self, section: Section) -> None:
         build = self.character.build
-        for path, line in self._lines.items():
-            if line.text() != (text := build.get(*path, default="")):
+        details = build.details
+        for line, text in ((self.name, build.name), (self.player, details.player)):
+            if line.text() != text:
                 line.setText(text)
-        for name, box in self.texts.items():
-            if box.toPlainText() != (text := build.get("details", name, default="")):
+        for box, text in zip(self.texts.values(), (details.looks, details.personality, details.notes), strict=True):
+            if box.toPlainText() != text:
                 with QSignalBlocker(box):
                     box.setPlainText(text)
-        if self._portrait != (stored := build.get("portrait", default="")):
+        if self._portrait != (stored := build.portrait):
             self._portrait = stored
             if stored:
                 self.picture.setPixmap(portrait_pixmap(stored))
@@ -71,8 +74,9 @@ class DetailsPage(Page):
                 self.picture.setText("No portrait")
         self.clear.setVisible(bool(stored))
 
-    def _write(self, path: tuple[str, ...], text: str) -> None:
-        self.document.edit(f"Type the {path[-1]}", self.character.build.put(*path, text), run=path[-1])
+    def _write(self, name: str, text: str) -> None:
+        build, typed = self.character.build, dict[str, Any]({name: text})
+        self.document.edit(f"Type the {name}", replace(build, details=replace(build.details, **typed)), run=name)
 
     def _choose(self) -> None:
         for path in choose_files(self, "Choose a portrait", Path.home(), f"Pictures (*{' *'.join(PICTURES)})")[:1]:

@@ -11,7 +11,7 @@ from nimblebuilder.files import InputError, Json
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.widgets.controls import combo, label, named, refill, spin
 from nimblebuilder.gui.widgets.layout import column, row
-from nimblebuilder.packs.entry import Entry
+from nimblebuilder.model.entry import Entry
 from nimblebuilder.rules import resolve
 
 _TAKES = {"": "No action", "action": "An action", "bonus-action": "A bonus action", "reaction": "A reaction"}
@@ -26,7 +26,7 @@ class InventDialog(QDialog):
         self._document, self._question, self._entry = document, question, entry
         self.made: Entry | None = None
         character = document.character
-        self._offered = [option.entry for option in question.options() if "made_from" not in option.entry.data]
+        self._offered = [option.entry for option in question.options() if not option.entry.gear.made_from]
         kinds = [entry.kind] if entry else inventable_kinds(question)
         start = Sketch.of(entry) if entry else Sketch(kinds[0])
         self.kind = combo("Kind", [(kind.capitalize(), kind) for kind in kinds], self._suit_kind)
@@ -38,7 +38,7 @@ class InventDialog(QDialog):
         self.level.setValue(start.level if entry else usual_level(question))
         self.damage.setPlaceholderText("Only if it is a weapon, such as 1d8 or 2")
         self.ability = combo("Ability")
-        refill(self.ability, [(a.name, a.id) for a in character.state.abilities], start.ability)
+        refill(self.ability, [(a.name, a.id) for a in character.abilities], start.ability)
         self.stat, self.amount = combo("Number to change"), spin("Amount", -99, 99)
         refill(
             self.stat,
@@ -81,7 +81,7 @@ class InventDialog(QDialog):
         kind = self.kind.currentData()
         alike = sorted((entry for entry in self._offered if entry.kind == kind), key=lambda entry: entry.name)
         refill(self.like, [("Nothing else", ""), *((entry.name, entry.key) for entry in alike)])
-        self._leveled = kind == "spell" and any("level" in entry.data for entry in alike)
+        self._leveled = kind == "spell" and any(entry.spell.level is not None for entry in alike)
         acts = kind in ("talent", "item", "subclass", "ancestry", "background") or self._leveled
         self._form.setRowVisible(self.like, self._entry is None and kind not in ("skill", "language"))
         self._form.setRowVisible(self.level, self._leveled)
@@ -105,7 +105,7 @@ class InventDialog(QDialog):
             self.uses.value(),
             self.per.currentData(),
         )
-        like = self._entry or character.state.get(self.like.currentData() or "")
+        like = self._entry or character.entry(self.like.currentData() or "")
         try:
             data: Json = entry_data(self._question, sketch, like, rewrite=self._entry is not None)
             build, made = editing.invent(character, data)

@@ -5,13 +5,15 @@ from __future__ import annotations
 from functools import partial
 
 from nimblebuilder import editing
+from nimblebuilder.builds.build import Build
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, label, set_quietly, spin
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
-from nimblebuilder.rules.model import Carried
+from nimblebuilder.model.words import Stat, Tag
+from nimblebuilder.rules.records import Carried
 
 
 class InventoryPage(Page):
@@ -25,7 +27,7 @@ class InventoryPage(Page):
         self.drop = button("Drop", self._drop)
         self.coins = {
             coin: spin(self.character.stats.label(coin), 0, 9_999_999, partial(self._set_coins, coin))
-            for coin in self.character.variant.get("coins", ())
+            for coin in self.character.variant.coins
         }
         for coin, box in self.coins.items():
             box.setSuffix(f" {coin}")
@@ -45,17 +47,14 @@ class InventoryPage(Page):
         stats = self.character.stats
         items = sorted(
             self.character.items,
-            key=lambda item: (not (item.entry.get("weapon") or item.entry.written_rules), item.entry.name),
+            key=lambda item: (not (item.entry.gear.weapon or item.entry.has_rules), item.entry.name),
         )
         self.model.show([self._line(item) for item in items])
-        for index, field in ((3, "attunement"), (4, "weapon")):
-            self.view.setColumnHidden(
-                index,
-                all(line.cells[index].checked is None for line in self.model.rows if line.subject.entry.get(field)),
-            )
+        for index in (3, 4):
+            self.view.setColumnHidden(index, all(line.cells[index].checked is None for line in self.model.rows))
         for coin, box in self.coins.items():
             set_quietly(box, stats.get(coin), 0, 9_999_999)
-        self.weight.setText(f"{stats.get('weight')} lb in all" if stats.get("weight") else "")
+        self.weight.setText(f"{stats.get(Stat.WEIGHT)} lb in all" if stats.get(Stat.WEIGHT) else "")
         self._describe()
 
     def _describe(self) -> None:
@@ -69,42 +68,32 @@ class InventoryPage(Page):
         self.drop.setEnabled(item is not None)
 
     def _line(self, item: Carried) -> TableRow:
-        entry = item.entry
+        entry, gear = item.entry, item.entry.gear
+        changed = partial(editing.change_item, self.character, entry)
 
-        def tick(field: str, on: bool, text: str, when_on: object = True) -> TableCell:
-            return TableCell(
-                text if on else "",
-                checked=on,
-                change=lambda now: self._change(item, **{field: when_on if now else type(when_on)()}),
-            )
+        def edit(build: Build) -> None:
+            self.document.edit(f"Change {entry.name}", build)
 
-        usable = entry.get("weapon") or entry.written_rules
-        worn = (
-            "wielded"
-            if entry.get("weapon") or entry.get("slot") == "shield"
-            else "worn"
-            if entry.get("slot")
-            else "ready"
+        usable, most = gear.weapon or entry.has_rules, 1 if gear.slot else item.quantity
+        worn = "wielded" if gear.weapon or gear.slot == Tag.SHIELD else "worn" if gear.slot else "ready"
+        count = TableCell(
+            str(item.quantity), value=item.quantity, change=lambda n: edit(changed(quantity=max(0, min(9999, n))))
         )
-        return TableRow(
-            item,
-            [
-                TableCell(entry.name, bold=bool(usable and item.equipped)),
-                TableCell(
-                    str(item.quantity),
-                    value=item.quantity,
-                    change=lambda count: self._change(item, quantity=max(0, min(9999, count))),
-                ),
-                tick("equipped", bool(item.equipped), worn, 1 if entry.get("slot") else item.quantity)
-                if usable
-                else TableCell(),
-                tick("attuned", item.attuned, "") if entry.get("attunement") else TableCell(),
-                tick("two_hands", item.two_hands, "") if "two_handed" in entry.get("weapon", {}) else TableCell(),
-            ],
+        in_use = TableCell(
+            worn if item.equipped else "",
+            checked=bool(item.equipped),
+            change=lambda on: edit(changed(equipped=most if on else 0)),
         )
-
-    def _change(self, item: Carried, **changes: object) -> None:
-        self.document.edit(f"Change {item.entry.name}", editing.change_item(self.character, item.entry, **changes))
+        attuned = TableCell(checked=item.attuned, change=lambda on: edit(changed(attuned=on)))
+        both_hands = TableCell(checked=item.two_hands, change=lambda on: edit(changed(two_hands=on)))
+        cells = [
+            TableCell(entry.name, bold=bool(usable and item.equipped)),
+            count,
+            in_use if usable else TableCell(),
+            attuned if gear.attunement else TableCell(),
+            both_hands if gear.weapon and gear.weapon.two_handed is not None else TableCell(),
+        ]
+        return TableRow(item, cells)
 
     def _drop(self) -> None:
         if item := self._item:

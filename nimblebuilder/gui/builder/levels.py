@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QMenu
@@ -15,9 +16,10 @@ from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, combo, label, literal, refill, set_quietly, spin
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
-from nimblebuilder.packs.entry import Entry
-from nimblebuilder.rules.facts import hit_die, rolls_hit_points
-from nimblebuilder.rules.model import Level
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.rules import Grant
+from nimblebuilder.model.words import Kind
+from nimblebuilder.rules.records import Level
 
 _METHODS = [("Fixed hit points", "fixed"), ("Rolled hit points", "rolled"), ("Typed-in hit points", "typed")]
 
@@ -51,39 +53,39 @@ class LevelsPage(Page):
         return current.row() if current.isValid() else len(self.character.build.levels) - 1
 
     def refresh(self, section: Section) -> None:
-        character, state = self.character, self.character.state
+        character = self.character
         set_quietly(self.level, len(character.build.levels), 1, character.max_level)
-        refill(self.method, _METHODS, character.build.get("hit_points"))
-        self.method.setVisible("fixed" in character.variant.get("hit_points", {}))
-        self.roll.setVisible(rolls_hit_points(state) and any(level.roll is None for level in state.levels[1:]))
-        self.hint.setVisible(rolls_hit_points(state) and len(state.levels) > 1)
-        self.reclass.setVisible(bool(character.variant.get("multiclass")))
-        self.model.show([self._line(level) for level in state.levels])
+        refill(self.method, _METHODS, character.build.hit_points)
+        self.method.setVisible(bool(character.variant.hit_points and character.variant.hit_points.fixed))
+        self.roll.setVisible(character.rolls_hit_points and any(level.roll is None for level in character.levels[1:]))
+        self.hint.setVisible(character.rolls_hit_points and len(character.levels) > 1)
+        self.reclass.setVisible(bool(character.variant.multiclass))
+        self.model.show([self._line(level) for level in character.levels])
         if not self.view.currentIndex().isValid():
-            self.view.selectRow(len(state.levels) - 1)
+            self.view.selectRow(len(character.levels) - 1)
 
     def _line(self, level: Level) -> TableRow:
-        character, state, klass = self.character, self.character.state, level.klass
-        die = f"d{hit_die(state, character.stats, level)}"
+        character, klass = self.character, level.klass
+        die = f"d{character.hit_die(level)}"
         points = TableCell(die if level.number > 1 else "–", color="quiet")
-        if level.number > 1 and rolls_hit_points(state):
+        if level.number > 1 and character.rolls_hit_points:
             text = f"{die}: not rolled" if level.roll is None else f"{die}: {level.roll}"
             points = TableCell(
                 text,
-                color="bad" * (level.roll is None),
+                color="bad" if level.roll is None else "",
                 change=partial(self._set_roll, level.number - 1),
                 value=level.roll or 1,
             )
         brought = [
             entry.name
-            for held in state.held
-            if held.klass is klass and held.entry.kind in ("class", "subclass")
-            for rule in character.catalog.rules(held.entry)
-            if rule.type == "grant" and max(1, rule.level) == level.class_level
-            for ref in rule.body["entries"]
-            if (entry := state.get(ref, held.entry.pack))
-            and entry.kind == "talent"
-            and entry.get("display") != "hidden"
+            for held in character.holdings
+            if held.klass is klass and held.entry.kind in (Kind.CLASS, Kind.SUBCLASS)
+            for rule in character.catalog.rules_of(held.entry, Grant)
+            if max(1, rule.level) == level.class_level
+            for ref in rule.entries
+            if (entry := character.entry(ref, held.entry.pack))
+            and entry.kind == Kind.TALENT
+            and entry.display != "hidden"
         ]
         for choice in character.choices:
             asked_at = (
@@ -101,7 +103,7 @@ class LevelsPage(Page):
 
     def _set_method(self) -> None:
         self.document.edit(
-            "Change how hit points are set", self.character.build.put("hit_points", self.method.currentData())
+            "Change how hit points are set", replace(self.character.build, hit_points=self.method.currentData())
         )
 
     def _without_level(self) -> Build:

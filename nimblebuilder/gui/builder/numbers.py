@@ -12,10 +12,16 @@ from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, label, search_box, spin
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
-from nimblebuilder.packs.entry import fold
+from nimblebuilder.model.words import Family, Tag, UseStat
 from nimblebuilder.rules import Character
 
-_OF_A_USE = {"to_hit": "to hit", "damage": "damage bonus", "dc": "save DC", "heal": "healing bonus", "cost": "cost"}
+_OF_A_USE = {
+    UseStat.TO_HIT: "to hit",
+    UseStat.DAMAGE: "damage bonus",
+    UseStat.DC: "save DC",
+    UseStat.HEAL: "healing bonus",
+    UseStat.COST: "cost",
+}
 LIMIT = 1_000_000
 
 
@@ -37,33 +43,35 @@ def stat_number(character: Character, stat: str) -> Number:
 
 def all_numbers(character: Character) -> list[Number]:
     """Helper stats that stand at 0 are left out."""
-    first = [*character.variant.get("headline", ()), *(row.stat for row in character.shown)]
-    overrides, known = character.build.get("overrides", default={}), character.numbers
+    first = [*character.variant.headline, *(row.stat for row in character.shown)]
+    overrides, known = character.build.overrides, character.numbers
     plain = [
-        name for name, value in known.items() if value or name in overrides or name.startswith(("skill_", "save_"))
+        name
+        for name, value in known.items()
+        if value or name in overrides or Family.SKILL.member(name) or Family.SAVE.member(name)
     ]
     numbers = [stat_number(character, name) for name in dict.fromkeys([*first, *plain]) if name in known]
     for use in [*character.uses, *character.casting_uses]:
         has = {
-            "to_hit": use.to_hit is not None,
-            "damage": use.damage,
-            "dc": "save" in use.tags,
-            "heal": use.heal,
-            "cost": True,
+            UseStat.TO_HIT: use.to_hit is not None,
+            UseStat.DAMAGE: use.damage,
+            UseStat.DC: Tag.SAVE in use.tags,
+            UseStat.HEAL: use.heal,
+            UseStat.COST: True,
         }
         for stat, words in _OF_A_USE.items():
             if has[stat] and (value := use.find(stat)) is not None:
                 numbers.append(
                     Number(use.override_key(stat), f"{use.name}: {words}", value, explained(use.explain(stat)))
                 )
-    return numbers + [Number(f"uses:{fold(r.name)}", f"{r.name}: uses", r.uses, "") for r in character.resources]
+    return numbers + [Number(r.override_key, f"{r.name}: uses", r.uses, "") for r in character.resources]
 
 
 def override(document: Document, number: Number, value: int | None) -> None:
     value = value and max(-LIMIT, min(LIMIT, value))
     document.edit(
         f"{'Restore' if value is None else 'Override'} {number.label}",
-        document.build.put("overrides", number.key, value),
+        document.build.with_override(number.key, value),
     )
 
 
@@ -83,7 +91,7 @@ class OverrideDialog(QDialog):
         self.set = button("Override", lambda: finish(self.value.value()), "primary")
         self.set.setDefault(True)
         self.restore = button("Use the rules' number", lambda: finish(None))
-        self.restore.setEnabled(number.key in document.build.get("overrides", default={}))
+        self.restore.setEnabled(number.key in document.build.overrides)
         words = (label(f"{number.label} {number.value}", "heading"), label(number.parts, wrap=True))
         layout = column(
             *words,
@@ -117,7 +125,7 @@ class NumbersPage(Page):
     def refresh(self, section: Section) -> None:
         self._numbers = all_numbers(self.character)
         listed = {number.key for number in self._numbers}
-        overrides = self.character.build.get("overrides", default={})
+        overrides = self.character.build.overrides
         self._numbers += [
             Number(key, key, value, "Nothing uses this override now.")
             for key, value in overrides.items()
@@ -126,11 +134,16 @@ class NumbersPage(Page):
         self._list()
 
     def _list(self) -> None:
-        overrides, lines = self.character.build.get("overrides", default={}), []
+        overrides, lines = self.character.build.overrides, []
         for number in self._numbers:
             if self.search.text().strip().casefold() in number.label.casefold():
                 by_hand = number.key in overrides
-                value = TableCell(f"{number.value}{'*' * by_hand}", number.parts, "warn" * by_hand, bold=True)
+                value = TableCell(
+                    f"{number.value}*" if by_hand else str(number.value),
+                    number.parts,
+                    "warn" if by_hand else "",
+                    bold=True,
+                )
                 lines.append(TableRow(number, [TableCell(number.label), value, TableCell(number.parts, color="quiet")]))
         self.model.show(lines)
         self._explain()

@@ -16,17 +16,9 @@ from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, tabl
 from nimblebuilder.gui.widgets.controls import button, combo, label, literal, reader, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row, scrolling
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
-from nimblebuilder.packs.entry import Entry
-from nimblebuilder.rules import Character, resolve
-
-
-def sister_variants(character: Character) -> list[Entry]:
-    library = character.library
-    return [
-        variant
-        for variant in library.variants.values()
-        if library.game_of(variant) == library.game_of(character.variant)
-    ]
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kind
+from nimblebuilder.rules import resolve
 
 
 def switch_variant(document: Document, variant: Entry) -> None:
@@ -55,8 +47,8 @@ class RulesPage(Page):
         refill(self.edition, [(f"{edition} rules", edition) for edition in editions], character.build.edition)
         for widget in (self.edition, self._edition_label):
             widget.setVisible(len(editions) > 1)
-        variants, modules = sister_variants(character), character.catalog.of_kind("module")
-        usual = character.variant.get("modules", [])
+        variants, modules = character.library.sisters(character.variant), character.catalog.of_kind(Kind.MODULE)
+        usual = character.variant.modules
         modules.sort(key=lambda module: usual.index(module.id) if module.id in usual else len(usual))
         if list(self.switches) != [*variants, *modules]:
             empty(self._list)
@@ -64,7 +56,7 @@ class RulesPage(Page):
             for title, entries in (("Variant", variants), ("Modules", modules)):
                 self._list.addWidget(label(title, "strong"))
                 for entry in entries:
-                    switch = self.switches[entry] = (QRadioButton if entries is variants else QCheckBox)(
+                    switch = self.switches[entry] = (QRadioButton if entry.kind == Kind.VARIANT else QCheckBox)(
                         literal(entry.name)
                     )
                     switch.clicked.connect(lambda _=False, entry=entry: self._switch(entry))
@@ -75,8 +67,8 @@ class RulesPage(Page):
                     self._list.addLayout(pair)
             self._list.addStretch(1)
         for entry, switch in self.switches.items():
-            switch.setChecked(entry.id == character.variant.id or entry in character.state.modules)
-        rulings = [paragraph(entry.plain_summary, lead=f"{entry.name}.") for entry in character.held("ruling")]
+            switch.setChecked(entry.id == character.variant.id or entry in character.modules)
+        rulings = [paragraph(entry.plain_summary, lead=f"{entry.name}.") for entry in character.held(Kind.RULING)]
         intro = (
             "Where the rules are silent, these are our own calls. A pack can change any of them."
             if rulings
@@ -86,7 +78,7 @@ class RulesPage(Page):
 
     def _switch(self, entry: Entry) -> None:
         on = self.switches[entry].isChecked()
-        if entry.kind == "variant":
+        if entry.kind == Kind.VARIANT:
             switch_variant(self.document, entry)
         else:
             self.document.edit(
@@ -110,7 +102,7 @@ class ComparePage(Page):
         )
 
     def refresh(self, section: Section) -> None:
-        character, variants = self.character, sister_variants(self.character)
+        character, variants = self.character, self.character.library.sisters(self.character.variant)
         rows = side_by_side(
             [resolve(editing.set_variant(character, variant), character.library) for variant in variants]
         )
@@ -118,7 +110,7 @@ class ComparePage(Page):
             TableRow(name, [TableCell(name, bold=True), *(TableCell(text or "–") for text in texts)])
             for name, texts in rows
         ]
-        self.model.show(lines, ["", *(v.name + " (now)" * (v.id == character.variant.id) for v in variants)])
+        self.model.show(lines, ["", *(f"{v.name} (now)" if v.id == character.variant.id else v.name for v in variants)])
         empty(self._buttons)
         self._buttons.addStretch(1)
         for variant in variants:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
@@ -12,6 +14,7 @@ from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import combo, label, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.model.words import Kind
 
 _PAPERS = [("US Letter", "letter"), ("A4", "a4")]
 _STYLES = [("Color", "color"), ("Ink-saving", "ink-saving")]
@@ -20,10 +23,10 @@ _STYLES = [("Color", "color"), ("Ink-saving", "ink-saving")]
 class SheetPage(Page):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.paper = combo("Paper", _PAPERS, lambda: self._set("paper", self.paper.currentData()))
-        self.look = combo("Style", _STYLES, lambda: self._set("style", self.look.currentData()))
+        self.paper = combo("Paper", _PAPERS, lambda: self._set(paper=self.paper.currentData()))
+        self.look = combo("Style", _STYLES, lambda: self._set(style=self.look.currentData()))
         self.reference = QCheckBox("Add reference pages")
-        self.reference.clicked.connect(lambda on: self._set("reference", on or None))
+        self.reference.clicked.connect(lambda on: self._set(reference=on))
         self.model = TableModel(["Entry", "Kind", "Pin", "Hide"])
         self.view = table_view("Entries on the sheet", self.model, [0, 10, 5, 5])
         hint = label(
@@ -35,29 +38,38 @@ class SheetPage(Page):
         self.setLayout(column(row(self.paper, self.look, self.reference, STRETCH), hint, self.view))
 
     def refresh(self, section: Section) -> None:
-        character, own = self.character, self.character.build.get("sheet", default={})
-        refill(self.paper, _PAPERS, own.get("paper"))
-        refill(self.look, _STYLES, own.get("style"))
-        self.reference.setChecked(own.get("reference", False))
+        character, own = self.character, self.character.build.sheet
+        refill(self.paper, _PAPERS, own.paper)
+        refill(self.look, _STYLES, own.style)
+        self.reference.setChecked(own.reference)
         entries = [talent.entry for talent in character.talents] + [use.entry for use in character.spells]
-        entries += [item.entry for item in character.items] + character.held("ancestry") + character.held("background")
+        entries += (
+            [item.entry for item in character.items] + character.held(Kind.ANCESTRY) + character.held(Kind.BACKGROUND)
+        )
         lines = []
         for entry in dict.fromkeys(entries):
             ticks = [
-                TableCell(checked=entry.key in own.get(name, ()), change=partial(self._mark, name, entry.key))
-                for name in ("pinned", "hidden")
+                TableCell(checked=entry.key in own.pinned, change=partial(self._pin, entry.key)),
+                TableCell(checked=entry.key in own.hidden, change=partial(self._hide, entry.key)),
             ]
             lines.append(
                 TableRow(entry, [TableCell(entry.name), TableCell(entry.kind.capitalize(), color="quiet"), *ticks])
             )
         self.model.show(lines)
 
-    def _set(self, name: str, value: object) -> None:
-        self.document.edit("Change the sheet", self.character.build.put("sheet", name, value))
-
-    def _mark(self, name: str, key: str, on: bool) -> None:
+    def _set(self, **changes: Any) -> None:
         build = self.character.build
-        for each in ("pinned", "hidden"):
-            kept = [other for other in build.get("sheet", each, default=[]) if other != key]
-            build = build.put("sheet", each, [*kept, key] if on and each == name else kept)
-        self.document.edit("Pin or hide an entry", build)
+        self.document.edit("Change the sheet", replace(build, sheet=replace(build.sheet, **changes)))
+
+    def _pin(self, key: str, on: bool) -> None:
+        own = self.character.build.sheet
+        self._set(pinned=_marked(own.pinned, key, on), hidden=_marked(own.hidden, key, False))
+
+    def _hide(self, key: str, on: bool) -> None:
+        own = self.character.build.sheet
+        self._set(pinned=_marked(own.pinned, key, False), hidden=_marked(own.hidden, key, on))
+
+
+def _marked(keys: tuple[str, ...], key: str, on: bool) -> tuple[str, ...]:
+    others = tuple(other for other in keys if other != key)
+    return (*others, key) if on else others

@@ -11,12 +11,12 @@ from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import label
 from nimblebuilder.gui.widgets.layout import column
-from nimblebuilder.notation.formula import stat_name
-from nimblebuilder.packs.entry import Entry
-from nimblebuilder.rules.model import Choice
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Family, Mode
+from nimblebuilder.rules.records import Choice
 from nimblebuilder.sheet.blocks import signed
 
-_MODES = ("proficiency", "expertise")
+_MODES = (Mode.PROFICIENCY, Mode.EXPERTISE)
 
 
 class SkillsPage(Page):
@@ -33,7 +33,7 @@ class SkillsPage(Page):
         offers = {
             choice: [o.entry for o in character.offers.options(choice) if o.entry in skills and not o.why_not]
             for choice in character.choices
-            if choice.open and "spell" not in choice.spec["from"]
+            if choice.open and not choice.rule.for_spells
         }
         self._offers = dict(
             sorted(((choice, some) for choice, some in offers.items() if some), key=lambda pair: len(pair[1]))
@@ -44,8 +44,8 @@ class SkillsPage(Page):
         )
         lines = []
         for skill in skills:
-            stat, holdings = f"skill_{stat_name(skill.id)}", character.state.by_key.get(skill.key, [])
-            name = f"{skill.name} ({character.stats.label(skill.get('ability', ''))})"
+            stat, holdings = Family.SKILL.of(skill.id), character.sources(skill)
+            name = f"{skill.name} ({character.stats.label(skill.ability)})"
             bonus = TableCell(signed(character.stats.get(stat)), explained(character.stats.explain(stat)), bold=True)
             origin = TableCell(", ".join(dict.fromkeys(held.origin.name for held in holdings)))
             lines.append(
@@ -62,8 +62,8 @@ class SkillsPage(Page):
             )
         self.model.show(lines)
 
-    def _tick(self, skill: Entry, mode: str, text: str = "") -> TableCell:
-        held = [held for held in self.character.state.by_key.get(skill.key, ()) if held.mode == mode]
+    def _tick(self, skill: Entry, mode: Mode, text: str = "") -> TableCell:
+        held = [held for held in self.character.sources(skill) if held.mode == mode]
         if held:
             choice = next((source.choice for source in reversed(held) if source.choice), None)
             return TableCell(
@@ -74,7 +74,7 @@ class SkillsPage(Page):
                 change=partial(self._set, choice, skill) if choice else None,
             )
         choice = next(
-            (c for c, some in self._offers.items() if skill in some and c.spec.get("as", _MODES[0]) == mode), None
+            (c for c, some in self._offers.items() if skill in some and (c.mode or Mode.PROFICIENCY) == mode), None
         )
         if choice:
             return TableCell(text, checked=False, change=partial(self._set, choice, skill))

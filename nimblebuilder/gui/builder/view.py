@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, QTimer, Signal
@@ -17,7 +18,7 @@ from nimblebuilder.gui.builder.details import DetailsPage
 from nimblebuilder.gui.builder.inventory import InventoryPage
 from nimblebuilder.gui.builder.levels import LevelsPage
 from nimblebuilder.gui.builder.numbers import NumbersPage, OverrideDialog, stat_number
-from nimblebuilder.gui.builder.rules_page import ComparePage, RulesPage, sister_variants, switch_variant
+from nimblebuilder.gui.builder.rules_page import ComparePage, RulesPage, switch_variant
 from nimblebuilder.gui.builder.sheet_page import SheetPage
 from nimblebuilder.gui.builder.skills import SkillsPage
 from nimblebuilder.gui.documents.character import Document
@@ -32,6 +33,8 @@ from nimblebuilder.gui.widgets.dialogs import Banner
 from nimblebuilder.gui.widgets.layout import column, framed, row
 from nimblebuilder.gui.widgets.preview import Preview
 from nimblebuilder.gui.widgets.settings import settings
+from nimblebuilder.model.variant import StepPage
+from nimblebuilder.model.words import Kind, Severity
 
 PAGES: dict[str, Callable[[Document], Page]] = {
     "chooser": Chooser,
@@ -48,7 +51,7 @@ PAGES: dict[str, Callable[[Document], Page]] = {
     "checks": ChecksPage,
     "turn": TurnPage,
 }
-_TONES = {"error": "text", "warning": "warn", "note": "quiet"}
+_TONES = {Severity.ERROR: "text", Severity.WARNING: "warn", Severity.NOTE: "quiet"}
 
 
 class BuilderView(QWidget):
@@ -89,7 +92,7 @@ class BuilderView(QWidget):
         self.name.setStyleSheet("font-size: 14pt; font-weight: 600; padding: 2px 6px")
         self.name.setFixedWidth(225)
         self.name.textEdited.connect(
-            lambda text: document.edit("Type the name", document.build.put("name", text), run="name")
+            lambda text: document.edit("Type the name", replace(document.build, name=text), run="name")
         )
         self.subtitle = Elided("quiet")
         self.variant = combo(
@@ -169,20 +172,23 @@ class BuilderView(QWidget):
         character = self.document.character
         if self.name.text() != character.name:
             self.name.setText(character.name)
-        self.subtitle.setText(" · ".join(filter(None, [character.ancestry, character.classes()])))
-        variants = sister_variants(character)
+        self.subtitle.setText(character.in_brief)
+        variants = character.library.sisters(character.variant)
         refill(self.variant, [(variant.name, variant.id) for variant in variants], character.variant.id)
         self.variant.setEnabled(len(variants) > 1)
-        self.level_button.setEnabled(bool(character.state.levels) and len(character.build.levels) < character.max_level)
-        shown = [stat for stat in character.variant.get("headline", ()) if character.stats.find(stat) is not None][:6]
+        self.level_button.setVisible(
+            bool(character.variant.step_of(StepPage.CLASS) and character.catalog.of_kind(Kind.CLASS))
+        )
+        self.level_button.setEnabled(bool(character.levels) and len(character.build.levels) < character.max_level)
+        shown = [stat for stat in character.variant.headline if character.stats.find(stat) is not None][:6]
         for stat in shown:
             if stat not in self.stat_buttons:
                 self.stat_buttons[stat] = button("", partial(self._override, stat), "stat")
                 self.stat_buttons[stat].installEventFilter(self)
                 self._stats.insertWidget(shown.index(stat), self.stat_buttons[stat])
             number, widget = stat_number(character, stat), self.stat_buttons[stat]
-            by_hand = stat in character.build.get("overrides", default={})
-            widget.setText(literal(f"{number.label} {number.value}{'*' * by_hand}"))
+            by_hand = stat in character.build.overrides
+            widget.setText(literal(f"{number.label} {number.value}{'*' if by_hand else ''}"))
             widget.setAccessibleName(f"{number.label} {number.value} = {number.parts}")
             widget.setToolTip(tip(f"{widget.accessibleName()}\nClick to override it."))
             restyle(widget, "overridden", by_hand)
@@ -268,7 +274,7 @@ class BuilderView(QWidget):
         after = self.document.character
         gains = ". ".join(changes(before, after).sentences())
         other: dict[str, Callable[[], object] | None] = (
-            {"Take another class instead": self._multiclass} if after.variant.get("multiclass") else {}
+            {"Take another class instead": self._multiclass} if after.variant.multiclass else {}
         )
         self.announce("level", f"{after.classes()}. {gains}.".replace(". .", "."), {**other, "OK": None})
         self._leveled_at = self.document.undo.index()

@@ -114,5 +114,7 @@ class Document(QObject):
 
     def _unsaved(self) -> Json | None:
         return (
-            {"path": str(self.path or ""), "character": with_homebrew(self.character).data} if self.modified else None
+            {"path": str(self.path or ""), "character": with_homebrew(self.character).as_json()}
+            if self.modified
+            else None
         )

@@ -18,19 +18,19 @@ class Edit(QUndoCommand):
 
     def __init__(self, show: Callable[[Any], None], text: str, before: object, after: object, run: str) -> None:
         super().__init__(literal(text))
-        self._show, self._before, self._after, self._run = show, before, after, run
+        self._show, self._before, self.after, self.run = show, before, after, run
 
     def id(self) -> int:
-        return 1 if self._run else -1
+        return 1 if self.run else -1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, Edit) or other._run != self._run:
+        if not isinstance(other, Edit) or other.run != self.run:
             return False
-        self._after = other._after
+        self.after = other.after
         return True
 
     def redo(self) -> None:
-        self._show(self._after)
+        self._show(self.after)
 
     def undo(self) -> None:
         self._show(self._before)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.model import Part
+from nimblebuilder.rules.records import Part
 
 
 class Page(QWidget):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray
@@ -20,4 +21,4 @@ def portrait_pixmap(stored: str) -> QPixmap:
 
 
 def set_portrait(document: Document, path: Path) -> None:
-    document.edit("Choose a portrait", document.build.put("portrait", read_portrait(path)))
+    document.edit("Choose a portrait", replace(document.build, portrait=read_portrait(path)))

@@ -8,6 +8,7 @@ from typing import Any
 
 from nimblebuilder.files import bundled, home, make_folder
 from nimblebuilder.gui.widgets.settings import settings
+from nimblebuilder.notation.text import numbered
 
 
 def characters_folder() -> Path:
@@ -45,5 +46,5 @@ def is_example(path: Path) -> bool:
 
 
 def unused_path(name: str) -> Path:
-    paths = (characters_folder() / file_name(name, f"{f' {n}' * (n > 1)}.json") for n in range(1, 100_000))
+    paths = (characters_folder() / file_name(name, f"{numbered('', n)}.json") for n in range(1, 100_000))
     return next(path for path in paths if not path.exists())

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from nimblebuilder import editing
 from nimblebuilder.gui.documents.character import Document
-from nimblebuilder.gui.editor.dialogs import ask_name
+from nimblebuilder.gui.editor.dialogs import Choices, ask_name
 from nimblebuilder.gui.editor.packs import Packs
 from nimblebuilder.gui.widgets.dialogs import ask
 from nimblebuilder.packs.draft import new_id
@@ -14,22 +14,22 @@ from nimblebuilder.packs.draft import new_id
 
 def move_invention(parent: QWidget, document: Document, packs: Packs) -> None:
     character, library = document.character, packs.library
-    inventions = {entry["id"]: entry for entry in character.build.invented}
+    inventions = {entry.id: entry for entry in character.build.invented}
     if not inventions:
         ask(parent, f"{document.title} has no invented entries.", warning=False)
         return
     fitting = {e.pack.id: e for e in library.installed if e.enabled and e.pack and e.pack.id in character.catalog.packs}
     targets: list[tuple[str, object]] = [*((each.name, key) for key, each in fitting.items()), ("A new pack", "")]
-    choices = {"Move": [(entry["name"], key) for key, entry in inventions.items()], "Into": targets}
+    choices: Choices = {"Move": [(entry.name, key) for key, entry in inventions.items()], "Into": targets}
     if not (answer := ask_name(parent, "Move an invented entry into a pack", "", choices)):
         return
     _, invention, target = answer
     built_in = [pack for pack in character.catalog.packs.values() if pack.built_in]
-    base = [p.id for p in built_in if "edition" in p.data] or [p.id for p in built_in if "game" in p.data]
+    base = [p.id for p in built_in if p.edition] or [p.id for p in built_in if p.game]
     editor = packs.edit(fitting[target].path) if target else packs.new("Our table", base)
     if editor:
         draft = editor.document.draft
-        editor.add_entry({**inventions[invention], "id": (own_id := new_id(invention, draft.ids))})
+        editor.add_entry({**inventions[invention].source, "id": (own_id := new_id(invention, draft.ids))})
         if editor.save():
             moved = editing.hand_over(document.build, invention, f"{draft.id}:{own_id}")
-            document.edit(f"Move {inventions[invention]['name']} into a pack", moved)
+            document.edit(f"Move {inventions[invention].name} into a pack", moved)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidge
 from nimblebuilder.gui.editor.tree import EntryTree, Listing
 from nimblebuilder.gui.widgets.controls import button, combo, label, named
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
-from nimblebuilder.packs.entry import Entry
+from nimblebuilder.model.entry import Entry
 from nimblebuilder.packs.library import Library
 
 Choices = Mapping[str, Sequence[tuple[str, object]]]

@@ -16,7 +16,8 @@ from nimblebuilder.gui.editor.value_edit import ValueEdit, types_of
 from nimblebuilder.gui.widgets.controls import button, combo, label, named, refill, restyle, tip
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row
 from nimblebuilder.packs.draft import put
-from nimblebuilder.packs.lint import Fault, Place
+from nimblebuilder.packs.lint import Place
+from nimblebuilder.schemas import Fault
 
 MAX_ROWS = 100
 
@@ -185,8 +186,8 @@ class Form(QScrollArea):
         """Put each fault under the nearest field, and a live value under the sound ones."""
         texts: dict[str, list[Fault]] = {}
         for fault in faults:
-            if fault.message.endswith(" is missing"):
-                for name in fault.message.split('"')[1::2]:
+            if fault.missing:
+                for name in fault.missing:
                     texts[f"{fault.place}.{name}".lstrip(".")] = [Fault("", "This is needed")]
                 continue
             around = (p for p in self.notes if fault.place == p or fault.place.startswith((f"{p}.", f"{p}[")))

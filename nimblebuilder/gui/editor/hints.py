@@ -9,12 +9,14 @@ from typing import Any
 
 from PySide6.QtCore import QStringListModel
 
-from nimblebuilder.advice.trial import scope_of, trial
+from nimblebuilder.advice.trial import trial
 from nimblebuilder.builds.build import Build
-from nimblebuilder.notation.formula import MATHS, QUERIES, USE_STATS, FormulaError, parse, stat_name
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import USE_STATS, Local
+from nimblebuilder.notation.formula import MATHS, QUERIES, FormulaError, parse, stat_name
 from nimblebuilder.notation.tags import tag_filter
+from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.checked_draft import CheckedDraft
-from nimblebuilder.packs.entry import Entry, fold
 from nimblebuilder.rules import Character, resolve
 
 
@@ -54,12 +56,12 @@ class Hints:
 
     @cached_property
     def _edition(self) -> str:
-        return next(iter(self.checked_draft.library.inherited(self.checked_draft.pack.id, "edition")), "")
+        return next(iter(self.checked_draft.library.editions_of(self.checked_draft.pack.id)), "")
 
     @cached_property
     def _blank(self) -> Character:
         library = self.checked_draft.library
-        return resolve(Build.new((self.checked_draft.variants or [library.variant()])[0].id, self._edition), library)
+        return resolve(Build((self.checked_draft.variants or [library.variant()])[0].id, self._edition), library)
 
     def try_out(self, index: int, variant: Entry, level: int) -> None:
         self.entry = self.checked_draft.in_play(index)
@@ -82,7 +84,7 @@ class Hints:
             case "tag":
                 return Names((tag, tag) for tag in ("self", *catalog.tags))
             case "step":
-                return Names((step["name"], step["id"]) for step in self._blank.variant.get("steps", ()))
+                return Names((step.name, step.id) for step in self._blank.variant.steps)
             case "pack":
                 return Names(
                     (pack.name, pack.id)
@@ -94,7 +96,6 @@ class Hints:
 
     def live(self, format: str, value: Any) -> str:
         """What a sound value comes to on the test character."""
-        stats, scope = self.character.stats, scope_of(self.character, self.entry)
         try:
             if format == "filter" and isinstance(value, list) and value:
                 found = self.checked_draft.catalog.select(tag_filter(*map(str, value)))
@@ -103,12 +104,12 @@ class Hints:
             if not isinstance(value, str) or "$" in value:
                 return ""
             if format == "formula" and parse(value).names.isdisjoint(
-                USE_STATS | {"spell_cap", "bonus", "dice", "hit_die", "roll"}
+                USE_STATS | {Local.SPELL_CAP, Local.BONUS, Local.DICE, Local.HIT_DIE, Local.ROLL}
             ):
-                return f"= {stats.number(value, scope)} on the test character"
+                return f"= {self.character.work_out(value, self.entry)} on the test character"
             if format in ("template", "dice") and "{" in value and self.entry:
                 use = next((use for use in self.character.uses if use.entry is self.entry), None)
-                return f"Prints as: {use.text(value) if use else stats.text(value, scope)}"
+                return f"Prints as: {use.text(value) if use else self.character.text(value, self.entry)}"
         except FormulaError:
             pass  # the fault is shown in its place
         return ""

@@ -15,10 +15,10 @@ from nimblebuilder.gui.editor.rules_tab import rules_of
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.packs.draft import new_id, put
 from nimblebuilder.packs.sentences import rule_body, rule_type
-from nimblebuilder.rules.casting import slots_at
 
 LEVELS = range(1, 21)
 _FIXED = ("Level", "Brings", "Slots")
@@ -77,19 +77,21 @@ class LevelTable(QWidget):
         self._data, catalog, pack = data, self._hints().checked_draft.catalog, self._hints().checked_draft.pack.id
         casting = next((rule_body(rule) for rule in rules_of(data) if rule_type(rule) == "casting"), {})
         progression = catalog.get(str(casting.get("progression")), pack)
-        tables = [(entry.name, entry.id) for entry in catalog.of_kind("progression")]
+        tables = [(entry.name, entry.id) for entry in catalog.of_kind(Kind.PROGRESSION)]
         refill(self.progression, [("No spell slots", ""), *tables], progression.id if progression else "")
-        refill(self.ability, [(f"with {a.name}", a.id) for a in catalog.of_kind("ability")], casting.get("ability"))
+        refill(self.ability, [(f"with {a.name}", a.id) for a in catalog.of_kind(Kind.ABILITY)], casting.get("ability"))
         self.ability.setVisible(bool(casting))
         lines, latest = [], dict.fromkeys(self._columns, 0)
         for level in LEVELS:
-            slots = " / ".join(map(str, slots_at(progression, level)))
+            slots = " / ".join(map(str, progression.progression.slots_at(level))) if progression else ""
             cells = [TableCell(str(level)), TableCell(self._brings(level)), TableCell(slots)]
             for name, values in self._columns.items():
                 before, now = latest[name], values.get(str(level), latest[name])
                 change = partial(self._set_cell, name, level, before)
                 cells.append(
-                    TableCell(str(now), color="quiet" * (now == before), bold=now != before, change=change, value=now)
+                    TableCell(
+                        str(now), color="quiet" if now == before else "", bold=now != before, change=change, value=now
+                    )
                 )
                 latest[name] = now
             lines.append(TableRow(level, cells))
@@ -110,7 +112,7 @@ class LevelTable(QWidget):
                 names.append(str(body.get("label", "A choice")))
             elif due and kind == "grant" and "when" not in rule and isinstance(body.get("entries"), list):
                 given = (checked_draft.catalog.get(str(ref), checked_draft.pack.id) for ref in body["entries"])
-                names += [entry.name for entry in given if entry and entry.kind in ("talent", "spell")]
+                names += [entry.name for entry in given if entry and entry.kind in (Kind.TALENT, Kind.SPELL)]
         return ", ".join(names)
 
     def _enable(self) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QWidget
@@ -21,21 +22,23 @@ from nimblebuilder.gui.widgets.controls import button, reader
 from nimblebuilder.gui.widgets.dialogs import ask, choose_files, dropped, explaining
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
+from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.draft import Draft
 from nimblebuilder.packs.installed import Installed
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import Finding, Pack
 from nimblebuilder.packs.review import review
-from nimblebuilder.rules.model import listed
 
 MAX_FINDINGS = 50
 
 
 def foundations(library: Library) -> list[tuple[str, object]]:
     """What a new pack may be for: an edition, or a whole game."""
-    editions = [pack for pack in library.packs.values() if "edition" in pack.data]
-    games = [pack for pack in library.packs.values() if "game" in pack.data]
-    return [(p.name + ", any edition" * bool(library.editions(p.get("game", "?"))), p.id) for p in editions + games]
+    editions = [pack for pack in library.packs.values() if pack.edition]
+    games = [pack for pack in library.packs.values() if pack.game]
+    return [
+        (f"{p.name}, any edition" if p.game and library.editions(p.game) else p.name, p.id) for p in editions + games
+    ]
 
 
 def users(pack: Pack | None) -> list[str]:
@@ -76,7 +79,7 @@ class PackManager(QDialog):
 
     @property
     def current(self) -> Installed:
-        return self.model.rows[max(0, self.view.currentIndex().row())].subject
+        return cast(Installed, self.model.rows[max(0, self.view.currentIndex().row())].subject)
 
     def _own(self, each: Installed) -> bool:
         return each in self._packs.library.installed
@@ -95,7 +98,7 @@ class PackManager(QDialog):
             self._findings[each.path] = found
             change = partial(self._packs.enable, each.path) if own else None
             cells = [TableCell(each.name, checked=each.enabled, change=change, color="" if own else "quiet")]
-            cells += [TableCell(str(pack.get("version", "")) if pack else "")]
+            cells += [TableCell(pack.version if pack else "")]
             cells += [TableCell("Built in" if pack and pack.built_in else each.path.name, color="quiet")]
             lines.append(
                 TableRow(
@@ -113,7 +116,7 @@ class PackManager(QDialog):
         if pack := each.pack:
             needs = [self._packs.library.packs[p].name if p in self._packs.library.packs else p for p in pack.requires]
             facts = f"{len(pack.entries):,} entries." + (f" Builds on {listed(needs)}." if needs else "")
-            parts += [paragraph(pack.get("summary", "")), paragraph(facts), paragraph(pack.get("credit", ""), "quiet")]
+            parts += [paragraph(pack.summary), paragraph(facts), paragraph(pack.credit, "quiet")]
             parts += [heading("Used by"), paragraph(listed(users(pack)) or "None of your saved characters.")]
         if found:
             parts += [heading("Problems"), *(paragraph(finding.message, "bad") for finding in found[:MAX_FINDINGS])]

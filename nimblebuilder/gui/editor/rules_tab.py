@@ -18,9 +18,9 @@ from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, tabl
 from nimblebuilder.gui.widgets.controls import button, named
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
 from nimblebuilder.packs.draft import new_id, put
-from nimblebuilder.packs.entry import RULE_TYPES
-from nimblebuilder.packs.lint import Fault
+from nimblebuilder.packs.parse import RULE_TYPES
 from nimblebuilder.packs.sentences import rule_body, rule_type, sentence
+from nimblebuilder.schemas import Fault
 
 NEW_RULES = {
     "grant": "Give a talent, spell, item or proficiency",
@@ -93,7 +93,9 @@ class RulesTab(QWidget):
         lines = []
         for index, rule in enumerate(rules_of(self._data)):
             bad = any(fault.place.startswith(f"rules[{index}]") for fault in self._faults)
-            lines.append(TableRow(rule, [TableCell(sentence(rule, entries.label, stats.label), color="bad" * bad)]))
+            lines.append(
+                TableRow(rule, [TableCell(sentence(rule, entries.label, stats.label), color="bad" if bad else "")])
+            )
         self.model.show(lines)
 
     def _open(self) -> None:
@@ -122,8 +124,11 @@ class RulesTab(QWidget):
 
     def _add(self, kind: str) -> None:
         rules = rules_of(self._data)
-        taken = [str(rule_body(rule).get("id")) for rule in rules if rule_type(rule) == "choose"]
-        self._arrange([*rules, {kind: {"id": new_id("choice", taken)} if kind == "choose" else {}}], len(rules))
+        taken = [str(rule_body(rule).get("id")) for rule in rules if rule_type(rule) == kind]
+        # A choice always needs an id. An entry's first action or resource goes by the entry's own.
+        needs_id = kind == "choose" or (kind in ("action", "resource") and taken)
+        body = {"id": new_id("choice" if kind == "choose" else f"other-{kind}", taken)} if needs_id else {}
+        self._arrange([*rules, {kind: body}], len(rules))
         next(iter(self.form.fields.values())).setFocus()
 
     def _move(self, by: int) -> None:
@@ -135,8 +140,5 @@ class RulesTab(QWidget):
         self._faults, start = faults, f"rules[{self.current}]."
         self._list()
         ours = [replace(f, place=f.place.removeprefix(start)) for f in faults if f.place.startswith(start)]
-        short = [
-            f.place.startswith("grant") and not f.place.startswith("grant.") and '"entries"' not in f.message
-            for f in ours
-        ]
+        short = [f.place.startswith("grant") and not f.place.startswith("grant.") and not f.missing for f in ours]
         self.form.annotate([replace(f, place="grant.entries") if s else f for f, s in zip(ours, short, strict=True)])

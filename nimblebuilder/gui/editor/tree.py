@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QTreeView, QWidget
 
-from nimblebuilder import schemas
 from nimblebuilder.gui.models.groups import GroupedModel
 from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import named, search_box, tip
 from nimblebuilder.gui.widgets.layout import column
+from nimblebuilder.model.words import Kind
 
 OPEN_BELOW = 300  # a longer list starts with its groups closed
 _KIND_NAMES = {"option": "List entry", "progression": "Spell progression", "variant": "Rule variant"}
@@ -24,7 +24,7 @@ def kind_name(kind: str) -> str:
 
 
 def kinds() -> list[str]:
-    return schemas.load("entry")["properties"]["kind"]["enum"]
+    return [kind.value for kind in Kind]
 
 
 class Listing(NamedTuple):
@@ -74,7 +74,7 @@ class EntryModel(GroupedModel):
             return tip(row.aside)
         if role == Role.ForegroundRole:
             return theme.color("bad") if self._faulty(row.number) else None
-        return row.name + " (!)" * self._faulty(row.number)
+        return f"{row.name} (!)" if self._faulty(row.number) else row.name
 
 
 class EntryTree(QWidget):

@@ -12,6 +12,7 @@ from nimblebuilder.gui.editor.hints import Hints
 from nimblebuilder.gui.widgets.controls import combo, label, refill, spin
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.preview import Preview
+from nimblebuilder.model.words import Kind
 
 
 class TryPane(QWidget):
@@ -33,7 +34,7 @@ class TryPane(QWidget):
     def try_out(self, index: int) -> None:
         hints = self._hints()
         library, own = hints.checked_draft.library, hints.checked_draft.entries.get(index)
-        is_variant = own is not None and own.kind == "variant"
+        is_variant = own is not None and own.kind == Kind.VARIANT
         wanted = own.id if own and is_variant else self.variant.currentData()
         refill(self.variant, [(v.name, v.id) for v in hints.checked_draft.variants or [library.variant()]], wanted)
         self.variant.setEnabled(not is_variant)

@@ -47,6 +47,10 @@ class ValueEdit(QLineEdit):
             self.list_action.setShortcut("Alt+Down")
             self.list_action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             self.list_action.triggered.connect(lambda: self._offer(""))
+        if isinstance(value, dict) and self._schema.get("x-whole"):
+            self.setText("Written out in the JSON tab")
+            self.setEnabled(False)
+            return
         items = value if isinstance(value, list) else [] if value is None else [value]
         self.setText(", ".join(map(self._show, items)))
         self.setCursorPosition(0)
@@ -95,7 +99,7 @@ class ValueEdit(QLineEdit):
         return found[0] if found else ""
 
     def _offer(self, token: str) -> None:
-        pick = self._pick or "word" * self._words
+        pick = self._pick or ("word" if self._words else "")
         if pick or "examples" in self._schema:
             self._names = self._hints().names(pick) if pick else self._examples
             self._completer.setModel(self._names.model)

@@ -28,10 +28,10 @@ from nimblebuilder.gui.editor.try_pane import TryPane
 from nimblebuilder.gui.widgets.controls import Elided, button, label, named
 from nimblebuilder.gui.widgets.dialogs import ask, choose_files, explaining
 from nimblebuilder.gui.widgets.layout import column, framed, row
+from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.checked_draft import CheckedDraft, checked
 from nimblebuilder.packs.draft import Draft, field_of, new_id, put, tidied
 from nimblebuilder.packs.library import Library
-from nimblebuilder.rules.model import listed
 
 SETTLE_MS = 250
 MAX_SHOWN_FAULTS = 4
@@ -141,7 +141,7 @@ class PackEditor(QMainWindow):
         self.settle()
 
     def _show_title(self) -> None:
-        self.setWindowTitle(f"{self.name}{' •' * self.document.modified} – Pack editor")
+        self.setWindowTitle(f"{self.name}{' •' if self.document.modified else ''} – Pack editor")
         self.save_button.setEnabled(self.document.modified)
         self.title.setText(field_of(self.data, "name") or "Unnamed")
 
@@ -190,7 +190,7 @@ class PackEditor(QMainWindow):
         if isinstance(page, Form | RulesTab):
             page.annotate(faults)
         unusable = index != HEAD and index not in self.checked_draft.entries
-        lines = ["Characters cannot use this until it is mended. It still saves."] * unusable
+        lines = ["Characters cannot use this until it is mended. It still saves."] if unusable else []
         lines += [str(fault)[:200] for fault in faults[:MAX_SHOWN_FAULTS]]
         self.faults.setText("\n".join(lines))
         self.faults.setVisible(bool(lines))

@@ -13,16 +13,17 @@ from nimblebuilder.advice.compare import cost_text
 from nimblebuilder.advice.questions import Question
 from nimblebuilder.gui.models.cards import CARD, Card
 from nimblebuilder.gui.models.table import ROOT, Index, Role
-from nimblebuilder.packs.entry import OWN, Entry, fold
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import OWN, Kind, Tag
+from nimblebuilder.notation.text import fold
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.model import Option
-from nimblebuilder.rules.uses import Use
+from nimblebuilder.rules.records import Option
 
-_SORTS = ("weapon", "armor", "shield", "tool", "pack", "transport")
+_SORTS = (Tag.WEAPON, Tag.ARMOR, Tag.SHIELD, Tag.TOOL, Tag.PACK, Tag.TRANSPORT)
 
 
 def spell_level(entry: Entry) -> str:
-    level = entry.get("level")
+    level = entry.spell.level
     return "" if level is None else f"Level {level}" if level else "Cantrip"
 
 
@@ -35,33 +36,32 @@ def facets(character: Character) -> dict[str, Callable[[Entry], list[str]]]:
     costs: dict[tuple[str, bool], str] = {}
 
     def cost(entry: Entry) -> list[str]:
-        if "takes" not in entry.data:
+        if entry.spell.takes is None:
             return []
-        kind = entry.get("takes"), bool(entry.get("level"))
+        kind = str(entry.spell.takes), bool(entry.spell.level)
         if kind not in costs:
-            costs[kind] = cost_text(
-                character, Use(character.stats, character.state.root, entry.data, entry.tags, "", "")
-            )
+            costs[kind] = cost_text(character, character.as_use(entry))
         return [costs[kind]]
+
+    def casting(entry: Entry) -> list[str]:
+        if entry.spell.takes is None:
+            return []
+        held = "Concentration" if entry.spell.needs_concentration else "No concentration"
+        return ["Ritual", held] if entry.spell.is_ritual else [held]
 
     def sort(entry: Entry) -> list[str]:
         found = [tag.capitalize() for tag in _SORTS if tag in entry.tags]
-        return [] if entry.kind != "item" else [*found, "Magic"] if "magic" in entry.tags else found or ["Gear"]
+        return [] if entry.kind != Kind.ITEM else [*found, "Magic"] if Tag.MAGIC in entry.tags else found or ["Gear"]
 
     return {
-        "Any kind": lambda entry: ["Improvement" if entry.get("improves") else entry.kind.capitalize()],
+        "Any kind": lambda entry: ["Improvement" if entry.improves else entry.kind.capitalize()],
         "Any level": lambda entry: [spell_level(entry)],
-        "Any school": lambda entry: [entry.get("school", "").capitalize()],
-        "Any list": lambda entry: [name.capitalize() for name in entry.get("lists", ())],
+        "Any school": lambda entry: [entry.spell.school.capitalize()],
+        "Any list": lambda entry: [name.capitalize() for name in entry.spell.lists],
         "Any cost": cost,
-        "Any casting": lambda entry: (
-            ["Ritual"] * bool(entry.get("ritual"))
-            + ["Concentration" if entry.get("concentration") else "No concentration"]
-            if "takes" in entry.data
-            else []
-        ),
+        "Any casting": casting,
         "Any sort": sort,
-        "Any rarity": lambda entry: [entry.get("rarity", "").capitalize()],
+        "Any rarity": lambda entry: [entry.gear.rarity.capitalize()],
         "Any source": lambda entry: [source(character, entry)],
     }
 
@@ -77,10 +77,10 @@ class OptionModel(QAbstractListModel):
     def show(self, question: Question) -> bool:
         """True if the list itself is new, and not only what is picked."""
         options = sorted(
-            question.options(), key=lambda o: (o.entry.kind, o.entry.get("level", 0), o.entry.name.casefold())
+            question.options(), key=lambda o: (o.entry.kind, (o.entry.spell.level or 0), o.entry.name.casefold())
         )
         fresh = [o.entry.key for o in options] != [o.entry.key for o in self.options]
-        fresh = fresh or any(o.entry.data is not p.entry.data for o, p in zip(options, self.options, strict=True))
+        fresh = fresh or any(o.entry is not p.entry for o, p in zip(options, self.options, strict=True))
         if fresh:
             self.beginResetModel()
             self.__dict__.pop("haystacks", None)
@@ -116,7 +116,10 @@ class OptionModel(QAbstractListModel):
         if role == Role.AccessibleTextRole:
             return f"{entry.name}{', chosen' if times else ''}. {words}"
         aside = (
-            spell_level(entry) or entry.get("price") or entry.get("rarity") or ("yours" if entry.pack == OWN else "")
+            spell_level(entry)
+            or str(entry.gear.price or "")
+            or entry.gear.rarity
+            or ("yours" if entry.pack == OWN else "")
         )
         mark = ("radio" if self.question.count == 1 else "check") + ("-on" if times else "")
         tone = ("bad" if times else "quiet") if option.why_not else ""

@@ -12,9 +12,11 @@ from nimblebuilder.gui.models.cards import CARD, Card
 from nimblebuilder.gui.models.groups import GroupedModel
 from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.gui.widgets.controls import tip
-from nimblebuilder.play.odds import bands
+from nimblebuilder.model.variant import BuildStep, StepPage
+from nimblebuilder.model.words import Kind, Severity
+from nimblebuilder.play.checks import bands
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.model import Problem
+from nimblebuilder.rules.records import Problem
 
 
 @dataclass
@@ -29,7 +31,7 @@ class Section:
 
     @property
     def errors(self) -> int:
-        return sum(problem.severity == "error" for problem in self.problems)
+        return sum(problem.severity == Severity.ERROR for problem in self.problems)
 
 
 @dataclass
@@ -46,47 +48,43 @@ def _asking(question: Question) -> Section:
 
 def steps_of(character: Character) -> list[Step]:
     library, questions, steps = character.library, choice_questions(character), []
-    game = library.game_of(character.variant)
-    specs = character.variant.get("steps", [])
-    known = {spec["id"] for spec in specs}
-    for spec in [*specs, {"id": "", "name": "Other choices"}]:
-        asked = [
-            _asking(q) for q in questions if (q.choices[0].step if q.choices[0].step in known else "") == spec["id"]
-        ]
-        match spec.get("page"):
-            case "rules":
-                others = sum(library.game_of(variant) == game for variant in library.variants.values()) > 1
-                sections = [
-                    Section("rules", "Variant and modules", "rules"),
-                    *asked,
-                    *[Section("compare", "Compare variants", "compare")] * others,
-                ]
-            case "class":
+    specs = character.variant.steps
+    known = {spec.id for spec in specs}
+    other = BuildStep(id="", name="Other choices")
+    if (character.abilities or character.first_rolls) and not character.variant.step_of(StepPage.ABILITIES):
+        other = BuildStep(id="", name="Abilities", page=StepPage.ABILITIES)
+    for spec in [*specs, other]:
+        asked = [_asking(q) for q in questions if (q.choices[0].step if q.choices[0].step in known else "") == spec.id]
+        match spec.page:
+            case StepPage.RULES:
+                sections = [Section("rules", "Variant and modules", "rules"), *asked]
+                if len(library.sisters(character.variant)) > 1:
+                    sections.append(Section("compare", "Compare variants", "compare"))
+            case StepPage.CLASS if character.catalog.of_kind(Kind.CLASS) or character.build.levels:
                 levels = (
                     [Section("levels", "Levels", "levels")]
                     if character.build.levels and (character.max_level > 1 or character.build.levels[1:])
                     else []
                 )
                 more = (
-                    [_asking(ClassQuestion(character, adding=True))]
-                    if levels and character.variant.get("multiclass")
-                    else []
+                    [_asking(ClassQuestion(character, adding=True))] if levels and character.variant.multiclass else []
                 )
                 sections = [_asking(ClassQuestion(character)), *levels, *asked, *more]
-            case "abilities":
-                sections = [Section("abilities", spec["name"], "abilities"), *asked]
-            case "skills":
+            case StepPage.ABILITIES:
+                sections = [Section("abilities", spec.name, "abilities"), *asked]
+            case StepPage.SKILLS:
                 sections = [Section("skills", "All skills", "skills"), *asked]
-            case "equipment":
+            case StepPage.EQUIPMENT:
                 sections = [*asked, Section("inventory", "Carried", "inventory"), _asking(ShopQuestion(character))]
-            case "details":
-                sections = [Section("details", spec["name"], "details"), *asked]
+            case StepPage.DETAILS:
+                sections = [Section("details", spec.name, "details"), *asked]
             case _:
                 sections = asked
         if sections:
-            steps.append(Step(spec["id"], spec["name"], sections))
+            steps.append(Step(spec.id, spec.name, sections))
     play = [Section("odds", "Attacks and odds", "odds"), Section("checks", "Checks", "checks")]
-    play += [] if bands(character) else [Section("turn", "Turn planner", "turn")]
+    if not bands(character) and not character.variant.dice.under:
+        play.append(Section("turn", "Turn planner", "turn"))
     steps += [
         Step("+sheet", "Sheet", [Section("sheet", "Sheet", "sheet")], False),
         Step("+numbers", "Numbers", [Section("numbers", "Numbers", "numbers")], False),
@@ -170,10 +168,9 @@ class StepModel(GroupedModel):
             aside = (
                 f"{len(picks)}/{question.count}" if question and question.count > 1 and not question.optional else ""
             )
-            title, _, level = section.title.partition(" (level ")
-            aside = f"level {level[:-1]}" if level else aside
+            aside = f"level {question.level}" if question and question.level > 1 else aside
             card = Card(
-                title,
+                question.label if question else section.title,
                 ", ".join(entry.name for entry in picks),
                 aside,
                 "dot" if errors else "done" if picks else "",

@@ -18,9 +18,10 @@ from nimblebuilder.gui.play.dice_tray import DiceTray
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.model.words import Family, Stat, Tag, UseStat
 from nimblebuilder.notation.dice import DiceError
-from nimblebuilder.notation.formula import stat_name
-from nimblebuilder.play.odds import attack_odds, band_odds, bands, check_extras, targets
+from nimblebuilder.play.checks import ability_number, band_odds, bands, chance_under, check_extras
+from nimblebuilder.play.odds import attack_odds, targets
 from nimblebuilder.play.rolls import roll_check, roll_use
 from nimblebuilder.sheet.blocks import signed
 
@@ -115,23 +116,25 @@ class OddsPage(_RollingPage):
         self.setLayout(column(top, self.view, self.chart, self.tray, grow=self.view))
 
     def refresh(self, section: Section) -> None:
-        self.offer_stacks(3 if self.character.stats.get("primary_die") else 1)
+        self.offer_stacks(3 if self.character.stats.get(Stat.PRIMARY_DIE) else 1)
         self._list()
 
     def _list(self) -> None:
         character, lines = self.character, []
-        names = [target["name"] for target in targets(character)]
+        names = [target.name for target in targets(character)]
+        if not names and not character.rolls_to_hit:
+            names = ["Mean"]
         self.chart.series, self.chart.groups = names, []
         for use in dict.fromkeys([*character.attacks, *(use for use in character.uses if use.damage or use.heal)]):
             figures = [TableCell("–", color="quiet")] * (2 + len(names))
-            if "attack-roll" in use.tags:
+            if Tag.ATTACK_ROLL in use.tags:
                 try:
                     odds = attack_odds(character, use, self.stacks.currentData())
                 except DiceError as error:
                     figures[0] = TableCell("–", str(error))
                 else:
                     means = [float(mean) for mean in odds.mean.values()]
-                    against = "" if use.rolls_primary_die or not names else f"Against {names[len(names) // 2]}."
+                    against = "" if use.to_hit is None or not names else f"Against {names[len(names) // 2]}."
                     figures = [
                         TableCell(f"{float(odds.miss):.1%}", against),
                         TableCell(f"{float(odds.crit):.1%}"),
@@ -141,11 +144,17 @@ class OddsPage(_RollingPage):
             dice = attack_text(use) if use.damage or not use.heal else f"heals {use.heal}"
             lines.append(
                 TableRow(
-                    use, [TableCell(use.name, bold=True), TableCell(dice, explained(use.explain("damage"))), *figures]
+                    use,
+                    [TableCell(use.name, bold=True), TableCell(dice, explained(use.explain(UseStat.DAMAGE))), *figures],
                 )
             )
         del self.chart.groups[MAX_BARS:]
         self.model.show(lines, ["Attack", "Dice", "Miss", "Crit", *names])
+        always_hits = not character.rolls_to_hit and not character.stats.get(Stat.PRIMARY_DIE)
+        for index in (2, 3):
+            self.view.setColumnHidden(index, always_hits)
+        self.stacks.setVisible(not always_hits)
+        self.chart.setVisible(bool(targets(character)))
         self.chart.update()
         if not self.view.currentIndex().isValid():
             self.view.selectRow(0)
@@ -164,37 +173,41 @@ class ChecksPage(_RollingPage):
         self.offer_stacks(1)
         extras = check_extras(self.character)
         ways = [("Nothing helps", "0"), *((f"{name} helps", f"{add} {name}") for name, add in extras)]
-        ways += [
-            (" and ".join(name for name, _ in extras).capitalize() + " help", str(sum(add for _, add in extras)))
-        ] * (len(extras) > 1)
+        if len(extras) > 1:
+            ways.append(
+                (" and ".join(name for name, _ in extras).capitalize() + " help", str(sum(add for _, add in extras)))
+            )
         refill(self.extra, ways, self.extra.currentData())
         self.extra.setVisible(bool(extras))
         self._list()
 
+    def _checks(self) -> dict[str, str]:
+        """The name of each check, by its stat."""
+        character, checks = self.character, {}
+        for ability in character.abilities:
+            own = Family.CHECK.of(ability.id)
+            checks[own if own in character.numbers else ability_number(character, ability)] = f"{ability.name} check"
+        for stat in character.numbers:
+            if stat.startswith(Stat.INITIATIVE) or Family.SAVE.member(stat) or Family.SKILL.member(stat):
+                checks[stat] = character.stats.label(stat)
+        return checks
+
     def _list(self) -> None:
-        character, stats = self.character, self.character.stats
-        abilities = {stat_name(ability.id): ability.name for ability in character.state.abilities}
-        checks = {
-            f"check_{stat}" if f"check_{stat}" in character.numbers else stat: f"{name} check"
-            for stat, name in abilities.items()
-        }
-        checks |= {
-            name: stats.label(name) for name in character.numbers if name.startswith(("initiative", "save_", "skill_"))
-        }
-        lines = []
-        for stat, name in checks.items():
-            bonus = stats.get(stat) + int(self.extra.currentData().split()[0])
-            chances = [
-                TableCell(f"{float(chance):.2%}".replace(".00", ""))
-                for chance in band_odds(character, bonus, self.stacks.currentData()).values()
-            ]
-            lines.append(
-                TableRow(
-                    (name, bonus),
-                    [TableCell(name, bold=True), TableCell(signed(bonus), explained(stats.explain(stat))), *chances],
-                )
+        character, stacks, under = self.character, self.stacks.currentData(), self.character.variant.dice.under
+        rows = []
+        for stat, name in self._checks().items():
+            number = character.stats.get(stat) + int(self.extra.currentData().split()[0])
+            chances = (
+                [chance_under(character, number, stacks)] if under else band_odds(character, number, stacks).values()
             )
-        self.model.show(lines, ["Check", "Bonus", *(fill(band.label, 10) for band in bands(character))])
+            cells = [
+                TableCell(name, bold=True),
+                TableCell(str(number) if under else signed(number), explained(character.stats.explain(stat))),
+                *(TableCell(f"{float(chance):.2%}".replace(".00", "")) for chance in chances),
+            ]
+            rows.append(TableRow((name, number), cells))
+        heads = ["Up to", "Success"] if under else ["Bonus", *(fill(band.label, 10) for band in bands(character))]
+        self.model.show(rows, ["Check", *heads])
         if not self.view.currentIndex().isValid():
             self.view.selectRow(0)
 

@@ -81,7 +81,7 @@ class TurnPage(Page):
                 TableRow(
                     use,
                     [
-                        TableCell(use.name, use.summary, "quiet" * bool(step.refused), bold=not step.refused),
+                        TableCell(use.name, use.summary, "quiet" if step.refused else "", bold=not step.refused),
                         TableCell(now, step.refused or now, "quiet"),
                     ],
                 )

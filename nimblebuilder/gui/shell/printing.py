@@ -17,7 +17,7 @@ PRINT_WIDTH = 2550  # 300 dots an inch
 
 def print_sheet(parent: QWidget, character: Character) -> None:
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-    a4 = character.build.get("sheet", "paper") == "a4"
+    a4 = character.build.sheet.paper == "a4"
     printer.setPageSize(QPageSize(QPageSize.PageSizeId.A4 if a4 else QPageSize.PageSizeId.Letter))
     printer.setDocName(character.name)
     if QPrintDialog(printer, parent).exec():

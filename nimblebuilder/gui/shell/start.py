@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,7 @@ from nimblebuilder.gui.widgets.controls import button, combo, label, named, refi
 from nimblebuilder.gui.widgets.dialogs import ask
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row, scrolling
 from nimblebuilder.gui.widgets.settings import settings
+from nimblebuilder.model.words import Kind
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import resolve
 
@@ -58,23 +59,23 @@ class ShelfModel(QAbstractListModel):
             blank.fill(theme.color("line"))
             try:
                 if is_example(path):  # the tests have checked these, which spares the launch from loading a validator
-                    character = resolve(Build(read_json(path)), self.library)
+                    character = resolve(Build.from_json(read_json(path)), self.library)
                 else:
                     character = open_build(read_builds(path)[0], self.library, path).character
             except InputError as error:
                 card = Card(path.name, error.detail, tone="bad", picture=blank)
             else:
-                stored = character.build.get("portrait")
+                stored = character.build.portrait
                 picture = (
                     portrait_pixmap(stored).scaledToHeight(100, Qt.TransformationMode.SmoothTransformation)
                     if stored
                     else theme.monogram(character.name)
                 )
-                text = " · ".join(filter(None, [character.ancestry, character.classes()])) or "Just begun"
+                text = character.in_brief or "Just begun"
                 card = Card(
                     character.name or "Unnamed",
                     text,
-                    character.variant.name + " example" * is_example(path),
+                    f"{character.variant.name} example" if is_example(path) else character.variant.name,
                     picture=picture,
                 )
             self._cards[path] = _Known(_stamp(path), card)
@@ -183,7 +184,11 @@ class StartPage(QWidget):
         catalog = self._library.catalog(
             self._library.game_of(self._library.variant(variant)), self.edition_for(variant)
         )
-        refill(self.quick_class, [("Any class", ""), *((klass.name, klass.key) for klass in catalog.of_kind("class"))])
+        refill(
+            self.quick_class, [("Any class", ""), *((klass.name, klass.key) for klass in catalog.of_kind(Kind.CLASS))]
+        )
+        for box in (self.quick_class, self.quick_level):
+            box.setEnabled(self.quick_class.count() > 1)
 
     def _new(self, variant: str) -> None:
         self.new_wanted.emit(variant, self.edition_for(variant))
@@ -221,7 +226,7 @@ class StartPage(QWidget):
             return
         try:
             build: Build = read_builds(self.path)[0]
-            build = build.put("name", f"{build.name[:990] or 'Unnamed'} (copy)")
+            build = replace(build, name=f"{build.name[:990] or 'Unnamed'} (copy)")
             write_build(build, unused_path(build.name))
         except InputError as error:
             ask(self, "It could not be duplicated.", str(error))

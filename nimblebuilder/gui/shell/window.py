@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
@@ -14,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QTabBar, QTa
 
 from nimblebuilder import __version__
 from nimblebuilder.advice.fill import fill
-from nimblebuilder.builds.build import Build
+from nimblebuilder.builds.build import Build, SheetOptions
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import Opened, open_file
 from nimblebuilder.files import InputError
@@ -30,6 +31,8 @@ from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import literal, named
 from nimblebuilder.gui.widgets.dialogs import ask, choose_files, dropped, explaining, show_lists
 from nimblebuilder.gui.widgets.settings import settings
+from nimblebuilder.model.variant import StepPage
+from nimblebuilder.model.words import Kind
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import is_pack
 from nimblebuilder.rules import resolve
@@ -136,7 +139,7 @@ class MainWindow(QMainWindow):
 
     def _show_titles(self) -> None:
         for index, view in enumerate(self.views, 1):
-            title = literal(view.document.title[:24]) + " •" * view.document.modified
+            title = literal(view.document.title[:24]) + (" •" if view.document.modified else "")
             if title != self.tabs.tabText(index):  # setting it repaints the whole window
                 self.tabs.setTabText(index, title)
         document = self.view.document if self.tabs.currentIndex() > 0 else None
@@ -179,16 +182,19 @@ class MainWindow(QMainWindow):
 
     def new(self, variant: str, edition: str, klass: str = "", level: int = 0) -> None:
         """With a level, everything is chosen for the user."""
-        build = Build.new(variant, edition)
+        build = Build(variant, edition)
         if QLocale.system().territory() not in (
             QLocale.Country.UnitedStates,
             QLocale.Country.Canada,
             QLocale.Country.AnyTerritory,
         ):
-            build = build.put("sheet", "paper", "a4")
+            build = replace(build, sheet=SheetOptions(paper="a4"))
         document = Document(Opened(resolve(build, self.library)))
-        if level and (classes := document.character.catalog.of_kind("class")):
-            build = build.put("levels", [{"class": klass or document.rng.choice(classes).key}] * level)
+        if level:
+            classes = document.character.catalog.of_kind(Kind.CLASS)
+            if classes and document.character.variant.step_of(StepPage.CLASS):
+                taken = klass or document.rng.choice(classes).key
+                build = build.with_levels(*[taken] * min(level, document.character.max_level))
             document.edit("Make a character", fill(resolve(build, self.library), document.rng))
         view = self.add(document)
         if level:
@@ -399,11 +405,7 @@ class MainWindow(QMainWindow):
         self.set_theme()
 
     def about(self) -> None:
-        credits = dict.fromkeys(
-            pack.data["credit"]
-            for pack in self.library.packs.values()
-            if "credit" in pack.data and "edition" not in pack.data
-        )
+        credits = dict.fromkeys(pack.credit for pack in self.library.packs.values() if pack.credit and not pack.edition)
         ours = "The code is under the MIT License. It uses Qt (LGPL) and Fira Sans (SIL Open Font License)."
         ask(self, f"Nimble Builder {__version__}", "\n\n".join([ours, *credits]), warning=False)
 

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from nimblebuilder.exchange.characters.foundry.markup import plain_text
 from nimblebuilder.files import InputError, Json, bundled, read_json, top_fields
-from nimblebuilder.packs.entry import fold
+from nimblebuilder.notation.text import fold
 
 MAX_ITEMS = 1000
 GEAR = ("weapon", "equipment", "consumable", "tool", "loot", "container", "backpack")
@@ -23,7 +23,7 @@ _MODES = {"add": ADD, "upgrade": UPGRADE, "override": OVERRIDE}
 
 @cache
 def vocabulary() -> Json:
-    return json.loads((bundled("resources") / "foundry.json").read_bytes())
+    return cast(Json, json.loads((bundled("resources") / "foundry.json").read_bytes()))
 
 
 class Node:
@@ -150,7 +150,7 @@ class FoundryItem:
     @cached_property
     def tags(self) -> list[str]:
         """The lists in our packs that a feature of its sort is on."""
-        known = vocabulary()["feature_tags"]
+        known: dict[str, list[str]] = vocabulary()["feature_tags"]
         return known.get(self.system["type.subtype"].word) or known.get(self.system["type.value"].word, [])
 
     @property

@@ -5,7 +5,11 @@ from __future__ import annotations
 from nimblebuilder.exchange.characters.foundry.actor import GEAR, Actor, FoundryItem, vocabulary
 from nimblebuilder.exchange.characters.foundry.translate import translate
 from nimblebuilder.exchange.characters.reconstruction import Reconstruction
-from nimblebuilder.packs.entry import OWN, Entry, fold
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.rules import Grant
+from nimblebuilder.model.variant import StepPage
+from nimblebuilder.model.words import OWN, Kind, Tag
+from nimblebuilder.notation.text import fold
 
 _READ = ("class", "subclass", "race", "background", "feat", "spell", *GEAR)
 _FEATURE_KINDS = ("talent", "option", "ancestry", "subclass")
@@ -37,7 +41,7 @@ class Features:
         for item in actor.classes:
             found = work.find(item.spellings, "class")
             klass = self._settle(item, found[0]) if found else self._invent(item)
-            work.put("levels", [*work.build.levels, *({"class": klass.key} for _ in range(item.levels))])
+            work.build = work.build.with_levels(*[klass.key] * item.levels)
         for kind, items in (("ancestry", actor.of("race")), ("background", actor.of("background"))):
             for item in items[:1]:
                 self._take_origin(item, kind)
@@ -48,9 +52,9 @@ class Features:
 
     def _take_origin(self, item: FoundryItem, kind: str) -> None:
         work = self._work
-        found = [e for e in work.find(item.spellings, kind, "option") if e.kind == kind or "title" in e.data]
+        found = [e for e in work.find(item.spellings, kind, "option") if e.kind == kind or e.title]
         entry = self._settle(item, found[0]) if found else self._invent(item)
-        if parent := work.catalog.get(entry.get("parent", ""), entry.pack):
+        if parent := work.catalog.get(entry.parent, entry.pack):
             work.place([parent])
         work.place([entry], legal=False)
 
@@ -58,9 +62,7 @@ class Features:
         work, classes = self._work, self._actor.classes
         owner = next((k for k in classes if fold(item.system["classidentifier"].text) in k.spellings), None)
         klass = self.entries.get(owner or next(iter(classes), item))
-        ours = [
-            e for e in work.find(item.spellings, "subclass") if work.catalog.get(e.get("parent", ""), e.pack) is klass
-        ]
+        ours = [e for e in work.find(item.spellings, "subclass") if work.catalog.get(e.parent, e.pack) is klass]
         entry = self._settle(item, ours[0]) if ours else self._invent(item, **({"parent": klass.key} if klass else {}))
         if work.place([entry], legal=False):
             work.add_rule(klass if klass and klass.pack == OWN else None, {"grant": entry.key})
@@ -68,19 +70,17 @@ class Features:
     def _candidates(self, item: FoundryItem) -> list[Entry]:
         """A feat called Lucky is not the halfling's trait of that name."""
         found = self._work.find(item.spellings, *_FEATURE_KINDS)
-        return [entry for entry in found if "feat" not in item.tags or "feat" in entry.tags]
+        return [entry for entry in found if "feat" not in item.tags or Tag.FEAT in entry.tags]
 
     def _given(self, item: FoundryItem) -> Entry | None:
         """What the character has already that is this feature, perhaps with its class or list in the name too."""
-        state, words = self._work.character.state, set(fold(item.name).split("-"))
-        held = [h.entry for h in state.held if h.entry.kind in _FEATURE_KINDS and h.entry.pack != OWN]
-        found = [entry for entry in self._candidates(item) if entry in held and not entry.get("repeatable")]
+        holdings, words = self._work.character.holdings, set(fold(item.name).split("-"))
+        held = [h.entry for h in holdings if h.entry.kind in _FEATURE_KINDS and h.entry.pack != OWN]
+        found = [entry for entry in self._candidates(item) if entry in held and not entry.repeatable]
         giver = self.giver(item)
-        theirs = [h.entry for h in state.held if giver and giver in (h.giver, h.origin) and h.entry in held]
-        found += [entry for entry in theirs if entry.kind == "talent" and words <= set(fold(entry.name).split("-"))]
-        return next(
-            (entry for entry in found if not (entry.get("repeatable") and entry in self.entries.values())), None
-        )
+        theirs = [h.entry for h in holdings if giver and giver in (h.giver, h.origin) and h.entry in held]
+        found += [entry for entry in theirs if entry.kind == Kind.TALENT and words <= set(fold(entry.name).split("-"))]
+        return next((entry for entry in found if not (entry.repeatable and entry in self.entries.values())), None)
 
     def _place(self, item: FoundryItem, entries: list[Entry], legal: bool = True) -> Entry | None:
         """At the level that the file names, if that is open."""
@@ -97,9 +97,9 @@ class Features:
         return [
             option.entry
             for choice in (work.open_choices() if wanted else ())
-            if choice.spec["from"][:1] != ["spell"] and choice.owner.parent
+            if not choice.rule.for_spells and choice.owner.parent
             for option in work.character.offers.options(choice)
-            if any(wanted & {*r.body["entries"]} for r in work.catalog.rules(option.entry) if r.type == "grant")
+            if any(wanted & {*rule.entries} for rule in work.catalog.rules_of(option.entry, Grant))
         ]
 
     def place_features(self) -> None:
@@ -128,7 +128,7 @@ class Features:
         work, extras = self._work, []
         self.place_features()
         for item in self._waiting:
-            ours = [e for e in self._candidates(item) if e.kind == "talent"]
+            ours = [e for e in self._candidates(item) if e.kind == Kind.TALENT]
             ours = [e for e in ours if e.tags & {"feat", *item.tags} or e.id in vocabulary()["same_everywhere"]]
             if not ours and self._covered(item):
                 work.report.matched.append(item.name)
@@ -144,4 +144,4 @@ class Features:
         for item in self._actor.items:
             if item.type not in _READ:  # such as a bastion's facility
                 extras.append(self._invent(item, kind="talent"))
-        work.keep_extra(extras, "Other features", work.character.state.step_of("class"))
+        work.keep_extra(extras, "Other features", work.character.variant.step_of(StepPage.CLASS))

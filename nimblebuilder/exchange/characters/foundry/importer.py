@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
-from nimblebuilder.builds.build import Build
+from nimblebuilder.builds.build import Build, Details
 from nimblebuilder.exchange.characters.foundry import features, gear, numbers, spells, training
 from nimblebuilder.exchange.characters.foundry.actor import Actor, read_actor, vocabulary
 from nimblebuilder.exchange.characters.foundry.markup import plain_text
 from nimblebuilder.exchange.characters.reconstruction import Reconstruction, Report
 from nimblebuilder.files import InputError
+from nimblebuilder.model.words import Severity
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import Character
 
@@ -31,9 +32,9 @@ def import_actor(actor: Actor, library: Library, variant_name: str = "", edition
         raise InputError(f"{variant.name} is a different game, so a Foundry character cannot be imported into it.")
     editions = library.editions(game)
     edition = edition or (actor.edition if actor.edition in editions else editions[0])
-    work = Reconstruction(Build.new(variant.id, edition, " ".join(actor.node["name"].text.split())[:1000]), library)
+    work = Reconstruction(Build(variant.id, edition, " ".join(actor.node["name"].text.split())[:1000]), library)
     # Requirements are judged on the final scores. Once all that raises them is known, it is taken off again.
-    work.put("abilities", {"method": "typed", "values": actor.scores})
+    work.build = work.build.with_scores(actor.scores, "typed")
     found = features.Features(actor, work)
     found.take_origins()
     found.place_features()
@@ -47,7 +48,7 @@ def import_actor(actor: Actor, library: Library, variant_name: str = "", edition
     numbers.settle_scores(actor, work)
     numbers.settle_hit_points(actor, work)
     _take_details(actor, work)
-    work.report.left_open = [str(problem) for problem in work.character.problems if problem.severity == "error"]
+    work.report.left_open = [str(problem) for problem in work.character.problems if problem.severity == Severity.ERROR]
     work.report = Report(*(list(dict.fromkeys(lines)) for lines in astuple(work.report)))
     return Imported(work.character, work.report)
 
@@ -59,6 +60,9 @@ def _take_details(actor: Actor, work: Reconstruction) -> None:
         return [f"{name.capitalize()}: {text[:5000]}" for name in names if (text := plain_text(details[name].text))]
 
     looks = labelled("gender", "age", "height", "weight", "eyes", "hair", "skin")
-    work.put("details", "looks", "\n".join([*looks, plain_text(details["appearance"].text)]).strip())
-    work.put("details", "personality", "\n".join(labelled("alignment", "faith", "trait", "ideal", "bond", "flaw")))
-    work.put("details", "notes", plain_text(details["biography.value"].text))
+    kept = Details(
+        looks="\n".join([*looks, plain_text(details["appearance"].text)]).strip(),
+        personality="\n".join(labelled("alignment", "faith", "trait", "ideal", "bond", "flaw")),
+        notes=plain_text(details["biography.value"].text),
+    )
+    work.build = replace(work.build, details=kept)

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import replace
 
+from nimblebuilder import editing
 from nimblebuilder.exchange.characters.foundry.actor import ADD, GEAR, Actor, FoundryItem, Node, changes, vocabulary
 from nimblebuilder.exchange.characters.reconstruction import Reconstruction
-from nimblebuilder.packs.entry import Entry
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.rules import Modify
+from nimblebuilder.model.words import Family, Kind, Stat
 from nimblebuilder.rules import resolve
-from nimblebuilder.rules.facts import hit_die
-from nimblebuilder.rules.model import Choice
+from nimblebuilder.rules.records import Choice
 
 
 def raised_ability(work: Reconstruction, entry: Entry) -> str:
-    stats = [rule.body["stat"] for rule in work.catalog.rules(entry) if rule.type == "modify"]
-    return next((a for a in vocabulary()["abilities"] if f"{a}_score" in stats and entry.kind == "option"), "")
+    stats = [rule.stat for rule in work.catalog.rules_of(entry, Modify)]
+    return next((a for a in vocabulary()["abilities"] if Family.SCORE.of(a) in stats and entry.kind == Kind.OPTION), "")
 
 
 def _added(actor: Actor, key: str, items: list[FoundryItem]) -> int:
@@ -30,9 +33,9 @@ def _final_scores(actor: Actor) -> dict[str, int]:
 
 def _base_scores(actor: Actor, work: Reconstruction) -> dict[str, int]:
     """Measured from 0, where no cap can hide an increase."""
-    bare = work.build.put("items", None).put("abilities", "values", dict.fromkeys(actor.scores, 0))
+    bare = replace(work.build, items={}).with_scores(dict.fromkeys(actor.scores, 0))
     stats = resolve(bare, work.character.library).stats
-    return {name: score - stats.get(f"{name}_score") for name, score in _final_scores(actor).items()}
+    return {name: score - stats.get(Family.SCORE.of(name)) for name, score in _final_scores(actor).items()}
 
 
 def answer_increases(
@@ -51,16 +54,14 @@ def answer_increases(
     while guess and not work.place([improvement]):
         pass
     done: set[str] = set()
-    while choice := next(
-        (c for c in work.open_choices() if c.key not in done and c.spec["from"][:1] != ["spell"]), None
-    ):
+    while choice := next((c for c in work.open_choices() if c.key not in done and not c.rule.for_spells), None):
         if not _raise_one(actor, work, choice, recorded[choice.owner.entry], guess):
             done.add(choice.key)
 
 
 def _raise_one(actor: Actor, work: Reconstruction, choice: Choice, recorded: list[str], guess: bool) -> bool:
     options = {raised_ability(work, o.entry): o.entry for o in work.character.offers.options(choice) if not o.why_not}
-    options = {a: e for a, e in options.items() if a and (e.get("repeatable") or e not in choice.picks)}
+    options = {a: e for a, e in options.items() if a and (e.repeatable or e not in choice.picks)}
     if ability := next((name for name in recorded if name in options), ""):
         recorded.remove(ability)
     elif guess and options:
@@ -76,9 +77,9 @@ def _raise_one(actor: Actor, work: Reconstruction, choice: Choice, recorded: lis
 
 def settle_scores(actor: Actor, work: Reconstruction) -> None:
     base, final = _base_scores(actor, work), _final_scores(actor)
-    methods = work.character.variant.get("abilities")["methods"]
-    array = next((m["id"] for m in methods if sorted(m.get("values", ())) == sorted(base.values())), None)
-    work.put("abilities", {"method": array or "typed", "values": base})
+    methods = work.character.variant.abilities.methods
+    array = next((m.id for m in methods if sorted(m.values or ()) == sorted(base.values())), None)
+    work.build = work.build.with_scores(base, array or "typed")
     for name, score in final.items():
         if score > work.character.stats.get(f"{name}_max"):
             work.add_rule(None, {"modify": {"stat": f"{name}_max", "at_least": score}})
@@ -90,23 +91,16 @@ def settle_hit_points(actor: Actor, work: Reconstruction) -> None:
     marks = [
         record[str(n + 1)] for item, record in zip(actor.classes, records, strict=True) for n in range(item.levels)
     ]
-    dice = [hit_die(character.state, character.stats, level) for level in character.state.levels]
+    dice = [character.hit_die(level) for level in character.levels]
     usual = [die // 2 + 1 if index else die for index, die in enumerate(dice)]
     rolls = [
         die if m.word == "max" else max(0, min(999, m.number)) or n
         for m, die, n in zip(marks, dice, usual, strict=False)
     ]
     if rolls[1:] != usual[1:]:
-        first, *later = work.build.levels
-        work.put(
-            "levels",
-            [
-                first,
-                *({**row, "hp": roll} for row, roll in zip(later, rolls[1:], strict=False)),
-                *later[len(rolls) - 1 :],
-            ],
-        )
-        work.put("hit_points", "typed")
+        for index, roll in enumerate(rolls[1:], 1):
+            work.build = editing.set_roll(work.build, index, roll)
+        work.build = replace(work.build, hit_points="typed")
     # Bonuses that Foundry holds may be ones that our rules give too, so only what they fall short by is added.
     active = [item for item in actor.items if item.type not in (*GEAR, "spell") or item.system["equipped"]]
     each, once = (
@@ -114,7 +108,7 @@ def settle_hit_points(actor: Actor, work: Reconstruction) -> None:
     )
     modifier = character.stats.get(vocabulary()["hit_point_ability"])
     theirs = hp["max"].number or sum(max(1, roll + modifier) + each for roll in rolls) + once
-    gap = theirs - work.character.stats.get("hp")
+    gap = theirs - work.character.stats.get(Stat.HP)
     if dice and (gap > 0 or (gap and hp["max"].number)):
         amount = f"{each} * level" if gap == each * len(dice) else gap
         work.add_rule(None, {"modify": {"stat": "hp", "add": amount}})

@@ -16,7 +16,8 @@ from nimblebuilder.exchange.characters.foundry.actor import (
     vocabulary,
 )
 from nimblebuilder.files import Json
-from nimblebuilder.packs.entry import Entry
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Family, Tag
 
 KINDS = {"race": "ancestry", "feat": "talent", **dict.fromkeys(GEAR, "item")}
 SUMMARY_LENGTH = 300
@@ -41,7 +42,7 @@ def translate(item: FoundryItem, edition: str, base: Entry | None = None) -> Jso
             data |= _spell(item)
         case "item":
             data |= _gear(item, base)
-            rules = data.pop("rules") + _uses(item) * ("weapon" not in data and "display" not in data)
+            rules = data.pop("rules") + ([] if "weapon" in data or "display" in data else _uses(item))
         case "talent":
             data["tags"], rules = item.tags, _uses(item)
         case "class" | "subclass":
@@ -77,14 +78,18 @@ def _effects(item: FoundryItem) -> list[Json]:
     return rules
 
 
+def _counted(count: int, unit: str) -> str:
+    return f"{count} {unit}s" if count > 1 else f"{count} {unit}"
+
+
 def _takes(item: FoundryItem) -> str:
     found = [item.system["activation"], *(activity["activation"] for activity in item.system["activities"])]
     for activation in found:
         kind, count = activation["type"].word, (activation["value"] or activation["cost"]).number
         if kind in ("minute", "hour"):
-            return f"{count or 1} {kind}{'s' * (count > 1)}"
+            return _counted(count or 1, kind)
         if kind:
-            return vocabulary()["takes"].get(kind, "")
+            return str(vocabulary()["takes"].get(kind, ""))
     return ""
 
 
@@ -125,7 +130,7 @@ def _spell(item: FoundryItem) -> Json:
         "takes": _takes(item) or "action",
         "school": vocabulary()["schools"].get(system["school"].word),
         "range": _range(system["range"]),
-        "duration": f"{span} {unit}{'s' * (span > 1)}" if span else "instant" if unit == "inst" else "",
+        "duration": _counted(span, unit) if span else "instant" if unit == "inst" else "",
         "components": "".join(word[0].upper() for word in ("vocal", "somatic", "material") if word in flags),
         **{flag: True for flag in ("concentration", "ritual") if flag in flags},
     }
@@ -153,8 +158,8 @@ def _gear(item: FoundryItem, base: Entry | None) -> Json:
     if system["attunement"].word in ("required", "1", "2") or system["attuned"]:
         data["attunement"] = True
     if base:
-        data |= {name: base.get(name) for name in ("weapon", "slot", "rules") if name in base.data}
-        tags += [*base.get("tags", ()), base.id]
+        data |= {name: base.source[name] for name in ("weapon", "slot", "rules") if name in base.source}
+        tags += [*base.own_tags, base.id]
     elif sort == "shield":
         data |= {"slot": "shield", "rules": [_modify("ac", add=system["armor.value"].number)]}
     elif sort in known["armor"] and (ac := system["armor.value"].number):
@@ -164,12 +169,13 @@ def _gear(item: FoundryItem, base: Entry | None) -> Json:
     if item.type == "weapon" and (damage or "weapon" in data):
         own = {"attack": "ranged" if sort.endswith("r") else "melee", "range": _range(system["range"]) or "5 ft"}
         data["weapon"] = {**own, **data.get("weapon", {}), **damage}
-        tags += ["proficient"] * bool(system["proficient"] or sort == "natural")
+        if system["proficient"] or sort == "natural":
+            tags.append(Tag.PROFICIENT.value)
     if (bonus := item.bonus) and "weapon" in data:
         data["rules"] = [*data["rules"], *({"for": ["self"], **_modify(s, add=bonus)} for s in ("to_hit", "damage"))]
     elif bonus:
         data["rules"] = [*data["rules"], _modify("ac", add=bonus)]
-    if not ("magic" in tags or system["rarity"] or "attunement" in data or bonus):
+    if not (Tag.MAGIC in tags or system["rarity"] or "attunement" in data or bonus):
         data["display"] = "folded"
     return {**data, "tags": list(dict.fromkeys(tags))}
 
@@ -207,4 +213,4 @@ def _origin_rules(item: FoundryItem) -> list[Json]:
         "darkvision": system["senses.ranges.darkvision"] or system["senses.darkvision"],
     }
     rules = [_modify(stat, base=node.number) for stat, node in numbers.items() if node.number > 0]
-    return rules + [_modify(f"{name}_score", add=raised.count(name)) for name in dict.fromkeys(raised)]
+    return rules + [_modify(Family.SCORE.of(name), add=raised.count(name)) for name in dict.fromkeys(raised)]

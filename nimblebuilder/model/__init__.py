@@ -1,0 +1,1 @@
+"""Entries, rules and variants as typed, frozen values. `packs.parse` makes them from JSON."""

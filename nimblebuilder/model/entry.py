@@ -1,0 +1,177 @@
+"""Entries, the one shape of all content."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct, field
+
+from nimblebuilder.files import Json
+from nimblebuilder.model.effects import DiceText, Spell, Weapon
+from nimblebuilder.model.words import Kind, Local, Tag, UseStat
+from nimblebuilder.notation.costs import Price
+from nimblebuilder.notation.formula import fill, in_words
+from nimblebuilder.notation.tags import Filter
+from nimblebuilder.notation.text import fold
+
+
+class Requirement(Struct, frozen=True, kw_only=True):
+    when: str
+    message: str
+
+
+class Advice(Struct, frozen=True, kw_only=True):
+    abilities: tuple[str, ...] = ()
+    picks: tuple[str, ...] = ()
+
+
+class Recipe(Struct, frozen=True, kw_only=True):
+    """What a magic item can be made from."""
+
+    bases: Filter = field(name="from")
+    usually: str = ""
+    label: str = "Item"
+
+
+class Gear(Struct, frozen=True, kw_only=True):
+    weapon: Weapon | None = None
+    slot: str = ""
+    weight: int | float = 0
+    price: Price | None = None
+    rarity: str = ""
+    attunement: bool = False
+    made_from: Recipe | None = None
+
+
+class Progression(Struct, frozen=True, kw_only=True):
+    slots: tuple[tuple[int, ...], ...] = ()
+    pool: str = ""
+    multiclass_level: str = Local.CLASS_LEVEL
+    combined: str = ""
+
+    def slots_at(self, level: int) -> tuple[int, ...]:
+        """Slots for each spell level, from the 1st."""
+        return self.slots[min(level, len(self.slots)) - 1] if self.slots and level > 0 else ()
+
+
+class Budget(Struct, frozen=True, kw_only=True):
+    """What a turn is paid in."""
+
+    stat: str
+    unit: str
+    feet: str = ""
+    keeps_unspent: bool = False
+
+
+class Target(Struct, frozen=True, kw_only=True):
+    """What odds are worked out against."""
+
+    id: str
+    name: str
+    ac: int = 10
+    damage: str = "dice + bonus"
+
+
+class Module(Struct, frozen=True, kw_only=True):
+    """A variant may set the highest level and the targets too."""
+
+    needs: tuple[str, ...] = ()
+    excludes: tuple[str, ...] = ()
+    max_level: int = 99
+    budget: Budget | None = None
+    targets: tuple[Target, ...] = ()
+
+
+class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
+    """`key` is "pack:id", by which builds refer to the entry. `pack` is where its data came from.
+
+    `spell`, `gear`, `progression` and `module` are empty in an entry of another kind. `source` is the JSON as it was
+    written, for copying and saving; `Catalog.rules` reads the rules from it when they are first wanted.
+    """
+
+    key: str
+    id: str
+    pack: str
+    file: str = ""
+    source: Json
+    base: Entry | None = None
+
+    kind: Kind
+    name: str
+    title: str = ""
+    summary: str = ""
+    description: str = ""
+    own_tags: tuple[str, ...] = field(default=(), name="tags")
+    aliases: tuple[str, ...] = ()
+    former_ids: tuple[str, ...] = ()
+    replaces: str = ""
+    parent: str = ""
+    improves: str = ""
+    requires: tuple[Requirement, ...] = ()
+    offered_if: str = ""
+    repeatable: bool = False
+    display: Literal["folded", "hidden"] | None = None
+    suggest: Advice | None = None
+    has_rules: bool = False
+
+    hit_die: int | None = None
+    ability: str = ""
+    short: str = ""
+    group: str = ""
+    covers: Filter | None = None
+
+    spell: Spell = Spell()
+    gear: Gear = Gear()
+    progression: Progression = Progression()
+    module: Module = Module()
+
+    def __repr__(self) -> str:
+        return f"Entry({self.key})"
+
+    @property
+    def short_name(self) -> str:
+        return self.short or self.name
+
+    @property
+    def written_id(self) -> str:
+        """An entry that replaces another takes that one's `id`, and this is the one that its own pack gives it."""
+        return str(self.source["id"])
+
+    @cached_property
+    def spellings(self) -> frozenset[str]:
+        return frozenset(map(fold, (self.name, self.key if self.base else self.id, *self.aliases)))
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        spell, gear = self.spell, self.gear
+        tags = {self.key, self.id, self.kind, *self.own_tags, *(f"{name}-spell" for name in spell.lists)}
+        tags.update(filter(None, (spell.school, gear.slot)))
+        if spell.needs_concentration:
+            tags.add(Tag.CONCENTRATION)
+        if spell.is_ritual:
+            tags.add(Tag.RITUAL)
+        if gear.attunement:
+            tags.add(Tag.ATTUNEMENT)
+        if gear.weapon:
+            tags |= {Tag.WEAPON, gear.weapon.attack or "melee"}
+        if self.kind == Kind.SPELL:
+            tags |= spell.implied_tags()
+            if spell.level is not None:
+                tags |= {Tag.LEVELED if spell.level else Tag.CANTRIP, f"level-{spell.level}"}
+        if self.base:
+            tags |= {*self.base.tags, self.key.partition("+")[0]}
+        return frozenset(tags)
+
+    @cached_property
+    def plain_summary(self) -> str:
+        return self.in_words(self.summary)
+
+    def in_words(self, template: str) -> str:
+        """One of this entry's texts, with no character's numbers in it."""
+        dice: dict[str, DiceText | None] = {UseStat.DAMAGE: self.spell.damage, UseStat.HEAL: self.spell.heal}
+
+        def words(source: str) -> str:
+            return fill(str(own), in_words) if (own := dice.get(source)) else in_words(source)
+
+        return fill(template, words)

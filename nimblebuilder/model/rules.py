@@ -1,0 +1,149 @@
+"""The nine kinds of rule that an entry can carry."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from nimblebuilder.model.effects import Amount, DiceText, Effect
+from nimblebuilder.model.words import TRAINED_KINDS, Kind, Mode, Severity
+from nimblebuilder.notation.tags import Filter
+from nimblebuilder.notation.timing import Recharge
+
+ShowStyle = Literal["number", "signed", "write-in", "pips", "track", "hit-dice"]
+
+
+class Rule(Struct, frozen=True, kw_only=True, eq=False):
+    """It applies from `level`, while the formula `when` holds, to whatever `applies_to` matches."""
+
+    level: int = 0
+    when: str = ""
+    applies_to: Filter | None = None
+
+
+class Holding(Struct, frozen=True, kw_only=True, eq=False):
+    """The terms on which an entry is granted or chosen."""
+
+    mode: Mode | None = field(default=None, name="as")
+    ability: str | None = None
+    uses: Amount | None = None
+    per: Recharge | None = None
+    note: str | None = None
+    casting: str | None = None
+    quantity: int = 1
+    tags: tuple[str, ...] | None = None
+
+    def mode_for(self, kind: Kind) -> Mode:
+        return self.mode or (Mode.PROFICIENCY if kind in TRAINED_KINDS else Mode.HAVE)
+
+
+PLAINLY = Holding()
+
+
+class Grant(Rule, frozen=True, kw_only=True, eq=False):
+    entries: tuple[str, ...]
+    how: Holding = PLAINLY
+
+
+class WiderList(Struct, frozen=True, kw_only=True):
+    level: int
+    options: Filter = field(name="from")
+
+
+class Choose(Rule, frozen=True, kw_only=True, eq=False):
+    """`count` is a number, a formula, or how many to add at each level."""
+
+    id: str
+    label: str
+    options: Filter = field(name="from")
+    how: Holding = PLAINLY
+    count: int | str | dict[int, int] = 1
+    max_level: Amount = 9
+    held: Mode | None = None
+    step: str | None = None
+    optional: bool = False
+    swap: bool = False
+    widens: WiderList | None = None
+    repeat: bool = False
+    show: str | None = None
+    ask: str | None = None
+
+    @property
+    def for_spells(self) -> bool:
+        return self.options.terms[:1] == (Kind.SPELL,)
+
+
+class Modify(Rule, frozen=True, kw_only=True, eq=False):
+    stat: str
+    base: Amount | None = None
+    default: Amount | None = None
+    add: Amount | None = None
+    multiply: Amount | None = None
+    at_most: Amount | None = None
+    at_least: Amount | None = None
+    set: Amount | None = None
+    dice: DiceText | None = None
+    convert: str | None = None
+    label: str = ""
+
+    @property
+    def amounts(self) -> tuple[Amount | None, ...]:
+        return self.base, self.default, self.add, self.multiply, self.at_most, self.at_least, self.set
+
+
+class Action(Rule, frozen=True, kw_only=True, eq=False):
+    """`id` tells it from the entry's other actions. `of` names the entry that it belongs to, if not its own."""
+
+    id: str = ""
+    of: str = ""
+    effect: Effect
+    name: str = ""
+    aliases: tuple[str, ...] = ()
+    summary: str | None = None
+    spends: str = ""
+    paid_from: str = ""
+    made_with: Filter | None = field(default=None, name="with")
+
+
+class ResourceRule(Rule, frozen=True, kw_only=True, eq=False):
+    """`id` tells it from the entry's other resources. `shares` names an entry whose uses these are too."""
+
+    id: str = ""
+    shares: str = ""
+    name: str = ""
+    uses: Amount
+    per: Recharge | None = None
+    pool: bool = False
+
+
+class CastingRule(Rule, frozen=True, kw_only=True, eq=False):
+    id: str = ""
+    ability: str
+    progression: str = ""
+    book_rituals: bool = False
+
+
+class Reword(Rule, frozen=True, kw_only=True, eq=False):
+    name: str | None = None
+    summary: str | None = None
+    append: str = ""
+    phrases: dict[str, str] = field(default_factory=dict)
+    hide: bool | None = None
+    remove: bool | None = None
+    tags: tuple[str, ...] = ()
+
+
+class Show(Rule, frozen=True, kw_only=True, eq=False):
+    panel: str = field(name="in")
+    label: str = ""
+    text: str = ""
+    stat: str = ""
+    style: ShowStyle = "number"
+    order: int = 0
+
+
+class ProblemRule(Rule, frozen=True, kw_only=True, eq=False):
+    message: str
+    severity: Severity = Severity.ERROR
+    step: str | None = None

@@ -1,0 +1,165 @@
+"""Every word of a pack that the program itself acts on. docs/words.md explains each, and a test keeps it complete."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from nimblebuilder.notation.formula import stat_name
+
+OWN = "own"  # the pack id of entries invented for one character
+
+
+class Kind(StrEnum):
+    ANCESTRY = "ancestry"
+    BACKGROUND = "background"
+    CLASS = "class"
+    SUBCLASS = "subclass"
+    TALENT = "talent"
+    SPELL = "spell"
+    ITEM = "item"
+    OPTION = "option"
+    SKILL = "skill"
+    ABILITY = "ability"
+    LANGUAGE = "language"
+    PROFICIENCY = "proficiency"
+    PROGRESSION = "progression"
+    MODULE = "module"
+    RULING = "ruling"
+    VARIANT = "variant"
+
+
+class Mode(StrEnum):
+    """How a character holds an entry."""
+
+    HAVE = "have"
+    PROFICIENCY = "proficiency"
+    EXPERTISE = "expertise"
+    BOOK = "book"
+    PREPARED = "prepared"
+    ALWAYS = "always"
+    MENTION = "mention"
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTE = "note"
+
+
+class Stat(StrEnum):
+    """Numbers of the character."""
+
+    HP = "hp"
+    WEIGHT = "weight"
+    SPEED = "speed"
+    INITIATIVE = "initiative"
+    PRIMARY_DIE = "primary_die"
+    HIT_MARGIN = "hit_margin"
+    HP_ROLL = "hp_roll"
+
+
+class UseStat(StrEnum):
+    """Numbers that each attack, spell and action has for itself."""
+
+    MOD = "mod"
+    TO_HIT = "to_hit"
+    DC = "dc"
+    DAMAGE = "damage"
+    HEAL = "heal"
+    DIE = "die"
+    FLAT_DIE = "flat_die"
+    STRIKES = "strikes"
+    SPELL_LEVEL = "spell_level"
+    CRITS = "crits"
+    CRIT_RANGE = "crit_range"
+    CRIT_DICE = "crit_dice"
+    CRIT_DAMAGE = "crit_damage"
+    DISADVANTAGE = "disadvantage"
+    TARGET_ADVANTAGE = "target_advantage"
+    COST = "cost"
+    FEET = "feet"
+    GAINS = "gains"
+    GAINS_FEET = "gains_feet"
+
+
+class Local(StrEnum):
+    """Names that a formula is given where they make sense."""
+
+    LEVEL = "level"
+    CLASSES = "classes"
+    CLASS_LEVEL = "class_level"
+    FIRST_CLASS = "first_class"
+    SPELL_CAP = "spell_cap"
+    BONUS = "bonus"
+    DICE = "dice"
+    HIT_DIE = "hit_die"
+    ROLL = "roll"
+
+
+class Tag(StrEnum):
+    SELF = "self"
+    ALWAYS_ON = "always-on"
+    ATTACK_ROLL = "attack-roll"
+    AUTO_HIT = "auto-hit"
+    SAVE = "save"
+    DAMAGE = "damage"
+    HEAL = "heal"
+    REACTION = "reaction"
+    BONUS_ACTION = "bonus-action"
+    CANTRIP = "cantrip"
+    LEVELED = "leveled"
+    CONCENTRATION = "concentration"
+    RITUAL = "ritual"
+    ATTUNEMENT = "attunement"
+    WEAPON = "weapon"
+    ARMOR = "armor"
+    SHIELD = "shield"
+    TOOL = "tool"
+    PACK = "pack"
+    TRANSPORT = "transport"
+    MAGIC = "magic"
+    TWO_HANDED = "two-handed"
+    BOTH_HANDS = "both-hands"
+    ONE_HANDED = "one-handed"
+    PROFICIENT = "proficient"
+    NEEDS_TRAINING = "needs-training"
+    UNTRAINED = "untrained"
+    BASIC = "basic"
+    UNUSUAL = "unusual"
+    FEAT = "feat"
+
+
+class Area(StrEnum):
+    """The parts of the sheet's head that a "show" rule can print in."""
+
+    VITALS = "vitals"
+    STATUS = "status"
+
+
+class Family(StrEnum):
+    """Words that are made from an id, which stands in place of the braces."""
+
+    SCORE = "{}_score"
+    SAVE = "save_{}"
+    CHECK = "check_{}"
+    SKILL = "skill_{}"
+    PASSIVE = "passive_{}"
+    CLASS_LEVEL = "{}_level"
+    SLOTS = "slots_{}"
+    POOL_SLOTS = "{}_slots"
+
+    def of(self, name: str | int) -> str:
+        return self.format(stat_name(str(name)))
+
+    def member(self, stat: str) -> str:
+        """The id that the stat is made from, or nothing if it is not of this family."""
+        start, _, end = self.partition("{}")
+        return stat.removeprefix(start).removesuffix(end) if stat.startswith(start) and stat.endswith(end) else ""
+
+
+USE_TAG = "use:"  # and then the id or name of an attack, spell or action
+USE_STATS = frozenset[str](UseStat)
+LOCALS = frozenset[str]((*Local, Stat.WEIGHT))
+CORE_KINDS = (Kind.VARIANT, Kind.MODULE, Kind.RULING)
+TRAINED_KINDS = (Kind.SKILL, Kind.ABILITY, Kind.PROFICIENCY)  # to hold one of these is to be proficient in it
+ACTIVE_MODES = (Mode.HAVE, Mode.PREPARED, Mode.ALWAYS)  # held so, an entry's rules apply and a spell can be cast

@@ -1,0 +1,23 @@
+"""Names and lists, as people write them."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+
+def fold(name: str) -> str:
+    """A name or id with letter case, accents, spacing and punctuation ironed out."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)).casefold()
+    return re.sub(r"[\W_]+", "-", re.sub("['’]", "", plain)).strip("-")
+
+
+def listed(names: Sequence[object], word: str = "and") -> str:
+    *rest, last = map(str, names or [""])
+    return f"{', '.join(rest)} {word} {last}" if rest else last
+
+
+def numbered(name: str, number: int, gap: str = " ") -> str:
+    """The first of a name has no number."""
+    return f"{name}{gap}{number}" if number > 1 else name

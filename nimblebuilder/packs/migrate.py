@@ -1,0 +1,35 @@
+"""Bring entries of an earlier format up to date."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Any
+
+from nimblebuilder.files import Json
+
+_NEW_IN_2 = ("header", "dice", "rolls")
+_NEW_IN_2_RULES = {"action": ("id", "of", "paid_from"), "resource": ("id", "shares")}
+
+
+def from_format_1(entry: Any) -> Any:
+    """Format 1 kept unknown fields, so an entry may use a name that format 2 has taken. Those become "x-" fields.
+
+    This is only for an entry that does not pass as it stands.
+    """
+    if not isinstance(entry, dict) or not isinstance(entry.get("rules", []), list):
+        return entry
+    moved = _set_aside(entry, _NEW_IN_2)
+    if "rules" in entry:
+        moved["rules"] = [_rule(rule) if isinstance(rule, dict) else rule for rule in entry["rules"]]
+    return moved
+
+
+def _rule(rule: Json) -> Json:
+    return {
+        kind: _set_aside(body, _NEW_IN_2_RULES.get(kind, ())) if isinstance(body, dict) else body
+        for kind, body in rule.items()
+    }
+
+
+def _set_aside(fields: Json, names: Collection[str]) -> Json:
+    return {f"x-{name}" if name in names else name: value for name, value in fields.items()}

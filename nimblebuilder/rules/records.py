@@ -1,0 +1,211 @@
+"""The plain, frozen records that resolving produces."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from msgspec import Struct
+
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.rules import PLAINLY, Choose, Holding, ShowStyle
+from nimblebuilder.model.words import CORE_KINDS, Mode, Severity
+from nimblebuilder.notation.dice import Dice
+from nimblebuilder.notation.timing import Recharge
+
+Order = tuple[int, ...]  # where something stands in the tree of rules, for listing it in a steady order
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`step` and `choice` say where to mend it; `place` is its place in the file, if the file is at fault."""
+
+    severity: Severity
+    message: str
+    step: str = ""
+    choice: str = ""
+    place: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.message}" if self.place else self.message
+
+
+class Part(Struct, frozen=True):
+    """One term of a number's explanation."""
+
+    label: str
+    value: int
+
+
+class Held(Struct, frozen=True, eq=False):
+    """An entry that the character has, and how it came to them. `path` starts the keys of its own choices."""
+
+    entry: Entry
+    parent: Held | None = None
+    mode: Mode = Mode.HAVE
+    how: Holding = PLAINLY
+    step: str = ""
+    path: str = ""
+    order: Order = ()
+    klass: Entry | None = None
+    choice: Choice | None = None
+
+    def __repr__(self) -> str:
+        return f"Held({self.entry.key}, {self.mode})"
+
+    @property
+    def giver(self) -> Entry:
+        return self.parent.entry if self.parent else self.entry
+
+    @property
+    def origin(self) -> Entry:
+        """The ancestry, background, class or item at the top of the chain."""
+        held = self
+        while held.parent and held.parent.entry.kind not in CORE_KINDS:
+            held = held.parent
+        return held.entry
+
+
+class Choice(Struct, frozen=True, eq=False, kw_only=True):
+    """A question that the rules put to the player. `level` is the class level that asked it, if one did."""
+
+    key: str
+    group: str  # shared by the per-level choices of one rule
+    owner: Held
+    rule: Choose
+    count: int
+    step: str
+    order: Order
+    level: int
+    picks: tuple[Entry, ...]
+    missing: tuple[str, ...]
+    among: tuple[Entry, ...] | None  # for a swap: the earlier picks that may be given up
+
+    @property
+    def label(self) -> str:
+        return self.rule.label
+
+    @property
+    def optional(self) -> bool:
+        return self.rule.optional
+
+    @property
+    def mode(self) -> Mode | None:
+        return self.rule.how.mode
+
+    @property
+    def by_level(self) -> bool:
+        return self.key != self.group
+
+    @property
+    def open(self) -> int:
+        return max(0, self.count - len(self.picks) - len(self.missing))
+
+    @property
+    def title(self) -> str:
+        return f"{self.label} (level {self.level})" if self.level > 1 else self.label
+
+
+class Option(Struct, frozen=True):
+    entry: Entry
+    why_not: str = ""
+
+
+class Level(Struct, frozen=True):
+    """`klass` is None when the class is in a pack that is not installed."""
+
+    number: int
+    klass: Entry | None
+    class_level: int
+    roll: int | None
+
+
+class Carried(Struct, frozen=True, eq=False):
+    held: Held
+    quantity: int
+    granted: int
+    equipped: int
+    attuned: bool
+    two_hands: bool
+
+    @property
+    def entry(self) -> Entry:
+        return self.held.entry
+
+    @property
+    def dormant(self) -> bool:
+        """Its magic waits for attunement."""
+        return self.entry.gear.attunement and not self.attuned
+
+
+@dataclass(frozen=True)
+class Casting:
+    id: str
+    name: str
+    ability: str
+    progression: Entry | None
+    held: Held
+    book_rituals: bool
+
+    def slots_at(self, level: int) -> tuple[int, ...]:
+        return self.progression.progression.slots_at(level) if self.progression else ()
+
+
+@dataclass(frozen=True)
+class Talent:
+    entry: Entry
+    name: str
+    summary: str
+    origin: str
+    note: str = ""
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Resource:
+    """Limited uses. `key` is that of the entry whose uses they are, and then the rule's id if it has one."""
+
+    key: str
+    entry: Entry
+    name: str
+    uses: int
+    per: Recharge | None
+    pool: bool = False
+
+    @property
+    def override_key(self) -> str:
+        return f"{self.key}/uses"
+
+
+@dataclass(frozen=True)
+class FirstRoll:
+    """Dice that the variant has each new character roll. `total` is None until they have."""
+
+    stat: str
+    name: str
+    dice: Dice
+    total: int | None
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What a "show" rule puts on the sheet."""
+
+    panel: str
+    label: str
+    text: str
+    stat: str = ""
+    style: ShowStyle = "number"
+    order: int = 0
+
+
+class Numbers(Protocol):
+    """A character's stats, to read."""
+
+    def get(self, name: str) -> int: ...
+
+    def find(self, name: str) -> int | None: ...
+
+    def explain(self, name: str) -> list[Part]: ...
+
+    def label(self, name: str) -> str: ...
