@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -13,6 +15,7 @@ from typing import Any
 MAX_BYTES = 32 * 1024 * 1024
 MAX_DEPTH = 40
 MAX_VALUES = 750_000  # counted by commas and opening brackets, before any memory is spent on them
+WINDOWS = os.name == "nt"
 
 Json = dict[str, Any]
 
@@ -68,13 +71,6 @@ def within_size(data: bytes, path: Path) -> bytes:
 
 def read_json(path: Path) -> Any:
     return parse_json(read_bytes(path), path)
-
-
-def top_fields(path: Path) -> set[str]:
-    """The names of a file's outermost fields, which tell what sort of file it is."""
-    raw = read_bytes(path)
-    data = {} if raw.startswith(b"%PDF") else parse_json(raw, path)
-    return {key.strip().lower() for key in data} if isinstance(data, dict) else set()
 
 
 @lru_cache(maxsize=1)  # a file is often looked at and then read; nothing changes what was parsed
@@ -142,20 +138,65 @@ def dump_json(value: Any) -> bytes:
 
 def write_atomic(path: Path, data: bytes) -> None:
     """Replace the file whole, or leave it as it was."""
-    target = Path(os.path.realpath(path))
+    target = real_path(path)
     draft = target.parent / f".{os.urandom(16).hex()}.tmp"
-    try:
-        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
-            raise InputError("cannot be written (it is read-only, or not a plain file)", path)
+    with writing(path):
+        check_writable(path)
         try:
-            with draft.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
+            write_through(draft, data, like=target)
+            swap_in(draft, target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def real_path(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(f"cannot be written ({error.strerror})", path) from error
+
+
+def check_writable(path: Path) -> None:
+    if WINDOWS:
+        from pathvalidate import is_valid_filename
+
+        if not is_valid_filename(path.name, platform="windows"):
+            reserved = "keeps names such as CON, AUX and NUL for devices, whatever follows the dot"
+            raise InputError(f'cannot be written: Windows {reserved}, and allows none of < > : " | ? * in a name', path)
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+        raise InputError("cannot be written (it is read-only, or not a plain file)", path)
+
+
+def write_through(path: Path, data: bytes, like: Path) -> None:
+    """A new file that is on the disk when this returns, with the permissions of the one that it is to replace."""
+    with path.open("xb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    if like.exists():
+        shutil.copymode(like, path)
+
+
+def swap_in(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        advice = "If it is open in another program, such as a PDF viewer, close it there and try again"
+        raise InputError(f"cannot be replaced ({error.strerror}). {advice}", target) from error
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def fingerprint(path: Path) -> str:
+    """Tells whether a file has changed. It is empty for one that is missing or cannot be read."""
+    try:
+        return digest(read_bytes(path)) if os.path.isfile(path) else ""
+    except InputError:
+        return ""

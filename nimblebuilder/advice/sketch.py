@@ -10,6 +10,7 @@ from nimblebuilder.files import InputError, Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.formula import FormulaError, parse, placeholders
+from nimblebuilder.notation.text import is_blank
 from nimblebuilder.rules.character import Character
 
 _MARK = "x-sketch"  # marks the rules that came from a sketch, so that editing it replaces just those
@@ -98,7 +99,7 @@ def _as_text(character: Character, summary: str) -> str:
 
 def entry_data(question: Question, sketch: Sketch, like: Entry | None, rewrite: bool = False) -> Json:
     """With `rewrite`, `like` is the invention that is being edited."""
-    if not sketch.name:
+    if is_blank(sketch.name):
         raise InputError("Give it a name.")
     data = {name: value for name, value in (like.source if like else {}).items() if rewrite or name not in _NOT_COPIED}
     data |= {"kind": sketch.kind, "name": sketch.name}

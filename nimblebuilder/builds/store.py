@@ -2,52 +2,32 @@
 
 from __future__ import annotations
 
-import base64
-import re
-import zlib
 from pathlib import Path
 from typing import Any
 
 from nimblebuilder import schemas
 from nimblebuilder.builds.build import FORMAT, Build
 from nimblebuilder.files import (
-    MAX_BYTES,
     InputError,
     Json,
     dump_json,
     parse_json,
     read_bytes,
-    within_size,
-    write_atomic,
 )
 from nimblebuilder.packs.lint import syntax_faults
 from nimblebuilder.packs.migrate import from_format_1
 from nimblebuilder.packs.pack import checked_entry
-
-PDF_KEY = "NimbleBuilds"
-MAX_IN_PDF = 1000
+from nimblebuilder.storage.kinds import FileKind, is_pdf
+from nimblebuilder.storage.saving import save_file
 
 
 def read_builds(path: Path) -> list[Build]:
     raw = read_bytes(path)
-    if not raw.startswith(b"%PDF"):
+    if not is_pdf(raw):
         return [build_from(parse_json(raw, path), path)]
-    found = re.search(rb"/%b \(([A-Za-z0-9+/=]+)\)" % PDF_KEY.encode(), raw)
-    if not found:
-        raise InputError("this PDF holds no character. Only a sheet as Nimble Builder exported it does", path)
-    try:
-        carried = parse_json(
-            within_size(zlib.decompressobj().decompress(base64.b64decode(found[1]), MAX_BYTES + 1), path), path
-        )
-    except (ValueError, zlib.error) as error:
-        raise InputError("the character inside this PDF is damaged", path) from error
-    if isinstance(carried, list) and len(carried) > MAX_IN_PDF:
-        raise InputError(f"holds more than the limit of {MAX_IN_PDF:,} characters", path)
-    return [build_from(data, path) for data in (carried if isinstance(carried, list) and carried else [carried])]
+    from nimblebuilder.builds.pdf import carried_by
 
-
-def pack_for_pdf(builds: list[Build]) -> str:
-    return base64.b64encode(zlib.compress(dump_json([build.as_json() for build in builds]))).decode()
+    return [build_from(data, path) for data in carried_by(raw, path)]
 
 
 def build_from(data: Any, file: Path | str) -> Build:
@@ -77,7 +57,8 @@ def _from_format_1(data: Json) -> Json:
     return data
 
 
-def write_build(build: Build, path: Path) -> None:
+def write_build(build: Build, path: Path) -> str:
+    """Gives a warning, or nothing."""
     data = build.as_json()
     build_from(data, path)  # never write a file that we could not open again
-    write_atomic(path, dump_json(data))
+    return save_file(path, dump_json(data), FileKind.CHARACTER)

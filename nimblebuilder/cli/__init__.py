@@ -7,6 +7,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 
 from nimblebuilder.cli.parser import COMMANDS, parser
 from nimblebuilder.files import InputError
@@ -23,26 +24,37 @@ def main(argv: Sequence[str] | None = None) -> int:
     at = next((n for n, word in enumerate(words) if not word.startswith("-") and words[n - 1 : n] != ["--pack"]), None)
     command = words.pop(at).lower() if at is not None and words[at].lower() in COMMANDS else ""
     try:
+        status = _run(command, words)
+        if sys.stdout:
+            sys.stdout.flush()
+        return status
+    except (InputError, DiceError) as error:
+        return _fail(str(error))
+    except OSError as error:
+        if error.filename:
+            return _fail(f"{error.filename}: cannot be used ({error.strerror})")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+        return 0 if isinstance(error, BrokenPipeError) else _fail(f"the output cannot be written ({error.strerror})")
+    except KeyboardInterrupt:
+        return 130
+
+
+def _fail(message: str) -> int:
+    with suppress(OSError):
+        print(f"nimblebuilder: {message}", file=sys.stderr)
+    return 2
+
+
+def _run(command: str, words: list[str]) -> int:
+    try:
         args = parser(command).parse_intermixed_args(words)
     except SystemExit as stop:
         return int(stop.code or 0)
-    try:
-        if not command:
-            return _open_window(args)
+    if not command:
+        return _open_window(args)
+    from nimblebuilder.cli import commands
 
-        from nimblebuilder.cli import commands
-
-        status = commands.RUN[command](args)
-        sys.stdout.flush()
-        return status
-    except (InputError, DiceError) as error:
-        print(f"nimblebuilder: {error}", file=sys.stderr)
-        return 2
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    except KeyboardInterrupt:
-        return 130
+    return commands.RUN[command](args)
 
 
 def _open_window(args: Namespace) -> int:
@@ -50,7 +62,7 @@ def _open_window(args: Namespace) -> int:
     from nimblebuilder.packs.catalog import nearest
 
     for path in args.files:
-        if not path.exists():
+        if not os.path.exists(path):
             hint = nearest(str(path), COMMANDS) if not path.suffix else ""
             raise InputError(f"there is no such file or command.{hint}", path)
     return launch(args.files, args.pack)

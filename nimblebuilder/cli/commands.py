@@ -15,7 +15,7 @@ from nimblebuilder.cli.make import blank_character, make
 from nimblebuilder.cli.report import as_json
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_file
-from nimblebuilder.files import InputError, write_atomic
+from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Severity, Stat
 from nimblebuilder.notation.dice import parse_dice
@@ -29,6 +29,8 @@ from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Problem
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.text import as_text
+from nimblebuilder.storage.kinds import FileKind
+from nimblebuilder.storage.saving import save_file
 
 
 def _print_json(value: object) -> None:
@@ -62,9 +64,13 @@ def _tell(path: Path, problems: Iterable[Problem]) -> None:
         print(f"{path}: {problem.severity}: {problem}", file=sys.stderr)
 
 
+def _warn(path: Path, *warnings: str) -> None:
+    _tell(path, [Problem(Severity.WARNING, warning) for warning in warnings if warning])
+
+
 def run_new(args: Namespace) -> int:
     character = make(args, _library(args))
-    write_build(with_homebrew(character), args.output)
+    _warn(args.output, write_build(with_homebrew(character), args.output))
     _tell(args.output, character.problems)
     return 0
 
@@ -93,7 +99,7 @@ def run_check(args: Namespace) -> int:
         except InputError as error:
             findings.append(Finding(error.file, "error", error.detail))
             unreadable = True
-    library = library.with_packs(packs)
+    library = library.with_extra(packs)
     findings += [finding for pack in packs for finding in review(pack, library)]
     for path in characters:
         try:
@@ -118,8 +124,6 @@ def run_export(args: Namespace) -> int:
     if not args.files and not args.blank:
         raise InputError("Name at least one character to export, or ask for --blank.")
     for path in args.files:
-        if path.suffix.lower() != ".pdf" and path.resolve() == args.output.resolve():
-            raise InputError("is the character itself. Give -o another name, ending in .pdf", args.output)
         for character, problems in _read(path, library, args.variant):
             characters.append(character)
             _tell(path, problems)
@@ -130,8 +134,7 @@ def run_export(args: Namespace) -> int:
                 raise InputError(error.message, path, error.place) from error
     options = Options(args.paper, args.style, args.reference, args.blank)
     export = render(characters or [blank_character(library, args.variant)], options)
-    write_atomic(args.output, export.data)
-    _tell(args.output, [Problem(Severity.WARNING, warning) for warning in export.warnings])
+    _warn(args.output, save_file(args.output, export.data, FileKind.PDF), *export.warnings)
     return 0
 
 
@@ -197,10 +200,8 @@ def run_turn(args: Namespace) -> int:
 def run_import(args: Namespace) -> int:
     from nimblebuilder.exchange.characters.foundry.importer import import_file
 
-    if args.file.resolve() == args.output.resolve():
-        raise InputError("is the file to import. Give -o another name", args.output)
     imported = import_file(args.file, _library(args), args.variant, args.edition)
-    write_build(with_homebrew(imported.character), args.output)
+    _warn(args.output, write_build(with_homebrew(imported.character), args.output))
     if args.format == "json":
         _print_json(asdict(imported.report))
     else:

@@ -14,6 +14,7 @@ from typing import Any
 
 MAX_LENGTH = 400
 MAX_NODES = 200
+MAX_VALUE = 10**9
 
 OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -68,6 +69,17 @@ class Formula:
     tree: ast.expr
     names: frozenset[str]
     queries: frozenset[str]
+
+    def is_too_large(self) -> bool:
+        """For one that needs no character to be worked out."""
+        if self.names or self.queries or isinstance(self.tree, ast.Constant):
+            return False
+        from simpleeval import SimpleEval
+
+        try:
+            return bool(abs(SimpleEval(operators=OPERATORS, functions=MATHS).eval(self.text, self.tree)) > MAX_VALUE)
+        except (ArithmeticError, TypeError, ValueError):  # working it out for a character reports these
+            return False
 
     def terms(self) -> list[Formula]:
         """The summands of `11 + dex`, so that each can be explained apart."""

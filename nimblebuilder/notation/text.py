@@ -21,3 +21,8 @@ def listed(names: Sequence[object], word: str = "and") -> str:
 def numbered(name: str, number: int, gap: str = " ") -> str:
     """The first of a name has no number."""
     return f"{name}{gap}{number}" if number > 1 else name
+
+
+def is_blank(text: str) -> bool:
+    """True if nothing of it would show: it holds only spaces, marks, and zero-width or filler characters."""
+    return all(unicodedata.category(c)[0] in "CZM" or c in "\u115f\u1160\u2800\u3164\uffa0" for c in text)

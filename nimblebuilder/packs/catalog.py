@@ -35,6 +35,7 @@ class Catalog:
         self._by_key: dict[str, Entry] = {}
         self._by_id: dict[str, str] = {}
         self._moved: dict[str, str] = {}
+        self.clashes: list[tuple[str, Entry, Entry]] = []  # a key, its first stand-in, and the one that took over
         self._hints: dict[tuple[str, str], str] = {}
         self._by_kind: defaultdict[str, list[Entry]] = defaultdict(list)
         self._made: dict[str, Entry] = {}
@@ -53,6 +54,9 @@ class Catalog:
             self._moved[former if ":" in former else f"{entry.pack}:{former}"] = entry.key
         if original:
             self._moved[entry.key] = original.key
+            knowingly = original.pack != entry.pack and original.pack in self._reach.get(entry.pack, ())
+            if original.replaces and not knowingly:
+                self.clashes.append((original.key, original, entry))
             entry = standing_in(entry, original)
         self._by_key[entry.key] = entry
 

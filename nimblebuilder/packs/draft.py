@@ -14,6 +14,10 @@ from nimblebuilder.files import InputError, Json, bundled, dump_json, home, make
 from nimblebuilder.model.words import OWN
 from nimblebuilder.notation.text import fold, numbered
 from nimblebuilder.packs.pack import FORMAT, MAX_ENTRIES, entries_in, pack_files, read_inside
+from nimblebuilder.storage import earlier
+from nimblebuilder.storage.folders import save_together
+from nimblebuilder.storage.kinds import FileKind
+from nimblebuilder.storage.saving import save_file
 
 SCHEMA = "../schemas/pack.schema.json"  # from the folder of installed packs
 
@@ -131,30 +135,37 @@ class Draft:
             "entries": [s.data for s in (self.entries if entries is None else entries)],
         }
 
-    def save(self, path: Path) -> None:
-        """In a folder, each entry goes back to its own file, and a file that has not changed is left alone."""
-        if not path.is_dir():
-            make_folder(path.parent)
-            write_atomic(path, dump_json(self.as_one()))
+    def save(self, path: Path, names: Collection[str]) -> str:
+        """Write these of its `files`, all or none. Gives a warning, or nothing."""
+        if path.is_dir():
+            there, files = pack_files(path), self.files(path)
+            warning = earlier.keep(path, there) if names else ""
+            save_together(path, {name or there[0].name: files[name] for name in names})
         else:
-            write_atomic(pack_files(path)[0], dump_json(self.as_one([s for s in self.entries if not s.file])))
-            for name, old in self.others.items():
-                entries = [entry.data for entry in self.entries if entry.file == name]
-                with suppress(InputError):
-                    if entries == entries_in(read_inside(path / name, path), path):
-                        continue
-                write_atomic(path / name, dump_json(_refilled(old, entries)))
+            make_folder(path.parent)
+            warning = save_file(path, dump_json(self.as_one()), FileKind.PACK)
         with suppress(InputError):  # only a help to text editors
             for name in ("pack.schema.json", "entry.schema.json"):
                 write_atomic(
                     make_folder(home() / "schemas") / name, read_bytes(bundled("resources") / "schemas" / name)
                 )
+        return warning
 
-    def export(self, path: Path) -> None:
+    def export(self, path: Path) -> str:
         for error in self.unread:
             raise error
         make_folder(path.parent)
-        write_atomic(path, dump_json(self.as_one()))
+        return save_file(path, dump_json(self.as_one()), FileKind.PACK)
+
+    def files(self, path: Path) -> dict[str, bytes]:
+        """What each file would hold, by its name in the folder. The pack's first file, or its only one, is ""."""
+        if not path.is_dir():
+            return {"": dump_json(self.as_one())}
+        inside = {
+            name: _refilled(old, [e.data for e in self.entries if e.file == name]) for name, old in self.others.items()
+        }
+        head = self.as_one([entry for entry in self.entries if not entry.file])
+        return {name: dump_json(data) for name, data in {"": head, **inside}.items()}
 
 
 def _refilled(old: Any, entries: list[Any]) -> Any:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from nimblebuilder.files import InputError, home, read_bytes, write_atomic
 from nimblebuilder.notation.text import numbered
 from nimblebuilder.packs.checked import CheckedFiles
 from nimblebuilder.packs.pack import Finding, Pack
+from nimblebuilder.storage.names import file_name
 
 
 @dataclass(frozen=True)
@@ -47,15 +49,18 @@ def set_enabled(path: Path, enabled: bool) -> None:
 def read_installed() -> list[Installed]:
     found, off, checked = [], _switched_off(), CheckedFiles(home() / "checked-packs.txt")
     for path in sorted(packs_folder().glob("[!.]*")):
-        if path.is_dir() or path.suffix.lower() == ".json":
+        if os.path.isdir(path) or (path.suffix.lower() == ".json" and os.path.isfile(path)):
             try:
                 found.append(Installed(path, path.name not in off, checked.read(path)))
             except InputError as error:
                 found.append(Installed(path, path.name not in off, fault=Finding(error.file, "error", error.detail)))
+            except OSError as error:
+                fault = Finding(str(path), "error", f"cannot be read ({error.strerror})")
+                found.append(Installed(path, path.name not in off, fault=fault))
     checked.save()
     return found
 
 
 def free_path(pack_id: str) -> Path:
-    paths = (packs_folder() / f"{numbered(pack_id, n, '-')}.json" for n in range(1, 100_000))
+    paths = (packs_folder() / file_name(numbered(pack_id, n, "-"), ".json", "pack") for n in range(1, 100_000))
     return next(path for path in paths if not path.exists())

@@ -10,6 +10,7 @@ from nimblebuilder.files import bundled
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.variant import Variant
 from nimblebuilder.packs.catalog import Catalog, matching, unknown_name
+from nimblebuilder.packs.clashes import may_replace_twice, one_for_each_id, replaced_twice, same_variant_ids
 from nimblebuilder.packs.installed import Installed, read_installed
 from nimblebuilder.packs.pack import Finding, Pack, read_built_in, read_pack
 from nimblebuilder.packs.parse import variant_from
@@ -23,12 +24,18 @@ def built_in_packs() -> tuple[Pack, ...]:
 class Library:
     """A pack belongs to the game and edition of the packs that it requires; one that requires none fits all."""
 
-    def __init__(self, packs: Iterable[Pack], installed: Sequence[Installed] = ()) -> None:
-        """Of two packs with one id, the later is used."""
+    def __init__(
+        self,
+        packs: Iterable[Pack],
+        installed: Sequence[Installed] = (),
+        extra: Sequence[Pack] = (),
+        clashes: Sequence[Finding] = (),
+    ) -> None:
+        """Of two packs with one id, the later is used. `load` chooses among the user's."""
         self.packs = {pack.id: pack for pack in packs}
-        self.installed = list(installed)
-        self.findings = [each.fault for each in installed if each.fault and each.enabled]
-        self.findings += [finding for pack in self.packs.values() for finding in pack.findings]
+        self.installed, self._extra = list(installed), extra
+        self._findings = [*(each.fault for each in installed if each.fault and each.enabled), *clashes]
+        self._findings += [finding for pack in self.packs.values() for finding in pack.findings]
         self._reach = {pack_id: self._required_by(pack_id) for pack_id in self.packs}
         self._catalogs: dict[tuple[str, str], Catalog] = {}
         self._usable: list[Pack] = []
@@ -37,24 +44,37 @@ class Library:
                 message = (
                     f'requires: the pack "{missing[0]}" is not installed and switched on, so {pack.name} is not in use.'
                 )
-                self.findings.append(Finding(str(pack.path), "error", message))
+                self._findings.append(Finding(str(pack.path), "error", message))
             else:
                 self._usable.append(pack)
 
     @staticmethod
     def load(extra: Iterable[Path] = ()) -> Library:
         """Built-in packs, then the user's, then `extra`. Only a broken `extra` pack raises."""
-        return Library._around([*map(read_pack, extra)])
+        return Library._of(read_installed(), [*map(read_pack, extra)])
 
     @staticmethod
-    def _around(extra: list[Pack]) -> Library:
-        found = read_installed()
-        return Library([*built_in_packs(), *(each.pack for each in found if each.pack and each.enabled), *extra], found)
+    def _of(installed: Sequence[Installed], extra: Sequence[Pack]) -> Library:
+        switched_on = [each.pack for each in installed if each.pack and each.enabled]
+        packs, clashes = one_for_each_id(built_in_packs(), switched_on, extra)
+        return Library(packs, installed, extra, clashes)
 
     def reloaded(self) -> Library:
         """With the user's folder read again."""
-        ours = [each.pack for each in self.installed]
-        return Library._around([pack for pack in self.packs.values() if not pack.built_in and pack not in ours])
+        return Library._of(read_installed(), self._extra)
+
+    def with_extra(self, packs: Sequence[Pack]) -> Library:
+        return Library._of(self.installed, [*self._extra, *packs])
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Faults in reading the packs, and clashes between them."""
+        found = [*self._findings, *same_variant_ids(self._usable)]
+        for pack in may_replace_twice(self._usable):
+            for game in self.games_of(pack.id) or sorted({self.game_of(variant) for variant in self.variants.values()}):
+                for edition in self.editions_of(pack.id) or self.editions(game) or [""]:
+                    found += replaced_twice(self.catalog(game, edition))
+        return list(dict.fromkeys(found))
 
     def with_packs(self, packs: Iterable[Pack]) -> Library:
         return Library([*self.packs.values(), *packs])

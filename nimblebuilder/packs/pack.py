@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+import os
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any
 import msgspec
 
 from nimblebuilder import schemas
-from nimblebuilder.files import InputError, Json, read_json, top_fields
+from nimblebuilder.files import InputError, Json, read_json, real_path
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.variant import Variant
 from nimblebuilder.model.words import OWN
@@ -19,6 +20,8 @@ from nimblebuilder.packs.lint import syntax_faults
 from nimblebuilder.packs.migrate import from_format_1
 from nimblebuilder.packs.parse import entry_from
 from nimblebuilder.schemas import Fault
+from nimblebuilder.storage.folders import finish_save
+from nimblebuilder.storage.kinds import FileKind, kind_of_file
 
 FORMAT = 2
 MAX_ENTRIES = 50_000
@@ -64,7 +67,7 @@ class Pack:
 
     def with_entries(self, entries: Iterable[Entry]) -> Pack:
         written = [*self.written, *((entry.source, entry.file) for entry in entries)]
-        return Pack(self.head, self.path, written, self.built_in)
+        return Pack(self.head, self.path, written)
 
     def as_json(self, only: Collection[str] | None = None) -> Json:
         """With every entry, or only those of these ids."""
@@ -104,24 +107,34 @@ def pack_files(path: Path) -> list[Path]:
     """The file that holds the pack's name, and then any others."""
     if not path.is_dir():
         return [path]
-    files = sorted(p for p in path.rglob("*") if p.suffix.lower() == ".json" and not p.name.startswith("."))
+    finish_save(path)
+    files = sorted(_json_files(path))
     head = next((p for p in files if p.parent == path and p.name.lower() == "pack.json"), None)
     if head is None:
         raise InputError("is a folder with no pack.json, so it is not a pack", path)
     return [head, *(file for file in files if file != head)]
 
 
+def _json_files(path: Path) -> Iterator[Path]:
+    """Hidden files and folders, such as .vscode and .git, belong to other tools."""
+    for folder, folders, names in os.walk(path):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        yield from (Path(folder, name) for name in names if name.lower().endswith(".json") and not name.startswith("."))
+
+
 def read_inside(file: Path, pack: Path) -> Any:
-    if not file.resolve().is_relative_to(pack.resolve()):
+    if not real_path(file).is_relative_to(real_path(pack)):
         raise InputError("is a link to a file outside the pack", file)
     return read_json(file)
 
 
 def is_pack(path: Path) -> bool:
-    if path.is_dir() or path.name.lower() == "pack.json":
-        return True
-    keys = top_fields(path)
-    return "variant" not in keys and bool(keys & {"entries", "id"})
+    """Or is meant for one, so that what is wrong with it is said in a pack's terms."""
+    kind = kind_of_file(path)
+    if kind != FileKind.OTHER:
+        return kind == FileKind.PACK
+    data = read_json(path)
+    return isinstance(data, dict) and any(name.strip().lower() == "id" for name in data)
 
 
 def pack_from(data: Any, file: Path) -> Pack:

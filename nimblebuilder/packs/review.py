@@ -11,13 +11,15 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Grant, Modify
 from nimblebuilder.model.variant import Variant
 from nimblebuilder.model.words import USE_STATS, Mode
-from nimblebuilder.notation.formula import FormulaError, outline
-from nimblebuilder.notation.text import listed
+from nimblebuilder.notation.formula import MAX_VALUE, FormulaError, outline
+from nimblebuilder.notation.text import is_blank, listed
 from nimblebuilder.packs.catalog import Catalog
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.lint import fields, formulas
 from nimblebuilder.packs.pack import Finding, Pack
 from nimblebuilder.schemas import Fault
+
+INVISIBLE_NAME = Fault("name", "it holds only invisible characters. Type a name that can be read")
 
 
 def catalogs_for(pack: Pack, library: Library) -> list[Catalog]:
@@ -28,18 +30,28 @@ def catalogs_for(pack: Pack, library: Library) -> list[Catalog]:
 
 
 def review(pack: Pack, library: Library) -> list[Finding]:
-    library = library.with_packs([pack])
-    findings = [*pack.findings, *(finding for finding in library.findings if finding.file == str(pack.path))]
+    known = library.findings
+    # One with the id of a built-in pack is in use under another id, and shares its findings.
+    pack = next((used for used in library.packs.values() if used.findings is pack.findings), pack)
+    library = library if library.packs.get(pack.id) is pack else library.with_packs([pack])
+    findings = [*pack.findings, *(f for f in (*known, *library.findings) if f.file == str(pack.path))]
+    if is_blank(pack.name):
+        findings.append(Finding(str(pack.path), "error", str(INVISIBLE_NAME)))
     # A pack that fits several games is at fault only where it is at fault in all of them.
     results = [
         [*((entry, fault) for entry in pack.entries for fault in references(entry, catalog)), *cycles(pack, catalog)]
         for catalog in catalogs_for(pack, library)
     ]
     faults = min(results, key=len, default=[])
-    return [*dict.fromkeys(findings), *(Finding(e.file, fault.severity, f"{e.name}: {fault}") for e, fault in faults)]
+    return [
+        *dict.fromkeys(findings),
+        *(Finding(e.file, fault.severity, f"{e.id if is_blank(e.name) else e.name}: {fault}") for e, fault in faults),
+    ]
 
 
 def references(entry: Entry, catalog: Catalog) -> Iterator[Fault]:
+    if is_blank(entry.name):
+        yield INVISIBLE_NAME
     samples = [next(catalog.expand(rule), {}) for rule in entry.source.get("rules", ())]
     for path, kind, text in fields({**entry.source, "rules": samples}):
         if kind == "unknown":
@@ -47,10 +59,13 @@ def references(entry: Entry, catalog: Catalog) -> Iterator[Fault]:
         elif kind == "reference" and catalog.get(text, entry.pack) is None:
             yield Fault(schemas.place(path), f'there is no entry "{text}".{catalog.hint(text, "entry")}')
         try:
-            names = {name for formula in formulas(kind, text) for name in formula.names}
+            parsed = formulas(kind, text)
         except FormulaError as error:  # a $word that no "each" has filled in
             yield Fault(schemas.place(path), str(error))
             continue
+        if any(formula.is_too_large() for formula in parsed):
+            yield Fault(schemas.place(path), f"it comes to more than the limit of ±{MAX_VALUE:,}")
+        names = {name for formula in parsed for name in formula.names}
         for name in sorted(names - catalog.stat_names):
             yield Fault(schemas.place(path), f'there is no stat "{name}".{catalog.hint(name, "stat")}')
     if isinstance(entry, Variant) and not (entry.based_on or entry.steps):

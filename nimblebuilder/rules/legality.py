@@ -9,7 +9,7 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.model.rules import ProblemRule
 from nimblebuilder.model.variant import AbilityMethod, StepPage
 from nimblebuilder.model.words import Kind, Mode, Severity
-from nimblebuilder.notation.text import listed
+from nimblebuilder.notation.text import is_blank, listed
 from nimblebuilder.rules.facts import first_rolls, hit_die, rolls_hit_points
 from nimblebuilder.rules.options import Offers, unmet
 from nimblebuilder.rules.records import Choice
@@ -31,6 +31,13 @@ def check(stats: Stats, offers: Offers) -> None:
     for rule, scope in stats.active(state.rules(ProblemRule)):
         state.report(stats.text(rule.message, scope), rule.step or scope.held.step, rule.severity)
     _check_variant(state, stats)
+    if state.build.name and is_blank(state.build.name) and not state.build.name.isspace():
+        state.report(
+            "The name holds only invisible characters. Type it again.", state.variant.step_of(StepPage.DETAILS)
+        )
+    for index, entry in enumerate(state.build.invented):
+        if is_blank(entry.name):
+            state.report("It holds only invisible characters.", place=f"invented[{index}].name")
 
 
 def _check_variant(state: State, stats: Stats) -> None:

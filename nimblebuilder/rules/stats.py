@@ -14,14 +14,23 @@ from nimblebuilder.model.effects import Amount, DiceText
 from nimblebuilder.model.rules import Modify, Rule
 from nimblebuilder.model.words import CORE_KINDS, LOCALS, USE_STATS, USE_TAG, Family, Local, Tag, UseStat
 from nimblebuilder.notation.dice import Dice, DiceError, parse_dice
-from nimblebuilder.notation.formula import MATHS, NAMERS, OPERATORS, QUERIES, FormulaError, fill, parse, stat_name
+from nimblebuilder.notation.formula import (
+    MATHS,
+    MAX_VALUE,
+    NAMERS,
+    OPERATORS,
+    QUERIES,
+    FormulaError,
+    fill,
+    parse,
+    stat_name,
+)
 from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.rules import queries
 from nimblebuilder.rules.records import Held, Part
 from nimblebuilder.rules.state import State
 
 MAX_CHAIN = 25
-MAX_VALUE = 10**9
 
 _Rule = TypeVar("_Rule", bound=Rule)
 # A stat's value before any modifier: (label, value) terms that the engine or the entry itself supplies.

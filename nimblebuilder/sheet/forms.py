@@ -1,10 +1,10 @@
-"""PDF form fields. They draw nothing until they are used, so the page prints the same with or without them."""
+"""PDF form fields and embedded files. The fields draw nothing until used, so the page prints the same without them."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream, PDFString
+from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream, PDFString, PDFZCompress
 
 from nimblebuilder.sheet.marks import Field
 
@@ -44,10 +44,29 @@ class PdfForm:
         self._fields.append(self._document.Reference(PDFDictionary(keys)))
         self._canvas._annotationrefs.append(self._fields[-1])
 
-    def finish(self, private: dict[str, str]) -> None:
-        """`private` is our own data, which readers ignore."""
+    def finish(self) -> None:
         typing = PDFDictionary(
             {"Type": "/Font", "Subtype": "/Type1", "BaseFont": "/Helvetica", "Encoding": "/WinAnsiEncoding"}
         )
         keys = {"Fields": PDFArray(self._fields), "DR": PDFDictionary({"Font": PDFDictionary({"Helv": typing})})}
-        self._document.Catalog.AcroForm = PDFDictionary({**keys, **{key: f"({text})" for key, text in private.items()}})
+        self._document.Catalog.AcroForm = PDFDictionary(keys)
+
+    def embed(self, files: dict[str, bytes]) -> None:
+        """JSON files, by names that are in order."""
+        names = []
+        for name, data in files.items():
+            about = {
+                "Type": "/EmbeddedFile",
+                "Subtype": "/application#2Fjson",
+                "Params": PDFDictionary({"Size": len(data)}),
+            }
+            stream = self._document.Reference(PDFStream(PDFDictionary(about), data, filters=[PDFZCompress]))
+            spec = {
+                "Type": "/Filespec",
+                "F": PDFString(name),
+                "UF": PDFString(name),
+                "EF": PDFDictionary({"F": stream}),
+            }
+            spec["Desc"] = PDFString("The character, for Nimble Builder")
+            names += [PDFString(name), self._document.Reference(PDFDictionary(spec))]
+        self._document.Catalog.Names = PDFDictionary({"EmbeddedFiles": PDFDictionary({"Names": PDFArray(names)})})

@@ -12,7 +12,7 @@ from reportlab.lib.colors import Color, HexColor
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from nimblebuilder.builds.store import PDF_KEY, pack_for_pdf
+from nimblebuilder.builds.pdf import attachments
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet import fonts
@@ -75,9 +75,9 @@ def _render(characters: Sequence[Character], options: Options, progress: Callabl
         warnings += [who + warning for warning in _warnings(pages)]
         if progress:
             progress(done)
-    form.finish(
-        {} if options.blank else {PDF_KEY: pack_for_pdf([with_homebrew(character) for character in characters])}
-    )
+    form.finish()
+    if not options.blank:
+        form.embed(attachments([with_homebrew(character) for character in characters]))
     canvas.save()
     return Export(out.getvalue(), warnings)
 

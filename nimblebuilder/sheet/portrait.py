@@ -40,8 +40,10 @@ def _fitted(data: bytes, path: Path | str) -> bytes:
             if (image.format, image.size, image.mode) == ("JPEG", SIZE, "RGB") and not image.getexif():
                 image.load()
                 return data
-            image.thumbnail((2000, 2000))  # before any copy is made of a huge one
-            small = ImageOps.fit(ImageOps.exif_transpose(image).convert("RGBA"), SIZE, centering=(0.5, 0.3))
+            # Converting 16 bits of grey to 8 would cut off the values, not scale them.
+            plain = image.point(lambda value: value / 257).convert("L") if image.mode.startswith("I") else image
+            plain.thumbnail((2000, 2000))  # before any copy is made of a huge one
+            small = ImageOps.fit(ImageOps.exif_transpose(plain).convert("RGBA"), SIZE, centering=(0.5, 0.3))
     except Image.DecompressionBombError as error:
         raise too_large from error
     except (OSError, ValueError, SyntaxError) as error:

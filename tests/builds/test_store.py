@@ -92,25 +92,28 @@ def test_each_variant_applies_its_own_schema(variant, score, fault):
     ]
 
 
+OLD = '{"format": 1, "variant": "classic"}'
+
+
 def test_a_full_disk_leaves_the_old_file_whole(monkeypatch, tmp_path):
     def full(_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    Path("c.json").write_text("old")
+    Path("c.json").write_text(OLD)
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(InputError, match=r"c\.json: cannot be written \(No space"):
         write_build(hero("").build, Path("c.json"))
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("c.json", "old")]
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir() if path.is_file()] == [("c.json", OLD)]
 
 
 def test_a_kill_during_a_save_leaves_the_old_file_whole():
-    Path("c.json").write_text("old")
+    Path("c.json").write_text(OLD)
     script = (
         "import os, pathlib, nimblebuilder.files as f; "
         "os.fsync = lambda _: os._exit(9); f.write_atomic(pathlib.Path('c.json'), b'new')"
     )
     assert subprocess.call([sys.executable, "-c", script]) == 9
-    assert Path("c.json").read_text() == "old"
+    assert Path("c.json").read_text() == OLD
 
 
 def test_saving_through_a_link_keeps_the_link():

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from nimblebuilder.gui.shell.window import MainWindow
+from nimblebuilder.gui.widgets.worker import worker
 from nimblebuilder.packs.library import Library
 from tests.gui.driver import Dialogs, Player
 
@@ -37,6 +38,7 @@ def launch(qtbot, dialogs):
             editor.document.undo.blockSignals(True)
             editor.deleteLater()
         window.deleteLater()
+    worker().finish()
 
 
 @pytest.fixture

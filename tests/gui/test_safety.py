@@ -6,14 +6,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from PIL import Image
 from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QProgressDialog
 
+from nimblebuilder.files import InputError
 from nimblebuilder.gui.shell import printing
 from nimblebuilder.gui.widgets import theme
-from nimblebuilder.gui.widgets.preview import _WORKER
+from nimblebuilder.gui.widgets.worker import worker
 from nimblebuilder.sheet.compose import compose
+from nimblebuilder.sheet.pdf import render
 from tests.gui.driver import click, click_cell, click_tab, drop, keys, press, row_of, type_in
 from tests.helpers import EXAMPLES, entry, pack_data, write
 from tests.sheet.reading import page_texts
@@ -164,7 +167,7 @@ def test_cancelling_an_export_writes_nothing(player, monkeypatch):
     for name in ("glow", "grudge"):
         player.window.open(EXAMPLES / f"{name}.json")
     monkeypatch.setattr("nimblebuilder.gui.widgets.preview._draw", lambda *_: ([], []))
-    _WORKER.submit(int).result()
+    worker().finish()
     monkeypatch.setattr("nimblebuilder.sheet.pdf.compose", cancel_first)
     player.dialogs.file("party.pdf")
     player.window.menus.actions["Export all open characters"].trigger()
@@ -177,6 +180,21 @@ def test_printing(player):
     printer.setOutputFileName("printed.pdf")
     printing.send(printer, player.character)
     assert len(page_texts(Path("printed.pdf").read_bytes())) == 1
+
+
+def test_printing_a_range_of_pages(player):
+    own_copy(player, "glow")
+    click(player.go("Sheet").reference)
+    printer = QPrinter()
+    printer.setOutputFileName("printed.pdf")
+    printer.setPrintRange(QPrinter.PrintRange.PageRange)
+    printer.setFromTo(1, 1)
+    printing.send(printer, player.character)
+    assert len(page_texts(Path("printed.pdf").read_bytes())) == 1 < len(page_texts(render([player.character]).data))
+    printer.setPrintRange(QPrinter.PrintRange.PageRange)
+    printer.setFromTo(40, 41)
+    with pytest.raises(InputError, match="none of the pages"):
+        printing.send(printer, player.character)
 
 
 def test_the_theme_is_remembered(launch):

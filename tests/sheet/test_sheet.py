@@ -1,4 +1,5 @@
 import base64
+import io
 import re
 
 import pytest
@@ -8,7 +9,7 @@ from nimblebuilder.builds.store import read_builds
 from nimblebuilder.files import InputError
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.pdf import Options, render
-from nimblebuilder.sheet.portrait import read_portrait
+from nimblebuilder.sheet.portrait import read_portrait, stored_portrait
 from nimblebuilder.sheet.text import as_text
 from tests.helpers import CLASSES, EDITIONS, FIFTH, after, changed, entry, filled, hero, with_pack
 from tests.sheet.reading import assert_sound, pages, runs, squeezed, text_of
@@ -214,3 +215,9 @@ def test_text_and_markdown_hold_the_same_content():
     assert markdown.startswith("# \\*Al\\* \\<b\\> \\[x\\](y)\n")
     for use in character.spells:
         assert use.summary in text and use.summary in markdown.replace("\\", "")
+
+
+def test_a_portrait_in_16_bit_grey_keeps_its_shade(tmp_path):
+    Image.new("I;16", (3000, 3000), 0x4040).save(tmp_path / "grey.png")
+    stored = Image.open(io.BytesIO(stored_portrait(read_portrait(tmp_path / "grey.png"))))
+    assert stored.getpixel((200, 250)) == (0x40, 0x40, 0x40)

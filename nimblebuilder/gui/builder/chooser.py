@@ -38,7 +38,7 @@ class Chooser(Page):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self._key = ""
-        self.model = OptionModel()
+        self.model = OptionModel(self)
         self.proxy = OptionFilter(self.model)
         self.search = search_box("Search the options")
         self.search.textChanged.connect(self._narrow)

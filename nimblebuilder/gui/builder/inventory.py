@@ -19,7 +19,7 @@ from nimblebuilder.rules.records import Carried
 class InventoryPage(Page):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.model = TableModel(["Item", "How many", "In use", "Attuned", "Both hands"])
+        self.model = TableModel(self, ["Item", "How many", "In use", "Attuned", "Both hands"])
         self.view = table_view("Carried items", self.model, [0, 9, 12, 8, 10])
         self.about = label(role="quiet", wrap=True)
         self.view.selectionModel().currentChanged.connect(self._describe)

@@ -39,7 +39,7 @@ class LevelsPage(Page):
             lambda: document.edit("Roll hit points", editing.roll_hit_points(self.character, document.rng)),
             "primary",
         )
-        self.model = TableModel(["Level", "Class", "Hit die", "Brings"])
+        self.model = TableModel(self, ["Level", "Class", "Hit die", "Brings"])
         self.view = table_view("Levels", self.model, [5, 13, 11, 0])
         self.hint = label("Double-click a hit die to type in what you rolled.", "quiet")
         self.reclass = button("Change its class…", self._offer_classes)

@@ -107,7 +107,7 @@ class NumbersPage(Page):
         super().__init__(document)
         self.search = search_box("Search the numbers")
         self.search.textChanged.connect(self._list)
-        self.model = TableModel(["Number", "Value", "Made of"])
+        self.model = TableModel(self, ["Number", "Value", "Made of"])
         self.view = table_view("Numbers", self.model, [24, 7, 0])
         self.view.selectionModel().currentChanged.connect(self._explain)
         self.view.activated.connect(self._open)

@@ -89,7 +89,7 @@ class RulesPage(Page):
 class ComparePage(Page):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.model = TableModel([])
+        self.model = TableModel(self, [])
         self.view = table_view("What differs between the variants", self.model, [])
         self.view.setWordWrap(True)
         self.view.setShowGrid(True)

@@ -27,7 +27,7 @@ class SheetPage(Page):
         self.look = combo("Style", _STYLES, lambda: self._set(style=self.look.currentData()))
         self.reference = QCheckBox("Add reference pages")
         self.reference.clicked.connect(lambda on: self._set(reference=on))
-        self.model = TableModel(["Entry", "Kind", "Pin", "Hide"])
+        self.model = TableModel(self, ["Entry", "Kind", "Pin", "Hide"])
         self.view = table_view("Entries on the sheet", self.model, [0, 10, 5, 5])
         hint = label(
             "A full page shortens its least-used entries to names. "

@@ -23,7 +23,7 @@ class SkillsPage(Page):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.status = label(role="strong", wrap=True)
-        self.model = TableModel(["Skill", "Expert", "Bonus", "From", "Good for"])
+        self.model = TableModel(self, ["Skill", "Expert", "Bonus", "From", "Good for"])
         self.view = table_view("Skills", self.model, [21, 6, 6, 12, 0])
         self.setLayout(column(self.status, self.view))
         self.setFocusProxy(self.view)

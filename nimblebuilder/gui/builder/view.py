@@ -32,7 +32,7 @@ from nimblebuilder.gui.widgets.controls import Elided, button, combo, label, lit
 from nimblebuilder.gui.widgets.dialogs import Banner
 from nimblebuilder.gui.widgets.layout import column, framed, row
 from nimblebuilder.gui.widgets.preview import Preview
-from nimblebuilder.gui.widgets.settings import settings
+from nimblebuilder.gui.widgets.settings import settings, stored_bytes
 from nimblebuilder.model.variant import StepPage
 from nimblebuilder.model.words import Kind, Severity
 
@@ -72,7 +72,7 @@ class BuilderView(QWidget):
             self.splitter.addWidget(widget)
             self.splitter.setStretchFactor(stretch, min(1, stretch))
         self.splitter.setSizes([225, 640, 395])
-        if state := settings().value("builder/splitter"):
+        if state := stored_bytes("builder/splitter"):
             self.splitter.restoreState(state)
         self.splitter.splitterMoved.connect(
             lambda *_: settings().setValue("builder/splitter", self.splitter.saveState())
@@ -108,7 +108,7 @@ class BuilderView(QWidget):
         )
 
     def _make_steps(self) -> QWidget:
-        self.model = StepModel()
+        self.model = StepModel(self)
         self.steps = named(
             QTreeView(headerHidden=True, rootIsDecorated=False, indentation=0), "Steps", minimumWidth=170
         )
@@ -128,7 +128,7 @@ class BuilderView(QWidget):
         )
         self.next = button("Next", self.next_open)
         self._stack = QStackedWidget()
-        self.todo_model = TableModel(["To do"])
+        self.todo_model = TableModel(self, ["To do"])
         self.todo = table_view("To do", self.todo_model, [0])
         self.todo.setCursor(Qt.CursorShape.PointingHandCursor)
         for signal in (self.todo.clicked, self.todo.activated):

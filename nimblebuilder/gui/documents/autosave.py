@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from nimblebuilder.files import InputError, Json, dump_json, home, make_folder, write_atomic
+from nimblebuilder.files import InputError, Json, dump_json, home, make_folder, read_json, write_atomic
+from nimblebuilder.storage.litter import remove, set_aside
 
 DELAY_MS = 700
 
@@ -48,13 +51,45 @@ class Autosave(QObject):
         self._lock.unlock()
 
 
-def orphans(folder: str) -> Iterator[Path]:
-    """The autosaves that no running builder holds. Each is locked while the caller has it."""
+def _seize(lock_file: Path) -> QLockFile | None:
+    """None while a running builder holds it. The system does not let a lock that is held be removed."""
+    lock = QLockFile(str(lock_file))
+    lock.setStaleLockTime(0)
+    return lock if lock.tryLock(0) or (lock.removeStaleLockFile() and lock.tryLock(0)) else None
+
+
+def clear_locks(folder: Path) -> None:
+    for lock_file in folder.glob("*.lock"):
+        if os.path.isfile(lock_file) and (lock := _seize(lock_file)):
+            lock.unlock()
+
+
+def recover_all(folder: str, bring_back: Callable[[Any, Path], Autosave]) -> list[str]:
+    """Open each autosave that no running builder holds. Gives a message for each that is damaged."""
+    faults = []
     for file in sorted((home() / folder).glob("*.json")):
-        lock = QLockFile(f"{file}.lock")
-        lock.setStaleLockTime(0)
-        if lock.tryLock(0):
-            try:
-                yield file
-            finally:
-                lock.unlock()
+        if not os.path.isfile(file) or not (lock := _seize(Path(f"{file}.lock"))):
+            continue
+        try:
+            if bring_back(read_json(file), file).write():
+                remove(file)
+        except Exception as error:  # whatever is in the file, the builder must start
+            cause = error.detail if isinstance(error, InputError) else str(error)
+            faults.append(f"Some unsaved work could not be opened: {cause.rstrip('.')}. {set_aside(file)}")
+        finally:
+            lock.unlock()
+    clear_locks(home() / folder)
+    return faults
+
+
+def saved_path(written: object) -> Path | None:
+    """The file that an autosave belongs to. If that part is damaged, the work comes back as a new file."""
+    if not isinstance(written, str) or not written:
+        return None
+    try:
+        Path(written).stat()
+    except FileNotFoundError:
+        pass
+    except (OSError, ValueError):
+        return None
+    return Path(written)

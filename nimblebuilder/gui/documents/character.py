@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import os
 import random
 from collections.abc import Callable, Collection
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
 from PySide6.QtGui import QUndoStack
 
 from nimblebuilder.builds.build import Build
-from nimblebuilder.builds.store import write_build
+from nimblebuilder.builds.store import build_from, write_build
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import Opened, open_build
-from nimblebuilder.files import InputError, Json, read_bytes
-from nimblebuilder.gui.documents.autosave import Autosave
+from nimblebuilder.files import InputError, Json, fingerprint, real_path
+from nimblebuilder.gui.documents.autosave import Autosave, saved_path
 from nimblebuilder.gui.documents.history import UNDO_LIMIT, Edit
+from nimblebuilder.notation.text import is_blank
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import Character, resolve
 
@@ -34,7 +37,7 @@ class Document(QObject):
         self.rng = random.Random()
         self.undo = QUndoStack(self, undoLimit=UNDO_LIMIT)
         self.path: Path | None = None
-        self._on_disk: bytes | None = None
+        self._on_disk: str | None = ""  # the fingerprint of the file that these edits began from, if it is known
         self._watcher = QFileSystemWatcher(self)
         self._watcher.fileChanged.connect(self._look_at_disk)
         self.autosave = Autosave(self, AUTOSAVES, self._unsaved)
@@ -42,13 +45,22 @@ class Document(QObject):
         if path:
             self._remember(path)
 
+    @staticmethod
+    def recovered(data: Any, file: Path, library: Library) -> Document:
+        data = data if isinstance(data, dict) else {}
+        opened = open_build(build_from(data.get("character"), file), library, file)
+        document = Document(opened, saved_path(data.get("path")))
+        document._on_disk = data.get("began_from")
+        document.undo.resetClean()
+        return document
+
     @property
     def build(self) -> Build:
         return self.character.build
 
     @property
     def title(self) -> str:
-        return self.build.name.strip() or "Unnamed"
+        return "Unnamed" if is_blank(self.build.name) else self.build.name.strip()
 
     @property
     def modified(self) -> bool:
@@ -75,21 +87,16 @@ class Document(QObject):
         self.character, self.notices, self.differing = opened.character, opened.notices, opened.differing
         self.changed.emit()
 
-    def _read_disk(self) -> bytes | None:
-        try:
-            return read_bytes(self.path) if self.path else None
-        except InputError:
-            return None
-
     def _remember(self, path: Path) -> None:
-        self.path = path.resolve()
-        self._on_disk = self._read_disk()
+        self.path = real_path(path)
+        self._on_disk = fingerprint(self.path)
         if self._watcher.files():
             self._watcher.removePaths(self._watcher.files())
-        self._watcher.addPath(str(self.path))
+        if os.path.exists(self.path):
+            self._watcher.addPath(str(self.path))
 
     def differs_on_disk(self) -> bool:
-        return self._read_disk() != self._on_disk
+        return self.path is not None and fingerprint(self.path) != self._on_disk
 
     def _look_at_disk(self) -> None:
         if self.path and self.path.exists():
@@ -105,16 +112,17 @@ class Document(QObject):
         self._remember(self.path)
         self.undo.setClean()
 
-    def save(self, path: Path) -> None:
-        write_build(with_homebrew(self.character), path)
+    def save(self, path: Path) -> str:
+        """Gives a warning, or nothing."""
+        warning = write_build(with_homebrew(self.character), path)
         self._remember(path)
         self.undo.setClean()
         self.autosave.write()
         self.changed.emit()
+        return warning
 
     def _unsaved(self) -> Json | None:
-        return (
-            {"path": str(self.path or ""), "character": with_homebrew(self.character).as_json()}
-            if self.modified
-            else None
-        )
+        if not self.modified:
+            return None
+        character = with_homebrew(self.character).as_json()
+        return {"path": str(self.path or ""), "began_from": self._on_disk, "character": character}

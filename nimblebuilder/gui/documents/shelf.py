@@ -2,47 +2,49 @@
 
 from __future__ import annotations
 
-import re
+import os
 from pathlib import Path
-from typing import Any
 
-from nimblebuilder.files import bundled, home, make_folder
+from nimblebuilder.files import bundled, home, make_folder, real_path
 from nimblebuilder.gui.widgets.settings import settings
 from nimblebuilder.notation.text import numbered
+from nimblebuilder.storage.names import file_name
 
 
 def characters_folder() -> Path:
     return make_folder(home() / "characters")
 
 
-def file_name(name: str, suffix: str) -> str:
-    stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]+', " ", name).encode()[:100].decode(errors="ignore").strip(" .")
-    reserved = re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem, re.IGNORECASE)
-    return f"{' '.join(stem.split()) or 'Character'}{' character' if reserved else ''}{suffix}"
-
-
 MAX_RECENT = 30
 
 
 def recent_files() -> list[Path]:
-    stored: Any = settings().value("recent", [], list)
-    return [Path(name) for name in stored or () if Path(name).is_file()]
+    stored = settings().value("recent")
+    names = stored if isinstance(stored, list) else [stored]
+    return [Path(name) for name in names if isinstance(name, str) and os.path.isfile(name)]
+
+
+def changed_at(path: Path) -> int:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return 0
 
 
 def note_recent(path: Path) -> None:
     settings().setValue(
-        "recent", [str(found) for found in dict.fromkeys([path.resolve(), *recent_files()])][:MAX_RECENT]
+        "recent", [str(found) for found in dict.fromkeys([real_path(path), *recent_files()])][:MAX_RECENT]
     )
 
 
 def character_files() -> list[Path]:
     """The user's folder and whatever they have opened from elsewhere, the latest first."""
-    paths = {*(path.resolve() for path in characters_folder().glob("*.json") if path.is_file()), *recent_files()}
-    return sorted(paths, key=lambda path: -path.stat().st_mtime)
+    own = (real_path(path) for path in characters_folder().glob("*.json") if os.path.isfile(path))
+    return sorted({*own, *recent_files()}, key=changed_at, reverse=True)
 
 
 def is_example(path: Path) -> bool:
-    return path.resolve().is_relative_to(bundled("resources").resolve())
+    return real_path(path).is_relative_to(bundled("resources").resolve())
 
 
 def unused_path(name: str) -> Path:

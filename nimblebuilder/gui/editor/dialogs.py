@@ -10,6 +10,7 @@ from nimblebuilder.gui.editor.tree import EntryTree, Listing
 from nimblebuilder.gui.widgets.controls import button, combo, label, named
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.notation.text import is_blank
 from nimblebuilder.packs.library import Library
 
 Choices = Mapping[str, Sequence[tuple[str, object]]]
@@ -31,7 +32,7 @@ class NameDialog(QDialog):
         if hint:
             form.addRow("Name", self.name)
             self.ok.setEnabled(False)
-            self.name.textChanged.connect(lambda text: self.ok.setEnabled(bool(text.strip())))
+            self.name.textChanged.connect(lambda text: self.ok.setEnabled(not is_blank(text)))
         layout = column(form, row(STRETCH, button("Cancel", self.reject), self.ok))
         layout.setContentsMargins(14, 14, 14, 14)
         self.setLayout(layout)

@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
-from PySide6.QtCore import QStringListModel
-
 from nimblebuilder.advice.trial import trial
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.entry import Entry
@@ -35,8 +33,8 @@ class Names:
         self._otherwise = otherwise
 
     @cached_property
-    def model(self) -> QStringListModel:
-        return QStringListModel(sorted(self._labels.values(), key=str.casefold))
+    def labels(self) -> list[str]:
+        return sorted(self._labels.values(), key=str.casefold)
 
     def label(self, value: str) -> str:
         return self._labels.get(value, value)

@@ -34,7 +34,7 @@ class LevelTable(QWidget):
         self._data: Any = {}
         self.ability = combo("Casts with", chosen=self._set_casting)
         self.progression = combo("Spell slots", chosen=self._set_casting)
-        self.model = TableModel(_FIXED)
+        self.model = TableModel(self, _FIXED)
         self.view = table_view("Level table", self.model, [])
         self.view.setSelectionBehavior(self.view.SelectionBehavior.SelectItems)
         self.view.selectionModel().currentChanged.connect(self._enable)

@@ -57,7 +57,7 @@ class PackManager(QDialog):
         self.resize(900, 520)
         self._packs = packs
         self._findings: dict[Path, list[Finding]] = {}
-        self.model = TableModel(["Pack", "Version", "Source", "Problems"])
+        self.model = TableModel(self, ["Pack", "Version", "Source", "Problems"])
         self.view = table_view("Packs", self.model, [0, 8, 18, 9])
         self.view.selectionModel().currentRowChanged.connect(self._describe)
         self.view.activated.connect(self._edit)
@@ -98,6 +98,8 @@ class PackManager(QDialog):
             self._findings[each.path] = found
             change = partial(self._packs.enable, each.path) if own else None
             cells = [TableCell(each.name, checked=each.enabled, change=change, color="" if own else "quiet")]
+            if each.enabled and pack and all(used.path != pack.path for used in library.packs.values()):
+                cells = [TableCell(f"{each.name} (not in use)", checked=True, change=change, color="quiet")]
             cells += [TableCell(pack.version if pack else "")]
             cells += [TableCell("Built in" if pack and pack.built_in else each.path.name, color="quiet")]
             lines.append(

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QFile, QFileSystemWatcher, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from nimblebuilder.files import InputError, make_folder, read_json
-from nimblebuilder.gui.documents.autosave import orphans
+from nimblebuilder.files import InputError, make_folder, real_path
+from nimblebuilder.gui.documents.autosave import Autosave, recover_all
 from nimblebuilder.gui.documents.pack import AUTOSAVES, PackDocument
+from nimblebuilder.gui.documents.shelf import changed_at
 from nimblebuilder.gui.widgets.dialogs import ask, explaining
 from nimblebuilder.packs.checked_draft import checked
 from nimblebuilder.packs.draft import Draft
 from nimblebuilder.packs.installed import free_path, packs_folder, set_enabled
 from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import read_pack
+from nimblebuilder.packs.pack import pack_files, read_pack
+from nimblebuilder.storage import earlier
 
 if TYPE_CHECKING:
     from nimblebuilder.gui.editor.window import PackEditor
@@ -28,7 +31,8 @@ PROGRESS_STEP = 500
 
 def _stamps() -> dict[str, int]:
     paths = [make_folder(packs_folder()), *packs_folder().rglob("[!.]*")]
-    return {str(path): 0 if path.is_dir() else path.stat().st_mtime_ns for path in paths if path.exists()}
+    shown = (path for path in paths if not any(part.startswith(".") for part in path.relative_to(paths[0]).parts))
+    return {str(path): 0 if os.path.isdir(path) else changed_at(path) for path in shown if os.path.exists(path)}
 
 
 class Packs(QObject):
@@ -73,12 +77,18 @@ class Packs(QObject):
                 raise InputError(f'its id "{pack.id}" is that of a built-in pack', path)
             draft = Draft.read(pack.path)
             for old in [each for each in self.library.installed if each.pack and each.pack.id == pack.id]:
-                question = f"{old.name} is installed already. Replace it? The old copy goes to the trash."
-                if old.path.resolve() == pack.path.resolve():
+                versions = (
+                    f" You have version {old.pack.version}, and this is version {pack.version}."
+                    if old.pack and old.pack.version and pack.version
+                    else ""
+                )
+                question = f"{old.name} is installed already.{versions} Replace it? The old copy goes to the trash."
+                if real_path(old.path) == real_path(pack.path):
                     return pack.name
                 if ask(self.window, question, answers=("Replace it", "Cancel")) == "Cancel":
                     return ""
                 draft.export(target := free_path(pack.id))
+                earlier.keep(old.path, pack_files(old.path) if old.path.is_dir() else ())
                 if not self.trash(old.path):
                     target.unlink()
                     return ""
@@ -138,13 +148,16 @@ class Packs(QObject):
             self.editors.remove(editor)
             editor.deleteLater()
 
-    def recover(self) -> None:
-        for file in orphans(AUTOSAVES):
-            with explaining(self.window, "An autosave could not be opened, and is left in place."):
-                data = read_json(file)
-                editor = self._open(PackDocument.recovered(data if isinstance(data, dict) else {}, file))
-                editor.statusBar().showMessage(
-                    "This unsaved work was recovered from the last time that the builder ran."
-                )
-                if editor.document.autosave.write():
-                    file.unlink()
+    def recover(self) -> list[str]:
+        """Gives a message for each autosave that is damaged."""
+        return recover_all(AUTOSAVES, self._bring_back)
+
+    def _bring_back(self, data: Any, file: Path) -> Autosave:
+        document = PackDocument.recovered(data, file)
+        try:
+            editor = self._open(document)
+        except Exception:
+            document.autosave.close()
+            raise
+        editor.statusBar().showMessage("This unsaved work was recovered from the last time that the builder ran.")
+        return document.autosave

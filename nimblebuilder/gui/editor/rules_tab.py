@@ -56,7 +56,7 @@ class RulesTab(QWidget):
         self._hints = hints
         self._data: Any = {}
         self._faults: list[Fault] = []
-        self.model = TableModel(["Rule"])
+        self.model = TableModel(self, ["Rule"])
         self.view = table_view("Rules", self.model, [0])
         self.view.horizontalHeader().hide()
         self.view.selectionModel().currentRowChanged.connect(self._open)

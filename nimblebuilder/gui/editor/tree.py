@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtCore import QModelIndex, QObject, Signal
 from PySide6.QtWidgets import QTreeView, QWidget
 
 from nimblebuilder.gui.models.groups import GroupedModel
@@ -35,8 +35,8 @@ class Listing(NamedTuple):
 
 
 class EntryModel(GroupedModel):
-    def __init__(self, faulty: Callable[[int], bool]) -> None:
-        super().__init__()
+    def __init__(self, parent: QObject, faulty: Callable[[int], bool]) -> None:
+        super().__init__(parent)
         self.groups: list[list[Listing]] = []
         self._faulty = faulty
 
@@ -84,7 +84,7 @@ class EntryTree(QWidget):
         super().__init__()
         self._rows: list[Listing] = []
         self._listing = False
-        self.model = EntryModel(faulty)
+        self.model = EntryModel(self, faulty)
         self.search = search_box(f"Search: {name}")
         self.search.textChanged.connect(lambda: self._list(self.current))
         self.view = named(QTreeView(headerHidden=True, uniformRowHeights=True, indentation=14), name)

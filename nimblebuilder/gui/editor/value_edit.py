@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache, cached_property
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
@@ -41,6 +41,7 @@ class ValueEdit(QLineEdit):
         self._examples = Names((word, word) for word in self._schema.get("examples", ()))
         self._token = r"\w*$" if self._words else r"(?!\s)[^,|!]*$" if self._many else ".*"
         self._replacing = False
+        self._names: Names | None = None
         if self._pick or "examples" in self._schema or format == "formula":
             self.list_action = self.addAction(_arrow(), QLineEdit.ActionPosition.TrailingPosition)
             self.list_action.setText("Show the choices")
@@ -101,8 +102,10 @@ class ValueEdit(QLineEdit):
     def _offer(self, token: str) -> None:
         pick = self._pick or ("word" if self._words else "")
         if pick or "examples" in self._schema:
-            self._names = self._hints().names(pick) if pick else self._examples
-            self._completer.setModel(self._names.model)
+            names = self._hints().names(pick) if pick else self._examples
+            if names is not self._names:
+                self._names = names
+                self._completer.setModel(QStringListModel(names.labels, self._completer))
             self._completer.setCompletionPrefix(token)
             self._replacing = bool(token) or self._token == ".*"
             self._completer.complete()

@@ -16,7 +16,6 @@ from nimblebuilder import schemas
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.gui.documents.history import undo_actions
 from nimblebuilder.gui.documents.pack import HEAD, PackDocument
-from nimblebuilder.gui.documents.shelf import file_name
 from nimblebuilder.gui.editor.dialogs import StartFromDialog, ask_name
 from nimblebuilder.gui.editor.form import Form
 from nimblebuilder.gui.editor.hints import Hints
@@ -25,13 +24,14 @@ from nimblebuilder.gui.editor.level_table import LevelTable
 from nimblebuilder.gui.editor.rules_tab import RulesTab, rules_of
 from nimblebuilder.gui.editor.tree import EntryTree, Listing, kind_name, kinds
 from nimblebuilder.gui.editor.try_pane import TryPane
-from nimblebuilder.gui.widgets.controls import Elided, button, label, named
-from nimblebuilder.gui.widgets.dialogs import ask, choose_files, explaining
+from nimblebuilder.gui.widgets.controls import Elided, button, label, named, take_typing
+from nimblebuilder.gui.widgets.dialogs import OVERWRITING, ask, choose_files, explaining
 from nimblebuilder.gui.widgets.layout import column, framed, row
 from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.checked_draft import CheckedDraft, checked
 from nimblebuilder.packs.draft import Draft, field_of, new_id, put, tidied
 from nimblebuilder.packs.library import Library
+from nimblebuilder.storage.names import file_name
 
 SETTLE_MS = 250
 MAX_SHOWN_FAULTS = 4
@@ -83,6 +83,7 @@ class PackEditor(QMainWindow):
         self.delete, self.save_button = button("Delete", self._delete), button("Save", self.save, "primary")
         self.form, self.rules, self.levels = Form(self.hints), RulesTab(self.hints), LevelTable(self.hints)
         self.json = JsonTab()
+        self.json.untaken.connect(self.document.hold_text)
         self.levels.feature_wanted.connect(self._new_feature)
         self.tabs = named(QTabWidget(), "Parts of the entry")
         for page, name in ((self.form, "Details"), (self.rules, "Rules"), (self.levels, "Level table")):
@@ -165,7 +166,9 @@ class PackEditor(QMainWindow):
             self.form.load(_without(schemas.load("entry"), "rules", "table"), data, field_of(data, "kind"))
         elif page is self.form:
             self.form.load(_without(schemas.load("pack#/$defs/head"), "format", "entries"), data)
-        elif isinstance(page, RulesTab | LevelTable | JsonTab):
+        elif page is self.json:
+            self.json.load(data, self.document.untaken.get(self.document.place))
+        elif isinstance(page, RulesTab | LevelTable):
             page.load(data)
         self._annotate()
 
@@ -252,24 +255,47 @@ class PackEditor(QMainWindow):
         users = [entry.name for entry in self.checked_draft.referrers(document.index)]
         detail = f"It is named by {listed(users[:20])}, which will have problems without it."
         if not users or ask(self, f"Delete {name}?", detail, ("Delete", "Cancel")) == "Delete":
+            document.hold_text(None)
             draft = document.draft.with_entry(document.index, None)
             document.edit(f"Delete {name}", draft, min(document.index, len(draft.entries) - 1))
 
     # Saving
 
     def save(self) -> bool:
-        question = f"{self.name} has changed on disk since you opened it."
-        if self.document.differs_on_disk() and ask(self, question, answers=("Overwrite it", "Cancel")) == "Cancel":
+        take_typing()
+        if not self._may_leave_json("Save without it"):
             return False
+        if names := self.document.would_overwrite():
+            question = f"{listed(names)} may have changed on disk since you began these edits."
+            if ask(self, question, OVERWRITING, answers=("Overwrite it", "Cancel")) == "Cancel":
+                return False
         with explaining(self, "The pack could not be saved. It is still here, and the old file is whole."):
-            self.document.save()
-            self.statusBar().showMessage(f"Saved to {self.document.path}", 12_000)
+            warning = self.document.save()
+            self.statusBar().showMessage(f"Saved to {self.document.path}. {warning}".strip(". "), 12_000)
             self.saved.emit()
             return True
         return False
 
     def _export(self) -> None:
-        export_pack(self, self.document.draft)
+        take_typing()
+        if self._may_leave_json("Export without it"):
+            export_pack(self, self.document.draft)
+
+    def _may_leave_json(self, answer: str) -> bool:
+        """Text in the JSON tab that does not parse is in no entry yet. Going back shows it."""
+        document = self.document
+        if not document.untaken:
+            return True
+        place = next(iter(document.untaken))
+        entries = enumerate(document.draft.entries)
+        index = next((n for n, entry in entries if place == (field_of(entry.data, "id") or f"#{n}")), HEAD)
+        name = self.name if index == HEAD else field_of(document.draft.entries[index].data, "name")
+        question = f"What you typed in the JSON tab of {name} has a fault, so it is not part of the pack yet."
+        if ask(self, question, answers=(answer, "Go back to it"), default="Go back to it") == answer:
+            return True
+        self.look_at(index)
+        self.tabs.setCurrentWidget(self.json)
+        return False
 
     def library_changed(self) -> None:
         if self.document.differs_on_disk() and not self.document.modified:
@@ -279,6 +305,11 @@ class PackEditor(QMainWindow):
         self._settling.start()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        take_typing()
+        if not self._may_leave_json("Discard it"):
+            event.ignore()
+            return
+        self.document.untaken.clear()
         if self.document.modified:
             answer = ask(self, f"Save the changes to {self.name}?", answers=("Save", "Discard", "Cancel"))
             if answer == "Cancel" or (answer == "Save" and not self.save()):
@@ -291,7 +322,8 @@ class PackEditor(QMainWindow):
 
 
 def export_pack(parent: QWidget, draft: Draft) -> None:
-    start = Path.home() / file_name(draft.id, ".json")
+    start = Path.home() / file_name(draft.id, ".json", "pack")
     for path in choose_files(parent, "Export the pack as one file", start, "Packs (*.json)", "json"):
         with explaining(parent, "The pack could not be exported."):
-            draft.export(path)
+            if warning := draft.export(path):
+                ask(parent, warning)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QAbstractProxyModel, QModelIndex
+from PySide6.QtCore import QAbstractListModel, QAbstractProxyModel, QModelIndex, QObject
 
 from nimblebuilder.advice.compare import cost_text
 from nimblebuilder.advice.questions import Question
@@ -67,8 +67,8 @@ def facets(character: Character) -> dict[str, Callable[[Entry], list[str]]]:
 
 
 class OptionModel(QAbstractListModel):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
         self.question: Question | None = None
         self.options: list[Option] = []
         self.names: list[str] = []
@@ -130,7 +130,7 @@ class OptionFilter(QAbstractProxyModel):
     """Filters in one pass in Python; asking row by row from C++ is too slow for a big library."""
 
     def __init__(self, model: OptionModel) -> None:
-        super().__init__()
+        super().__init__(model)
         self._model = model
         self._rows: list[int] = []
         self._words: list[str] = []

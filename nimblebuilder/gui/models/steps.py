@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, QObject
 
 from nimblebuilder.advice.questions import ClassQuestion, Question, ShopQuestion, choice_questions
 from nimblebuilder.gui.models.cards import CARD, Card
@@ -109,8 +109,8 @@ def steps_of(character: Character) -> list[Step]:
 class StepModel(GroupedModel):
     """A step with one section has no children."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
         self.steps: list[Step] = []
 
     def show(self, steps: list[Step]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
@@ -38,8 +38,8 @@ class TableRow:
 
 
 class TableModel(QAbstractTableModel):
-    def __init__(self, heads: Sequence[str]) -> None:
-        super().__init__()
+    def __init__(self, parent: QObject, heads: Sequence[str]) -> None:
+        super().__init__(parent)
         self._heads = list(heads)
         self.rows: list[TableRow] = []
 

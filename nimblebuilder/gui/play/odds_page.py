@@ -73,7 +73,7 @@ class _RollingPage(Page):
     def __init__(self, document: Document, name: str, widths: list[int]) -> None:
         super().__init__(document)
         self.stacks = combo("Advantage", chosen=self._list)
-        self.model = TableModel([""] * len(widths))
+        self.model = TableModel(self, [""] * len(widths))
         self.view = table_view(name, self.model, widths)
         self.view.activated.connect(self._roll_current)
         self.roll = button("Roll", self._roll_current, "primary")

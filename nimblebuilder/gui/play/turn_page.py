@@ -28,7 +28,7 @@ class TurnPage(Page):
             named(QProgressBar(), "Movement left"),
         )
         self.status, self.refusal = label(role="strong"), label(role="error", wrap=True)
-        self.model, self.log = TableModel(["Click to take it", "Now"]), TableModel(["Taken", "Paid"])
+        self.model, self.log = TableModel(self, ["Click to take it", "Now"]), TableModel(self, ["Taken", "Paid"])
         self.view, log_view = (
             table_view("What you can do", self.model, [0, 0]),
             table_view("Steps taken", self.log, [0, 0]),

@@ -31,6 +31,7 @@ def launch(files: list[Path], packs: list[Path]) -> int:
     app.setApplicationName("Nimble Builder")
     app.setDesktopFileName("nimblebuilder")
     from nimblebuilder.gui.shell.window import MainWindow
+    from nimblebuilder.gui.widgets.worker import worker
 
     window = MainWindow(library)
     sys.excepthook = window.report_crash
@@ -40,7 +41,9 @@ def launch(files: list[Path], packs: list[Path]) -> int:
     for path in files:
         window.open(path)
     tune_collector()
-    return app.exec()
+    status = app.exec()
+    worker().finish()
+    return status
 
 
 def tune_collector() -> None:

@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from nimblebuilder.gui.documents.shelf import recent_files
-from nimblebuilder.gui.widgets.controls import literal
+from nimblebuilder.gui.widgets.controls import literal, take_typing
 from nimblebuilder.gui.widgets.settings import settings
 
 SEPARATOR = None
@@ -50,6 +50,7 @@ class Menus:
         elif isinstance(item, Command):
             action = self.actions[_plain(item.text)] = menu.addAction(item.text)
             action.setShortcut(QKeySequence(item.keys))
+            action.triggered.connect(take_typing)
             action.triggered.connect(lambda: item.run())
             if item.needs_character:
                 self._need_character.append(action)

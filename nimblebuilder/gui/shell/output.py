@@ -8,11 +8,12 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
-from nimblebuilder.files import write_atomic
-from nimblebuilder.gui.documents.shelf import file_name
 from nimblebuilder.gui.widgets.dialogs import choose_files
 from nimblebuilder.gui.widgets.settings import settings
 from nimblebuilder.rules import Character
+from nimblebuilder.storage.kinds import FileKind
+from nimblebuilder.storage.names import file_name
+from nimblebuilder.storage.saving import save_file
 
 
 class _Cancelled(Exception):
@@ -23,13 +24,9 @@ def export(parent: QWidget, characters: Sequence[Character], blank: bool = False
     """The file and any warnings; None if the user thought better of it."""
     from nimblebuilder.sheet.pdf import Options, render
 
-    name = (
-        f"Blank {characters[0].variant.name} sheet"
-        if blank
-        else characters[0].name
-        if len(characters) == 1
-        else "Party"
-    )
+    name = characters[0].name if len(characters) == 1 else "Party"
+    if blank:
+        name = f"Blank {characters[0].variant.name} sheet"
     start = Path(str(settings().value("export_folder", Path.home()))) / file_name(name, ".pdf")
     paths = choose_files(parent, "Export a PDF", start, "PDF (*.pdf)", "pdf")
     if not paths:
@@ -50,6 +47,6 @@ def export(parent: QWidget, characters: Sequence[Character], blank: bool = False
     finally:
         bar.reset()
         bar.deleteLater()
-    write_atomic(paths[0], result.data)
+    warning = save_file(paths[0], result.data, FileKind.PDF)
     settings().setValue("export_folder", str(paths[0].parent))
-    return paths[0], result.warnings
+    return paths[0], [*result.warnings, warning]

@@ -1,4 +1,4 @@
-"""Bring back the work of a run that was killed, and keep a log of unexpected errors."""
+"""Tidy up after a run that was killed, and keep a log of unexpected errors."""
 
 from __future__ import annotations
 
@@ -8,30 +8,18 @@ from datetime import datetime
 from pathlib import Path
 
 from nimblebuilder import __version__
-from nimblebuilder.builds.store import build_from
-from nimblebuilder.editing.opening import open_build
-from nimblebuilder.files import InputError, home, read_json
-from nimblebuilder.gui.documents.autosave import orphans
-from nimblebuilder.gui.documents.character import AUTOSAVES, Document
-from nimblebuilder.packs.library import Library
+from nimblebuilder.files import home
+from nimblebuilder.gui.documents.shelf import recent_files
+from nimblebuilder.storage.earlier import forget_old
+from nimblebuilder.storage.litter import clear_drafts
 
 
-def recover(library: Library) -> tuple[list[Document], list[str]]:
-    """Documents for the autosaves that no running builder holds, and messages about any that cannot be read."""
-    documents, faults = [], []
-    for draft in orphans(AUTOSAVES):
-        try:
-            data = read_json(draft)
-            data = data if isinstance(data, dict) else {}
-            opened = open_build(build_from(data.get("character"), draft), library, draft)
-            document = Document(opened, Path(str(data["path"])) if data.get("path") else None)
-            document.undo.resetClean()
-            if document.autosave.write():
-                draft.unlink()
-            documents.append(document)
-        except InputError as error:
-            faults.append(f"An autosave could not be opened, and is left in place. {error}")
-    return documents, faults
+def clear_litter() -> None:
+    """What a killed run left half written, in the user's folder and beside their recent files."""
+    clear_drafts(home(), within=True)
+    for folder in {path.parent for path in recent_files()}:
+        clear_drafts(folder)
+    forget_old()
 
 
 def log_error(error: BaseException) -> Path:

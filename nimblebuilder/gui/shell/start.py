@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QFile, QModelIndex, QSortFilterProxyModel, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, QFile, QModelIndex, QObject, QSortFilterProxyModel, Qt, Signal
 from PySide6.QtGui import QPixmap, QShowEvent
 from PySide6.QtWidgets import QListView, QPushButton, QWidget
 
@@ -17,30 +17,32 @@ from nimblebuilder.builds.store import read_builds, write_build
 from nimblebuilder.editing.opening import open_build
 from nimblebuilder.files import InputError, bundled, read_json
 from nimblebuilder.gui.documents.pictures import portrait_pixmap
-from nimblebuilder.gui.documents.shelf import character_files, is_example, unused_path
+from nimblebuilder.gui.documents.shelf import changed_at, character_files, is_example, unused_path
 from nimblebuilder.gui.models.cards import CARD, Card, CardDelegate
 from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import button, combo, label, named, refill, search_box, tip
-from nimblebuilder.gui.widgets.dialogs import ask
+from nimblebuilder.gui.widgets.dialogs import Banner, ask
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row, scrolling
 from nimblebuilder.gui.widgets.settings import settings
-from nimblebuilder.model.words import Kind
+from nimblebuilder.model.words import Kind, Severity
+from nimblebuilder.notation.text import is_blank
 from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.pack import Finding
 from nimblebuilder.rules import resolve
 
 
 @dataclass(frozen=True)
 class _Known:
-    stamp: int
+    stamp: float
     card: Card
 
 
 class ShelfModel(QAbstractListModel):
     """Character files. Each is read when it is first shown."""
 
-    def __init__(self, library: Library) -> None:
-        super().__init__()
+    def __init__(self, parent: QObject, library: Library) -> None:
+        super().__init__(parent)
         self.library = library
         self.paths: list[Path] = []
         self._cards: dict[Path, _Known] = {}
@@ -49,7 +51,7 @@ class ShelfModel(QAbstractListModel):
         self.beginResetModel()
         self.paths = paths
         self._cards = {
-            path: known for path in paths if (known := self._cards.get(path)) and known.stamp == _stamp(path)
+            path: known for path in paths if (known := self._cards.get(path)) and known.stamp == changed_at(path)
         }
         self.endResetModel()
 
@@ -73,12 +75,12 @@ class ShelfModel(QAbstractListModel):
                 )
                 text = character.in_brief or "Just begun"
                 card = Card(
-                    character.name or "Unnamed",
+                    "Unnamed" if is_blank(character.name) else character.name,
                     text,
                     f"{character.variant.name} example" if is_example(path) else character.variant.name,
                     picture=picture,
                 )
-            self._cards[path] = _Known(_stamp(path), card)
+            self._cards[path] = _Known(changed_at(path), card)
         return self._cards[path].card
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -95,10 +97,6 @@ class ShelfModel(QAbstractListModel):
             if role == Role.ToolTipRole
             else f"{card.title}. {card.text}. {card.aside}"
         )
-
-
-def _stamp(path: Path) -> int:
-    return path.stat().st_mtime_ns if path.exists() else 0
 
 
 class StartPage(QWidget):
@@ -125,7 +123,7 @@ class StartPage(QWidget):
             STRETCH,
         )
         self.model, self.proxy = (
-            ShelfModel(library),
+            ShelfModel(self, library),
             QSortFilterProxyModel(self, filterCaseSensitivity=Qt.CaseSensitivity.CaseInsensitive),
         )
         self.proxy.setSourceModel(self.model)
@@ -147,8 +145,10 @@ class StartPage(QWidget):
         layout.addWidget(scrolling(left), 1)
         layout.addLayout(right, 1)
         layout.setSpacing(28)
-        layout.setContentsMargins(28, 18, 28, 10)
-        self.setLayout(layout)
+        self.notices, self._findings = column(), list[Finding]()
+        page = column(self.notices, layout, grow=layout)
+        page.setContentsMargins(28, 18, 28, 10)
+        self.setLayout(page)
         self.use_library(library)
 
     def use_library(self, library: Library) -> None:
@@ -173,6 +173,23 @@ class StartPage(QWidget):
         refill(self.quick_variant, [(variant.name, variant.id) for variant in library.variants.values()])
         self._offer_classes()
         self.reload()
+
+    def show_findings(self, findings: list[Finding], manage: Callable[[], object]) -> bool:
+        """True if there is something new to tell."""
+        findings = [finding for finding in findings if finding.severity != Severity.NOTE]
+        if findings == self._findings:
+            return False
+        self._findings = findings
+        empty(self.notices)
+        if findings:
+            message, name = findings[0].message, Path(findings[0].file).name
+            text = message if message.startswith(name) else f"{name}: {message}"
+            if any(finding.message != message for finding in findings):
+                text += " There is more in the pack manager."
+            banner = Banner(text, {"Manage packs": manage, "OK": None})
+            banner.dismissed.connect(lambda: empty(self.notices))
+            self.notices.addWidget(banner)
+        return bool(findings)
 
     def edition_for(self, variant: str) -> str:
         editions = self._library.editions(self._library.game_of(self._library.variant(variant)))

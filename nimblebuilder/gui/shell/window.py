@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
-from PySide6.QtCore import QLocale, QUrl
+from PySide6.QtCore import QLocale, QTimer, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeySequence, QUndoGroup
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QTabBar, QTabWidget
 
@@ -18,24 +18,27 @@ from nimblebuilder.advice.fill import fill
 from nimblebuilder.builds.build import Build, SheetOptions
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import Opened, open_file
-from nimblebuilder.files import InputError
-from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.files import InputError, home, real_path
+from nimblebuilder.gui.documents.autosave import Autosave, clear_locks, recover_all
+from nimblebuilder.gui.documents.character import AUTOSAVES, Document
 from nimblebuilder.gui.documents.history import undo_actions
 from nimblebuilder.gui.documents.pictures import PICTURES, set_portrait
-from nimblebuilder.gui.documents.shelf import characters_folder, is_example, note_recent, unused_path
+from nimblebuilder.gui.documents.shelf import characters_folder, is_example, note_recent
 from nimblebuilder.gui.editor.packs import Packs
-from nimblebuilder.gui.shell import output, recovery
+from nimblebuilder.gui.shell import output, recovery, saving
 from nimblebuilder.gui.shell.menus import SEPARATOR, Command, MenuItem, Menus, recent_menu, theme_actions
 from nimblebuilder.gui.shell.start import StartPage
 from nimblebuilder.gui.widgets import theme
-from nimblebuilder.gui.widgets.controls import literal, named
+from nimblebuilder.gui.widgets.controls import literal, named, take_typing
 from nimblebuilder.gui.widgets.dialogs import ask, choose_files, dropped, explaining, show_lists
-from nimblebuilder.gui.widgets.settings import settings
+from nimblebuilder.gui.widgets.settings import mend_settings, settings, stored_bytes
 from nimblebuilder.model.variant import StepPage
 from nimblebuilder.model.words import Kind
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import is_pack
 from nimblebuilder.rules import resolve
+from nimblebuilder.storage.kinds import FileKind, kind_of_file
+from nimblebuilder.storage.litter import STALE_SECONDS
 
 if TYPE_CHECKING:  # these are imported when first used, so that the window opens sooner
     from nimblebuilder.gui.builder.view import BuilderView
@@ -46,6 +49,8 @@ class MainWindow(QMainWindow):
     def __init__(self, library: Library) -> None:
         super().__init__()
         self.setAcceptDrops(True)
+        clear_locks(home())
+        self._damage = mend_settings()
         self.packs = Packs(self, library)
         self.packs.changed.connect(self._use_packs)
         self._reporting = False
@@ -66,11 +71,10 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self.menuBar(), self._commands())
         self.statusBar().setSizeGripEnabled(False)
         self.resize(1280, 720)
-        if geometry := settings().value("geometry"):
+        if geometry := stored_bytes("geometry"):
             self.restoreGeometry(geometry)
         self._show_titles()
-        if library.findings:
-            self.say("Some installed packs have problems. See Packs, Manage packs.")
+        self._tell_of_packs()
 
     def _commands(self) -> dict[str, list[MenuItem]]:
         keys, on_character = QKeySequence.StandardKey, partial(Command, needs_character=True)
@@ -81,8 +85,9 @@ class MainWindow(QMainWindow):
                 recent_menu(self, self.open),
                 Command("&Import from Foundry VTT…", self.browse_actors, "Ctrl+I"),
                 SEPARATOR,
-                on_character("&Save", lambda: self.save(self.view), keys.Save),
-                on_character("Save &as…", lambda: self.save(self.view, rename=True), "Ctrl+Shift+S"),
+                on_character("&Save", lambda: saving.save(self.view), keys.Save),
+                on_character("Save &as…", lambda: saving.save(self.view, rename=True), "Ctrl+Shift+S"),
+                Command("Earlier &versions…", self.show_versions),
                 SEPARATOR,
                 on_character("&Export PDF…", self.export, "Ctrl+E"),
                 on_character("Export all open characters…", partial(self.export, everyone=True)),
@@ -162,7 +167,7 @@ class MainWindow(QMainWindow):
         document.changed.connect(self._show_titles)
         document.undo.cleanChanged.connect(self._show_titles)
         document.said.connect(self.say)
-        document.changed_on_disk.connect(partial(self._warn_of_disk, view))
+        document.changed_on_disk.connect(partial(saving.warn_of_disk, view, lambda: self.library))
         view.export_wanted.connect(self.export)
         self.tabs.setCurrentIndex(self.tabs.addTab(view, ""))
         self._show_notices(view)
@@ -211,9 +216,8 @@ class MainWindow(QMainWindow):
 
     def open(self, path: Path) -> None:
         """An example or a PDF opens as a new character, so that saving cannot overwrite it."""
-        from nimblebuilder.exchange.characters.foundry.actor import is_actor
 
-        if known := next((view for view in self.views if view.document.path == path.resolve()), None):
+        if known := next((view for view in self.views if view.document.path == real_path(path)), None):
             self.tabs.setCurrentWidget(known)
             return
         with explaining(self, "This file cannot be opened. It has not been changed."):
@@ -221,10 +225,10 @@ class MainWindow(QMainWindow):
                 if name := self.packs.install(path):
                     self.say(f"The pack {name} is installed.")
                 return
-            if is_actor(path):
+            if (kind := kind_of_file(path)) == FileKind.ACTOR:
                 self.import_actor(path)
                 return
-            own = path.suffix.lower() != ".pdf" and not is_example(path)
+            own = kind != FileKind.PDF and not is_example(path)
             for opened in open_file(path, self.library):
                 self.add(Document(opened, path if own else None))
             if own:
@@ -249,14 +253,24 @@ class MainWindow(QMainWindow):
         view.announce("import", f"Imported from Foundry: {counts}.", {"See the report": show, "OK": None})
 
     def recover(self) -> None:
-        documents, faults = recovery.recover(self.library)
-        for document in documents:
-            self.add(document).announce(
-                "recovered", "This unsaved work was recovered from the last time that the builder ran."
-            )
-        self.packs.recover()
-        if faults:
-            ask(self, "\n\n".join(faults))
+        """Bring back unsaved work, and say what was found damaged."""
+        faults = [self._damage, *recover_all(AUTOSAVES, self._bring_back), *self.packs.recover()]
+        recovery.clear_litter()
+        QTimer.singleShot((STALE_SECONDS + 1) * 1000, self, recovery.clear_litter)  # what was left only just now
+        if any(faults):
+            ask(self, "\n\n".join(filter(None, faults)))
+
+    def _bring_back(self, data: Any, file: Path) -> Autosave:
+        document = Document.recovered(data, file, self.library)
+        try:
+            view = self.add(document)
+        except Exception:
+            document.autosave.close()
+            raise
+        view.announce("recovered", "This unsaved work was recovered from the last time that the builder ran.")
+        if document.differs_on_disk():
+            document.changed_on_disk.emit()
+        return document.autosave
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped(event):
@@ -273,55 +287,29 @@ class MainWindow(QMainWindow):
 
     # Saving
 
-    def save(self, view: BuilderView, rename: bool = False) -> bool:
-        document, path = view.document, view.document.path
-        if path and not rename and document.differs_on_disk() and path.exists():
-            answers = ("Save as a new file", "Overwrite it", "Cancel")
-            answer = ask(self, f"{path.name} has changed on disk since you opened it.", answers=answers)
-            if answer == "Cancel":
-                return False
-            rename = answer == answers[0]
-        if path is None or rename:
-            path = next(
-                iter(
-                    choose_files(self, "Save the character", unused_path(document.title), "Characters (*.json)", "json")
-                ),
-                None,
-            )
-        if path:
-            with explaining(self, "The character could not be saved. It is still here, and the old file is whole."):
-                document.save(path)
-                note_recent(path)
-                for topic in ("disk", "recovered"):
-                    view.withdraw(topic)
-                self.say(f"Saved to {path}")
-                return True
-        return False
+    def show_versions(self) -> None:
+        from nimblebuilder.gui.shell.versions import VersionsDialog
 
-    def _warn_of_disk(self, view: BuilderView) -> None:
-        path = view.document.path
-        assert path
+        dialog = VersionsDialog(self, self.library, self.view.document.path if self.tabs.currentIndex() else None)
+        dialog.restored.connect(self._restored)
+        dialog.exec()
+        dialog.deleteLater()
 
-        def reload() -> None:
-            with explaining(self, "The file on disk cannot be opened. What is in the window is unchanged."):
-                view.document.accept_disk(open_file(path, self.library)[0].character)
-
-        if path.exists():
-            view.announce(
-                "disk",
-                f"{path.name} has been changed by another program.",
-                {"Load that version": reload, "Keep mine": view.document.undo.resetClean},
-            )
-        else:
-            view.document.undo.resetClean()
-            view.announce("disk", f"{path.name} is no longer on disk. Save to write it again.")
+    def _restored(self, path: Path) -> None:
+        if kind_of_file(path) == FileKind.CHARACTER:
+            for view in self.views:
+                if view.document.path == real_path(path):
+                    saving.load_from_disk(view, self.library)
+            self.open(path)
+        self.say(f"Restored {path}")
 
     def _may_close(self, view: BuilderView) -> bool:
+        take_typing()
         if not view.document.modified:
             return True
         self.tabs.setCurrentWidget(view)
         answer = ask(self, f"Save the changes to {view.document.title[:60]}?", answers=("Save", "Discard", "Cancel"))
-        return answer == "Discard" or (answer == "Save" and self.save(view))
+        return answer == "Discard" or (answer == "Save" and saving.save(view))
 
     def close_tab(self, index: int) -> None:
         if index > 0 and self._may_close(view := self.views[index - 1]):
@@ -352,7 +340,9 @@ class MainWindow(QMainWindow):
             ):
                 path, warnings = done
                 show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(path)))
-                view.announce("export", " ".join([f"Exported to {path}.", *warnings]), {"Open it": show, "OK": None})
+                view.announce(
+                    "export", " ".join([f"Exported to {path}.", *warnings]).strip(), {"Open it": show, "OK": None}
+                )
 
     def print_sheet(self) -> None:
         from nimblebuilder.gui.shell.printing import print_sheet
@@ -386,9 +376,14 @@ class MainWindow(QMainWindow):
 
         move_invention(self, self.view.document, self.packs)
 
+    def _tell_of_packs(self) -> None:
+        if self.start.show_findings(self.library.findings, self.manage_packs):
+            self.say("Some installed packs have problems. See Packs, Manage packs.")
+
     def _use_packs(self) -> None:
         """Each open character keeps a copy of what it used, so a pack that has gone or changed costs it nothing."""
         self.start.use_library(self.library)
+        self._tell_of_packs()
         for view in self.views:
             with suppress(InputError):  # it goes on with the packs that it had
                 view.document.use_library(self.library, build=with_homebrew(view.document.character))

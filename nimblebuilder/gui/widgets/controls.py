@@ -9,6 +9,10 @@ from typing import TypeVar
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
     QComboBox,
     QLabel,
     QLineEdit,
@@ -60,9 +64,22 @@ class Elided(QLabel):
         QPainter(self).drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
+def take_typing() -> None:
+    """A number box, or a table's cell, holds what is typed until the focus leaves it. Make it hand that over now."""
+    typing = QApplication.focusWidget()
+    view = typing.parentWidget() if typing else None
+    view = view.parentWidget() if view else None
+    if typing and isinstance(view, QAbstractItemView):
+        view.commitData(typing)
+        view.closeEditor(typing, QAbstractItemDelegate.EndEditHint.NoHint)
+    elif isinstance(typing, QAbstractSpinBox):
+        typing.interpretText()
+
+
 def button(text: str, clicked: Callable[[], object], role: str = "", name: str = "") -> QPushButton:
     made = named(QPushButton(literal(text)), name or text)
     made.setProperty("role", role)
+    made.clicked.connect(take_typing)
     made.clicked.connect(lambda: clicked())
     return made
 

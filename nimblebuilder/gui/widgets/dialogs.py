@@ -20,6 +20,9 @@ from PySide6.QtWidgets import (
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.widgets.controls import button, label, reader
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.storage.earlier import KEPT_DAYS
+
+OVERWRITING = f"What you overwrite is kept for {KEPT_DAYS} days, under File, Earlier versions."
 
 
 class Banner(QFrame):
@@ -41,8 +44,15 @@ class Banner(QFrame):
         self.setLayout(layout)
 
 
-def ask(parent: QWidget, text: str, detail: str = "", answers: tuple[str, ...] = ("OK",), warning: bool = True) -> str:
-    """The first answer is the default, and the last is what Escape gives."""
+def ask(
+    parent: QWidget,
+    text: str,
+    detail: str = "",
+    answers: tuple[str, ...] = ("OK",),
+    warning: bool = True,
+    default: str = "",
+) -> str:
+    """The first answer is the default unless another is named, and the last is what Escape gives."""
     box = QMessageBox(
         QMessageBox.Icon.Warning if warning else QMessageBox.Icon.NoIcon,
         "Nimble Builder",
@@ -51,7 +61,7 @@ def ask(parent: QWidget, text: str, detail: str = "", answers: tuple[str, ...] =
     )
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
-    box.setDefaultButton(buttons[0])
+    box.setDefaultButton(buttons[answers.index(default) if default else 0])
     box.setEscapeButton(buttons[-1])
     box.exec()
     clicked = box.clickedButton()
@@ -79,6 +89,8 @@ def explaining(parent: QWidget, what: str) -> Iterator[None]:
         yield
     except InputError as error:
         ask(parent, what, str(error))
+    except OSError as error:
+        ask(parent, what, f"{error.filename or 'The file'}: {error.strerror}")
 
 
 def dropped(event: QDropEvent) -> list[Path]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
+from functools import partial
 
 from PySide6.QtCore import QBuffer, QByteArray, QIODevice, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
@@ -14,12 +15,12 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.widgets.controls import button, label, named
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.worker import worker
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import Character, resolve
 
 PAD = 10
 ZOOMED = 900
-_WORKER = ThreadPoolExecutor(1, "preview")
 
 
 def page_images(pdf: bytes, width: int) -> list[QImage]:
@@ -69,13 +70,12 @@ class _Pages(QWidget):
 
 class Preview(QWidget):
     drawn = Signal()
-    _finished = Signal(object)
 
     def __init__(self, character: Callable[[], Character], title: str = "Your sheet") -> None:
         super().__init__(minimumWidth=240)
         self._character = character
         QPdfDocument(self)  # Qt shuts PDFium down when the last document goes, and each restart leaks memory
-        self._job: Future[tuple[list[QImage], list[str]]] | None = None
+        self._drawing = False
         self._stale, self._zoomed = True, False
         self.pages, self._area = _Pages(), named(QScrollArea(), "Preview")
         self._area.setProperty("role", "desk")
@@ -88,11 +88,10 @@ class Preview(QWidget):
         )
         self._timer = QTimer(self, singleShot=True, interval=1)
         self._timer.timeout.connect(self._start)
-        self._finished.connect(self._show, Qt.ConnectionType.QueuedConnection)
 
     @property
     def busy(self) -> bool:
-        return self._stale or self._job is not None
+        return self._stale or self._drawing
 
     def request(self) -> None:
         self._stale = True
@@ -107,22 +106,15 @@ class Preview(QWidget):
         )
 
     def _start(self) -> None:
-        if self._job is None and self._stale and self.isVisible():
+        if not self._drawing and self._stale and self.isVisible():
             self._stale = False
             character, width = self._character(), (self._width() - 2 * PAD) * self.devicePixelRatioF()
-            self._job = _WORKER.submit(
-                _draw, character.build, character.library, max(100, round(width * (1 if width > 800 else 1.5)))
-            )
-            self._job.add_done_callback(self._pass_on)
-
-    def _pass_on(self, job: object) -> None:
-        try:
-            self._finished.emit(job)
-        except RuntimeError:  # the character was closed meanwhile
-            return
+            pixels = max(100, round(width * (1 if width > 800 else 1.5)))
+            self._drawing = True
+            worker().run(partial(_draw, character.build, character.library, pixels), self, self._show)
 
     def _show(self, job: Future[tuple[list[QImage], list[str]]]) -> None:
-        self._job = None
+        self._drawing = False
         self.pages.images, warnings = job.result()
         text = " ".join(warnings)
         self.warning.setText(text if len(text) < 400 else text[:400] + "…")

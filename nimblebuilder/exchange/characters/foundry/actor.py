@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from nimblebuilder.exchange.characters.foundry.markup import plain_text
-from nimblebuilder.files import InputError, Json, bundled, read_json, top_fields
+from nimblebuilder.files import InputError, Json, bundled, read_json
 from nimblebuilder.notation.text import fold
 
 MAX_ITEMS = 1000
@@ -238,11 +238,6 @@ class Actor:
                 if item.id in picks.fields:
                     return max(0, min(20, Node(level).number))
         return 0
-
-
-def is_actor(path: Path) -> bool:
-    fields = top_fields(path)
-    return "variant" not in fields and "type" in fields and bool(fields & {"system", "data"})
 
 
 def read_actor(path: Path) -> Actor:

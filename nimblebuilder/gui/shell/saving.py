@@ -1,0 +1,60 @@
+"""Keep an open character and its file in step, asking before either takes the place of the other."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from nimblebuilder.editing.opening import open_file
+from nimblebuilder.gui.documents.shelf import note_recent, unused_path
+from nimblebuilder.gui.widgets.dialogs import OVERWRITING, ask, choose_files, explaining
+from nimblebuilder.packs.library import Library
+
+if TYPE_CHECKING:
+    from nimblebuilder.gui.builder.view import BuilderView
+
+
+def save(view: BuilderView, rename: bool = False) -> bool:
+    document, path = view.document, view.document.path
+    if path and not rename and document.differs_on_disk() and os.path.exists(path):
+        answers = ("Save as a new file", "Overwrite it", "Cancel")
+        answer = ask(view, f"{path.name} may have changed on disk since you began these edits.", OVERWRITING, answers)
+        if answer == "Cancel":
+            return False
+        rename = answer == answers[0]
+    if path is None or rename:
+        chosen = choose_files(view, "Save the character", unused_path(document.title), "Characters (*.json)", "json")
+        path = chosen[0] if chosen else None
+    if path:
+        with explaining(view, "The character could not be saved. It is still here, and the old file is whole."):
+            warning = document.save(path)
+            note_recent(path)
+            for topic in ("disk", "recovered"):
+                view.withdraw(topic)
+            document.said.emit(f"Saved to {path}. {warning}" if warning else f"Saved to {path}")
+            return True
+    return False
+
+
+def load_from_disk(view: BuilderView, library: Library) -> None:
+    """Undo brings back what was in the window."""
+    assert view.document.path
+    with explaining(view, "The file on disk cannot be opened. What is in the window is unchanged."):
+        view.document.accept_disk(open_file(view.document.path, library)[0].character)
+        for topic in ("disk", "recovered"):
+            view.withdraw(topic)
+
+
+def warn_of_disk(view: BuilderView, library: Callable[[], Library]) -> None:
+    path = view.document.path
+    assert path
+    if os.path.exists(path):
+        answers = {
+            "Load that version": lambda: load_from_disk(view, library()),
+            "Keep mine": view.document.undo.resetClean,
+        }
+        view.announce("disk", f"{path.name} has been changed by another program.", {**answers})
+    else:
+        view.document.undo.resetClean()
+        view.announce("disk", f"{path.name} is no longer on disk. Save to write it again.")

@@ -1,0 +1,1 @@
+"""Writing the user's files so that nothing is lost."""
