@@ -73,10 +73,14 @@ def read_json(path: Path) -> Any:
     return parse_json(read_bytes(path), path)
 
 
+def count_values(data: bytes) -> int:
+    return sum(map(data.count, (b",", b"[", b"{")))
+
+
 @lru_cache(maxsize=1)  # a file is often looked at and then read; nothing changes what was parsed
 def parse_json(data: bytes, path: Path | str) -> Any:
     too_deep = InputError(f"is nested deeper than the limit of {MAX_DEPTH} levels", path)
-    if sum(map(data.count, (b",", b"[", b"{"))) > MAX_VALUES:
+    if count_values(data) > MAX_VALUES:
         raise InputError(f"holds more than the limit of {MAX_VALUES:,} values", path)
     try:
         value = json.loads(data, object_pairs_hook=_object, parse_constant=_number, parse_float=_number)
@@ -98,11 +102,6 @@ def parse_json(data: bytes, path: Path | str) -> Any:
         if not (layer := [child for box in boxes for child in box if type(child) in (dict, list)]):
             return value
     raise too_deep
-
-
-def reparse_json(data: bytes) -> Any:
-    """The same value, sooner, for bytes that `parse_json` has accepted before."""
-    return json.loads(data, parse_float=_number)
 
 
 def _cause(error: json.JSONDecodeError) -> str:

@@ -1,8 +1,11 @@
 import os
+import tempfile
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+_first_home = tempfile.TemporaryDirectory()  # for what is loaded while the tests are collected
+os.environ["NIMBLEBUILDER_HOME"] = _first_home.name
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("NIMBLEBUILDER_TEST_PLATFORM", "offscreen")
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)

@@ -13,6 +13,7 @@ from nimblebuilder.packs.pack import pack_from
 from nimblebuilder.packs.review import review
 from nimblebuilder.rules import resolve
 from tests.exchange.actors import wren
+from tests.exchange.books import NEW_SPELL
 from tests.helpers import LIBRARY, hero, named, names, write
 
 ROOT = Path(__file__).parent.parent
@@ -52,8 +53,9 @@ def test_the_character_example():
 
 def test_the_commands():
     write("actor.json", wren())
+    Path("spells.md").write_text(NEW_SPELL, encoding="utf-8")
     [text] = blocks("command-line", "sh")
-    assert [main(shlex.split(line)[1:]) for line in text.splitlines()] == [0] * 8
+    assert [main(shlex.split(line)[1:]) for line in text.splitlines()] == [0] * 9
 
 
 @pytest.mark.parametrize("pack", ["nimble", "six-seconds", "rules-light"])

@@ -41,7 +41,7 @@ def _fill(character: Character, rng: random.Random, step: str | None, choice: st
     def wanted(page: StepPage) -> bool:
         return choice is None and step in (None, variant.step_of(page))
 
-    classes = character.catalog.of_kind(Kind.CLASS) if variant.step_of(StepPage.CLASS) else []
+    classes = character.catalog.offered(Kind.CLASS) if variant.step_of(StepPage.CLASS) else []
     if wanted(StepPage.CLASS) and classes and not character.levels:
         character = resolve(editing.add_level(character, rng.choice(classes)), library)
     if wanted(StepPage.CLASS):

@@ -143,8 +143,8 @@ class ClassQuestion(Question):
     def options(self) -> list[Option]:
         character = self.character
         classes = [
-            *character.catalog.of_kind(Kind.CLASS),
-            *(e for e in character.build.invented if e.kind == Kind.CLASS),
+            *dict.fromkeys([*character.catalog.offered(Kind.CLASS), *character.class_levels]),
+            *(e for e in character.build.invented if e.kind == Kind.CLASS and e not in character.class_levels),
         ]
 
         def why_not(klass: Entry) -> str:
@@ -181,7 +181,7 @@ class ShopQuestion(Question):
 
     def options(self) -> list[Option]:
         own = [entry for entry in self.character.build.invented if entry.kind == Kind.ITEM]
-        return [Option(entry) for entry in (*self.character.catalog.of_kind(Kind.ITEM), *own)]
+        return [Option(entry) for entry in (*self.character.catalog.offered(Kind.ITEM), *own)]
 
     def pick(self, entry: Entry) -> Build:
         return editing.add_item(self.character, self.character.catalog.usable(entry))

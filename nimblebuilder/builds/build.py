@@ -97,6 +97,7 @@ class SheetOptions(_Part):
     reference: bool = False
     pinned: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
+    lines: Mapping[str, str] = field(default_factory=dict)  # the player's own summaries, by entry
 
 
 @dataclass(frozen=True, eq=False)

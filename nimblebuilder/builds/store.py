@@ -52,6 +52,8 @@ def build_from(data: Any, file: Path | str) -> Build:
 def _from_format_1(data: Json) -> Json:
     """Fields of the user's own make way for those that format 2 added. `rules.renamed` moves overrides to ids."""
     data = {"x-rolled" if name == "rolled" else name: value for name, value in data.items()}
+    if isinstance(data.get("sheet"), dict):
+        data["sheet"] = {"x-lines" if name == "lines" else name: value for name, value in data["sheet"].items()}
     if isinstance(data.get("invented"), list):
         data["invented"] = [from_format_1(e) if checked_entry(e, explain=False)[1] else e for e in data["invented"]]
     return data

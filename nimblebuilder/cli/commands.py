@@ -11,15 +11,16 @@ from pathlib import Path
 
 from nimblebuilder import editing
 from nimblebuilder.builds.store import write_build
-from nimblebuilder.cli.make import blank_character, make
-from nimblebuilder.cli.report import as_json
+from nimblebuilder.cli.make import blank_character, make, namesakes
+from nimblebuilder.cli.report import as_json, entry_as_json
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_file
 from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Severity, Stat
 from nimblebuilder.notation.dice import parse_dice
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.draft import Draft
+from nimblebuilder.packs.library import Library, built_in_packs
 from nimblebuilder.packs.pack import Finding, is_pack, read_pack
 from nimblebuilder.packs.review import review
 from nimblebuilder.play.odds import armors, targets
@@ -29,7 +30,7 @@ from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Problem
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.text import as_text
-from nimblebuilder.storage.kinds import FileKind
+from nimblebuilder.storage.kinds import FileKind, kind_of_file
 from nimblebuilder.storage.saving import save_file
 
 
@@ -70,6 +71,7 @@ def _warn(path: Path, *warnings: str) -> None:
 
 def run_new(args: Namespace) -> int:
     character = make(args, _library(args))
+    _tell(args.output, namesakes(args, character))
     _warn(args.output, write_build(with_homebrew(character), args.output))
     _tell(args.output, character.problems)
     return 0
@@ -142,10 +144,10 @@ def run_list(args: Namespace) -> int:
     library = _library(args)
     character = blank_character(library, args.variant, args.edition)
     entries: list[Entry] = (
-        list(library.variants.values()) if args.kind == Kind.VARIANT else character.catalog.of_kind(args.kind)
+        list(library.variants.values()) if args.kind == Kind.VARIANT else character.catalog.offered(args.kind)
     )
     entries.sort(key=lambda entry: entry.name.casefold())
-    rows = [{"id": e.id, "name": e.name, "summary": character.plain_summary(e), "pack": e.pack} for e in entries]
+    rows = [entry_as_json(entry, character) for entry in entries]
     if args.format == "json":
         _print_json(rows)
     else:
@@ -209,6 +211,29 @@ def run_import(args: Namespace) -> int:
     return 0
 
 
+def run_import_pack(args: Namespace) -> int:
+    from nimblebuilder.exchange.content.importer import import_content, save_imported
+    from nimblebuilder.exchange.content.sources import sources_in
+
+    path = args.output
+    if path.exists() and kind_of_file(path) == FileKind.PACK:
+        into = Draft.read(path)
+    else:
+        into = Draft.new(path.stem, [], [pack.id for pack in built_in_packs()])
+    imported = import_content(sources_in(args.paths), args.edition, into, book=args.book)
+    _warn(path, save_imported(imported.draft, path))
+    for fault in imported.harvest.faults:
+        print(fault, file=sys.stderr)
+    if args.format == "json":
+        _print_json(imported.as_json())
+    else:
+        for title, lines in imported.sections.items():
+            if lines and lines is not imported.harvest.faults:
+                print(f"{title}:", *lines, sep="\n  ")
+        print(f"{path}: {imported.headline}")
+    return 0
+
+
 RUN: dict[str, Callable[[Namespace], int]] = {
     "new": run_new,
     "show": run_show,
@@ -218,4 +243,5 @@ RUN: dict[str, Callable[[Namespace], int]] = {
     "odds": run_odds,
     "turn": run_turn,
     "import": run_import,
+    "import-pack": run_import_pack,
 }

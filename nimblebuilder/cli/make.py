@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import re
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from nimblebuilder import editing
@@ -15,11 +15,12 @@ from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Choose
 from nimblebuilder.model.variant import StepPage
-from nimblebuilder.model.words import ACTIVE_MODES, Kind
+from nimblebuilder.model.words import ACTIVE_MODES, Kind, Severity
+from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.catalog import matching, nearest, unknown_name
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import Character, resolve
-from nimblebuilder.rules.records import Choice
+from nimblebuilder.rules.records import Choice, Problem
 
 
 def blank_character(library: Library, variant_name: str, edition: str = "") -> Character:
@@ -57,6 +58,27 @@ def make(args: Namespace, library: Library) -> Character:
 
         character = after(replace(character.build, portrait=read_portrait(args.portrait)))
     return after(fill(character, rng)) if args.fill else character
+
+
+def namesakes(args: Namespace, character: Character) -> Iterator[Problem]:
+    """Says which was taken, for each name that several books use."""
+    names = [
+        args.ancestry,
+        args.background,
+        *(text.partition(":")[0] for text in args.classes),
+        *args.pick,
+        *args.equip,
+    ]
+    taken = [*(held.entry for held in character.holdings), *(item.entry for item in character.items)]
+    for name in filter(None, dict.fromkeys(names)):
+        for entry in matching(name, dict.fromkeys(taken))[:1]:
+            others = [
+                e for e in matching(name, character.catalog.offered(entry.kind)) if e.book not in ("", entry.book)
+            ]
+            if others:
+                rest = listed([f"{other.id} ({other.book})" for other in others[:8]])
+                origin = entry.book or character.library.packs[entry.pack].name
+                yield Problem(Severity.NOTE, f"{entry.name} is taken from {origin}. By id, there is also {rest}.")
 
 
 def _with_class(character: Character, text: str) -> Build:
@@ -110,6 +132,7 @@ def _offering(character: Character, name: str, choices: Sequence[Choice]) -> tup
         if matching(name, [option.entry])
         and (option.entry not in choice.picks or option.entry.repeatable or choice.rule.repeat)
     ]
+    offers.sort(key=lambda offer: character.catalog.precedence(offer[4]), reverse=True)
     best = min(offers, key=lambda offer: offer[:3], default=None)
     return (best[3], best[4], not best[0]) if best else None
 

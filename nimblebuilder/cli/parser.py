@@ -16,6 +16,7 @@ COMMANDS = {
     "odds": "exact Nimble odds for some dice",
     "turn": "cost a turn, such as: dagger dagger move",
     "import": "convert a character from Foundry VTT (dnd5e)",
+    "import-pack": "make a pack from Aurora XML, 5etools JSON, a spreadsheet or book text",
 }
 KINDS = (
     "ancestry",
@@ -37,7 +38,7 @@ def _word(text: str) -> str:
 
 
 def parser(command: str) -> ArgumentParser:
-    listing = "\n".join(f"  {name:8}{summary}" for name, summary in COMMANDS.items())
+    listing = "\n".join(f"  {name:13}{summary}" for name, summary in COMMANDS.items())
     made = ArgumentParser(
         prog=f"nimblebuilder {command}".strip(),
         description=COMMANDS.get(command, "With no command, open the builder."),
@@ -52,7 +53,7 @@ def parser(command: str) -> ArgumentParser:
     add("--pack", type=Path, action="append", default=[], metavar="PATH", help="load an extra pack; repeatable")
     if command in ("new", "list", "show", "export", "turn", "import"):
         add("--variant", default="", help="rules-light, nimble, six-seconds, classic, or one from a pack")
-    if command in ("new", "list"):
+    if command in ("new", "list", "import-pack"):
         add("--edition", type=_word, default="", help="2014 (the default) or 2024")
     match command:
         case "":
@@ -115,5 +116,10 @@ def parser(command: str) -> ArgumentParser:
             add("file", type=Path, metavar="FILE", help="an actor, as Foundry's Export Data writes it")
             add("-o", "--output", type=Path, required=True, metavar="FILE")
             add("--edition", type=_word, default="", help="2014 or 2024, if not the one that the file names")
+            formats("text", "json")
+        case "import-pack":
+            add("paths", type=Path, nargs="+", metavar="PATH", help="a file, a folder or a zip")
+            add("-o", "--output", type=Path, required=True, metavar="PACK", help="if it is there, it is updated")
+            add("--book", default="", metavar="NAME", help="for text and spreadsheets; else the file's name")
             formats("text", "json")
     return made

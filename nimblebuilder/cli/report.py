@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 from nimblebuilder.files import Json
-from nimblebuilder.model.words import Tag, UseStat
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kind, Tag, UseStat
+from nimblebuilder.notation.formula import fill
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Problem
 from nimblebuilder.rules.uses import Use
@@ -31,6 +35,18 @@ def _use(use: Use) -> Json:
         ),
         "summary": use.summary,
     }
+
+
+def entry_as_json(entry: Entry, character: Character) -> Json:
+    summary = character.plain_summary(entry)
+    row: Json = {"id": entry.id, "name": entry.name, "summary": summary, "pack": entry.pack}
+    row |= {"description": entry.description or summary, "book": entry.book or None}
+    if entry.kind == Kind.SPELL:
+        spell = entry.spell
+        dice = re.search(r"\d+d\d+", fill(str(spell.damage or ""), lambda _: 1))  # a cantrip's, as at level 1
+        row |= {"level": spell.level, "takes": str(spell.takes or "action"), "range": entry.in_words(spell.range or "")}
+        row |= {"save": spell.save, "damage": dice[0] if dice else None, "concentration": spell.needs_concentration}
+    return row
 
 
 def as_json(character: Character, problems: list[Problem]) -> Json:

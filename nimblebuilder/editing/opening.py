@@ -59,7 +59,8 @@ def open_build(build: Build, library: Library, path: Path, prefer_carried: Colle
             else:
                 message = f"The installed pack {installed.name} is used, and differs from the character's copy"
                 notices.append(Problem(Severity.WARNING, f"{message} in {listed(changed)}."))
-                if gone := [e for e in carried.entries if e.id not in _ids(installed)]:
+                still_there = _ids(installed)
+                if gone := [entry for entry in carried.entries if entry.id not in still_there]:
                     packs.append(installed.with_entries(gone))
     try:
         character = resolve(build, library.with_packs(packs) if packs else library)
@@ -76,9 +77,9 @@ def _shape_problems(build: Build, variant: Variant) -> list[Problem]:
 
 
 def _ids(pack: Pack) -> set[str]:
-    return {name for entry in pack.entries for name in (entry.id, *entry.former_ids)}
+    return {*pack.places, *(name for place in pack.index.moving for name in pack.entry_at(place).former_ids)}
 
 
 def _changes(carried: Pack, installed: Pack) -> list[str]:
-    current = {entry.id: entry.source for entry in installed.entries}
+    current = {data["id"]: data for data in installed.as_json(only=carried.places)["entries"]}
     return [entry.name for entry in carried.entries if current.get(entry.id) != entry.source]

@@ -26,6 +26,14 @@ class Advice(Struct, frozen=True, kw_only=True):
     picks: tuple[str, ...] = ()
 
 
+class Book(Struct, frozen=True, kw_only=True):
+    """Where imported entries came from. `published` is a date, as 2017-11-21."""
+
+    name: str
+    published: str = ""
+    playtest: bool = False
+
+
 class Recipe(Struct, frozen=True, kw_only=True):
     """What a magic item can be made from."""
 
@@ -102,6 +110,7 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     title: str = ""
     summary: str = ""
     description: str = ""
+    book: str = ""
     own_tags: tuple[str, ...] = field(default=(), name="tags")
     aliases: tuple[str, ...] = ()
     former_ids: tuple[str, ...] = ()

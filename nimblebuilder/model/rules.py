@@ -85,6 +85,7 @@ class Modify(Rule, frozen=True, kw_only=True, eq=False):
     set: Amount | None = None
     dice: DiceText | None = None
     convert: str | None = None
+    best_of: str = ""
     label: str = ""
 
     @property

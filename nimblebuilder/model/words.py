@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from nimblebuilder.notation.formula import stat_name
 
+SHORTENED = "†"  # ends a summary that leaves something out
 OWN = "own"  # the pack id of entries invented for one character
 
 

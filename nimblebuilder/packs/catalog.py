@@ -5,13 +5,12 @@ from __future__ import annotations
 import difflib
 import json
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from nimblebuilder.files import InputError, Json
-from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.entry import Book, Entry
 from nimblebuilder.model.rules import Modify, Rule
 from nimblebuilder.model.variant import Variant
 from nimblebuilder.model.words import LOCALS, USE_STATS, Family, Kind, Stat, Tag
@@ -22,34 +21,40 @@ from nimblebuilder.packs.pack import Pack
 from nimblebuilder.packs.parse import made_from, rules_from, standing_in, written_rules
 
 MAX_HINTS = 20
+_folded = lru_cache(maxsize=1000)(fold)
 
 _Rule = TypeVar("_Rule", bound=Rule)
 _Entry = TypeVar("_Entry", bound=Entry)
 
 
 class Catalog:
-    def __init__(self, packs: Sequence[Pack], reach: dict[str, list[str]]) -> None:
+    """An entry is read when it is first wanted. Until then it is a key, and a place in its pack."""
+
+    def __init__(self, packs: Sequence[Pack], reach: dict[str, list[str]], books_off: Set[str] = frozenset()) -> None:
         """`reach` lists, for each pack, itself and then all that it requires."""
         self.packs = {pack.id: pack for pack in packs}
-        self._reach = reach
+        self._in_order, self._reach, self._books_off = packs, reach, books_off
+        self._places: dict[str, tuple[int, int]] = {}  # which pack, and where in it
         self._by_key: dict[str, Entry] = {}
+        self._stand_ins: dict[str, Entry] = {}
         self._by_id: dict[str, str] = {}
+        self._by_tag: dict[str, list[str]] = {}
         self._moved: dict[str, str] = {}
         self.clashes: list[tuple[str, Entry, Entry]] = []  # a key, its first stand-in, and the one that took over
         self._hints: dict[tuple[str, str], str] = {}
-        self._by_kind: defaultdict[str, list[Entry]] = defaultdict(list)
         self._made: dict[str, Entry] = {}
         self._rules: dict[Entry, Sequence[Rule]] = {}
-        for pack in packs:
-            for entry in pack.entries:
-                self._add(entry)
-        self.entries = list(self._by_key.values())
-        for entry in self.entries:
-            self._by_kind[entry.kind].append(entry)
+        for number, pack in enumerate(packs):
+            moving = set(pack.index.moving)
+            for entry_id, place in pack.places.items():
+                key = f"{pack.id}:{entry_id}"
+                if not (place in moving and self._stands_in(pack.entry_at(place))):
+                    self._places[key] = number, place
+                self._by_id.setdefault(entry_id, key)
 
-    def _add(self, entry: Entry) -> None:
+    def _stands_in(self, entry: Entry) -> bool:
+        """Notes its former ids, and puts it in the place of the entry that it replaces, if there is one."""
         original = self.get(entry.replaces, entry.pack) if entry.replaces else None
-        self._by_id.setdefault(entry.id, entry.key)
         for former in entry.former_ids:
             self._moved[former if ":" in former else f"{entry.pack}:{former}"] = entry.key
         if original:
@@ -57,8 +62,18 @@ class Catalog:
             knowingly = original.pack != entry.pack and original.pack in self._reach.get(entry.pack, ())
             if original.replaces and not knowingly:
                 self.clashes.append((original.key, original, entry))
-            entry = standing_in(entry, original)
-        self._by_key[entry.key] = entry
+            self._by_key[original.key] = self._stand_ins[original.key] = standing_in(entry, original)
+        return original is not None
+
+    def _at(self, key: str) -> Entry:
+        if (entry := self._by_key.get(key)) is None:
+            number, place = self._places[key]
+            entry = self._by_key[key] = self._in_order[number].entry_at(place)
+        return entry
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return [*map(self._at, self._places)]
 
     def get(self, ref: str, pack: str = "") -> Entry | None:
         """By key; or by bare id, looking first in `pack` and what it requires."""
@@ -69,9 +84,11 @@ class Catalog:
             return self.make(magic, base) if magic and base and magic.gear.made_from else None
         keys = [ref] if ":" in ref else [*(f"{p}:{ref}" for p in self._reach.get(pack, ())), self._by_id.get(ref, "")]
         for key in keys:
+            if key in self._places:
+                return self._at(key)
             moved = self._moved.get(key, key)
-            if entry := self._by_key.get(key) or self._by_key.get(self._moved.get(moved, moved)):
-                return entry
+            if (moved := self._moved.get(moved, moved)) in self._places:
+                return self._at(moved)
         return None
 
     def make(self, magic: Entry, base: Entry) -> Entry:
@@ -91,13 +108,17 @@ class Catalog:
         """The entry itself or, if it has to be made from something, its usual form."""
         return next((self.make(entry, base) for base in self.bases(entry)), entry)
 
-    @cached_property
-    def _by_tag(self) -> dict[str, list[Entry]]:
-        index = defaultdict(list)
-        for entry in self.entries:
-            for tag in entry.tags:
-                index[tag].append(entry)
-        return dict(index)
+    def _tagged(self, tag: str) -> list[str]:
+        """Keys, in the order of the packs."""
+        if tag not in self._by_tag:
+            keys = {tag}
+            for pack in self._in_order:
+                ids = [*pack.places] if tag in pack.index.tagged else []
+                keys.update(f"{pack.id}:{name}" for name in (tag, *(ids[n] for n in pack.index.tagged.get(tag, ()))))
+            keys = (keys & self._places.keys()) - self._stand_ins.keys()
+            keys.update(key for key, entry in self._stand_ins.items() if tag in entry.tags)
+            self._by_tag[tag] = sorted(keys, key=self._places.__getitem__)
+        return self._by_tag[tag]
 
     @property
     def ids(self) -> Set[str]:
@@ -106,16 +127,27 @@ class Catalog:
     @property
     def tags(self) -> list[str]:
         """Those that group entries, and not those that name just one."""
-        return [tag for tag, entries in self._by_tag.items() if entries[0].key != tag and entries[0].id != tag]
+        return list(dict.fromkeys(tag for pack in self._in_order for tag in pack.index.tagged))
 
     def of_kind(self, kind: str) -> list[Entry]:
-        return list(self._by_kind.get(kind, ()))
+        return [entry for entry in map(self._at, self._tagged(kind)) if entry.kind == kind]
+
+    def is_on(self, entry: Entry) -> bool:
+        """False if its book is switched off. It is then not offered, but a character who has it keeps it."""
+        return not (self._books_off and entry.book and _folded(entry.book) in self._books_off)
+
+    def offered(self, kind: str) -> list[Entry]:
+        return [*filter(self.is_on, self.of_kind(kind))]
+
+    def book(self, entry: Entry) -> Book | None:
+        pack = self.packs.get(entry.pack)
+        return (pack and pack.books.get(entry.book)) or Book(name=entry.book) if entry.book else None
 
     def candidates(self, wanted: Filter, loose: Set[str] = frozenset()) -> Iterable[Entry]:
         """A short list that holds every match, even if the `loose` tags are later put on more entries."""
-        lists = [[self._by_tag.get(t, []) for t in sorted(term)] for term in wanted.wanted if term.isdisjoint(loose)]
-        shortest = min(lists, key=lambda found: sum(map(len, found)), default=[self.entries])
-        return dict.fromkeys(entry for found in shortest for entry in found)
+        lists = [[self._tagged(tag) for tag in sorted(term)] for term in wanted.wanted if term.isdisjoint(loose)]
+        shortest = min(lists, key=lambda found: sum(map(len, found))) if lists else [list(self._places)]
+        return dict.fromkeys(self._at(key) for found in shortest for key in found)
 
     def select(self, wanted: Filter) -> list[Entry]:
         return [entry for entry in self.candidates(wanted) if wanted.matches(entry.tags)]
@@ -154,17 +186,13 @@ class Catalog:
     def stat_names(self) -> frozenset[str]:
         """Every name that a formula may use."""
         names = {*LOCALS, *USE_STATS, *(Family.SLOTS.of(level) for level in range(1, 10))}
-        for entry in self.entries:
-            names.update(rule.stat for rule in self.rules_of(entry, Modify))
-            if isinstance(entry, Variant):
-                names.update(roll.stat for roll in entry.rolls)
-                names.update(entry.coins, [Stat.HP] if entry.hit_points else [])
-            elif entry.kind == Kind.CLASS:
-                names.add(Family.CLASS_LEVEL.of(entry.id))
-            elif entry.kind == Kind.ABILITY:
-                names |= {stat_name(entry.id), Family.SCORE.of(entry.id)}
-            elif pool := entry.progression.pool:
-                names |= {Family.POOL_SLOTS.of(pool), Family.CLASS_LEVEL.of(pool)}
+        for pack in self._in_order:
+            names.update(pack.index.stats)
+            for entry in map(pack.entry_at, pack.index.repeating):
+                names.update(rule.stat for rule in self.rules_of(entry, Modify))
+            for variant in pack.variants:
+                names.update((roll.stat for roll in variant.rolls), variant.coins)
+                names.update([Stat.HP] if variant.hit_points else [])
         return frozenset(names)
 
     def hint(self, name: str, sort: str) -> str:
@@ -187,8 +215,13 @@ class Catalog:
         if kind == Kind.ITEM and not matching(name, entries):
             entries = [self.make(magic, base) for magic in entries for base in self.bases(magic)] + entries
         if found := matching(name, entries):
-            return self.usable(found[-1])
+            return self.usable(max(reversed(found), key=self.precedence))
         raise unknown_name(kind, name, [entry.name for entry in entries])
+
+    def precedence(self, entry: Entry) -> tuple[bool, bool, bool, str]:
+        """Among entries of one name: one from no book, then the newest that is published and not playtest."""
+        book = self.book(entry)
+        return self.is_on(entry), book is None, not (book and book.playtest), book.published if book else ""
 
 
 def matching(name: str, entries: Iterable[_Entry]) -> list[_Entry]:

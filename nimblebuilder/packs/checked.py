@@ -1,50 +1,113 @@
-"""Remember which pack files were faultless, because checking a pack takes far longer than reading it."""
+"""Keep each pack as it was after checking, with its index: checking takes far longer than reading.
+
+A copy is named for the pack's bytes and place, so it is never out of date. It can be lost or damaged at no cost but
+time.
+"""
 
 from __future__ import annotations
 
 import hashlib
+import zlib
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
+import msgspec
+
 from nimblebuilder import __version__
-from nimblebuilder.files import InputError, bundled, parse_json, read_bytes, reparse_json, write_atomic
-from nimblebuilder.packs.pack import Pack, pack_from, read_pack, unchecked_pack
+from nimblebuilder.files import InputError, Json, bundled, make_folder, read_bytes, write_atomic
+from nimblebuilder.model.words import Kind
+from nimblebuilder.packs.index import Index
+from nimblebuilder.packs.pack import Finding, Pack, pack_files, read_built_in, read_pack
+
+
+class _Copy(msgspec.Struct):
+    head: Json
+    findings: list[Finding]
+    index: Index
+    ids: list[str]
+    files: list[str]
+    file_of: list[int]
+    entries: list[msgspec.Raw]
+
+
+class _CheckedPack(Pack):
+    """Its entries are decoded one by one, as they are wanted."""
+
+    def __init__(self, copy: _Copy, path: Path, built_in: bool) -> None:
+        super().__init__(copy.head, path, built_in=built_in)
+        self._copy, self.findings, self.index = copy, copy.findings, copy.index
+        self.places = {entry_id: place for place, entry_id in enumerate(copy.ids)}
+
+    @cached_property
+    def written(self) -> list[tuple[Json, str]]:
+        return [self.written_at(place) for place in self.places.values()]
+
+    def written_at(self, place: int) -> tuple[Json, str]:
+        return msgspec.msgpack.decode(self._copy.entries[place]), self._copy.files[self._copy.file_of[place]]
+
+    def _variant_places(self) -> list[int]:
+        return self.index.tagged.get(Kind.VARIANT, [])
 
 
 @cache
 def _standard() -> bytes:
     """What a pack is checked against. When that changes, every pack is checked afresh."""
     schemas = sorted((bundled("resources") / "schemas").iterdir())
-    return hashlib.sha256(b"".join([__version__.encode(), *map(Path.read_bytes, schemas)])).digest()
+    code = sorted(
+        file for part in ("packs", "model", "notation") for file in Path(__file__).parents[1].glob(f"{part}/*.py")
+    )
+    changed = [file.stat().st_mtime_ns for file in code]  # a clone changes without a new version number
+    return hashlib.sha256(b"".join([f"{__version__}{changed}".encode(), *map(Path.read_bytes, schemas)])).digest()
 
 
-class CheckedFiles:
-    """Digests, kept in a file that can be lost or damaged at no cost but time."""
+def _name_for(path: Path) -> str:
+    digest = hashlib.sha256(_standard())
+    for file in pack_files(path):
+        digest.update(bytes(file) + b"\0")
+        digest.update(read_bytes(file))
+    return digest.hexdigest()
 
-    def __init__(self, record: Path) -> None:
-        self._record = record
-        self._before: set[bytes] = set()
-        self._now: set[bytes] = set()
-        with suppress(InputError):
-            self._before = set(read_bytes(record).split())
+
+def _checksum(body: bytes | memoryview) -> bytes:
+    return zlib.crc32(body).to_bytes(4)
+
+
+def _packed(pack: Pack) -> bytes:
+    files = {file: number for number, file in enumerate(dict.fromkeys(file for _, file in pack.written))}
+    entries = [msgspec.Raw(msgspec.msgpack.encode(data)) for data, _ in pack.written]
+    file_of = [files[file] for _, file in pack.written]
+    body = msgspec.msgpack.encode(
+        _Copy(pack.head, pack.findings, pack.index, [*pack.places], [*files], file_of, entries)
+    )
+    return _checksum(body) + body
+
+
+class CheckedPacks:
+    def __init__(self, folder: Path, built_in: bool = False) -> None:
+        self._built_in = built_in
+        self._folder = folder
+        self._used: set[Path] = set()
 
     def read(self, path: Path) -> Pack:
-        if path.is_dir() or path.name.lower() == "pack.json":
+        if path.name.lower() == "pack.json":
             return read_pack(path)
-        raw = read_bytes(path)
-        digest = hashlib.sha256(_standard() + raw).hexdigest().encode()
-        if digest in self._before:
-            self._now.add(digest)
-            return unchecked_pack(reparse_json(raw), path)
-        written = parse_json(raw, path)
-        pack = pack_from(written, path)
-        if not pack.findings and pack.as_json() == written:
-            self._now.add(digest)
+        try:
+            copy = self._folder / _name_for(path)
+        except InputError:  # one of its files cannot be read, which is a finding
+            return read_pack(path)
+        self._used.add(copy)
+        with suppress(OSError, msgspec.DecodeError):
+            raw = memoryview(copy.read_bytes())
+            if raw[:4] == _checksum(raw[4:]):
+                return _CheckedPack(msgspec.msgpack.decode(raw[4:], type=_Copy), path, self._built_in)
+        pack = read_built_in(path) if self._built_in else read_pack(path)
+        with suppress(InputError, OverflowError, UnicodeError):
+            if copy.name == _name_for(path):  # it has not changed meanwhile
+                write_atomic(make_folder(self._folder) / copy.name, _packed(pack))
         return pack
 
-    def save(self) -> None:
-        """Files that were not read this time are forgotten."""
-        if self._now != self._before:
-            with suppress(InputError):
-                write_atomic(self._record, b"\n".join(sorted(self._now)))
+    def forget_others(self) -> None:
+        for copy in {*self._folder.glob("[!.]*")} - self._used:
+            with suppress(OSError):
+                copy.unlink()

@@ -79,9 +79,9 @@ def may_replace_twice(packs: Iterable[Pack]) -> list[Pack]:
     """A quick look, so that most libraries need no catalog to be built."""
     claims: dict[str, list[Pack]] = {}
     for pack in packs:
-        for data, _ in pack.written if not pack.built_in else ():
-            if "replaces" in data:
-                claims.setdefault(data["replaces"].rpartition(":")[2], []).append(pack)
+        for entry in map(pack.entry_at, pack.index.moving) if not pack.built_in else ():
+            if entry.replaces:
+                claims.setdefault(entry.replaces.rpartition(":")[2], []).append(pack)
     return list(dict.fromkeys(pack for rivals in claims.values() if len(rivals) > 1 for pack in rivals))
 
 

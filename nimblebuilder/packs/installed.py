@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from nimblebuilder.files import InputError, home, read_bytes, write_atomic
-from nimblebuilder.notation.text import numbered
-from nimblebuilder.packs.checked import CheckedFiles
+from nimblebuilder.notation.text import fold, numbered
+from nimblebuilder.packs.checked import CheckedPacks
 from nimblebuilder.packs.pack import Finding, Pack
 from nimblebuilder.storage.names import file_name
+
+_PACKS_OFF, _BOOKS_OFF = "disabled-packs.txt", "disabled-books.txt"
 
 
 @dataclass(frozen=True)
@@ -32,22 +35,32 @@ def packs_folder() -> Path:
     return home() / "packs"
 
 
-def _switched_off() -> list[str]:
-    """File names, so that a pack too broken to have an id can be switched off too."""
+def _switched_off(list_name: str) -> list[str]:
     with suppress(InputError):
-        return read_bytes(home() / "disabled-packs.txt").decode("utf-8-sig", "replace").splitlines()
+        return read_bytes(home() / list_name).decode("utf-8-sig", "replace").splitlines()
     return []
 
 
+def _switch(list_name: str, names: Collection[str], on: bool) -> None:
+    off = [name for name in _switched_off(list_name) if name not in names] + ([] if on else [*names])
+    write_atomic(home() / list_name, "".join(f"{name}\n" for name in off).encode(errors="replace"))
+
+
 def set_enabled(path: Path, enabled: bool) -> None:
-    names = [name for name in _switched_off() if name != path.name]
-    if not enabled:
-        names.append(path.name)
-    write_atomic(home() / "disabled-packs.txt", "".join(f"{name}\n" for name in names).encode(errors="replace"))
+    """By file name, so that a pack too broken to have an id can be switched off too."""
+    _switch(_PACKS_OFF, [path.name], enabled)
+
+
+def books_off() -> frozenset[str]:
+    return frozenset(map(fold, _switched_off(_BOOKS_OFF)))
+
+
+def switch_books(names: Collection[str], on: bool) -> None:
+    _switch(_BOOKS_OFF, [*map(fold, names)], on)
 
 
 def read_installed() -> list[Installed]:
-    found, off, checked = [], _switched_off(), CheckedFiles(home() / "checked-packs.txt")
+    found, off, checked = [], _switched_off(_PACKS_OFF), CheckedPacks(home() / "checked-packs")
     for path in sorted(packs_folder().glob("[!.]*")):
         if os.path.isdir(path) or (path.suffix.lower() == ".json" and os.path.isfile(path)):
             try:
@@ -57,7 +70,7 @@ def read_installed() -> list[Installed]:
             except OSError as error:
                 fault = Finding(str(path), "error", f"cannot be read ({error.strerror})")
                 found.append(Installed(path, path.name not in off, fault=fault))
-    checked.save()
+    checked.forget_others()
     return found
 
 

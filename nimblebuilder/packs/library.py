@@ -6,19 +6,23 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
-from nimblebuilder.files import bundled
+from nimblebuilder.files import bundled, home
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.variant import Variant
 from nimblebuilder.packs.catalog import Catalog, matching, unknown_name
+from nimblebuilder.packs.checked import CheckedPacks
 from nimblebuilder.packs.clashes import may_replace_twice, one_for_each_id, replaced_twice, same_variant_ids
-from nimblebuilder.packs.installed import Installed, read_installed
-from nimblebuilder.packs.pack import Finding, Pack, read_built_in, read_pack
+from nimblebuilder.packs.installed import Installed, books_off, read_installed
+from nimblebuilder.packs.pack import Finding, Pack, read_pack
 from nimblebuilder.packs.parse import variant_from
 
 
 @cache
 def built_in_packs() -> tuple[Pack, ...]:
-    return tuple(read_built_in(folder) for folder in sorted(bundled("content").iterdir()) if folder.is_dir())
+    copies = CheckedPacks(home() / "checked-packs" / "built-in", built_in=True)
+    packs = tuple(copies.read(folder) for folder in sorted(bundled("content").iterdir()) if folder.is_dir())
+    copies.forget_others()
+    return packs
 
 
 class Library:
@@ -30,10 +34,11 @@ class Library:
         installed: Sequence[Installed] = (),
         extra: Sequence[Pack] = (),
         clashes: Sequence[Finding] = (),
+        books_off: frozenset[str] = frozenset(),
     ) -> None:
         """Of two packs with one id, the later is used. `load` chooses among the user's."""
         self.packs = {pack.id: pack for pack in packs}
-        self.installed, self._extra = list(installed), extra
+        self.installed, self._extra, self.books_off = list(installed), extra, books_off
         self._findings = [*(each.fault for each in installed if each.fault and each.enabled), *clashes]
         self._findings += [finding for pack in self.packs.values() for finding in pack.findings]
         self._reach = {pack_id: self._required_by(pack_id) for pack_id in self.packs}
@@ -57,7 +62,7 @@ class Library:
     def _of(installed: Sequence[Installed], extra: Sequence[Pack]) -> Library:
         switched_on = [each.pack for each in installed if each.pack and each.enabled]
         packs, clashes = one_for_each_id(built_in_packs(), switched_on, extra)
-        return Library(packs, installed, extra, clashes)
+        return Library(packs, installed, extra, clashes, books_off())
 
     def reloaded(self) -> Library:
         """With the user's folder read again."""
@@ -77,7 +82,7 @@ class Library:
         return list(dict.fromkeys(found))
 
     def with_packs(self, packs: Iterable[Pack]) -> Library:
-        return Library([*self.packs.values(), *packs])
+        return Library([*self.packs.values(), *packs], books_off=self.books_off)
 
     def _required_by(self, pack_id: str) -> list[str]:
         found = [pack_id]
@@ -104,7 +109,7 @@ class Library:
         if (game, edition) not in self._catalogs:
             chosen = edition or next(iter(self.editions(game)), "")
             packs = [p for p in self._in_game(game) if chosen in (self.editions_of(p.id) or [chosen])]
-            self._catalogs[game, edition] = Catalog(packs, self._reach)
+            self._catalogs[game, edition] = Catalog(packs, self._reach, self.books_off)
         return self._catalogs[game, edition]
 
     @cached_property

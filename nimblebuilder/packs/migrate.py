@@ -7,8 +7,8 @@ from typing import Any
 
 from nimblebuilder.files import Json
 
-_NEW_IN_2 = ("header", "dice", "rolls")
-_NEW_IN_2_RULES = {"action": ("id", "of", "paid_from"), "resource": ("id", "shares")}
+_NEW_IN_2 = ("header", "dice", "rolls", "book")
+_NEW_IN_2_RULES = {"action": ("id", "of", "paid_from"), "resource": ("id", "shares"), "modify": ("best_of",)}
 
 
 def from_format_1(entry: Any) -> Any:
@@ -22,6 +22,10 @@ def from_format_1(entry: Any) -> Any:
     if "rules" in entry:
         moved["rules"] = [_rule(rule) if isinstance(rule, dict) else rule for rule in entry["rules"]]
     return moved
+
+
+def head_from_format_1(head: Json) -> Json:
+    return _set_aside(head, ("books",))
 
 
 def _rule(rule: Json) -> Json:

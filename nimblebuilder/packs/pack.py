@@ -13,11 +13,12 @@ import msgspec
 
 from nimblebuilder import schemas
 from nimblebuilder.files import InputError, Json, read_json, real_path
-from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.entry import Book, Entry
 from nimblebuilder.model.variant import Variant
-from nimblebuilder.model.words import OWN
+from nimblebuilder.model.words import OWN, Kind
+from nimblebuilder.packs.index import Index, index_of
 from nimblebuilder.packs.lint import syntax_faults
-from nimblebuilder.packs.migrate import from_format_1
+from nimblebuilder.packs.migrate import from_format_1, head_from_format_1
 from nimblebuilder.packs.parse import entry_from
 from nimblebuilder.schemas import Fault
 from nimblebuilder.storage.folders import finish_save
@@ -42,7 +43,9 @@ class Pack:
     def __init__(
         self, head: Json, path: Path, written: Iterable[tuple[Json, str]] = (), built_in: bool = False
     ) -> None:
-        self.head, self.path, self.written, self.built_in = head, path, list(written), built_in
+        self.head, self.path, self.built_in = head, path, built_in
+        self._written = list(written)
+        self._entries: dict[int, Entry] = {}
         self.findings: list[Finding] = []
         self.format: int = head.get("format", FORMAT)
         self.id: str = head["id"]
@@ -55,23 +58,58 @@ class Pack:
         self.edition: str = head.get("edition", "")
         self.requires: list[str] = head.get("requires", [])
 
+    @property
+    def written(self) -> list[tuple[Json, str]]:
+        return self._written
+
+    def written_at(self, place: int) -> tuple[Json, str]:
+        return self._written[place]
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Of each entry, by its id."""
+        return {data["id"]: place for place, (data, _) in enumerate(self.written)}
+
+    def entry_at(self, place: int) -> Entry:
+        """Read when first wanted, so that what is not used costs nothing."""
+        if place not in self._entries:
+            data, file = self.written_at(place)
+            self._entries[place] = entry_from(data, self.id, file)
+        return self._entries[place]
+
     @cached_property
     def entries(self) -> list[Entry]:
-        """Read when first wanted, so that the other edition costs nothing."""
-        return [entry_from(data, self.id, file) for data, file in self.written]
+        return [self.entry_at(place) for place in self.places.values()]
+
+    @cached_property
+    def index(self) -> Index:
+        return index_of(self.entries)
 
     @cached_property
     def variants(self) -> list[Variant]:
-        found = (entry_from(data, self.id, file) for data, file in self.written if data["kind"] == "variant")
+        found = map(self.entry_at, self._variant_places())
         return [variant for variant in found if isinstance(variant, Variant)]
+
+    def _variant_places(self) -> list[int]:
+        return [place for place, (data, _) in enumerate(self.written) if data["kind"] == Kind.VARIANT]
+
+    @cached_property
+    def books(self) -> dict[str, Book]:
+        """By name."""
+        return {book.name: book for book in msgspec.convert(self.head.get("books", []), list[Book])}
 
     def with_entries(self, entries: Iterable[Entry]) -> Pack:
         written = [*self.written, *((entry.source, entry.file) for entry in entries)]
         return Pack(self.head, self.path, written)
 
     def as_json(self, only: Collection[str] | None = None) -> Json:
-        """With every entry, or only those of these ids."""
-        return {**self.head, "entries": [data for data, _ in self.written if only is None or data["id"] in only]}
+        """With every entry, or only those of these ids and their books."""
+        if only is None:
+            return {**self.head, "entries": [data for data, _ in self.written]}
+        entries = [self.written_at(place)[0] for place in sorted(self.places[i] for i in only if i in self.places)]
+        named = {data.get("book") for data in entries}
+        books = {"books": [book for book in self.head["books"] if book["name"] in named]} if self.books else {}
+        return {**self.head, **books, "entries": entries}
 
 
 def read_built_in(folder: Path) -> Pack:
@@ -79,12 +117,6 @@ def read_built_in(folder: Path) -> Pack:
     head, *files = pack_files(folder)
     written = ((data, str(file)) for file in files for data in msgspec.json.decode(file.read_bytes())["entries"])
     return Pack(msgspec.json.decode(head.read_bytes()), folder, written, built_in=True)
-
-
-def unchecked_pack(data: Json, file: Path) -> Pack:
-    """For data that is known to be faultless and tidy."""
-    name, entries = str(file), data.pop("entries")
-    return Pack(data, file, ((entry, name) for entry in entries))
 
 
 def read_pack(path: Path) -> Pack:
@@ -142,6 +174,8 @@ def pack_from(data: Any, file: Path) -> Pack:
         raise InputError("is not a pack: it should hold one object in { }", file)
     head = schemas.tidy(data, schemas.load("pack#/$defs/head"), file)
     schemas.check_format(head, FORMAT, file)
+    if head.get("format") == 1 and not schemas.passes(head, "pack#/$defs/head"):
+        head = head_from_format_1(head)
     for fault in schemas.faults(head, "pack#/$defs/head"):
         raise InputError(fault.message, file, fault.place)
     if head["id"] == OWN:

@@ -33,7 +33,8 @@ class Offers:
         else:
             wanted = choice.rule.options
             invented = (entry for entry in self._state.build.invented if wanted.matches(entry.tags))
-            found = [*self._state.catalog.candidates(wanted, self._added_tags), *invented]
+            catalog = self._state.catalog
+            found = [*filter(catalog.is_on, catalog.candidates(wanted, self._added_tags)), *invented]
         entries = dict.fromkeys([*(entry for entry in found if self.offers(choice, entry)), *choice.picks])
         return [Option(entry, self.why_not(choice, entry)) for entry in entries]
 

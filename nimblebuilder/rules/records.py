@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Protocol
 
 from msgspec import Struct
@@ -16,8 +15,7 @@ from nimblebuilder.notation.timing import Recharge
 Order = tuple[int, ...]  # where something stands in the tree of rules, for listing it in a steady order
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Struct, frozen=True):
     """`step` and `choice` say where to mend it; `place` is its place in the file, if the file is at fault."""
 
     severity: Severity
@@ -138,8 +136,7 @@ class Carried(Struct, frozen=True, eq=False):
         return self.entry.gear.attunement and not self.attuned
 
 
-@dataclass(frozen=True)
-class Casting:
+class Casting(Struct, frozen=True):
     id: str
     name: str
     ability: str
@@ -151,8 +148,7 @@ class Casting:
         return self.progression.progression.slots_at(level) if self.progression else ()
 
 
-@dataclass(frozen=True)
-class Talent:
+class Talent(Struct, frozen=True):
     entry: Entry
     name: str
     summary: str
@@ -161,8 +157,7 @@ class Talent:
     folded: bool = False
 
 
-@dataclass(frozen=True)
-class Resource:
+class Resource(Struct, frozen=True):
     """Limited uses. `key` is that of the entry whose uses they are, and then the rule's id if it has one."""
 
     key: str
@@ -177,8 +172,7 @@ class Resource:
         return f"{self.key}/uses"
 
 
-@dataclass(frozen=True)
-class FirstRoll:
+class FirstRoll(Struct, frozen=True):
     """Dice that the variant has each new character roll. `total` is None until they have."""
 
     stat: str
@@ -187,8 +181,7 @@ class FirstRoll:
     total: int | None
 
 
-@dataclass(frozen=True)
-class Shown:
+class Shown(Struct, frozen=True):
     """What a "show" rule puts on the sheet."""
 
     panel: str

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from msgspec import structs
+from msgspec.structs import replace
 
 from nimblebuilder.model.effects import AN_ACTION, Effect, Weapon
 from nimblebuilder.model.rules import Action, ResourceRule

@@ -12,7 +12,7 @@ from simpleeval import SimpleEval
 
 from nimblebuilder.model.effects import Amount, DiceText
 from nimblebuilder.model.rules import Modify, Rule
-from nimblebuilder.model.words import CORE_KINDS, LOCALS, USE_STATS, USE_TAG, Family, Local, Tag, UseStat
+from nimblebuilder.model.words import CORE_KINDS, USE_STATS, USE_TAG, Family, Local, Tag, UseStat
 from nimblebuilder.notation.dice import Dice, DiceError, parse_dice
 from nimblebuilder.notation.formula import (
     MATHS,
@@ -148,7 +148,7 @@ class Stats:
         if name in USE_STATS:
             return (self.find(name, scope.subject) or 0) if scope.subject else 0
         value = self.find(name)
-        if value is None and name not in state.modifiers and name not in LOCALS | state.catalog.stat_names:
+        if value is None and name not in state.modifiers and name not in state.catalog.stat_names:
             state.report(f'{scope.held.entry.name}: a formula uses "{name}", which is not a stat.', scope.held.step)
         return value or 0
 
@@ -205,7 +205,7 @@ class Stats:
         """If there are `parts`, the explanation is put in them."""
         rules = list(self.active(self.state.modifiers.get(name, ()), subject))
         value = self._start(name, subject, rules, parts)
-        for rule, scope in rules:
+        for rule, scope in self._stacking(rules):
             if rule.add is not None:
                 for amount, terms in self._additions(name, rule, rule.add, scope, parts is not None):
                     value = (value or 0) + amount
@@ -225,6 +225,15 @@ class Stats:
         if value is not None and abs(value) > MAX_VALUE:
             return self._capped(value, self.label(name), rules[-1][1] if rules else self._scope)
         return value
+
+    def _stacking(self, rules: list[tuple[Modify, Scope]]) -> list[tuple[Modify, Scope]]:
+        """Of the additions that share a `best_of`, only the highest."""
+        rivals = [bound for bound in rules if bound[0].best_of]
+        if len(rivals) < 2:
+            return rules
+        rivals.sort(key=lambda bound: self.number(bound[0].add or 0, bound[1]))
+        best = {bound[0].best_of: bound for bound in rivals}
+        return [bound for bound in rules if best.get(bound[0].best_of, bound) is bound]
 
     def _capped(self, value: float, what: str, scope: Scope) -> int:
         message = f"{scope.held.entry.name}: {what} comes to more than the limit of ±{MAX_VALUE:,}, and is held there."

@@ -36,6 +36,8 @@ def reworded(stats: Stats, tags: Set[str], name: str = "", summary: str = "") ->
         name = rule.name or name
         summary = summary if rule.summary is None else rule.summary
         hidden = next((flag for flag in (rule.hide, rule.remove) if flag is not None), hidden)
+    if own_lines := stats.state.build.sheet.lines:
+        summary = next((line for key, line in own_lines.items() if key in tags and summary), summary)
     summary = " ".join(filter(None, [summary, *(rule.append for rule in rules)]))
     for rule in rules if summary else ():
         for phrase, wording in rule.phrases.items():

@@ -2,44 +2,40 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from functools import cached_property
 
+from msgspec import Struct, field
 
-@dataclass(frozen=True)
-class Words:
+
+class Words(Struct, frozen=True):
     """`style` is body, strong, quiet, note, label or big. The text is never markup."""
 
     text: str
     style: str = "body"
 
 
-@dataclass(frozen=True)
-class Pips:
+class Pips(Struct, frozen=True):
     """Circles to tick."""
 
     count: int
     name: str
 
 
-@dataclass(frozen=True)
-class Blank:
+class Blank(Struct, frozen=True):
     """A line to write on, `width` in ems."""
 
     name: str
     width: float = 3
 
 
-@dataclass(frozen=True)
-class Badge:
+class Badge(Struct, frozen=True):
     """A cost. `weight` is solid, outline, shaded or plain, so that costs differ in black and white."""
 
     text: str
     weight: str
 
 
-@dataclass(frozen=True)
-class Dot:
+class Dot(Struct, frozen=True):
     """0 untrained, 1 proficient, 2 expert."""
 
     level: int
@@ -52,8 +48,7 @@ Cell = tuple[Span, ...]
 FLAVOR, SLOW, UTILITY, PASSIVE, RULES, COMBAT, ESSENTIAL, PINNED = range(8)
 
 
-@dataclass(frozen=True, eq=False)
-class Row:
+class Row(Struct, frozen=True, eq=False, dict=True):
     """A row with one cell spans the table. `short` is its name alone."""
 
     cells: tuple[Cell, ...]
@@ -73,8 +68,7 @@ class Row:
         return self.cells[0] + self.after_first
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(Struct, frozen=True):
     """`share` is the most of the table's width that it may take; 0 means all that is left."""
 
     head: str = ""
@@ -82,8 +76,7 @@ class Column:
     align: str = "left"
 
 
-@dataclass(eq=False)
-class Block:
+class Block(Struct, eq=False):
     """`style` is tiles, lines, table, or one of three that can be packed closer on a full page.
 
     Those are prose (columns may run together), paragraphs (rows may too) and roster (may stand in two halves).
@@ -99,8 +92,7 @@ class Block:
     movable: bool = False
 
 
-@dataclass(frozen=True)
-class Vital:
+class Vital(Struct, frozen=True):
     """`style` is number, write-in, pips or track."""
 
     label: str
@@ -109,8 +101,7 @@ class Vital:
     count: int = 0
 
 
-@dataclass
-class Sheet:
+class Sheet(Struct):
     name: str
     subtitle: str
     blanks: list[str]  # what to write in, where there is no subtitle

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.variant import PanelType
-from nimblebuilder.model.words import Area, Family, Kind, Severity, Stat
+from nimblebuilder.model.words import SHORTENED, Area, Family, Kind, Severity, Stat
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Shown
 from nimblebuilder.sheet import blocks as b
@@ -105,6 +105,9 @@ def _footer(character: Character, blank: bool) -> str:
     used = {character.variant.pack, *(held.entry.pack for held in character.holdings)}
     packs = [pack for pack in character.catalog.packs.values() if pack.id in used or pack.game]
     notes = [pack.footer[:200] for pack in packs if pack.footer][:6]
+    entries = (*(held.entry for held in character.holdings), *(item.entry for item in character.items))
+    if not blank and any(entry.summary.endswith(SHORTENED) for entry in entries):
+        notes.insert(0, f"{SHORTENED} Shortened: the reference pages have the full text.")
     if character.build.overrides:
         notes.insert(0, "* Set by hand.")
     if not blank and (count := sum(problem.severity == Severity.ERROR for problem in character.problems)):

@@ -87,9 +87,14 @@ def test_check(run):
 
 def test_list(run):
     write("p.json", pack_data(entry("charm", "item", summary="+{proficiency} AC.")))
-    assert {"id": "charm", "name": "Charm", "summary": "+[proficiency] AC.", "pack": "ours"} in run(
-        "--pack p.json list item --format json"
-    )
+    assert {
+        "id": "charm",
+        "name": "Charm",
+        "summary": "+[proficiency] AC.",
+        "pack": "ours",
+        "description": "+[proficiency] AC.",
+        "book": None,
+    } in run("--pack p.json list item --format json")
     assert len(run("list spell --variant classic --edition 2014 --format json")) == 319
     assert len(run("list CLASS --variant rules-light").splitlines()) == 12
 

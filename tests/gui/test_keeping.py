@@ -124,3 +124,24 @@ def test_closing_a_character_while_its_preview_is_drawn(grudge, qtbot):
     keys(grudge.window, "Ctrl+W")
     qtbot.waitUntil(gc.isenabled, timeout=60_000)
     assert not grudge.window.views
+
+
+def test_the_level_banner_goes_when_another_version_is_loaded(player, qtbot):
+    player.start("classic")
+    player.choose("Class", "Fighter")
+    player.save("hero.json")
+    first = Path("hero.json").read_bytes()
+    keys(player.window, "Ctrl+L")
+    assert "level" in player.view.banners
+    Path("hero.json").write_bytes(first + b" ")
+    qtbot.waitUntil(lambda: "disk" in player.view.banners and player.view.banners["disk"].isVisible())
+    press(player.view, "Load that version")
+    assert (player.character.level, [*player.view.banners]) == (1, [])
+
+
+def test_undo_works_from_the_search_box(player):
+    player.start("classic")
+    player.choose("Class", "Fighter")
+    player.go("Ancestry").search.setFocus()
+    keys(player.window, "Ctrl+Z")
+    assert not player.character.build.levels

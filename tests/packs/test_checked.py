@@ -15,8 +15,8 @@ def file(home):
 
 @pytest.fixture
 def checks(monkeypatch):
-    made, check = [], checked.pack_from
-    monkeypatch.setattr(checked, "pack_from", lambda data, path: made.append(path) or check(data, path))
+    made, check = [], checked.read_pack
+    monkeypatch.setattr(checked, "read_pack", lambda path: made.append(path) or check(path))
     return made
 
 
@@ -58,13 +58,32 @@ def test_another_release_checks_afresh(file, checks, monkeypatch):
     assert checks == [file, file]
 
 
-@pytest.mark.parametrize("spoil", [lambda path: path.write_bytes(b"\xff\x00 junk"), lambda path: path.mkdir()])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda path: path.write_bytes(b"\xff\x00 junk"),
+        lambda path: path.write_bytes(path.read_bytes().replace(b"speed", b"sneed")),
+    ],
+)
 def test_a_spoilt_record_does_no_harm(file, home, spoil):
     write(file, pack_data(GOOD))
-    spoil(home / "checked-packs.txt")
+    load()
+    [copy] = (home / "checked-packs").iterdir()
+    spoil(copy)
     assert [load()[2][0][3] for _ in range(2)] == [GOOD, GOOD]
 
 
 def test_a_whole_number_written_with_a_point_stays_whole(file):
     write(file, pack_data(GOOD | {"weight": 2.0}))
     assert [repr(load()[2][0][3]["weight"]) for _ in range(2)] == ["2", "2"]
+
+
+def test_a_folder_is_checked_once_and_again_when_any_file_changes(home, checks):
+    (folder := home / "packs" / "ours").mkdir(parents=True)
+    write(folder / "pack.json", pack_data())
+    write(folder / "items.json", {"entries": [GOOD]})
+    assert load() == load()
+    write(folder / "items.json", {"entries": [GOOD | {"name": "Lamp"}]})
+    assert load()[2][0][3]["name"] == "Lamp"
+    assert checks == [folder, folder]
+    assert len([*(home / "checked-packs").iterdir()]) == 1

@@ -26,6 +26,7 @@ def _facts(character: Character, entry: Entry, after: Character) -> str:
         entry.spell.duration,
         entry.spell.is_ritual and "ritual",
         entry.hit_die and f"hit die d{entry.hit_die}",
+        (weapon := entry.gear.weapon) and not entry.summary and entry.in_words(f"{weapon.damage or 0} damage"),
         entry.gear.rarity,
         entry.gear.attunement and "needs attunement",
         entry.gear.price,

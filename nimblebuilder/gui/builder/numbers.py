@@ -12,7 +12,8 @@ from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, label, search_box, spin
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
-from nimblebuilder.model.words import Family, Tag, UseStat
+from nimblebuilder.model.variant import StepPage
+from nimblebuilder.model.words import Family, Local, Tag, UseStat
 from nimblebuilder.rules import Character
 
 _OF_A_USE = {
@@ -45,6 +46,8 @@ def all_numbers(character: Character) -> list[Number]:
     """Helper stats that stand at 0 are left out."""
     first = [*character.variant.headline, *(row.stat for row in character.shown)]
     overrides, known = character.build.overrides, character.numbers
+    if not character.variant.step_of(StepPage.CLASS):
+        known = {name: value for name, value in known.items() if name != Local.LEVEL}
     plain = [
         name
         for name, value in known.items()

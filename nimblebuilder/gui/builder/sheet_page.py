@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
+from nimblebuilder.exchange.summary import as_template
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.models.steps import Section
@@ -16,6 +17,7 @@ from nimblebuilder.gui.widgets.controls import combo, label, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.words import Kind
 
+MAX_LINE = 1000
 _PAPERS = [("US Letter", "letter"), ("A4", "a4")]
 _STYLES = [("Color", "color"), ("Ink-saving", "ink-saving")]
 
@@ -27,11 +29,12 @@ class SheetPage(Page):
         self.look = combo("Style", _STYLES, lambda: self._set(style=self.look.currentData()))
         self.reference = QCheckBox("Add reference pages")
         self.reference.clicked.connect(lambda on: self._set(reference=on))
-        self.model = TableModel(self, ["Entry", "Kind", "Pin", "Hide"])
-        self.view = table_view("Entries on the sheet", self.model, [0, 10, 5, 5])
+        self.model = TableModel(self, ["Entry", "Line on the sheet", "Pin", "Hide"])
+        self.view = table_view("Entries on the sheet", self.model, [20, 0, 4, 5])
         hint = label(
             "A full page shortens its least-used entries to names. "
-            "Pinned entries keep their text; hidden ones are not printed.",
+            "Pinned entries keep their text; hidden ones are not printed. "
+            "Double-click a line to rewrite it, and empty it to get the first one back.",
             "quiet",
             wrap=True,
         )
@@ -42,24 +45,31 @@ class SheetPage(Page):
         refill(self.paper, _PAPERS, own.paper)
         refill(self.look, _STYLES, own.style)
         self.reference.setChecked(own.reference)
-        entries = [talent.entry for talent in character.talents] + [use.entry for use in character.spells]
-        entries += (
-            [item.entry for item in character.items] + character.held(Kind.ANCESTRY) + character.held(Kind.BACKGROUND)
-        )
+        summaries = {talent.entry: talent.summary for talent in character.talents}
+        summaries |= {use.entry: use.summary for use in character.spells}
+        origins = (*character.held(Kind.ANCESTRY), *character.held(Kind.BACKGROUND))
+        for entry in (*(item.entry for item in character.items), *origins):
+            held = character.sources(entry)
+            summaries[entry] = character.summary(held[0]) if held else character.plain_summary(entry)
         lines = []
-        for entry in dict.fromkeys(entries):
+        for entry, summary in summaries.items():
             ticks = [
                 TableCell(checked=entry.key in own.pinned, change=partial(self._pin, entry.key)),
                 TableCell(checked=entry.key in own.hidden, change=partial(self._hide, entry.key)),
             ]
-            lines.append(
-                TableRow(entry, [TableCell(entry.name), TableCell(entry.kind.capitalize(), color="quiet"), *ticks])
-            )
+            rewrite = partial(self._rewrite, entry.key, summary) if summary else None
+            line = TableCell(summary, color="" if entry.key in own.lines else "quiet", change=rewrite)
+            lines.append(TableRow(entry, [TableCell(entry.name), line, *ticks]))
         self.model.show(lines)
 
     def _set(self, **changes: Any) -> None:
         build = self.character.build
         self.document.edit("Change the sheet", replace(build, sheet=replace(build.sheet, **changes)))
+
+    def _rewrite(self, key: str, before: str, line: str) -> None:
+        others = {other: text for other, text in self.character.build.sheet.lines.items() if other != key}
+        if line != before:
+            self._set(lines={**others, key: as_template(line.strip()[:MAX_LINE])} if line.strip() else others)
 
     def _pin(self, key: str, on: bool) -> None:
         own = self.character.build.sheet

@@ -80,11 +80,12 @@ class BuilderView(QWidget):
         layout = column(self._make_header(), self._notices, self.splitter, grow=self.splitter)
         layout.setContentsMargins(10, 8, 10, 0)
         self.setLayout(layout)
-        self._leveled_at = 0
-        document.undo.indexChanged.connect(self._level_settled)
+        self._leveled_to: list[str] = []
+        document.changed.connect(self._level_settled)
         document.changed.connect(self.refresh)
         self.refresh()
-        self.next_open()
+        if not self.section.errors:
+            self.next_open()
 
     def _make_header(self) -> QWidget:
         document = self.document
@@ -277,7 +278,7 @@ class BuilderView(QWidget):
             {"Take another class instead": self._multiclass} if after.variant.multiclass else {}
         )
         self.announce("level", f"{after.classes()}. {gains}.".replace(". .", "."), {**other, "OK": None})
-        self._leveled_at = self.document.undo.index()
+        self._leveled_to = [level.klass for level in after.build.levels]
         self.go(
             next(
                 (section.key for section in self.model.sections if section.errors and set(section.problems) - had),
@@ -286,8 +287,9 @@ class BuilderView(QWidget):
             focus=True,
         )
 
-    def _level_settled(self, index: int) -> None:
-        if index < self._leveled_at:
+    def _level_settled(self) -> None:
+        """The banner's button takes back the last level, so it goes as soon as that is another."""
+        if [level.klass for level in self.document.build.levels] != self._leveled_to:
             self.withdraw("level")
 
     def _multiclass(self) -> None:

@@ -42,7 +42,7 @@ class JsonTab(QWidget):
             if not isinstance(data, dict):
                 raise InputError("it should be one object in { }")
         except InputError as error:
-            self.fault.setText(f"Not taken yet: {error}. The forms keep the last sound version.")
+            self.fault.setText(f"Not taken yet: {error}. The entry stays as it last was without a fault.")
             self.discard.show()
             return None
         self.fault.clear()

@@ -117,7 +117,9 @@ class PackManager(QDialog):
         parts = [heading(each.name)]
         if pack := each.pack:
             needs = [self._packs.library.packs[p].name if p in self._packs.library.packs else p for p in pack.requires]
-            facts = f"{len(pack.entries):,} entries." + (f" Builds on {listed(needs)}." if needs else "")
+            facts = ("One entry." if len(pack.places) == 1 else f"{len(pack.places):,} entries.") + (
+                f" Builds on {listed(needs)}." if needs else ""
+            )
             parts += [paragraph(pack.summary), paragraph(facts), paragraph(pack.credit, "quiet")]
             parts += [heading("Used by"), paragraph(listed(users(pack)) or "None of your saved characters.")]
         if found:

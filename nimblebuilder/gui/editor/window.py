@@ -142,7 +142,8 @@ class PackEditor(QMainWindow):
         self.settle()
 
     def _show_title(self) -> None:
-        self.setWindowTitle(f"{self.name}{' •' if self.document.modified else ''} – Pack editor")
+        file = f" ({self.document.path.name})" if self.document.path else ""
+        self.setWindowTitle(f"{self.name}{file}{' •' if self.document.modified else ''} – Pack editor")
         self.save_button.setEnabled(self.document.modified)
         self.title.setText(field_of(self.data, "name") or "Unnamed")
 

@@ -28,7 +28,13 @@ def spell_level(entry: Entry) -> str:
 
 
 def source(character: Character, entry: Entry) -> str:
-    return "Your own" if entry.pack == OWN else character.library.packs[entry.pack].name
+    return "Your own" if entry.pack == OWN else entry.book or character.library.packs[entry.pack].name
+
+
+def _initials(book: str) -> str:
+    """Such as "VGtM", to tell apart options of one name."""
+    words = book.split()
+    return book if len(book) < 16 else "".join(word if word[-1] in ")0123456789" else word[0] for word in words)
 
 
 def facets(character: Character) -> dict[str, Callable[[Entry], list[str]]]:
@@ -73,6 +79,7 @@ class OptionModel(QAbstractListModel):
         self.options: list[Option] = []
         self.names: list[str] = []
         self._picked: Counter[str] = Counter()
+        self._namesakes: Counter[str] = Counter()
 
     def show(self, question: Question) -> bool:
         """True if the list itself is new, and not only what is picked."""
@@ -85,6 +92,7 @@ class OptionModel(QAbstractListModel):
             self.beginResetModel()
             self.__dict__.pop("haystacks", None)
             self.names = [option.entry.name.casefold() for option in options]
+            self._namesakes = Counter(self.names)
         self.question, self.options = question, options
         self._picked = Counter(entry.key.partition("+")[0] for entry in question.picks)
         if fresh:
@@ -121,6 +129,8 @@ class OptionModel(QAbstractListModel):
             or entry.gear.rarity
             or ("yours" if entry.pack == OWN else "")
         )
+        if self._namesakes[self.names[index.row()]] > 1 and entry.book:
+            aside = _initials(entry.book)
         mark = ("radio" if self.question.count == 1 else "check") + ("-on" if times else "")
         tone = ("bad" if times else "quiet") if option.why_not else ""
         return Card(entry.name + (f" ×{times}" if times > 1 else ""), words, aside, mark, tone)

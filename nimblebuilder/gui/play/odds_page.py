@@ -112,7 +112,7 @@ class OddsPage(_RollingPage):
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Attacks", [0, 13, 6, 6, 7, 7, 7])
         self.chart = Chart()
-        top = row(self.stacks, label("Exact odds for one swing, beam or ray.", "quiet"), STRETCH, self.roll)
+        top = row(self.stacks, label("Exact odds for one attack.", "quiet"), STRETCH, self.roll)
         self.setLayout(column(top, self.view, self.chart, self.tray, grow=self.view))
 
     def refresh(self, section: Section) -> None:

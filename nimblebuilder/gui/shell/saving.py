@@ -54,7 +54,8 @@ def warn_of_disk(view: BuilderView, library: Callable[[], Library]) -> None:
             "Load that version": lambda: load_from_disk(view, library()),
             "Keep mine": view.document.undo.resetClean,
         }
-        view.announce("disk", f"{path.name} has been changed by another program.", {**answers})
+        text = f"{path.name} has been changed by another program."
+        view.announce("disk", text, {**answers, "Keep both…": lambda: save(view, rename=True)})
     else:
         view.document.undo.resetClean()
         view.announce("disk", f"{path.name} is no longer on disk. Save to write it again.")

@@ -202,7 +202,7 @@ class StartPage(QWidget):
             self._library.game_of(self._library.variant(variant)), self.edition_for(variant)
         )
         refill(
-            self.quick_class, [("Any class", ""), *((klass.name, klass.key) for klass in catalog.of_kind(Kind.CLASS))]
+            self.quick_class, [("Any class", ""), *((klass.name, klass.key) for klass in catalog.offered(Kind.CLASS))]
         )
         for box in (self.quick_class, self.quick_level):
             box.setEnabled(self.quick_class.count() > 1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -18,6 +19,7 @@ from nimblebuilder.advice.fill import fill
 from nimblebuilder.builds.build import Build, SheetOptions
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import Opened, open_file
+from nimblebuilder.exchange.content.sources import is_content
 from nimblebuilder.files import InputError, home, real_path
 from nimblebuilder.gui.documents.autosave import Autosave, clear_locks, recover_all
 from nimblebuilder.gui.documents.character import AUTOSAVES, Document
@@ -112,9 +114,12 @@ class MainWindow(QMainWindow):
                 on_character("&Odds and rolls", lambda: self.view.go("odds", focus=True), "Ctrl+D"),
             ],
             "&Packs": [
+                Command("&Import content…", self.import_content, "Ctrl+Shift+I"),
+                Command("&Books…", self.show_books),
+                SEPARATOR,
                 Command("&Manage packs…", self.manage_packs, "Ctrl+K"),
                 Command("&New pack…", lambda: self.manager.new_pack()),
-                on_character("Move an &invented entry into a pack…", self.move_invention),
+                on_character("Move an in&vented entry into a pack…", self.move_invention),
             ],
             "&View": [*theme_actions(self, self.set_theme)],
             "&Help": [Command("&About Nimble Builder", self.about)],
@@ -196,7 +201,7 @@ class MainWindow(QMainWindow):
             build = replace(build, sheet=SheetOptions(paper="a4"))
         document = Document(Opened(resolve(build, self.library)))
         if level:
-            classes = document.character.catalog.of_kind(Kind.CLASS)
+            classes = document.character.catalog.offered(Kind.CLASS)
             if classes and document.character.variant.step_of(StepPage.CLASS):
                 taken = klass or document.rng.choice(classes).key
                 build = build.with_levels(*[taken] * min(level, document.character.max_level))
@@ -278,12 +283,17 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.acceptProposedAction()
+        content = []
         for path in dropped(event):
             if path.suffix.lower() in PICTURES and self.tabs.currentWidget() in self.views:
                 with explaining(self, "That picture cannot be used."):
                     set_portrait(self.view.document, path)
+            elif is_content(path):
+                content.append(path)
             else:
                 self.open(path)
+        if content:
+            self.import_content(content)
 
     # Saving
 
@@ -370,6 +380,22 @@ class MainWindow(QMainWindow):
         self.manager.refresh()
         self.manager.show()
         self.manager.raise_()
+
+    def import_content(self, paths: Sequence[Path] = ()) -> None:
+        from nimblebuilder.gui.editor.import_dialog import ImportDialog
+
+        edition = self.view.document.build.edition if self.tabs.currentIndex() else self.start.edition.currentData()
+        dialog = ImportDialog(self.packs, edition, paths)
+        if dialog.exec():
+            self.say(dialog.kept)
+        dialog.deleteLater()
+
+    def show_books(self) -> None:
+        from nimblebuilder.gui.editor.books import BooksDialog
+
+        dialog = BooksDialog(self.packs)
+        dialog.exec()
+        dialog.deleteLater()
 
     def move_invention(self) -> None:
         from nimblebuilder.gui.editor.adopt import move_invention

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from html import escape
 from typing import TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -91,8 +91,18 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
         widget.update()
 
 
+class _SearchBox(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        """Undo and Redo are for the work, and not for the search."""
+        asking = event.type() == QEvent.Type.ShortcutOverride
+        keys = QKeySequence.StandardKey
+        if asking and isinstance(event, QKeyEvent) and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+            return False
+        return super().event(event)
+
+
 def search_box(name: str) -> QLineEdit:
-    return named(QLineEdit(placeholderText="Search…", clearButtonEnabled=True), name)
+    return named(_SearchBox(placeholderText="Search…", clearButtonEnabled=True), name)
 
 
 def combo(name: str, items: Iterable[tuple[str, object]] = (), chosen: Callable[[], object] | None = None) -> QComboBox:

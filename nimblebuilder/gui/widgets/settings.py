@@ -56,5 +56,5 @@ def mend_settings() -> str:
     for key, value in sound.items():
         fresh.setValue(key, value)
     fresh.sync()
-    at = f", at {listed(damaged)}" if damaged else ""
-    return f"The settings file was damaged{at}. {where} The sound settings are kept."
+    lost = f" These are back to how they began: {listed(damaged)}." if damaged else ""
+    return f"The settings file was damaged.{lost} Your other settings, and all your work, are safe. {where}"

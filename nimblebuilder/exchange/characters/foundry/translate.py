@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import textwrap
 
 from nimblebuilder.exchange.characters.foundry.actor import (
     ADD,
@@ -15,12 +14,12 @@ from nimblebuilder.exchange.characters.foundry.actor import (
     changes,
     vocabulary,
 )
+from nimblebuilder.exchange.summary import as_template, short_line
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Family, Tag
 
 KINDS = {"race": "ancestry", "feat": "talent", **dict.fromkeys(GEAR, "item")}
-SUMMARY_LENGTH = 300
 
 
 def kind_of(item: FoundryItem) -> str:
@@ -32,9 +31,8 @@ def translate(item: FoundryItem, edition: str, base: Entry | None = None) -> Jso
     lines = item.text.splitlines()
     if item.type in ("race", "background", "class"):  # these open with lists of what they give
         lines = [line for line in lines if ":" not in line[:40] and line.endswith(".")]
-    summary = textwrap.shorten(" ".join(lines), SUMMARY_LENGTH, placeholder="…")
-    data: Json = {"kind": kind_of(item), "name": item.name, "summary": summary.replace("{", "{{").replace("}", "}}")}
-    if summary != item.text:
+    data: Json = {"kind": kind_of(item), "name": item.name, "summary": short_line(as_template("\n".join(lines)))}
+    if data["summary"] != item.text:
         data["description"] = item.text
     rules: list[Json] = []
     match data["kind"]:

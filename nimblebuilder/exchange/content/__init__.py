@@ -1,0 +1,1 @@
+"""Turn the content that a table already has into a pack."""

@@ -1,0 +1,87 @@
+"""A feat, from its text alone."""
+
+from __future__ import annotations
+
+import re
+
+from nimblebuilder.exchange.content import grants, prose
+from nimblebuilder.exchange.content.harvest import Harvest
+from nimblebuilder.exchange.content.known import Known
+from nimblebuilder.exchange.content.words import words
+from nimblebuilder.exchange.summary import as_template, sentences, short_line
+from nimblebuilder.files import Json
+from nimblebuilder.model.words import Family, Kind, Tag
+
+_ABILITIES = rf"(?:{prose.ABILITY})(?:,? (?:or )?(?:{prose.ABILITY}))*"
+_INCREASE = re.compile(rf"increase (?:your ({_ABILITIES})(?: score)?|one ability score of your choice) by (\d)", re.I)
+_CHANGES_A_NUMBER = re.compile(r"\+\d+ bonus|\bincreases? (?:by|your)|\bproficiency (?:with|in)|\byou learn\b", re.I)
+_ALWAYS = [
+    (r"^You gain a \+(\d+) bonus to initiative\.", "initiative"),
+    (r"^Your (?:walking )?speed increases by (\d+) feet\.", "speed"),
+]
+
+
+def feat_entry(name: str, sort: str, prerequisite: str, text: str, harvest: Harvest) -> tuple[Json, list[str]]:
+    """The entry, and what stays as text."""
+    rules, lost, kept = list[Json](), list[str](), []
+    for sentence in sentences(text):
+        found = _rules_in(sentence.lstrip("•-– "), harvest)
+        rules += [rule for rule in found if rule not in rules]
+        if not found and _CHANGES_A_NUMBER.search(sentence):
+            lost.append(f'"{sentence[:80]}"')
+        if not (found and _INCREASE.search(sentence)):
+            kept.append(sentence)
+    needs = [
+        (part, _condition(part, harvest.known))
+        for part in re.split(r"[,;] (?=[A-Z][a-z]+ (?!or\b|\d+\+?$)|Level)|(?<=\+), ", prerequisite)
+        if part
+    ]
+    lost += [f'the prerequisite "{part}"' for part, formula in needs if not formula]
+    data = {
+        "kind": Kind.TALENT.value,
+        "name": name,
+        "summary": short_line(as_template("\n".join(kept) or text)),
+        "description": f"Prerequisite: {prerequisite}.\n{text}" if prerequisite else text,
+        "tags": [Tag.FEAT.value, *words().feat_tags.get(sort.lower(), ())],
+        "repeatable": bool(re.search(r"(?:take|select) this feat (?:more than once|multiple times)", text)),
+        "requires": [{"when": formula, "message": f"It needs {part}."} for part, formula in needs if formula],
+        "rules": rules + prose.feature_rules(text, harvest.known),
+    }
+    return data, lost
+
+
+def _abilities(text: str, known: Known) -> list[str]:
+    return [known.abilities[name.lower()] for name in re.findall(prose.ABILITY, text, re.I)]
+
+
+def _condition(part: str, known: Known) -> str:
+    if level := re.fullmatch(r"level (\d+)\+?|(\d+)(?:st|nd|rd|th) level", part, re.I):
+        return f"level >= {level[1] or level[2]}"
+    if score := re.fullmatch(rf"({_ABILITIES})(?: score)?(?: of)? (\d+)(?:\+| or higher)?", part, re.I):
+        return " or ".join(f"{Family.SCORE.of(ability)} >= {score[2]}" for ability in _abilities(score[1], known))
+    if re.search(r"cast at least one spell|spellcasting (?:or pact magic )?feature", part, re.I):
+        return "count('spell')"
+    if trained := re.fullmatch(r"proficiency with (.+)|(.+) training", part, re.I):
+        entry = known.training(trained[1] or trained[2])
+        return f"proficient('{entry.id}')" if entry else ""
+    entry = known.find(re.sub(r"(?i) feat(?:ure)?$", "", part), Kind.ANCESTRY, Kind.TALENT)
+    return f"has('{entry.id}')" if entry else ""
+
+
+def _rules_in(sentence: str, harvest: Harvest) -> list[Json]:
+    known = harvest.known
+    if raised := _INCREASE.search(sentence):
+        abilities = _abilities(raised[1], known) if raised[1] else list(dict.fromkeys(known.abilities.values()))
+        if len(abilities) == 1:
+            return [grants.increase(abilities[0], int(raised[2]))]
+        return [grants.choose_increase(harvest, "increase", abilities, int(raised[2]))]
+    if trained := re.fullmatch(
+        r"You gain (?:proficiency|training) (?:with|in) (?:the )?(.+?)(?: skills?)?\.", sentence
+    ):
+        entries = [known.training(name) for name in re.split(r",? and |, ", trained[1])]
+        if all(entries):
+            return [{"grant": {"entries": [entry.id for entry in entries if entry], "as": "proficiency"}}]
+    if re.search(r"hit point maximum increases by an amount equal to twice your (?:character )?level", sentence, re.I):
+        return [{"modify": {"stat": "hp", "add": "2 * level"}}]
+    found = ((re.match(pattern, sentence, re.I), stat) for pattern, stat in _ALWAYS)
+    return [{"modify": {"stat": stat, "add": int(number[1])}} for number, stat in found if number]

@@ -1,0 +1,38 @@
+"""Tell a file's format by what it holds, and hand it to that format's reader."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from nimblebuilder.exchange.content.book_text import read_book_text
+from nimblebuilder.exchange.content.harvest import Harvest
+from nimblebuilder.exchange.content.sources import Source, as_text
+from nimblebuilder.exchange.content.spreadsheet import is_spreadsheet, read_spreadsheet
+from nimblebuilder.files import InputError
+from nimblebuilder.model.entry import Book
+from nimblebuilder.storage.kinds import is_pdf
+
+NOTHING_FOUND = (
+    "holds no spell, item or feat that can be read. Each needs its name on a line, and under it the line that "
+    'a book prints, such as "3rd-level evocation" or "Wondrous item, rare"'
+)
+
+
+class Readers:
+    def __init__(self, harvest: Harvest, book: str) -> None:
+        self._harvest, self._book = harvest, book.strip()
+
+    def read(self, source: Source) -> None:
+        raw = source.read()
+        if is_pdf(raw):
+            raise InputError("is a PDF. Open it, copy the text that you want, and paste that", source.name)
+        text = as_text(raw, source.name)
+        book = Book(name=self._book or re.sub(r"[-_\s]+", " ", source.title).strip())
+        if is_spreadsheet(text) or source.name.lower().endswith((".csv", ".tsv")):
+            read_spreadsheet(text, source.name, book, self._harvest)
+        elif not read_book_text(text, source.name, book, self._harvest, any_feat=source.named) and source.named:
+            raise InputError(NOTHING_FOUND, source.name)
+
+    def finish(self, progress: Callable[[float], object]) -> None:
+        progress(1)

@@ -1,0 +1,72 @@
+"""How the words of books and of other tools read in our packs. They are kept in `resources/import-words.json`."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import msgspec
+from msgspec import Struct
+
+from nimblebuilder.files import Json, bundled
+
+
+class Pool(Struct, frozen=True):
+    """Uses that several features draw on. `entries` are ours that hold them; `stat` is Aurora's count of them."""
+
+    spent_as: list[str]
+    name: str = ""
+    entries: list[str] = []
+    stat: str = ""
+    per: str = "long-rest"
+
+
+class Aurora(Struct, frozen=True):
+    always: str
+    never: str
+    always_by_edition: dict[str, list[str]]
+    supports: dict[str, str]
+    stats: dict[str, str]
+    values: dict[str, list[str]]
+    equipped: dict[str, str]
+    grants: dict[str, str]
+    not_content: list[str]
+
+
+class FiveTools(Struct, frozen=True):
+    core: list[str]
+    newer: str
+    schools: dict[str, str]
+    damage_types: dict[str, str]
+    properties: dict[str, str]
+    armor: dict[str, str]
+    progressions: dict[str, str]
+    feature_tags: dict[str, str]
+    any: dict[str, str]
+
+
+class Words(Struct, frozen=True):
+    game: str
+    core_books: str
+    newer_books: str
+    newer_edition: str
+    schools: list[str]
+    damage_types: list[str]
+    rarities: list[str]
+    weapon_properties: list[str]
+    armor: dict[str, str]
+    names: dict[str, str]
+    groups: dict[str, list[str]]
+    feat_tags: dict[str, list[str]]
+    casts_with: dict[str, str]
+    mental_abilities: list[str]
+    pools: list[Pool]
+    improvement: Json
+    own_background: str
+    instead_of_kit: str
+    aurora: Aurora
+    fivetools: FiveTools
+
+
+@cache
+def words() -> Words:
+    return msgspec.json.decode((bundled("resources") / "import-words.json").read_bytes(), type=Words)

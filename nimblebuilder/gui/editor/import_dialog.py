@@ -1,0 +1,273 @@
+"""Import content: take files or pasted text, show what was understood, and keep it in a pack."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMenu, QPlainTextEdit, QProgressBar
+
+from nimblebuilder.exchange.content.importer import Imported, import_content, save_imported
+from nimblebuilder.exchange.content.sources import SUFFIXES, Source, pasted, sources_in
+from nimblebuilder.exchange.content.words import words
+from nimblebuilder.files import InputError, bundled, read_bytes
+from nimblebuilder.gui.editor.packs import Packs
+from nimblebuilder.gui.editor.understood import understood
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.widgets.controls import Elided, button, combo, label, named, reader, refill, search_box
+from nimblebuilder.gui.widgets.dialogs import choose_files, dropped, explaining, show_lists
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.richtext import heading, paragraph
+from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.notation.text import listed
+from nimblebuilder.packs.draft import Draft
+from nimblebuilder.packs.installed import free_path
+from nimblebuilder.storage.kinds import FileKind
+from nimblebuilder.storage.saving import save_file
+
+TYPING_MS = 350
+PAINT_SECONDS = 0.05
+_FIRST = (Kind.CLASS, Kind.SUBCLASS, Kind.ANCESTRY, Kind.BACKGROUND, "feat", Kind.SPELL, Kind.ITEM)
+_FORMATS = {
+    "Aurora.": "Its XML files, or a folder or zip of them, such as Aurora's “custom” folder.",
+    "5etools.": "JSON files with races, backgrounds, classes, feats, spells or items.",
+    "Book text.": "One spell, magic item or feat, or a whole chapter. Paste it, or choose a text or Markdown file.",
+    "A spreadsheet.": "Spells or items, saved as CSV or pasted. Start from a template.",
+}
+
+
+class _Stopped(Exception):
+    pass
+
+
+class ImportDialog(QDialog):
+    """`kept` says what was kept, once it is accepted."""
+
+    def __init__(self, packs: Packs, edition: str = "", paths: Sequence[Path] = ()) -> None:
+        super().__init__(packs.window)
+        self.setWindowTitle("Import content")
+        self.setAcceptDrops(True)
+        self.resize(1000, 660)
+        self._packs, self._paths = packs, list(paths)
+        self._imported: Imported | None = None
+        self._reading = self._stopping = False
+        self._painted, self.kept = 0.0, ""
+        self._soon = QTimer(self, singleShot=True, interval=TYPING_MS)
+        self._soon.timeout.connect(self._read)
+
+        self.files, self.folder = (
+            button("Choose files…", self._choose_files),
+            button("Choose a folder…", self._choose_folder),
+        )
+        self.templates = button("Spreadsheet template", lambda: None)
+        self.templates.setMenu(menu := QMenu(self))
+        for sort in ("spells", "items"):
+            menu.addAction(f"For {sort}…", partial(self._save_template, sort))
+        self.chosen = Elided("quiet")
+        self.text = named(QPlainTextEdit(placeholderText="Or paste spells, magic items or feats here."), "Pasted text")
+        self.text.setTabChangesFocus(True)
+        self.text.setAcceptDrops(False)
+        self.text.setMaximumHeight(110)
+        self.text.textChanged.connect(self._typed)
+        self.edition = combo("Edition", chosen=self._offer_packs)
+        refill(self.edition, [(f"{name} rules", name) for name in packs.library.editions(words().game)], edition)
+        self.into = combo("Into the pack", chosen=self._changed)
+        self.book = named(QLineEdit(placeholderText="Its name, for pasted text and spreadsheets"), "Book")
+        self.book.textEdited.connect(self._changed)
+
+        self.search = search_box("Search what was read")
+        self.search.textChanged.connect(self._list)
+        self.model = TableModel(self, ["Entry", "Kind", "Result"])
+        self.view = table_view("What was read", self.model, [0, 11, 13])
+        self.view.selectionModel().currentRowChanged.connect(self._describe)
+        self.details = reader("What was understood")
+        self.status, self.bar = label(wrap=True), named(QProgressBar(textVisible=False), "Progress", maximumWidth=220)
+        self.report = button("Report…", self._show_report)
+        self.cancel, self.keep = button("Cancel", self.reject), button("Keep", self._keep, "primary")
+        for made in (self.files, self.folder, self.templates, self.report, self.cancel, self.keep):
+            made.setAutoDefault(False)
+
+        halves = row()
+        halves.addLayout(column(self.search, self.view), 1)
+        halves.addWidget(self.details, 1)
+        layout = column(
+            row(self.files, self.folder, self.chosen, self.templates, grow=self.chosen),
+            self.text,
+            row(
+                label("For"), self.edition, label("Into"), self.into, label("Book"), self.book, STRETCH, grow=self.book
+            ),
+            halves,
+            row(self.bar, self.status, self.report, self.cancel, self.keep, grow=self.status),
+            grow=halves,
+        )
+        layout.setContentsMargins(14, 14, 14, 14)
+        self.setLayout(layout)
+        self._offer_packs()
+        self.text.setFocus()
+
+    # What to read
+
+    def _offer_packs(self) -> None:
+        """The packs that earlier imports made come first, so that importing again updates them."""
+        library, edition = self._packs.library, self.edition.currentData()
+        used = [each.pack for each in library.installed if each.pack and library.packs.get(each.pack.id) is each.pack]
+        fitting = [pack for pack in used if library.editions_of(pack.id) == [edition]]
+        with_books = [(pack.name, str(pack.path)) for pack in fitting if pack.books]
+        others = [(pack.name, str(pack.path)) for pack in fitting if not pack.books]
+        refill(self.into, [*with_books, ("A new pack", ""), *others])
+        self._changed()
+
+    def _choose_files(self) -> None:
+        kinds = " ".join(f"*{suffix}" for suffix in (*SUFFIXES, ".zip"))
+        self._take(choose_files(self, "Import content", Path.home(), f"Content ({kinds});;All files (*)"))
+
+    def _choose_folder(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "Import a folder", str(Path.home())):
+            self._take([Path(folder)])
+
+    def _take(self, paths: list[Path]) -> None:
+        if paths:
+            self.text.selectAll()
+            self.text.textCursor().removeSelectedText()  # which can be undone
+            self._paths = paths
+            self._changed()
+
+    def _typed(self) -> None:
+        self._paths = []
+        self._changed()
+
+    def _save_template(self, sort: str) -> None:
+        for path in choose_files(self, "Save a template", Path.home() / f"{sort}.csv", "Spreadsheets (*.csv)", "csv"):
+            with explaining(self, "The template could not be saved."):
+                save_file(path, read_bytes(bundled("resources") / "templates" / f"{sort}.csv"), FileKind.OTHER)
+                self.status.setText(f"Saved {path}. Fill it in, save it as CSV, and choose it here.")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped(event)) and not self._reading)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._take(dropped(event))
+
+    # Reading
+
+    def _changed(self) -> None:
+        self.chosen.setText(listed([path.name for path in self._paths]))
+        self._show(None)
+        self._soon.start()
+
+    def _sources(self) -> list[Source]:
+        text = self.text.toPlainText()
+        return sources_in(self._paths) if self._paths else [pasted(text)] if text.strip() else []
+
+    def _pack(self) -> Draft:
+        if self.into.currentData():
+            return Draft.read(Path(self.into.currentData()))
+        library = self._packs.library
+        taken = {*library.packs, *(each.pack.id for each in library.installed if each.pack)}
+        return Draft.new(f"My books, {self.edition.currentData()}", [], taken)
+
+    def _read(self) -> None:
+        self._reading, self._stopping, self._painted = True, False, time.monotonic() + 4 * PAINT_SECONDS
+        try:
+            if sources := self._sources():
+                edition, book = self.edition.currentData(), self.book.text()
+                self._show(import_content(sources, edition, self._pack(), self._progress, book))
+        except InputError as error:
+            self._show(None)
+            self.details.setHtml(heading("This cannot be imported") + paragraph(str(error), "bad"))
+        except _Stopped:
+            self._paths = []
+            self.chosen.clear()
+            self._show(None)
+            self.status.setText("Stopped. Nothing has been changed.")
+        finally:
+            self._reading = False
+
+    def _progress(self, doing: str, share: float) -> None:
+        """A short read ends before anything is painted, and so does not disturb the typing."""
+        if time.monotonic() > self._painted + PAINT_SECONDS:
+            self._set_busy(True)
+            self.status.setText(f"{doing[:80]}…")
+            self.bar.setValue(round(100 * share))
+            QApplication.processEvents()
+            self._painted = time.monotonic()
+        if self._stopping:
+            raise _Stopped
+
+    def _set_busy(self, busy: bool) -> None:
+        self.bar.setVisible(busy)
+        for widget in (self.files, self.folder, self.templates, self.edition, self.into):
+            widget.setEnabled(not busy)
+        for box in (self.text, self.book):
+            box.setReadOnly(busy)
+
+    def reject(self) -> None:
+        self._soon.stop()
+        if self._reading:
+            self._stopping = True
+        else:
+            super().reject()
+
+    # What was read
+
+    def _show(self, imported: Imported | None) -> None:
+        self._imported, count = imported, len(imported.entries) if imported else 0
+        self._set_busy(False)
+        self.status.setText(imported.headline if imported else "")
+        self.report.setVisible(bool(imported and any(imported.sections.values())))
+        self.keep.setEnabled(count > 0)
+        self.keep.setText(f"Keep {count:,} entries" if count > 1 else "Keep")
+        self._list()
+
+    def _list(self) -> None:
+        wanted, rows = self.search.text().casefold(), []
+        for made in self._imported.entries if self._imported else ():
+            if wanted in made.data["name"].casefold():
+                kind = "feat" if Tag.FEAT in made.data.get("tags", ()) else made.data["kind"]
+                result = (
+                    TableCell("Partly as text", color="warn") if made.lost else TableCell("Converted", color="good")
+                )
+                cells = [TableCell(made.data["name"]), TableCell(kind.capitalize(), color="quiet"), result]
+                rows.append(
+                    (_FIRST.index(kind) if kind in _FIRST else len(_FIRST), made.data["name"], TableRow(made, cells))
+                )
+        shown = [each[2] for each in sorted(rows, key=lambda each: each[:2])]
+        for name in self._imported.harvest.duplicates if self._imported else ():
+            if wanted in name.casefold():
+                shown.append(
+                    TableRow(None, [TableCell(name, color="quiet"), TableCell(), TableCell("Built in", color="quiet")])
+                )
+        self.model.show(shown)
+        self.view.selectRow(0)
+        self._describe()
+
+    def _describe(self) -> None:
+        index = self.view.currentIndex()
+        if not self._imported:
+            formats = "".join(paragraph(text, lead=name) for name, text in _FORMATS.items())
+            private = paragraph("What you import stays on this computer, and is for your own use.", "quiet")
+            self.details.setHtml(heading("What can be imported") + formats + private)
+        elif not index.isValid():
+            self.details.setHtml(paragraph("Nothing matches.", "quiet"))
+        elif made := self.model.rows[index.row()].subject:
+            self.details.setHtml(understood(made, self._imported.harvest))
+        else:
+            self.details.setHtml(paragraph("The builder has this already, so its own entry is used.", "quiet"))
+
+    def _show_report(self) -> None:
+        assert self._imported
+        show_lists(self, "What was not converted", self._imported.sections)
+
+    def _keep(self) -> None:
+        assert self._imported
+        draft = self._imported.draft
+        path = Path(self.into.currentData() or free_path(draft.id))
+        with explaining(self, "The pack could not be saved. Nothing has been changed."):
+            warning = save_imported(draft, path)
+            self._packs.enable(path, True)
+            self.kept = f"Imported into the pack {draft.head['name']}: {self._imported.headline} {warning}".strip()
+            self.accept()

@@ -1,0 +1,71 @@
+"""What an import made of one entry, as rich text to check against the book."""
+
+from __future__ import annotations
+
+from html import escape
+
+from nimblebuilder.exchange.content.harvest import Harvest, Made
+from nimblebuilder.gui.models.options import spell_level
+from nimblebuilder.gui.widgets import theme
+from nimblebuilder.gui.widgets.richtext import heading, paragraph
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.packs.parse import entry_from
+from nimblebuilder.packs.sentences import sentence
+
+MAX_RULES = 40
+
+
+def _facts(entry: Entry) -> dict[str, object]:
+    spell, gear = entry.spell, entry.gear
+    effect = gear.weapon or spell
+    damage = entry.in_words(str(effect.damage or "").replace("{cantrip_dice}", "1"))
+    grows = ", growing at levels 5, 11 and 17" if "cantrip_dice" in str(effect.damage) else ""
+    return {
+        "Level": spell_level(entry).removeprefix("Level "),
+        "School": spell.school.capitalize(),
+        "Classes": ", ".join(name.capitalize() for name in spell.lists),
+        "Takes": str(spell.takes or "").replace("-", " "),
+        "Range": entry.in_words(effect.range or ""),
+        "Components": spell.components,
+        "Duration": spell.duration and f"{'concentration, ' if spell.needs_concentration else ''}{spell.duration}",
+        "Ritual": spell.is_ritual and "yes",
+        "Attack": effect.attack,
+        "Save": (effect.save or "").upper(),
+        "Damage": damage and f"{damage} {effect.damage_type or ''}".strip() + grows,
+        "Heals": entry.in_words(str(effect.heal or "")),
+        "Higher slots": spell.upcast,
+        "Hit die": entry.hit_die and f"d{entry.hit_die}",
+        "Made from": gear.made_from and gear.made_from.label,
+        "Rarity": gear.rarity,
+        "Attunement": gear.attunement and "needed",
+        "Price": gear.price,
+        "Weight": gear.weight and f"{gear.weight:g} lb",
+        "Needs": " ".join(need.message for need in entry.requires),
+    }
+
+
+def understood(made: Made, harvest: Harvest) -> str:
+    def name_of(ref: str) -> str:
+        if ref in harvest.made:
+            return str(harvest.made[ref].data["name"])
+        return built_in.name if (built_in := harvest.known.catalog.get(ref)) else ref
+
+    entry = entry_from(made.data, "imported")
+    quiet = theme.colors["quiet"]
+    rows = "".join(
+        f'<tr><td style="color: {quiet}; padding-right: 14px">{name}</td><td>{escape(str(value))}</td></tr>'
+        for name, value in _facts(entry).items()
+        if value
+    )
+    parts = [f'<p style="font-size: 14pt; font-weight: 600; margin: 0">{escape(entry.name)}</p>']
+    parts += [paragraph(entry.book, "quiet"), f"<table>{rows}</table>" if rows else ""]
+    rules = [sentence(rule, name_of, lambda stat: stat.replace("_", " ")) for rule in made.data.get("rules", ())]
+    for title, color, lines in (
+        ("On the sheet", "text", [entry.plain_summary]),
+        ("Stays as text", "warn", made.lost),
+        ("What it does", "text", rules[:MAX_RULES]),
+        ("Full text", "text", entry.description.splitlines()),
+    ):
+        if any(lines):
+            parts += [heading(title), *(paragraph(line[:1].upper() + line[1:], color) for line in lines)]
+    return "".join(parts)

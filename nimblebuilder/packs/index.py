@@ -1,0 +1,49 @@
+"""What a catalog must know of a pack before it reads any entry, so that a big pack costs little until it is used."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Family, Kind
+from nimblebuilder.notation.formula import stat_name
+from nimblebuilder.packs.parse import written_rules
+
+
+class Index(Struct):
+    """Entries are named by their places in the pack."""
+
+    tagged: dict[str, list[int]]  # an entry's own id and key are left out
+    stats: list[str]  # all that its entries give a value to, but for those of `repeating`
+    moving: list[int]  # entries that replace another, or have former ids
+    repeating: list[int]  # entries that have a rule with "each"
+
+
+def index_of(entries: Sequence[Entry]) -> Index:
+    tagged: defaultdict[str, list[int]] = defaultdict(list)
+    stats: set[str] = set()
+    repeating = []
+    for place, entry in enumerate(entries):
+        for tag in entry.tags:
+            if tag != entry.key and (tag != entry.id or tag == entry.kind):
+                tagged[tag].append(place)
+        rules = written_rules(entry) if entry.has_rules else []
+        stats.update(rule["modify"]["stat"] for rule in rules if "modify" in rule and "each" not in rule)
+        stats.update(_implied_stats(entry))
+        if any("each" in rule for rule in rules):
+            repeating.append(place)
+    moving = [place for place, entry in enumerate(entries) if entry.replaces or entry.former_ids]
+    return Index(dict(tagged), sorted(stats), moving, repeating)
+
+
+def _implied_stats(entry: Entry) -> tuple[str, ...]:
+    if entry.kind == Kind.CLASS:
+        return (Family.CLASS_LEVEL.of(entry.id),)
+    if entry.kind == Kind.ABILITY:
+        return stat_name(entry.id), Family.SCORE.of(entry.id)
+    if pool := entry.progression.pool:
+        return Family.POOL_SLOTS.of(pool), Family.CLASS_LEVEL.of(pool)
+    return ()

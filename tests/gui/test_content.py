@@ -1,0 +1,106 @@
+"""Importing content, switching books, and rewriting a line."""
+
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from nimblebuilder.gui.editor import import_dialog
+from nimblebuilder.packs.installed import packs_folder
+from tests.exchange.books import ITEM, NEW_SPELL
+from tests.gui.driver import Key, activate, cells, click, click_cell, drop, keys, press, row_of, select, type_in
+from tests.helpers import named
+
+
+def wait_for_reading(dialog):
+    for _ in range(600):
+        if dialog.keep.isEnabled() or "cannot be imported" in dialog.details.toPlainText():
+            return
+        QTest.qWait(25)
+
+
+def keep(dialog):
+    wait_for_reading(dialog)
+    click(dialog.keep)
+
+
+def bring_in(player, text, name="Sea Book.md"):
+    Path(name).write_text(text, encoding="utf-8")
+    player.dialogs.then(keep)
+    drop(player.window, name)
+
+
+def test_pasted_text_is_shown_before_it_is_kept(player):
+    def paste(dialog):
+        type_in(dialog.book, "Sea Book")
+        QApplication.clipboard().setText(NEW_SPELL)
+        dialog.text.setFocus()
+        keys(dialog, "Ctrl+V")
+        wait_for_reading(dialog)
+        assert cells(dialog.view) == [["Salt Lance", "Spell", "Converted"]]
+        assert all(fact in dialog.details.toPlainText() for fact in ("CON", "5d8 cold", "+1d8", "Druid, Wizard"))
+        assert not list(packs_folder().iterdir())
+        click(dialog.keep)
+
+    player.start("nimble")
+    player.choose("Class", "Druid")
+    player.dialogs.then(paste)
+    keys(player.window, "Ctrl+Shift+I")
+    assert player.character.catalog.named("Salt Lance", "spell").book == "Sea Book"
+
+
+def test_a_second_import_goes_into_the_same_pack_and_books_can_be_switched(player):
+    bring_in(player, NEW_SPELL)
+    bring_in(player, ITEM, "Armory.txt")
+    assert len(list(packs_folder().iterdir())) == 1
+    player.start("classic")
+    shop = player.go("Add items")
+    select(shop.filters["Any source"], "Armory")
+    assert cells(shop.view) == [["Harbor Knife"]]
+
+    def switch_off(dialog):
+        click_cell(dialog.view, row_of(dialog.view, "Armory"), x=12)
+        press(dialog, "Done")
+
+    player.dialogs.then(switch_off)
+    player.window.menus.actions["Books"].trigger()
+    assert ["Harbor Knife"] not in cells(player.go("Add items").view)
+
+
+def test_an_import_can_be_stopped(player, monkeypatch):
+    monkeypatch.setattr(import_dialog, "PAINT_SECONDS", -1)
+
+    def stop(dialog):
+        dialog.bar.valueChanged.connect(lambda _: click(dialog.cancel))
+        for _ in range(200):
+            if not dialog.status.text().startswith("Stopped"):
+                QTest.qWait(25)
+        assert dialog.status.text().startswith("Stopped") and not dialog.keep.isEnabled()
+        click(dialog.cancel)
+
+    Path("sea.md").write_text(NEW_SPELL, encoding="utf-8")
+    player.dialogs.then(stop)
+    drop(player.window, "sea.md")
+    assert not list(packs_folder().iterdir())
+
+
+def test_a_player_rewrites_a_line(player):
+    player.start("classic")
+    player.choose("Class", "Fighter")
+
+    def rewrite(text):
+        page = player.go("Sheet")
+        index = row_of(page.view, "Second Wind").siblingAtColumn(1)
+        activate(player.window)
+        click_cell(page.view, index.siblingAtColumn(0))
+        QTest.keyClick(page.view, Key.Key_Right)
+        QTest.keyClick(page.view, Key.Key_F2)
+        box = next(box for box in page.view.findChildren(QLineEdit) if box.isVisible())
+        type_in(box, text)
+        QTest.keyClick(box, Key.Key_Return)
+        QApplication.processEvents()
+        return named(player.character.actions, "Second Wind").summary
+
+    before = named(player.character.actions, "Second Wind").summary
+    assert rewrite("Patch {me} up.") == "Patch {me} up."
+    assert rewrite("") == before
