@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import io
-import logging
 import re
 import zlib
 from collections.abc import Sequence
@@ -40,6 +39,8 @@ def carried_by(raw: bytes, path: Path) -> list[Any]:
 
 
 def _look_inside(raw: bytes, path: Path) -> tuple[list[bytes], str]:
+    import logging
+
     from pypdf import PdfReader
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)

@@ -1,4 +1,4 @@
-"""One function for each command. Each returns the exit status."""
+"""One function for each command. Each returns the exit status, and imports what only it needs."""
 
 from __future__ import annotations
 
@@ -19,13 +19,9 @@ from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Severity, Stat
 from nimblebuilder.notation.dice import parse_dice
-from nimblebuilder.packs.draft import Draft
 from nimblebuilder.packs.library import Library, built_in_packs
 from nimblebuilder.packs.pack import Finding, is_pack, read_pack
 from nimblebuilder.packs.review import review
-from nimblebuilder.play.odds import armors, targets
-from nimblebuilder.play.primary import primary_odds
-from nimblebuilder.play.turn import Turn
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Problem
 from nimblebuilder.sheet.compose import compose
@@ -157,6 +153,9 @@ def run_list(args: Namespace) -> int:
 
 
 def run_odds(args: Namespace) -> int:
+    from nimblebuilder.play.odds import armors, targets
+    from nimblebuilder.play.primary import primary_odds
+
     if args.advantage < 0 or args.disadvantage < 0:
         raise InputError("--advantage and --disadvantage count stacks, from 0 up.")
     dice, library = parse_dice(args.dice), _library(args)
@@ -181,6 +180,8 @@ def run_odds(args: Namespace) -> int:
 
 
 def run_turn(args: Namespace) -> int:
+    from nimblebuilder.play.turn import Turn
+
     turn = Turn(_read(args.file, _library(args), args.variant)[0][0])
     steps = [turn.take_named(name) for name in args.steps]
     if args.format == "json":
@@ -214,6 +215,7 @@ def run_import(args: Namespace) -> int:
 def run_import_pack(args: Namespace) -> int:
     from nimblebuilder.exchange.content.importer import import_content, save_imported
     from nimblebuilder.exchange.content.sources import sources_in
+    from nimblebuilder.packs.draft import Draft
 
     path = args.output
     if path.exists() and kind_of_file(path) == FileKind.PACK:
