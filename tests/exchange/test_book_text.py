@@ -81,6 +81,10 @@ def test_the_templates_import_whole():
     assert (wizard.stats.get("ac"), str(named(wizard.spells, "Cinder Snap").damage)) == (14, "2d8")
 
 
+def test_a_title_may_stand_above_the_columns():
+    assert imported("Our spells,,\n,,\nName,Level,Classes\nDrip,1,Druid", name="a.csv").converted == ["Drip"]
+
+
 @pytest.mark.parametrize("gap", [",", ";", "\t"])
 def test_a_bad_row_is_named_and_the_rest_come_in(gap):
     rows = [" NAME ,Level,School,Classes,Damage", "Drip,1st,Conjuration,Druid,2d4", "Flood,high,Conjuration,Druid,"]

@@ -93,7 +93,13 @@ def read_book_text(text: str, file: str, book: Book, harvest: Harvest, any_feat:
 
 def _lines(text: str) -> list[_Line]:
     """Without markup or page numbers. A heading that a PDF broke inside its brackets is made whole."""
-    text = unicodedata.normalize("NFKC", text).replace("\u00ad", "").replace("\u2010", "-").replace("\u2044", "/")
+    text = (
+        unicodedata.normalize("NFKC", text)
+        .replace("\u00ad", "")
+        .replace("\0", "")
+        .replace("\u2010", "-")
+        .replace("\u2044", "/")
+    )
     text = re.sub(r"</t[dh]>\s*<t[dh][^<>]{0,80}>", " | ", re.sub(r"<br ?/?>", "\n", text))
     found: list[_Line] = []
     gap = True

@@ -48,30 +48,42 @@ class _BadCell(ValueError):
 
 
 def is_spreadsheet(text: str) -> bool:
-    heads = re.split(r"[,;\t]", text.lstrip()[:1000].partition("\n")[0])
-    return len(heads) > 2 and any(_COLUMNS.get(fold(head), fold(head)) == "name" for head in heads)
+    first = text.lstrip()[:1000].partition("\n")[0]
+    return len(re.findall(r"[,;\t]", first)) > 1 and _names_columns(first)
+
+
+def _column(head: str) -> str:
+    return _COLUMNS.get(fold(head), fold(head))
+
+
+def _names_columns(line: str) -> bool:
+    return "name" in map(_column, re.split(r"[,;\t]", line[:1000]))
 
 
 def read_spreadsheet(text: str, file: str, book: Book, harvest: Harvest) -> int:
     """How many rows it held."""
-    text = text.lstrip("\r\n")
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    lines = text.splitlines(keepends=True) or [""]
+    titles = next((number for number, line in enumerate(lines[:10]) if _names_columns(line)), 0)
+    text, delimiter = "".join(lines[titles:]), max(",;\t", key=lines[titles].count)
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=False)
     try:
-        heads = [_COLUMNS.get(fold(head), fold(head)) for head in next(reader, [])]
-        rows = [(number, cells) for number, cells in enumerate(reader, 2) if any(map(str.strip, cells))]
+        heads = [*map(_column, next(reader, []))]
+        rows = [(number, cells) for number, cells in enumerate(reader, titles + 2) if any(map(str.strip, cells))]
     except csv.Error as error:
-        raise InputError(f"is not a spreadsheet that can be read ({error})", file, f"line {reader.line_num}") from error
+        raise InputError(
+            f"is not a spreadsheet that can be read ({error})", file, f"line {titles + reader.line_num}"
+        ) from error
     if "name" not in heads:
         raise InputError('has no "Name" column. Its first row should name the columns, as in the template', file)
     if twice := next((head for head in heads if head and heads.count(head) > 1), ""):
-        raise InputError(f'has two columns for "{twice}"', file, "row 1")
+        raise InputError(f'has two columns for "{twice}"', file, f"row {titles + 1}")
     for number, cells in rows:
         row: Row = defaultdict(str, zip(heads, ("\n".join(cell.strip().splitlines()) for cell in cells), strict=False))
+        row["name"] = " ".join(row["name"].split())
         own_book = Book(name=row["book"]) if row["book"] else book
         try:
             if not row["name"]:
-                raise _BadCell("name", row, "filled in")
+                raise ValueError("it has no name")
             if any(map(str.strip, cells[len(heads) :])):
                 raise ValueError("it has more cells than there are columns; put quotes around text with commas")
             if row["level"] or row["school"]:

@@ -20,7 +20,7 @@ from nimblebuilder.gui.editor.understood import understood
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import Elided, button, combo, label, named, reader, refill, search_box
 from nimblebuilder.gui.widgets.dialogs import choose_files, dropped, explaining, show_lists
-from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.layout import column, row
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.words import Kind, Tag
 from nimblebuilder.notation.text import listed
@@ -33,8 +33,6 @@ TYPING_MS = 350
 PAINT_SECONDS = 0.05
 _FIRST = (Kind.CLASS, Kind.SUBCLASS, Kind.ANCESTRY, Kind.BACKGROUND, "feat", Kind.SPELL, Kind.ITEM)
 _FORMATS = {
-    "Aurora.": "Its XML files, or a folder or zip of them, such as Aurora's “custom” folder.",
-    "5etools.": "JSON files with races, backgrounds, classes, feats, spells or items.",
     "Book text.": "One spell, magic item or feat, or a whole chapter. Paste it, or choose a text or Markdown file.",
     "A spreadsheet.": "Spells or items, saved as CSV or pasted. Start from a template.",
 }
@@ -97,9 +95,7 @@ class ImportDialog(QDialog):
         layout = column(
             row(self.files, self.folder, self.chosen, self.templates, grow=self.chosen),
             self.text,
-            row(
-                label("For"), self.edition, label("Into"), self.into, label("Book"), self.book, STRETCH, grow=self.book
-            ),
+            row(label("For"), self.edition, label("Into"), self.into, label("Book"), self.book, grow=self.book),
             halves,
             row(self.bar, self.status, self.report, self.cancel, self.keep, grow=self.status),
             grow=halves,
