@@ -221,7 +221,6 @@ class MainWindow(QMainWindow):
 
     def open(self, path: Path) -> None:
         """An example or a PDF opens as a new character, so that saving cannot overwrite it."""
-
         if known := next((view for view in self.views if view.document.path == real_path(path)), None):
             self.tabs.setCurrentWidget(known)
             return
