@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from nimblebuilder.exchange.content.aurora import entries as aurora
+from nimblebuilder.exchange.content.aurora.elements import File, is_xml, read_elements
 from nimblebuilder.exchange.content.book_text import read_book_text
 from nimblebuilder.exchange.content.harvest import Harvest
 from nimblebuilder.exchange.content.sources import Source, as_text
@@ -22,6 +24,7 @@ NOTHING_FOUND = (
 class Readers:
     def __init__(self, harvest: Harvest, book: str) -> None:
         self._harvest, self._book = harvest, book.strip()
+        self._aurora: list[File] = []
 
     def read(self, source: Source) -> None:
         raw = source.read()
@@ -29,10 +32,22 @@ class Readers:
             raise InputError("is a PDF. Open it, copy the text that you want, and paste that", source.name)
         text = as_text(raw, source.name)
         book = Book(name=self._book or re.sub(r"[-_\s]+", " ", source.title).strip())
-        if is_spreadsheet(text) or source.name.lower().endswith((".csv", ".tsv")):
+        if is_xml(text) or source.name.lower().endswith(".xml"):
+            self._read_aurora(text, source)
+        elif is_spreadsheet(text) or source.name.lower().endswith((".csv", ".tsv")):
             read_spreadsheet(text, source.name, book, self._harvest)
         elif not read_book_text(text, source.name, book, self._harvest, any_feat=source.named) and source.named:
             raise InputError(NOTHING_FOUND, source.name)
 
+    def _read_aurora(self, text: str, source: Source) -> None:
+        if file := read_elements(text, source.name):
+            self._aurora.append(file)
+            self._harvest.faults += file.faults
+        elif source.named:
+            raise InputError("is XML, but not a file of Aurora's elements", source.name)
+
     def finish(self, progress: Callable[[float], object]) -> None:
+        """Aurora's and 5etools' files name things in each other, so they are converted when all have been read."""
+        if self._aurora:
+            aurora.convert(self._aurora, self._harvest, progress)
         progress(1)

@@ -17,6 +17,11 @@ def increase(ability: str, amount: int) -> Json:
     return {"modify": {"stat": Family.SCORE.of(ability), "add": amount}}
 
 
+def counts_as(ancestry_id: str) -> str:
+    """The tag of a variant that stands in for the ancestry, and so meets what asks for it."""
+    return f"counts-as-{ancestry_id}"
+
+
 def choose_increase(harvest: Harvest, choice_id: str, abilities: Sequence[str], amount: int, count: int = 1) -> Json:
     """Different abilities, each raised by the amount."""
     options = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from nimblebuilder.exchange.content.words import Pool, words
@@ -30,7 +30,7 @@ def squashed(name: str) -> str:
 class Known:
     """`earlier` are the entries of the pack that is being added to: they can be named, but are not duplicates."""
 
-    def __init__(self, edition: str, earlier: Iterable[object] = ()) -> None:
+    def __init__(self, edition: str, earlier: Sequence[object] = ()) -> None:
         library = Library(built_in_packs())
         editions = library.editions(words().game)
         edition = edition or editions[0]
@@ -44,6 +44,7 @@ class Known:
         self._by_letters: defaultdict[str, list[Entry]] = defaultdict(list)
         self.other_editions = [pack.id for pack in library.packs.values() if pack.edition not in ("", edition)]
         self._earlier = {(field_of(e, "kind"), gist(field_of(e, "name"))): field_of(e, "id") for e in earlier}
+        self._earlier_ids = {field_of(entry, "id") for entry in earlier}
         for entry in self.catalog.entries:
             for name in {entry.name, entry.title, *entry.aliases} - {""}:
                 self._by_gist[gist(name)].append(entry)
@@ -69,6 +70,9 @@ class Known:
     def find_earlier(self, name: str, kind: Kind) -> str:
         """An id, or nothing."""
         return self._earlier.get((kind, gist(name)), "")
+
+    def was_imported(self, entry_id: str) -> bool:
+        return entry_id in self._earlier_ids
 
     def feat(self, name: str) -> Entry | None:
         alike = self._by_gist.get(gist(name), ())

@@ -159,6 +159,29 @@ def casting_ability(text: str, known: Known) -> list[str]:
     return []
 
 
+def spent(text: str, known: Known) -> str:
+    """Such as "2 ki points", if that is the one price that the text names."""
+    found = re.findall(rf"\b(?:ex|s)pend(?:ing)? (?:a use of (?:your )?|({NUMBER}) )(\w+(?: \w+)?)", text, re.I)
+    prices = {
+        f"{count_of(number)} {what}" if number else what
+        for number, phrase in found
+        for what in [next((what for what in (phrase, phrase.split()[0]) if known.pool(what)), "")]
+        if what
+    }
+    return prices.pop() if len(prices) == 1 else ""
+
+
+def weapon_ability(text: str, known: Known) -> list[Json]:
+    """For a feature that lets some weapons be used with another ability."""
+    usual = r"(?:your )?Strength or Dexterity(?: modifier)?"
+    found = re.search(rf"use your ({ABILITY}) modifier,? instead of {usual},? for the attack and damage", text)
+    limits = [tag for pattern, tag in words().weapon_limits.items() if re.search(pattern, text, re.I)]
+    if not found or not limits:
+        return []
+    rule = {"modify": {"stat": "mod", "base": known.abilities[found[1].lower()]}}
+    return [{"for": ["weapon", "!unarmed", limits[0]], **rule}]
+
+
 def feature_rules(text: str, known: Known) -> list[Json]:
     """Its action and its uses."""
     action, limit = takes(text), uses(text, known)

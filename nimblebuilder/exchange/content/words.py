@@ -11,12 +11,12 @@ from nimblebuilder.files import Json, bundled
 
 
 class Pool(Struct, frozen=True):
-    """Uses that several features draw on. `entries` are ours that hold them; `stat` is Aurora's count of them."""
+    """Uses that several features draw on. `entries` are ours that hold them; `stats` are Aurora's counts of them."""
 
     spent_as: list[str]
     name: str = ""
     entries: list[str] = []
-    stat: str = ""
+    stats: list[str] = []
     per: str = "long-rest"
 
 
@@ -25,10 +25,27 @@ class Aurora(Struct, frozen=True):
     never: str
     always_by_edition: dict[str, list[str]]
     supports: dict[str, str]
+    supports_of: list[str]
     stats: dict[str, str]
     values: dict[str, list[str]]
     equipped: dict[str, str]
-    grants: dict[str, str]
+    flags: str
+    core_ids: str
+    id_words: dict[str, str]
+    subclasses: dict[str, str]
+    bases: list[str]
+    ranges: list[str]
+    rules: dict[str, Json]
+    of_ability: dict[str, Json]
+    of_use: dict[str, str]
+    uses: dict[str, list[str]]
+    held: dict[str, str]
+    left_out: dict[str, str]
+    unmet: str
+    item_tags: dict[str, list[str]]
+    spell_words: dict[str, str]
+    multiclass: dict[str, str]
+    grants: dict[str, Json]
     not_content: list[str]
 
 
@@ -53,12 +70,15 @@ class Words(Struct, frozen=True):
     damage_types: list[str]
     rarities: list[str]
     weapon_properties: list[str]
+    weapon_limits: dict[str, str]
     armor: dict[str, str]
     names: dict[str, str]
     groups: dict[str, list[str]]
     feat_tags: dict[str, list[str]]
     casts_with: dict[str, str]
     mental_abilities: list[str]
+    useful_abilities: list[str]
+    useful_picks: list[str]
     pools: list[Pool]
     improvement: Json
     own_background: str

@@ -1,0 +1,1 @@
+"""Aurora's XML."""

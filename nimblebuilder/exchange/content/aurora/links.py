@@ -1,0 +1,116 @@
+"""Which elements the built-in packs already have."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from nimblebuilder.exchange.content.aurora.elements import ITEMS, RACE_PARTS, Element, Type
+from nimblebuilder.exchange.content.aurora.shelf import STANDS_ALONE, Shelf, entry_id, is_core, is_newer
+from nimblebuilder.exchange.content.known import Known, gist
+from nimblebuilder.exchange.content.words import words
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kind, Mode
+
+_KINDS = {
+    Type.CLASS: Kind.CLASS,
+    Type.SUBCLASS: Kind.SUBCLASS,
+    Type.RACE: Kind.ANCESTRY,
+    Type.SUBRACE: Kind.ANCESTRY,
+    Type.BACKGROUND: Kind.BACKGROUND,
+}
+_EVERYWHERE = {Type.SPELL: Kind.SPELL, Type.LANGUAGE: Kind.LANGUAGE} | dict.fromkeys(ITEMS, Kind.ITEM)
+_SHARED = (*STANDS_ALONE, Type.SUBCLASS, *RACE_PARTS, Type.PROFICIENCY, Type.FLAG, Type.INCREASE)
+
+
+@dataclass(frozen=True)
+class Link:
+    """One of our entries, or an imported item that one is proficient with. `mode` is how a grant gives it."""
+
+    id: str
+    mode: Mode | None = None
+
+
+class Links:
+    """`inside` are the elements that one of our entries stands for, whether or not each has an entry of its own."""
+
+    def __init__(self, shelf: Shelf, known: Known) -> None:
+        self._shelf, self._known = shelf, known
+        self.entries: dict[Element, Entry] = {}
+        self.inside: dict[Element, Entry] = {}
+        for element in shelf.elements:
+            if entry := self._by_name(element):
+                self.entries[element] = self.inside[element] = entry
+        for element, entry in list(self.entries.items()):
+            if element.rules and element.type not in _EVERYWHERE:
+                self._link_parts(element, entry)
+        items = [element for kind in ITEMS for element in shelf.of_type[kind]]
+        self._items = {gist(item.name): item for item in items} | {
+            item.setter("proficiency").lower(): item for item in items
+        }
+
+    def _by_name(self, element: Element) -> Entry | None:
+        known, name = self._known, element.name
+        if element.type in _EVERYWHERE:
+            if plus := re.fullmatch(r"(\w+),? \+(\d)", name):
+                return known.catalog.get(f"{plus[1].lower()}-{plus[2]}")
+            return known.find(name, _EVERYWHERE[Type(element.type)])
+        if not (is_core(element) or (known.is_newer and not self._shelf.book(element).playtest)):
+            return None
+        if element.type == Type.FEAT:
+            variety = known.find(name, Kind.TALENT) if "(" in name and is_newer(element) else None
+            return known.feat(name) or variety
+        return known.find(name, _KINDS[Type(element.type)]) if element.type in _KINDS else None
+
+    def _link_parts(self, top: Element, entry: Entry) -> None:
+        ours = {gist(name): part for part in self._known.parts_of(entry) for name in (*part.aliases, part.name)}
+        found = [top]
+        for owner in found:
+            granted = [part for grant in owner.grants if (part := self._shelf.by_id.get(grant.id))]
+            offered = [option for select in owner.selects for option in self._shelf.options(select)]
+            for part in (*granted, *offered):
+                if part.type in _SHARED or part in self.inside:
+                    continue
+                names = (part.plain_name, part.sheet_name, re.sub(r"^.*: |\s*\(.*", "", part.plain_name))
+                same = next((ours[gist(name)] for name in names if gist(name) in ours), None)
+                if same and (is_core(part) or part in granted):
+                    self.entries[part] = same
+                if part in self.entries or part in granted:
+                    self.inside[part] = same or entry
+                    found.append(part)
+
+    def of(self, element_id: str, kind: str = "") -> Link | None:
+        """`kind` is the type that a rule expects, which helps to read the id of an element that is not in the files."""
+        element = self._shelf.by_id.get(element_id)
+        if not element:
+            return self._by_words(element_id, kind)
+        if element in self.entries:
+            return Link(self.entries[element].id)
+        if element.type == Type.PROFICIENCY:
+            inner = re.sub(r"^[^(]*\((.*)\)$", r"\1", element.name)
+            mode = Mode.EXPERTISE if "expertise" in element.name.lower() else Mode.PROFICIENCY
+            if ours := self._known.training(inner):
+                return Link(ours.id, mode)
+            if item := self._items.get(element.id) or self._items.get(gist(inner)):
+                return Link(self.entries[item].id if item in self.entries else entry_id(item.id), mode)
+        return None
+
+    def _by_words(self, element_id: str, kind: str) -> Link | None:
+        known = self._known
+        if other := self._shelf.all.get(element_id):  # of the other edition
+            ours = known.find(other.name, _EVERYWHERE[Type(other.type)]) if other.type in _EVERYWHERE else None
+            return Link(ours.id) if ours else None
+        if known.was_imported(entry_id(element_id)):
+            return Link(entry_id(element_id))
+        found = re.search(rf"_({'|'.join(words().aurora.id_words)})_(.+)", element_id)
+        if not found or not re.match(words().aurora.core_ids, element_id):
+            return None
+        parts, wanted = found[2].split("_"), words().aurora.id_words[found[1]]
+        for start in range(len(parts)):
+            name = " ".join(parts[start:])
+            if wanted == Kind.PROFICIENCY and (ours := known.training(name)):
+                return Link(ours.id, Mode.EXPERTISE if "expertise" in element_id else Mode.PROFICIENCY)
+            ours = known.find(name, Kind(wanted)) if wanted in list(Kind) else known.tagged(name, wanted)
+            if ours and (not start or wanted != Kind.SPELL or parts[start - 1].endswith("s")):  # a wizard's name
+                return Link(ours.id)
+        return None
