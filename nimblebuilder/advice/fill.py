@@ -25,11 +25,12 @@ _FREE_PICKS = ((Kind.SKILL,), (f"{Kind.SKILL}|{Tag.TOOL}",), (Kind.LANGUAGE,))
 
 def fill(character: Character, rng: random.Random, step: str | None = None, choice: str | None = None) -> Build:
     """Answer what is open in the whole character, in one step, or in one choice and those that it opens."""
-    # Early picks can use up a short list that a later choice needs. Then it is best to start again.
+    # Early picks can use up a short list that a later choice needs, or be what a later one gives. Then start again.
     tries = []
     for _ in range(1 if step or choice else MAX_TRIES):
         filled = _fill(character, rng, step, choice)
-        tries.append((sum(c.open for c in filled.choices if not c.optional), filled.build))
+        clashes = sum(bool(filled.offers.why_not(c, pick)) for c in filled.choices for pick in c.picks)
+        tries.append((clashes + sum(c.open for c in filled.choices if not c.optional), filled.build))
         if not tries[-1][0]:
             break
     return min(tries, key=lambda tried: tried[0])[1]

@@ -86,6 +86,12 @@ def short_line(text: str, own: str = "", facts: str = "", length: int = LENGTH) 
     return f"{line or 'See the full text.'}{SHORTENED}" if omits else line
 
 
+def opening(text: str) -> str:
+    """A line for what is only flavour: the first sentence of the first full paragraph, past any quotation."""
+    paragraph = next((line for line in text.splitlines() if len(line) > 60 and line[0].isalpha()), text)
+    return short_line("", as_template(next(iter(sentences(paragraph)), "")))
+
+
 def _is_heading(part: str) -> bool:
     """Such as "Punch and Grab.", which opens a paragraph."""
     words = part.split()

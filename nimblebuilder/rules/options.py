@@ -7,7 +7,7 @@ from functools import cached_property
 
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Reword
-from nimblebuilder.model.words import ACTIVE_MODES, OWN, Kind, Local, Mode
+from nimblebuilder.model.words import ACTIVE_MODES, COUNTS_AS, OWN, Kind, Local, Mode
 from nimblebuilder.rules.casting import casting_of
 from nimblebuilder.rules.records import Choice, Held, Option
 from nimblebuilder.rules.stats import Scope, Stats
@@ -50,11 +50,16 @@ class Offers:
             self._added_tags and rule.options.matches(reworded(self._stats, entry.tags).tags)
         ):
             return False
-        if entry.parent and state.get(entry.parent, entry.pack) is not choice.owner.entry:
+        if entry.parent and not self._is_parent(state.get(entry.parent, entry.pack), choice.owner):
             return False
         if entry.improves and not self._holds(entry.improves, entry.pack):
             return False
         return self._stats.holds(entry.offered_if, self._scope(choice, entry))
+
+    @staticmethod
+    def _is_parent(parent: Entry | None, owner: Held) -> bool:
+        above = (held.entry for held in (owner, owner.parent) if held)
+        return parent is owner.entry or bool(parent and any(COUNTS_AS + parent.id in entry.tags for entry in above))
 
     def _holds(self, ref: str, pack: str) -> bool:
         entry = self._state.get(ref, pack)

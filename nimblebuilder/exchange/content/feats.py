@@ -23,14 +23,7 @@ _ALWAYS = [
 
 def feat_entry(name: str, sort: str, prerequisite: str, text: str, harvest: Harvest) -> tuple[Json, list[str]]:
     """The entry, and what stays as text."""
-    rules, lost, kept = list[Json](), list[str](), []
-    for sentence in sentences(text):
-        found = _rules_in(sentence.lstrip("•-– "), harvest)
-        rules += [rule for rule in found if rule not in rules]
-        if not found and _CHANGES_A_NUMBER.search(sentence):
-            lost.append(f'"{sentence[:80]}"')
-        if not (found and _INCREASE.search(sentence)):
-            kept.append(sentence)
+    rules, lost, kept = rules_in_text(text, harvest)
     needs = [
         (part, _condition(part, harvest.known))
         for part in re.split(r"[,;] (?=[A-Z][a-z]+ (?!or\b|\d+\+?$)|Level)|(?<=\+), ", prerequisite)
@@ -40,7 +33,7 @@ def feat_entry(name: str, sort: str, prerequisite: str, text: str, harvest: Harv
     data = {
         "kind": Kind.TALENT.value,
         "name": name,
-        "summary": short_line(as_template("\n".join(kept) or text)),
+        "summary": short_line(as_template(kept or text)),
         "description": f"Prerequisite: {prerequisite}.\n{text}" if prerequisite else text,
         "tags": [Tag.FEAT.value, *words().feat_tags.get(sort.lower(), ())],
         "repeatable": bool(re.search(r"(?:take|select) this feat (?:more than once|multiple times)", text)),
@@ -48,6 +41,36 @@ def feat_entry(name: str, sort: str, prerequisite: str, text: str, harvest: Harv
         "rules": rules + prose.feature_rules(text, harvest.known),
     }
     return data, lost
+
+
+def rules_in_text(text: str, harvest: Harvest, stated: str = "") -> tuple[list[Json], list[str], str]:
+    """Rules, what stays as text, and the text for a line. Sentences that match `stated` have rules from elsewhere."""
+    rules, lost, kept = prose.weapon_ability(text, harvest.known), list[str](), []
+    for sentence in sentences(text):
+        is_stated = bool(stated and re.search(stated, sentence, re.I))
+        found = (
+            []
+            if is_stated
+            else _rules_in(sentence.lstrip("•-– "), harvest) or _armor_class(sentence, text, harvest.known)
+        )
+        rules += [rule for rule in found if rule not in rules]
+        if not (found or is_stated) and _CHANGES_A_NUMBER.search(sentence):
+            lost.append(f'"{sentence[:80]}"')
+        if not ((found or is_stated) and _INCREASE.search(sentence)):
+            kept.append(sentence)
+    return rules, lost, "\n".join(kept)
+
+
+def _armor_class(sentence: str, text: str, known: Known) -> list[Json]:
+    """Natural armor, and defence without armor."""
+    found = re.search(r"your? (?:a )?(?:base )?(?:AC|Armor Class) (?:is|equals|of) (1\d)\b([^.(]*)", sentence, re.I)
+    if not found or re.search(r"\b(?:until|for \d|form|transform)|proficiency|level", sentence, re.I):
+        return []
+    rule: Json = {"modify": {"stat": "ac", "base": " + ".join([found[1], *_abilities(found[2], known)])}}
+    bare = [slot for slot in (Tag.ARMOR, Tag.SHIELD) if re.search(rf"(?:n['’]t|not|no) [\w ]*{slot}", sentence, re.I)]
+    if bare and "would leave you with a lower" not in text:
+        rule["when"] = " and ".join(f"not worn('{slot}')" for slot in bare)
+    return [rule] if bare or not found[2].strip() else []
 
 
 def _abilities(text: str, known: Known) -> list[str]:
@@ -76,11 +99,16 @@ def _rules_in(sentence: str, harvest: Harvest) -> list[Json]:
             return [grants.increase(abilities[0], int(raised[2]))]
         return [grants.choose_increase(harvest, "increase", abilities, int(raised[2]))]
     if trained := re.fullmatch(
-        r"You gain (?:proficiency|training) (?:with|in) (?:the )?(.+?)(?: skills?)?\.", sentence
+        r"(?:[\w ]+ level, y|Y)ou (?:gain|have) (?:proficiency|training) (?:with|in) (?:the )?(.+?)(?: skills?)?\.",
+        sentence,
     ):
         entries = [known.training(name) for name in re.split(r",? and |, ", trained[1])]
         if all(entries):
             return [{"grant": {"entries": [entry.id for entry in entries if entry], "as": "proficiency"}}]
+    if re.search(r"you can attack twice,? instead of once,? whenever you take the Attack action", sentence, re.I):
+        return [{"modify": {"stat": "attacks", "base": 2}}]
+    if re.search(r"hit point maximum increases by 1,? and it increases by 1 (?:every time|whenever)", sentence, re.I):
+        return [{"modify": {"stat": "hp", "add": "level"}}]
     if re.search(r"hit point maximum increases by an amount equal to twice your (?:character )?level", sentence, re.I):
         return [{"modify": {"stat": "hp", "add": "2 * level"}}]
     found = ((re.match(pattern, sentence, re.I), stat) for pattern, stat in _ALWAYS)

@@ -8,10 +8,12 @@ from collections.abc import Callable
 from nimblebuilder.exchange.content.aurora import entries as aurora
 from nimblebuilder.exchange.content.aurora.elements import File, is_xml, read_elements
 from nimblebuilder.exchange.content.book_text import read_book_text
+from nimblebuilder.exchange.content.fivetools import entries as fivetools
+from nimblebuilder.exchange.content.fivetools.shelf import Shelf
 from nimblebuilder.exchange.content.harvest import Harvest
 from nimblebuilder.exchange.content.sources import Source, as_text
 from nimblebuilder.exchange.content.spreadsheet import is_spreadsheet, read_spreadsheet
-from nimblebuilder.files import InputError
+from nimblebuilder.files import InputError, parse_json
 from nimblebuilder.model.entry import Book
 from nimblebuilder.storage.kinds import is_pdf
 
@@ -25,6 +27,7 @@ class Readers:
     def __init__(self, harvest: Harvest, book: str) -> None:
         self._harvest, self._book = harvest, book.strip()
         self._aurora: list[File] = []
+        self._fivetools = Shelf(harvest)
 
     def read(self, source: Source) -> None:
         raw = source.read()
@@ -34,6 +37,12 @@ class Readers:
         book = Book(name=self._book or re.sub(r"[-_\s]+", " ", source.title).strip())
         if is_xml(text) or source.name.lower().endswith(".xml"):
             self._read_aurora(text, source)
+        elif text.lstrip().startswith("{") or source.name.lower().endswith(".json"):
+            if not self._fivetools.read(parse_json(raw, source.name), source.name) and source.named:
+                raise InputError(
+                    "is JSON, but not 5etools'. A pack needs no importing: open it, or drop it on the window",
+                    source.name,
+                )
         elif is_spreadsheet(text) or source.name.lower().endswith((".csv", ".tsv")):
             read_spreadsheet(text, source.name, book, self._harvest)
         elif not read_book_text(text, source.name, book, self._harvest, any_feat=source.named) and source.named:
@@ -50,4 +59,6 @@ class Readers:
         """Aurora's and 5etools' files name things in each other, so they are converted when all have been read."""
         if self._aurora:
             aurora.convert(self._aurora, self._harvest, progress)
+        if self._fivetools.things:
+            fivetools.convert(self._fivetools, self._harvest, progress)
         progress(1)

@@ -9,7 +9,7 @@ from nimblebuilder.exchange.content import prose
 from nimblebuilder.exchange.content.harvest import Harvest, short_hash
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.files import Json
-from nimblebuilder.model.words import Family, Kind, Tag
+from nimblebuilder.model.words import COUNTS_AS, Family, Kind, Tag
 from nimblebuilder.notation.formula import stat_name
 
 
@@ -19,11 +19,13 @@ def increase(ability: str, amount: int) -> Json:
 
 def counts_as(ancestry_id: str) -> str:
     """The tag of a variant that stands in for the ancestry, and so meets what asks for it."""
-    return f"counts-as-{ancestry_id}"
+    return COUNTS_AS + ancestry_id
 
 
-def choose_increase(harvest: Harvest, choice_id: str, abilities: Sequence[str], amount: int, count: int = 1) -> Json:
-    """Different abilities, each raised by the amount."""
+def choose_increase(
+    harvest: Harvest, choice_id: str, abilities: Sequence[str], amount: int, count: int = 1, most: int = 0
+) -> Json:
+    """Different abilities, each raised by the amount. `most` is a limit that is higher than the usual one."""
     options = []
     for ability in filter(None, map(harvest.known.catalog.get, abilities)):
         name, option_id = (
@@ -32,7 +34,11 @@ def choose_increase(harvest: Harvest, choice_id: str, abilities: Sequence[str], 
         )
         fields = {"summary": f"{name}.", "aliases": [ability.name, ability.id], "repeatable": count == 1}
         option_id += "" if count == 1 else f"-{short_hash(choice_id)}"
-        options.append(harvest.helper(option_id, name, increase(ability.id, amount), kind=Kind.OPTION, **fields))
+        rules = [increase(ability.id, amount)]
+        if most > 20:
+            option_id += "-past-limit"
+            rules.append({"modify": {"stat": f"{ability.id}_max", "add": amount}})
+        options.append(harvest.helper(option_id, name, *rules, kind=Kind.OPTION, **fields))
     label = f"Raise {'an ability' if count == 1 else f'{count} abilities'} by {amount}"
     return {
         "choose": {"id": choice_id, "label": label, "from": ["|".join(options)], "count": count, "step": "abilities"}
@@ -58,11 +64,12 @@ def choose_casting_ability(
     return stat, {"choose": {"id": "casting-ability", "label": label, "from": ["|".join(options)], "step": "spells"}}
 
 
-def background_increases(harvest: Harvest) -> list[Json]:
+def background_increases(harvest: Harvest, with_feat: bool) -> list[Json]:
     """The newer edition puts ability increases and a feat in the background, so an older one gains those."""
     own = harvest.known.catalog.get(words().own_background)
     rules = own.source["rules"] if own and harvest.known.is_newer else []
-    return [rule for rule in rules if rule.get("choose", {}).get("id") in ("increases", "third-increase", "feat")]
+    wanted = ("increases", "third-increase", "feat" if with_feat else "")
+    return [rule for rule in rules if rule.get("choose", {}).get("id") in wanted]
 
 
 def kit(harvest: Harvest, owner_id: str, lines: Sequence[str], when: str = "") -> list[Json]:

@@ -121,6 +121,16 @@ def _rest(found: re.Match[str]) -> str:
     return (Period.LONG_REST if found["rest"].lower() == "long" else Period.SHORT_REST).value
 
 
+def regained(text: str) -> str:
+    """The shortest rest that gives all of something back."""
+    found = re.search(
+        rf"(?:regain|restore|must finish)[^.]{{0,90}}?{_REST}",
+        re.sub(r"(?i)regain one [^.]*?rest", "regain", text),
+        re.I,
+    )
+    return _rest(found) if found else ""
+
+
 def uses(text: str, known: Known) -> Uses | None:
     if charges := re.search(rf"\bha(?:s|ve) ({NUMBER}) charges", text, re.I):
         back = re.search(rf"regains? (?:(all)|({_DICE}|\d+))[\w ]{{0,30}}? (?:at|each) (dawn|dusk)", text, re.I)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nimblebuilder.exchange.content import prose
+from nimblebuilder.exchange.content.harvest import id_from
 from nimblebuilder.exchange.content.known import Known
 from nimblebuilder.exchange.summary import abbreviated, as_template, short_line
 from nimblebuilder.files import Json
@@ -36,6 +37,10 @@ class SpellText:
     lists: Sequence[str] = ()
     ritual: bool = False
     concentration: bool = False
+
+
+def list_tag(name: str) -> str:
+    return f"{id_from(name)}-spell"
 
 
 def spell_entry(spell: SpellText, known: Known) -> Json:

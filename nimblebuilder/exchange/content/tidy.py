@@ -39,6 +39,21 @@ def tidy_rules(rules: Iterable[Json]) -> list[Json]:
     return tidied
 
 
+def drop_dangling(harvest: Harvest, ids: Iterable[str]) -> None:
+    """An entry may grant one that had to be left out."""
+    known = harvest.known
+    for made in map(harvest.made.__getitem__, ids):
+        for rule in list(made.data.get("rules", ())):
+            given = rule["grant"]["entries"] if isinstance(rule.get("grant"), dict) else rule.get("grant", [])
+            for ref in [
+                ref for ref in given if not (ref in harvest.made or known.catalog.get(ref) or known.was_imported(ref))
+            ]:
+                made.lost.append(f'what it grants as "{ref}", which was left out')
+                given.remove(ref)
+                if not given:
+                    made.data["rules"].remove(rule)
+
+
 def name_apart(harvest: Harvest, short_books: Mapping[str, str]) -> None:
     """Of entries with one name in one list, ours or the latest keeps it, and the others add their book's."""
     lists: defaultdict[tuple[str, ...], list[Json]] = defaultdict(list)

@@ -24,8 +24,7 @@ class Aurora(Struct, frozen=True):
     always: str
     never: str
     always_by_edition: dict[str, list[str]]
-    supports: dict[str, str]
-    supports_of: list[str]
+    supports: dict[str, dict[str, str]]
     stats: dict[str, str]
     values: dict[str, list[str]]
     equipped: dict[str, str]
@@ -59,6 +58,18 @@ class FiveTools(Struct, frozen=True):
     progressions: dict[str, str]
     feature_tags: dict[str, str]
     any: dict[str, str]
+    training: dict[str, tuple[str, str]]
+    states: dict[str, str]
+    durations: dict[str, str]
+    item_tags: dict[str, list[str]]
+    gear: dict[str, list[str]]
+    bonuses: dict[str, tuple[str, list[str]]]
+    opens: dict[str, str]
+    lineage: Json
+    folded: list[str]
+    not_traits: list[str]
+    books: dict[str, str]
+    left_out: dict[str, str]
 
 
 class Words(Struct, frozen=True):

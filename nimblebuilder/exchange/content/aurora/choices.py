@@ -30,8 +30,7 @@ def is_improvement(select: Select) -> bool:
 
 
 def _tag(kind: str, support: str) -> str:
-    meant = words().aurora.supports.get(support)
-    return meant if meant and kind in words().aurora.supports_of else id_from(f"{kind} {support}")
+    return words().aurora.supports.get(kind, {}).get(support) or id_from(f"{kind} {support}")
 
 
 class Choices:
@@ -41,7 +40,8 @@ class Choices:
         self._shelf, self._links, self._magic, self._known, self._want = shelf, links, magic, known, want
 
     def tags(self, element: Element) -> list[str]:
-        return [_tag(element.type, support) for support in element.supports]
+        """A proficiency has none: our skills and tools have facts that Aurora's do not."""
+        return [_tag(element.type, support) for support in element.supports if element.type != Type.PROFICIENCY]
 
     def joining(self, element: Element) -> Json | None:
         """The fields by which an option joins a choice of the built-in packs, if it belongs in one."""
@@ -116,7 +116,7 @@ class Choices:
             link = self._links.of(word)
             return [link.id if link else entry_id(self._shelf.same_id(word))]
 
-        if select.supports.lower() in words().aurora.supports and select.type in words().aurora.supports_of:
+        if select.supports.lower() in words().aurora.supports.get(select.type, ()):
             found = terms(select.supports.lower())
         else:
             found = as_filter(parse(select.supports), terms)

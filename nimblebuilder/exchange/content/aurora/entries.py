@@ -16,9 +16,9 @@ from nimblebuilder.exchange.content.aurora.rules import Rules
 from nimblebuilder.exchange.content.aurora.shelf import STANDS_ALONE, Shelf, entry_id, is_newer
 from nimblebuilder.exchange.content.conditions import Condition, any_of, guarded
 from nimblebuilder.exchange.content.harvest import Harvest, short_hash
-from nimblebuilder.exchange.content.tidy import name_apart, tidy_rules
+from nimblebuilder.exchange.content.tidy import drop_dangling, name_apart, tidy_rules
 from nimblebuilder.exchange.content.words import words
-from nimblebuilder.exchange.summary import as_template, sentences, short_line
+from nimblebuilder.exchange.summary import as_template, opening, short_line
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import Kind, Tag
 
@@ -68,6 +68,7 @@ class _Converter:
         for option, rules in self._rules.sets_ability.items():
             if made := self._harvest.made.get(entry_id(option.id)):
                 made.data["rules"] = [*made.data.get("rules", ()), *rules]
+        drop_dangling(self._harvest, self._short_books)
         name_apart(self._harvest, self._short_books)
 
     def _sort_out(self, element: Element) -> None:
@@ -78,7 +79,9 @@ class _Converter:
         elif element.type in STANDS_ALONE or self._rules.families.members.get(element):
             self._want(element)
         elif element.type in _CHILDREN:
-            if element not in shelf.askers:
+            if self._known.is_newer and not is_newer(element):
+                self._harvest.other_edition.append(element.name)
+            elif element not in shelf.askers:
                 parent = "class" if element.type == Type.SUBCLASS else "race"
                 self._harvest.faults.append(f"{element.name[:80]} is left out: its {parent} is not in these files.")
         elif not element.type.endswith(("feature", "trait")) or element.type.startswith(Type.COMPANION):
@@ -159,7 +162,7 @@ class _Converter:
             self._as_talent(element, data)
         else:
             own = element.setter("short") or ""
-            data["summary"] = short_line(as_template(element.text), as_template(own)) if own else _opening(element.text)
+            data["summary"] = short_line(as_template(element.text), as_template(own)) if own else opening(element.text)
         if element.type == Type.CLASS:
             self._as_class(element, data, facts, lost)
         elif element.type == Type.BACKGROUND:
@@ -237,11 +240,7 @@ class _Converter:
         data["rules"] += grants.kit(self._harvest, element.id, [kit[1]] if kit else ())
         if not is_newer(element):
             has_feat = any(rule.type == Type.FEAT for part in self._shelf.parts(element) for rule in part.rules)
-            data["rules"] += [
-                rule
-                for rule in grants.background_increases(self._harvest)
-                if not (has_feat and rule["choose"]["id"] == "feat")
-            ]
+            data["rules"] += grants.background_increases(self._harvest, with_feat=not has_feat)
 
     def _as_ancestry(
         self, element: Element, member: Member, data: Json, facts: dict[str, Condition], lost: list[str]
@@ -269,9 +268,3 @@ class _Converter:
         for tag, selects in asked.items():
             choice = {"id": tag, "label": tag.replace("-", " ").capitalize(), "from": [Kind.ANCESTRY.value, tag]}
             data["rules"].append({"choose": choice | ({"optional": True} if selects[0].optional else {})})
-
-
-def _opening(text: str) -> str:
-    """The first sentence of the first full paragraph, past any quotation."""
-    paragraph = next((line for line in text.splitlines() if len(line) > 60 and line[0].isalpha()), text)
-    return short_line("", as_template(next(iter(sentences(paragraph)), "")))

@@ -10,18 +10,15 @@ from nimblebuilder.exchange.content.aurora.expressions import NotUnderstoodError
 from nimblebuilder.exchange.content.aurora.links import Links
 from nimblebuilder.exchange.content.aurora.numbers import Numbers
 from nimblebuilder.exchange.content.aurora.shelf import Shelf, entry_id
-from nimblebuilder.exchange.content.harvest import Harvest, id_from
+from nimblebuilder.exchange.content.harvest import Harvest
 from nimblebuilder.exchange.content.known import squashed
+from nimblebuilder.exchange.content.spells import list_tag
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import Kind, Tag
 
 SLOTS = "$(spellcasting:slots)"
 _LIST = "$(spellcasting:list)"
-
-
-def list_tag(name: str) -> str:
-    return f"{id_from(name)}-spell"
 
 
 def is_slots(stat: Stat) -> bool:

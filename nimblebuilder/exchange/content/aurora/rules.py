@@ -63,15 +63,35 @@ class Rules:
                 self._replaced.setdefault(flag[1], []).append(ours.id)
 
     def of(self, element: Element, facts: Facts, lost: list[str]) -> list[Json]:
-        work = Work(element, facts, lost)
+        brought = [part.id for part in self._shelf.parts(element)]
+        unless_had = [given for grant in element.grants if (given := grant.requirements.lower()[1:]) in brought]
+        work = Work(element, {**facts, **dict.fromkeys(unless_had, False)}, lost)
+        if unless_had and len(element.rules) == len(element.grants) == 2 and self.links.of(unless_had[0]):
+            return self._one_or_other(unless_had[0], work)
         rules = self._how_it_casts(work)
         for group in self._grouped(work):
             try:
-                if (when := self.requirements.formula(group[0].requirements, facts)) is not False:
+                if (when := self.requirements.formula(group[0].requirements, work.facts)) is not False:
                     rules += self._converted(group, when, work)
             except NotUnderstoodError as error:
                 lost.append(str(error))
         return [*self.magic.rules(element, lost), *rules]
+
+    def _one_or_other(self, had: str, work: Work) -> list[Json]:
+        """For "proficiency, or expertise if you have it already", the player says which."""
+        ids = []
+        for grant in work.element.grants:
+            given = self._shelf.by_id.get(grant.id)
+            needs = [] if grant.requirements.startswith("!") else [self.requirements.held(had)]
+            fields = {
+                "requires": [{"when": when, "message": words().aurora.unmet} for when in needs],
+                "display": "hidden",
+            }
+            option_id = f"either-{short_hash(work.element.id + grant.id)}"
+            ids.append(
+                self._harvest.helper(option_id, (given or work.element).name, *self._grant(grant, work), **fields)
+            )
+        return [{"choose": {"id": "either", "label": work.element.name, "from": ["|".join(ids)], "step": "skills"}}]
 
     def _grouped(self, work: Work) -> Iterator[list[Rule]]:
         """Selects that ask the same at several levels go together."""
@@ -199,6 +219,8 @@ class Rules:
         uses = None if any(part.usage for part in element.sheet) else prose.uses(text, known)
         if uses and uses.count == 1 and "magic item" not in element.type:
             work.casts = {"uses": 1, "per": uses.per, "note": "once without a slot"}
+        elif re.search(r"at will|without (?:expending|using) a spell slot", text) and not uses:
+            work.casts = {"note": "without a slot"}
         if len(named) != 1:
             for asker in (element, *givers[:1]):
                 if stat := self._ability_picked(asker):

@@ -74,6 +74,7 @@ class Shelf:
         """The id of an element that the newer edition prints again leads to the newer one."""
         newer = {sort_of(e): e for e in self.all.values() if is_newer(e) and e.type in (*STANDS_ALONE, Type.SUBCLASS)}
         kept = {}
+        twins = self._twins() if harvest.known.is_newer else {}
         for element in self.all.values():
             if element.setter("category").lower() in words().aurora.not_content:
                 continue
@@ -81,10 +82,20 @@ class Shelf:
                 kept[element.id] = element
                 continue
             if harvest.known.is_newer:
-                kept[element.id] = newer.get(sort_of(element), element)
+                kept[element.id] = twins.get(element) or newer.get(sort_of(element), element)
             if kept.get(element.id) is not element and element.type in (*STANDS_ALONE, Type.SUBCLASS):
                 harvest.other_edition.append(element.name)
         return kept
+
+    def _twins(self) -> dict[Element, Element]:
+        """Older options, such as maneuvers, that a newer one of the same name shuts out. It is offered in their place."""
+        twins = {}
+        for newer in (element for element in self.all.values() if is_newer(element) and element.supports):
+            for older in filter(None, map(self.all.get, re.findall(r"id_\w+", newer.requirements.lower()))):
+                if sort_of(older) == sort_of(newer) and not is_newer(older):
+                    twins[older] = newer
+                    newer.supports += [support for support in older.supports if support not in newer.supports]
+        return twins
 
     def _index(self, element: Element) -> None:
         self.of_type[element.type].append(element)

@@ -1,0 +1,203 @@
+"""The fields that races, backgrounds, classes and feats share: scores, proficiencies, speeds and prerequisites."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from nimblebuilder.exchange.content import grants
+from nimblebuilder.exchange.content.conditions import Condition, all_of, any_of, has
+from nimblebuilder.exchange.content.fivetools.shelf import Shelf, Thing, keeping_as_text
+from nimblebuilder.exchange.content.fivetools.text import listed, plain, text_of
+from nimblebuilder.exchange.content.harvest import Harvest, id_from, short_hash
+from nimblebuilder.exchange.content.words import words
+from nimblebuilder.files import Json
+from nimblebuilder.model.words import Family, Kind, Mode, Tag
+
+
+def one_of(harvest: Harvest, owner_id: str, label: str, ways: Sequence[tuple[str, list[Json]]]) -> list[Json]:
+    """The rules of the only way, or a choice between several."""
+    if len(ways) < 2:
+        return [rule for _, rules in ways for rule in rules]
+    ids = [
+        harvest.helper(f"way-{short_hash(f'{owner_id} {label} {name}')}", name, *rules, display="hidden")
+        for name, rules in ways
+    ]
+    return [{"choose": {"id": id_from(label), "label": label, "from": ["|".join(ids)]}}]
+
+
+def feature_tag(feature_type: str) -> str:
+    tags = words().fivetools.feature_tags
+    return tags.get(feature_type.lower().partition(":")[0]) or id_from(f"feature {feature_type}")
+
+
+class Gains:
+    def __init__(self, shelf: Shelf, harvest: Harvest) -> None:
+        self._shelf, self._harvest, self._known = shelf, harvest, harvest.known
+
+    def rules(self, thing: Thing, lost: list[str]) -> list[Json]:
+        rules: list[Json] = []
+        readers: dict[str, Callable[[Json], list[Json]]] = {
+            "ability": self._increases,
+            "feats": lambda way: self._feats(way, lost),
+            "senses": lambda way: [self._range(sense, feet) for sense, feet in way.items()],
+        }
+        for field in words().fivetools.training:
+            readers[field] = partial(self.training, field=field, lost=lost)
+        for field, read in readers.items():
+            with keeping_as_text(field, lost):
+                ways = [(self._way_name(way), read(way)) for way in listed(thing.data.get(field))]
+                label = words().fivetools.training.get(field, ("", field.capitalize()))[1]
+                rules += one_of(self._harvest, thing.id, label, ways)
+        with keeping_as_text("speed", lost):
+            speeds = thing.data.get("speed", {})
+            speeds = speeds if isinstance(speeds, dict) else {"walk": speeds}
+            rules += [self._range("speed" if way == "walk" else f"{way}_speed", feet) for way, feet in speeds.items()]
+        for sense in ("darkvision", "blindsight"):
+            with keeping_as_text(sense, lost):
+                rules += [self._range(sense, thing.data[sense])] if thing.data.get(sense) else []
+        return rules
+
+    def _range(self, stat: str, feet: object) -> Json:
+        if stat not in self._known.catalog.stat_names or not isinstance(feet, int):
+            raise ValueError(stat)
+        return {"modify": {"stat": stat, "base": "speed" if feet is True and stat != "speed" else feet}}
+
+    def _way_name(self, way: Json) -> str:
+        choice = way.get("choose") if isinstance(way.get("choose"), dict) else {}
+        if weighted := choice.get("weighted"):
+            return ", ".join(f"{weight:+d}" for weight in weighted["weights"])
+        if choice:
+            return f"Choose {choice.get('count', 1)}" + (f", by {choice['amount']}" if "amount" in choice else "")
+        names = [re.sub(r"^any(?=\w)", "any ", name.partition("|")[0]) for name in way]
+        return ", ".join(names).capitalize() or "None"
+
+    def _increases(self, way: Json) -> list[Json]:
+        abilities = self._known.abilities
+        rules = [grants.increase(abilities[name], int(way[name])) for name in way if name in abilities]
+        choice = way.get("choose") or {}
+        among = [abilities[name.lower()] for name in choice.get("weighted", choice).get("from", ())]
+        amounts = (
+            choice["weighted"]["weights"]
+            if "weighted" in choice
+            else [choice.get("amount", 1)] * min(choice.get("count", 1), 6)
+        )
+        for amount in sorted(set(amounts), reverse=True) if among else ():
+            rule = grants.choose_increase(
+                self._harvest, f"increase-{abs(amount)}", among, amount, amounts.count(amount), way.get("max", 0)
+            )
+            rules.append(rule)
+        return rules
+
+    def _trained(self, name: str, field: str) -> str:
+        name = plain(name).partition("|")[0]
+        if field.startswith("language"):
+            return self._shelf.id_of("language", name)
+        ours = self._known.training(name) or self._known.find(name, Kind.LANGUAGE)
+        return ours.id if ours else self._shelf.id_of("item", name)
+
+    def training(self, way: Json, field: str, lost: list[str]) -> list[Json]:
+        tag, label = words().fivetools.training[field]
+        groups = {**words().fivetools.any, "any": tag, "other": tag, "anyproficientskill": tag}
+        mode = Mode.EXPERTISE if field == "expertise" else Mode.PROFICIENCY
+        rules: list[Json] = []
+
+        def ask(names: Sequence[str], count: int) -> None:
+            ids = [
+                groups.get(name.lower().replace(" ", "").replace("'", "")) or self._trained(name, field)
+                for name in names
+            ]
+            lost.extend(f'"{name}", which is in no pack' for name, found in zip(names, ids, strict=True) if not found)
+            if any(ids):
+                terms = ["|".join(filter(None, ids)), f"!{Tag.MAGIC}"]
+                rules.append(
+                    {
+                        "choose": {
+                            "id": id_from(label),
+                            "label": label,
+                            "from": terms,
+                            "count": count,
+                            "as": mode.value,
+                            "step": "skills",
+                        }
+                    }
+                )
+
+        for name, value in way.items():
+            if name == "choose":
+                for choice in listed(value):
+                    ask(choice["from"], choice.get("count", 1))
+            elif name.replace(" ", "").replace("'", "") in groups:
+                ask([name], int(value))
+            elif found := self._trained(name, field):
+                rules += [{"grant": {"entries": [found], "as": mode.value}}] if value else []
+            else:
+                lost.append(f'proficiency with "{plain(name)}", which is in no pack')
+        return rules
+
+    def _feats(self, way: Json, lost: list[str]) -> list[Json]:
+        rules: list[Json] = []
+        for name, value in way.items():
+            if name in ("any", "anyfromcategory"):
+                tags = "|".join(map(feature_tag, value["category"])) if isinstance(value, dict) else Tag.FEAT.value
+                count = value.get("count", 1) if isinstance(value, dict) else int(value)
+                rules.append({"choose": {"id": "feat", "label": "Feat", "from": [tags], "count": count}})
+            elif found := self._shelf.id_of("feat", name) or self._shelf.id_of("feat", re.sub(r";[^|]*", "", name)):
+                rules.append({"grant": found})
+            else:
+                lost.append(f'the feat "{name.partition("|")[0]}", which is in no pack')
+        return rules
+
+    def needs(self, thing: Thing, lost: list[str]) -> list[Json]:
+        """What cannot be checked is left to the player."""
+        ways, said = list[Condition](), []
+        with keeping_as_text("prerequisite", lost):
+            for way in listed(thing.data.get("prerequisite")):
+                parts = [self._need(name, value) for name, value in way.items() if name != "campaign"]
+                lost += [f'the prerequisite "{text[:80]}"' for when, text in parts if not when]
+                ways.append(all_of(when or True for when, _ in parts))
+                said.append(", ".join(text for _, text in parts))
+        when = any_of(ways)
+        return [] if isinstance(when, bool) else [{"when": when, "message": f"It needs: {'; or '.join(said)}."}]
+
+    def _need(self, name: str, value: Json) -> tuple[Condition, str]:
+        shelf, known = self._shelf, self._known
+        if name == "level":
+            level = value if isinstance(value, dict) else {"level": value}
+            stat = "class_level" if "class" in level else "level"
+            return (
+                f"{stat} >= {int(level['level'])}",
+                f"{level.get('class', {}).get('name', '')} level {level['level']}".strip(),
+            )
+        if name == "ability":
+            ways = [[(known.abilities[ability], int(score)) for ability, score in way.items()] for way in listed(value)]
+            when = any_of(all_of(f"{Family.SCORE.of(ability)} >= {score}" for ability, score in way) for way in ways)
+            return when, " or ".join(
+                " and ".join(f"{ability.upper()} {score}" for ability, score in way) for way in ways
+            )
+        if name.startswith("spellcasting"):
+            return "count('spell')", "spellcasting"
+        if name == "proficiency":
+            names = [str(what) for way in listed(value) for what in way.values()]
+            return any_of(
+                f"proficient('{ours.id}')" for ours in map(known.training, names) if ours
+            ), f"training: {' or '.join(names)}"
+        if name in ("pact", "patron"):
+            title = f"Pact of the {value}" if name == "pact" else str(value).partition("|")[0]
+            ours = known.find(title, Kind.SUBCLASS, Kind.TALENT)
+            theirs = [
+                thing.id
+                for thing in shelf.of_sort("optionalfeature" if name == "pact" else "subclass")
+                if thing.name.lower() == title.lower()
+            ]
+            return has(*([ours.id] if ours else []), *theirs[:4]), title
+        if name in ("race", "background", "feat", "spell", "optionalfeature"):
+            names = [one["name"] if isinstance(one, dict) and "name" in one else one for one in listed(value)]
+            if all(isinstance(one, str) for one in names):
+                ids = [found for one in map(str, names) if (found := shelf.id_of(name, one))]
+                variants = [f"count('{grants.counts_as(found)}')" for found in ids if name == "race"]
+                return any_of([has(*ids), *variants]), " or ".join(
+                    re.split(r"[|#]", str(one))[0].title() for one in names
+                )
+        return False, text_of(value) or name

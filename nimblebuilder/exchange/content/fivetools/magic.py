@@ -1,0 +1,182 @@
+"""Spell lists, and the spells that a race, feat or subclass adds."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from nimblebuilder.exchange.content import grants
+from nimblebuilder.exchange.content.conditions import guarded
+from nimblebuilder.exchange.content.fivetools.gains import one_of
+from nimblebuilder.exchange.content.fivetools.shelf import Shelf, Thing, keeping_as_text
+from nimblebuilder.exchange.content.fivetools.text import listed
+from nimblebuilder.exchange.content.harvest import Harvest, id_from
+from nimblebuilder.exchange.content.spells import list_tag
+from nimblebuilder.exchange.content.words import words
+from nimblebuilder.files import Json
+from nimblebuilder.model.words import Kind, Mode, Tag
+from nimblebuilder.notation.text import fold
+from nimblebuilder.notation.timing import Period
+
+_PERIODS = {"daily": Period.LONG_REST, "rest": Period.SHORT_REST, "limited": Period.NEVER}
+
+
+class Magic:
+    def __init__(self, shelf: Shelf, harvest: Harvest) -> None:
+        self._shelf, self._harvest, self._known = shelf, harvest, harvest.known
+        self.lists: defaultdict[str, list[str]] = defaultdict(list)  # the lists that each spell is on, by its id
+        for spell in shelf.of_sort("spell"):
+            with keeping_as_text("classes", []):
+                classes = spell.data.get("classes", {})
+                named = [
+                    *classes.get("fromclasslist", ()),
+                    *classes.get("fromclasslistvariant", ()),
+                    *spell.data.get("groups", ()),
+                ]
+                names = [*(one["name"] for one in named), *shelf.spell_classes[fold(spell.name)]]
+                self.lists[shelf.id_of("spell", f"{spell.name}|{spell.source}")] += map(id_from, names)
+        for spells in shelf.of_sort("spelllist"):
+            with keeping_as_text("spells", []):
+                for spell in spells.data["spells"] if spells.data.get("spelllisttype") != "variantClass" else ():
+                    reference = spell if isinstance(spell, str) else spell["name"]
+                    self.lists[shelf.id_of("spell", reference)].append(id_from(spells.name))
+
+    def list_term(self, name: str) -> str:
+        """Our spells do not know of a list that is new to them, so they are named."""
+        catalog, own = self._known.catalog, id_from(name)
+        is_new = own not in self._known.casting_abilities
+        ours = [spell for spell, lists in self.lists.items() if is_new and own in lists and catalog.get(spell)]
+        return "|".join([list_tag(name), *ours])
+
+    def named(self, spells: list[Json]) -> list[str]:
+        """Alternatives for a filter, from a list of spells and of other lists."""
+        found = [
+            self._shelf.id_of("spell", one)
+            if isinstance(one, str)
+            else self.list_term(one.get("classname") or one["groupname"])
+            for one in spells
+        ]
+        return [tag for term in found if term for tag in term.split("|")]
+
+    def _filter(self, text: str) -> list[str]:
+        """From one such as "level=0;1|class=wizard"."""
+        terms = []
+        for part in filter(None, text.lower().split("|")):
+            name, _, values = (word.strip() for word in part.partition("="))
+            if name == "level":
+                tags = [f"level-{int(level)}" if int(level) else Tag.CANTRIP.value for level in values.split(";")]
+            elif name == "school":
+                tags = [words().fivetools.schools[school] for school in values.split(";")]
+            elif name in ("class", "group"):
+                tags = [self.list_term(klass) for klass in values.split(";")]
+            elif values == Tag.RITUAL or name == "spell attack":
+                tags = [Tag.RITUAL.value if values == Tag.RITUAL else Tag.ATTACK_ROLL.value]
+            elif name == "source":
+                continue
+            else:
+                raise ValueError(part)
+            terms.append("|".join(tags))
+        return [Kind.SPELL.value, *terms]
+
+    def rules(self, thing: Thing, lost: list[str]) -> list[Json]:
+        ways = []
+        for number, way in enumerate(listed(thing.data.get("additionalspells")), 1):
+            with keeping_as_text("additionalSpells", lost):
+                rules = self._way(way, thing, lost)
+                given = [rule["grant"]["entries"][0].replace("-", " ") for rule in rules if "grant" in rule]
+                ways.append((way.get("name") or ", ".join(given[:2]).capitalize() or f"Spells {number}", rules))
+        return one_of(self._harvest, thing.id, f"{thing.name} spells"[:300], ways)
+
+    def _way(self, way: Json, thing: Thing, lost: list[str]) -> list[Json]:
+        rules: list[Json] = []
+        ability = way.get("ability")
+        if isinstance(ability, dict) or ability == "inherit":
+            among = ability["choose"] if isinstance(ability, dict) else words().mental_abilities
+            ability, choice = grants.choose_casting_ability(self._harvest, thing.id, thing.name, among)
+            rules.append(choice)
+        by_class = thing.sort in ("class", "subclass", "optionalfeature")
+        for mode in ("innate", "known", "prepared"):
+            for level, spells in way.get(mode, {}).items():
+                for spell, how in self._holdings(spells, way):
+                    how |= {"ability": ability.lower()} if ability else {}
+                    how |= {"as": Mode.ALWAYS.value} if mode == "prepared" and by_class else {}
+                    start = int(level) if level != "_" else 0
+                    for rule in self._spell(spell, how, thing, lost):
+                        rules += (
+                            guarded(rule, level=start) if by_class else guarded(rule, start < 2 or f"level >= {start}")
+                        )
+        return rules + self._expanded(way.get("expanded", {}), thing, lost)
+
+    def _holdings(self, spells: Json, way: Json) -> Iterator[tuple[Json, Json]]:
+        for kind, inside in (spells if isinstance(spells, dict) else {"_": spells}).items():
+            for count, some in inside.items() if isinstance(inside, dict) else [("", inside)]:
+                number = count.removesuffix("e")
+                how: Json = {}
+                if kind in _PERIODS:
+                    uses = (
+                        int(number)
+                        if number.isdecimal()
+                        else "proficiency"
+                        if number == "pb"
+                        else f"max(1, {self._known.abilities[number]})"
+                    )
+                    how = {
+                        "uses": uses,
+                        "per": _PERIODS[kind].value,
+                        "note": "once without a slot" if uses == 1 else "without a slot",
+                    }
+                elif kind != "_":
+                    notes = {"will": "without a slot", "ritual": "only as a ritual"}
+                    how = {
+                        "note": notes.get(kind)
+                        or f"for {int(number)} {fold(way.get('resourcename', 'point')).replace('-', ' ')}"
+                    }
+                yield from ((spell, dict(how)) for spell in some)
+
+    def _spell(self, spell: Json | str, how: Json, thing: Thing, lost: list[str]) -> list[Json]:
+        if isinstance(spell, str):
+            if found := self._shelf.id_of("spell", spell):
+                return [
+                    {
+                        "grant": {"entries": [found], **({"ability": how["ability"]} if "ability" in how else {})}
+                        if spell.endswith("#c")
+                        else {"entries": [found], **how}
+                    }
+                ]
+            lost.append(f'the spell "{re.split(r"[|#]", spell)[0]}", which is in no pack')
+            return []
+        among = spell["choose"]
+        terms = (
+            self._filter(among) if isinstance(among, str) else [Kind.SPELL.value, "|".join(self.named(among["from"]))]
+        )
+        if not all(terms):
+            lost.append("a choice of spells that are in no pack")
+            return []
+        count = spell.get("count") or (1 if isinstance(among, str) else among.get("count", 1))
+        what = "cantrip" if Tag.CANTRIP in terms else "spell"
+        return [
+            {
+                "choose": {
+                    "id": what,
+                    "label": f"{thing.name} {what}"[:300],
+                    "from": terms,
+                    "count": count,
+                    "step": "spells",
+                    **how,
+                }
+            }
+        ]
+
+    def _expanded(self, levels: Json, thing: Thing, lost: list[str]) -> list[Json]:
+        klass = thing.data.get("classname") or (thing.name if thing.sort == "class" else "")
+        reword = {"tags": [list_tag(name) for name in ([klass] if klass else self._known.casting_abilities)]}
+        rules = []
+        for level, spells in levels.items():
+            names = [spell for spell in spells if isinstance(spell, str)]
+            missing = [name for name in names if not self._shelf.id_of("spell", name)]
+            lost += [f'the spell "{re.split(r"[|#]", name)[0]}", which is in no pack' for name in missing]
+            filters = [self._filter(spell["all"]) for spell in spells if isinstance(spell, dict)]
+            for terms in [[Kind.SPELL.value, "|".join(self.named(names))], *filters]:
+                rules += guarded({"for": terms, "reword": reword}, all(terms), int(level) if level.isdecimal() else 0)
+        return rules
