@@ -16,7 +16,7 @@ COMMANDS = {
     "odds": "exact Nimble odds for some dice",
     "turn": "cost a turn, such as: dagger dagger move",
     "import": "convert a character from Foundry VTT (dnd5e)",
-    "import-pack": "make a pack from a spreadsheet or book text",
+    "import-pack": "make a pack from Aurora XML, 5etools JSON, book text or a spreadsheet",
 }
 KINDS = (
     "ancestry",

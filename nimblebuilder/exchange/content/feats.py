@@ -5,20 +5,31 @@ from __future__ import annotations
 import re
 
 from nimblebuilder.exchange.content import grants, prose
+from nimblebuilder.exchange.content.conditions import guarded
 from nimblebuilder.exchange.content.harvest import Harvest
 from nimblebuilder.exchange.content.known import Known
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.exchange.summary import as_template, sentences, short_line
 from nimblebuilder.files import Json
-from nimblebuilder.model.words import Family, Kind, Tag
+from nimblebuilder.model.words import Family, Kind, Mode, Tag
+from nimblebuilder.notation.text import fold
 
 _ABILITIES = rf"(?:{prose.ABILITY})(?:,? (?:or )?(?:{prose.ABILITY}))*"
 _INCREASE = re.compile(rf"increase (?:your ({_ABILITIES})(?: score)?|one ability score of your choice) by (\d)", re.I)
-_CHANGES_A_NUMBER = re.compile(r"\+\d+ bonus|\bincreases? (?:by|your)|\bproficiency (?:with|in)|\byou learn\b", re.I)
-_ALWAYS = [
-    (r"^You gain a \+(\d+) bonus to initiative\.", "initiative"),
-    (r"^Your (?:walking )?speed increases by (\d+) feet\.", "speed"),
-]
+_CHANGES_A_NUMBER = re.compile(
+    r"\+\d+ bonus|\bincreases? (?:by|your)|\bproficiency (?:with|in)|\byou learn\b.*\b(?:spell|cantrip|language)", re.I
+)
+_FOR_A_WHILE = re.compile(r"\buntil the (?:start|end)\b|\bfor (?:\d+ (?:minute|hour)|the duration)", re.I)
+_WHILE_WORN = (
+    r"(?:,? while you(?: are|['’]re)?(?P<bare> not| aren['’]t)? wearing "
+    r"(?P<worn>(?:heavy |medium |light )?armor))?"
+)
+_BONUSES = {
+    "initiative": r"you gain a \+(\d+) bonus to initiative(?: rolls)?",
+    "ac": r"you gain a \+(\d+) bonus to (?:your )?(?:AC|Armor Class)",
+    "speed": r"your (?:walking )?speed increases by (\d+) feet",
+}
+_FROM_LEVEL = r"(?:(?:starting|beginning) )?(?:(?:at|when you [\w ]+ at) \d+\w\w level, )?(?:in addition, )?"
 
 
 def feat_entry(name: str, sort: str, prerequisite: str, text: str, harvest: Harvest) -> tuple[Json, list[str]]:
@@ -54,7 +65,7 @@ def rules_in_text(text: str, harvest: Harvest, stated: str = "") -> tuple[list[J
             else _rules_in(sentence.lstrip("•-– "), harvest) or _armor_class(sentence, text, harvest.known)
         )
         rules += [rule for rule in found if rule not in rules]
-        if not (found or is_stated) and _CHANGES_A_NUMBER.search(sentence):
+        if not (found or is_stated) and _CHANGES_A_NUMBER.search(sentence) and not _FOR_A_WHILE.search(sentence):
             lost.append(f'"{sentence[:80]}"')
         if not ((found or is_stated) and _INCREASE.search(sentence)):
             kept.append(sentence)
@@ -98,18 +109,33 @@ def _rules_in(sentence: str, harvest: Harvest) -> list[Json]:
         if len(abilities) == 1:
             return [grants.increase(abilities[0], int(raised[2]))]
         return [grants.choose_increase(harvest, "increase", abilities, int(raised[2]))]
-    if trained := re.fullmatch(
-        r"(?:[\w ]+ level, y|Y)ou (?:gain|have) (?:proficiency|training) (?:with|in) (?:the )?(.+?)(?: skills?)?\.",
-        sentence,
-    ):
-        entries = [known.training(name) for name in re.split(r",? and |, ", trained[1])]
-        if all(entries):
-            return [{"grant": {"entries": [entry.id for entry in entries if entry], "as": "proficiency"}}]
+    gained = r"you (?:also )?(?:gain|have) (?:proficiency|training) (?:with|in) (.+?)"
+    if trained := re.fullmatch(rf"{_FROM_LEVEL}{gained}(?:,? if you don['’]t already have it)?\.", sentence, re.I):
+        return _training(trained[1], known)
     if re.search(r"you can attack twice,? instead of once,? whenever you take the Attack action", sentence, re.I):
         return [{"modify": {"stat": "attacks", "base": 2}}]
     if re.search(r"hit point maximum increases by 1,? and it increases by 1 (?:every time|whenever)", sentence, re.I):
         return [{"modify": {"stat": "hp", "add": "level"}}]
     if re.search(r"hit point maximum increases by an amount equal to twice your (?:character )?level", sentence, re.I):
         return [{"modify": {"stat": "hp", "add": "2 * level"}}]
-    found = ((re.match(pattern, sentence, re.I), stat) for pattern, stat in _ALWAYS)
-    return [{"modify": {"stat": stat, "add": int(number[1])}} for number, stat in found if number]
+    for stat, pattern in _BONUSES.items():
+        if bonus := re.fullmatch(rf"{_FROM_LEVEL}{pattern}{_WHILE_WORN}\.", sentence, re.I):
+            worn = f"{'not ' if bonus['bare'] else ''}worn('{fold(bonus['worn'])}')" if bonus["worn"] else True
+            return guarded({"modify": {"stat": stat, "add": int(bonus[1])}}, worn)
+    return []
+
+
+def _training(text: str, known: Known) -> list[Json]:
+    """From words such as "heavy armor and shields", "the Arcana or History skill" or "two skills of your choice"."""
+    choice: Json = {"id": "training", "label": "Proficiency", "as": Mode.PROFICIENCY.value, "step": "skills"}
+    if skills := re.fullmatch(r"(one|two|three) skills? of your choice", text, re.I):
+        return [{"choose": {**choice, "from": [Kind.SKILL.value], "count": prose.count_of(skills[1])}}]
+    names = re.sub(r"\b(?:either |the )| skills?\b| saving throws| \(your choice\)", "", text)
+    is_choice = " or " in names
+    entries = [known.training(name) for name in re.split(r",? or |, " if is_choice else r",? and |, ", names)]
+    ids = [entry.id for entry in entries if entry]
+    if len(ids) < len(entries):
+        return []
+    if is_choice:
+        return [{"choose": {**choice, "from": ["|".join(ids)]}}]
+    return [{"grant": {"entries": ids, "as": Mode.PROFICIENCY.value}}]

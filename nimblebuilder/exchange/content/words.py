@@ -86,7 +86,6 @@ class Words(Struct, frozen=True):
     names: dict[str, str]
     groups: dict[str, list[str]]
     feat_tags: dict[str, list[str]]
-    casts_with: dict[str, str]
     mental_abilities: list[str]
     useful_abilities: list[str]
     useful_picks: list[str]

@@ -33,6 +33,8 @@ TYPING_MS = 350
 PAINT_SECONDS = 0.05
 _FIRST = (Kind.CLASS, Kind.SUBCLASS, Kind.ANCESTRY, Kind.BACKGROUND, "feat", Kind.SPELL, Kind.ITEM)
 _FORMATS = {
+    "Aurora.": "Its XML files, one or a whole library in a folder or a zip: classes, races, feats, spells and all.",
+    "5etools.": "Its JSON files, homebrew too. Choose files that refer to each other together.",
     "Book text.": "One spell, magic item or feat, or a whole chapter. Paste it, or choose a text or Markdown file.",
     "A spreadsheet.": "Spells or items, saved as CSV or pasted. Start from a template.",
 }

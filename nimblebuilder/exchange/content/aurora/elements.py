@@ -66,7 +66,6 @@ class Select(Rule):
     supports: str
     number: int
     optional: bool
-    default: str
     swap: bool
     items: tuple[str, ...]
 
@@ -267,7 +266,6 @@ def _rule(node: Node) -> Rule | None:
             supports=node.get("supports", ""),
             number=_number(node, "number", 1),
             optional=_lower(node, "optional") == "true",
-            default=_lower(node, "default"),
             casting=casting,
             prepared=prepared == "true",
             swap=_lower(node, "allowreplace") == "true",

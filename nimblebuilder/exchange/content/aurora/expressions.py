@@ -45,7 +45,7 @@ def parse(text: str) -> Expression:
     def one(depth: int) -> Expression:
         if not tokens or depth > MAX_DEPTH or tokens[-1][0] in ",&|)":
             raise NotUnderstoodError(f'the condition "{text[:80]}"')
-        token = tokens.pop()
+        token: str = tokens.pop()
         if token == "!":
             return Group("none", (one(depth + 1),))
         if token != "(":

@@ -16,6 +16,7 @@ from nimblebuilder.exchange.content.spells import list_tag
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.notation.text import fold
 
 SLOTS = "$(spellcasting:slots)"
 _LIST = "$(spellcasting:list)"
@@ -29,6 +30,7 @@ class Magic:
     def __init__(self, shelf: Shelf, links: Links, numbers: Numbers, harvest: Harvest) -> None:
         self._shelf, self._links, self._numbers, self._harvest = shelf, links, numbers, harvest
         self._named = {squashed(spell.name): spell for spell in shelf.of_type[Type.SPELL]}
+        self._schools = {*words().schools, *(fold(spell.setter("school")) for spell in shelf.of_type[Type.SPELL])}
         self._ours_on: dict[str, list[str]] = {}  # our spells, by the lists that only the imported classes have
         for spell in shelf.of_type[Type.SPELL]:
             for name in spell.supports if spell in links.entries else ():
@@ -54,8 +56,8 @@ class Magic:
                 return [either(term, list_tag(name)) for term in as_filter(parse(own or name), terms)]
             if re.fullmatch(r"[0-9]", word):
                 return [f"level-{word}" if int(word) else Tag.CANTRIP.value]
-            if word in (*words().schools, Tag.RITUAL):
-                return [word]
+            if word == Tag.RITUAL or fold(word) in self._schools:
+                return [fold(word)]
             if word in words().aurora.spell_words:
                 return [words().aurora.spell_words[word]]
             spell = self._named.get(squashed(word)) if word not in self._shelf.castings else None

@@ -52,9 +52,7 @@ class Rules:
         self.requirements = Requirements(shelf, self.links, self.families, self.numbers, known)
         self.magic = Magic(shelf, self.links, self.numbers, harvest)
         self.choices = Choices(shelf, self.links, self.magic, known, want)
-        self.sets_ability: dict[
-            Element, list[Json]
-        ] = {}  # for options that say what their asker's spells are cast with
+        self.sets_ability: dict[Element, list[Json]] = {}  # for options that say what spells are cast with
         self._replaced: dict[str, list[str]] = {}
         for element, ours in self.links.entries.items():
             if (
@@ -83,14 +81,10 @@ class Rules:
         for grant in work.element.grants:
             given = self._shelf.by_id.get(grant.id)
             needs = [] if grant.requirements.startswith("!") else [self.requirements.held(had)]
-            fields = {
-                "requires": [{"when": when, "message": words().aurora.unmet} for when in needs],
-                "display": "hidden",
-            }
+            requires = [{"when": when, "message": words().aurora.unmet} for when in needs]
+            name, rules = (given or work.element).name, self._grant(grant, work)
             option_id = f"either-{short_hash(work.element.id + grant.id)}"
-            ids.append(
-                self._harvest.helper(option_id, (given or work.element).name, *self._grant(grant, work), **fields)
-            )
+            ids.append(self._harvest.helper(option_id, name, *rules, requires=requires, display="hidden"))
         return [{"choose": {"id": "either", "label": work.element.name, "from": ["|".join(ids)], "step": "skills"}}]
 
     def _grouped(self, work: Work) -> Iterator[list[Rule]]:
@@ -100,9 +94,7 @@ class Rules:
             key: object = number
             if isinstance(rule, Select):
                 supports = re.sub(r"^(improvement option).*|\s", r"\1", rule.supports.lower())
-                key = replace(
-                    rule, name="", number=0, default="", supports=supports, level=0 if work.by_class else rule.level
-                )
+                key = replace(rule, name="", number=0, supports=supports, level=0 if work.by_class else rule.level)
             groups.setdefault(key, []).append(rule)
         return iter(groups.values())
 

@@ -88,7 +88,7 @@ class Shelf:
         return kept
 
     def _twins(self) -> dict[Element, Element]:
-        """Older options, such as maneuvers, that a newer one of the same name shuts out. It is offered in their place."""
+        """Older options, such as maneuvers, each with the newer one of its name that takes its place."""
         twins = {}
         for newer in (element for element in self.all.values() if is_newer(element) and element.supports):
             for older in filter(None, map(self.all.get, re.findall(r"id_\w+", newer.requirements.lower()))):

@@ -4,42 +4,32 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import groupby, pairwise
 
 from nimblebuilder.exchange.content import classes, grants
-from nimblebuilder.exchange.content.conditions import all_of, any_of, guarded
-from nimblebuilder.exchange.content.fivetools.features import Column, feature, stated_in
+from nimblebuilder.exchange.content.conditions import any_of, guarded
+from nimblebuilder.exchange.content.fivetools.casting import casting_rules
+from nimblebuilder.exchange.content.fivetools.features import feature, stated_in
 from nimblebuilder.exchange.content.fivetools.gains import Gains, feature_tag
 from nimblebuilder.exchange.content.fivetools.magic import Magic
+from nimblebuilder.exchange.content.fivetools.needs import scores
 from nimblebuilder.exchange.content.fivetools.shelf import Shelf, Thing, keeping_as_text
-from nimblebuilder.exchange.content.fivetools.text import cell_text, listed, plain, references, text_of
-from nimblebuilder.exchange.content.harvest import Harvest, id_from, short_hash
-from nimblebuilder.exchange.content.spells import list_tag
+from nimblebuilder.exchange.content.fivetools.tables import Column, gained, read_table
+from nimblebuilder.exchange.content.fivetools.text import listed, name_in, references, text_of
+from nimblebuilder.exchange.content.harvest import Harvest, id_from
+from nimblebuilder.exchange.content.known import gist
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.exchange.summary import opening
 from nimblebuilder.files import Json
-from nimblebuilder.model.words import Family, Kind, Mode, Tag
-from nimblebuilder.notation.formula import stat_name
+from nimblebuilder.model.words import Kind, Mode
 from nimblebuilder.notation.tags import Filter
 from nimblebuilder.notation.text import fold
 
 Keep = Callable[[Thing, Json, list[str]], None]
 
 
-def _changes(values: Sequence[int]) -> dict[int, int]:
-    """The value from each level at which it changes."""
-    return {next(levels)[0]: value for value, levels in groupby(enumerate(values, 1), lambda pair: pair[1])}
-
-
-def _step(values: Sequence[int]) -> str:
-    return f"step(class_level, {', '.join(f'{level}, {value}' for level, value in _changes(values).items())})"
-
-
-def gained(progression: Json | list[int]) -> dict[int, int]:
-    """From running totals, to how many more each level gives."""
-    totals = progression.items() if isinstance(progression, dict) else enumerate(progression, 1)
-    steps = sorted((1 if level == "*" else int(level), int(total)) for level, total in totals)
-    return {level: total - before for (_, before), (level, total) in pairwise([(0, 0), *steps]) if total > before}
+def _is_opening(part: Thing) -> bool:
+    """A subclass's first feature holds its description, and refers to the features of that level."""
+    return not part.data.get("header") and any(references(part.data.get("entries")))
 
 
 class Classes:
@@ -56,34 +46,22 @@ class Classes:
         saves = [self._known.abilities[name.lower()] for name in data.get("proficiency", ())]
         first = [{"grant": {"entries": saves, "as": Mode.PROFICIENCY.value}}] if saves else []
         more = data.get("multiclassing", {})
-        rules = [
-            *(
-                {"when": "first_class", **rule}
-                for rule in [*first, *self._training(data.get("startingproficiencies", {}), lost)]
-            ),
-            *(
-                {"when": "not first_class", **rule}
-                for rule in self._training(more.get("proficienciesgained", {}), lost)
-            ),
-        ]
+        first += self._training(data.get("startingproficiencies", {}), lost)
+        later = self._training(more.get("proficienciesgained", {}), lost)
+        rules = [{"when": "first_class", **rule} for rule in first]
+        rules += [{"when": "not first_class", **rule} for rule in later]
         with keeping_as_text("startingEquipment", lost):
             kit = data.get("startingequipment", {})
-            rules += grants.kit(
-                self._harvest,
-                thing.id,
-                [text_of(line) for line in kit.get("default") or kit.get("entries", ())],
-                "first_class",
-            )
-        needs = more.get("requirements") or {"or": [dict.fromkeys(way, 13) for way in data.get("primaryability", ())]}
-        ways = [{name: score} for way in needs["or"] for name, score in way.items()] if "or" in needs else [needs]
-        ways = [
-            way for way in ({name: way[name] for name in way if name in self._known.abilities} for way in ways) if way
-        ]
-        if ways:
-            when = any_of(all_of(f"{Family.SCORE.of(name)} >= {int(way[name])}" for name in way) for way in ways)
-            said = " or ".join(" and ".join(f"{name.upper()} {way[name]}" for name in way) for way in ways)
+            lines = [text_of(line) for line in kit.get("default") or kit.get("entries", ())]
+            rules += grants.kit(self._harvest, thing.id, lines, "first_class")
+        needs = more.get("requirements") or {}
+        ways = [{name: score} for way in needs.get("or", ()) for name, score in way.items()] or [needs]
+        ways = ways if needs else [dict.fromkeys(way, 13) for way in data.get("primaryability", ())]
+        when, said = scores(ways, self._known)
+        if when:
             entry["requires"] = [{"when": any_of(["classes < 2", when]), "message": f"Multiclassing needs {said}."}]
-        named = [*(name for way in ways for name in way), *listed(data.get("spellcastingability")), *saves[:1]]
+        named = [name for way in ways for name in way if name in self._known.abilities]
+        named += [*listed(data.get("spellcastingability")), *saves[:1]]
         entry["suggest"] = classes.advice([self._known.abilities[str(name).lower()] for name in named])
         entry["summary"] = f"Hit die d{entry['hit_die']}. Saves: {' and '.join(saves).upper() or 'none'}."
         entry["rules"] = rules + self._shared(thing, entry, lost)
@@ -117,11 +95,15 @@ class Classes:
         """Adds the table and the opening text to the entry."""
         rules, columns = list[Json](), list[Column]()
         with keeping_as_text("table", lost):
-            columns = self._columns(thing, entry)
+            columns, entry["table"] = read_table(thing)
         with keeping_as_text("spellcasting", lost):
-            rules += self._casting(thing)
+            rules += casting_rules(thing, self._magic, self._harvest)
         with keeping_as_text("optionalfeatureProgression", lost):
             rules += self.progressions(thing, lost)
+        return [*rules, *self._features(thing, entry, columns, lost), *self._magic.rules(thing, lost)]
+
+    def _features(self, thing: Thing, entry: Json, columns: Sequence[Column], lost: list[str]) -> list[Json]:
+        rules: list[Json] = []
         improvements, asked = [], False
         for reference in thing.data.get(f"{thing.sort}features", ()):
             name = reference if isinstance(reference, str) else reference[f"{thing.sort}feature"]
@@ -134,25 +116,25 @@ class Classes:
             elif re.match(r"(?:ability score improvement|feat)\|", name, re.I):
                 improvements.append(level)
             elif not part:
-                lost.append(f'the feature "{name.partition("|")[0]}", which is not in these files')
-            elif (
-                thing.sort == "subclass"
-                and "description" not in entry
-                and not part.data.get("header")
-                and any(references(part.data.get("entries")))
-            ):
+                rules += [kept for rule in self._built_in(name, lost) for kept in guarded(rule, level=level)]
+            elif thing.sort == "subclass" and "description" not in entry and _is_opening(part):
                 entry["description"] = text_of(part.data.get("entries"))
                 entry["summary"] = opening(entry["description"])
-                rules += [
-                    kept for rule in self._parts(part, thing, columns, lost) for kept in guarded(rule, level=level)
-                ]
+                inside = self._parts(part, thing, columns, lost)
+                rules += [kept for rule in inside for kept in guarded(rule, level=level)]
             else:
                 rules += guarded(self._given(part, thing, columns), level=level)
-        return [
-            *rules,
-            *([classes.improvements(improvements)] if improvements else []),
-            *self._magic.rules(thing, lost),
-        ]
+        return [*rules, *([classes.improvements(improvements)] if improvements else [])]
+
+    def _built_in(self, reference: str, lost: list[str]) -> list[Json]:
+        """For a feature that is not in the files: ours, if it is named as that of one of our classes."""
+        name, class_name, source = [*reference.split("|"), "", ""][:3]
+        is_core = (source.lower() or "phb") in words().fivetools.core
+        klass = self._known.find(class_name, Kind.CLASS) if is_core else None
+        ours = [part for part in self._known.parts_of(klass) if gist(part.name) == gist(name)] if klass else []
+        if not ours:
+            lost.append(f'the feature "{name}", which is not in these files')
+        return [{"grant": part.id} for part in ours[:1]]
 
     def _has_subclasses(self, thing: Thing) -> bool:
         return any(other.key[2:4] == thing.key[1:3] for other in self._shelf.of_sort("subclass"))
@@ -178,7 +160,8 @@ class Classes:
 
     def _parts(self, part: Thing, owner: Thing, columns: Sequence[Column], lost: list[str]) -> list[Json]:
         """The features that its text gives, or gives a choice of."""
-        rules, blocks = [], dict[int, tuple[int, list[str]]]()
+        rules: list[Json] = []
+        blocks: dict[int, tuple[int, list[str]]] = {}
         for sort, name, options in references(part.data.get("entries")):
             if sort in ("optionalfeature", "feat"):
                 if f"{sort}progression" in owner.data:
@@ -195,7 +178,7 @@ class Classes:
             else:
                 found = ""
             if not found:
-                lost.append(f'the feature "{name.partition("|")[0]}", which is not in these files')
+                lost.append(f'the feature "{name_in(name)}", which is not in these files')
             elif options:
                 blocks.setdefault(id(options), (options.get("count", 1), []))[1].append(found)
             else:
@@ -208,7 +191,7 @@ class Classes:
 
     def progressions(self, thing: Thing, lost: list[str]) -> list[Json]:
         """Choices such as invocations, of which more come with levels."""
-        rules = []
+        rules: list[Json] = []
         for more in (*thing.data.get("optionalfeatureprogression", ()), *thing.data.get("featprogression", ())):
             tags = list(dict.fromkeys(map(feature_tag, more.get("featuretype") or more["category"])))
             offered = [*self._known.catalog.select(Filter("|".join(tags)))]
@@ -219,111 +202,8 @@ class Classes:
                 lost.append(f'the choice "{more["name"]}", whose options are not in these files')
             elif counts := gained(more["progression"]):
                 count = classes.by_level(counts) if thing.sort.endswith("class") else sum(counts.values())
-                rules.append(
-                    {
-                        "choose": {
-                            "id": id_from(more["name"]),
-                            "label": more["name"],
-                            "from": ["|".join(tags)],
-                            "count": count,
-                        }
-                    }
-                )
-                rules += [
-                    {"grant": needed}
-                    for tag in tags
-                    if (needed := words().fivetools.opens.get(tag))
-                    and self._known.catalog.get(needed)
-                    and thing.sort.endswith("class")
-                ]
-        return rules
-
-    def _groups(self, thing: Thing) -> list[Json]:
-        return listed(thing.data.get(f"{thing.sort}tablegroups"))
-
-    def _columns(self, thing: Thing, entry: Json) -> list[Column]:
-        columns = []
-        for group in self._groups(thing):
-            for label, *cells in zip(group.get("collabels", ()), *group.get("rows", ()), strict=False):
-                label, texts = plain(label), [cell_text(cell) for cell in cells]
-                shapes = {re.sub(r"\d+", "#", text) for text in texts if re.search(r"\d", text)}
-                if (
-                    len(shapes) != 1
-                    or re.search("cantrip|spell|slot", label, re.I)
-                    or any(len(t) > 2 and not re.search(r"\d", t) for t in texts[:-1])
-                ):
-                    continue
-                shown = shapes.pop().replace("{", "").replace("}", "")
-                numbers = [[int(n[:6]) for n in re.findall(r"\d+", text)] or [0] * shown.count("#") for text in texts]
-                if len(texts[-1]) > 2 and not re.search(r"\d", texts[-1]):  # such as "Unlimited"
-                    numbers[-1] = numbers[-2]
-                formulas = []
-                for place, values in enumerate(zip(*numbers, strict=True)):
-                    formulas.append(_step(values))
-                    if thing.sort == "class":
-                        formulas[-1] = stat_name(id_from(f"{label} {short_hash(f'{thing.id} {place}')}"))
-                        entry.setdefault("table", {})[formulas[-1]] = classes.by_level(_changes(values))
-                count = formulas[0] if shown == "#" else ""
-                columns.append(Column(label, shown.replace("#", "{{{}}}").format(*formulas), count))
-        return columns
-
-    def _casting(self, thing: Thing) -> list[Json]:
-        data = thing.data
-        if not data.get("spellcastingability") or not ("casterprogression" in data or "cantripprogression" in data):
-            return []
-        casting = {"ability": self._known.abilities[data["spellcastingability"].lower()]}
-        like = words().fivetools.progressions.get(str(data.get("casterprogression")).lower(), "")
-        rows = next(
-            (group["rowsspellprogression"] for group in self._groups(thing) if "rowsspellprogression" in group), None
-        )
-        if rows or like:
-            casting["progression"] = classes.progression(rows, thing.name, self._harvest, like) if rows else like
-        name = re.sub(r"\s*\(.*", "", data.get("classname", thing.name))
-        lists = [*self._magic.named(data.get("classspells") or data.get("subclassspells") or []), list_tag(name)]
-        spell_list = "|".join(
-            dict.fromkeys([*lists, *self._magic.list_term(data.get("classname", thing.name)).split("|")])
-        )
-        rules: list[Json] = [{"casting": casting}]
-
-        def ask(choice_id: str, label: str, level: str, counts: dict[int, int], **more: object) -> None:
-            if counts:
-                terms = [Kind.SPELL.value, level, spell_list]
-                rules.append(
-                    {
-                        "choose": {
-                            "id": choice_id,
-                            "label": f"{thing.name} {label}",
-                            "from": terms,
-                            "count": classes.by_level(counts),
-                            "step": "spells",
-                            **more,
-                        }
-                    }
-                )
-
-        ask("cantrips", "cantrips", Tag.CANTRIP.value, gained(data.get("cantripprogression", [])))
-        if "progression" not in casting:
-            return rules
-        ask(
-            "spells",
-            "spells",
-            Tag.LEVELED.value,
-            gained(data.get("spellsknownprogression", [])),
-            max_level="spell_cap",
-            swap=True,
-        )
-        book = {level: n for level, n in enumerate(data.get("spellsknownprogressionfixed", ()), 1) if n}
-        ask("spellbook", "spellbook", Tag.LEVELED.value, book, max_level="spell_cap", **{"as": Mode.BOOK.value})
-        for level, spells in data.get("spellsknownprogressionfixedbylevel", {}).items():
-            for height, count in spells.items():
-                ask(f"spells-{height}", f"level {height} spell", f"level-{int(height)}", {int(level): count})
-        count = re.sub(
-            r"<\$(\w+?)(?:_mod)?\$>",
-            lambda f: "class_level" if f[1] == "level" else f[1],
-            data.get("preparedspells", ""),
-        )
-        table = data.get("preparedspellsprogression")
-        if count or table:
-            start = next((level for level, n in enumerate(rows or (), 1) if any(n)), 1) if count else min(gained(table))
-            rules += guarded(classes.prepare(name, [] if book else [spell_list], count or _step(table)), level=start)
+                choice = {"id": id_from(more["name"]), "label": more["name"], "from": ["|".join(tags)]}
+                rules.append({"choose": {**choice, "count": count}})
+                opens = [words().fivetools.opens.get(tag, "") for tag in tags if thing.sort.endswith("class")]
+                rules += [{"grant": needed} for needed in opens if self._known.catalog.get(needed)]
         return rules

@@ -12,6 +12,7 @@ from nimblebuilder.exchange.content.fivetools.copies import versions
 from nimblebuilder.exchange.content.fivetools.features import feature, stated_in
 from nimblebuilder.exchange.content.fivetools.gains import Gains, feature_tag
 from nimblebuilder.exchange.content.fivetools.magic import Magic
+from nimblebuilder.exchange.content.fivetools.needs import needs
 from nimblebuilder.exchange.content.fivetools.origins import Origins
 from nimblebuilder.exchange.content.fivetools.shelf import MISSHAPEN, Shelf, Thing
 from nimblebuilder.exchange.content.fivetools.text import listed, text_of
@@ -101,4 +102,5 @@ class _Converter:
             *([Tag.FEAT.value] if thing.sort == "feat" else []),
             *(feature_tag(str(kind)) for kind in kinds),
         ]
-        return entry | {"requires": self._gains.needs(thing, lost), "repeatable": bool(thing.data.get("repeatable"))}
+        requires = needs(thing, self._shelf, self._known, lost)
+        return entry | {"requires": requires, "repeatable": bool(thing.data.get("repeatable"))}

@@ -4,24 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from nimblebuilder.exchange.content import feats, prose
+from nimblebuilder.exchange.content.fivetools.tables import Column
 from nimblebuilder.exchange.content.fivetools.text import text_of
 from nimblebuilder.exchange.content.harvest import Harvest
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.exchange.summary import as_template, short_line
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import Kind
-
-
-@dataclass(frozen=True)
-class Column:
-    """Of a class's table. `shown` is a template for its value, and `count` a formula, if it is a plain number."""
-
-    label: str
-    shown: str
-    count: str = ""
 
 
 def stated_in(data: Json) -> str:

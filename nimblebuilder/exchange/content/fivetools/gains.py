@@ -1,4 +1,4 @@
-"""The fields that races, backgrounds, classes and feats share: scores, proficiencies, speeds and prerequisites."""
+"""The fields that races, backgrounds, classes and feats share: scores, proficiencies, feats, speeds and senses."""
 
 from __future__ import annotations
 
@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from nimblebuilder.exchange.content import grants
-from nimblebuilder.exchange.content.conditions import Condition, all_of, any_of, has
 from nimblebuilder.exchange.content.fivetools.shelf import Shelf, Thing, keeping_as_text
-from nimblebuilder.exchange.content.fivetools.text import listed, plain, text_of
+from nimblebuilder.exchange.content.fivetools.text import listed, name_in, plain
 from nimblebuilder.exchange.content.harvest import Harvest, id_from, short_hash
+from nimblebuilder.exchange.content.known import squashed
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.files import Json
-from nimblebuilder.model.words import Family, Kind, Mode, Tag
+from nimblebuilder.model.words import Kind, Mode, Tag
 
 
 def one_of(harvest: Harvest, owner_id: str, label: str, ways: Sequence[tuple[str, list[Json]]]) -> list[Json]:
@@ -52,6 +52,7 @@ class Gains:
                 rules += one_of(self._harvest, thing.id, label, ways)
         with keeping_as_text("speed", lost):
             speeds = thing.data.get("speed", {})
+            speeds = {} if isinstance(speeds, str) else speeds  # "Varies", with its subraces
             speeds = speeds if isinstance(speeds, dict) else {"walk": speeds}
             rules += [self._range("speed" if way == "walk" else f"{way}_speed", feet) for way, feet in speeds.items()]
         for sense in ("darkvision", "blindsight"):
@@ -65,7 +66,7 @@ class Gains:
         return {"modify": {"stat": stat, "base": "speed" if feet is True and stat != "speed" else feet}}
 
     def _way_name(self, way: Json) -> str:
-        choice = way.get("choose") if isinstance(way.get("choose"), dict) else {}
+        choice: Json = way["choose"] if isinstance(way.get("choose"), dict) else {}
         if weighted := choice.get("weighted"):
             return ", ".join(f"{weight:+d}" for weight in weighted["weights"])
         if choice:
@@ -76,24 +77,21 @@ class Gains:
     def _increases(self, way: Json) -> list[Json]:
         abilities = self._known.abilities
         rules = [grants.increase(abilities[name], int(way[name])) for name in way if name in abilities]
-        choice = way.get("choose") or {}
-        among = [abilities[name.lower()] for name in choice.get("weighted", choice).get("from", ())]
-        amounts = (
-            choice["weighted"]["weights"]
-            if "weighted" in choice
-            else [choice.get("amount", 1)] * min(choice.get("count", 1), 6)
-        )
+        choice: Json = way.get("choose") or {}
+        choice = choice.get("weighted", choice)
+        among = [abilities[name.lower()] for name in choice.get("from", ())]
+        amounts = choice.get("weights") or [choice.get("amount", 1)] * min(choice.get("count", 1), 6)
         for amount in sorted(set(amounts), reverse=True) if among else ():
-            rule = grants.choose_increase(
-                self._harvest, f"increase-{abs(amount)}", among, amount, amounts.count(amount), way.get("max", 0)
-            )
-            rules.append(rule)
+            choice_id, count = f"increase-{abs(amount)}", amounts.count(amount)
+            rules.append(grants.choose_increase(self._harvest, choice_id, among, amount, count, way.get("max", 0)))
         return rules
 
     def _trained(self, name: str, field: str) -> str:
         name = plain(name).partition("|")[0]
         if field.startswith("language"):
             return self._shelf.id_of("language", name)
+        if field.startswith("savingthrow"):
+            return self._known.abilities.get(name.lower(), "")
         ours = self._known.training(name) or self._known.find(name, Kind.LANGUAGE)
         return ours.id if ours else self._shelf.id_of("item", name)
 
@@ -104,31 +102,18 @@ class Gains:
         rules: list[Json] = []
 
         def ask(names: Sequence[str], count: int) -> None:
-            ids = [
-                groups.get(name.lower().replace(" ", "").replace("'", "")) or self._trained(name, field)
-                for name in names
-            ]
+            ids = [groups.get(squashed(name)) or self._trained(name, field) for name in names]
             lost.extend(f'"{name}", which is in no pack' for name, found in zip(names, ids, strict=True) if not found)
             if any(ids):
                 terms = ["|".join(filter(None, ids)), f"!{Tag.MAGIC}"]
-                rules.append(
-                    {
-                        "choose": {
-                            "id": id_from(label),
-                            "label": label,
-                            "from": terms,
-                            "count": count,
-                            "as": mode.value,
-                            "step": "skills",
-                        }
-                    }
-                )
+                choice = {"id": id_from(label), "label": label, "from": terms, "count": count, "as": mode.value}
+                rules.append({"choose": {**choice, "step": "skills"}})
 
         for name, value in way.items():
             if name == "choose":
                 for choice in listed(value):
                     ask(choice["from"], choice.get("count", 1))
-            elif name.replace(" ", "").replace("'", "") in groups:
+            elif squashed(name) in groups:
                 ask([name], int(value))
             elif found := self._trained(name, field):
                 rules += [{"grant": {"entries": [found], "as": mode.value}}] if value else []
@@ -146,58 +131,5 @@ class Gains:
             elif found := self._shelf.id_of("feat", name) or self._shelf.id_of("feat", re.sub(r";[^|]*", "", name)):
                 rules.append({"grant": found})
             else:
-                lost.append(f'the feat "{name.partition("|")[0]}", which is in no pack')
+                lost.append(f'the feat "{name_in(name)}", which is in no pack')
         return rules
-
-    def needs(self, thing: Thing, lost: list[str]) -> list[Json]:
-        """What cannot be checked is left to the player."""
-        ways, said = list[Condition](), []
-        with keeping_as_text("prerequisite", lost):
-            for way in listed(thing.data.get("prerequisite")):
-                parts = [self._need(name, value) for name, value in way.items() if name != "campaign"]
-                lost += [f'the prerequisite "{text[:80]}"' for when, text in parts if not when]
-                ways.append(all_of(when or True for when, _ in parts))
-                said.append(", ".join(text for _, text in parts))
-        when = any_of(ways)
-        return [] if isinstance(when, bool) else [{"when": when, "message": f"It needs: {'; or '.join(said)}."}]
-
-    def _need(self, name: str, value: Json) -> tuple[Condition, str]:
-        shelf, known = self._shelf, self._known
-        if name == "level":
-            level = value if isinstance(value, dict) else {"level": value}
-            stat = "class_level" if "class" in level else "level"
-            return (
-                f"{stat} >= {int(level['level'])}",
-                f"{level.get('class', {}).get('name', '')} level {level['level']}".strip(),
-            )
-        if name == "ability":
-            ways = [[(known.abilities[ability], int(score)) for ability, score in way.items()] for way in listed(value)]
-            when = any_of(all_of(f"{Family.SCORE.of(ability)} >= {score}" for ability, score in way) for way in ways)
-            return when, " or ".join(
-                " and ".join(f"{ability.upper()} {score}" for ability, score in way) for way in ways
-            )
-        if name.startswith("spellcasting"):
-            return "count('spell')", "spellcasting"
-        if name == "proficiency":
-            names = [str(what) for way in listed(value) for what in way.values()]
-            return any_of(
-                f"proficient('{ours.id}')" for ours in map(known.training, names) if ours
-            ), f"training: {' or '.join(names)}"
-        if name in ("pact", "patron"):
-            title = f"Pact of the {value}" if name == "pact" else str(value).partition("|")[0]
-            ours = known.find(title, Kind.SUBCLASS, Kind.TALENT)
-            theirs = [
-                thing.id
-                for thing in shelf.of_sort("optionalfeature" if name == "pact" else "subclass")
-                if thing.name.lower() == title.lower()
-            ]
-            return has(*([ours.id] if ours else []), *theirs[:4]), title
-        if name in ("race", "background", "feat", "spell", "optionalfeature"):
-            names = [one["name"] if isinstance(one, dict) and "name" in one else one for one in listed(value)]
-            if all(isinstance(one, str) for one in names):
-                ids = [found for one in map(str, names) if (found := shelf.id_of(name, one))]
-                variants = [f"count('{grants.counts_as(found)}')" for found in ids if name == "race"]
-                return any_of([has(*ids), *variants]), " or ".join(
-                    re.split(r"[|#]", str(one))[0].title() for one in names
-                )
-        return False, text_of(value) or name

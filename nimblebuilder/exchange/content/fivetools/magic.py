@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from nimblebuilder.exchange.content import grants
 from nimblebuilder.exchange.content.conditions import guarded
 from nimblebuilder.exchange.content.fivetools.gains import one_of
 from nimblebuilder.exchange.content.fivetools.shelf import Shelf, Thing, keeping_as_text
-from nimblebuilder.exchange.content.fivetools.text import listed
+from nimblebuilder.exchange.content.fivetools.text import listed, name_in
 from nimblebuilder.exchange.content.harvest import Harvest, id_from
 from nimblebuilder.exchange.content.spells import list_tag
 from nimblebuilder.exchange.content.words import words
@@ -20,6 +19,7 @@ from nimblebuilder.notation.text import fold
 from nimblebuilder.notation.timing import Period
 
 _PERIODS = {"daily": Period.LONG_REST, "rest": Period.SHORT_REST, "limited": Period.NEVER}
+_NOTES = {"will": "without a slot", "ritual": "only as a ritual"}
 
 
 class Magic:
@@ -49,7 +49,7 @@ class Magic:
         ours = [spell for spell, lists in self.lists.items() if is_new and own in lists and catalog.get(spell)]
         return "|".join([list_tag(name), *ours])
 
-    def named(self, spells: list[Json]) -> list[str]:
+    def named(self, spells: Sequence[Json | str]) -> list[str]:
         """Alternatives for a filter, from a list of spells and of other lists."""
         found = [
             self._shelf.id_of("spell", one)
@@ -68,7 +68,7 @@ class Magic:
                 tags = [f"level-{int(level)}" if int(level) else Tag.CANTRIP.value for level in values.split(";")]
             elif name == "school":
                 tags = [words().fivetools.schools[school] for school in values.split(";")]
-            elif name in ("class", "group"):
+            elif name in ("class", "group", "list"):
                 tags = [self.list_term(klass) for klass in values.split(";")]
             elif values == Tag.RITUAL or name == "spell attack":
                 tags = [Tag.RITUAL.value if values == Tag.RITUAL else Tag.ATTACK_ROLL.value]
@@ -111,62 +111,47 @@ class Magic:
     def _holdings(self, spells: Json, way: Json) -> Iterator[tuple[Json, Json]]:
         for kind, inside in (spells if isinstance(spells, dict) else {"_": spells}).items():
             for count, some in inside.items() if isinstance(inside, dict) else [("", inside)]:
-                number = count.removesuffix("e")
-                how: Json = {}
-                if kind in _PERIODS:
-                    uses = (
-                        int(number)
-                        if number.isdecimal()
-                        else "proficiency"
-                        if number == "pb"
-                        else f"max(1, {self._known.abilities[number]})"
-                    )
-                    how = {
-                        "uses": uses,
-                        "per": _PERIODS[kind].value,
-                        "note": "once without a slot" if uses == 1 else "without a slot",
-                    }
-                elif kind != "_":
-                    notes = {"will": "without a slot", "ritual": "only as a ritual"}
-                    how = {
-                        "note": notes.get(kind)
-                        or f"for {int(number)} {fold(way.get('resourcename', 'point')).replace('-', ' ')}"
-                    }
-                yield from ((spell, dict(how)) for spell in some)
+                yield from ((spell, self._holding(kind, count.removesuffix("e"), way)) for spell in some)
+
+    def _holding(self, kind: str, count: str, way: Json) -> Json:
+        if kind in _PERIODS:
+            uses = self._uses(count, way)
+            note = "once without a slot" if uses == 1 else "without a slot"
+            return {"uses": uses, "per": _PERIODS[kind].value, "note": note}
+        if kind == "_":
+            return {}
+        return {"note": _NOTES.get(kind) or f"for {int(count)} {way.get('resourcename', 'points')}"}
+
+    def _uses(self, count: str, way: Json) -> int | str:
+        if count.isdecimal():
+            return int(count)
+        if count == "pb":
+            return "proficiency"
+        return f"max(1, {self._known.abilities[way['ability'] if count == 'mod' else count]})"
 
     def _spell(self, spell: Json | str, how: Json, thing: Thing, lost: list[str]) -> list[Json]:
-        if isinstance(spell, str):
-            if found := self._shelf.id_of("spell", spell):
-                return [
-                    {
-                        "grant": {"entries": [found], **({"ability": how["ability"]} if "ability" in how else {})}
-                        if spell.endswith("#c")
-                        else {"entries": [found], **how}
-                    }
-                ]
-            lost.append(f'the spell "{re.split(r"[|#]", spell)[0]}", which is in no pack')
+        if isinstance(spell, dict):
+            return self._choice(spell, how, thing, lost)
+        if not (found := self._shelf.id_of("spell", spell)):
+            lost.append(f'the spell "{name_in(spell)}", which is in no pack')
             return []
+        is_cantrip = spell.endswith("#c")
+        how = {field: value for field, value in how.items() if field == "ability" or not is_cantrip}
+        return [{"grant": {"entries": [found], **how}}]
+
+    def _choice(self, spell: Json, how: Json, thing: Thing, lost: list[str]) -> list[Json]:
         among = spell["choose"]
-        terms = (
-            self._filter(among) if isinstance(among, str) else [Kind.SPELL.value, "|".join(self.named(among["from"]))]
-        )
+        if isinstance(among, str):
+            terms, count = self._filter(among), spell.get("count", 1)
+        else:
+            terms = [Kind.SPELL.value, "|".join(self.named(among["from"]))]
+            count = spell.get("count") or among.get("count", 1)
         if not all(terms):
             lost.append("a choice of spells that are in no pack")
             return []
-        count = spell.get("count") or (1 if isinstance(among, str) else among.get("count", 1))
         what = "cantrip" if Tag.CANTRIP in terms else "spell"
-        return [
-            {
-                "choose": {
-                    "id": what,
-                    "label": f"{thing.name} {what}"[:300],
-                    "from": terms,
-                    "count": count,
-                    "step": "spells",
-                    **how,
-                }
-            }
-        ]
+        choice = {"id": what, "label": f"{thing.name} {what}"[:300], "from": terms, "count": count, "step": "spells"}
+        return [{"choose": {**choice, **how}}]
 
     def _expanded(self, levels: Json, thing: Thing, lost: list[str]) -> list[Json]:
         klass = thing.data.get("classname") or (thing.name if thing.sort == "class" else "")
@@ -175,7 +160,7 @@ class Magic:
         for level, spells in levels.items():
             names = [spell for spell in spells if isinstance(spell, str)]
             missing = [name for name in names if not self._shelf.id_of("spell", name)]
-            lost += [f'the spell "{re.split(r"[|#]", name)[0]}", which is in no pack' for name in missing]
+            lost += [f'the spell "{name_in(name)}", which is in no pack' for name in missing]
             filters = [self._filter(spell["all"]) for spell in spells if isinstance(spell, dict)]
             for terms in [[Kind.SPELL.value, "|".join(self.named(names))], *filters]:
                 rules += guarded({"for": terms, "reword": reword}, all(terms), int(level) if level.isdecimal() else 0)

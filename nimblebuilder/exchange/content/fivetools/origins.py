@@ -97,17 +97,19 @@ class Origins:
             self._merged(race, thing, thing) if race and not (joins or ours) else thing, Kind.ANCESTRY, lost
         )
         if name.lower() not in thing.name.lower():
-            entry["name"] = f"Variant {name}" if thing.name.lower() == "variant" else f"{name} ({thing.name})"
+            own = re.sub(r"(?i)^variant; ", "", thing.name).replace(";", ",")
+            entry["name"] = f"Variant {name}" if own.lower() == "variant" else f"{name} ({own})"
         if joins:
             return entry | {"parent": parent, "tags": [SUBRACE], "aliases": [thing.name]}
         entry["rules"] = [*(self._kept_of(ours, thing) if ours else ()), *entry["rules"]]
         return entry | {"tags": [grants.counts_as(parent)]}
 
     def _merged(self, race: Thing, subrace: Thing, named: Thing) -> Thing:
-        data = {
+        data: Json = {
             **race.data,
             **subrace.data,
-            **{field: named.data[field] for field in ("name", "source") if field in named.data},
+            "name": named.name,
+            "source": named.data.get("source"),
         }
         gone = _overwritten(subrace.data)
         kept = [

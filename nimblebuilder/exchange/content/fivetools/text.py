@@ -4,25 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from nimblebuilder.files import Json
 
 _TAG = re.compile(r"\{@(\w+) ?([^{}]*)\}")
-_FIRST_PART = {
-    "filter",
-    "book",
-    "adventure",
-    "link",
-    "5etools",
-    "footnote",
-    "area",
-    "color",
-    "highlight",
-    "help",
-    "font",
-}
-_SHOWN_PART = {"dice": 1, "damage": 1, "d20": 1, "chance": 1, "deity": 3, "card": 3, "quickref": 4, "subclass": 4}
-_SHOWN_PART |= {"classfeature": 5, "subclassfeature": 7, "dc": 1, "autodice": 1}
+# Which of a tag's parts holds the words to show, if that is not the third.
+_SHOWN_PART = {"deity": 3, "card": 3, "quickref": 4, "subclass": 4, "classfeature": 5, "subclassfeature": 7}
+_SHOWN_PART |= dict.fromkeys(("dice", "damage", "d20", "chance", "dc", "autodice"), 1)
+_SHOWN_PART |= dict.fromkeys(("filter", "book", "adventure", "link", "5etools", "footnote", "area"), 0)
+_SHOWN_PART |= dict.fromkeys(("color", "highlight", "help", "font"), 0)
 _WORDS = {
     "dc": "DC {}",
     "chance": "{} percent",
@@ -46,7 +37,7 @@ def plain(text: str) -> str:
 
 def _shown(found: re.Match[str]) -> str:
     tag, parts = found[1].lower(), found[2].split("|")
-    place = 0 if tag in _FIRST_PART else _SHOWN_PART.get(tag, 2)
+    place = _SHOWN_PART.get(tag, 2)
     if place and len(parts) > place and parts[place]:
         return parts[place]
     if tag in ("hit", "d20") and parts[0].isdecimal():
@@ -58,9 +49,14 @@ def _shown(found: re.Match[str]) -> str:
     return _WORDS.get(tag, "{}").format(re.sub(r" \[.*\]$", "", parts[0]))
 
 
-def listed(value: object) -> list[Json]:
+def listed(value: object) -> list[Any]:
     """5etools often lets one thing stand for a list of one."""
-    return value if isinstance(value, list) else [] if value is None else [value]  # type: ignore[list-item]
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def name_in(reference: str) -> str:
+    """From one such as "light|phb#c"."""
+    return re.split(r"[|#]", reference)[0]
 
 
 def type_of(entry: object) -> str:

@@ -46,7 +46,7 @@ def spell(data: Json, lists: Sequence[str], known: Known) -> Json:
     text = SpellText(
         name=data["name"],
         level=int(data["level"]),
-        school=words().fivetools.schools.get(data["school"].lower(), data["school"]),
+        school=words().fivetools.schools.get(data["school"].lower()) or data["school"],
         time=", ".join(filter(None, [_counted(time["number"], unit), plain(time.get("condition", ""))])),
         range=reach,
         components=f"{', '.join(part.upper() for part in 'vsm' if parts.get(part))} ({material})",
@@ -61,6 +61,11 @@ def spell(data: Json, lists: Sequence[str], known: Known) -> Json:
     return spell_entry(text, known)
 
 
+def _price(copper: float) -> str:
+    coins = ((100, "gp"), (10, "sp"), (1, "cp"))
+    return next((f"{copper // worth:.0f} {coin}" for worth, coin in coins if copper and not copper % worth), "")
+
+
 def item(data: Json, known: Known) -> tuple[Json, list[str]]:
     meanings = words().fivetools
     data = {**data, **data.get("inherits", {}), "name": data["name"]}
@@ -68,7 +73,6 @@ def item(data: Json, known: Known) -> tuple[Json, list[str]]:
     text = re.sub(
         r"\{=(\w+)[^{}]*\}", lambda found: str(data.get(found[1].lower(), "item")), text_of(data.get("entries"))
     )
-    copper = data.get("value") or 0
     made = ItemText(
         name=data["name"],
         text=text,
@@ -76,14 +80,7 @@ def item(data: Json, known: Known) -> tuple[Json, list[str]]:
         magic=rarity not in ("", "none", "unknown") or bool(data.get("wondrous")),
         attunement=bool(data.get("reqattune")),
         weight=float(data.get("weight") or 0),
-        price=next(
-            (
-                f"{copper // n:.0f} {coin}"
-                for n, coin in ((100, "gp"), (10, "sp"), (1, "cp"))
-                if copper and not copper % n
-            ),
-            "",
-        ),
+        price=_price(data.get("value") or 0),
         tags=list(meanings.item_tags.get(kind, ())),
     )
     lost = []
@@ -132,7 +129,7 @@ def _fits(base: Entry, wanted: Json, joins: Callable[[Iterable[bool]], bool]) ->
         if field == "type":
             return code in meanings.gear and all(tag in base.tags for tag in meanings.gear[code])
         if field == "dmgtype":
-            return base.source.get("weapon", {}).get("damage_type") == meanings.damage_types.get(code)
+            return bool(base.source.get("weapon", {}).get("damage_type") == meanings.damage_types.get(code))
         tag = {"weaponcategory": f"{code}-weapon", "property": meanings.properties.get(code, "")}.get(field, field)
         return tag in base.tags or (value is True and tag in base.id)
 
