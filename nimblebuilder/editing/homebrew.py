@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from nimblebuilder.builds.build import Build
-from nimblebuilder.packs.lint import references_in
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kind
+from nimblebuilder.packs.index import stats_given_by
+from nimblebuilder.packs.lint import references_in, stats_read_by
+from nimblebuilder.packs.pack import Pack
 from nimblebuilder.rules.character import Character
 
 
@@ -16,23 +21,45 @@ def packs_used(build: Build) -> set[str]:
     return {ref.partition(":")[0] for ref in refs} | {str(data.get("id")) for data in build.packs}
 
 
-def with_homebrew(character: Character) -> Build:
-    """The build to save: with a fresh copy of each homebrew entry that it uses, and of all that those name."""
-    packs = character.library.packs
+def _giving(stat: str, packs: Iterable[Pack]) -> list[Entry]:
+    """One entry that makes it a stat, or none."""
+    for pack in (pack for pack in packs if stat in pack.index.stats):
+        places = chain(pack.index.tagged.get(Kind.CLASS, ()), pack.places.values())  # most often it is a class's level
+        return list(islice((entry for entry in map(pack.entry_at, places) if stat in stats_given_by(entry)), 1))
+    return []
+
+
+def _homebrew_used(character: Character) -> dict[str, set[str]]:
+    """Ids, by pack: what it has, all that those name, and for each stat that they read, an entry that gives it."""
+    packs = character.catalog.packs
     found = [character.variant, *character.abilities, *(held.entry for held in character.holdings)]
     found += [*(item.entry for item in character.items), *(e for choice in character.choices for e in choice.picks)]
     used: dict[str, set[str]] = {}
-    for entry in found:
+    given = {stat for pack in packs.values() if pack.built_in for stat in pack.index.stats}
+    read: set[str] = set()
+    while found or read - given:
+        if not found:
+            given.add(stat := min(read - given))
+            found += _giving(stat, packs.values())
+            continue
+        entry = found.pop()
+        pack = character.library.packs.get(entry.pack)
         if entry.base:
             found += filter(None, (entry.base, character.entry(entry.key.partition("+")[0])))
-        elif (
-            entry.pack in packs and not packs[entry.pack].built_in and entry.written_id not in used.get(entry.pack, ())
-        ):
-            used.setdefault(entry.pack, set()).add(entry.written_id)
+        elif pack and not pack.built_in and entry.written_id not in used.get(pack.id, ()):
+            used.setdefault(pack.id, set()).add(entry.written_id)
+            given.update(stats_given_by(entry))
+            read.update(stats_read_by(entry))
             found += filter(None, (character.entry(ref, entry.pack) for ref in references_in(entry)))
             if entry is character.variant:  # these are on every sheet of its game
                 found += character.skills
-    pack_ids = list(used)
+    return used
+
+
+def with_homebrew(character: Character) -> Build:
+    """The build to save: with a fresh copy of each homebrew entry that it needs."""
+    packs, used = character.library.packs, _homebrew_used(character)
+    pack_ids = [pack_id for pack_id in packs if pack_id in used]
     for pack_id in pack_ids:
         needed = [packs[other] for other in packs[pack_id].requires if other in packs]
         pack_ids += [pack.id for pack in needed if not pack.built_in and pack.id not in pack_ids]

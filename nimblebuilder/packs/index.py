@@ -31,12 +31,16 @@ def index_of(entries: Sequence[Entry]) -> Index:
             if tag != entry.key and (tag != entry.id or tag == entry.kind):
                 tagged[tag].append(place)
         rules = written_rules(entry) if entry.has_rules else []
-        stats.update(rule["modify"]["stat"] for rule in rules if "modify" in rule and "each" not in rule)
-        stats.update(_implied_stats(entry))
+        stats.update(stats_given_by(entry))
         if any("each" in rule for rule in rules):
             repeating.append(place)
     moving = [place for place, entry in enumerate(entries) if entry.replaces or entry.former_ids]
     return Index(dict(tagged), sorted(stats), moving, repeating)
+
+
+def stats_given_by(entry: Entry) -> list[str]:
+    rules = written_rules(entry) if entry.has_rules else []
+    return [*(r["modify"]["stat"] for r in rules if "modify" in r and "each" not in r), *_implied_stats(entry)]
 
 
 def _implied_stats(entry: Entry) -> tuple[str, ...]:

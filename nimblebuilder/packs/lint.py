@@ -57,3 +57,8 @@ def syntax_faults(data: Json) -> list[Fault]:
 def references_in(entry: Entry) -> list[str]:
     """Every id by which the entry names another."""
     return [text for _, kind, text in fields(entry.source) if kind == "reference"]
+
+
+def stats_read_by(entry: Entry) -> set[str]:
+    texts = [(kind, text) for _, kind, text in fields(entry.source) if "$" not in text]
+    return {name for kind, text in texts for formula in formulas(kind, text) for name in formula.names}

@@ -11,7 +11,7 @@ from nimblebuilder.builds.store import read_builds, write_build
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_build, open_file
 from nimblebuilder.files import MAX_BYTES, InputError, write_atomic
-from tests.helpers import EXAMPLES, LIBRARY, entry, hero, names, with_pack, write
+from tests.helpers import EXAMPLES, LIBRARY, entry, hero, messages, names, with_pack, write
 
 GRUDGE = (EXAMPLES / "grudge.json").read_text("utf-8")
 
@@ -147,3 +147,16 @@ def test_the_player_chooses_when_the_installed_pack_differs():
     installed, carried = (open_build(build, brew(5), Path("c.json"), prefer) for prefer in ([], ["ours"]))
     assert installed.differing == {"ours": ["Gift"]}
     assert (installed.character.stats.get("ac"), carried.character.stats.get("ac")) == (15, 12)
+
+
+def test_a_stat_that_carried_homebrew_reads_is_still_a_stat_where_the_pack_is_missing():
+    library = with_pack(
+        entry("owlfolk", "ancestry", {"modify": {"stat": "speed", "base": "25 + tailwind + skald_level"}}),
+        entry("gust", "talent", {"modify": {"stat": "tailwind", "add": 5}}),
+        entry("skald", "class", hit_die=8),
+        entry("unrelated", "talent"),
+    )
+    build = with_homebrew(hero("--class Fighter --ancestry Owlfolk --fill", library))
+    elsewhere = open_build(build, LIBRARY, Path("owl.json")).character
+    assert messages(elsewhere) == [] and elsewhere.stats.get("speed") == 25
+    assert "unrelated" not in json.dumps(build.as_json())
