@@ -1,5 +1,6 @@
 """Importing content, switching books, and rewriting a line."""
 
+import zipfile
 from pathlib import Path
 
 from PySide6.QtTest import QTest
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from nimblebuilder.gui.editor import import_dialog
 from nimblebuilder.packs.installed import packs_folder
+from tests.exchange.aurora import TIDE_BOOK
 from tests.exchange.books import ITEM, NEW_SPELL
 from tests.gui.driver import Key, activate, cells, click, click_cell, drop, keys, press, row_of, select, type_in
 from tests.helpers import named
@@ -104,3 +106,17 @@ def test_a_player_rewrites_a_line(player):
     before = named(player.character.actions, "Second Wind").summary
     assert rewrite("Patch {me} up.") == "Patch {me} up."
     assert rewrite("") == before
+
+
+def test_a_dropped_aurora_library_is_built_with_by_clicks(player):
+    with zipfile.ZipFile("library.zip", "w") as archive:
+        archive.writestr("books/tide.xml", TIDE_BOOK)
+        archive.writestr("books/broken.xml", "<elements><element")
+    player.dialogs.then(keep)
+    drop(player.window, "library.zip")
+    player.start("classic")
+    player.choose("Ancestry", "Crabfolk")
+    player.choose("Class", "Tidecaller")
+    player.choose("Prepared tidecaller spells", "Brine Lash")
+    assert [player.character.stats.get(name) for name in ("ac", "speed", "slots_1")] == [17, 25, 2]
+    assert named(player.character.spells, "Brine Lash").entry.book == "Tide Book"

@@ -141,7 +141,7 @@ class Element:
 
     @property
     def plain_name(self) -> str:
-        return re.sub(r"^Level \d+: ", "", self.name)
+        return re.sub(r"^(?:Level \d+|Feature): ", "", self.name)
 
 
 @dataclass

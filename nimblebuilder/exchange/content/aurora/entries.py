@@ -37,6 +37,12 @@ def convert(files: Iterable[File], harvest: Harvest, progress: Callable[[float],
     _Converter(Shelf(files, harvest), harvest).run(progress)
 
 
+def _short_names(subclass: str) -> list[str]:
+    """As players say it: "Vengeance" for "Oath of Vengeance"."""
+    short = re.sub(r"^(?:\w+ of )?(?:the )?| (?:Domain|Patron)$", "", subclass, flags=re.I)
+    return [short] if short not in ("", subclass) else []
+
+
 class _Converter:
     def __init__(self, shelf: Shelf, harvest: Harvest) -> None:
         self._shelf, self._harvest, self._known = shelf, harvest, harvest.known
@@ -163,7 +169,9 @@ class _Converter:
         else:
             own = element.setter("short") or ""
             data["summary"] = short_line(as_template(element.text), as_template(own)) if own else opening(element.text)
-        if element.type == Type.CLASS:
+        if kind == Kind.SUBCLASS:
+            data["aliases"] = _short_names(element.plain_name)
+        elif element.type == Type.CLASS:
             self._as_class(element, data, facts, lost)
         elif element.type == Type.BACKGROUND:
             self._as_background(element, data)
@@ -192,7 +200,7 @@ class _Converter:
         data["tags"] += [*joins.get("tags", ()), *([Tag.FEAT.value] if element.type == Type.FEAT else [])]
         data["parent"] = joins.get("parent", "")
         if element.sheet_name and not self._is_picked(element):
-            data["name"] = element.sheet_name
+            data["name"] = element.sheet_name.removeprefix("Feature: ")
         changes = [rule["modify"] for rule in data["rules"] if "modify" in rule]
         if len(element.rules) == len(changes) == 1 and not element.shown and element.type != Type.FEAT:
             ability = self._known.catalog.get(changes[0]["stat"].removesuffix("_score"))
