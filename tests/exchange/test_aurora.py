@@ -37,7 +37,7 @@ def test_a_race_gives_its_scores_speed_and_armor():
 def test_a_subclass_joins_our_class_and_its_numbers_are_filled_in(level, uses, line):
     corsair = classic(f"--class Fighter:{level} --pick Corsair {SCORES}", tides())
     swagger = named(corsair.actions, "Swagger")
-    assert (swagger.text(), swagger.takes) == (line, named(corsair.actions, "Second Wind").takes)
+    assert (swagger.summary, swagger.takes) == (line, named(corsair.actions, "Second Wind").takes)
     assert named(corsair.resources, "Swagger").uses == uses
     assert sum(asked.count for asked in corsair.choices if asked.title.startswith("Trick")) == (1 if level == 3 else 2)
 

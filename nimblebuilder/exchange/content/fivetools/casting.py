@@ -36,7 +36,9 @@ def casting_rules(thing: Thing, magic: Magic, harvest: Harvest) -> list[Json]:
             choice = {"id": label.replace(" ", "-"), "label": f"{thing.name} {label}", "step": "spells", **how}
             choice |= {"from": [Kind.SPELL.value, level, spell_list], "count": classes.by_level(counts)}
             rules.append({"choose": choice})
-    return rules + (_prepared(thing, short_name, spell_list) if "progression" in casting else [])
+    ours = harvest.known.catalog.get(like) if like else None
+    slots = rows or (ours.source["slots"] if ours else [])
+    return rules + _prepared(thing.data, short_name, spell_list, slots)
 
 
 def _learned(data: Json) -> Iterator[tuple[str, str, dict[int, int], Json]]:
@@ -51,11 +53,12 @@ def _learned(data: Json) -> Iterator[tuple[str, str, dict[int, int], Json]]:
             yield f"level {int(height)} spell", f"level-{int(height)}", {int(level): count}, {}
 
 
-def _prepared(thing: Thing, name: str, spell_list: str) -> list[Json]:
-    data = thing.data
+def _prepared(data: Json, name: str, spell_list: str, slots: list[list[int]]) -> list[Json]:
+    if not slots:
+        return []
     if formula := data.get("preparedspells"):
         count = re.sub(r"<\$(\w+?)(?:_mod)?\$>", r"\1", formula.replace("<$level$>", "class_level"))
-        start = next((level for level, row in enumerate(slot_rows(thing), 1) if any(row)), 1)
+        start = next((level for level, row in enumerate(slots, 1) if any(row)), 1)
     elif table := data.get("preparedspellsprogression"):
         count, start = as_formula(table), min(gained(table))
     else:
