@@ -130,3 +130,15 @@ def test_importing_again_updates_a_character():
     again = aurora(TIDE_BOOK.replace('value="25"', 'value="20"'), into=first.draft)
     assert len(again.draft.entries) == len(first.draft.entries)
     assert open_build(build, library_with(again), Path("crab.json")).character.stats.get("speed") == 20
+
+
+def test_the_feature_that_was_not_picked_comes_later():
+    ebb, flow = (element(name, "Archetype Feature", f"ID_{name.upper()}", sheet("Sail.")) for name in ("Ebb", "Flow"))
+    both = rules(
+        '<select type="Archetype Feature" name="Tide" supports="ID_EBB|ID_FLOW" level="3"/>',
+        grant("Archetype Feature", "ID_EBB", 'level="7" requirements="ID_FLOW"'),
+        grant("Archetype Feature", "ID_FLOW", 'level="7" requirements="ID_EBB"'),
+    )
+    pilot = element("Pilot", "Archetype", "ID_PILOT", f"<supports>Martial Archetype</supports>{both}")
+    character = classic("--class Fighter:7 --pick Pilot --fill", library_with(aurora(book(pilot, ebb, flow))))
+    assert messages(character) == [] and {"Ebb", "Flow"} <= {held.entry.name for held in character.holdings}

@@ -181,3 +181,8 @@ def test_tags_become_plain_words(tagged, words):
 def test_a_sentence_that_always_holds_becomes_a_rule(sentence, stat, value):
     library = library_with(fivetools({"feat": [thing("Knack", entries=[sentence])]}))
     assert classic(f"--class Fighter:4 --pick Knack --equip 'Ring Mail' {SCORES}", library).stats.get(stat) == value
+
+
+def test_a_subclass_of_our_class_does_not_join_a_namesake():
+    result = fivetools({**TIDE, "class": [thing("Fighter", hd={"number": 1, "faces": 6})]})
+    assert data_of(result, "Corsair")["parent"] == "fighter"

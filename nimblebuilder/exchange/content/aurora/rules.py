@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 
 from nimblebuilder.exchange.content import grants, prose
 from nimblebuilder.exchange.content.aurora.choices import Choices
@@ -17,7 +18,7 @@ from nimblebuilder.exchange.content.aurora.numbers import Numbers
 from nimblebuilder.exchange.content.aurora.requirements import Facts, Requirements
 from nimblebuilder.exchange.content.aurora.shelf import Shelf, entry_id
 from nimblebuilder.exchange.content.aurora.things import ARMOR_STATS
-from nimblebuilder.exchange.content.conditions import Condition, all_of, guarded
+from nimblebuilder.exchange.content.conditions import Condition, all_of, guarded, has
 from nimblebuilder.exchange.content.harvest import Harvest, id_from, short_hash
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.files import Json
@@ -40,6 +41,19 @@ class Work:
     def by_class(self) -> bool:
         """Whether a rule's level is that of a class."""
         return self.element.type.startswith((Type.CLASS, Type.SUBCLASS))
+
+
+def _with_the_other_asked(rules: list[Json], label: str) -> list[Json]:
+    """Two grants that each wait for the other mean "the one that you did not pick", and so become a choice."""
+    for first, second in combinations((rule for rule in rules if "when" in rule and "grant" in rule), 2):
+        ids = [str(first["grant"]), str(second["grant"])]
+        if (first["when"], second["when"]) == (has(ids[1]), has(ids[0])):
+            choice = {"choose": {"id": "the-other", "label": label, "from": ["|".join(ids)]}}
+            return [
+                *(rule for rule in rules if rule not in (first, second)),
+                *guarded(choice, level=first.get("level", 0)),
+            ]
+    return rules
 
 
 class Rules:
@@ -73,7 +87,7 @@ class Rules:
                     rules += self._converted(group, when, work)
             except NotUnderstoodError as error:
                 lost.append(str(error))
-        return [*self.magic.rules(element, lost), *rules]
+        return [*self.magic.rules(element, lost), *_with_the_other_asked(rules, element.name)]
 
     def _one_or_other(self, had: str, work: Work) -> list[Json]:
         """For "proficiency, or expertise if you have it already", the player says which."""

@@ -184,6 +184,9 @@ class Shelf:
         named["source"] = named.get("source") or named.get("subclasssource") or named.get("classsource", "")
         if exact := self.things.get(key_of(sort, named)):
             return exact
+        is_core = (named["source"].lower() or "phb") in words().fivetools.core
+        if is_core and sort in _CORE_KINDS and self._known.find(parts[0], _CORE_KINDS[sort]):
+            return None  # it means ours, and not a namesake in these files
         alike = self._named.get((sort, fold(parts[0])), []) if len(KEYS[sort]) == 2 else []
         return alike[-1] if alike else None
 
