@@ -8,7 +8,7 @@ from collections.abc import Callable
 from nimblebuilder.model.words import SHORTENED
 
 LENGTH = 230
-OWN_LENGTH = 330  # a source's own short text is trusted further
+OWN_LENGTH = 520  # a source's own short text is trusted further
 LONGEST_SENTENCE = 420
 
 _ABILITY = r"\b(Str(?=ength)|Dex(?=terity)|Con(?=stitution)|Int(?=elligence)|Wis(?=dom)|Cha(?=risma))[a-z]+"

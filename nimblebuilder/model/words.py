@@ -158,6 +158,7 @@ class Family(StrEnum):
         return stat.removeprefix(start).removesuffix(end) if stat.startswith(start) and stat.endswith(end) else ""
 
 
+WEARS_NO = "wears-no-"  # and then a slot, which is left empty unless the player fills it
 COUNTS_AS = "counts-as-"  # and then the id of an ancestry, whose options the tagged one is offered too
 USE_TAG = "use:"  # and then the id or name of an attack, spell or action
 USE_STATS = frozenset[str](UseStat)

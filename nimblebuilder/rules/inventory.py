@@ -7,7 +7,7 @@ from msgspec import structs
 from nimblebuilder.builds.build import ItemLine
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.variant import StepPage
-from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.model.words import WEARS_NO, Kind, Tag
 from nimblebuilder.rules.records import Carried, Held
 from nimblebuilder.rules.state import Branch, State
 
@@ -52,9 +52,11 @@ def settle(state: State, granted: list[Held]) -> list[Carried]:
 
 
 def usually_equipped(state: State, entry: Entry, quantity: int) -> int:
-    """Things are kept ready, unless their slot is taken or they need training that the character lacks."""
+    """Things are kept ready, unless their slot is taken or shunned, or they need training that the character lacks."""
     slot = entry.gear.slot
     if not slot:
         return quantity
+    if any(WEARS_NO + slot in held.entry.tags for held in state.held):
+        return 0
     taken = any(item.equipped and item.entry.gear.slot == slot for item in state.items.values())
     return int(not taken and (Tag.NEEDS_TRAINING not in entry.tags or state.proficient_with(entry)))

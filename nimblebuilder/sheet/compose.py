@@ -107,7 +107,7 @@ def _footer(character: Character, blank: bool) -> str:
     notes = [pack.footer[:200] for pack in packs if pack.footer][:6]
     entries = (*(held.entry for held in character.holdings), *(item.entry for item in character.items))
     if not blank and any(entry.summary.endswith(SHORTENED) for entry in entries):
-        notes.insert(0, f"{SHORTENED} Shortened: the reference pages have the full text.")
+        notes.insert(0, f"{SHORTENED} Shortened. For the full text, export with reference pages.")
     if character.build.overrides:
         notes.insert(0, "* Set by hand.")
     if not blank and (count := sum(problem.severity == Severity.ERROR for problem in character.problems)):

@@ -142,3 +142,27 @@ def test_the_feature_that_was_not_picked_comes_later():
     pilot = element("Pilot", "Archetype", "ID_PILOT", f"<supports>Martial Archetype</supports>{both}")
     character = classic("--class Fighter:7 --pick Pilot --fill", library_with(aurora(book(pilot, ebb, flow))))
     assert messages(character) == [] and {"Ebb", "Flow"} <= {held.entry.name for held in character.holdings}
+
+
+def test_a_body_with_claws_and_no_room_for_armor():
+    claws = "You can make unarmed strikes. The strike deals 1d6 + your Strength modifier slashing damage."
+    texts = {"Pincers": claws, "Wide": "You can't wear armor.", "Scuttle": "As a bonus action, you move 5 feet."}
+    traits = [element(n, "Racial Trait", f"ID_{n}", f"<description><p>{t}</p></description>") for n, t in texts.items()]
+    race = element("Crabfolk", "Race", "ID_CRAB", rules(*(grant("Racial Trait", f"ID_{name}") for name in texts)))
+    crab = classic(f"--class Paladin --ancestry Crabfolk {SCORES}", library_with(aurora(book(race, *traits))))
+    pincers = named(crab.attacks, "Pincers")
+    assert (pincers.to_hit, str(pincers.damage), pincers.damage_type) == (4, "1d6+2", "slashing")
+    assert [item.equipped for item in crab.items if item.entry.name == "Chain Mail"] == [0]
+    assert named(crab.actions, "Scuttle").takes == named(classic("--class Fighter").actions, "Second Wind").takes
+
+
+def test_a_fighting_style_is_offered_only_to_its_classes():
+    def style(name, classes, source):
+        return element(name, "Class Feature", f"ID_{name}", f"<supports>Fighting Style, {classes}</supports>", source)
+
+    asks = rules('<select type="Class Feature" name="Fighting Style" supports="Fighting Style, Paladin"/>')
+    core = "Player’s Handbook"
+    paladin = element("Paladin", "Class", "ID_PALADIN", asks, core)
+    library = library_with(aurora(book(paladin, style("Dueling", "Paladin", core), style("Zeal", "Paladin", "Tide"))))
+    assert "Zeal" in offered(classic("--class Paladin:2", library), "Fighting style (level 2)")
+    assert "Zeal" not in offered(classic("--class Fighter", library), "Fighting style")

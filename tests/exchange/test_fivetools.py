@@ -183,6 +183,11 @@ def test_a_sentence_that_always_holds_becomes_a_rule(sentence, stat, value):
     assert classic(f"--class Fighter:4 --pick Knack --equip 'Ring Mail' {SCORES}", library).stats.get(stat) == value
 
 
+def test_a_companions_increase_is_not_the_characters():
+    bond = thing("Bond", entries=["Your companion can increase one ability score of your choice by 2."])
+    assert "rules" not in data_of(fivetools({"feat": [bond]}), "Bond")
+
+
 def test_a_subclass_of_our_class_does_not_join_a_namesake():
     result = fivetools({**TIDE, "class": [thing("Fighter", hd={"number": 1, "faces": 6})]})
     assert data_of(result, "Corsair")["parent"] == "fighter"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from textwrap import shorten
 
 from nimblebuilder.exchange.content import grants, prose
 from nimblebuilder.exchange.content.conditions import guarded
@@ -66,7 +67,7 @@ def rules_in_text(text: str, harvest: Harvest, stated: str = "") -> tuple[list[J
         )
         rules += [rule for rule in found if rule not in rules]
         if not (found or is_stated) and _CHANGES_A_NUMBER.search(sentence) and not _FOR_A_WHILE.search(sentence):
-            lost.append(f'"{sentence[:80]}"')
+            lost.append(f'"{shorten(sentence, 240, placeholder="…")}"')
         if not ((found or is_stated) and _INCREASE.search(sentence)):
             kept.append(sentence)
     return rules, lost, "\n".join(kept)
@@ -104,7 +105,7 @@ def _condition(part: str, known: Known) -> str:
 
 def _rules_in(sentence: str, harvest: Harvest) -> list[Json]:
     known = harvest.known
-    if raised := _INCREASE.search(sentence):
+    if (raised := _INCREASE.search(sentence)) and not re.search(r"(?i)(?<!you) (?:can|may) increase", sentence):
         abilities = _abilities(raised[1], known) if raised[1] else list(dict.fromkeys(known.abilities.values()))
         if len(abilities) == 1:
             return [grants.increase(abilities[0], int(raised[2]))]

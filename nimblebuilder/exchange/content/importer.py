@@ -68,7 +68,9 @@ class Imported:
     def sections(self) -> dict[str, list[str]]:
         return {
             "Not read": self.harvest.faults,
-            "Partly as text": [f"{made.data['name']}: {'; '.join(made.lost)}" for made in self.text_only],
+            "Partly as text: apply these by hand": [
+                f"{made.data['name']}: {'; '.join(made.lost)}" for made in self.text_only
+            ],
             "Left as you edited them": self.edited,
             "No part of a character, so left out": sorted(set(self.harvest.unread)),
         }

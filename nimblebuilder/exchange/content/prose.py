@@ -9,6 +9,7 @@ from nimblebuilder.exchange.content.known import Known
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.exchange.summary import sentences
 from nimblebuilder.files import Json
+from nimblebuilder.model.words import WEARS_NO, Tag
 from nimblebuilder.notation.dice import DiceError, parse_dice
 from nimblebuilder.notation.timing import ActionType, Period
 
@@ -29,6 +30,10 @@ _DAMAGE = [
         rf"(?:(?P<type>{_TYPES}) )?damage (?:of (?:the|that) \w+ \w+ )?equal to (?P<dice>{_DICE}){_PLUS_MODIFIER}", re.I
     ),
     re.compile(rf"base damage is (?P<dice>{_DICE}){_PLUS_MODIFIER}", re.I),
+]
+_NATURAL_DAMAGE = [
+    re.compile(rf"deals? (?P<dice>1d\d+) (?:\+|plus) your Strength modifier (?P<type>{_TYPES}) damage", re.I),
+    re.compile(rf"(?P<type>{_TYPES}) damage equal to (?P<dice>1d\d+) (?:\+|plus) your Strength modifier", re.I),
 ]
 _HEALING = [
     re.compile(rf"(?:regains?|restores?) (?:a number of )?hit points equal to (?P<dice>{_DICE}){_PLUS_MODIFIER}", re.I),
@@ -190,6 +195,28 @@ def weapon_ability(text: str, known: Known) -> list[Json]:
         return []
     rule = {"modify": {"stat": "mod", "base": known.abilities[found[1].lower()]}}
     return [{"for": ["weapon", "!unarmed", limits[0]], **rule}]
+
+
+def natural_weapon(text: str) -> list[Json]:
+    """Claws, horns and the like, if they are always at hand and never change."""
+    found = next(filter(None, (pattern.search(text) for pattern in _NATURAL_DAMAGE)), None)
+    if not found or "unarmed strike" not in text.lower() or re.search(r"(?i)\b(?:while|until|level)\b", text):
+        return []
+    strike = {"takes": ActionType.ATTACK.value, "summary": "", "attack": "melee", "range": "5 ft"}
+    damage = {"damage": found["dice"], "damage_type": found["type"].lower()}
+    return [{"action": {"id": "strike", **strike, **damage, "tags": ["weapon", "unarmed", Tag.PROFICIENT.value]}}]
+
+
+def shunned(text: str) -> list[str]:
+    """The tag for a body that armor does not fit."""
+    unfit = r"(?:^|\. )You (?:can['’]t wear (?:light, medium, or heavy )?armor|gain no benefit from wearing armor)[,.]"
+    return [WEARS_NO + Tag.ARMOR] if re.search(unfit, text, re.M) else []
+
+
+def opening_action(text: str) -> str:
+    """The action that the first sentence plainly gives."""
+    first = next(iter(sentences(text)), "")
+    return takes(first) if re.match(r"As an? |You can [^,]* as an? (?:bonus )?action\b", first) else ""
 
 
 def feature_rules(text: str, known: Known) -> list[Json]:

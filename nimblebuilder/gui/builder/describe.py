@@ -49,7 +49,9 @@ def describe(character: Character, option: Option, after: Character | None) -> s
     entry, shown = option.entry, after or character
     parts = [f'<p style="font-size: 14pt; font-weight: 600; margin: 0">{escape(entry.name)}</p>']
     parts += [paragraph(_facts(character, entry, shown), "quiet"), paragraph(option.why_not, "bad")]
-    parts += [paragraph(_summary(entry, shown)), paragraph(entry.description)]
+    summary = _summary(entry, shown)
+    is_repeated = bool(entry.book) and summary[:40] in entry.description  # an imported line is cut from its text
+    parts += map(paragraph, [*([] if is_repeated else [summary]), *entry.description.splitlines()])
     if upcast := entry.spell.upcast:
         step = f"Each {upcast.every} slot levels higher:" if upcast.every else "With a higher slot:"
         parts.append(paragraph(f"{step} {upcast}", "quiet"))

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
 from html import escape
 
 from nimblebuilder.exchange.content.harvest import Harvest, Made
+from nimblebuilder.files import Json
 from nimblebuilder.gui.models.options import spell_level
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
@@ -44,6 +47,21 @@ def _facts(entry: Entry) -> dict[str, object]:
     }
 
 
+def _said(rule: Json, name_of: Callable[[str], str]) -> str:
+    """The editor's sentence, with names in place of ids."""
+    rule = dict(rule)
+    if choice := rule.get("choose"):
+        terms = [term for term in choice["from"] if not term.startswith("!")]
+        rule["choose"] = {**choice, "from": ["|".join(map(name_of, term.split("|"))) for term in terms]}
+    if "when" in rule:
+        when = (
+            rule["when"].replace("not first_class", "multiclassing into it").replace("first_class", "starting with it")
+        )
+        when = re.sub(r"(not )?has\(", lambda found: "you lack (" if found[1] else "you have (", when)
+        rule["when"] = re.sub(r"'([^']*)'", lambda found: name_of(found[1]), when)
+    return sentence(rule, name_of, str).replace("_", " ")
+
+
 def understood(made: Made, harvest: Harvest) -> str:
     def name_of(ref: str) -> str:
         if ref in harvest.made:
@@ -59,7 +77,7 @@ def understood(made: Made, harvest: Harvest) -> str:
     )
     parts = [f'<p style="font-size: 14pt; font-weight: 600; margin: 0">{escape(entry.name)}</p>']
     parts += [paragraph(entry.book, "quiet"), f"<table>{rows}</table>" if rows else ""]
-    rules = [sentence(rule, name_of, lambda stat: stat.replace("_", " ")) for rule in made.data.get("rules", ())]
+    rules = [_said(rule, name_of) for rule in made.data.get("rules", ())]
     for title, color, lines in (
         ("On the sheet", "text", [entry.plain_summary]),
         ("Stays as text", "warn", made.lost),

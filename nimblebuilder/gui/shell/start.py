@@ -103,6 +103,7 @@ class StartPage(QWidget):
     new_wanted = Signal(str, str)  # variant, edition
     quick_wanted = Signal(str, str, str, int)  # and class and level
     open_wanted = Signal(Path)
+    books_wanted = Signal()
 
     def __init__(self, library: Library, browse: Callable[[], object]) -> None:
         super().__init__()
@@ -120,6 +121,7 @@ class StartPage(QWidget):
             row(label("New character", "title"), STRETCH, self.edition),
             self._variants,
             framed(quick, "card", 12),
+            row(label("Play with other books?", "quiet"), button("Import content…", self.books_wanted.emit), STRETCH),
             STRETCH,
         )
         self.model, self.proxy = (

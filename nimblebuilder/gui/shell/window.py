@@ -63,6 +63,7 @@ class MainWindow(QMainWindow):
         self.start.new_wanted.connect(self.new)
         self.start.quick_wanted.connect(self.new)
         self.start.open_wanted.connect(self.open)
+        self.start.books_wanted.connect(self.import_content)
         self.tabs = named(QTabWidget(tabsClosable=True), "Open characters")
         self.tabs.addTab(self.start, "Start")
         for side in QTabBar.ButtonPosition:

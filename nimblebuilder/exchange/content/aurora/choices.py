@@ -12,6 +12,7 @@ from nimblebuilder.exchange.content.aurora.expressions import NotUnderstoodError
 from nimblebuilder.exchange.content.aurora.links import Link, Links
 from nimblebuilder.exchange.content.aurora.magic import SLOTS, Magic
 from nimblebuilder.exchange.content.aurora.shelf import Shelf, entry_id
+from nimblebuilder.exchange.content.conditions import has
 from nimblebuilder.exchange.content.harvest import id_from
 from nimblebuilder.exchange.content.known import Known
 from nimblebuilder.exchange.content.words import words
@@ -51,8 +52,21 @@ class Choices:
                 continue
             tags = [tag for tag in ours[0].source.get("tags", ()) if all(tag in other.tags for other in ours)]
             if any(self._is_offered(frozenset([*tags, kind])) for kind in (Kind.TALENT, Kind.OPTION)):
-                return {"tags": tags, "parent": ours[0].source.get("parent", "")}
+                parent = ours[0].source.get("parent", "")
+                return {"tags": tags, "parent": parent, "offered_if": self._for_its_classes(element, tags)}
         return None
+
+    def _for_its_classes(self, element: Element, tags: Sequence[str]) -> str:
+        """Several of our classes may share a choice, such as a fighting style, and an option be for only some."""
+        catalog = self._known.catalog
+        asking = [
+            klass.id
+            for klass in catalog.of_kind(Kind.CLASS)
+            if any(rule.options.matches(frozenset(tags)) for rule in catalog.rules_of(klass, Choose))
+        ]
+        named = [klass for klass in asking if klass in element.supports]
+        others = [klass for klass in asking if klass not in named]
+        return f"{has(*named)} or not {has(*others)}" if named and others else ""
 
     def _is_offered(self, tags: frozenset[str]) -> bool:
         catalog = self._known.catalog

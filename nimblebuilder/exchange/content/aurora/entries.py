@@ -198,7 +198,10 @@ class _Converter:
     def _as_talent(self, element: Element, data: Json) -> None:
         joins = self._joins.get(element, {})
         data["tags"] += [*joins.get("tags", ()), *([Tag.FEAT.value] if element.type == Type.FEAT else [])]
-        data["parent"] = joins.get("parent", "")
+        data |= {"parent": joins.get("parent", ""), "offered_if": joins.get("offered_if", "")}
+        if element.type.endswith("trait"):
+            data["tags"] += prose.shunned(element.text)
+            data["rules"] += prose.natural_weapon(element.text)
         if element.sheet_name and not self._is_picked(element):
             data["name"] = element.sheet_name.removeprefix("Feature: ")
         changes = [rule["modify"] for rule in data["rules"] if "modify" in rule]

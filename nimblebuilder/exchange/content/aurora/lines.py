@@ -40,7 +40,7 @@ class Lines:
                 own = self._numbers.template(part.text, element)
             except NotUnderstoodError as error:
                 lost.append(str(error))
-                facts, usage, own = "", self._action(part, ""), ""
+                facts, usage, own = "", self._action(part, "", element), ""
             lines.append(short_line(as_template(_without_heading(element.text)), own, facts))
             if len(lines) > 1 and lines[-1] != lines[-2]:
                 rules += guarded({"for": ["self"], "reword": {"summary": lines[-1]}}, level=part.level)
@@ -72,10 +72,12 @@ class Lines:
         if part.action and not Takes(part.action).type:
             facts.insert(0, as_template(part.action))
         price = price or ("" if part.usage else prose.spent(PLACEHOLDER.sub("", part.text), self._harvest.known))
-        return " ".join(f"{fact}." for fact in facts), [*self._action(part, price), *rules]
+        return " ".join(f"{fact}." for fact in facts), [*self._action(part, price, element), *rules]
 
-    def _action(self, part: SheetText, price: str) -> list[Json]:
-        takes = Takes(part.action).type if part.action else None
+    def _action(self, part: SheetText, price: str, element: Element) -> list[Json]:
+        text = part.text or _without_heading(element.text)
+        said = part.action or (prose.takes(text) if price else prose.opening_action(text))
+        takes = Takes(said).type if said else None
         action: Json = {"takes": (takes or ActionType.FREE).value}
         if takes == ActionType.ATTACK:
             action["stats"] = {"strikes": 1}

@@ -63,7 +63,7 @@ class Classes:
         named = [name for way in ways for name in way if name in self._known.abilities]
         named += [*listed(data.get("spellcastingability")), *saves[:1]]
         entry["suggest"] = classes.advice([self._known.abilities[str(name).lower()] for name in named])
-        entry["summary"] = f"Hit die d{entry['hit_die']}. Saves: {' and '.join(saves).upper() or 'none'}."
+        entry["summary"] = f"Hit die d{entry['hit_die']}. Saves: {' and '.join(map(str.upper, saves)) or 'none'}."
         entry["rules"] = rules + self._shared(thing, entry, lost)
         return entry
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from nimblebuilder.exchange.content import grants
+from nimblebuilder.exchange.content import grants, prose
 from nimblebuilder.exchange.content.fivetools.features import feature, stated_in
 from nimblebuilder.exchange.content.fivetools.gains import Gains
 from nimblebuilder.exchange.content.fivetools.magic import Magic
@@ -58,6 +58,8 @@ class Origins:
             if fold(name) not in words().fivetools.not_traits and (kind == Kind.ANCESTRY or is_feature):
                 part = Thing("feat", {**trait, "name": f"{thing.id} {name}", "source": data.get("source")}, thing.file)
                 entry, more = feature({**trait, "name": name}, stated_in(data), self._harvest)
+                entry["tags"] = prose.shunned(entry["description"])
+                entry["rules"] += prose.natural_weapon(entry["description"])
                 self._keep(part, entry, more)
                 rules.append({"grant": part.id})
                 names.append(name)

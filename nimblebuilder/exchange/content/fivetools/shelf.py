@@ -50,7 +50,7 @@ def _tidied(value: object) -> object:
         return {name.strip().lower(): _tidied(part) for name, part in value.items()}
     if isinstance(value, list):
         return [_tidied(part) for part in value]
-    return value.strip() if isinstance(value, str) else value
+    return " ".join(value.split()) if isinstance(value, str) else value
 
 
 @dataclass(eq=False)
