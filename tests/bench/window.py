@@ -1,6 +1,7 @@
 """The real window, worked by clicks and keys. It runs in a process of its own, so that its memory is its own."""
 
 import statistics
+import sys
 import time
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from nimblebuilder.editing.opening import Opened
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.shell.launch import tune_collector
 from nimblebuilder.gui.shell.window import MainWindow
+from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import pack_from
 from nimblebuilder.rules import resolve
 from tests.bench.measure import copies_of_content, huge_pack, medians, report, wizard
@@ -100,11 +102,21 @@ def _huge(window):
     report("open a pack of 15,000 entries in the editor", time.perf_counter() - start, " s", 3)
 
 
+def _installed(window, form):
+    views = [opened(window, library, "Prepared wizard spells") for library in (LIBRARY, Library.load())]
+    (without, _), (among_many, _) = clicks(window, *views)
+    detail = f"{among_many:.0f} ms, {without:.0f} ms"
+    report(f"a click with it as {form}, against without", among_many / without, "×", 1.5, detail=detail)
+
+
 if __name__ == "__main__":
     app = QApplication([])
     main = MainWindow(LIBRARY)
     main.show()
     QTest.qWaitForWindowActive(main)
     tune_collector()
-    _editing(main)
-    _huge(main)
+    if sys.argv[1:]:
+        _installed(main, sys.argv[1])
+    else:
+        _editing(main)
+        _huge(main)
