@@ -166,3 +166,9 @@ def test_a_fighting_style_is_offered_only_to_its_classes():
     library = library_with(aurora(book(paladin, style("Dueling", "Paladin", core), style("Zeal", "Paladin", "Tide"))))
     assert "Zeal" in offered(classic("--class Paladin:2", library), "Fighting style (level 2)")
     assert "Zeal" not in offered(classic("--class Fighter", library), "Fighting style")
+
+
+def test_an_option_that_is_named_after_an_ability_is_printed_under_its_features_name():
+    wise = element("Wisdom", "Feat Feature", "ID_WISE", "<supports>Touch</supports>" + sheet("Hear the sea."))
+    feat = element("Sea Touched", "Feat", "ID_SEA", rules('<select type="Feat Feature" name="By" supports="Touch"/>'))
+    assert "Sea Touched (Wisdom)" in aurora(book(feat, wise)).converted

@@ -204,6 +204,9 @@ class _Converter:
             data["rules"] += prose.natural_weapon(element.text)
         if element.sheet_name and not self._is_picked(element):
             data["name"] = element.sheet_name.removeprefix("Feature: ")
+        elif element.name.lower() in self._known.abilities and (askers := self._shelf.askers.get(element)):
+            feature = (element.sheet_name or askers[0][0].plain_name).removesuffix(f" ({element.name})")
+            data |= {"name": f"{feature} ({element.name})", "aliases": [element.name]}  # not just "Wisdom" on the sheet
         changes = [rule["modify"] for rule in data["rules"] if "modify" in rule]
         if len(element.rules) == len(changes) == 1 and not element.shown and element.type != Type.FEAT:
             ability = self._known.catalog.get(changes[0]["stat"].removesuffix("_score"))
