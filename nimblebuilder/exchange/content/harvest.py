@@ -50,6 +50,10 @@ class Harvest:
         self.unread: list[str] = []  # sorts of thing that are no part of a character, such as monsters
         self.faults: list[str] = []
 
+    def can_name(self, entry_id: str) -> bool:
+        """True if it is made here, built in, or in the pack already."""
+        return bool(entry_id in self.made or self.known.catalog.get(entry_id) or self.known.was_imported(entry_id))
+
     def add(self, data: Json, lost: Iterable[str] = (), book: Book | None = None) -> None:
         """Empty fields are left out."""
         lost = list(dict.fromkeys(lost))

@@ -49,7 +49,6 @@ class ItemText:
 
     name: str
     text: str = ""
-    own_line: str = ""
     rarity: str = ""
     magic: bool = False
     attunement: bool = False
@@ -107,7 +106,7 @@ def item_entry(item: ItemText, known: Known) -> tuple[Json, list[str]]:
         rules += _bonuses(item.text, bool(item.weapon or any(base.gear.weapon for base in item.bases)), known, lost)
     if not any("action" in rule or "resource" in rule for rule in rules):
         rules += prose.feature_rules(item.text, known)
-    data["summary"] = short_line(as_template(item.text), item.own_line, facts)
+    data["summary"] = short_line(as_template(item.text), facts=facts)
     if not item.magic and not any("action" in rule for rule in rules):
         data["display"] = "folded"
     return {**data, "rules": rules}, lost

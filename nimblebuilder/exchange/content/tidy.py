@@ -41,13 +41,10 @@ def tidy_rules(rules: Iterable[Json]) -> list[Json]:
 
 def drop_dangling(harvest: Harvest, ids: Iterable[str]) -> None:
     """An entry may grant one that had to be left out."""
-    known = harvest.known
     for made in map(harvest.made.__getitem__, ids):
         for rule in list(made.data.get("rules", ())):
             given = rule["grant"]["entries"] if isinstance(rule.get("grant"), dict) else rule.get("grant", [])
-            for ref in [
-                ref for ref in given if not (ref in harvest.made or known.catalog.get(ref) or known.was_imported(ref))
-            ]:
+            for ref in [ref for ref in given if not harvest.can_name(ref)]:
                 made.lost.append(f'what it grants as "{ref}", which was left out')
                 given.remove(ref)
                 if not given:

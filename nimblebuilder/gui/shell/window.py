@@ -19,7 +19,6 @@ from nimblebuilder.advice.fill import fill
 from nimblebuilder.builds.build import Build, SheetOptions
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import Opened, open_file
-from nimblebuilder.exchange.content.sources import is_content
 from nimblebuilder.files import InputError, home, real_path
 from nimblebuilder.gui.documents.autosave import Autosave, clear_locks, recover_all
 from nimblebuilder.gui.documents.character import AUTOSAVES, Document
@@ -282,6 +281,8 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
+        from nimblebuilder.exchange.content.sources import is_content
+
         event.acceptProposedAction()
         content = []
         for path in dropped(event):

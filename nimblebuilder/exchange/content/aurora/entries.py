@@ -38,7 +38,7 @@ def convert(files: Iterable[File], harvest: Harvest, progress: Callable[[float],
 
 
 def _short_names(subclass: str) -> list[str]:
-    """As players say it: "Vengeance" for "Oath of Vengeance"."""
+    """As players say it: "Devotion" for "Oath of Devotion"."""
     short = re.sub(r"^(?:\w+ of )?(?:the )?| (?:Domain|Patron)$", "", subclass, flags=re.I)
     return [short] if short not in ("", subclass) else []
 
@@ -107,7 +107,7 @@ class _Converter:
         elif element.type in ITEMS:
             line, rules = self._lines.read(element, lost) if element.sheet else ("", [])
             rules += self._rules.of(element, self._rules.own_facts(element, True), lost)
-            data, more = self._items.entry(element, rules, "")
+            data, more = self._items.entry(element, rules)
             data["summary"] = line if any(part.text for part in element.sheet) else data["summary"]
             lost += more
         else:

@@ -79,11 +79,10 @@ class Links:
                     self.inside[part] = same or entry
                     found.append(part)
 
-    def of(self, element_id: str, kind: str = "") -> Link | None:
-        """`kind` is the type that a rule expects, which helps to read the id of an element that is not in the files."""
+    def of(self, element_id: str) -> Link | None:
         element = self._shelf.by_id.get(element_id)
         if not element:
-            return self._by_words(element_id, kind)
+            return self._by_words(element_id)
         if element in self.entries:
             return Link(self.entries[element].id)
         if element.type == Type.PROFICIENCY:
@@ -95,7 +94,7 @@ class Links:
                 return Link(self.entries[item].id if item in self.entries else entry_id(item.id), mode)
         return None
 
-    def _by_words(self, element_id: str, kind: str) -> Link | None:
+    def _by_words(self, element_id: str) -> Link | None:
         known = self._known
         if other := self._shelf.all.get(element_id):  # of the other edition
             ours = known.find(other.name, _EVERYWHERE[Type(other.type)]) if other.type in _EVERYWHERE else None

@@ -39,7 +39,7 @@ class Magic:
 
     def spell_id(self, element_id: str) -> str:
         """Nothing if it is in no pack."""
-        if link := self._links.of(element_id, Type.SPELL):
+        if link := self._links.of(element_id):
             return link.id
         return entry_id(spell.id) if (spell := self._shelf.by_id.get(element_id)) else ""
 

@@ -40,13 +40,9 @@ class Requirements:
             parts.append(self._formula(part, facts))
             if parts[-1] is (expression.joins != "all"):
                 break
-        return (
-            all_of(parts)
-            if expression.joins == "all"
-            else any_of(parts)
-            if expression.joins == "any"
-            else negated(parts[0])
-        )
+        if expression.joins == "none":
+            return negated(parts[0])
+        return all_of(parts) if expression.joins == "all" else any_of(parts)
 
     def _given(self, element_id: str, facts: Facts) -> Condition:
         if element_id in facts:

@@ -138,7 +138,7 @@ class Rules:
 
     def _grant(self, grant: Grant, work: Work) -> list[Json]:
         shelf = self._shelf
-        given, link = shelf.by_id.get(grant.id), self.links.of(grant.id, grant.type)
+        given, link = shelf.by_id.get(grant.id), self.links.of(grant.id)
         if grant.id in words().aurora.grants:
             return [words().aurora.grants[grant.id]]
         if not given and (defence := _DEFENCE.fullmatch(grant.id)):

@@ -52,15 +52,14 @@ class Items:
         self._known, self._gear = known, plain_gear(known)
         self._named = cache(self._bases_named)
 
-    def entry(self, element: Element, rules: list[Json], line: str) -> tuple[Json, list[str]]:
-        """`rules` and `line` are the element's own, converted."""
+    def entry(self, element: Element, rules: list[Json]) -> tuple[Json, list[str]]:
+        """`rules` are the element's own, converted."""
         rarity = next((name for name in words().rarities if name in element.setter("rarity").lower()), "")
         price = element.setter("cost").replace(",", "")
         weight = re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?|\.[0-9]+", element.setter("weight.lb"))
         item = ItemText(
             name=element.name,
             text=element.text,
-            own_line=line,
             rarity=rarity,
             magic=element.type == Type.MAGIC_ITEM,
             attunement=element.says("attunement"),

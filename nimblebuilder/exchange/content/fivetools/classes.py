@@ -69,7 +69,7 @@ class Classes:
 
     def subclass(self, thing: Thing, lost: list[str]) -> Json:
         parent = self._shelf.id_of("class", f"{thing.data['classname']}|{thing.data.get('classsource', '')}")
-        if not (parent in self._harvest.made or self._known.catalog.get(parent) or self._known.was_imported(parent)):
+        if not self._harvest.can_name(parent):
             raise ValueError(f'its class, "{thing.data["classname"][:80]}", is in no pack')
         entry: Json = {
             "kind": Kind.SUBCLASS.value,
