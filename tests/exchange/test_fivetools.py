@@ -173,6 +173,8 @@ def test_tags_become_plain_words(tagged, words):
     [
         ("You gain proficiency in Wisdom saving throws.", "save_wis", 3 + 2),
         ("At 4th level, you gain proficiency in the Arcana skill, if you don't already have it.", "skill_arcana", 2),
+        ("At 5th level, you gain proficiency in the Arcana skill.", "skill_arcana", 0),
+        ("Starting at 5th level, you gain a +1 bonus to AC.", "ac", 14),
         ("You gain a +1 bonus to AC while you are wearing heavy armor.", "ac", 14 + 1),
         ("You gain a +1 bonus to AC while you are wearing light armor.", "ac", 14),
         ("You gain a +1 bonus to AC until the end of your turn.", "ac", 14),

@@ -26,11 +26,13 @@ _WHILE_WORN = (
     r"(?P<worn>(?:heavy |medium |light )?armor))?"
 )
 _BONUSES = {
-    "initiative": r"you gain a \+(\d+) bonus to initiative(?: rolls)?",
-    "ac": r"you gain a \+(\d+) bonus to (?:your )?(?:AC|Armor Class)",
-    "speed": r"your (?:walking )?speed increases by (\d+) feet",
+    "initiative": r"you gain a \+(?P<amount>\d+) bonus to initiative(?: rolls)?",
+    "ac": r"you gain a \+(?P<amount>\d+) bonus to (?:your )?(?:AC|Armor Class)",
+    "speed": r"your (?:walking )?speed increases by (?P<amount>\d+) feet",
 }
-_FROM_LEVEL = r"(?:(?:starting|beginning) )?(?:(?:at|when you [\w ]+ at) \d+\w\w level, )?(?:in addition, )?"
+_FROM_LEVEL = (
+    r"(?:(?:starting|beginning) )?(?:(?:at|when you [\w ]+ at) (?P<level>\d{1,2})\w\w level, )?(?:in addition, )?"
+)
 
 
 def feat_entry(name: str, sort: str, prerequisite: str, text: str, harvest: Harvest) -> tuple[Json, list[str]]:
@@ -110,9 +112,10 @@ def _rules_in(sentence: str, harvest: Harvest) -> list[Json]:
         if len(abilities) == 1:
             return [grants.increase(abilities[0], int(raised[2]))]
         return [grants.choose_increase(harvest, "increase", abilities, int(raised[2]))]
-    gained = r"you (?:also )?(?:gain|have) (?:proficiency|training) (?:with|in) (.+?)"
+    gained = r"you (?:also )?(?:gain|have) (?:proficiency|training) (?:with|in) (?P<what>.+?)"
     if trained := re.fullmatch(rf"{_FROM_LEVEL}{gained}(?:,? if you don['’]t already have it)?\.", sentence, re.I):
-        return _training(trained[1], known)
+        rules = _training(trained["what"], known)
+        return [kept for rule in rules for kept in guarded(rule, level=int(trained["level"] or 0))]
     if re.search(r"you can attack twice,? instead of once,? whenever you take the Attack action", sentence, re.I):
         return [{"modify": {"stat": "attacks", "base": 2}}]
     if re.search(r"hit point maximum increases by 1,? and it increases by 1 (?:every time|whenever)", sentence, re.I):
@@ -122,7 +125,7 @@ def _rules_in(sentence: str, harvest: Harvest) -> list[Json]:
     for stat, pattern in _BONUSES.items():
         if bonus := re.fullmatch(rf"{_FROM_LEVEL}{pattern}{_WHILE_WORN}\.", sentence, re.I):
             worn = f"{'not ' if bonus['bare'] else ''}worn('{fold(bonus['worn'])}')" if bonus["worn"] else True
-            return guarded({"modify": {"stat": stat, "add": int(bonus[1])}}, worn)
+            return guarded({"modify": {"stat": stat, "add": int(bonus["amount"])}}, worn, int(bonus["level"] or 0))
     return []
 
 
