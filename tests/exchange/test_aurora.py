@@ -145,7 +145,7 @@ def test_the_feature_that_was_not_picked_comes_later():
 
 
 def test_a_body_with_claws_and_no_room_for_armor():
-    claws = "You can make unarmed strikes. The strike deals 1d6 + your Strength modifier slashing damage."
+    claws = "A nip is an unarmed strike, and deals 1d6 plus your Strength modifier slashing damage."
     texts = {"Pincers": claws, "Wide": "You can't wear armor.", "Scuttle": "As a bonus action, you move 5 feet."}
     traits = [element(n, "Racial Trait", f"ID_{n}", f"<description><p>{t}</p></description>") for n, t in texts.items()]
     race = element("Crabfolk", "Race", "ID_CRAB", rules(*(grant("Racial Trait", f"ID_{name}") for name in texts)))

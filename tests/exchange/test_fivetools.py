@@ -84,7 +84,7 @@ TIDE = {
             ability=[{"str": 2}],
             darkvision=60,
             additionalSpells=[{"ability": "wis", "innate": {"3": {"daily": {"1": ["fog cloud"]}}}}],
-            entries=[{"name": "Shell", "entries": ["Your shell gives you a base AC of 17."]}],
+            entries=[{"name": "Shell", "entries": ["Under all those barnacles, your AC is 17."]}],
         )
     ],
     "background": [thing("Deckhand", skillProficiencies=[{"athletics": True}], entries=["You scrubbed."])],
@@ -172,7 +172,7 @@ def test_tags_become_plain_words(tagged, words):
     ("sentence", "stat", "value"),
     [
         ("You gain proficiency in Wisdom saving throws.", "save_wis", 3 + 2),
-        ("At 4th level, you gain proficiency in the Arcana skill, if you don't already have it.", "skill_arcana", 2),
+        ("At 4th level, you also have training in Arcana, if you don't already have it.", "skill_arcana", 2),
         ("At 5th level, you gain proficiency in the Arcana skill.", "skill_arcana", 0),
         ("Starting at 5th level, you gain a +1 bonus to AC.", "ac", 14),
         ("You gain a +1 bonus to AC while you are wearing heavy armor.", "ac", 14 + 1),
@@ -186,7 +186,7 @@ def test_a_sentence_that_always_holds_becomes_a_rule(sentence, stat, value):
 
 
 def test_a_companions_increase_is_not_the_characters():
-    bond = thing("Bond", entries=["Your companion can increase one ability score of your choice by 2."])
+    bond = thing("Bond", entries=["Each spring, the gull can increase one ability score of your choice by 2."])
     assert "rules" not in data_of(fivetools({"feat": [bond]}), "Bond")
 
 
