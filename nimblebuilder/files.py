@@ -32,6 +32,10 @@ class InputError(Exception):
         return f"{self.place}: {self.message}" if self.place else self.message
 
 
+class ForeignFileError(InputError):
+    """The file is none of ours, but might be imported."""
+
+
 def bundled(name: str) -> Path:
     """`content` or `resources`: inside the package in a wheel, beside it in a clone."""
     package = Path(__file__).parent

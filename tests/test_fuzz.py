@@ -17,7 +17,7 @@ from nimblebuilder.cli.make import blank_character
 from nimblebuilder.cli.report import as_json
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_build
-from nimblebuilder.exchange.characters.foundry.markup import plain_text
+from nimblebuilder.exchange.characters.markup import plain_text
 from nimblebuilder.files import InputError, parse_json
 from nimblebuilder.notation.dice import DiceError, parse_dice
 from nimblebuilder.notation.formula import FormulaError, fill, in_words, parse

@@ -14,7 +14,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN
 from nimblebuilder.packs.parse import entry_from
 
-FORMAT = 2
+FORMAT = 3
 
 _Value = TypeVar("_Value")
 
@@ -113,6 +113,7 @@ class Build(_Part):
     rolled: Mapping[str, int] = field(default_factory=dict)
     levels: tuple[LevelTaken, ...] = ()
     choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    left_blank: Mapping[str, int] = field(default_factory=dict)  # picks that an imported file did not hold, by choice
     notes: Mapping[str, str] = field(default_factory=dict)
     items: Mapping[str, ItemLine] = field(default_factory=dict)
     coins: Mapping[str, int] = field(default_factory=dict)
@@ -138,7 +139,9 @@ class Build(_Part):
         )
 
     def as_json(self) -> Json:
-        first = {"format": FORMAT, "name": self.name} if self.name else {"format": FORMAT}
+        """In format 2 unless it needs more, so that a friend's earlier release can open it."""
+        number = FORMAT if self.left_blank else 2
+        first = {"format": number, "name": self.name} if self.name else {"format": number}
         return {**first, **super().as_json()}
 
     def __eq__(self, other: object) -> bool:

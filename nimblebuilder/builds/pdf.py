@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nimblebuilder.builds.build import Build
-from nimblebuilder.files import MAX_BYTES, InputError, dump_json, parse_json, within_size
+from nimblebuilder.files import MAX_BYTES, ForeignFileError, InputError, dump_json, parse_json, within_size
 
 if TYPE_CHECKING:
     from pypdf import PdfReader
@@ -32,7 +32,8 @@ def carried_by(raw: bytes, path: Path) -> list[Any]:
     files, packed = ([], untouched[1].decode()) if untouched else _look_inside(raw, path)
     carried = [parse_json(file, path) for file in files] or (_unpacked(packed, path) if packed else [])
     if not carried:
-        raise InputError("this PDF holds no character. Only a sheet that Nimble Builder exported does", path)
+        message = "this PDF holds no character of Nimble Builder's. For a D&D Beyond sheet, use: nimblebuilder import"
+        raise ForeignFileError(message, path)
     if len(carried) > MAX_IN_PDF:
         raise InputError(f"holds more than the limit of {MAX_IN_PDF:,} characters", path)
     return carried

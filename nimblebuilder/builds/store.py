@@ -8,6 +8,7 @@ from typing import Any
 from nimblebuilder import schemas
 from nimblebuilder.builds.build import FORMAT, Build
 from nimblebuilder.files import (
+    ForeignFileError,
     InputError,
     Json,
     dump_json,
@@ -17,12 +18,16 @@ from nimblebuilder.files import (
 from nimblebuilder.packs.lint import syntax_faults
 from nimblebuilder.packs.migrate import from_format_1
 from nimblebuilder.packs.pack import checked_entry
-from nimblebuilder.storage.kinds import FileKind, is_pdf
+from nimblebuilder.storage.kinds import OF_OTHER_TOOLS, FileKind, is_pdf, is_xml, kind_of_json
 from nimblebuilder.storage.saving import save_file
+
+_CONVERT = "Convert it first, with: nimblebuilder import"
 
 
 def read_builds(path: Path) -> list[Build]:
     raw = read_bytes(path)
+    if is_xml(raw):
+        raise ForeignFileError(f"is XML, as an Aurora character is. {_CONVERT}", path)
     if not is_pdf(raw):
         return [build_from(parse_json(raw, path), path)]
     from nimblebuilder.builds.pdf import carried_by
@@ -33,12 +38,21 @@ def read_builds(path: Path) -> list[Build]:
 def build_from(data: Any, file: Path | str) -> Build:
     if not isinstance(data, dict):
         raise InputError("is not a character: it should hold one object in { }", file)
+    if (kind := kind_of_json(data)) in OF_OTHER_TOOLS:
+        raise ForeignFileError(f"looks like {kind}. {_CONVERT}", file)
+    if kind == FileKind.OTHER and not {name.strip().lower() for name in data} & {
+        "format",
+        "version",
+        "choices",
+        "levels",
+    }:
+        raise ForeignFileError("is not a character of Nimble Builder's. It may be from another tool or game", file)
     data = schemas.tidy(data, schemas.load("build"), file)
     schemas.check_format(data, FORMAT, file)
     if "variant" not in data and ("entries" in data or "version" in data):
         raise InputError("is a content pack, not a character. Load it with --pack, or install it", file)
-    if "variant" not in data and "system" in data:
-        raise InputError("looks like a Foundry VTT actor. Convert it first, with: nimblebuilder import", file)
+    if data.get("format") in (1, 2):
+        data = {"x-left_blank" if name == "left_blank" else name: value for name, value in data.items()}
     if data.get("format") == 1:
         data = _from_format_1(data)
     for fault in schemas.faults(data, "build"):

@@ -15,7 +15,7 @@ from nimblebuilder.cli.make import blank_character, make, namesakes
 from nimblebuilder.cli.report import as_json, entry_as_json
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_file
-from nimblebuilder.files import InputError
+from nimblebuilder.files import InputError, make_folder
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Severity, Stat
 from nimblebuilder.notation.dice import parse_dice
@@ -27,6 +27,7 @@ from nimblebuilder.rules.records import Problem
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.text import as_text
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
+from nimblebuilder.storage.names import free_path
 from nimblebuilder.storage.saving import save_file
 
 
@@ -201,15 +202,41 @@ def run_turn(args: Namespace) -> int:
 
 
 def run_import(args: Namespace) -> int:
-    from nimblebuilder.exchange.characters.foundry.importer import import_file
+    from nimblebuilder.exchange.characters.importer import import_file
 
-    imported = import_file(args.file, _library(args), args.variant, args.edition)
+    library = _library(args)
+    if len(args.files) > 1:
+        return _import_party(args, library)
+    imported = import_file(args.files[0], library, args.variant, args.edition)
     _warn(args.output, write_build(with_homebrew(imported.character), args.output))
     if args.format == "json":
-        _print_json(asdict(imported.report))
+        _print_json(imported.report.as_json())
     else:
         print(imported.report)
     return 0
+
+
+def _import_party(args: Namespace, library: Library) -> int:
+    """Into a folder, each under a name that no file there has. One bad file does not stop the rest."""
+    from nimblebuilder.exchange.characters.importer import import_file
+
+    if args.output.is_file() or args.output.suffix.lower() == ".json":
+        raise InputError("should be a folder, as there are several characters to import", args.output)
+    done = []
+    for path in args.files:
+        try:
+            imported = import_file(path, library, args.variant, args.edition)
+            output = free_path(make_folder(args.output), imported.character.name, ".json")
+            _warn(output, write_build(with_homebrew(imported.character), output))
+        except InputError as error:
+            print(f"nimblebuilder: {error if error.file else f'{path}: {error}'}", file=sys.stderr)
+            continue
+        done.append({"file": str(path), "output": str(output), **imported.report.as_json()})
+        if args.format != "json":
+            print(f"{path}: saved as {output}\n{imported.report}\n")
+    if args.format == "json":
+        _print_json(done)
+    return 0 if len(done) == len(args.files) else 2
 
 
 def run_import_pack(args: Namespace) -> int:

@@ -15,7 +15,7 @@ COMMANDS = {
     "list": "list the entries of one kind",
     "odds": "exact Nimble odds for some dice",
     "turn": "cost a turn, such as: dagger dagger move",
-    "import": "convert a character from Foundry VTT (dnd5e)",
+    "import": "convert characters from D&D Beyond, Foundry VTT, Roll20 or Aurora",
     "import-pack": "make a pack from Aurora XML, 5etools JSON, book text or a spreadsheet",
 }
 KINDS = (
@@ -113,8 +113,8 @@ def parser(command: str) -> ArgumentParser:
             add("steps", nargs="+", metavar="STEP", help="a weapon, spell or action; or attack, move, move:FEET, end")
             formats("text", "json")
         case "import":
-            add("file", type=Path, metavar="FILE", help="an actor, as Foundry's Export Data writes it")
-            add("-o", "--output", type=Path, required=True, metavar="FILE")
+            add("files", type=Path, nargs="+", metavar="FILE", help="a JSON, PDF or .dnd5e file, as the tool wrote it")
+            add("-o", "--output", type=Path, required=True, metavar="PATH", help="a file; for several, a folder")
             add("--edition", type=_word, default="", help="2014 or 2024, if not the one that the file names")
             formats("text", "json")
         case "import-pack":

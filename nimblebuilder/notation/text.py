@@ -6,11 +6,14 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+_GAPS = re.compile(r"[\W_]+")
+
 
 def fold(name: str) -> str:
     """A name or id with letter case, accents, spacing and punctuation ironed out."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)).casefold()
-    return re.sub(r"[\W_]+", "-", re.sub("['’]", "", plain)).strip("-")
+    if not name.isascii():
+        name = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return _GAPS.sub("-", name.casefold().replace("'", "").replace("’", "")).strip("-")
 
 
 def listed(names: Sequence[object], word: str = "and") -> str:

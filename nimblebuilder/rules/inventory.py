@@ -60,3 +60,9 @@ def usually_equipped(state: State, entry: Entry, quantity: int) -> int:
         return 0
     taken = any(item.equipped and item.entry.gear.slot == slot for item in state.items.values())
     return int(not taken and (Tag.NEEDS_TRAINING not in entry.tags or state.proficient_with(entry)))
+
+
+def without_magic(state: State, entry: Entry) -> Entry | None:
+    """What an item is until attuned: what it was made from, or the plain item of its slot that it is tagged as."""
+    tagged = (state.catalog.get(tag, entry.pack) for tag in entry.own_tags if entry.gear.slot)
+    return entry.base or next((plain for plain in tagged if plain and plain.gear.slot == entry.gear.slot), None)

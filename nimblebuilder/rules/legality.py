@@ -138,7 +138,11 @@ def _check_abilities(state: State) -> None:
 def _check_choice(state: State, offers: Offers, choice: Choice) -> None:
     if choice.open and not choice.optional:
         amount = f"{choice.open} more" if choice.picks else str(choice.open) if choice.open > 1 else "one"
-        state.report(f"{choice.title}: choose {amount}.", choice.step, choice=choice.key)
+        if choice.open > state.build.left_blank.get(choice.key, 0):
+            state.report(f"{choice.title}: choose {amount}.", choice.step, choice=choice.key)
+        else:
+            message = f"{choice.title}: you may still choose {amount}. The imported file left it blank."
+            state.report(message, choice.step, Severity.WARNING, choice.key)
     if (spare := len(state.build.choices.get(choice.key, ())) - choice.count) > 0:
         message = f"{choice.title}: you have picked {spare} more than you may, so the last do not count."
         state.report(message, choice.step, Severity.WARNING, choice.key)

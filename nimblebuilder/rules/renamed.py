@@ -25,7 +25,11 @@ def with_current_ids(build: Build, catalog: Catalog) -> Build:
         return new if len(new) == len(old) else old
 
     return replace(
-        build, choices=rekeyed(build.choices), notes=rekeyed(build.notes), overrides=rekeyed(build.overrides)
+        build,
+        left_blank=rekeyed(build.left_blank),
+        choices=rekeyed(build.choices),
+        notes=rekeyed(build.notes),
+        overrides=rekeyed(build.overrides),
     )
 
 

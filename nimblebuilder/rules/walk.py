@@ -303,7 +303,7 @@ class Walk:
     def _settle_items(self) -> bool:
         granted, self._granted_items = self._granted_items, []
         for item in inventory.settle(self.state, granted):
-            entry = item.entry.base if item.dormant else item.entry
+            entry = inventory.without_magic(self.state, item.entry) if item.dormant else item.entry
             if entry and item.equipped:
                 self.state.ids[Mode.HAVE].add(item.entry.id)
                 self._expand(item.held, self.state.catalog.rules(entry))

@@ -15,7 +15,11 @@ SIZE = (400, 500)
 
 
 def read_portrait(path: Path) -> str:
-    return base64.b64encode(_fitted(read_bytes(path), path)).decode()
+    return portrait_from(read_bytes(path), path)
+
+
+def portrait_from(picture: bytes, path: Path | str = "") -> str:
+    return base64.b64encode(_fitted(picture, path)).decode()
 
 
 @lru_cache(maxsize=16)

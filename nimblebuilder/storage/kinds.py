@@ -17,12 +17,22 @@ class FileKind(StrEnum):
     PACK = "a content pack"
     PDF = "a PDF"
     ACTOR = "a Foundry VTT actor"
+    BEYOND = "a D&D Beyond character"
+    ROLL20 = "a Roll20 character"
+    AURORA = "an Aurora character"
     OTHER = "some other kind of file"
     EMPTY = "an empty file"
 
 
+OF_OTHER_TOOLS = (FileKind.ACTOR, FileKind.BEYOND, FileKind.ROLL20, FileKind.AURORA)
+
+
 def is_pdf(raw: bytes) -> bool:
     return raw[:1024].lstrip(codecs.BOM_UTF8 + b" \t\r\n").startswith(b"%PDF")
+
+
+def is_xml(raw: bytes) -> bool:
+    return raw[:1024].lstrip(codecs.BOM_UTF8 + b" \t\r\n").startswith(b"<")
 
 
 def kind_of_file(path: Path) -> FileKind:
@@ -34,14 +44,29 @@ def kind_of_file(path: Path) -> FileKind:
     raw = read_bytes(path)
     if not raw.strip():
         return FileKind.EMPTY
+    if is_xml(raw):
+        return FileKind.AURORA if re.search(rb"(?i)<character[\s>]", raw[:2000]) else FileKind.OTHER
     try:
         data = parse_json(raw, path)
-        names = [*data] if isinstance(data, dict) else []
     except InputError:  # a damaged file is still somebody's character or pack
-        names = [name.decode() for name in re.findall(rb'(?i)"(variant|entries)"\s*:', raw)]
-    fields = {name.strip().lower() for name in names}
+        data = dict.fromkeys(name.decode() for name in re.findall(rb'(?i)"(variant|entries)"\s*:', raw))
+    kind = kind_of_json(data)
+    return FileKind.PACK if path.name.lower() == "pack.json" and kind != FileKind.CHARACTER else kind
+
+
+def _fields(data: object) -> dict[str, object]:
+    return {name.strip().lower(): value for name, value in data.items()} if isinstance(data, dict) else {}
+
+
+def kind_of_json(data: object) -> FileKind:
+    fields = _fields(data)
     if "variant" in fields:
         return FileKind.CHARACTER
-    if "entries" in fields or {"id", "format"} <= fields or path.name.lower() == "pack.json":
+    if "entries" in fields or {"id", "format"} <= fields.keys():
         return FileKind.PACK
-    return FileKind.ACTOR if "type" in fields and fields & {"system", "data"} else FileKind.OTHER
+    if "type" in fields and fields.keys() & {"system", "data"}:
+        return FileKind.ACTOR
+    inside = {*fields, *_fields(fields.get("data")), *_fields(fields.get("character"))}
+    if {"classes", "stats", "modifiers"} <= inside or {"success", "message", "data"} <= inside:
+        return FileKind.BEYOND
+    return FileKind.ROLL20 if "attribs" in inside else FileKind.OTHER

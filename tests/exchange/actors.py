@@ -2,8 +2,9 @@
 
 from collections import Counter
 
-from nimblebuilder.exchange.characters.foundry.actor import Actor, vocabulary
-from nimblebuilder.exchange.characters.foundry.importer import import_actor
+from nimblebuilder.exchange.characters.formats import from_json
+from nimblebuilder.exchange.characters.importer import import_foreign
+from nimblebuilder.exchange.characters.vocabulary import vocabulary
 from tests.helpers import LIBRARY
 
 ABILITIES = ["str", "dex", "con", "int", "wis", "cha"]
@@ -38,8 +39,8 @@ def actor(*things, scores=(15, 14, 13, 12, 10, 8), name="Wren", **system):
     }
 
 
-def imported(data, variant="classic"):
-    return import_actor(Actor(data, "actor.json"), LIBRARY, variant)
+def imported(data, variant="classic", library=LIBRARY):
+    return import_foreign(from_json(data, "actor.json"), library, variant)
 
 
 def wren():
@@ -125,7 +126,7 @@ def as_actor(character):
     ]
     skills = {
         k: {"value": sum(character.holds(character.entry(id), mode) for mode in ("proficiency", "expertise"))}
-        for k, id in vocabulary()["skills"].items()
+        for k, id in vocabulary().foundry.skills.items()
     }
     return actor(
         *things,

@@ -4,7 +4,7 @@ import pytest
 
 from nimblebuilder import editing
 from nimblebuilder.cli import main
-from nimblebuilder.exchange.characters.foundry.markup import plain_text
+from nimblebuilder.exchange.characters.markup import plain_text
 from nimblebuilder.sheet.pdf import render
 from tests.exchange.actors import ABILITIES, actor, as_actor, effect, imported, klass, thing, tinkerer, wren
 from tests.helpers import CLASSES, EDITIONS, FIFTH, after, changed, choice, filled, named, names, slots, write

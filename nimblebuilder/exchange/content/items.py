@@ -41,6 +41,7 @@ class ArmorText:
     ac: int
     strength: int = 0
     noisy: bool = False
+    most_dex: int = 2  # in medium armor
 
 
 @dataclass
@@ -151,11 +152,12 @@ def _as_armor(data: Json, armor: ArmorText, rules: list[Json]) -> str:
         return f"+{armor.ac} AC."
     data["slot"] = Tag.ARMOR.value
     data["tags"].append(f"{armor.sort}-armor")
-    rules.append({"modify": {"stat": "ac", "base": words().armor[armor.sort].replace("$ac", str(armor.ac))}})
+    worn = words().armor[armor.sort].replace("$ac", str(armor.ac)).replace("$dex", str(armor.most_dex))
+    rules.append({"modify": {"stat": "ac", "base": worn}})
     if armor.strength:
         slowed = f"str_score < {armor.strength} and not ignores_armor_weight"
         rules.append({"when": slowed, "modify": {"stat": "speed", "add": -10}})
-    dexterity = {"light": " + DEX", "medium": " + DEX, at most +2"}.get(armor.sort, "")
+    dexterity = {"light": " + DEX", "medium": f" + DEX, at most +{armor.most_dex}"}.get(armor.sort, "")
     return f"{armor.sort.capitalize()} armor: AC {armor.ac}{dexterity}."
 
 

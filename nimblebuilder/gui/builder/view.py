@@ -18,6 +18,7 @@ from nimblebuilder.gui.builder.details import DetailsPage
 from nimblebuilder.gui.builder.inventory import InventoryPage
 from nimblebuilder.gui.builder.levels import LevelsPage
 from nimblebuilder.gui.builder.numbers import NumbersPage, OverrideDialog, stat_number
+from nimblebuilder.gui.builder.report import REPORT_STEP, ReportPage
 from nimblebuilder.gui.builder.rules_page import ComparePage, RulesPage, switch_variant
 from nimblebuilder.gui.builder.sheet_page import SheetPage
 from nimblebuilder.gui.builder.skills import SkillsPage
@@ -38,6 +39,7 @@ from nimblebuilder.model.words import Kind, Severity
 
 PAGES: dict[str, Callable[[Document], Page]] = {
     "chooser": Chooser,
+    "report": ReportPage,
     "rules": RulesPage,
     "compare": ComparePage,
     "levels": LevelsPage,
@@ -84,7 +86,8 @@ class BuilderView(QWidget):
         document.changed.connect(self._level_settled)
         document.changed.connect(self.refresh)
         self.refresh()
-        if not self.section.errors:
+        document.section_wanted.connect(partial(self.go, focus=True))
+        if not (self.section.errors or document.imported):
             self.next_open()
 
     def _make_header(self) -> QWidget:
@@ -148,7 +151,7 @@ class BuilderView(QWidget):
     def refresh(self) -> None:
         character, old = self.document.character, [section.key for section in self.model.sections]
         self._syncing = True
-        self.model.show(steps_of(character))
+        self.model.show([*([REPORT_STEP] if self.document.imported else []), *steps_of(character)])
         self._syncing = False
         self._show_header()
         lines = [
@@ -163,7 +166,7 @@ class BuilderView(QWidget):
         )
         self.todo.horizontalHeader().setVisible(bool(lines))
         self.todo.setFixedHeight(self.todo.verticalHeader().defaultSectionSize() * (4 if lines else 1) + 4)
-        self.finish.setEnabled(errors > 0)
+        self.finish.setEnabled(errors > 0 or any(section.has_blanks for section in self.model.sections))
         restyle(self.pdf, "role", "" if errors else "primary")
         keys = [section.key for section in self.model.sections]
         before = old[: old.index(self._key) + 1] if self._key in old else []
@@ -248,7 +251,7 @@ class BuilderView(QWidget):
         self.fill_step.setVisible(
             any(other.errors and (other is not section or not question) for other in step.sections) and step.building
         )
-        waiting = any(other.errors for other in self.model.sections if other is not section)
+        waiting = any(other.errors or other.has_blanks for other in self.model.sections if other is not section)
         self.next.setVisible(waiting)
         restyle(self.next, "role", "" if section.errors else "primary")
         if focus:
@@ -258,8 +261,9 @@ class BuilderView(QWidget):
         """Go on to the next thing to do."""
         sections = self.model.sections
         at = sections.index(self.section) + 1
-        if waiting := next((section for section in sections[at:] + sections[:at] if section.errors), None):
-            self.go(waiting.key, focus=True)
+        later = sections[at:] + sections[:at]
+        if waiting := [s for s in later if s.errors] or [s for s in later if s.has_blanks]:
+            self.go(waiting[0].key, focus=True)
 
     def fill(self, step: str | None = None) -> None:
         document = self.document

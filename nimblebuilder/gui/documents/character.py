@@ -6,7 +6,7 @@ import os
 import random
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, Signal
 from PySide6.QtGui import QUndoStack
@@ -22,6 +22,9 @@ from nimblebuilder.notation.text import is_blank
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import Character, resolve
 
+if TYPE_CHECKING:
+    from nimblebuilder.exchange.characters.report import Report
+
 AUTOSAVES = "autosave"
 
 
@@ -29,11 +32,15 @@ class Document(QObject):
     changed = Signal()
     changed_on_disk = Signal()
     said = Signal(str)  # something for the status bar
+    section_wanted = Signal(str)
+    books_wanted = Signal()
+    file_wanted = Signal(Path)
 
     def __init__(self, opened: Opened, path: Path | None = None) -> None:
         super().__init__()
         self.character: Character = opened.character
         self.notices, self.differing = opened.notices, opened.differing
+        self.imported: tuple[Path, Report] | None = None  # from where, and with what result
         self.rng = random.Random()
         self.undo = QUndoStack(self, undoLimit=UNDO_LIMIT)
         self.path: Path | None = None

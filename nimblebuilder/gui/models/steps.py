@@ -33,6 +33,11 @@ class Section:
     def errors(self) -> int:
         return sum(problem.severity == Severity.ERROR for problem in self.problems)
 
+    @property
+    def has_blanks(self) -> bool:
+        """Picks that an imported file left open, which are only warned of."""
+        return any(choice.open and not choice.optional for choice in self.question.choices) if self.question else False
+
 
 @dataclass
 class Step:
@@ -139,7 +144,7 @@ class StepModel(GroupedModel):
         return (
             sections[index.row()]
             if index.internalId()
-            else next((section for section in sections if section.errors), sections[0])
+            else next((section for section in sections if section.errors or section.has_blanks), sections[0])
         )
 
     def index_of(self, key: str) -> QModelIndex:
@@ -173,7 +178,7 @@ class StepModel(GroupedModel):
                 question.label if question else section.title,
                 ", ".join(entry.name for entry in picks),
                 aside,
-                "dot" if errors else "done" if picks else "",
+                "dot" if errors or section.has_blanks else "done" if picks else "",
                 minor=True,
             )
         else:
@@ -182,7 +187,8 @@ class StepModel(GroupedModel):
                 section.question.picks if section.question else section.page in ("rules", "abilities")
                 for section in step.sections
             )
-            card = Card(step.name, mark=str(errors) if errors else "done" if answered else "")
+            has_blanks = any(section.has_blanks for section in step.sections)
+            card = Card(step.name, mark=str(errors) if errors else "dot" if has_blanks else "done" if answered else "")
         if role == Role.ToolTipRole:
             return tip(f"{card.title}\n{card.text}".strip()) if card.minor else None
         if role == Role.AccessibleTextRole:

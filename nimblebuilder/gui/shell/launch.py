@@ -38,8 +38,7 @@ def launch(files: list[Path], packs: list[Path]) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window.show()
     window.recover()
-    for path in files:
-        window.open(path)
+    window.open(*files)
     tune_collector()
     status = app.exec()
     worker().finish()

@@ -104,6 +104,7 @@ class StartPage(QWidget):
     quick_wanted = Signal(str, str, str, int)  # and class and level
     open_wanted = Signal(Path)
     books_wanted = Signal()
+    import_wanted = Signal()
 
     def __init__(self, library: Library, browse: Callable[[], object]) -> None:
         super().__init__()
@@ -121,7 +122,12 @@ class StartPage(QWidget):
             row(label("New character", "title"), STRETCH, self.edition),
             self._variants,
             framed(quick, "card", 12),
-            row(label("Play with other books?", "quiet"), button("Import content…", self.books_wanted.emit), STRETCH),
+            row(
+                label("On D&D Beyond, Foundry, Roll20 or Aurora?", "quiet"),
+                STRETCH,
+                button("Import characters…", self.import_wanted.emit),
+            ),
+            row(label("Play with other books?", "quiet"), STRETCH, button("Import content…", self.books_wanted.emit)),
             STRETCH,
         )
         self.model, self.proxy = (

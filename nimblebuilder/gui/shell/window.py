@@ -18,25 +18,24 @@ from nimblebuilder import __version__
 from nimblebuilder.advice.fill import fill
 from nimblebuilder.builds.build import Build, SheetOptions
 from nimblebuilder.editing.homebrew import with_homebrew
-from nimblebuilder.editing.opening import Opened, open_file
+from nimblebuilder.editing.opening import Opened
 from nimblebuilder.files import InputError, home, real_path
 from nimblebuilder.gui.documents.autosave import Autosave, clear_locks, recover_all
 from nimblebuilder.gui.documents.character import AUTOSAVES, Document
 from nimblebuilder.gui.documents.history import undo_actions
 from nimblebuilder.gui.documents.pictures import PICTURES, set_portrait
-from nimblebuilder.gui.documents.shelf import characters_folder, is_example, note_recent
+from nimblebuilder.gui.documents.shelf import characters_folder
 from nimblebuilder.gui.editor.packs import Packs
-from nimblebuilder.gui.shell import output, recovery, saving
+from nimblebuilder.gui.shell import opening, output, recovery, saving
 from nimblebuilder.gui.shell.menus import SEPARATOR, Command, MenuItem, Menus, recent_menu, theme_actions
 from nimblebuilder.gui.shell.start import StartPage
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import literal, named, take_typing
-from nimblebuilder.gui.widgets.dialogs import ask, choose_files, dropped, explaining, show_lists
+from nimblebuilder.gui.widgets.dialogs import ask, choose_files, dropped, explaining
 from nimblebuilder.gui.widgets.settings import mend_settings, settings, stored_bytes
 from nimblebuilder.model.variant import StepPage
 from nimblebuilder.model.words import Kind
 from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import is_pack
 from nimblebuilder.rules import resolve
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
 from nimblebuilder.storage.litter import STALE_SECONDS
@@ -63,6 +62,7 @@ class MainWindow(QMainWindow):
         self.start.quick_wanted.connect(self.new)
         self.start.open_wanted.connect(self.open)
         self.start.books_wanted.connect(self.import_content)
+        self.start.import_wanted.connect(self.browse_other_tools)
         self.tabs = named(QTabWidget(tabsClosable=True), "Open characters")
         self.tabs.addTab(self.start, "Start")
         for side in QTabBar.ButtonPosition:
@@ -85,7 +85,7 @@ class MainWindow(QMainWindow):
                 Command("&New character", self.show_start, keys.New),
                 Command("&Open…", self.browse, keys.Open),
                 recent_menu(self, self.open),
-                Command("&Import from Foundry VTT…", self.browse_actors, "Ctrl+I"),
+                Command("&Import characters…", self.browse_other_tools, "Ctrl+I"),
                 SEPARATOR,
                 on_character("&Save", lambda: saving.save(self.view), keys.Save),
                 on_character("Save &as…", lambda: saving.save(self.view, rename=True), "Ctrl+Shift+S"),
@@ -173,6 +173,8 @@ class MainWindow(QMainWindow):
         document.undo.cleanChanged.connect(self._show_titles)
         document.said.connect(self.say)
         document.changed_on_disk.connect(partial(saving.warn_of_disk, view, lambda: self.library))
+        document.books_wanted.connect(self.import_content)
+        document.file_wanted.connect(self.open)
         view.export_wanted.connect(self.export)
         self.tabs.setCurrentIndex(self.tabs.addTab(view, ""))
         self._show_notices(view)
@@ -214,47 +216,13 @@ class MainWindow(QMainWindow):
             )
 
     def browse(self) -> None:
-        for path in choose_files(
-            self, "Open a character", characters_folder(), "Characters (*.json *.pdf);;All files (*)"
-        ):
-            self.open(path)
+        self.open(*choose_files(self, "Open a character", characters_folder(), opening.FILES))
 
-    def open(self, path: Path) -> None:
-        """An example or a PDF opens as a new character, so that saving cannot overwrite it."""
-        if known := next((view for view in self.views if view.document.path == real_path(path)), None):
-            self.tabs.setCurrentWidget(known)
-            return
-        with explaining(self, "This file cannot be opened. It has not been changed."):
-            if is_pack(path):
-                if name := self.packs.install(path):
-                    self.say(f"The pack {name} is installed.")
-                return
-            if (kind := kind_of_file(path)) == FileKind.ACTOR:
-                self.import_actor(path)
-                return
-            own = kind != FileKind.PDF and not is_example(path)
-            for opened in open_file(path, self.library):
-                self.add(Document(opened, path if own else None))
-            if own:
-                note_recent(path)
+    def browse_other_tools(self) -> None:
+        self.open(*opening.choose_imports(self))
 
-    def browse_actors(self) -> None:
-        for path in choose_files(self, "Import from Foundry VTT", Path.home(), "Foundry actors (*.json)"):
-            with explaining(self, "This file cannot be imported."):
-                self.import_actor(path)
-
-    def import_actor(self, path: Path) -> None:
-        from nimblebuilder.exchange.characters.foundry.importer import import_file
-
-        imported = import_file(path, self.library)
-        document = Document(Opened(imported.character))
-        document.undo.resetClean()
-        view = self.add(document)
-        counts = ", ".join(
-            f"{len(lines)} {title.lower()}" for title, lines in imported.report.sections.items() if lines
-        )
-        show = partial(show_lists, self, f"Imported from {path.name}", imported.report.sections)
-        view.announce("import", f"Imported from Foundry: {counts}.", {"See the report": show, "OK": None})
+    def open(self, *paths: Path) -> None:
+        opening.open_files(self, paths)
 
     def recover(self) -> None:
         """Bring back unsaved work, and say what was found damaged."""
@@ -284,7 +252,7 @@ class MainWindow(QMainWindow):
         from nimblebuilder.exchange.content.sources import is_content
 
         event.acceptProposedAction()
-        content = []
+        content, others = [], []
         for path in dropped(event):
             if path.suffix.lower() in PICTURES and self.tabs.currentWidget() in self.views:
                 with explaining(self, "That picture cannot be used."):
@@ -292,7 +260,8 @@ class MainWindow(QMainWindow):
             elif is_content(path):
                 content.append(path)
             else:
-                self.open(path)
+                others.append(path)
+        self.open(*others)
         if content:
             self.import_content(content)
 

@@ -1,1 +1,1 @@
-"""Foundry VTT's dnd5e actors."""
+"""Foundry VTT dnd5e actors."""

@@ -2,243 +2,278 @@
 
 from __future__ import annotations
 
-import json
+import base64
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache, cached_property
-from pathlib import Path
-from typing import Any, cast
+from contextlib import suppress
 
-from nimblebuilder.exchange.characters.foundry.markup import plain_text
-from nimblebuilder.files import InputError, Json, bundled, read_json
+from nimblebuilder.exchange.characters.foreign import LINKED_PORTRAIT, Foreign, ForeignCharacter, Rank, modify
+from nimblebuilder.exchange.characters.foundry.effects import Change, Formulas, changes_of, passed_on
+from nimblebuilder.exchange.characters.foundry.items import GEAR, Item, feet
+from nimblebuilder.exchange.characters.limits import check_count, check_levels, check_score
+from nimblebuilder.exchange.characters.markup import plain_text
+from nimblebuilder.exchange.characters.node import Node
+from nimblebuilder.exchange.characters.vocabulary import vocabulary
+from nimblebuilder.exchange.content.known import gist
+from nimblebuilder.files import InputError
+from nimblebuilder.model.words import Family, Stat
 from nimblebuilder.notation.text import fold
 
-MAX_ITEMS = 1000
-GEAR = ("weapon", "equipment", "consumable", "tool", "loot", "container", "backpack")
-ADD, UPGRADE, OVERRIDE = 2, 4, 5  # the modes of an effect's change
-_MODES = {"add": ADD, "upgrade": UPGRADE, "override": OVERRIDE}
+TOOL = "Foundry VTT"
 
 
-@cache
-def vocabulary() -> Json:
-    return cast(Json, json.loads((bundled("resources") / "foundry.json").read_bytes()))
+def read_actor(node: Node, file: str) -> ForeignCharacter:
+    game, kind = (node["_stats.systemid"] or node["flags.exportsource.system"]).word, node["type"].word
+    if not (node["system"] or node["data"]).fields:
+        raise InputError("is not a Foundry VTT actor. In Foundry, right-click the actor and choose Export Data", file)
+    if game not in ("", "dnd5e"):
+        raise InputError(f'is from the game system "{game[:40]}". Only dnd5e characters can be imported', file)
+    if kind != "character":
+        what = "a monster or other NPC" if kind == "npc" else f'a Foundry document of the type "{kind[:40]}"'
+        raise InputError(f"is {what}. Only player characters can be imported", file, "type")
+    return _Actor(node, file).character
 
 
-class Node:
-    """A part of the file. Whatever is missing, or of the wrong type, reads as empty."""
-
-    def __init__(self, value: Any = None) -> None:
-        self.value = value
-
-    @cached_property
-    def fields(self) -> dict[str, Node]:
-        pairs = self.value.items() if isinstance(self.value, dict) else ()
-        return {key.strip().lower(): Node(child) for key, child in pairs}
-
-    def __getitem__(self, path: str) -> Node:
-        step, _, rest = path.partition(".")
-        child = self.fields.get(step, Node())
-        return child[rest] if rest else child
-
-    def __iter__(self) -> Iterator[Node]:
-        """A list and an object keyed by id are the same thing here."""
-        return map(Node, self.value) if isinstance(self.value, list) else iter(self.fields.values())
-
-    def __bool__(self) -> bool:
-        return bool(self.value) and self.word not in ("false", "0")
-
-    @property
-    def text(self) -> str:
-        return str(self.value).strip() if type(self.value) in (str, int, float) else ""
-
-    @property
-    def word(self) -> str:
-        return self.text.lower()
-
-    @property
-    def amount(self) -> float | None:
-        return float(self.text) if re.fullmatch(r"[-+]?\d{1,9}(\.\d+)?", self.text, re.ASCII) else None
-
-    @property
-    def number(self) -> int:
-        return int(self.amount or 0)
-
-    @property
-    def words(self) -> list[str]:
-        """A set, which Foundry writes as a list or as an object of switches."""
-        return [key for key, on in self.fields.items() if on] or [child.word for child in self if child.word]
-
-
-@dataclass(frozen=True)
-class Change:
-    key: str
-    mode: int
-    value: Node
-
-
-def changes(owner: Node, enchantments: bool = False) -> list[Change]:
-    """What the effects that are always on do: to the character or, for enchantments, to the item itself."""
-    return [
-        Change(
-            c["key"].word.partition(".")[2] or c["key"].word, _MODES.get(c["type"].word, c["mode"].number), c["value"]
-        )
-        for effect in owner["effects"]
-        if not effect["disabled"] and (effect["type"].word == "enchantment") == enchantments
-        if not any(effect[f"duration.{unit}"] for unit in ("seconds", "rounds", "turns", "value"))
-        if bool(effect["origin"] or effect["transfer"]) or not enchantments
-        if enchantments or effect["transfer"].value is not False
-        for c in effect["changes"] or effect["system.changes"]
-    ]
-
-
-class FoundryItem:
-    """One of the actor's items, which is what Foundry calls classes, features and spells too."""
-
-    def __init__(self, node: Node) -> None:
-        self.node, self.system = node, node["system"] or node["data"]
-        self.id, self.type = node["_id"].word, node["type"].word
-        self.giver_id = node["flags.dnd5e.advancementorigin"].word.partition(".")[0]
-        self.own_name = " ".join(node["name"].text.split())[:200] or "Unnamed"
-        self.identifier = fold(self.system["identifier"].text[:200])
-
-    @cached_property
-    def name(self) -> str:
-        name = self.own_name
-        for change in changes(self.node, enchantments=True):
-            if change.key == "name" and change.value.text:
-                text = change.value.text[:100]
-                name = (text.replace("{}", name, 1) if change.mode == OVERRIDE else f"{name} {text}")[:200]
-        return name
-
-    @cached_property
-    def spellings(self) -> list[str]:
-        """The ways in which our packs might name it, the likeliest first."""
-        bare = re.sub(r" ?\([^()]*\)$", "", self.name)
-        found = [self.name, " ".join(reversed(bare.split(", "))), bare]
-        if self.type not in GEAR:
-            found.append(self.identifier)
-        if self.type == "spell":
-            found.append(re.sub(r"^\w+['’]s ", "", bare))
-        if self.type in ("feat", "race"):
-            found += reversed(re.split(r": | - |, | ?[()]", self.name))
-        known = vocabulary()["names"]
-        return [word for word in dict.fromkeys(fold(known.get(fold(text), text)) for text in found) if word]
-
-    @cached_property
-    def text(self) -> str:
-        return plain_text(self.system["description.value"].text)
-
-    def advancements(self, kind: str) -> list[Node]:
-        found = [step for step in self.system["advancement"] if step["type"].word == kind]
-        return sorted(found, key=lambda step: step["level"].number)
-
-    @property
-    def levels(self) -> int:
-        return self.system["levels"].number
-
-    @property
-    def increases(self) -> list[str]:
-        """An ability for each point that it raised, in the order in which our choices ask for them."""
-        found = []
-        for step in self.advancements("abilityscoreimprovement"):
-            points = {name: step[f"value.assignments.{name}"].number for name in vocabulary()["abilities"]}
-            found += [name for rank in range(4) for name in points if points[name] > rank]
-        return found
-
-    @cached_property
-    def tags(self) -> list[str]:
-        """The lists in our packs that a feature of its sort is on."""
-        known: dict[str, list[str]] = vocabulary()["feature_tags"]
-        return known.get(self.system["type.subtype"].word) or known.get(self.system["type.value"].word, [])
-
-    @property
-    def bonus(self) -> int:
-        """The +1 of a magic weapon, armor or shield."""
-        given = [c.value for c in changes(self.node, enchantments=True) if c.key.endswith("magicalbonus")]
-        return max(node.number for node in (self.system["magicalbonus"], self.system["armor.magicalbonus"], *given))
-
-    @property
-    def casting_mode(self) -> str:
-        """ "always", "prepared" or "listed"."""
-        method = (self.system["method"] or self.system["preparation.mode"]).word
-        if method in ("always", "innate", "atwill", "ritual") or self.system["prepared"].number == 2:
-            return "always"
-        ready = self.system["prepared"] or self.system["preparation.prepared"] or not self.system["level"]
-        return "prepared" if ready or method == "pact" else "listed"
-
-
-class Actor:
-    def __init__(self, data: Any, file: Path | str) -> None:
-        self.node = Node(data)
-        self.system = self.node["system"] or self.node["data"]
-        self._refuse_others(file)
-        self.items = [FoundryItem(item) for item in self.node["items"] if item.fields]
-        self.by_id = {item.id: item for item in self.items if item.id}
-        self.scores = {name: self.system[f"abilities.{name}.value"].number for name in vocabulary()["abilities"]}
-        self._refuse_damage(file)
-        for kind in ("race", "background"):  # older exports hold only the name
-            named = self.system[f"details.{kind}"]
-            if not self.of(kind) and named.text and not re.fullmatch(r"[A-Za-z0-9]{16}", named.text):
-                self.items.append(FoundryItem(Node({"name": named.text, "type": kind})))
-
-    def _refuse_others(self, file: Path | str) -> None:
-        node, kind = self.node, self.node["type"].word
-        game = (node["_stats.systemid"] or node["flags.exportsource.system"]).word
-        if not (kind and self.system.fields):
-            raise InputError(
-                "is not a Foundry VTT actor. In Foundry, right-click the actor and choose Export Data", file
-            )
-        if game not in ("", "dnd5e"):
-            raise InputError(f'is from the game system "{game[:40]}". Only dnd5e characters can be imported', file)
-        if kind != "character":
-            what = "a monster or other NPC" if kind == "npc" else f'a Foundry document of the type "{kind[:40]}"'
-            raise InputError(f"is {what}. Only player characters can be imported", file, "type")
-
-    def _refuse_damage(self, file: Path | str) -> None:
-        for name, score in self.scores.items():
-            if not 1 <= score <= 99:
-                message = "should be a score from 1 to 99. The file is damaged, or is from another game than dnd5e"
-                raise InputError(message, file, f"system.abilities.{name}.value")
-        if not isinstance(self.node["items"].value, list):
+class _Actor:
+    def __init__(self, node: Node, file: str) -> None:
+        self._node, self._system, self._formulas = node, node["system"] or node["data"], Formulas()
+        scores = {
+            name: check_score(self._system[f"abilities.{name}.value"].number, file, f"system.abilities.{name}.value")
+            for name in vocabulary().abilities
+        }
+        if not isinstance(node["items"].value, list):
             raise InputError("should be a list in [ ]. The file is damaged", file, "items")
-        if len(self.items) > MAX_ITEMS:
-            raise InputError(f"has more than the limit of {MAX_ITEMS:,} items, features and spells", file, "items")
-        total = 0
-        for index, item in enumerate(self.items):
-            total += item.levels if item.type == "class" else 0
-            if item.type == "class" and (item.levels < 1 or total > 99):
-                message = f"{item.name} should have at least one level, and all classes together at most 99"
-                raise InputError(message, file, f"items[{index}].system.levels")
+        check_count(len(node["items"].value), file, "items")
+        self._items = [Item(item, self._formulas) for item in node["items"] if item.fields]
+        classes = enumerate(self._items)
+        check_levels(
+            {f"items[{n}].system.levels": i.system["levels"].number for n, i in classes if i.type == "class"}, file
+        )
+        self._made: dict[Item, Foreign] = {}
+        self.character = ForeignCharacter(tool=TOOL, name=node["name"].text, scores=scores)
+        self._read_origins()
+        self._read_things()
+        self._link_givers()
+        self._read_effects()
+        self._read_training()
+        self._read_numbers()
+        self._read_details()
 
-    def of(self, *types: str) -> list[FoundryItem]:
-        return [item for item in self.items if item.type in types]
+    def _of(self, *types: str) -> list[Item]:
+        return [item for item in self._items if item.type in types]
 
-    @property
-    def classes(self) -> list[FoundryItem]:
-        """The first class first."""
-        return sorted(self.of("class"), key=lambda item: item.id != self.system["details.originalclass"].word)
+    def _read_origins(self) -> None:
+        character, details = self.character, self._system["details"]
 
-    @property
-    def edition(self) -> str:
-        """That of the classes or, if they don't say, of most other items."""
-        for items in (self.classes, self.items):
-            if votes := Counter(filter(None, (item.system["source.rules"].word for item in items))):
-                return votes.most_common(1)[0][0]
-        return ""
+        def is_first(item: Item) -> tuple[bool, bool]:
+            has_whole_die = any(step["value.1"].word == "max" for step in item.advancements("hitpoints"))
+            return item.id == details["originalclass"].word, has_whole_die
 
-    def level_of(self, item: FoundryItem) -> int:
-        """The level at which its giver gave it, or 0 if the file doesn't say."""
-        for step in self.by_id[item.giver_id].system["advancement"] if item.giver_id in self.by_id else ():
-            added = step["value.added"]
-            if item.id in added.fields or item.id in step["value.feat"].fields:
-                return max(0, min(20, step["level"].number))
-            for level, picks in added.fields.items():
-                if item.id in picks.fields:
-                    return max(0, min(20, Node(level).number))
-        return 0
+        classes = sorted(self._of("class"), key=is_first, reverse=True)
+        subclasses: dict[Item, Item] = {}
+        for item in self._of("subclass") if classes else ():
+            named = fold(item.system["classidentifier"].text)
+            subclasses[next((k for k in classes if named in (k.identifier, fold(k.name))), classes[0])] = item
+        for item in classes:
+            self._formulas.add_class(item.identifier or fold(item.name), item.name)
+            for owner in filter(None, (item, subclasses.get(item))):
+                for scale in owner.advancements("scalevalue"):
+                    self._formulas.add_scale(owner.identifier or fold(owner.name), item.name, scale)
+        for item in classes:
+            character.classes.append(klass := item.as_class(subclasses.get(item)))
+            self._made[item] = klass
+            if klass.subclass and item in subclasses:
+                self._made[subclasses[item]] = klass.subclass
+        character.ancestry, character.background = self._origin("race"), self._origin("background")
+        for voters in (classes, self._items):
+            if votes := Counter(filter(None, (item.system["source.rules"].word for item in voters))):
+                character.edition = character.edition or votes.most_common(1)[0][0]
+
+    def _origin(self, kind: str) -> Foreign | None:
+        for item in self._of(kind):
+            return self._made.setdefault(item, item.as_origin())
+        named = self._system[f"details.{kind}"].text  # older exports hold only the name
+        return Foreign(name=named) if named and not re.fullmatch(r"[A-Za-z0-9]{16}", named) else None
+
+    def _read_things(self) -> None:
+        character, stock = self.character, {*map(fold, vocabulary().stock_actions)}
+        holders = {item.system["container"].word for item in self._items}
+        containers = {item.id for item in self._of("container")}
+        for item in self._items:
+            if item.type == "spell":
+                # Foundry lists the spells of scrolls and wands too; here they stay with the item.
+                if not item.node["flags.dnd5e.cachedfor"] and item.beyond["lookup"].word != "item":
+                    character.spells.append(spell := item.as_spell())
+                    self._made[item] = spell
+            elif fold(item.name) in stock and not (item.type == "feat" and item.system["type.value"]):
+                continue
+            elif item.type in GEAR:
+                gear = item.as_gear()
+                gear.unpacked = bool(item.id) and item.id in holders
+                is_compartment = item.type == "container" and item.system["container"].word in containers
+                if gear.weight or gear.magic or not (is_compartment and gear.unpacked):
+                    character.items.append(gear)
+            elif item.type not in ("class", "subclass", "race", "background"):
+                character.features.append(self._made.setdefault(item, item.as_feature()))
+
+    def _link_givers(self) -> None:
+        """By the id that Foundry records or, failing that, by the names that add-ons and old versions leave."""
+        character, by_id = self.character, {item.id: item for item in self._made if item.id}
+        owners = [*character.features, character.background, character.ancestry, *character.classes]
+        owners += [klass.subclass for klass in character.classes]
+        by_name = {gist(name): owner for owner in owners if owner for name in (*owner.other_names, owner.name)}
+        by_type = {"race": character.ancestry, "background": character.background}
+        for item, made in self._made.items():
+            if item.type not in ("feat", "spell"):
+                continue
+            system = item.system
+            if giver := by_id.get(item.node["flags.dnd5e.advancementorigin"].word.partition(".")[0]):
+                made.giver, made.level = self._made[giver], _level_given(giver, item)
+                if giver.type == "class":  # one add-on credits a subclass's features to its class
+                    made.giver = by_name.get(gist(item.node["flags.ddbimporter.subclass"].text), made.giver)
+                continue
+            hints = [
+                item.beyond["lookupname"],
+                item.beyond["choice.parentname"],
+                item.node["flags.ddbimporter.subclass"],
+            ]
+            hints += [
+                item.beyond["class"],
+                system["sourceclass"],
+                system["sourceitem"],
+                system["requirements"],
+                system["source"],
+            ]
+            named = (by_name.get(gist(re.sub(r".*:|\d+$", "", hint.text[:200]))) for hint in hints if hint.text)
+            usual = by_type.get((system["type.value"] or item.beyond["lookup"]).word)
+            made.giver = next((owner for owner in named if owner and owner is not made), usual)
+            made.level = item.beyond["requiredlevel"].number
+
+    def _read_effects(self) -> None:
+        """The actor's own. Those that name an item as their origin are copies of that item's, or another's aura."""
+        character = self.character
+        for effect in self._node["effects"]:
+            changes, name = changes_of(effect), (effect["name"] or effect["label"]).text
+            if not changes or "item" in effect["origin"].word:
+                continue
+            rules = self._formulas.rules(changes)
+            same = next((f for f in character.features if gist(f.name) == gist(name)), None)
+            if same:
+                same.rules += [rule for rule in rules if rule not in same.rules]
+            elif rules:
+                character.features.append(Foreign(name=name, text=plain_text(effect["description"].text), rules=rules))
+            elif not all(change.key == "attributes.ac.value" for change in changes):
+                character.remarks.append(f'The effect "{name[:100]}" changes no number that we keep.')
+        for owner in (*self._made.values(), *(f for f in character.features if f not in self._made.values())):
+            for rule in owner.rules:
+                ability, added = (
+                    Family.SCORE.member(rule.get("modify", {}).get("stat", "")),
+                    rule.get("modify", {}).get("add"),
+                )
+                if ability and isinstance(added, int):
+                    character.scores[ability] += added
+
+    def _read_training(self) -> None:
+        character, system, known = self.character, self._system, vocabulary().foundry
+
+        def listed(trait: str, names: dict[str, str]) -> list[str]:
+            node = system[f"traits.{trait}"]
+            return [*(names.get(word, word) for word in node["value"].words), *node["custom"].text.split(";")]
+
+        ranks = {name: system[f"skills.{key}.value"].number for key, name in known.skills.items()}
+        ranks |= {known.training.get(key, key): tool["value"].number for key, tool in system["tools"].fields.items()}
+        ranks |= {name: bool(system[f"abilities.{name}.proficient"]) for name in vocabulary().abilities}
+        for trait in ("armorprof", "weaponprof", "toolprof"):
+            ranks = dict.fromkeys(listed(trait, known.training), 1) | ranks
+        for name, rank in ranks.items():
+            if rank > 0:
+                character.train(name, Rank(min(rank, Rank.EXPERT)))
+        character.languages = listed("languages", known.languages)
+        character.masteries = system["traits.weaponprof.mastery.value"].words
+        character.coins = {coin: amount.number for coin, amount in system["currency"].fields.items()}
+
+    def _read_numbers(self) -> None:
+        """What was typed in. Totals that Foundry works out again on loading are passed over."""
+        character, attributes = self.character, self._system["attributes"]
+        if (most := attributes["hp.max"].number) > 0:
+            character.stated[Stat.HP] = most
+        worn = [item for item in self._items if item.type not in (*GEAR, "spell") or item.system["equipped"]]
+        changes = [change for item in worn for change in passed_on(item.node)]
+        for kind, times in (("level", character.level), ("overall", 1)):
+            given = (c.value.number for c in changes if c.key == f"attributes.hp.bonuses.{kind}")
+            character.hp_bonus += times * (attributes[f"hp.bonuses.{kind}"].number + sum(given))
+        self._read_armor_class(attributes["ac"])
+        for key, stat in vocabulary().foundry.effects.items():
+            group = key.split(".")[1]
+            if group in ("movement", "senses") and (distance := feet(self._system[key], attributes[f"{group}.units"])):
+                character.at_least[stat] = distance
+        self._read_bonuses()
+
+    def _read_armor_class(self, ac: Node) -> None:
+        calc, flat = ac["calc"].word, ac["flat"].number
+        base = {"natural": flat, "custom": self._formulas.read(ac["formula"])}.get(calc)
+        if calc == "flat" and flat:
+            self.character.stated["ac"] = flat
+        elif base:
+            self.character.features.append(
+                Foreign(name="Armor Class formula", rules=[modify("ac", base=base)], is_quiet=True)
+            )
+        elif calc in ("mage", "draconic"):
+            rules = self._formulas.rules([Change("attributes.ac.calc", 0, ac["calc"])])
+            self.character.features.append(Foreign(name="Armor Class formula", rules=rules, is_quiet=True))
+        elif calc == "custom":
+            self.character.remarks.append(f'The AC formula "{ac["formula"].text[:100]}" could not be read.')
+
+    def _read_bonuses(self) -> None:
+        """A bonus typed into the sheet often stands for a feature that we count already, so it sets only a floor."""
+        character, system = self.character, self._system
+        proficiency, everywhere = 2 + (character.level - 1) // 4, system["bonuses.abilities"]
+
+        def floor(stat: str, ability: str, rank: int, *bonuses: Node) -> None:
+            if (bonus := sum(node.number for node in bonuses)) > 0:
+                character.at_least[stat] = (character.scores.get(ability, 10) - 10) // 2 + rank * proficiency + bonus
+
+        floor(
+            "initiative",
+            "dex",
+            0,
+            system["attributes.init.bonus"],
+            system["attributes.init.value"],
+            everywhere["check"],
+        )
+        for ability, node in system["abilities"].fields.items():
+            if ability in character.scores:
+                floor(
+                    Family.SAVE.of(ability), ability, bool(node["proficient"]), node["bonuses.save"], everywhere["save"]
+                )
+        for key, name in vocabulary().foundry.skills.items():
+            node = system[f"skills.{key}"]
+            bonuses = node["bonuses.check"], everywhere["check"], everywhere["skill"]
+            floor(Family.SKILL.of(name), node["ability"].word, node["value"].number, *bonuses)
+
+    def _read_details(self) -> None:
+        character, details = self.character, self._system["details"]
+
+        def labelled(*names: str) -> dict[str, str]:
+            return {name.capitalize(): plain_text(details[name].text) for name in names}
+
+        character.looks = labelled("gender", "age", "height", "weight", "eyes", "hair", "skin")
+        character.looks[""] = plain_text(details["appearance"].text)
+        character.personality = labelled("alignment", "faith", "trait", "ideal", "bond", "flaw")
+        character.notes = {"": plain_text(details["biography.value"].text)}
+        if (picture := self._node["img"].text).startswith("data:"):
+            with suppress(ValueError):
+                character.portrait = base64.b64decode(picture.partition(",")[2])
+        elif picture and "mystery-man" not in picture:
+            character.remarks.append(LINKED_PORTRAIT)
 
 
-def read_actor(path: Path) -> Actor:
-    return Actor(read_json(path), path)
+def _level_given(giver: Item, item: Item) -> int:
+    for step in giver.system["advancement"]:
+        added = step["value.added"]
+        if item.id in added.fields or item.id in step["value.feat"].fields:
+            return step["level"].number
+        for level, picks in added.fields.items():
+            if item.id in picks.fields:
+                return Node(level).number
+    return 0

@@ -157,8 +157,8 @@ def is_xml(text: str) -> bool:
     return bool(re.match(r"\s*<(?:\?xml|!|elements\b)", text, re.I))
 
 
-def read_elements(text: str, name: str) -> File | None:
-    """None for XML of another sort."""
+def parse_xml(text: str, name: str) -> Node:
+    """Tags and the names of attributes come in lower case."""
     if re.search(r"<!(?:DOCTYPE|ENTITY)", text, re.I):
         raise InputError("declares a DOCTYPE or entities, which Aurora files never do, so it is not read", name)
     if text.count("<") > MAX_TAGS:
@@ -169,6 +169,12 @@ def read_elements(text: str, name: str) -> File | None:
         line = error.position[0] + text[: len(text) - len(text.lstrip())].count("\n")
         raise InputError(f"is not well-formed XML ({ErrorString(error.code)})", name, f"line {line}") from error
     _tidy(root, name)
+    return root
+
+
+def read_elements(text: str, name: str) -> File | None:
+    """None for XML of another sort."""
+    root = parse_xml(text, name)
     if root.tag != "elements":
         return None
     file = File()

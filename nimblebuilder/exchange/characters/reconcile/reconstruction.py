@@ -1,54 +1,65 @@
-"""A character that is being put together from what another tool says it has, and the report on that."""
+"""A character that is being put together from what another tool says it has."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from nimblebuilder.builds.build import Build
+from nimblebuilder.exchange.characters.foreign import Foreign, ForeignCharacter
+from nimblebuilder.exchange.characters.reconcile.invent import Inventor
+from nimblebuilder.exchange.characters.reconcile.names import Names
+from nimblebuilder.exchange.characters.report import Report
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import OWN, Mode, Tag
+from nimblebuilder.model.words import OWN, Kind, Mode, Tag
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.draft import new_id
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import checked_entry
 from nimblebuilder.packs.parse import entry_from
 from nimblebuilder.rules import Character, resolve
-from nimblebuilder.rules.records import Choice
+from nimblebuilder.rules.records import Choice, Held
 
 Fits = Callable[[Choice, Entry], bool]
 EXTRAS = "other-things"
+MAX_PICKS = 200
 
 
-@dataclass
-class Report:
-    matched: list[str] = field(default_factory=list)
-    kept_as_text: list[str] = field(default_factory=list)
-    left_open: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+def comes_from(held: Held | None, entry: Entry) -> bool:
+    """A subrace stands for its whole ancestry."""
+    if held and entry.kind == held.origin.kind == Kind.ANCESTRY:
+        return True
+    while held and held.entry.key != entry.key:
+        held = held.parent
+    return held is not None
 
-    @property
-    def sections(self) -> dict[str, list[str]]:
-        return {
-            "Left open": self.left_open,
-            "Worth a look": self.notes,
-            "Kept as text": self.kept_as_text,
-            "Matched": self.matched,
-        }
 
-    def __str__(self) -> str:
-        return "\n".join("\n  ".join([f"{title} ({len(lines)})", *lines]) for title, lines in self.sections.items())
+def _sound(data: Json) -> Json:
+    """Without whichever fields and rules are unusable. Its name and text are always kept."""
+    checked, faults = checked_entry(data)
+    if not faults:
+        return dict(checked)
+    kept = {name: data[name] for name in ("id", "kind", "name")}
+    for name, value in data.items():
+        if name == "rules":
+            value = [rule for rule in value if not checked_entry({**kept, "rules": [rule]}, explain=False)[1]]
+        if not checked_entry({**kept, name: value}, explain=False)[1]:
+            kept[name] = value
+    return kept
 
 
 class Reconstruction:
-    def __init__(self, build: Build, library: Library) -> None:
-        self._library, self._build = library, build
+    """`entries` holds what each of the file's things has turned out to be."""
+
+    def __init__(self, foreign: ForeignCharacter, build: Build, library: Library) -> None:
+        self.foreign, self._library, self._build = foreign, library, build
         self._character: Character | None = None
-        self.report = Report()
+        self.report = Report(foreign.tool, notes=[*foreign.remarks])
         self.catalog = self.character.catalog
+        self.names = Names(self.catalog)
+        self.entries: dict[Foreign, Entry] = {}
+        self.inventor = Inventor(foreign, build.edition, self.entries, self.names)
 
     @property
     def character(self) -> Character:
@@ -63,36 +74,30 @@ class Reconstruction:
     def build(self, build: Build) -> None:
         self._build, self._character = build, None
 
-    @cached_property
-    def _by_spelling(self) -> dict[str, list[Entry]]:
-        entries = self.catalog.entries
-        index = defaultdict(list)
-        for entry in (*entries, *(self.catalog.make(e, base) for e in entries for base in self.catalog.bases(e))):
-            for spelling in {*entry.spellings, fold(entry.name).replace("-", "")}:
-                index[spelling].append(entry)
-        return index
-
-    def find(self, spellings: Iterable[str], *kinds: str) -> list[Entry]:
-        """The likeliest first."""
-        found = (entry for word in spellings for entry in self._by_spelling.get(word, ()))
-        return list(dict.fromkeys(entry for entry in found if entry.kind in kinds))
+    def settle(self, thing: Foreign, entry: Entry) -> Entry:
+        self.entries[thing] = entry
+        if entry.pack != OWN and not thing.is_quiet:
+            self.note_match(entry.name if thing.pack_id else thing.name, entry)
+        return entry
 
     def note_match(self, name: str, entry: Entry) -> None:
         ours = entry.title or entry.name
         self.report.matched.append(ours if fold(name) == fold(ours) else f"{name}, as {ours}")
 
+    def sources_of(self, thing: Foreign) -> list[Entry]:
+        """What its givers have turned out to be, the nearest first."""
+        found = ((giver, self.entries[giver]) for giver in thing.givers if giver in self.entries)
+        return [entry for giver, entry in found if not (giver.is_answer and entry.kind == Kind.OPTION)]
+
     # Inventing
 
     def invent(self, data: Json, note: bool = True) -> Entry:
-        """If the numbers that came with it are unusable, its name and text are still kept."""
         earlier = self.build.invented
+        data = {name: value for name, value in data.items() if value or type(value) is int}
         entry = next((other for other in earlier if {**data, "id": other.id} == other.source), None)
         if entry is None:
-            data = {"id": new_id(data["name"], {other.id for other in earlier}), **data}
-            sound, faults = checked_entry(data)
-            if faults:
-                sound = {name: data[name] for name in ("id", "kind", "name", "summary", "description") if name in data}
-            entry = entry_from(sound, OWN)
+            entry_id = new_id(data["name"], {other.id for other in earlier}, data["kind"])
+            entry = entry_from(_sound({"id": entry_id, **data}), OWN)
             self.build = self.build.with_invention(entry)
         if note:
             self.report.kept_as_text.append(f"{entry.name} ({entry.kind})")
@@ -100,18 +105,23 @@ class Reconstruction:
 
     def add_rule(self, entry: Entry | None, rule: Json) -> None:
         """To an invented entry or, with None, to one that holds whatever has no other place."""
-        extras = {"id": EXTRAS, "kind": "option", "name": "Brought from Foundry", "tags": [Tag.ALWAYS_ON.value]}
+        name = f"Brought from {self.foreign.tool}"
+        extras = {"id": EXTRAS, "kind": Kind.OPTION.value, "name": name, "tags": [Tag.ALWAYS_ON.value]}
         target = entry.id if entry else EXTRAS
         data: Json = next((other.source for other in self.build.invented if other.id == target), extras)
-        self.build = self.build.with_invention(entry_from({**data, "rules": [*data.get("rules", ()), rule]}, OWN))
+        if rule not in data.get("rules", ()) and not checked_entry({**extras, "rules": [rule]}, explain=False)[1]:
+            self.build = self.build.with_invention(entry_from({**data, "rules": [*data.get("rules", ()), rule]}, OWN))
 
-    def keep_extra(self, entries: Sequence[Entry], label: str, step: str, **how: str) -> None:
+    def keep_extra(self, entries: Sequence[Entry], label: str, step: str, among: str = "", **how: str) -> None:
         """What no rule of ours accounts for becomes a choice of its own, so that the player can still change it."""
-        if keys := list(dict.fromkeys(entry.key for entry in entries))[:200]:
-            kinds = "|".join(dict.fromkeys(entry.kind for entry in entries))
-            spec = {"id": fold(label), "label": label, "from": [kinds], "count": len(keys), "optional": True}
+        if not entries:
+            return
+        key, kinds = f"{OWN}:{EXTRAS}/{fold(label)}", "|".join(dict.fromkeys(entry.kind for entry in entries))
+        spec = {"id": fold(label), "label": label, "from": [among or kinds], "count": MAX_PICKS, "optional": True}
+        if key not in self.build.choices:
             self.add_rule(None, {"choose": {**spec, "step": step, **how}})
-            self.build = self.build.with_answers(f"{OWN}:{EXTRAS}/{fold(label)}", keys)
+        keys = dict.fromkeys([*self.build.choices.get(key, ()), *(entry.key for entry in entries)])
+        self.build = self.build.with_answers(key, [*keys][:MAX_PICKS])
 
     # Answering choices
 
@@ -119,10 +129,15 @@ class Reconstruction:
         return self.character.holds(entry, *modes)
 
     def open_choices(self) -> list[Choice]:
-        return [choice for choice in self.character.choices if choice.open and choice.among is None]
+        asked = (choice for choice in self.character.choices if choice.open and choice.among is None)
+        return [choice for choice in asked if choice.owner.entry.id != EXTRAS]
 
-    def asked_by(self, entry: Entry | None, level: int) -> list[Choice]:
-        return [c for c in self.open_choices() if entry and (c.owner.entry.key, c.level) == (entry.key, level)]
+    def asked_under(self, entry: Entry) -> list[Choice]:
+        return [choice for choice in self.open_choices() if comes_from(choice.owner, entry)]
+
+    def legal_options(self, choice: Choice) -> list[Entry]:
+        options = (option.entry for option in self.character.offers.options(choice) if not option.why_not)
+        return [entry for entry in options if entry.repeatable or entry not in choice.picks]
 
     def pick(self, choice: Choice, entry: Entry) -> None:
         self.build = self.build.with_answers(choice.key, [*self.build.choices.get(choice.key, ()), entry.key])

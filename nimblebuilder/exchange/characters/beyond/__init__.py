@@ -1,0 +1,1 @@
+"""D&D Beyond: its JSON, from `character`, and its PDF sheet, from `pdf`."""

@@ -1,0 +1,95 @@
+"""The spells and the inventory in D&D Beyond's JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from nimblebuilder.exchange.characters.beyond.mechanics import ability_of, limit_of, rule_of, takes_of
+from nimblebuilder.exchange.characters.foreign import Foreign, ForeignItem, ForeignSpell, Readiness, one_line
+from nimblebuilder.exchange.characters.markup import plain_text
+from nimblebuilder.exchange.characters.node import Node
+from nimblebuilder.exchange.characters.vocabulary import vocabulary
+from nimblebuilder.exchange.content.items import ArmorText, WeaponText
+from nimblebuilder.exchange.content.prose import valid_dice
+from nimblebuilder.exchange.content.words import words
+
+# The typeId of what a player has set on one item or spell.
+OWN_NAME, OWN_NOTES, OWN_DAMAGE, OWN_TO_HIT, OWN_WEIGHT = 8, 9, 10, 12, 22
+_MARTIAL = _RANGED = _NOISY = 2
+
+
+def spell_from(node: Node, giver: Foreign | None, is_granted: bool) -> ForeignSpell:
+    spell, duration = node["definition"], node["definition.duration"]
+    readiness = Readiness.PREPARED if node["prepared"] or not spell["level"] else Readiness.LISTED
+    span, reach = duration["durationinterval"].number, spell["range.rangevalue"].number
+    uses, per = limit_of(node["limiteduse"])
+    area = f" ({spell['range.aoevalue'].number}-foot {spell['range.aoetype'].word})" if spell["range.aoevalue"] else ""
+    return ForeignSpell(
+        name=spell["name"].text,
+        giver=giver,
+        text=plain_text(spell["description"].text),
+        spell_level=spell["level"].number,
+        readiness=Readiness.ALWAYS if node["alwaysprepared"] or is_granted else readiness,
+        ability=ability_of(node["spellcastingabilityid"]),
+        uses=uses,
+        per=per,
+        school=spell["school"].text,
+        time=takes_of(spell["activation"]),
+        range=(f"{reach} ft" if reach else spell["range.origin"].text) + area,
+        components=", ".join(part.one_of("VSM") for part in spell["components"]),
+        duration=f"{span} {duration['durationunit'].word}{'s' if span > 1 else ''}"
+        if span
+        else duration["durationtype"].text,
+        fields={flag: True for flag in ("concentration", "ritual") if spell[flag]},
+    )
+
+
+def item_from(node: Node, own: Mapping[int, Node]) -> ForeignItem:
+    """`own` is what the player has set on it. An item of their own making may have no definition but itself."""
+    thing = node["definition"] or node
+    modifiers = [] if thing["isconsumable"] else [*thing["grantedmodifiers"]]
+    weight = (own.get(OWN_WEIGHT) or thing["weight"]).amount or 0
+    rarity, renamed = thing["rarity"].word, own.get(OWN_NAME, Node()).text
+    item = ForeignItem(
+        name=renamed or thing["name"].text,
+        other_names=[one_line(thing["name"].text)] if renamed else [],
+        text=plain_text(f"{thing['description'].text}<p>{own.get(OWN_NOTES, node['notes']).text}"),
+        rules=[rule for modifier in modifiers if (rule := rule_of(modifier))],
+        quantity=1 if node["quantity"].amount is None else node["quantity"].number,
+        weight=weight / max(1, thing["bundlesize"].number),
+        equipped=bool(node["equipped"]) if thing["canequip"] else None,
+        attuned=bool(node["isattuned"]),
+        needs_attunement=bool(thing["canattune"]),
+        magic=bool(thing["magic"]),
+        rarity=rarity if thing["magic"] and rarity in words().rarities else "",
+        bonus=sum(m["value"].number for m in modifiers if (m["type"].word, m["subtype"].word) == ("bonus", "magic")),
+    )
+    count, per = limit_of(node["limiteduse"])
+    if count and not thing["isconsumable"]:
+        item.rules.append({"resource": {"uses": count, "per": per}})
+    if thing["filtertype"].word == "weapon":
+        item.base, item.weapon = thing["type"].text, _weapon(thing)
+        for kind, stat in ((OWN_TO_HIT, "to_hit"), (OWN_DAMAGE, "damage")):
+            if added := own.get(kind, Node()).number:
+                item.own_rules.append({"for": ["self"], "modify": {"stat": stat, "add": added}})
+    elif sort := thing["armortypeid"].one_of(vocabulary().beyond.armor):
+        noisy = thing["stealthcheck"].number == _NOISY
+        item.base = thing["basearmorname"].text
+        item.armor = ArmorText(sort, thing["armorclass"].number, thing["strengthrequirement"].number, noisy)
+    return item
+
+
+def _weapon(thing: Node) -> WeaponText | None:
+    properties = {each["name"].word: each["notes"].text for each in thing["properties"]}
+    ranged, far = thing["attacktype"].number == _RANGED, thing["longrange"].number
+    if not (dice := valid_dice(thing["damage.dicestring"].text or thing["fixeddamage"].text)):
+        return None
+    return WeaponText(
+        damage=dice,
+        damage_type=thing["damagetype"].word[:30],
+        martial=thing["categoryid"].number >= _MARTIAL,
+        ranged=ranged,
+        range=f"{thing['range'].number}/{far}" if ranged or "thrown" in properties else "",
+        properties=[*properties],
+        two_handed=properties.get("versatile", ""),
+    )

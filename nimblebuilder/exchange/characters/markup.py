@@ -1,0 +1,76 @@
+"""Other tools' descriptions, which are HTML with links and roll buttons in it, as plain text."""
+
+from __future__ import annotations
+
+import re
+from html.parser import HTMLParser
+
+from nimblebuilder.exchange.content.fivetools.text import plain
+
+MAX_TEXT = 20_000
+_CELL = " | "
+_BLOCKS = {"p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "section", "blockquote"}
+_INSIDE = r"((?:[^\[\]]|\[[^\[\]]{0,60}\]){0,400})"
+_LINK = re.compile(rf"(?:[@&](\w{{1,20}})\[{_INSIDE}\]|\[\[{_INSIDE}\]\])(?:\{{([^{{}}]{{0,400}})\}})?")
+_TOOLTIP = re.compile(r"\[(\w{1,20})\]([^\[\]]{0,400})\[/\1\]")  # D&D Beyond's, as [spell]id;words[/spell]
+_SOURCE = re.compile(r"(?<=\w)\|X?[A-Z][A-Za-z]{1,5}\b")  # what is left of one of 5etools' links
+
+
+class _Reader(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts: list[str] = []
+        self._in_table = self._in_cell = False
+        self._muted = ""  # the tag that began a script, or a note on how to work Foundry
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if not self._muted and (tag in ("script", "style") or (tag == "section" and ("class", "secret") in attrs)):
+            self._muted = tag
+        self._in_table |= tag == "table"
+        if tag in ("td", "th"):
+            self._in_cell = True
+            self.parts.append(_CELL)
+        self._break_at(tag)
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag == self._muted:
+            self._muted = ""
+        self._in_table &= tag != "table"
+        if tag in ("td", "th", "tr", "table"):
+            self._in_cell = False
+        self._break_at(tag)
+
+    def _break_at(self, tag: str) -> None:
+        if tag in _BLOCKS:
+            self.parts.append(" " if self._in_cell else "\n")
+
+    def handle_data(self, data: str) -> None:
+        if not self._muted:
+            self.parts.append(data.replace("\n", " ").replace("\r", " ") if self._in_table else data)
+
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
+        """The parser's own method raises on a `<![` that it doesn't know."""
+        return i + 3
+
+
+def _link_text(found: re.Match[str]) -> str:
+    kind, target, roll, label = found.groups()
+    if label or (kind or "").lower() in ("embed", "uuid", "compendium"):
+        return label or ""
+    if "|" in (target or ""):
+        return plain(f"{{@{kind} {target}}}")
+    words = [
+        word
+        for word in re.sub(r"[][]", " ", target or roll or "").partition("#")[0].split()
+        if word[0] != "/" and word != "lookup"
+    ]
+    return " ".join(word.rpartition("=")[2] for word in words if not word.endswith(("=true", "=false")))
+
+
+def plain_text(html: str) -> str:
+    reader = _Reader()
+    reader.feed(html[: MAX_TEXT * 5])
+    reader.close()
+    text = _TOOLTIP.sub(lambda found: found[2].rpartition(";")[2], "".join(reader.parts))
+    text = _LINK.sub(_link_text, text)
+    return "\n".join(filter(None, (_SOURCE.sub("", plain(line)).strip("| ") for line in text.splitlines())))[:MAX_TEXT]

@@ -1,0 +1,80 @@
+"""Turn what another tool says a character has into our decisions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from nimblebuilder.builds.build import Build
+from nimblebuilder.exchange.characters.foreign import ForeignCharacter
+from nimblebuilder.exchange.characters.reconcile import details, headings, hit_points, origins, stated
+from nimblebuilder.exchange.characters.reconcile.features import Features
+from nimblebuilder.exchange.characters.reconcile.gear import Gear
+from nimblebuilder.exchange.characters.reconcile.implied import Implied
+from nimblebuilder.exchange.characters.reconcile.reconstruction import Reconstruction
+from nimblebuilder.exchange.characters.reconcile.scores import Scores
+from nimblebuilder.exchange.characters.reconcile.spells import Spells
+from nimblebuilder.exchange.characters.reconcile.training import Training
+from nimblebuilder.model.words import OWN, Severity
+from nimblebuilder.packs.library import Library
+
+MAX_ROUNDS = 300
+
+
+def reconcile(foreign: ForeignCharacter, build: Build, library: Library) -> Reconstruction:
+    # Requirements are judged on the final scores. Once all that raises them is known, it is taken off again.
+    work = Reconstruction(foreign, build.with_scores(foreign.scores, "typed"), library)
+    headings.tidy(foreign)
+    origins.take_origins(work)
+    features, scores, training, spells, gear = Features(work), Scores(work), Training(work), Spells(work), Gear(work)
+    implied = Implied(work, features)
+    named = [features.place, features.answer_by_words, features.adopt, implied.answer, scores.answer]
+    learned = [features.invent, spells.place, training.place]
+    _until_settled(work, *named, *learned)
+    gear.take()
+    scores.settle()  # how many spells can be prepared depends on the scores and the gear
+    learned += [
+        spells.prepare,
+        features.keep_the_rest,
+        scores.take_improvements,
+        implied.guess,
+        scores.guess,
+        spells.place_anywhere,
+    ]
+    _until_settled(work, *named, *learned)
+    scores.tell_of_guesses()
+    training.keep_the_rest()
+    spells.keep_the_rest()
+    implied.guess_mentions()
+    gear.take()
+    scores.settle()
+    gear.wear_for_stated_armor_class()
+    implied.answer_by_numbers()
+    hit_points.settle(work)
+    stated.agree(work)
+    details.take_details(work)
+    report = work.report
+    report.left_open = [str(problem) for problem in work.character.problems if problem.severity == Severity.ERROR]
+    # Such a character is played as it is, so what the file leaves blank is the player's to take or leave.
+    blanks = {choice.key: choice.open for choice in work.open_choices() if not choice.optional}
+    work.build = replace(work.build, left_blank=blanks)
+    if foreign.scores_are_base and foreign.ancestry and work.entries[foreign.ancestry].pack == OWN:
+        report.notes.append(
+            f"The file holds no rules, so the increases that a {foreign.ancestry.name} has are missing."
+        )
+    for lines in (report.matched, report.kept_as_text, report.notes):
+        lines[:] = dict.fromkeys(lines)
+    report.kept_as_text.sort(key=lambda line: line.rpartition("(")[2])  # by kind
+    return work
+
+
+def _until_settled(work: Reconstruction, *steps: Callable[[], None]) -> None:
+    """One answer can open or allow another. A step runs only when those before it, which are surer, change nothing."""
+    for _ in range(MAX_ROUNDS):
+        before = work.build
+        for step in steps:
+            step()
+            if work.build is not before:
+                break
+        else:
+            return

@@ -1,0 +1,34 @@
+"""Looks, personality, notes and the portrait."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from nimblebuilder.builds.build import Details
+from nimblebuilder.exchange.characters.foreign import one_line
+from nimblebuilder.exchange.characters.reconcile.reconstruction import Reconstruction
+from nimblebuilder.files import InputError
+from nimblebuilder.sheet.portrait import portrait_from
+
+MAX_TEXT = 100_000
+
+
+def take_details(work: Reconstruction) -> None:
+    foreign = work.foreign
+    texts = {"looks": foreign.looks, "personality": foreign.personality, "notes": foreign.notes}
+    written = {name: _labelled(parts) for name, parts in texts.items()}
+    for name in (name for name, text in written.items() if len(text) > MAX_TEXT):
+        work.report.notes.append(f"The {name} run past the limit of {MAX_TEXT:,} characters, and are cut there.")
+    looks, personality, notes = (text[:MAX_TEXT] for text in written.values())
+    work.build = replace(work.build, details=Details(one_line(foreign.player, 100), looks, personality, notes))
+    try:
+        if foreign.portrait:
+            work.build = replace(work.build, portrait=portrait_from(foreign.portrait))
+    except InputError as error:
+        work.report.notes.append(f"The portrait {error.message}.")
+
+
+def _labelled(parts: Mapping[str, str]) -> str:
+    texts = {label: "\n".join(map(str.rstrip, text.strip().splitlines())) for label, text in parts.items()}
+    return "\n".join(f"{label}: {text}" if label else text for label, text in texts.items() if text)

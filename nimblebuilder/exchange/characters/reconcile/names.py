@@ -1,0 +1,91 @@
+"""Find entries by the names that other tools give them."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+
+from nimblebuilder.exchange.characters.foreign import Foreign
+from nimblebuilder.exchange.characters.vocabulary import vocabulary
+from nimblebuilder.exchange.content.known import gist, squashed
+from nimblebuilder.exchange.content.words import words
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kind
+from nimblebuilder.packs.catalog import Catalog
+
+_BOOK_CODE = re.compile(r" \((?:[A-Z][A-Za-z]{0,2}[A-Z]+\d*|20\d\d|Legacy)\)$")
+
+
+def bare(name: str) -> str:
+    return re.sub(r" ?\([^()]*\)$", "", name)
+
+
+def without_book(name: str) -> str:
+    return _BOOK_CODE.sub("", name)
+
+
+def without_namesake(name: str) -> str:
+    return re.sub(rf"(?i)^(?:{vocabulary().namesakes})['’]?s ", "", name)
+
+
+def words_in(name: str) -> set[str]:
+    return set(gist(name).split())
+
+
+def keys_of(entry: Entry) -> set[str]:
+    """The gist of each name that it answers to."""
+    return {gist(name) for name in (entry.name, without_book(entry.name), entry.title, *entry.aliases) if name}
+
+
+@cache
+def _renamed() -> dict[str, str]:
+    return {gist(theirs): ours for theirs, ours in (words().names | vocabulary().names).items()}
+
+
+def in_our_words(name: str) -> str:
+    return _renamed().get(gist(name), name)
+
+
+class Names:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog = catalog
+        self._indexes: dict[Kind, dict[str, list[Entry]]] = {}
+
+    def _index(self, kind: Kind) -> dict[str, list[Entry]]:
+        if kind not in self._indexes:
+            index = self._indexes[kind] = defaultdict(list)
+            for entry in self._catalog.of_kind(kind):
+                for key in {*keys_of(entry), squashed(entry.name), entry.id.replace("-", "")}:
+                    index[key].append(entry)
+        return self._indexes[kind]
+
+    def find(self, spellings: Iterable[str], *kinds: Kind) -> list[Entry]:
+        """By the first spelling first. Of several books' entries, ours and then the newest published."""
+        found: list[Entry] = []
+        for name in (each for spelling in spellings for each in (spelling, in_our_words(spelling))):
+            for kind in kinds:
+                index = self._index(kind)
+                alike = [entry for key in (gist(name), squashed(name)) if key for entry in index.get(key, ())]
+                found += sorted(alike, key=self._catalog.precedence, reverse=True)
+        return list(dict.fromkeys(found))
+
+    def by_id(self, thing: Foreign, *kinds: Kind) -> list[Entry]:
+        entry = self._catalog.get(thing.pack_id) if thing.pack_id else None
+        return [entry] if entry and entry.kind in kinds else []
+
+    def edition_of(self, entry: Entry) -> str:
+        if built_in := self._catalog.packs[entry.pack].edition:
+            return built_in
+        if not entry.book:
+            return ""
+        return words().newer_edition if re.search(words().newer_books, entry.book) else vocabulary().older_edition
+
+    def is_other_printing(self, thing: Foreign, entry: Entry) -> bool:
+        """Both editions' handbooks have a Dwarf and an Alert, and they are not the same."""
+        is_core = not entry.book or re.search(words().core_books, entry.book, re.I)
+        return bool(is_core and self.editions_differ(thing, entry))
+
+    def editions_differ(self, thing: Foreign, entry: Entry) -> bool:
+        return bool(thing.edition) and self.edition_of(entry) not in ("", thing.edition)

@@ -1,0 +1,76 @@
+"""Open whatever the player hands over: characters, packs, and other tools' characters."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QStandardPaths
+
+from nimblebuilder.editing.opening import Opened, open_file
+from nimblebuilder.files import ForeignFileError, InputError, real_path
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.shelf import is_example, note_recent
+from nimblebuilder.gui.widgets.dialogs import ask, choose_files
+from nimblebuilder.packs.pack import is_pack
+from nimblebuilder.storage.kinds import FileKind, kind_of_file
+
+if TYPE_CHECKING:
+    from nimblebuilder.gui.shell.window import MainWindow
+
+FILES = "Characters (*.json *.pdf *.dnd5e);;All files (*)"
+
+
+def choose_imports(window: MainWindow) -> list[Path]:
+    downloads = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation))
+    title = "Import from D&D Beyond, Foundry VTT, Roll20 or Aurora"
+    return choose_files(window, title, downloads if downloads.is_dir() else Path.home(), FILES)
+
+
+def open_files(window: MainWindow, paths: Sequence[Path]) -> None:
+    """One that fails does not stop the rest."""
+    faults, before = [], len(window.views)
+    for path in paths:
+        try:
+            _open(window, path)
+        except InputError as error:
+            faults.append(str(error))
+        except OSError as error:
+            faults.append(f"{error.filename or path}: {error.strerror}")
+    if (imported := sum(bool(view.document.imported) for view in window.views[before:])) > 1:
+        window.say(f"{imported} characters are imported, each in its own tab.")
+    if len(faults) > 1:
+        ask(window, "These files cannot be opened. They have not been changed.", "\n\n".join(faults))
+    elif faults:
+        ask(window, "This file cannot be opened. It has not been changed.", faults[0])
+
+
+def _open(window: MainWindow, path: Path) -> None:
+    """An example or a PDF opens as a new character, so that saving cannot overwrite it."""
+    if known := next((view for view in window.views if view.document.path == real_path(path)), None):
+        window.tabs.setCurrentWidget(known)
+    elif is_pack(path):
+        if name := window.packs.install(path):
+            window.say(f"The pack {name} is installed.")
+    else:
+        try:
+            found = open_file(path, window.library)
+        except ForeignFileError:
+            return _import(window, path)
+        own = kind_of_file(path) != FileKind.PDF and not is_example(path)
+        for opened in found:
+            window.add(Document(opened, path if own else None))
+        if own:
+            note_recent(path)
+    return None
+
+
+def _import(window: MainWindow, path: Path) -> None:
+    from nimblebuilder.exchange.characters.importer import import_file
+
+    imported = import_file(path, window.library)
+    document = Document(Opened(imported.character))
+    document.imported = path, imported.report
+    document.undo.resetClean()
+    window.add(document)
