@@ -33,6 +33,11 @@ def modify(stat: str, **operation: int | str) -> Json:
     return {"modify": {"stat": stat, **operation}}
 
 
+def limited(uses: int | str, per: str) -> Json:
+    """The fields of a resource, or of a spell's free casts. A file may not say when they come back."""
+    return {"uses": uses, "per": per} if per else {"uses": uses}
+
+
 class Rank(IntEnum):
     NONE = 0
     PROFICIENT = 1

@@ -70,7 +70,8 @@ class Uses:
 
     def as_rule(self) -> Json:
         many = isinstance(self.count, int) and self.count > 12
-        return {"resource": {"uses": self.count, "per": self.per, **({"pool": True} if many else {})}}
+        per = {"per": self.per} if self.per else {}
+        return {"resource": {"uses": self.count, **per, **({"pool": True} if many else {})}}
 
 
 def count_of(word: str) -> int:
@@ -141,7 +142,7 @@ def uses(text: str, known: Known) -> Uses | None:
         back = re.search(rf"regains? (?:(all)|({_DICE}|\d+))[\w ]{{0,30}}? (?:at|each) (dawn|dusk)", text, re.I)
         if back:
             return Uses(count_of(charges[1]), back[3] if back[1] else f"{back[2].replace(' ', '')} at {back[3]}")
-        return Uses(count_of(charges[1]), "see its text" if "regain" in text else Period.NEVER.value)
+        return Uses(count_of(charges[1]), "" if "regain" in text else Period.NEVER.value)
     regained = re.search(rf"regain(?:s|ing)? [\w ]{{0,30}}uses? [\w ]{{0,30}}?(?:finish|after) {_REST}", text, re.I)
     regained = regained or re.search(rf"\b(?:per|between) {_REST}", text, re.I)
     times = re.search(

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Sequence
 
-from nimblebuilder.exchange.characters.foreign import modify
+from nimblebuilder.exchange.characters.foreign import limited, modify, one_line
 from nimblebuilder.exchange.characters.node import Node
 from nimblebuilder.exchange.characters.vocabulary import ability_named, vocabulary
 from nimblebuilder.exchange.content.prose import valid_dice
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import Family, UseStat
+from nimblebuilder.notation.timing import ActionType
 
 _ADDS_PROFICIENCY = "1"  # among a modifier's bonusTypes
 _MULTIPLY = 2  # a limited use's operator
@@ -74,19 +76,28 @@ def limit_of(uses: Node) -> tuple[int | str, str]:
             count = term if joined.startswith(("0 ", "1 *")) else joined
     if uses["statmodifierusesid"]:
         count = f"max(1, {count})"
-    return int(count) if count.isdecimal() else count, vocabulary().beyond.periods.get(
-        uses["resettype"].word, "see its text"
+    return int(count) if count.isdecimal() else count, vocabulary().beyond.periods.get(uses["resettype"].word, "")
+
+
+def _takes(action: Node) -> str:
+    """Riders such as a maneuver are filed under actions, though they take none."""
+    takes, text = takes_of(action["activation"]), f"{action['snippet'].word} {action['description'].word}"
+    is_rider = takes == ActionType.ACTION and not re.search(r"\baction\b", text) and re.search(r"\bwhen|\bif ", text)
+    has_only_uses = (
+        action["limiteduse"] and not re.search(r"\baction\b", text) and not action["activation.activationtime"]
     )
+    return "" if has_only_uses and takes == ActionType.ACTION else ActionType.FREE.value if is_rider else takes
 
 
 def action_rules(actions: Sequence[tuple[Node, str]], owner: str) -> list[Json]:
     """For one feature's actions, each with its short text. Only those that are named apart keep their own."""
     rules: list[Json] = []
-    acting = [node for node, _ in actions if takes_of(node["activation"])]
-    for number, (node, line) in enumerate(actions):
-        name = " ".join(node["name"].text.split())[:200]
-        apart = {"id": f"part-{number + 1}", "name": name} if name and name != owner else {}
-        if takes := takes_of(node["activation"]):
+    # One action may be listed once for each ability that it can use.
+    named = {re.sub(r" ?\(\w{3}\.?\)$", "", one_line(node["name"].text)): (node, line) for node, line in actions}
+    acting = [node for node, _ in named.values() if _takes(node)]
+    for number, (name, (node, line)) in enumerate(named.items()):
+        apart = {"id": f"part-{number + 1}", "name": name} if name and not name.endswith(owner) else {}
+        if takes := _takes(node):
             own = {**apart, "summary": line} if apart and line and len(acting) > 1 else {}
             if own or not any("action" in rule and "id" not in rule["action"] for rule in rules):
                 rules.append({"action": {"takes": takes, **own, **_rolls(node)}})
@@ -94,7 +105,7 @@ def action_rules(actions: Sequence[tuple[Node, str]], owner: str) -> list[Json]:
         if count:
             many = isinstance(count, int) and count > 12
             others = apart if any("resource" in rule for rule in rules) else {}
-            rules.append({"resource": {**others, "uses": count, "per": per, **({"pool": True} if many else {})}})
+            rules.append({"resource": {**others, **limited(count, per), **({"pool": True} if many else {})}})
     return rules
 
 

@@ -210,6 +210,7 @@ def _read_details(form: Form, character: ForeignCharacter) -> None:
     }
     character.looks[""] = form["appearance"]
     character.personality = {label: form[box] for box, label in _TRAITS.items()}
-    character.notes |= {"Backstory": form["backstory"], "Allies": form["alliesorganizations"]}
+    allies = re.sub(r"={2,} *(\w[\w ]{0,40}?) *={2,}\s*", r"\1: ", form["alliesorganizations"]).removeprefix("Allies: ")
+    character.notes |= {"Backstory": form["backstory"], "Allies": allies}
     character.notes |= {"Notes": joined([form[f"additionalnotes{n}"] for n in form.numbered("additionalnotes")])}
     character.notes |= {"Defenses": form["defenses"], "Saves": form["savemodifiers"]}

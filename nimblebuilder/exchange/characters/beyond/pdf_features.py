@@ -13,7 +13,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from nimblebuilder.exchange.characters.foreign import Foreign, ForeignCharacter, ForeignClass, one_line
+from nimblebuilder.exchange.characters.foreign import Foreign, ForeignCharacter, ForeignClass, limited, one_line
 from nimblebuilder.exchange.characters.vocabulary import vocabulary
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.exchange.summary import as_template
@@ -125,5 +125,5 @@ def _add_action(feature: Foreign, action: re.Match[str]) -> None:
     if action["uses"]:
         count = sum("resource" in rule for rule in rules)
         apart = {"id": f"part-{count + 1}", "name": one_line(action["name"] or feature.name)} if count else {}
-        per = vocabulary().beyond.periods.get(action["per"].lower(), "see its text")
-        rules.append({"resource": {**apart, "uses": int(action["uses"]), "per": per}})
+        per = vocabulary().beyond.periods.get(action["per"].lower(), "")
+        rules.append({"resource": {**apart, **limited(int(action["uses"]), per)}})

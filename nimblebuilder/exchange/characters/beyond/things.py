@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from nimblebuilder.exchange.characters.beyond.mechanics import ability_of, limit_of, rule_of, takes_of
-from nimblebuilder.exchange.characters.foreign import Foreign, ForeignItem, ForeignSpell, Readiness, one_line
+from nimblebuilder.exchange.characters.foreign import Foreign, ForeignItem, ForeignSpell, Readiness, limited, one_line
 from nimblebuilder.exchange.characters.markup import plain_text
 from nimblebuilder.exchange.characters.node import Node
 from nimblebuilder.exchange.characters.vocabulary import vocabulary
@@ -66,7 +66,7 @@ def item_from(node: Node, own: Mapping[int, Node]) -> ForeignItem:
     )
     count, per = limit_of(node["limiteduse"])
     if count and not thing["isconsumable"]:
-        item.rules.append({"resource": {"uses": count, "per": per}})
+        item.rules.append({"resource": limited(count, per)})
     if thing["filtertype"].word == "weapon":
         item.base, item.weapon = thing["type"].text, _weapon(thing)
         for kind, stat in ((OWN_TO_HIT, "to_hit"), (OWN_DAMAGE, "damage")):

@@ -167,9 +167,10 @@ class Features:
     def _stands_alone(self, feature: Foreign) -> Entry | None:
         """A pack's entry that needs no class or ancestry behind it."""
         work, is_feat = self._work, Tag.FEAT in feature.tags
-        classes = {word for klass in work.foreign.classes for word in words_in(klass.name)}
+        theirs = (k for k in work.foreign.classes if work.entries[k].pack != OWN and feature.giver in (None, k))
+        classes = {word for klass in theirs for word in words_in(klass.name)}
         for entry in (entry for entry in self._candidates[feature] if entry.kind == Kind.TALENT):
-            is_optional = feature.giver is None and entry.book and classes & {*entry.id.split("-")}
+            is_optional = entry.book and classes & {*entry.id.split("-")}
             is_option = _parts(feature)[0] or feature.giver in work.foreign.features
             is_shared = is_option and not feature.is_answer and entry.tags & {*vocabulary().shared_options}
             is_same = entry.id in vocabulary().same_everywhere or entry.id == feature.pack_id

@@ -25,9 +25,23 @@ from nimblebuilder.model.words import Family, Kind, Local, Mode
 from nimblebuilder.notation.text import fold
 
 _LISTED_ELSEWHERE = r"increase (?:your|one)|(?:proficiency|training) (?:with|in)"
-_ASKS = re.compile(
-    r"^(?:choose|you (?:gain|have) proficiency|prerequisite|(?:origin|general|epic boon|fighting style) feat)", re.I
+_SETTLED = re.compile(
+    r"(?:ability score increase\W+)?(?:increase (?:your|one)|prerequisite"
+    r"|(?:origin|general|epic boon|fighting style) feat"
+    r"|you (?:also )?(?:gain|have) proficiency (?:in|with) [^.]*\.$|repeatable\.)",
+    re.I,
 )
+_OWN_PART = 1500  # a longer text goes on to list options, whose numbers are not the feature's
+
+
+def _in_play(text: str) -> str:
+    """Without the lines whose work is done once the character is built."""
+    return "\n".join(line for line in text.splitlines() if not _SETTLED.match(line.lstrip("• ")))
+
+
+def _flavor(text: str) -> str:
+    """An origin's text may open with lists of what it gives."""
+    return opening("\n".join(line for line in text.splitlines() if ":" not in line[:40]))
 
 
 def _sort(rule: Json) -> str:
@@ -69,10 +83,11 @@ class Inventor:
     def feature(self, thing: Foreign, answers: Sequence[str] = ()) -> Json:
         """`answers` are what the player picked for it, where the file has only their names."""
         text, known = thing.text[:MAX_TEXT], self._known
-        numbers, _, _ = rules_in_text(text, Harvest(known), _LISTED_ELSEWHERE)
-        read = [*(rule for rule in numbers if "modify" in rule), *prose.natural_weapon(text)]
-        rules = _with_unsaid([*thing.rules, *_increases(thing)], read + prose.feature_rules(text, known))
-        if spends := prose.spent(text, known):
+        start = text[:_OWN_PART]
+        numbers, _, _ = rules_in_text(start, Harvest(known), _LISTED_ELSEWHERE)
+        read = [*(rule for rule in numbers if "modify" in rule), *prose.natural_weapon(start)]
+        rules = _with_unsaid([*thing.rules, *_increases(thing)], read + prose.feature_rules(start, known))
+        if spends := prose.spent(start, known):
             pool = known.pool(spends)
             paid = {"paid_from": pool[1]} if pool and known.catalog.get(pool[1]) else {}
             rules = [
@@ -81,22 +96,22 @@ class Inventor:
                 else r
                 for r in rules
             ]
-        body = "\n".join(line for line in text.splitlines() if not _ASKS.match(line)) or text
+        is_spell_list = thing.name.endswith((" Spells", " Spell List")) and not rules
         return self._finished(
             {
                 "kind": Kind.TALENT.value,
                 "name": f"{thing.name} ({', '.join(answers)})"[:300] if answers else thing.name,
-                "summary": short_line(as_template(body), thing.line),
+                "summary": short_line(as_template(_in_play(text) or text), _in_play(thing.line)),
                 "description": text,
                 "tags": [*thing.tags, *prose.shunned(text)],
-                "display": "folded" if thing.is_quiet else "",
+                "display": "folded" if thing.is_quiet or is_spell_list else "",
                 "rules": rules,
             }
         )
 
     def origin(self, thing: Foreign, kind: Kind) -> Json:
         rules = [*thing.rules, *_increases(thing)]
-        data = {"kind": kind.value, "name": thing.name, "summary": opening(thing.text), "description": thing.text}
+        data = {"kind": kind.value, "name": thing.name, "summary": _flavor(thing.text), "description": thing.text}
         return self._finished({**data, "rules": rules})
 
     def klass(self, thing: ForeignClass) -> Json:
@@ -109,7 +124,7 @@ class Inventor:
             rules.append({"choose": {**words().improvement, "count": counts}})
         else:
             rules += _increases(thing)
-        data = {"kind": Kind.CLASS.value, "name": thing.name, "summary": opening(thing.text), "description": thing.text}
+        data = {"kind": Kind.CLASS.value, "name": thing.name, "summary": _flavor(thing.text), "description": thing.text}
         return self._finished({**data, "hit_die": thing.hit_die or vocabulary().usual_hit_die, "rules": rules})
 
     def casting(self, klass: ForeignClass) -> list[Json]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 
-from nimblebuilder.exchange.characters.foreign import Foreign, ForeignClass, ForeignSpell, Readiness
+from nimblebuilder.exchange.characters.foreign import Foreign, ForeignClass, ForeignSpell, Readiness, limited
 from nimblebuilder.exchange.characters.reconcile.names import bare, without_namesake
 from nimblebuilder.exchange.characters.reconcile.reconstruction import Reconstruction, comes_from
 from nimblebuilder.exchange.content.words import words
@@ -107,7 +107,7 @@ class Spells:
 
     def _grant(self, spell: ForeignSpell) -> Json:
         entry, klass = self._work.entries[spell], self._class_of(spell)
-        how: Json = {"uses": spell.uses, "per": spell.per, "note": "without a slot"} if spell.uses else {}
+        how: Json = {**limited(spell.uses, spell.per), "note": "without a slot"} if spell.uses else {}
         casting = next(
             (
                 c

@@ -113,7 +113,7 @@ def item(data: Json, known: Known) -> tuple[Json, list[str]]:
                 [{"modify": {"stat": Family.SCORE.of(ability), operation: amounts[name]}}] if name in amounts else []
             )
     if isinstance(data.get("charges"), int) and not prose.uses(text, known):
-        made.rules.append(prose.Uses(data["charges"], "see its text").as_rule())
+        made.rules.append(prose.Uses(data["charges"], "").as_rule())
     entry, more = item_entry(made, known)
     return entry, lost + more
 
