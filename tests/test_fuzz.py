@@ -3,8 +3,10 @@
 import copy
 import json
 import random
+import re
 from contextlib import suppress
 from functools import cache
+from html import escape
 from pathlib import Path
 
 from hypothesis import given
@@ -17,11 +19,12 @@ from nimblebuilder.cli.make import blank_character
 from nimblebuilder.cli.report import as_json
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_build
+from nimblebuilder.exchange.characters.beyond.snippets import line_from
 from nimblebuilder.exchange.characters.markup import plain_text
 from nimblebuilder.files import InputError, parse_json
 from nimblebuilder.notation.dice import DiceError, parse_dice
 from nimblebuilder.notation.formula import FormulaError, fill, in_words, parse
-from nimblebuilder.packs.pack import pack_from
+from nimblebuilder.packs.pack import checked_entry, pack_from
 from nimblebuilder.packs.review import review
 from nimblebuilder.play.primary import primary_odds
 from nimblebuilder.play.turn import Turn
@@ -30,6 +33,8 @@ from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.pdf import render
 from nimblebuilder.sheet.text import as_text
 from tests.exchange.actors import as_actor, imported, tinkerer, wren
+from tests.exchange.beyond import pdf, tamsin, tamsin_boxes
+from tests.exchange.other_tools import aurora, from_file, roll20
 from tests.helpers import EXAMPLES, LIBRARY, changed, filled, pack_data
 from tests.sheet.reading import page_texts
 
@@ -184,9 +189,58 @@ def test_actors(which, seed):
     except InputError as error:
         assert "actor.json" in str(error)
         return
+    keeps_and_plays(character)
+
+
+def keeps_and_plays(character):
     write_build(build := with_homebrew(character), FILE)
     assert read_builds(FILE) == [build_from(build.as_json(), FILE)]
     play(character)
+
+
+def imports_or_is_refused(data):
+    try:
+        result = from_file(data, "foreign.file")
+    except InputError as error:
+        assert "foreign.file" in str(error)
+        return
+    assert all(
+        a.stat not in result.character.numbers or result.character.stats.get(a.stat) == a.stated
+        for a in result.report.adjusted
+    )
+    keeps_and_plays(result.character)
+
+
+@given(st.booleans(), SEEDS)
+def test_beyond_and_roll20(is_beyond, seed):
+    imports_or_is_refused(json.dumps(damaged(tamsin() if is_beyond else roll20(), seed)))
+
+
+@given(SEEDS)
+def test_beyond_sheets(seed):
+    imports_or_is_refused(pdf({name: str(text) for name, text in damaged(tamsin_boxes(), seed).items()}))
+
+
+@given(SEEDS)
+def test_aurora_characters(seed):
+    """Its attributes and texts are damaged, and it stays well-formed."""
+    parts = re.split(
+        r'((?<==")[^"]*(?=")|(?<=>)[^<>]+(?=<))',
+        aurora().partition("?>")[2].replace("<![CDATA[", "").replace("]]>", ""),
+    )
+    values = damaged(dict(enumerate(parts[1::2])), seed)
+    parts[1::2] = [escape(str(values.get(number, ""))) for number in range(len(parts) // 2)]
+    imports_or_is_refused("".join(parts))
+
+
+@given(
+    st.lists(
+        st.sampled_from([*"()+-*/,#@:12", "classlevel", "modifier:wis", "savedc:", "min:1", "roundup", "scalevalue"])
+    )
+)
+def test_beyond_templates(parts):
+    line = line_from("{{" + "".join(parts) + "}}", {"classlevel": "level", "scalevalue": "1d6"})
+    assert not checked_entry({"id": "a", "kind": "talent", "name": "A", "summary": line})[1]
 
 
 def pieces(*words):

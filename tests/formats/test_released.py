@@ -67,3 +67,15 @@ def test_a_format_1_field_of_the_users_own_whose_name_format_2_has_taken():
     assert named(classic("--equip Charm", LIBRARY.with_packs([pack])).actions, "Charm")
     build = build_from({"format": 1, "variant": "nimble", "rolled": "by hand", "invented": [charm]}, "old.json")
     assert (build.as_json()["x-rolled"], build.invented[0].source["x-dice"]) == ("by hand", "lucky ones")
+
+
+def test_format_3_keeps_what_an_import_left_blank():
+    [opened] = open_file(HERE / "left-blank-3.json", LIBRARY)
+    assert (opened.character.stats.get("hp"), messages(opened.character)) == (10 + 6 + 2 * 2, [])
+    write_build(opened.character.build, Path("again.json"))
+    assert json.loads(Path("again.json").read_bytes()) == json.loads((HERE / "left-blank-3.json").read_bytes())
+
+
+def test_a_field_of_the_users_own_makes_way_for_format_3():
+    build = build_from({"format": 2, "variant": "nimble", "left_blank": "on purpose"}, "a.json")
+    assert build.as_json() == {"format": 2, "variant": "nimble", "x-left_blank": "on purpose"}

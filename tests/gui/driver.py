@@ -78,9 +78,9 @@ def keys(window, sequence):
     QTest.keySequence(window.focusWidget() or window, QKeySequence(sequence))
 
 
-def drop(window, path):
+def drop(window, *paths):
     data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(str(Path(path).resolve()))])
+    data.setUrls([QUrl.fromLocalFile(str(Path(path).resolve())) for path in paths])
     how = (Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
     QApplication.sendEvent(window, QDragEnterEvent(QPointF(5, 5), *how))
     QApplication.sendEvent(window, QDropEvent(QPointF(5, 5), *how))
