@@ -115,6 +115,7 @@ def _fitting(parts: list[str], room: int) -> list[str]:
                 break
             needed.append(n)
             room -= len(part) + 1
-    while needed and parts[max(needed)].endswith(":"):
+    is_cut = len(needed) < len(parts)
+    while needed and (parts[max(needed)].endswith(":") or (is_cut and _is_heading(parts[max(needed)]))):
         needed.remove(max(needed))
     return [parts[n] for n in sorted(needed)]

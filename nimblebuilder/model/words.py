@@ -100,6 +100,7 @@ class Local(StrEnum):
 class Tag(StrEnum):
     SELF = "self"
     ALWAYS_ON = "always-on"
+    ADJUSTMENT = "adjustment"
     ATTACK_ROLL = "attack-roll"
     AUTO_HIT = "auto-hit"
     SAVE = "save"

@@ -199,7 +199,7 @@ def test_what_nothing_explains_is_adjusted_and_can_be_taken_back(capsys):
     boxes = tamsin_boxes() | {"Init": "+4", "spellSaveDC0": "13"}
     result = from_file(pdf(boxes), "sheet.pdf", variant="six-seconds").character
     assert [(part.label, part.value) for part in result.stats.explain("initiative")][-1] == (
-        "To agree with D&D Beyond",
+        "Import adjustment",
         3,
     )
     assert result.casting_uses[0].find("dc") == 13

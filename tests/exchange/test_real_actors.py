@@ -173,3 +173,14 @@ def test_a_portrait_inside_the_file():
     assert imported(data).character.build.portrait.startswith("/9j/")
     damaged = imported(json.loads(json.dumps(data).replace("base64,i", "base64,A")))
     assert (damaged.character.build.portrait, damaged.report.notes[-1][:29]) == ("", "The portrait is not a picture")
+
+
+def test_a_pact_that_we_lack_is_not_taken_for_one_that_would_explain_the_cantrips():
+    cantrips = [
+        thing("spell", name, level=0, preparation={"mode": "always"}) for name in ("Eldritch Blast", "Mage Hand")
+    ]
+    result = imported(
+        actor(klass("Warlock", 3), thing("feat", "Pact Boon: Pact of the Bell", text="It rings."), *cantrips)
+    )
+    assert names(choice(result.character, "Pact boon (level 3)").picks) == ["Pact Boon: Pact of the Bell"]
+    assert len(choice(result.character, "Warlock cantrips").picks) == 2

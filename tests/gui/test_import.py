@@ -41,8 +41,17 @@ def test_a_number_that_differs_can_be_given_back_to_the_rules(player):
     assert "HP: the file has 99, and the rules give 54." in player.view.page.text.toPlainText()
     follow(player, "Use 54")
     assert player.character.stats.get("hp") == 54
-    keys(player.window, "Ctrl+Z")
+    follow(player, "Use 99")
     assert player.character.stats.get("hp") == 99
+    player.dialogs.then(lambda dialog: press(dialog, "Use the rules' number"))
+    press(player.view, "HP 99")
+    assert player.character.stats.get("hp") == 54
+
+
+def test_importing_again_takes_the_place_of_an_untouched_import(player):
+    drop(player.window, write("tamsin.json", tamsin()))
+    follow(player, "import this character again")
+    assert [view.document.title for view in player.window.views] == ["Tamsin"]
 
 
 def test_a_party_comes_in_at_once_and_what_is_refused_is_told_once(player):

@@ -67,6 +67,7 @@ class Foreign:
     increases: list[str] = field(default_factory=list)  # an ability for each point that it raised
     text: str = ""
     line: str = ""  # the tool's own short text, as a template
+    page: str = ""  # where its text is, if the file does not hold it
     tags: list[str] = field(default_factory=list)
     rules: list[Json] = field(default_factory=list)
     fields: Json = field(default_factory=dict)
@@ -153,11 +154,16 @@ def attack_from(name: str, to_hit: str, damage: str) -> ForeignAttack:
 
 def weapon_from(damage: str, notes: str) -> WeaponText | None:
     """From text such as "1d8+3 slashing" and "Martial, Thrown, Range (20/60)"."""
-    found, reach = re.match(r"\s*(\d{1,2}d\d{1,2})\S* ([a-zA-Z]+)", damage), re.search(r"\((\d+/\d+)\)", notes)
+    found, reach = re.match(r"\s*(\d{1,2})d(\d{1,2})\S* ([a-zA-Z]+)", damage), re.search(r"\((\d+/\d+)\)", notes)
     properties = [fold(word) for word in notes.split(",")]
     ranged = "ammunition" in properties
-    return found and WeaponText(
-        found[1], found[2].lower(), "martial" in properties, ranged, reach[1] if reach else "", properties
+    if not found:
+        return None
+    count, die = int(found[1]), int(found[2])
+    two_handed = f"{count}d{die + 2}" if "versatile" in properties else ""  # it is always the next die
+    martial = "martial" in properties
+    return WeaponText(
+        f"{count}d{die}", found[3].lower(), martial, ranged, reach[1] if reach else "", properties, two_handed
     )
 
 

@@ -29,6 +29,7 @@ class Report:
     left_open: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     adjusted: list[Adjustment] = field(default_factory=list)
+    caution: str = ""  # the one of the notes, if any, that should be read before anything else
 
     @property
     def sections(self) -> dict[str, list[str]]:

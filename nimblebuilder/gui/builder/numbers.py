@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QDialog, QWidget
 
+from nimblebuilder.editing.numbers import use_rules_number
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page, explained
 from nimblebuilder.gui.models.steps import Section
@@ -74,7 +75,9 @@ def override(document: Document, number: Number, value: int | None) -> None:
     value = value and max(-LIMIT, min(LIMIT, value))
     document.edit(
         f"{'Restore' if value is None else 'Override'} {number.label}",
-        document.build.with_override(number.key, value),
+        use_rules_number(document.character, number.key)
+        if value is None
+        else document.build.with_override(number.key, value),
     )
 
 
@@ -94,7 +97,7 @@ class OverrideDialog(QDialog):
         self.set = button("Override", lambda: finish(self.value.value()), "primary")
         self.set.setDefault(True)
         self.restore = button("Use the rules' number", lambda: finish(None))
-        self.restore.setEnabled(number.key in document.build.overrides)
+        self.restore.setEnabled(use_rules_number(document.character, number.key) != document.build)
         words = (label(f"{number.label} {number.value}", "heading"), label(number.parts, wrap=True))
         layout = column(
             *words,

@@ -17,7 +17,7 @@ from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import reader
 from nimblebuilder.gui.widgets.layout import column
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
-from nimblebuilder.model.words import Severity
+from nimblebuilder.model.words import Severity, Tag
 
 if TYPE_CHECKING:
     from nimblebuilder.exchange.characters.report import Adjustment
@@ -37,34 +37,34 @@ class ReportPage(Page):
     def _follow(self, link: QUrl) -> None:
         self._actions[int(link.path())]()
 
-    def _line(self, text: str, link: str, action: Callable[[], object]) -> str:
+    def _link(self, words: str, action: Callable[[], object]) -> str:
         self._actions.append(action)
-        anchor = f'<a href="do:{len(self._actions) - 1}" style="color: {theme.colors["accent"]}">{escape(link)}</a>'
-        return f'<p style="margin: 5px 0">{escape(text)} {anchor}</p>'
+        return f'<a href="do:{len(self._actions) - 1}" style="color: {theme.colors["accent"]}">{escape(words)}</a>'
+
+    def _offer(self, text: str, link: str, action: Callable[[], object]) -> str:
+        return _line(f"{escape(text)} {self._link(link, action)}")
 
     def refresh(self, section: Section) -> None:
         assert self.document.imported
         (path, report), self._actions = self.document.imported, []
-        saved = "" if self.document.path else " Save it to keep it; that file stays as it is."
-        parts = [paragraph(f"From {report.tool}: {path.name}.{saved}", "quiet"), *self._to_decide()]
+        saved = "" if self.document.path else " It is not saved yet."
+        parts = [paragraph(f"From {report.tool}: {path.name}.{saved}", "quiet"), paragraph(report.caution, "warn")]
+        all_well = "" if report.caution else "Every choice is answered, and nothing breaks a rule."
+        parts += self._to_decide() or [paragraph(all_well, "good")]
         if report.adjusted:
-            parts += [
-                heading("Numbers that differ"),
-                paragraph("The file's number is used, unless you say otherwise.", "quiet"),
-            ]
-            parts += map(self._adjustment, report.adjusted)
-        if report.notes:
-            parts += [heading("Worth a look"), *map(paragraph, report.notes)]
+            parts += [heading("Numbers that differ"), *map(self._adjustment, report.adjusted)]
+        if notes := [note for note in report.notes if note != report.caution]:
+            parts += [heading("Worth a look"), *map(paragraph, notes)]
         if report.kept_as_text:
+            books = self._link("import your books", self.document.books_wanted.emit)
+            again = self._link("import this character again", partial(self.document.file_wanted.emit, path))
             parts += [
                 heading(f"Kept as text ({len(report.kept_as_text)})"),
-                paragraph(
-                    "No pack of yours has these. They work as the file has them, but gain nothing at later levels.",
-                    "quiet",
+                _line(
+                    f"No pack for the {escape(self.character.build.edition)} rules has these, so they hold only what "
+                    f"the file says, and gain nothing at later levels. For more, {books} for that edition, and {again}."
                 ),
                 *_by_kind(report.kept_as_text),
-                self._line("If you have their books as files,", "import the books", self.document.books_wanted.emit),
-                self._line("and then", "import this character again", partial(self.document.file_wanted.emit, path)),
             ]
         parts += [heading(f"Matched ({len(report.matched)})"), paragraph(" · ".join(report.matched), "quiet")]
         position = self.text.verticalScrollBar().value()
@@ -77,7 +77,7 @@ class ReportPage(Page):
         blanks: dict[str, tuple[int, Callable[[], object]]] = {}
         for section in (section for step in steps_of(self.character) for section in step.sections):
             go = partial(self.document.section_wanted.emit, section.key)
-            faults += [self._line(str(p), "Go there", go) for p in section.problems if p.severity == Severity.ERROR]
+            faults += [self._offer(str(p), "Go there", go) for p in section.problems if p.severity == Severity.ERROR]
             if section.question and section.has_blanks and not section.errors:
                 count, first = blanks.get(section.question.label, (0, go))
                 blanks[section.question.label] = count + sum(c.open for c in section.question.choices), first
@@ -87,18 +87,25 @@ class ReportPage(Page):
                 heading("Not chosen in the file"),
                 paragraph("You can play without these, or choose them now.", "quiet"),
             ]
-            parts += [self._line(f"{label}: {count} to go.", "Choose", go) for label, (count, go) in blanks.items()]
-        return parts or [paragraph("Every choice is answered, and nothing breaks a rule.", "good")]
+            parts += [self._offer(f"{label}: {count} to go.", "Choose", go) for label, (count, go) in blanks.items()]
+        return parts
 
     def _adjustment(self, adjustment: Adjustment) -> str:
-        character = self.character
+        character, edit = self.character, self.document.edit
         entry = character.entry(adjustment.entry)
-        choice = next((choice for choice in character.choices if entry in choice.picks), None)
-        if choice is None:
-            return paragraph(f"{adjustment.label}: the rules' number is used.")
-        unpicked = partial(editing.unpick, character, choice, adjustment.entry)
-        use_ours = partial(self.document.edit, f"Use the rules' {adjustment.label}", unpicked)
-        return self._line(str(adjustment), f"Use {adjustment.computed}", use_ours)
+        choice = next((c for c in character.choices if Tag.ADJUSTMENT in c.rule.options.terms), None)
+        if not (entry and choice):
+            return paragraph(str(adjustment))
+        if entry in choice.picks:
+            change, used, other = partial(editing.unpick, character, choice, entry.key), "file's", adjustment.computed
+        else:
+            change, used, other = partial(editing.pick, character, choice, entry), "rules'", adjustment.stated
+        action = partial(edit, f"Use {other} for {adjustment.label}", change)
+        return self._offer(f"{adjustment} The {used} is used.", f"Use {other}", action)
+
+
+def _line(markup: str) -> str:
+    return f'<p style="margin: 5px 0">{markup}</p>'
 
 
 def _by_kind(lines: list[str]) -> list[str]:

@@ -70,6 +70,10 @@ def _import(window: MainWindow, path: Path) -> None:
     from nimblebuilder.exchange.characters.importer import import_file
 
     imported = import_file(path, window.library)
+    for view in window.views:  # an earlier import of it that nothing was done to
+        earlier = view.document
+        if earlier.imported and earlier.imported[0] == path and not (earlier.path or earlier.undo.count()):
+            window.discard(view)
     document = Document(Opened(imported.character))
     document.imported = path, imported.report
     document.undo.resetClean()

@@ -293,9 +293,9 @@ class MainWindow(QMainWindow):
 
     def close_tab(self, index: int) -> None:
         if index > 0 and self._may_close(view := self.views[index - 1]):
-            self._drop(view)
+            self.discard(view)
 
-    def _drop(self, view: BuilderView) -> None:
+    def discard(self, view: BuilderView) -> None:
         view.document.autosave.close()
         self.undo.removeStack(view.document.undo)
         view.document.undo.blockSignals(True)
@@ -308,7 +308,7 @@ class MainWindow(QMainWindow):
             return
         settings().setValue("geometry", self.saveGeometry())
         for view in self.views:
-            self._drop(view)
+            self.discard(view)
 
     # Sheets
 

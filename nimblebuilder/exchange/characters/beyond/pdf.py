@@ -18,6 +18,7 @@ from nimblebuilder.exchange.characters.foreign import (
     Readiness,
     attack_from,
     number_in,
+    one_line,
     weapon_from,
 )
 from nimblebuilder.exchange.characters.limits import check_count, check_levels, check_score
@@ -162,6 +163,7 @@ def _spell(form: Form, row: str, level: int, giver: Foreign | None, character: F
     spell = ForeignSpell(
         name=re.sub(r"[\[<][A-Z][\]>]", "", name),
         giver=giver,
+        page=one_line(form[f"spellpage{row}"]),
         spell_level=level,
         readiness=Readiness.ALWAYS if is_granted else Readiness.UNSAID if level else Readiness.PREPARED,
         uses=int(uses[1]) if uses else 0,

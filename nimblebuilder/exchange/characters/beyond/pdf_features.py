@@ -88,7 +88,7 @@ class FeatureColumns:
         self._in_feats, self._feature, self._writing = title == "feats", None, None
 
     def _start_feature(self, name: str, book: str) -> None:
-        feature = Foreign(name=name, giver=self._section, edition=edition_in(book.strip()))
+        feature = Foreign(name=name, giver=self._section, edition=edition_in(book.strip()), page=one_line(book))
         background = self._character.background
         if background and re.search(r"\w Ability Score (?:Improvement|Increase)", name) and self._in_feats:
             feature.giver, background.edition = background, words().newer_edition

@@ -59,9 +59,11 @@ def reconcile(foreign: ForeignCharacter, build: Build, library: Library) -> Reco
     blanks = {choice.key: choice.open for choice in work.open_choices() if not choice.optional}
     work.build = replace(work.build, left_blank=blanks)
     if foreign.scores_are_base and foreign.ancestry and work.entries[foreign.ancestry].pack == OWN:
-        report.notes.append(
-            f"The file holds no rules, so the increases that a {foreign.ancestry.name} has are missing."
+        report.caution = (
+            f"The ability scores are probably too low. {foreign.tool}'s files hold no rules, and no pack has "
+            f"{foreign.ancestry.name}. Import your books and then this file again, or raise the scores by hand."
         )
+        report.notes.insert(0, report.caution)
     for lines in (report.matched, report.kept_as_text, report.notes):
         lines[:] = dict.fromkeys(lines)
     report.kept_as_text.sort(key=lambda line: line.rpartition("(")[2])  # by kind

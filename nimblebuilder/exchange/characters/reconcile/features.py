@@ -161,8 +161,13 @@ class Features:
         return any(offers.offers(c, e) for c in self._work.open_choices() for e in self._candidates[feature])
 
     def is_awaited(self, choice: Choice) -> bool:
+        """A feature that is not yet settled may answer it."""
         offers = self._work.character.offers
-        return any(offers.offers(choice, entry) for feature in self._waiting for entry in self._candidates[feature])
+        return any(
+            (not feature.is_answer and self._asking_for(feature, [choice]))
+            or any(offers.offers(choice, entry) for entry in self._candidates[feature])
+            for feature in self._waiting
+        )
 
     def _stands_alone(self, feature: Foreign) -> Entry | None:
         """A pack's entry that needs no class or ancestry behind it."""

@@ -39,6 +39,10 @@ def _in_play(text: str) -> str:
     return "\n".join(line for line in text.splitlines() if not _SETTLED.match(line.lstrip("• ")))
 
 
+def _see_page(thing: Foreign) -> str:
+    return f"See {as_template(thing.page)}." if thing.page else ""
+
+
 def _flavor(text: str) -> str:
     """An origin's text may open with lists of what it gives."""
     return opening("\n".join(line for line in text.splitlines() if ":" not in line[:40]))
@@ -87,6 +91,8 @@ class Inventor:
         numbers, _, _ = rules_in_text(start, Harvest(known), _LISTED_ELSEWHERE)
         read = [*(rule for rule in numbers if "modify" in rule), *prose.natural_weapon(start)]
         rules = _with_unsaid([*thing.rules, *_increases(thing)], read + prose.feature_rules(start, known))
+        if any(spell.uses and thing in spell.givers for spell in self._foreign.spells):
+            rules = [rule for rule in rules if "resource" not in rule or rule in thing.rules]  # they are the spell's
         if spends := prose.spent(start, known):
             pool = known.pool(spends)
             paid = {"paid_from": pool[1]} if pool and known.catalog.get(pool[1]) else {}
@@ -101,7 +107,7 @@ class Inventor:
             {
                 "kind": Kind.TALENT.value,
                 "name": f"{thing.name} ({', '.join(answers)})"[:300] if answers else thing.name,
-                "summary": short_line(as_template(_in_play(text) or text), _in_play(thing.line)),
+                "summary": short_line(as_template(_in_play(text) or text), _in_play(thing.line)) or _see_page(thing),
                 "description": text,
                 "tags": [*thing.tags, *prose.shunned(text)],
                 "display": "folded" if thing.is_quiet or is_spell_list else "",
@@ -168,6 +174,7 @@ class Inventor:
         ):
             if data.get(roll) and f"{{{roll}}}" not in data["summary"]:
                 data["summary"] = f"{sentence} {data['summary']}".strip()
+        data["summary"] = data["summary"] if thing.text else f"{data['summary']} {_see_page(thing)}".strip()
         return self._finished(data)
 
     def item(self, thing: ForeignItem, base: Entry | None) -> Json:

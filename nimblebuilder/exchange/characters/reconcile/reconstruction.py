@@ -76,7 +76,7 @@ class Reconstruction:
 
     def settle(self, thing: Foreign, entry: Entry) -> Entry:
         self.entries[thing] = entry
-        if entry.pack != OWN and not thing.is_quiet:
+        if entry.pack != OWN and not (thing.is_quiet or thing.is_answer):
             self.note_match(entry.name if thing.pack_id else thing.name, entry)
         return entry
 
@@ -201,6 +201,10 @@ class Reconstruction:
                 self.build = replace(self.build, choices={**before, **answers})
                 made = self.character.choice(later)
                 if made and not self.character.offers.why_not(made, self.character.entry(entry.key) or entry):
+                    self.report.notes.append(
+                        f"{entry.name} must have been swapped in later, so {stand_in.name} stands for whatever it "
+                        f"replaced at level {level}. That one is not on the sheet."
+                    )
                     return True
                 self.build = replace(self.build, choices=before)
                 break

@@ -102,8 +102,8 @@ class Scores:
     def tell_of_guesses(self) -> None:
         if self._guessed:
             self._work.report.notes.append(
-                f"The file doesn't say what was raised at level {listed(self._guessed)}, "
-                "so that is counted as part of the highest scores."
+                f"The file doesn't say which scores rose at level {listed(self._guessed)}. "
+                "We assume the highest; the totals are the same as in the file."
             )
 
     def _base(self) -> dict[str, int]:

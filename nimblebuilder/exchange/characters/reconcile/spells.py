@@ -206,7 +206,9 @@ class Spells:
             if (entry := work.entries[spell]).pack != OWN and work.holds(entry):
                 work.note_match(entry.name if spell.pack_id else spell.name, entry)
         if skipped := sum(not work.holds(entry) for entry in unprepared):
-            work.report.notes.append(f"Unprepared spells that stay on the class's list, to prepare later: {skipped}.")
+            work.report.notes.append(
+                f"Spells that the file lists but has not prepared ({skipped}) can be prepared under Spells."
+            )
         if any(s.readiness == Readiness.UNSAID for s in self._spells) and any(choice.open for choice in preparing):
             work.report.notes.append("The file doesn't say which spells are prepared. Pick today's under Spells.")
 

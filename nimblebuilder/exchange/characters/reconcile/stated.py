@@ -16,11 +16,10 @@ from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Modify
 from nimblebuilder.model.variant import StepPage
-from nimblebuilder.model.words import OWN, USE_TAG, Family, Kind, Stat, UseStat
+from nimblebuilder.model.words import OWN, USE_TAG, Family, Kind, Stat, Tag, UseStat
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.uses import Use
 
-ADJUSTMENT = "adjustment"
 _FIRST = ("proficiency",)  # most else follows from it, and a passive score from its skill
 _LARGEST = 100_000
 
@@ -99,16 +98,18 @@ class _Agreement:
         rule = modify(
             own or stat,
             add=f"{gap // levels} * level" if each_level else gap,
-            label=f"To agree with {self._foreign.tool}",
+            label="Import adjustment",
         )
         name = f"{label} {gap:+d}, to agree with {self._foreign.tool}"
         entry = self._add(name, {"for": [*applies_to], **rule} if applies_to else rule)
         work.report.adjusted.append(Adjustment(stat, label, stated, ours, entry.key))
 
     def _add(self, name: str, rule: Json) -> Entry:
-        data = {"kind": Kind.OPTION.value, "name": name[-300:], "tags": [ADJUSTMENT], "rules": [rule]}
+        data = {"kind": Kind.OPTION.value, "name": name[-300:], "tags": [Tag.ADJUSTMENT.value], "rules": [rule]}
         entry = self._work.invent(data, note=False)
-        self._work.keep_extra([entry], "Adjustments", self._character.variant.step_of(StepPage.RULES), ADJUSTMENT)
+        self._work.keep_extra(
+            [entry], "Adjustments", self._character.variant.step_of(StepPage.RULES), Tag.ADJUSTMENT.value
+        )
         self._changed()
         return entry
 
