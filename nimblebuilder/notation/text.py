@@ -16,6 +16,10 @@ def fold(name: str) -> str:
     return _GAPS.sub("-", name.casefold().replace("'", "").replace("’", "")).strip("-")
 
 
+def squashed(name: str) -> str:
+    return fold(name).replace("-", "")
+
+
 def listed(names: Sequence[object], word: str = "and") -> str:
     *rest, last = map(str, names or [""])
     return f"{', '.join(rest)} {word} {last}" if rest else last

@@ -132,6 +132,11 @@ class Catalog:
     def of_kind(self, kind: str) -> list[Entry]:
         return [entry for entry in map(self._at, self._tagged(kind)) if entry.kind == kind]
 
+    def with_letters(self, letters: str) -> list[Entry]:
+        """Those that have these letters in a name, spaces apart. No other entry is read."""
+        found = (pack.entry_at(place) for pack in self._in_order for place in pack.index.places_with(letters))
+        return [*dict.fromkeys(filter(None, (self.get(entry.key) for entry in found)))] if letters else []
+
     def is_on(self, entry: Entry) -> bool:
         """False if its book is switched off. It is then not offered, but a character who has it keeps it."""
         return not (self._books_off and entry.book and _folded(entry.book) in self._books_off)

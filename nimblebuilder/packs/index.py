@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Family, Kind
 from nimblebuilder.notation.formula import stat_name
+from nimblebuilder.notation.text import squashed
 from nimblebuilder.packs.parse import written_rules
 
 
@@ -20,6 +21,14 @@ class Index(Struct):
     stats: list[str]  # all that its entries give a value to, but for those of `repeating`
     moving: list[int]  # entries that replace another, or have former ids
     repeating: list[int]  # entries that have a rule with "each"
+    letters: str  # a line for each entry: the letters of each of its names and, if it is from no book, of its id
+
+    def places_with(self, letters: str) -> Iterator[int]:
+        place, start = 0, 0
+        while (found := self.letters.find(letters, start)) >= 0:
+            place += self.letters.count("\n", start, found)
+            yield place
+            start = self.letters.index("\n", found)
 
 
 def index_of(entries: Sequence[Entry]) -> Index:
@@ -35,7 +44,8 @@ def index_of(entries: Sequence[Entry]) -> Index:
         if any("each" in rule for rule in rules):
             repeating.append(place)
     moving = [place for place, entry in enumerate(entries) if entry.replaces or entry.former_ids]
-    return Index(dict(tagged), sorted(stats), moving, repeating)
+    names = (" ".join(map(squashed, (e.name, e.title, *e.aliases, "" if e.book else e.id))) + "\n" for e in entries)
+    return Index(dict(tagged), sorted(stats), moving, repeating, "".join(names))
 
 
 def stats_given_by(entry: Entry) -> list[str]:

@@ -1,4 +1,4 @@
-"""python3 packaging/start.py bench [engine] [processes] [window] [library]"""
+"""python3 packaging/start.py bench [engine] [processes] [window] [library] [characters]"""
 
 import compileall
 import contextlib
@@ -9,14 +9,20 @@ import tempfile
 from pathlib import Path
 
 from nimblebuilder.gui.shell.system import has_display
-from tests.bench import engine, library, processes
+from tests.bench import characters, engine, library, processes
 
 
 def window():
     subprocess.run([sys.executable, "-m", "tests.bench.window"], check=True)
 
 
-PARTS = {"engine": engine.run, "processes": processes.run, "window": window, "library": library.run}
+PARTS = {
+    "engine": engine.run,
+    "processes": processes.run,
+    "window": window,
+    "library": library.run,
+    "characters": characters.run,
+}
 
 compileall.compile_dir(Path(__file__).parents[2] / "nimblebuilder", quiet=1)  # as installing does
 with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):

@@ -21,11 +21,14 @@ from nimblebuilder.exchange.characters.foreign import (
 )
 from nimblebuilder.exchange.characters.limits import check_count, check_levels, check_score
 from nimblebuilder.exchange.characters.vocabulary import ability_named, vocabulary
+from nimblebuilder.exchange.content.aurora.elements import parse_xml
 from nimblebuilder.exchange.content.aurora.shelf import entry_id
-from nimblebuilder.exchange.content.known import gist, squashed
+from nimblebuilder.exchange.content.known import gist
+from nimblebuilder.exchange.content.sources import as_text
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.files import InputError
 from nimblebuilder.model.words import Family, Tag
+from nimblebuilder.notation.text import squashed
 
 _FEATURES = (
     "class feature",
@@ -55,7 +58,8 @@ _NOTES = {
 }
 
 
-def read_file(root: Element, file: str) -> ForeignCharacter:
+def read_file(raw: bytes, file: str) -> ForeignCharacter:
+    root = parse_xml(as_text(raw, file), file)
     if root.tag != "character" or (build := root.find("build")) is None:
         raise InputError("is XML, but not an Aurora character. It may be from another tool or game", file)
     return _Build(root, build, file).character

@@ -5,13 +5,11 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from nimblebuilder.exchange.characters import aurora, roll20
+from nimblebuilder.exchange.characters import roll20
 from nimblebuilder.exchange.characters.beyond import character as beyond
 from nimblebuilder.exchange.characters.foreign import ForeignCharacter
 from nimblebuilder.exchange.characters.foundry import actor as foundry
 from nimblebuilder.exchange.characters.node import Node
-from nimblebuilder.exchange.content.aurora.elements import parse_xml
-from nimblebuilder.exchange.content.sources import as_text
 from nimblebuilder.files import InputError, parse_json, read_bytes
 from nimblebuilder.storage.kinds import FileKind, is_pdf, is_xml, kind_of_json
 
@@ -34,7 +32,9 @@ def read_foreign(path: Path) -> ForeignCharacter:
 
         return read_sheet(raw, file)
     if is_xml(raw):
-        return aurora.read_file(parse_xml(as_text(raw, file), file), file)
+        from nimblebuilder.exchange.characters.aurora import read_file
+
+        return read_file(raw, file)
     return from_json(parse_json(raw, path), file)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from nimblebuilder.exchange.content.words import Pool, words
@@ -12,7 +12,7 @@ from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import CastingRule, Choose, Grant
 from nimblebuilder.model.words import Kind, Tag
-from nimblebuilder.notation.text import fold, listed
+from nimblebuilder.notation.text import fold, listed, squashed
 from nimblebuilder.packs.draft import field_of
 from nimblebuilder.packs.library import Library, built_in_packs
 
@@ -21,10 +21,6 @@ from nimblebuilder.packs.library import Library, built_in_packs
 def gist(name: str) -> str:
     """The same for "Crossbow, Light" and "Light Crossbows"."""
     return " ".join(sorted(word.removesuffix("s") for word in fold(name).split("-") if word not in ("of", "the")))
-
-
-def squashed(name: str) -> str:
-    return fold(name).replace("-", "")
 
 
 class Known:
@@ -40,15 +36,24 @@ class Known:
         self.catalog = library.catalog(words().game, edition)
         self.pack_id = next(pack.id for pack in self.catalog.packs.values() if pack.edition)
         self._renamed = {gist(theirs): ours for theirs, ours in words().names.items()}
-        self._by_gist: defaultdict[str, list[Entry]] = defaultdict(list)
-        self._by_letters: defaultdict[str, list[Entry]] = defaultdict(list)
         self.other_editions = [pack.id for pack in library.packs.values() if pack.edition not in ("", edition)]
         self._earlier = {(field_of(e, "kind"), gist(field_of(e, "name"))): field_of(e, "id") for e in earlier}
         self._earlier_ids = {field_of(entry, "id") for entry in earlier}
+
+    def _by_name(self, key_of: Callable[[str], str]) -> dict[str, list[Entry]]:
+        found = defaultdict(list)
         for entry in self.catalog.entries:
             for name in {entry.name, entry.title, *entry.aliases} - {""}:
-                self._by_gist[gist(name)].append(entry)
-                self._by_letters[squashed(name).removesuffix("s")].append(entry)
+                found[key_of(name)].append(entry)
+        return found
+
+    @cached_property
+    def _by_gist(self) -> dict[str, list[Entry]]:
+        return self._by_name(gist)
+
+    @cached_property
+    def _by_letters(self) -> dict[str, list[Entry]]:
+        return self._by_name(lambda name: squashed(name).removesuffix("s"))
 
     def _spellings(self, name: str) -> Iterator[str]:
         yield name

@@ -19,6 +19,7 @@ from nimblebuilder.exchange.content.known import gist
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Modify
 from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.notation.tags import tag_filter
 
 MOST = 100_000
 MOST_OUTFITS = 30
@@ -53,17 +54,13 @@ class Gear:
     @cached_property
     def _plain(self) -> list[Entry]:
         """The longest names first, so that a light crossbow is not taken for a shorter word."""
-        found = filter(_is_plain_gear, self._work.catalog.of_kind(Kind.ITEM))
+        found = filter(_is_plain_gear, self._work.catalog.select(tag_filter(f"{Tag.WEAPON}|{Tag.ARMOR}|{Tag.SHIELD}")))
         return sorted(found, key=lambda entry: (bool(entry.book), -len(entry.name)))
 
-    @cached_property
-    def _magic(self) -> dict[frozenset[str], list[Entry]]:
-        """What can be made from a plain item, by the words of its name that stand for none."""
-        found, catalog = defaultdict(list), self._work.catalog
-        for entry in sorted(catalog.of_kind(Kind.ITEM), key=catalog.precedence, reverse=True):
-            if entry.gear.made_from:
-                found[frozenset(words_in(without_book(entry.name)) - {*vocabulary().any_gear})].append(entry)
-        return found
+    def _magic(self, own: set[str]) -> list[Entry]:
+        """What can be made from a plain item, and has just these words beside those that stand for it."""
+        found = (entry for entry in self._work.names.with_words(own) if entry.gear.made_from)
+        return [entry for entry in found if words_in(without_book(entry.name)) - {*vocabulary().any_gear} == own]
 
     def _base(self, item: ForeignItem) -> Entry | None:
         named = self._work.names.find([item.base, f"{item.base} armor"], Kind.ITEM) if item.base else []
@@ -105,7 +102,7 @@ class Gear:
                 - {word for key in keys_of(base) for word in key.split()}
                 - {*vocabulary().any_gear}
             )
-            found += self._magic.get(frozenset(own), []) if own else []
+            found += self._magic(own)
         return next(filter(None, (self._made(entry, base) for entry in found)), None)
 
     def _entry_for(self, item: ForeignItem) -> Entry:

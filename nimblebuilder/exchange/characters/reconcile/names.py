@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from nimblebuilder.exchange.characters.foreign import Foreign
 from nimblebuilder.exchange.characters.vocabulary import vocabulary
-from nimblebuilder.exchange.content.known import gist, squashed
+from nimblebuilder.exchange.content.known import gist
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
+from nimblebuilder.notation.text import squashed
 from nimblebuilder.packs.catalog import Catalog
 
 _BOOK_CODE = re.compile(r" \((?:[A-Z][A-Za-z]{0,2}[A-Z]+\d*|20\d\d|Legacy)\)$")
@@ -34,9 +34,10 @@ def words_in(name: str) -> set[str]:
     return set(gist(name).split())
 
 
-def keys_of(entry: Entry) -> set[str]:
+@lru_cache(maxsize=5000)
+def keys_of(entry: Entry) -> frozenset[str]:
     """The gist of each name that it answers to."""
-    return {gist(name) for name in (entry.name, without_book(entry.name), entry.title, *entry.aliases) if name}
+    return frozenset(gist(name) for name in (entry.name, without_book(entry.name), entry.title, *entry.aliases) if name)
 
 
 @cache
@@ -51,24 +52,27 @@ def in_our_words(name: str) -> str:
 class Names:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._indexes: dict[Kind, dict[str, list[Entry]]] = {}
+        self._found: dict[str, list[Entry]] = {}
 
-    def _index(self, kind: Kind) -> dict[str, list[Entry]]:
-        if kind not in self._indexes:
-            index = self._indexes[kind] = defaultdict(list)
-            for entry in self._catalog.of_kind(kind):
-                for key in {*keys_of(entry), squashed(entry.name), entry.id.replace("-", "")}:
-                    index[key].append(entry)
-        return self._indexes[kind]
+    def with_words(self, wanted: Iterable[str]) -> list[Entry]:
+        """A short list that holds every entry with all these words in a name. Ours come first, then the newest."""
+        longest, catalog = max(sorted(wanted), key=len, default=""), self._catalog
+        if longest not in self._found:
+            self._found[longest] = sorted(catalog.with_letters(longest), key=catalog.precedence, reverse=True)
+        return self._found[longest]
 
     def find(self, spellings: Iterable[str], *kinds: Kind) -> list[Entry]:
-        """By the first spelling first. Of several books' entries, ours and then the newest published."""
+        """By the first spelling first, and then by the first kind."""
         found: list[Entry] = []
-        for name in (each for spelling in spellings for each in (spelling, in_our_words(spelling))):
-            for kind in kinds:
-                index = self._index(kind)
-                alike = [entry for key in (gist(name), squashed(name)) if key for entry in index.get(key, ())]
-                found += sorted(alike, key=self._catalog.precedence, reverse=True)
+        for name in dict.fromkeys(each for spelling in spellings for each in (spelling, in_our_words(spelling))):
+            letters = squashed(name)
+            alike = [
+                entry
+                for entry in self.with_words(words_in(name))
+                if entry.kind in kinds
+                and (gist(name) in keys_of(entry) or letters in (squashed(entry.name), squashed(entry.id)))
+            ]
+            found += sorted(alike, key=lambda entry: kinds.index(entry.kind))
         return list(dict.fromkeys(found))
 
     def by_id(self, thing: Foreign, *kinds: Kind) -> list[Entry]:

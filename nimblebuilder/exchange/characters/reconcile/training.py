@@ -32,16 +32,12 @@ class Training:
 
     def _trained_in(self, name: str) -> Entry:
         work, kinds = self._work, (Kind.SKILL, Kind.ABILITY, Kind.PROFICIENCY, Kind.ITEM)
-        found = work.names.find(
-            [
-                name,
-                name.rpartition("(")[2],
-                *(f"{name} {word}" for word in ("armor", "tools", "supplies", "utensils", "kit")),
-            ],
-            *kinds,
-        )
-        found = [entry for entry in found if Tag.MAGIC not in entry.tags]
-        return found[0] if found else work.invent({"kind": Kind.PROFICIENCY.value, "name": name[0].upper() + name[1:]})
+        endings = ("armor", "tools", "supplies", "utensils", "kit")  # that tools leave off
+        for spelling in (name, name.rpartition("(")[2], *(f"{name} {ending}" for ending in endings)):
+            for entry in work.names.find([spelling], *kinds):
+                if Tag.MAGIC not in entry.tags:
+                    return entry
+        return work.invent({"kind": Kind.PROFICIENCY.value, "name": name[0].upper() + name[1:]})
 
     def _languages(self) -> list[Entry]:
         """A class's own tongue is a feature here."""

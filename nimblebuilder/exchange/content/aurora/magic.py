@@ -11,12 +11,11 @@ from nimblebuilder.exchange.content.aurora.links import Links
 from nimblebuilder.exchange.content.aurora.numbers import Numbers
 from nimblebuilder.exchange.content.aurora.shelf import Shelf, entry_id
 from nimblebuilder.exchange.content.harvest import Harvest
-from nimblebuilder.exchange.content.known import squashed
 from nimblebuilder.exchange.content.spells import list_tag
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import Kind, Tag
-from nimblebuilder.notation.text import fold
+from nimblebuilder.notation.text import fold, squashed
 
 SLOTS = "$(spellcasting:slots)"
 _LIST = "$(spellcasting:list)"

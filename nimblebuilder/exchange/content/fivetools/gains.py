@@ -10,10 +10,10 @@ from nimblebuilder.exchange.content import grants
 from nimblebuilder.exchange.content.fivetools.shelf import Shelf, Thing, keeping_as_text
 from nimblebuilder.exchange.content.fivetools.text import listed, name_in, plain
 from nimblebuilder.exchange.content.harvest import Harvest, id_from, short_hash
-from nimblebuilder.exchange.content.known import squashed
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import Kind, Mode, Tag
+from nimblebuilder.notation.text import squashed
 
 
 def one_of(harvest: Harvest, owner_id: str, label: str, ways: Sequence[tuple[str, list[Json]]]) -> list[Json]:

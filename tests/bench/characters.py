@@ -1,0 +1,30 @@
+"""Importing characters. BENCH_CHARACTERS names a folder of other tools' files; without it, two small ones are used."""
+
+import os
+import statistics
+import sys
+from pathlib import Path
+
+from tests.bench.measure import medians, report
+from tests.bench.processes import command
+from tests.exchange.beyond import pdf, tamsin, tamsin_boxes
+from tests.helpers import write
+
+
+def run():
+    if folder := os.environ.get("BENCH_CHARACTERS"):
+        files = sorted(str(path) for path in Path(folder).rglob("*") if path.is_file())
+    else:
+        Path("tamsin.pdf").write_bytes(pdf(tamsin_boxes()))
+        files = ["tamsin.pdf", write("tamsin.json", tamsin())]
+    program, homes = (sys.executable, "-m", "nimblebuilder"), {"": os.environ["NIMBLEBUILDER_HOME"]}
+    if source := os.environ.get("BENCH_LIBRARY"):
+        homes[", with the library"] = home = str(Path("with-books").resolve())
+        Path(home, "packs").mkdir(parents=True)
+        for edition in ("2014", "2024"):
+            command(*program, "import-pack", source, "-o", f"{home}/packs/books-{edition}.json", "--edition", edition)()
+    for words, home in homes.items():
+        works = (command(*program, "import", file, "-o", "imported.json", NIMBLEBUILDER_HOME=home) for file in files)
+        times = medians(*works, runs=1)
+        detail = f"the slowest of {len(times)} takes {max(times):.0f} ms"
+        report(f"import a typical character{words}", statistics.median(times), " ms", 1000, detail=detail)
