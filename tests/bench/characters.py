@@ -3,8 +3,12 @@
 import os
 import statistics
 import sys
+from functools import partial
 from pathlib import Path
+from unittest import mock
 
+from nimblebuilder.exchange.characters.importer import import_file
+from nimblebuilder.packs.library import Library
 from tests.bench.measure import medians, report
 from tests.bench.processes import command
 from tests.exchange.beyond import pdf, tamsin, tamsin_boxes
@@ -24,7 +28,9 @@ def run():
         for edition in ("2014", "2024"):
             command(*program, "import-pack", source, "-o", f"{home}/packs/books-{edition}.json", "--edition", edition)()
     for words, home in homes.items():
-        works = (command(*program, "import", file, "-o", "imported.json", NIMBLEBUILDER_HOME=home) for file in files)
-        times = medians(*works, runs=1)
-        detail = f"the slowest of {len(times)} takes {max(times):.0f} ms"
+        with mock.patch.dict(os.environ, NIMBLEBUILDER_HOME=home):
+            library = Library.load([])
+            times = medians(*(partial(import_file, Path(file), library) for file in files), runs=1)
+            whole = medians(*(command(*program, "import", file, "-o", "imported.json") for file in files), runs=1)
+        detail = f"the slowest of {len(times)}: {max(times):.0f} ms; a whole command: {statistics.median(whole):.0f} ms"
         report(f"import a typical character{words}", statistics.median(times), " ms", 1000, detail=detail)

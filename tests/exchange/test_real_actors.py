@@ -98,6 +98,11 @@ def test_stock_actions_and_repeats_are_no_features():
         ("@variantrule[Hit Points|XPHB] and Hit Points|XPHB", "Hit Points and Hit Points"),
         ("{@spell light|phb} and [spells]a;Mending[/spells]", "light and Mending"),
         ("<table><tr><td><p>3rd</p></td>\n<td>aid</td></tr></table>", "3rd | aid"),
+        (
+            "Roll a [[/save con dc=8+@abilities.wis.mod+@prof format=long]].",
+            "Roll a CON save DC 8 + WIS + proficiency.",
+        ),
+        ("Heal [[/r 1d6+@classes.monk.levels]].", "Heal 1d6 + monk level."),
     ],
 )
 def test_markup_of_other_tools(text, plain):
@@ -184,3 +189,11 @@ def test_a_pact_that_we_lack_is_not_taken_for_one_that_would_explain_the_cantrip
     )
     assert names(choice(result.character, "Pact boon (level 3)").picks) == ["Pact Boon: Pact of the Bell"]
     assert len(choice(result.character, "Warlock cantrips").picks) == 2
+
+
+def test_a_feat_that_the_background_gives_in_one_form_is_not_taken_twice():
+    result = imported(
+        actor(klass("Fighter", 1, rules="2024"), thing("background", "Sage"), feat("Magic Initiate", "Sage"))
+    )
+    assert not [line for line in result.report.left_open if line.startswith("Magic Initiate list")]
+    assert "Magic Initiate, as Magic Initiate (Wizard)" in result.report.matched

@@ -13,6 +13,8 @@ _BLOCKS = {"p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "se
 _INSIDE = r"((?:[^\[\]]|\[[^\[\]]{0,60}\]){0,400})"
 _LINK = re.compile(rf"(?:[@&](\w{{1,20}})\[{_INSIDE}\]|\[\[{_INSIDE}\]\])(?:\{{([^{{}}]{{0,400}})\}})?")
 _TOOLTIP = re.compile(r"\[(\w{1,20})\]([^\[\]]{0,400})\[/\1\]")  # D&D Beyond's, as [spell]id;words[/spell]
+_SETTING = re.compile(r"=(?:true|false)$|^(?:format|activity)=")
+_ROLL_DATA = re.compile(r"([-+*/]?)@(\w[\w.-]{0,80})")
 _SOURCE = re.compile(r"(?<=\w)\|X?[A-Z][A-Za-z]{1,5}\b")  # what is left of one of 5etools' links
 
 
@@ -64,7 +66,21 @@ def _link_text(found: re.Match[str]) -> str:
         for word in re.sub(r"[][]", " ", target or roll or "").partition("#")[0].split()
         if word[0] != "/" and word != "lookup"
     ]
-    return " ".join(word.rpartition("=")[2] for word in words if not word.endswith(("=true", "=false")))
+    shown = (word for word in words if not _SETTING.search(word))
+    text = " ".join(word.replace("dc=", "DC ").rpartition("=")[2] for word in shown)
+    text = _ROLL_DATA.sub(_in_words, text)
+    if command := re.match(r"/(save|check) ([a-z]{3})\b", roll or ""):
+        return f"{command[2].upper()} {command[1]} {text[3:].strip()}".strip()
+    return text
+
+
+def _in_words(found: re.Match[str]) -> str:
+    """Such as "@abilities.str.mod" or "@classes.monk.levels"."""
+    sign, (first, *rest) = f" {found[1]} " if found[1] else "", found[2].split(".")
+    if first == "abilities" and rest:
+        return sign + rest[0].upper() + (" DC" if rest[-1] == "dc" else "")
+    words = [word for word in (first, *rest) if word not in ("attributes", "classes", "details", "scale", "value")]
+    return sign + " ".join({"prof": "proficiency", "levels": "level", "mod": "modifier"}.get(w, w) for w in words)
 
 
 def plain_text(html: str) -> str:

@@ -66,6 +66,9 @@ class Features:
         held = [each.entry for each in work.character.holdings if each.entry.kind in _KINDS]
         if Tag.FEAT in feature.tags:
             named = [entry for entry in held if gist(feature.name) in keys_of(entry) and bare(entry.name) != entry.name]
+            givers = {source.key for source in work.sources_of(feature)[:1]}
+            given = (h.entry for h in work.character.holdings if h.parent and h.parent.entry.key in givers)
+            named += [entry for entry in given if gist(bare(entry.name)) == gist(feature.name)]  # in one of its forms
             found = named + [entry for entry in self._candidates[feature] if entry in held]
         elif is_ability(feature.name):
             return None
