@@ -15,6 +15,8 @@ from nimblebuilder.model.words import OWN
 from nimblebuilder.packs.parse import entry_from
 
 FORMAT = 3
+SHORTENED_CARDS = "shortened"
+CARD_SETS = (SHORTENED_CARDS, "spell", "talent", "item")
 
 _Value = TypeVar("_Value")
 
@@ -95,6 +97,8 @@ class SheetOptions(_Part):
     paper: str = ""
     style: str = ""
     reference: bool = False
+    cards: tuple[str, ...] = ()  # of CARD_SETS
+    hide_rules: bool = False
     pinned: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
     lines: Mapping[str, str] = field(default_factory=dict)  # the player's own summaries, by entry
@@ -140,7 +144,7 @@ class Build(_Part):
 
     def as_json(self) -> Json:
         """In format 2 unless it needs more, so that a friend's earlier release can open it."""
-        number = FORMAT if self.left_blank else 2
+        number = FORMAT if self.left_blank or self.sheet.cards or self.sheet.hide_rules else 2
         first = {"format": number, "name": self.name} if self.name else {"format": number}
         return {**first, **super().as_json()}
 

@@ -52,7 +52,7 @@ def build_from(data: Any, file: Path | str) -> Build:
     if "variant" not in data and ("entries" in data or "version" in data):
         raise InputError("is a content pack, not a character. Load it with --pack, or install it", file)
     if data.get("format") in (1, 2):
-        data = {"x-left_blank" if name == "left_blank" else name: value for name, value in data.items()}
+        data = _from_format_2(data)
     if data.get("format") == 1:
         data = _from_format_1(data)
     for fault in schemas.faults(data, "build"):
@@ -63,11 +63,22 @@ def build_from(data: Any, file: Path | str) -> Build:
     return Build.from_json(data)
 
 
+def _set_aside(fields: Json, *names: str) -> Json:
+    return {f"x-{name}" if name in names else name: value for name, value in fields.items()}
+
+
+def _from_format_2(data: Json) -> Json:
+    data = _set_aside(data, "left_blank")
+    if isinstance(data.get("sheet"), dict):
+        data["sheet"] = _set_aside(data["sheet"], "cards", "hide_rules")
+    return data
+
+
 def _from_format_1(data: Json) -> Json:
     """Fields of the user's own make way for those that format 2 added. `rules.renamed` moves overrides to ids."""
-    data = {"x-rolled" if name == "rolled" else name: value for name, value in data.items()}
+    data = _set_aside(data, "rolled")
     if isinstance(data.get("sheet"), dict):
-        data["sheet"] = {"x-lines" if name == "lines" else name: value for name, value in data["sheet"].items()}
+        data["sheet"] = _set_aside(data["sheet"], "lines")
     if isinstance(data.get("invented"), list):
         data["invented"] = [from_format_1(e) if checked_entry(e, explain=False)[1] else e for e in data["invented"]]
     return data

@@ -10,6 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from nimblebuilder import editing
+from nimblebuilder.builds.build import CARD_SETS
 from nimblebuilder.builds.store import write_build
 from nimblebuilder.cli.make import blank_character, make, namesakes
 from nimblebuilder.cli.report import as_json, entry_as_json
@@ -116,24 +117,31 @@ def run_check(args: Namespace) -> int:
 
 
 def run_export(args: Namespace) -> int:
-    from nimblebuilder.sheet.pdf import Options, render
+    from nimblebuilder.sheet.pages import Options
+    from nimblebuilder.sheet.pdf import render
     from nimblebuilder.sheet.portrait import stored_portrait
 
-    library, characters = _library(args), []
+    library, characters, sources = _library(args), [], []
     if not args.files and not args.blank:
         raise InputError("Name at least one character to export, or ask for --blank.")
     for path in args.files:
         for character, problems in _read(path, library, args.variant):
             characters.append(character)
+            sources.append(path)
             _tell(path, problems)
             try:
                 if portrait := character.build.portrait:
                     stored_portrait(portrait)
             except InputError as error:
                 raise InputError(error.message, path, error.place) from error
-    options = Options(args.paper, args.style, args.reference, args.blank)
+    options = Options(
+        args.paper, args.style, args.reference, args.blank, CARD_SETS if args.cards else None, args.no_rules
+    )
     export = render(characters or [blank_character(library, args.variant)], options)
     _warn(args.output, save_file(args.output, export.data, FileKind.PDF), *export.warnings)
+    if args.format == "json":
+        each = zip(sources, characters, export.losses, strict=False)  # a blank sheet may have no file
+        _print_json([{"file": str(path), "name": one.name, **losses.as_json()} for path, one, losses in each])
     return 0
 
 

@@ -99,7 +99,10 @@ def parser(command: str) -> ArgumentParser:
             add("--paper", type=_word, choices=("letter", "a4"))
             add("--style", type=_word, choices=("color", "ink-saving"))
             add("--reference", action="store_true", default=None, help="add pages with everything in full")
+            add("--cards", action="store_true", help="add a card for each spell, feature and magic item")
+            add("--no-rules", action="store_true", help="leave off the variant's rules in brief")
             add("--blank", action="store_true", help="a sheet to fill in by hand; needs no FILE")
+            formats("text", "json")
         case "list":
             add("kind", type=_word, choices=KINDS, metavar="KIND", help=", ".join(KINDS))
             formats("text", "json")

@@ -6,10 +6,10 @@ import re
 from collections.abc import Callable
 
 from nimblebuilder.model.words import SHORTENED
+from nimblebuilder.notation.sentences import fitting, is_heading, sentences
 
 LENGTH = 230
 OWN_LENGTH = 520  # a source's own short text is trusted further
-LONGEST_SENTENCE = 420
 
 _ABILITY = r"\b(Str(?=ength)|Dex(?=terity)|Con(?=stitution)|Int(?=elligence)|Wis(?=dom)|Cha(?=risma))[a-z]+"
 _NTH = r"(?:\d+(?:st|nd|rd|th) level|level \d+)"
@@ -41,7 +41,6 @@ _ABBREVIATIONS: list[tuple[str, _Replacement]] = [
     (r"\bYou gain the ability to\b", "You can"),
 ]
 _COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _ABBREVIATIONS]
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bvs\.)(?<!\be\.g\.)\s+(?=[A-Z“\"({])|(?<=\.[)”\"])\s+(?=[A-Z])")
 _CARRIES_A_RULE = re.compile(
     r"\d|\{|\b(?:saves?|(?:dis)?advantage|resistan\w+|immun\w+|proficien\w+|bonus|action|reaction|damage|attacks?"
     r"|checks?|speed|spells?|cantrips?|cast|rest|HP|AC|target|creatures?|condition|can|can['’]t|cannot|gains?|learns?"
@@ -49,16 +48,11 @@ _CARRIES_A_RULE = re.compile(
     re.IGNORECASE,
 )
 _INTRODUCES = re.compile(r"(?i)\bthe following (?:benefits?|ways?|options?|effects?|properties|features)\b")
-_DICE = re.compile(r"\dd\d|\{damage\}|\{heal\}")
 
 
 def as_template(text: str) -> str:
     """So that braces in it stay braces."""
     return text.replace("{", "{{").replace("}", "}}")
-
-
-def sentences(text: str) -> list[str]:
-    return [part.strip() for line in text.splitlines() for part in _SENTENCE_END.split(line) if part.strip()]
 
 
 def abbreviated(sentence: str) -> str:
@@ -72,16 +66,16 @@ def short_line(text: str, own: str = "", facts: str = "", length: int = LENGTH) 
     """All three are templates. `own` is the source's short text, and `facts` go first whatever else is kept."""
     if own.strip():
         whole = [abbreviated(part if part[-1] in '.!?:)”"' else f"{part}.") for part in sentences(own)]
-        kept = _fitting(whole, OWN_LENGTH - len(facts))
+        kept = fitting(whole, OWN_LENGTH - len(facts))
         omits = len(kept) < len(whole)
     else:
         parts = sentences(text)
         whole = [abbreviated(part) for part in parts[:40] if _is_sentence(part) and not _INTRODUCES.search(part)]
         rules = [part for part in whole if _CARRIES_A_RULE.search(part)]
-        kept = _fitting(rules or whole[:1], length - len(facts))
+        kept = fitting(rules or whole[:1], length - len(facts))
         if not kept and len(parts) == 1 and len(parts[0]) <= length and not parts[0].endswith(":"):
             whole = kept = [abbreviated(parts[0].rstrip(".") + ".")]
-        omits = len(kept) < sum(not _INTRODUCES.search(part) and not _is_heading(part) for part in parts)
+        omits = len(kept) < sum(not _INTRODUCES.search(part) and not is_heading(part) for part in parts)
     line = " ".join(filter(None, [facts, *kept]))
     return f"{line or 'See the full text.'}{SHORTENED}" if omits else line
 
@@ -92,30 +86,5 @@ def opening(text: str) -> str:
     return short_line("", as_template(next(iter(sentences(paragraph)), "")))
 
 
-def _is_heading(part: str) -> bool:
-    """Such as "Punch and Grab.", which opens a paragraph."""
-    words = part.split()
-    return len(words) < 6 and part[-1] == "." and all(word[0].isupper() or len(word) < 4 for word in words)
-
-
 def _is_sentence(part: str) -> bool:
-    return part.rstrip(')”"')[-1:] in (".", "!", "?") and " | " not in part and not _is_heading(part)
-
-
-def _fitting(parts: list[str], room: int) -> list[str]:
-    """From the start, for as long as they fit. The first dice, and the save before them, are always among them."""
-    parts = [part for part in parts if len(part) <= LONGEST_SENTENCE]
-    needed = [n for n, part in enumerate(parts[:6]) if _DICE.search(part)][:1]
-    if needed and needed[0] and re.search(r"\bsave\b|spell attack", parts[needed[0] - 1]):
-        needed.append(needed[0] - 1)
-    room -= sum(len(parts[n]) + 1 for n in needed)
-    for n, part in enumerate(parts):
-        if n not in needed:
-            if len(part) > room and needed:
-                break
-            needed.append(n)
-            room -= len(part) + 1
-    is_cut = len(needed) < len(parts)
-    while needed and (parts[max(needed)].endswith(":") or (is_cut and _is_heading(parts[max(needed)]))):
-        needed.remove(max(needed))
-    return [parts[n] for n in sorted(needed)]
+    return part.rstrip(')”"')[-1:] in (".", "!", "?") and " | " not in part and not is_heading(part)

@@ -55,6 +55,9 @@ class Upcast(Struct, frozen=True, kw_only=True):
     text: str = ""
     every: int | None = None
 
+    def steps(self, levels_up: int) -> int:
+        return levels_up // (self.every or 1)
+
     def __str__(self) -> str:
         return self.text or ("" if self.dice is None else f"+{self.dice}")
 

@@ -132,10 +132,12 @@ class Tag(StrEnum):
 
 
 class Area(StrEnum):
-    """The parts of the sheet's head that a "show" rule can print in."""
+    """The parts of the sheet that the program knows, of those that a "show" rule can print in."""
 
     VITALS = "vitals"
     STATUS = "status"
+    ATTACKS = "attacks"
+    RULES = "rules"
 
 
 class Family(StrEnum):

@@ -38,6 +38,15 @@ class Dice:
     def highest(self) -> int:
         return sum(count * sides for count, sides in self.groups) + self.flat
 
+    def times(self, count: int) -> Dice:
+        return Dice(tuple((number * count, sides) for number, sides in self.groups if count), self.flat * count)
+
+    def with_more(self, other: Dice) -> Dice:
+        """More of the dice that it has already. If the other has any that it lacks, it stays as it is."""
+        more = {sides: count for count, sides in other.groups}
+        groups = tuple((count + more.pop(sides, 0), sides) for count, sides in self.groups)
+        return self if more else Dice(groups, self.flat + other.flat)
+
     def __add__(self, other: Dice) -> Dice:
         return Dice(self.groups + other.groups, self.flat + other.flat)
 

@@ -36,7 +36,7 @@ from nimblebuilder.rules.records import (
 from nimblebuilder.rules.state import State
 from nimblebuilder.rules.stats import Scope, Stats
 from nimblebuilder.rules.uses import Use, rolls_to_hit
-from nimblebuilder.rules.wording import reworded
+from nimblebuilder.rules.wording import in_phrases, reworded
 
 _USUAL_HEADER = {
     Kind.ANCESTRY: HeaderField(label="Ancestry", shows="ancestry"),
@@ -349,6 +349,10 @@ class Character:
     def plain_summary(self, entry: Entry) -> str:
         """In the variant's words, for an entry that the character need not have."""
         return entry.in_words(reworded(self._stats, entry.tags, entry.name, entry.summary).summary)
+
+    def description(self, entry: Entry) -> str:
+        """Its full text, with the variant's phrases."""
+        return in_phrases(self._stats, entry.tags, entry.description)
 
     @cached_property
     def talents(self) -> tuple[Talent, ...]:

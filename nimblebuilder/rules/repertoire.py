@@ -111,7 +111,7 @@ def spell_uses(stats: Stats) -> tuple[list[Use], list[Use]]:
         if as_ritual:
             notes.append("ritual only")
         effect = structs.replace(entry.spell, ability=ability) if ability else entry.spell
-        use = Use(stats, key, held, effect, entry.tags, entry.name, entry.summary, notes=notes)
+        use = Use(stats, key, held, effect, entry.tags, entry.name, entry.summary, notes=notes, casting=casting)
         if not use.hidden:
             (written if held.mode == Mode.BOOK and not as_ritual else ready).append(use)
 

@@ -8,13 +8,13 @@ from functools import cached_property
 
 from nimblebuilder.model.effects import AN_ACTION, Amount, Effect, Spell
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.rules import Action, ProblemRule
-from nimblebuilder.model.words import USE_TAG, Stat, Tag, UseStat
+from nimblebuilder.model.rules import Action, ProblemRule, Show
+from nimblebuilder.model.words import USE_TAG, Area, Stat, Tag, UseStat
 from nimblebuilder.notation.costs import Spend
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.notation.text import fold
-from nimblebuilder.rules.records import Held, Part
+from nimblebuilder.rules.records import Casting, Held, Part, Shown
 from nimblebuilder.rules.stats import Scope, Stats, Subject, own_tag
 from nimblebuilder.rules.wording import reworded
 
@@ -40,10 +40,12 @@ class Use:
         action: Action | None = None,
         notes: Sequence[str] = (),
         two_handed: Use | None = None,
+        casting: Casting | None = None,
     ) -> None:
         """`key` is made of ids, and is what overrides are stored under. `two_handed` is this weapon in both hands."""
         self._stats, self.key, self.held, self.effect = stats, key, held, effect
         self.action, self.notes, self.two_handed, self.written_name = action, tuple(notes), two_handed, name
+        self.casting = casting
         self.takes = effect.takes or AN_ACTION
         self.level = effect.level if isinstance(effect, Spell) else None
         self.damage_type = effect.damage_type or ""
@@ -61,6 +63,7 @@ class Use:
             self._facts[UseStat.SPELL_LEVEL] = self.level
         self._subject = Subject(key, held, self.tags, self._facts)
         self._dice = stats.dice(effect.damage, Scope(held, self._subject))
+        self._heal_dice = stats.dice(effect.heal, Scope(held, self._subject))
         if self._dice:
             self._facts[UseStat.DIE] = self._dice.groups[0][1] if self._dice.groups else 0
 
@@ -84,6 +87,32 @@ class Use:
         later = copy.copy(self)
         later._subject = Subject(self.key, self.held, self.tags, self._facts, history)  # noqa: SLF001
         return later
+
+    def raised_to(self, level: int) -> Use:
+        """This spell, cast with a higher slot. Dice that are unlike its own are left for the player to add."""
+        raised, upcast = copy.copy(self), self.entry.spell.upcast
+        for worked_out in ("damage", "heal", "summary"):
+            vars(raised).pop(worked_out, None)
+        raised.level, facts = level, {**self._facts, UseStat.SPELL_LEVEL: level}
+        raised._subject = Subject(self.key, self.held, self.tags, facts)  # noqa: SLF001
+        if upcast and (more := self._stats.dice(upcast.dice, Scope(self.held, self._subject))):
+            more = more.times(upcast.steps(level - (self.level or 0)))
+            raised._dice = self._dice and self._dice.with_more(more)  # noqa: SLF001
+            raised._heal_dice = self._heal_dice and self._heal_dice.with_more(more)  # noqa: SLF001
+        return raised
+
+    @property
+    def additions(self) -> list[tuple[Entry, Shown]]:
+        """What may be added to this attack at the table, and the entry that says so."""
+        stats = self._stats
+        rules = [
+            (rule, held) for rule, held in stats.state.rules(Show) if rule.applies_to and rule.panel == Area.ATTACKS
+        ]
+        found = []
+        for rule, scope in sorted(stats.active(rules, self._subject), key=lambda bound: bound[0].order):
+            label, text = stats.text(rule.label, scope) or scope.held.entry.name, stats.text(rule.text, scope)
+            found.append((scope.held.entry, Shown(rule.panel, label, text, style=rule.style)))
+        return list(dict.fromkeys(found))
 
     def refusals(self) -> list[str]:
         """Why the rules do not allow it now."""
@@ -133,8 +162,7 @@ class Use:
 
     @cached_property
     def heal(self) -> Dice | None:
-        dice = self._stats.dice(self.effect.heal, Scope(self.held, self._subject))
-        return dice and dice + self._additions(UseStat.HEAL)
+        return self._heal_dice and self._heal_dice + self._additions(UseStat.HEAL)
 
     def _additions(self, stat: str) -> Dice:
         total = Dice(flat=self.find(stat) or 0)

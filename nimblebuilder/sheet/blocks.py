@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from enum import IntEnum, StrEnum, auto
 from functools import cached_property
 
 from msgspec import Struct, field
 
+SIDE, MAIN = 0, 1
+
 
 class Words(Struct, frozen=True):
-    """`style` is body, strong, quiet, note, label or big. The text is never markup."""
+    """`style` is body, strong, quiet, note, accent, label, title or big. The text is never markup."""
 
     text: str
     style: str = "body"
@@ -41,31 +44,78 @@ class Dot(Struct, frozen=True):
     level: int
 
 
-Span = Words | Pips | Blank | Badge | Dot
+class More(Struct, frozen=True):
+    """The mark that sends the reader to the rest of an entry's text. `key` is the entry's."""
+
+    key: str
+
+
+Span = Words | Pips | Blank | Badge | Dot | More
 Cell = tuple[Span, ...]
 
-# The order in which rows give way on a full page: first their text, and only then the row itself.
-FLAVOR, SLOW, UTILITY, PASSIVE, RULES, COMBAT, ESSENTIAL, PINNED = range(8)
+
+class Worth(IntEnum):
+    """What a row is worth at the table, from the least. `cuts` says how each gives way on a full page."""
+
+    STORY = auto()
+    SPARE_GEAR = auto()  # the end of a long list of common gear
+    REMINDER = auto()  # common gear's text, and a feature whose spells or skills are printed anyway
+    RULES = auto()
+    ITEM = auto()
+    PASSIVE = auto()
+    COMMON = auto()  # the names of common gear and actions
+    VARIANT = auto()  # the actions that the variant gives everyone
+    SLOW = auto()  # takes longer than a turn
+    ACTIVE = auto()
+    FIGHT = auto()
+    FIXED = auto()
+    PINNED = auto()
+
+
+class Subject(StrEnum):
+    """What a row is about, as the export reports it."""
+
+    ATTACK = "attack"
+    ACTION = "action"
+    SPELL = "spell"
+    TALENT = "talent"
+    ITEM = "item"
+    STORY = "story"
 
 
 class Row(Struct, frozen=True, eq=False, dict=True):
-    """A row with one cell spans the table. `short` is its name alone."""
+    """A row with one cell spans the table. `note` follows its name, or runs beneath it if it is long.
+
+    `trimmed` is the row with fewer sentences, and `short` is it with none. `lists` names the entries in a list.
+    """
 
     cells: tuple[Cell, ...]
     name: str = ""
     key: str = ""
-    short: Cell = ()
-    rank: int = ESSENTIAL
+    subject: Subject | None = None
+    worth: Worth = Worth.FIXED
+    note: Cell = ()
+    trimmed: Row | None = None
+    short: Row | None = None
+    lists: tuple[str, ...] = ()
     folded: bool = False
     heading: bool = False
 
     @cached_property
     def after_first(self) -> Cell:
-        return tuple(span for spans in self.cells[1:] for span in spans)
+        return tuple(span for spans in (*self.cells[1:], self.note) for span in spans)
 
     @cached_property
     def whole(self) -> Cell:
         return self.cells[0] + self.after_first
+
+    @cached_property
+    def with_note(self) -> tuple[Cell, ...]:
+        return (self.cells[0], self.cells[1] + self.note, *self.cells[2:]) if self.note else self.cells
+
+    @cached_property
+    def length(self) -> int:
+        return sum(len(span.text) for span in self.whole if isinstance(span, Words))
 
 
 class Column(Struct, frozen=True):
@@ -80,16 +130,16 @@ class Block(Struct, eq=False):
     """`style` is tiles, lines, table, or one of three that can be packed closer on a full page.
 
     Those are prose (columns may run together), paragraphs (rows may too) and roster (may stand in two halves).
+    `column` is SIDE or MAIN. A `spare` block appears only if there is room.
     """
 
     title: str
-    place: str
+    column: int
     rows: list[Row] = field(default_factory=list)
     columns: tuple[Column, ...] = (Column(),)
     style: str = "prose"
     aside: str = ""
     spare: bool = False
-    movable: bool = False
 
 
 class Vital(Struct, frozen=True):
@@ -107,7 +157,7 @@ class Sheet(Struct):
     blanks: list[str]  # what to write in, where there is no subtitle
     variant: str
     vitals: list[Vital]
-    status: Cell
+    status: list[Cell]
     blocks: list[Block]
     footer: str
     size: float
@@ -128,6 +178,10 @@ def strong(text: str) -> Words:
 
 def quiet(text: str) -> Words:
     return Words(text, "quiet")
+
+
+def note(text: str) -> Words:
+    return Words(text, "note")
 
 
 def signed(value: int) -> str:

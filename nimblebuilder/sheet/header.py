@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nimblebuilder.sheet import fonts
-from nimblebuilder.sheet.blocks import Blank, Pips, Sheet, Vital, Words, cell, strong
+from nimblebuilder.sheet.blocks import Blank, Cell, Pips, Sheet, Vital, Words, cell, strong
 from nimblebuilder.sheet.marks import Box, Field, Picture, Shape, Text
 from nimblebuilder.sheet.portrait import stored_portrait
 from nimblebuilder.sheet.typeset import Type, Typesetter
@@ -26,16 +26,31 @@ def header(sheet: Sheet, width: float, typesetter: Typesetter) -> Box:
     box.stack(lead.set(cell(subtitle) or blanks, inner), gap=1 if subtitle else 6)
     box.stack(_vitals(sheet.vitals, inner, typesetter), gap=type_.gap * 0.7)
     if sheet.status:
-        spaced = tuple(
-            part
-            for span in sheet.status
-            for part in ((Words("\u00a0" * 3), span) if isinstance(span, Words) and span.style == "label" else (span,))
-        )
-        box.stack(typesetter.set(spaced[1:], inner), gap=GAP)
+        box.stack(_status(sheet.status, inner, typesetter), gap=1)
     if jpeg:
         box.height = max(box.height, PORTRAIT)
         area = (width - PORTRAIT, 0, PORTRAIT, min(box.height, PORTRAIT * 1.25))
         box.marks += [Picture(*area, jpeg), Shape(*area, "rule", weight=0.7)]
+    return box
+
+
+def _status(parts: list[Cell], width: float, typesetter: Typesetter) -> Box:
+    """Each part stays on one line, and the lines to write on share what room is left."""
+    gap, box = typesetter.type.size * 1.4, Box()
+    rows: list[list[Cell]] = []
+    for part in parts:
+        if not rows or sum(typesetter.width(other) + gap for other in rows[-1]) + typesetter.width(part) > width:
+            rows.append([])
+        rows[-1].append(part)
+    for row in rows:
+        spare = max(0, width - sum(map(typesetter.width, row)) - gap * (len(row) - 1) - 0.1)
+        ems = spare / max(1, sum(isinstance(span, Blank) for part in row for span in part)) / typesetter.type.size
+        line, x = Box(), 0.0
+        for part in row:
+            wider = tuple(Blank(span.name, span.width + ems) if isinstance(span, Blank) else span for span in part)
+            line.put(x, 0, placed := typesetter.set(wider, width - x + 0.1))
+            x, line.height = x + typesetter.width(wider) + gap, max(line.height, placed.height)
+        box.stack(line, gap=GAP)
     return box
 
 

@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+PAPERS = {"letter": (612.0, 792.0), "a4": (595.28, 841.89)}
+MARGIN = 30
+
 
 class Text(NamedTuple):
     x: float
@@ -16,7 +19,7 @@ class Text(NamedTuple):
 
 
 class Shape(NamedTuple):
-    """A rectangle; with a radius of half its side, a circle; with no height, a line."""
+    """A rectangle; with a radius of half its side, a circle; with no height or no width, a line."""
 
     x: float
     y: float
@@ -46,8 +49,22 @@ class Picture(NamedTuple):
     height: float
     jpeg: bytes
 
+    def uncropped(self, shape: float) -> tuple[float, float]:
+        """The top and the height of the whole picture, whose height is `shape` times its width."""
+        whole = self.width * shape
+        return self.y - (whole - self.height) * 0.3, whole
 
-Mark = Text | Shape | Field | Picture
+
+class Pointer(NamedTuple):
+    """It becomes text once it is known which page holds the rest of the entry."""
+
+    x: float
+    y: float
+    key: str
+    size: float
+
+
+Mark = Text | Shape | Field | Picture | Pointer
 
 
 @dataclass
@@ -70,3 +87,13 @@ class Box:
         for dx, dy, child in self.children:
             marks += child.flat(x + dx, y + dy)
         return marks
+
+
+@dataclass
+class PrintedPage:
+    """`keys` are those of the entries whose full text starts on it."""
+
+    marks: list[Mark]
+    size: tuple[float, float]
+    accent: str
+    keys: set[str] = field(default_factory=set)

@@ -3,56 +3,49 @@
 from __future__ import annotations
 
 import io
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reportlab import rl_config
 from reportlab.lib.colors import Color, HexColor
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from nimblebuilder.builds.pdf import attachments
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet import fonts
-from nimblebuilder.sheet.compose import compose, reference
-from nimblebuilder.sheet.fit import PrintedPage, fit, flow
+from nimblebuilder.sheet.colors import as_painted, palette
 from nimblebuilder.sheet.forms import PdfForm
-from nimblebuilder.sheet.marks import Field, Picture, Shape, Text
+from nimblebuilder.sheet.marks import Field, Picture, PrintedPage, Shape, Text
+from nimblebuilder.sheet.pages import Losses, Options, lay_out
 from nimblebuilder.sheet.portrait import SIZE
 
 rl_config.useA85 = False  # binary streams are smaller, and quicker to write
-_ONE_AT_A_TIME = threading.RLock()  # reportlab's fonts keep a read position, so two threads cannot share them
-
-
-@dataclass(frozen=True)
-class Options:
-    """What is None is taken from each character's own settings."""
-
-    paper: str | None = None
-    style: str | None = None
-    reference: bool | None = None
-    blank: bool = False
 
 
 @dataclass(frozen=True)
 class Export:
+    """There are `losses` for each character."""
+
     data: bytes
     warnings: list[str]
+    losses: list[Losses]
 
 
 def render(
     characters: Sequence[Character], options: Options | None = None, progress: Callable[[int], None] | None = None
 ) -> Export:
     """`progress` hears how many characters are done, and may raise to cancel."""
-    with _ONE_AT_A_TIME:
+    with fonts.IN_USE:
         return _render(characters, options or Options(), progress)
 
 
 def _render(characters: Sequence[Character], options: Options, progress: Callable[[int], None] | None) -> Export:
     fonts.load()
-    out, warnings = io.BytesIO(), []
+    out, warnings, losses = io.BytesIO(), [], []
     canvas = Canvas(out, invariant=True, initialFontName=fonts.FACES[0], lang="en")  # type: ignore[arg-type]
     canvas.setTitle(
         ", ".join(character.name for character in characters)[:200].encode(errors="replace").decode()
@@ -63,71 +56,45 @@ def _render(characters: Sequence[Character], options: Options, progress: Callabl
     canvas.setCreator("Nimble Builder")
     form = PdfForm(canvas)
     for done, character in enumerate(characters, 1):
-        own = character.build.sheet
-        paper = options.paper or own.paper or "letter"
-        sheet = compose(character, options.blank)
-        pages = [fit(sheet, paper)]
-        if not options.blank and (own.reference if options.reference is None else options.reference):
-            pages += flow(sheet, reference(character), paper)
-        for page in pages:
-            _paint(canvas, form, page, (options.style or own.style) == "ink-saving")
+        laid = lay_out(character, options)
+        faces = {}
+        if fallback := fonts.fallback_for(laid.pages):
+            faces[fonts.FALLBACK], data = fallback
+            pdfmetrics.registerFont(TTFont(faces[fonts.FALLBACK], io.BytesIO(data)))
+        for page in laid.pages:
+            _paint(canvas, form, page, laid.ink_saving, faces)
         who = f"{character.name[:40] or 'Unnamed'}: " if len(characters) > 1 else ""
-        warnings += [who + warning for warning in _warnings(pages)]
+        warnings += [who + warning for warning in laid.losses.warnings]
+        losses.append(laid.losses)
         if progress:
             progress(done)
     form.finish()
     if not options.blank:
         form.embed(attachments([with_homebrew(character) for character in characters]))
     canvas.save()
-    return Export(out.getvalue(), warnings)
+    return Export(out.getvalue(), warnings, losses)
 
 
-def _warnings(pages: list[PrintedPage]) -> list[str]:
-    first, found = pages[0], []
-    if first.left_off:
-        found.append(f"The page has no room for: {', '.join(first.left_off)}.")
-    if first.shortened:
-        found.append(f"To fit the page, these are shown by name only: {', '.join(first.shortened)}.")
-    if lacking := sorted({character for page in pages for character in page.lacking}):
-        found.append(f"The sheet's font has no {' '.join(lacking[:30])}, so a question mark is printed instead.")
-    return found
-
-
-def _palette(accent: str, ink_saving: bool) -> dict[str, Color | None]:
-    black, grey = HexColor("#1b1b1b"), HexColor("#585858")
-    colors: dict[str, Color | None] = {
-        "": None,
-        "ink": black,
-        "quiet": grey,
-        "rule": HexColor("#b4b4b4"),
-        "faint": HexColor("#d9d9d9"),
-        "shade": HexColor("#dcdcdc"),
-    }
-    if ink_saving:
-        return {**colors, "accent": grey, "solid": black, "on-solid": black, "tint": None, "shade": HexColor("#ececec")}
-    main = HexColor(accent)
-    tint = Color(*(0.91 + 0.09 * part for part in main.rgb()))
-    return {**colors, "accent": main, "solid": main, "on-solid": HexColor("#ffffff"), "tint": tint}
-
-
-def _paint(canvas: Canvas, form: PdfForm, page: PrintedPage, ink_saving: bool) -> None:
-    colors, height = _palette(page.accent, ink_saving), page.size[1]
+def _paint(canvas: Canvas, form: PdfForm, page: PrintedPage, ink_saving: bool, faces: dict[str, str]) -> None:
+    """`faces` has the names under which reportlab knows a font, where they differ from ours."""
+    colors, height = {name: HexColor(code) for name, code in palette(page.accent, ink_saving).items()}, page.size[1]
     canvas.setPageSize(page.size)
     words = canvas.beginText()
     font, ink = ("", 0.0), ""
     for mark in page.marks:
         match mark:
-            case Text(x, y, text, face, size, color):
-                if font != (face, size):
-                    words.setFont(*(font := (face, size)))
-                if ink != color:
-                    words.setFillColor(colors[ink := color] or "black")
-                words.setTextOrigin(x, height - y)
-                words.textLine(text)
+            case Text():
+                for x, y, text, face, size, color in fonts.runs(mark):
+                    if font != (face, size):
+                        font = face, size
+                        words.setFont(faces.get(face, face), size)
+                    if ink != color:
+                        words.setFillColor(colors[ink := color])
+                    words.setTextOrigin(x, height - y)
+                    words.textLine(text)
             case Shape():
-                if ink_saving and mark.fill == "solid":  # a heavy outline stands in for a solid badge
-                    mark = mark._replace(fill="", weight=1)
-                _shape(canvas, mark, colors[mark.stroke], colors[mark.fill], height)
+                shape = as_painted(mark, ink_saving)
+                _shape(canvas, shape, colors.get(shape.stroke), colors.get(shape.fill), height)
             case Field():
                 form.add(mark, height)
             case Picture(x, y, width, tall, jpeg):
@@ -135,10 +102,8 @@ def _paint(canvas: Canvas, form: PdfForm, page: PrintedPage, ink_saving: bool) -
                 frame = canvas.beginPath()
                 frame.rect(x, height - y - tall, width, tall)
                 canvas.clipPath(frame, stroke=0)
-                whole = width * SIZE[1] / SIZE[0]
-                canvas.drawImage(
-                    ImageReader(io.BytesIO(jpeg)), x, height - y - whole + (whole - tall) * 0.3, width, whole
-                )
+                top, whole = mark.uncropped(SIZE[1] / SIZE[0])
+                canvas.drawImage(ImageReader(io.BytesIO(jpeg)), x, height - top - whole, width, whole)
                 canvas.restoreState()
     canvas.drawText(words)
     canvas.showPage()
@@ -152,8 +117,8 @@ def _shape(canvas: Canvas, shape: Shape, stroke: Color | None, fill: Color | Non
     if fill is not None:
         canvas.setFillColor(fill)
     paint = {"stroke": int(stroke is not None), "fill": int(fill is not None)}
-    if not shape.height:
-        canvas.line(x, y, x + shape.width, y)
+    if not (shape.height and shape.width):
+        canvas.line(x, y, x + shape.width, y + shape.height)
     elif not any(paint.values()):
         return
     elif shape.radius * 2 >= shape.width:

@@ -2,30 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
-from dataclasses import dataclass
-from itertools import accumulate
+from collections.abc import Sequence
+from enum import IntEnum, auto
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from nimblebuilder.sheet.blocks import Badge, Block, Cell, Column, Row, Words, cell, quiet
+from nimblebuilder.sheet.blocks import Badge, Block, Cell, Column, Row, Words, Worth, cell, quiet
 from nimblebuilder.sheet.marks import Box, Field, Shape
 from nimblebuilder.sheet.typeset import Atom, Typesetter
 
 NAME_EDGE = 12  # in ems: where the text starts in every wide block, so that the blocks line up
 
 
-@dataclass(frozen=True)
-class Cuts:
-    """What a crowded page does without."""
+class Density(IntEnum):
+    USUAL = auto()
+    DENSE = auto()  # text wraps under the costs
+    PACKED = auto()  # and rows with costs run on, from one heading to the next
 
-    fold: bool = False
-    shortened: Set[Row] = frozenset()
-    dropped: Set[Row] = frozenset()
+
+class _Placed(NamedTuple):
+    x: float
+    y: float
+    width: float
+    align: str
+    lines: list[list[Atom]]
 
 
 class _Line(NamedTuple):
     row: Row
-    cells: list[tuple[float, float, str, list[list[Atom]]]]  # x, width, alignment, lines
+    cells: list[_Placed]
     height: float
 
 
@@ -39,9 +44,14 @@ class _Shape(NamedTuple):
 
 
 class Table:
-    def __init__(self, block: Block, width: float, typesetter: Typesetter, cuts: Cuts) -> None:
+    """Some of a block's rows."""
+
+    def __init__(
+        self, block: Block, rows: Sequence[Row], width: float, typesetter: Typesetter, density: Density = Density.USUAL
+    ) -> None:
         self.block, self.width, self.typesetter, self.type = block, width, typesetter, typesetter.type
-        self._rows = _remaining(block.rows, cuts)
+        self._rows, self._density = [*rows], density
+        self._dense = density >= Density.DENSE
         self._gutter = self.type.size * 0.6
         self._title = typesetter.lines(cell(Words(block.title[:80], "title")), width)
         self._top = len(self._title) * self.type.leading + (self.type.pad + 1.5 if self._title else 0)
@@ -73,11 +83,17 @@ class Table:
             return _whole(
                 self._aligned(rows, self.block.columns, self.width, self._gutter),
                 self.width,
-                style == "table" and not tight,
+                style == "table" and (not tight or any(row.note for row in rows)),
             )
         if style == "paragraphs":
-            joined = [Row((tuple(span for row in rows for span in row.cells[0]),))] if tight and size < 7.5 else rows
+            joined = (
+                [Row((tuple(span for row in rows for span in row.cells[0]),))]
+                if self._dense or (tight and rows[0].worth == Worth.RULES)
+                else rows
+            )
             return _whole(self._run_in(joined, self.width), self.width)
+        if self._density == Density.PACKED and self._badge_width(rows):
+            return _whole(self._run_in(_run_on(rows), self.width), self.width)
         shapes = [_whole(self._run_in(rows, self.width), self.width)]
         if self.width > size * 28:
             if not (tight and len(self.block.columns) > 3):
@@ -93,10 +109,16 @@ class Table:
         cells, x = [], 0.0
         for spans, width, align in parts:
             if width:
-                cells.append((x, width, align, self.typesetter.lines(spans, width)))
+                cells.append(_Placed(x, 0, width, align, self.typesetter.lines(spans, width)))
                 x += width + gutter
-        count = max((len(lines) for _, _, _, lines in cells), default=0)
+        count = max((len(placed.lines) for placed in cells), default=0)
         return _Line(row, cells, count * self.type.leading + 2 * self.type.pad + row.heading * 1.5)
+
+    def _with_note_below(self, line: _Line, width: float) -> _Line:
+        x = line.cells[0].x if not line.row.cells[0] else line.cells[1].x
+        lines = self.typesetter.lines(line.row.note, width - x)
+        below = _Placed(x, line.height - 2 * self.type.pad, width - x, "left", lines)
+        return _Line(line.row, [*line.cells, below], line.height + len(lines) * self.type.leading)
 
     def _badge_width(self, rows: list[Row]) -> float:
         firsts = [row.cells[0] for row in rows if len(row.cells) > 1]
@@ -106,7 +128,7 @@ class Table:
 
     def _run_in(self, rows: list[Row], width: float) -> list[_Line]:
         """Each row as one paragraph, hung from its cost."""
-        badge, gutter = self._badge_width(rows), self._gutter * 0.7
+        badge, gutter = 0 if self._dense else self._badge_width(rows), self._gutter * 0.7
         lines = []
         for row in rows:
             if badge and len(row.cells) > 1:
@@ -132,16 +154,20 @@ class Table:
             )
         elif any(heads):  # spread some of the spare room between the columns
             wanted = next(need for need, column in zip(natural, columns, strict=True) if not column.share)
+            wanted = max([wanted, *(self.typesetter.width(row.with_note[1]) for row in rows if row.note)])
             extra = min(gutter * 2.5, (width - sum(used + gutter for used in widths if used) - wanted) / len(columns))
-            widths = [used + max(0, extra) if used and n else used for n, used in enumerate(widths)]
+            least = gutter * 0.8 if any(row.note for row in rows) else 0  # a note can go below, and numbers cannot
+            widths = [used + max(least, extra) if used and n else used for n, used in enumerate(widths)]
         rest = width - sum(used + gutter for used in widths if used)
         lines = []
         for row in [Row(heads), *rows] if any(heads) else rows:
+            below = bool(row.note) and self.typesetter.width(row.with_note[1]) > rest
             parts = [
                 (spans, used if column.share else rest, column.align)
-                for spans, used, column in zip(row.cells, widths, columns, strict=False)
+                for spans, used, column in zip(row.cells if below else row.with_note, widths, columns, strict=False)
             ]
-            lines.append(self._line(row, parts if len(row.cells) > 1 else [(row.cells[0], width, "left")], gutter))
+            line = self._line(row, parts if len(row.cells) > 1 else [(row.cells[0], width, "left")], gutter)
+            lines.append(self._with_note_below(line, width) if below else line)
         return lines
 
     def _tiles(self) -> Box:
@@ -195,14 +221,22 @@ class Table:
                 line.marks.append(Shape(0, 0.9, width, height - 1.3, "", "tint"))
             elif self._shape.ruled and width > 220 and index and not lines[index - 1].row.heading:
                 line.marks.append(Shape(0, 0, width, 0, "faint", weight=0.4))
-            for x, cell_width, align, text in cells:
+            for x, y, cell_width, align, text in cells:
                 line.put(
                     x + row.heading * 2,
-                    self.type.pad + row.heading * 0.9,
+                    y + self.type.pad + row.heading * 0.9,
                     self.typesetter.draw(text, cell_width, align),
                 )
             column.stack(line)
         return column
+
+
+def _run_on(rows: list[Row]) -> list[Row]:
+    joined: list[Row] = []
+    for is_heading, group in groupby(rows, lambda row: row.heading):
+        alike = [*group]
+        joined += alike if is_heading else [Row((tuple(span for row in alike for span in row.whole),))]
+    return joined
 
 
 def _whole(lines: list[_Line], width: float, ruled: bool = False) -> _Shape:
@@ -216,20 +250,3 @@ def _halved(lines: list[_Line], width: float) -> _Shape:
     heights = {n: max(above[n], above[-1] - above[n]) for n in breaks}
     at = min(breaks, key=lambda n: heights[n] - 12 * (n < len(lines) and lines[n].row.heading))
     return _Shape(heights[at], width, [lines[:at], lines[at:]])
-
-
-def _remaining(rows: list[Row], cuts: Cuts) -> list[Row]:
-    """The names of shortened rows gather in one line at the end of their section."""
-    kept: list[Row] = []
-    names: Cell = ()
-    for row in [*rows, Row((), heading=True)]:
-        if row.heading and names:
-            kept.append(Row((names,)))
-            names = ()
-        if row in cuts.dropped or (cuts.fold and row.folded) or not row.cells:
-            continue
-        if row not in cuts.shortened:
-            kept.append(row)
-        else:
-            names += (quiet("·"), *row.short) if names and not isinstance(row.short[0], Badge) else row.short
-    return kept

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from nimblebuilder.sheet.blocks import Badge, Block, Cell, Dot, Pips, Row, Sheet, Words
+from nimblebuilder.model.words import SHORTENED
+from nimblebuilder.sheet.blocks import Badge, Block, Cell, Dot, More, Pips, Row, Sheet, Words
 
 _MARKDOWN = re.compile(r"([\\`*_\[\]<>|#~&!]|(?<=^\d)\.|^[-+=])")
 
@@ -26,6 +27,8 @@ def as_text(sheet: Sheet, markdown: bool = False) -> str:
                     words.append(f"({plain(text)})")
                 case Pips(count):
                     words.append("○" * count)
+                case More():
+                    words[-1:] = ["".join(words[-1:]) + SHORTENED]
                 case Dot(level):
                     words.append("●" * level)
                 case _:
@@ -34,7 +37,7 @@ def as_text(sheet: Sheet, markdown: bool = False) -> str:
 
     def line(block: Block, row: Row) -> str:
         heads = [column.head for column in block.columns] if len(row.cells) == len(block.columns) else []
-        parts = [(heads[n] if heads else "", spans(cell)) for n, cell in enumerate(row.cells)]
+        parts = [(heads[n] if heads else "", spans(cell)) for n, cell in enumerate(row.with_note)]
         texts = [f"{plain(head.lower())} {text}".strip() for head, text in parts if text]
         if len(texts) > 1 and isinstance(next(span for cell in row.cells for span in cell), Badge | Dot):
             texts[:2] = [" ".join(texts[:2])]
@@ -55,7 +58,7 @@ def as_text(sheet: Sheet, markdown: bool = False) -> str:
         f"# {name}" if markdown else name,
         plain(" · ".join(filter(None, [sheet.subtitle, sheet.variant]))),
         vitals,
-        spans(sheet.status),
+        " · ".join(map(spans, sheet.status)),
     ]
     sections = [("\n\n" if markdown else "\n").join(filter(None, head))]
     for block in (block for block in sheet.blocks if block.rows):

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from nimblebuilder.sheet import fonts
-from nimblebuilder.sheet.blocks import Badge, Blank, Cell, Dot, Pips, Span, Words
-from nimblebuilder.sheet.marks import Box, Field, Mark, Shape, Text
+from nimblebuilder.sheet.blocks import Badge, Blank, Cell, Dot, More, Pips, Span, Words
+from nimblebuilder.sheet.marks import Box, Field, Mark, Pointer, Shape, Text
 
 MIN_BODY = 7
 MIN_LABEL = 6
+# Chinese and Japanese have no spaces, and a line may end after any of their characters and the stops that follow it.
+_PIECES = re.compile(r"[\u3040-\u9fff][\u3001-\u303f\uff01-\uff1f]*|[^\u3040-\u9fff]+")
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,7 @@ class Type:
             "strong": ("SemiBold", self.size, "ink"),
             "quiet": ("Regular", small, "quiet"),
             "note": ("Italic", small, "quiet"),
+            "accent": ("SemiBold", small, "accent"),
             "label": ("SemiBold", max(MIN_LABEL, self.size * 0.72), "quiet"),
             "title": ("SemiBold", max(MIN_BODY + 0.5, self.size * 0.92), "accent"),
             "big": ("SemiBold", self.size * 1.75, "ink"),
@@ -53,12 +57,32 @@ class Type:
 Atom = tuple[float, float, Span, str | int]
 
 
+def _clings(before: Atom, after: Atom) -> bool:
+    """A cost stays with its name, a dagger or a blank with its word, and circles in their fives."""
+    return (
+        isinstance(before[2], Badge)
+        or isinstance(after[2], More | Blank)
+        or (isinstance(after[2], Pips) and int(after[3]) % 5 > 0)
+    )
+
+
+def _carried_over(full: list[Atom], atom: Atom, width: float) -> list[Atom]:
+    """A new line, which takes from the end of the full one whatever belongs with its first atom."""
+    line = [atom]
+    while (
+        len(full) > 1 and _clings(full[-1], line[0]) and sum(part[0] + part[1] for part in (full[-1], *line)) <= width
+    ):
+        line.insert(0, full.pop())
+    return line
+
+
 class Typesetter:
     """Sets cells in one Type, and remembers the characters that the fonts lack."""
 
     def __init__(self, type_: Type, lacking: set[str]) -> None:
         self.type, self.lacking = type_, lacking
         self._atoms: dict[int, tuple[Cell, list[Atom]]] = {}  # by identity, which is quicker than hashing a cell
+        self._split_spans: dict[int, list[Atom]] = {}  # the cells above keep these spans alive
         self._lines: dict[tuple[int, float], list[list[Atom]]] = {}
 
     def clean(self, text: str) -> str:
@@ -68,7 +92,11 @@ class Typesetter:
 
     def atoms(self, cell: Cell) -> list[Atom]:
         if (found := self._atoms.get(id(cell))) is None:
-            found = self._atoms[id(cell)] = cell, [atom for span in cell for atom in self._split(span)]
+            found = self._atoms[id(cell)] = cell, []
+            for span in cell:
+                if id(span) not in self._split_spans:
+                    self._split_spans[id(span)] = [*self._split(span)]
+                found[1].extend(self._split_spans[id(span)])
         return found[1]
 
     def _split(self, span: Span) -> Iterator[Atom]:
@@ -80,7 +108,12 @@ class Typesetter:
                 space = fonts.ems(" ", face) * points
                 text = self.clean(text.upper() if style in ("label", "title") else text)
                 for index, word in enumerate(filter(None, text.split(" "))):
-                    yield fonts.ems(word, face) * points, space if index else between, span, word
+                    before = space if index else between
+                    for piece in (word,) if word.isascii() else _PIECES.findall(word):
+                        yield fonts.ems(piece, face) * points, before, span, piece
+                        before = 0
+            case More():
+                yield self.type.styles["label"][1] * 1.2, 0.3, span, 0  # with room for a page number
             case Pips(count):
                 for index in range(count):
                     yield size * 0.86, between if index % 5 == 0 else size * 0.15, span, index
@@ -88,7 +121,7 @@ class Typesetter:
                 text, points = self.clean(text)[:12], self.type.styles["label"][1]
                 yield (
                     max(points * 2.9, (fonts.ems(text, "SemiBold") + 0.7 * (weight != "plain")) * points),
-                    between,
+                    between * 1.6,
                     span,
                     text,
                 )
@@ -112,8 +145,8 @@ class Typesetter:
                     lines[-1].append(atom)
                     room -= atom[0] + atom[1]
                 else:
-                    lines.append([atom])
-                    room = width - atom[0]
+                    lines.append(_carried_over(lines[-1] if lines else [], atom, width))
+                    room = width - sum(part[0] + part[1] for part in lines[-1]) + lines[-1][0][1]
         return lines
 
     def _broken(self, atom: Atom, width: float) -> Iterator[Atom]:
@@ -146,7 +179,7 @@ class Typesetter:
             for advance, space, span, value in line:
                 x += space
                 if span is last and isinstance(span, Words) and isinstance(run := box.marks[-1], Text):
-                    box.marks[-1] = run._replace(text=f"{run.text} {value}")
+                    box.marks[-1] = run._replace(text=f"{run.text} {value}" if space else f"{run.text}{value}")
                 else:
                     box.marks += self._marks(span, value, x, baseline, advance)
                 x, last = x + advance, span
@@ -159,6 +192,8 @@ class Typesetter:
         match span:
             case Words(_, style):
                 return [Text(x, baseline, str(value), *self.type.styles[style])]
+            case More(key):
+                return [Pointer(x, baseline, key, self.type.styles["label"][1])]
             case Pips(_, name):
                 area = (x, middle - width / 2, width, width)
                 return [Shape(*area, "ink", radius=width / 2), Field(*area, f"{name} {int(value) + 1}", "tick")]

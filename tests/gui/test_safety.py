@@ -166,9 +166,9 @@ def test_cancelling_an_export_writes_nothing(player, monkeypatch):
 
     for name in ("glow", "grudge"):
         player.window.open(EXAMPLES / f"{name}.json")
-    monkeypatch.setattr("nimblebuilder.gui.widgets.preview._draw", lambda *_: ([], []))
+    monkeypatch.setattr("nimblebuilder.gui.widgets.preview._draw", lambda *_: (b"", [], ""))
     worker().finish()
-    monkeypatch.setattr("nimblebuilder.sheet.pdf.compose", cancel_first)
+    monkeypatch.setattr("nimblebuilder.sheet.pages.compose", cancel_first)
     player.dialogs.file("party.pdf")
     player.window.menus.actions["Export all open characters"].trigger()
     assert not Path("party.pdf").exists() and "export" not in player.view.banners

@@ -15,7 +15,8 @@ from nimblebuilder.play.checks import chance_under
 from nimblebuilder.play.odds import attack_odds
 from nimblebuilder.play.rolls import roll_check
 from nimblebuilder.sheet.compose import compose
-from nimblebuilder.sheet.pdf import Options, render
+from nimblebuilder.sheet.pages import Options
+from nimblebuilder.sheet.pdf import render
 from nimblebuilder.sheet.text import as_text
 from tests.helpers import EXAMPLES, LIBRARY, after, entry, hero, messages, named, pack_data
 from tests.sheet.reading import page_texts

@@ -8,7 +8,8 @@ from PIL import Image
 from nimblebuilder.builds.store import read_builds
 from nimblebuilder.files import InputError
 from nimblebuilder.sheet.compose import compose
-from nimblebuilder.sheet.pdf import Options, render
+from nimblebuilder.sheet.pages import Options
+from nimblebuilder.sheet.pdf import render
 from nimblebuilder.sheet.portrait import read_portrait, stored_portrait
 from nimblebuilder.sheet.text import as_text
 from tests.helpers import CLASSES, EDITIONS, FIFTH, after, changed, entry, filled, hero, with_pack
@@ -105,7 +106,18 @@ def test_boxes_are_form_fields():
 
 
 @pytest.mark.parametrize(
-    "name", ['<b>Al & "Bo"', "Łucja Őry Nguyễn", "Ἀθηνᾶ Жуковский", "W" * 200, "Ab cd " * 33 + "ef", "{hp} \\n (a)"]
+    "name",
+    [
+        '<b>Al & "Bo"',
+        "Łucja Őry Nguyễn",
+        "Ἀθηνᾶ Жуковский",
+        "W" * 200,
+        "Ab cd " * 33 + "ef",
+        "{hp} \\n (a)",
+        "Ann\u2011Marie ★⚔",
+        "龍之介 さくら 张伟",
+        "雨" * 150,
+    ],
 )
 def test_names_print_as_typed(name):
     export = render([edited(filled("Cleric", 20, variant="nimble"), "name", name)])
@@ -116,8 +128,8 @@ def test_names_print_as_typed(name):
 
 
 def test_a_missing_glyph_gives_a_warning():
-    assert render([hero("--name 龍")]).warnings == [
-        "The sheet's font has no 龍, so a question mark is printed instead."
+    assert render([hero("--name ᚠ")]).warnings == [
+        "The sheet's fonts have no ᚠ, so a question mark is printed instead."
     ]
 
 
@@ -136,7 +148,7 @@ def test_a_crowded_page_shortens_to_names_but_not_what_is_pinned():
     export = render([character])
     victim = int(re.search(r"Gift (\d+)", export.warnings[0])[1])
     text = squeezed(text_of(pages(export.data)[0]))
-    assert "shownbynameonly" in text and f"Giftnumber{victim}does" not in text
+    assert f"Gift{victim}†" in text and f"Giftnumber{victim}does" not in text
     assert all(f"Gift{n}" in text for n in range(90))
     assert f"Giftnumber{victim}does" in squeezed(
         text_of(page_of(edited(character, "sheet", "pinned", [f"ours:gift-{victim}"])))

@@ -17,9 +17,9 @@ from nimblebuilder.exchange.content.known import gist
 from nimblebuilder.exchange.content.loose import add_feat, add_item, add_spell
 from nimblebuilder.exchange.content.spells import SpellText
 from nimblebuilder.exchange.content.words import words
-from nimblebuilder.exchange.summary import sentences
 from nimblebuilder.model.entry import Book
 from nimblebuilder.model.words import Kind
+from nimblebuilder.notation.sentences import sentences
 from nimblebuilder.notation.text import fold
 
 MAX_LINE = 20_000

@@ -10,9 +10,10 @@ from nimblebuilder.exchange.content.conditions import guarded
 from nimblebuilder.exchange.content.harvest import Harvest
 from nimblebuilder.exchange.content.known import Known
 from nimblebuilder.exchange.content.words import words
-from nimblebuilder.exchange.summary import as_template, sentences, short_line
+from nimblebuilder.exchange.summary import as_template, short_line
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import Family, Kind, Mode, Tag
+from nimblebuilder.notation.sentences import sentences
 from nimblebuilder.notation.text import fold
 
 _ABILITIES = rf"(?:{prose.ABILITY})(?:,? (?:or )?(?:{prose.ABILITY}))*"

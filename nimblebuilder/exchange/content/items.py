@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from nimblebuilder.exchange.content import prose
 from nimblebuilder.exchange.content.known import Known
 from nimblebuilder.exchange.content.words import words
-from nimblebuilder.exchange.summary import as_template, sentences, short_line
+from nimblebuilder.exchange.summary import as_template, short_line
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.notation.sentences import sentences
 from nimblebuilder.notation.text import fold
 
 _BONUS = re.compile(r"(?:gain|have|has|grants?(?: you)?) a \+(\d) bonus to ([^.]*)", re.I)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from nimblebuilder.exchange.content.known import Known
 from nimblebuilder.exchange.content.words import words
-from nimblebuilder.exchange.summary import sentences
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import WEARS_NO, Tag
 from nimblebuilder.notation.dice import DiceError, parse_dice
+from nimblebuilder.notation.sentences import sentences
 from nimblebuilder.notation.timing import ActionType, Period
 
 ABILITY = "Strength|Dexterity|Constitution|Intelligence|Wisdom|Charisma"
@@ -220,7 +220,29 @@ def opening_action(text: str) -> str:
     return takes(first) if re.match(r"As an? |You can [^,]* as an? (?:bonus )?action\b", first) else ""
 
 
+def added_to_hits(text: str) -> list[Json]:
+    """Dice that go on a hit. Those that grow with level are left in the text, as the number would go stale."""
+    start = text[:500].lower()
+    found = re.search(
+        r"(?:you hit|your weapon attacks|or weapon attacks)\b[^.]{0,140}?(?:extra|additional|also deal) (\d+d\d+)",
+        start,
+    )
+    if not found or re.search(r"increases|critical", text.lower()):
+        return []
+    weapons = [word for word in ("melee", "ranged", "unarmed") if word in found[0]]
+    return [
+        {
+            "for": ["weapon", *(["|".join(weapons)] if weapons else [])],
+            "show": {"in": "attacks", "text": f"+{found[1]}"},
+        }
+    ]
+
+
 def feature_rules(text: str, known: Known) -> list[Json]:
-    """Its action and its uses."""
+    """Its action, its uses, and what it adds to a hit."""
     action, limit = takes(text), uses(text, known)
-    return [*([{"action": {"takes": action}}] if action else []), *([limit.as_rule()] if limit else [])]
+    return [
+        *([{"action": {"takes": action}}] if action else []),
+        *([limit.as_rule()] if limit else []),
+        *added_to_hits(text),
+    ]

@@ -1,4 +1,4 @@
-"""How the sheet prints: paper, style, and what to pin or hide."""
+"""How the sheet prints: paper, style, the pages after it, and what to pin or hide."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
+from nimblebuilder.builds.build import SHORTENED_CARDS
 from nimblebuilder.exchange.summary import as_template
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
@@ -19,6 +20,7 @@ from nimblebuilder.model.words import Kind
 
 MAX_LINE = 1000
 _PAPERS = [("US Letter", "letter"), ("A4", "a4")]
+_CARDS = {SHORTENED_CARDS: "What page 1 shortens", "spell": "Spells", "talent": "Features", "item": "Magic items"}
 _STYLES = [("Color", "color"), ("Ink-saving", "ink-saving")]
 
 
@@ -27,24 +29,34 @@ class SheetPage(Page):
         super().__init__(document)
         self.paper = combo("Paper", _PAPERS, lambda: self._set(paper=self.paper.currentData()))
         self.look = combo("Style", _STYLES, lambda: self._set(style=self.look.currentData()))
-        self.reference = QCheckBox("Add reference pages")
+        self.reference = QCheckBox("Add reference pages, with every entry in full")
         self.reference.clicked.connect(lambda on: self._set(reference=on))
+        self.rules = QCheckBox("Print the rules in brief")
+        self.rules.clicked.connect(lambda on: self._set(hide_rules=not on))
+        self.cards = {cards: QCheckBox(words) for cards, words in _CARDS.items()}
+        for box in self.cards.values():
+            box.clicked.connect(lambda: self._set(cards=tuple(c for c in self.cards if self.cards[c].isChecked())))
         self.model = TableModel(self, ["Entry", "Line on the sheet", "Pin", "Hide"])
         self.view = table_view("Entries on the sheet", self.model, [20, 0, 4, 5])
         hint = label(
-            "A full page shortens its least-used entries to names. "
+            "A full page shortens its least useful entries, and marks them with †. "
             "Pinned entries keep their text; hidden ones are not printed. "
             "Double-click a line to rewrite it, and empty it to get the first one back.",
             "quiet",
             wrap=True,
         )
-        self.setLayout(column(row(self.paper, self.look, self.reference, STRETCH), hint, self.view))
+        page = row(self.paper, self.look, self.rules, STRETCH)
+        cards = row(label("Cards for", "strong"), *self.cards.values(), STRETCH)
+        self.setLayout(column(page, cards, self.reference, hint, self.view))
 
     def refresh(self, section: Section) -> None:
         character, own = self.character, self.character.build.sheet
         refill(self.paper, _PAPERS, own.paper)
         refill(self.look, _STYLES, own.style)
         self.reference.setChecked(own.reference)
+        self.rules.setChecked(not own.hide_rules)
+        for cards, box in self.cards.items():
+            box.setChecked(cards in own.cards)
         summaries = {talent.entry: talent.summary for talent in character.talents}
         summaries |= {use.entry: use.summary for use in character.spells}
         origins = (*character.held(Kind.ANCESTRY), *character.held(Kind.BACKGROUND))

@@ -2,36 +2,72 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QProgressDialog
 
-from nimblebuilder.gui.widgets.dialogs import choose_files
+from nimblebuilder.builds.build import SHORTENED_CARDS
+from nimblebuilder.gui.widgets.dialogs import choose_files, explaining
 from nimblebuilder.gui.widgets.settings import settings
-from nimblebuilder.rules import Character
 from nimblebuilder.storage.kinds import FileKind
 from nimblebuilder.storage.names import file_name
 from nimblebuilder.storage.saving import save_file
+
+if TYPE_CHECKING:
+    from nimblebuilder.gui.builder.view import BuilderView
+    from nimblebuilder.gui.documents.character import Document
+    from nimblebuilder.sheet.pdf import Export
 
 
 class _Cancelled(Exception):
     pass
 
 
-def export(parent: QWidget, characters: Sequence[Character], blank: bool = False) -> tuple[Path, list[str]] | None:
-    """The file and any warnings; None if the user thought better of it."""
-    from nimblebuilder.sheet.pdf import Options, render
-
-    name = characters[0].name if len(characters) == 1 else "Party"
-    if blank:
-        name = f"Blank {characters[0].variant.name} sheet"
+def export(view: BuilderView, documents: Sequence[Document], blank: bool = False) -> None:
+    """`view` is where to tell of it."""
+    first = documents[0].character
+    name = f"Blank {first.variant.name} sheet" if blank else first.name if len(documents) == 1 else "Party"
     start = Path(str(settings().value("export_folder", Path.home()))) / file_name(name, ".pdf")
-    paths = choose_files(parent, "Export a PDF", start, "PDF (*.pdf)", "pdf")
-    if not paths:
-        return None
-    bar = QProgressDialog("Writing the sheets…", "Cancel", 0, len(characters), parent, minimumDuration=300)
+    for path in choose_files(view.window(), "Export a PDF", start, "PDF (*.pdf)", "pdf")[:1]:
+        _write(view, documents, path, blank)
+
+
+def _write(view: BuilderView, documents: Sequence[Document], path: Path, blank: bool = False) -> None:
+    with explaining(view.window(), "The PDF could not be written. Any earlier file is whole."):
+        if (made := _render(view, documents, blank)) is None:
+            return
+        words = [f"Exported to {path}.", save_file(path, made.data, FileKind.PDF)]
+        settings().setValue("export_folder", str(path.parent))
+        words += dict.fromkeys(warning for losses in made.losses for warning in losses.font_warnings)
+        actions: dict[str, Callable[[], object] | None] = {}
+        if crowded := [document for document, losses in zip(documents, made.losses, strict=True) if losses.unshown]:
+
+            def again(**changes: Any) -> None:
+                for document in crowded:
+                    build = document.character.build
+                    document.edit("Change the sheet", replace(build, sheet=replace(build.sheet, **changes)))
+                _write(view, documents, path)
+
+            count = sum(losses.unshown for losses in made.losses)
+            words.append(f"The sheet has no room for the full text of {count} {'entry' if count == 1 else 'entries'}.")
+            actions["Add cards for them"] = partial(again, cards=(SHORTENED_CARDS,))
+            actions["Add reference pages"] = partial(again, reference=True)
+        actions |= {"Open it": partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(path))), "OK": None}
+        view.announce("export", " ".join(filter(None, words)), actions)
+
+
+def _render(view: BuilderView, documents: Sequence[Document], blank: bool) -> Export | None:
+    """None if the user thought better of it."""
+    from nimblebuilder.sheet.pages import Options
+    from nimblebuilder.sheet.pdf import render
+
+    bar = QProgressDialog("Writing the sheets…", "Cancel", 0, len(documents), view.window(), minimumDuration=300)
     bar.setWindowTitle("Export")
     bar.setWindowModality(Qt.WindowModality.WindowModal)
 
@@ -41,12 +77,9 @@ def export(parent: QWidget, characters: Sequence[Character], blank: bool = False
         bar.setValue(done)
 
     try:
-        result = render(characters, Options(blank=blank), progress)
+        return render([document.character for document in documents], Options(blank=blank), progress)
     except _Cancelled:
         return None
     finally:
         bar.reset()
         bar.deleteLater()
-    warning = save_file(paths[0], result.data, FileKind.PDF)
-    settings().setValue("export_folder", str(paths[0].parent))
-    return paths[0], [*result.warnings, warning]

@@ -10,8 +10,8 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, cast
 
-from PySide6.QtCore import QLocale, QTimer, QUrl
-from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeySequence, QUndoGroup
+from PySide6.QtCore import QLocale, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QUndoGroup
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QTabBar, QTabWidget
 
 from nimblebuilder import __version__
@@ -121,7 +121,11 @@ class MainWindow(QMainWindow):
                 Command("&New pack…", lambda: self.manager.new_pack()),
                 on_character("Move an in&vented entry into a pack…", self.move_invention),
             ],
-            "&View": [*theme_actions(self, self.set_theme)],
+            "&View": [
+                on_character("&Read the sheet", lambda: self.view.preview.open_reader(), "Ctrl+Shift+P"),
+                SEPARATOR,
+                *theme_actions(self, self.set_theme),
+            ],
             "&Help": [Command("&About Nimble Builder", self.about)],
         }
 
@@ -313,16 +317,7 @@ class MainWindow(QMainWindow):
     # Sheets
 
     def export(self, everyone: bool = False, blank: bool = False) -> None:
-        view = self.view
-        with explaining(self, "The PDF could not be written. Any earlier file is whole."):
-            if done := output.export(
-                self, [each.document.character for each in (self.views if everyone else [view])], blank
-            ):
-                path, warnings = done
-                show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(path)))
-                view.announce(
-                    "export", " ".join([f"Exported to {path}.", *warnings]).strip(), {"Open it": show, "OK": None}
-                )
+        output.export(self.view, [view.document for view in (self.views if everyone else [self.view])], blank)
 
     def print_sheet(self) -> None:
         from nimblebuilder.gui.shell.printing import print_sheet

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QBuffer, QByteArray, QIODevice, QRect, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtPdf import QPdfDocument
 from PySide6.QtWidgets import QScrollArea, QWidget
 
@@ -19,8 +20,10 @@ from nimblebuilder.gui.widgets.worker import worker
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import Character, resolve
 
+if TYPE_CHECKING:
+    from nimblebuilder.gui.widgets.reader import Reader
+
 PAD = 10
-ZOOMED = 900
 
 
 def page_images(pdf: bytes, width: int) -> list[QImage]:
@@ -37,19 +40,30 @@ def page_images(pdf: bytes, width: int) -> list[QImage]:
     return images
 
 
-def _draw(build: Build, library: Library, width: int) -> tuple[list[QImage], list[str]]:
+class _Drawn(NamedTuple):
+    """`notice` says what the page does without."""
+
+    pdf: bytes
+    images: list[QImage]
+    notice: str
+
+
+def _draw(build: Build, library: Library, width: int) -> _Drawn:
     from nimblebuilder.sheet.pdf import render  # reportlab is slow to import, and the window need not wait
 
     try:
         export = render([resolve(build, library)])
     except InputError as error:
-        return [], [f"The sheet cannot be drawn: {error}."]
-    return page_images(export.data, width), export.warnings
+        return _Drawn(b"", [], f"The sheet cannot be drawn: {error}.")
+    return _Drawn(export.data, page_images(export.data, width), export.losses[0].in_brief)
 
 
 class _Pages(QWidget):
+    clicked = Signal()
+
     def __init__(self) -> None:
         super().__init__()
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("The printed sheet")
         self.images: list[QImage] = []
 
@@ -59,6 +73,10 @@ class _Pages(QWidget):
             rects.append(QRect(PAD, top, width - 2 * PAD, (width - 2 * PAD) * image.height() // image.width()))
             top = rects[-1].bottom() + PAD
         return rects
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         painter = QPainter(self)
@@ -76,15 +94,17 @@ class Preview(QWidget):
         self._character = character
         QPdfDocument(self)  # Qt shuts PDFium down when the last document goes, and each restart leaks memory
         self._drawing = False
-        self._stale, self._zoomed = True, False
+        self._stale, self._pdf = True, b""
+        self.reader: Reader | None = None
         self.pages, self._area = _Pages(), named(QScrollArea(), "Preview")
         self._area.setProperty("role", "desk")
         self._area.setWidget(self.pages)
-        self.warning = label(role="error", wrap=True)
+        self.warning = label(role="quiet", wrap=True)
         self.warning.hide()
-        self._zoom = button("Zoom in", self._toggle_zoom)
+        self.pages.clicked.connect(self.open_reader)
+        self.read = button("Full size", self.open_reader)
         self.setLayout(
-            column(row(label(title, "strong"), STRETCH, self._zoom), self._area, self.warning, grow=self._area)
+            column(row(label(title, "strong"), STRETCH, self.read), self._area, self.warning, grow=self._area)
         )
         self._timer = QTimer(self, singleShot=True, interval=1)
         self._timer.timeout.connect(self._start)
@@ -98,27 +118,28 @@ class Preview(QWidget):
         self._timer.start()
 
     def _width(self) -> int:
-        return (
-            ZOOMED
-            if self._zoomed
-            else self._area.width()
-            - (18 if len(self.pages.images) > 1 or self._area.width() > self._area.height() * 0.72 else 2)
-        )
+        scrolls = len(self.pages.images) > 1 or self._area.width() > self._area.height() * 0.72
+        return self._area.width() - (18 if scrolls else 2)
 
     def _start(self) -> None:
-        if not self._drawing and self._stale and self.isVisible():
+        if not self._drawing and self._stale and (self.isVisible() or self._is_read):
             self._stale = False
             character, width = self._character(), (self._width() - 2 * PAD) * self.devicePixelRatioF()
             pixels = max(100, round(width * (1 if width > 800 else 1.5)))
             self._drawing = True
             worker().run(partial(_draw, character.build, character.library, pixels), self, self._show)
 
-    def _show(self, job: Future[tuple[list[QImage], list[str]]]) -> None:
+    @property
+    def _is_read(self) -> bool:
+        return self.reader is not None and self.reader.isVisible()
+
+    def _show(self, job: Future[_Drawn]) -> None:
         self._drawing = False
-        self.pages.images, warnings = job.result()
-        text = " ".join(warnings)
-        self.warning.setText(text if len(text) < 400 else text[:400] + "…")
-        self.warning.setVisible(bool(warnings))
+        self._pdf, self.pages.images, notice = job.result()
+        self.warning.setText(notice)
+        self.warning.setVisible(bool(notice))
+        if self.reader and self._is_read:
+            self.reader.show_pdf(self._character().name, self._pdf)
         self._fit()
         self.drawn.emit()
         self._start()
@@ -128,11 +149,13 @@ class Preview(QWidget):
         self.pages.resize(self._width(), rects[-1].bottom() + PAD if rects else 0)
         self.pages.update()
 
-    def _toggle_zoom(self) -> None:
-        self._zoomed = not self._zoomed
-        self._zoom.setText("Whole page" if self._zoomed else "Zoom in")
-        self._fit()
-        self.request()
+    def open_reader(self) -> None:
+        from nimblebuilder.gui.widgets.reader import Reader
+
+        self.reader = self.reader or Reader(self)
+        self.reader.show_pdf(self._character().name, self._pdf)
+        self.reader.show()
+        self.reader.activateWindow()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

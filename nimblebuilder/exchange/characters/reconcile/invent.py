@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from nimblebuilder.exchange.characters.foreign import Foreign, ForeignCharacter, ForeignClass, ForeignItem, ForeignSpell
+from nimblebuilder.exchange.characters.reconcile.in_play import in_play
 from nimblebuilder.exchange.characters.reconcile.names import Names
 from nimblebuilder.exchange.characters.vocabulary import vocabulary
 from nimblebuilder.exchange.content import grants, prose
@@ -25,18 +26,7 @@ from nimblebuilder.model.words import Family, Kind, Local, Mode
 from nimblebuilder.notation.text import fold
 
 _LISTED_ELSEWHERE = r"increase (?:your|one)|(?:proficiency|training) (?:with|in)"
-_SETTLED = re.compile(
-    r"(?:ability score increase\W+)?(?:increase (?:your|one)|prerequisite"
-    r"|(?:origin|general|epic boon|fighting style) feat"
-    r"|you (?:also )?(?:gain|have) proficiency (?:in|with) [^.]*\.$|repeatable\.)",
-    re.I,
-)
 _OWN_PART = 1500  # a longer text goes on to list options, whose numbers are not the feature's
-
-
-def _in_play(text: str) -> str:
-    """Without the lines whose work is done once the character is built."""
-    return "\n".join(line for line in text.splitlines() if not _SETTLED.match(line.lstrip("• ")))
 
 
 def _see_page(thing: Foreign) -> str:
@@ -103,14 +93,19 @@ class Inventor:
                 for r in rules
             ]
         is_spell_list = thing.name.endswith((" Spells", " Spell List")) and not rules
+        gives_spells = any(thing is spell.giver for spell in self._foreign.spells)
+        prose_left, line_left = in_play(text, gives_spells), in_play(thing.line, gives_spells)
+        is_settled = (
+            text and not (line_left if thing.line else prose_left) and not any({*r} - {"modify"} for r in rules)
+        )
         return self._finished(
             {
                 "kind": Kind.TALENT.value,
                 "name": f"{thing.name} ({', '.join(answers)})"[:300] if answers else thing.name,
-                "summary": short_line(as_template(_in_play(text) or text), _in_play(thing.line)) or _see_page(thing),
+                "summary": short_line(as_template(prose_left or text), line_left) or _see_page(thing),
                 "description": text,
                 "tags": [*thing.tags, *prose.shunned(text)],
-                "display": "folded" if thing.is_quiet or is_spell_list else "",
+                "display": "folded" if thing.is_quiet or is_spell_list or is_settled else "",
                 "rules": rules,
             }
         )

@@ -1,0 +1,157 @@
+"""The table of attacks. Whatever is in it is in no other panel."""
+
+from __future__ import annotations
+
+import re
+
+from msgspec.structs import replace
+
+from nimblebuilder.model.variant import Panel
+from nimblebuilder.model.words import Kind, Stat, Tag, UseStat
+from nimblebuilder.notation.dice import Dice, DiceError
+from nimblebuilder.play.odds import attack_odds, crit_extra, primary_dice, targets
+from nimblebuilder.rules import Character
+from nimblebuilder.rules.uses import Use
+from nimblebuilder.sheet.blocks import (
+    Blank,
+    Block,
+    Cell,
+    Column,
+    More,
+    Row,
+    Subject,
+    Words,
+    Worth,
+    cell,
+    note,
+    quiet,
+    signed,
+    strong,
+)
+from nimblebuilder.sheet.contents import Contents, key_of, trigger_of
+from nimblebuilder.sheet.costs import cost_badge
+from nimblebuilder.sheet.rows import chief_sentences, line
+
+
+def attacks(contents: Contents, block: Block, _: Panel) -> None:
+    character = contents.character
+    heads = ["To hit", "Damage"] if character.rolls_to_hit else ["Damage"]
+    if character.stats.get(Stat.PRIMARY_DIE):
+        armors = [target.name for target in targets(character)]
+        heads += ["Crit on", f"Mean {' / '.join(name[:1] for name in armors)}"]
+        block.aside = f"mean: one swing against {' / '.join(armors).lower()} armor"
+    block.style = "table"
+    block.columns = (Column(share=0.12), Column(), Column("Range", 0.2), *(Column(head, 0.28) for head in heads))
+    weapons = sorted(filter(_is_weapon, character.attacks), key=_strength, reverse=True)
+    others = [use for use in character.attacks if not _is_weapon(use) and Tag.LEVELED not in use.tags]
+    above: Cell = ()
+    for use in (*weapons, *others):
+        adds = _additions(character, use)
+        # An attack made another way adds what its weapon does.
+        shown = () if use.action and use.action.made_with else adds
+        block.rows.append(
+            _row(contents, use, (Words("Adds as above", "accent"),) if len(shown) > 2 and shown == above else shown)
+        )
+        above = adds
+
+
+def _is_weapon(use: Use) -> bool:
+    return use.entry.kind != Kind.SPELL and not (use.action and use.action.made_with)
+
+
+def _strength(use: Use) -> tuple[bool, float, float]:
+    """Two points to hit are worth about one of damage. Of two alike, the heavier is the main one."""
+    mean = (use.damage.lowest + use.damage.highest) / 2 if use.damage else 0
+    return Tag.PROFICIENT in use.tags, mean + (use.to_hit or 0) / 2, use.entry.gear.weight
+
+
+def _additions(character: Character, use: Use) -> Cell:
+    """A spell that names no amount adds its own damage."""
+    spans: Cell = ()
+    for entry, shown in use.additions:
+        if shown.style != "write-in":
+            own = (f"+{spell.damage}" for spell in character.spells if spell.entry is entry and spell.damage)
+            words = f"{shown.label}\u00a0{shown.text or next(own, '')}".strip()
+            spans += cell(quiet("·") if spans else None, Words(words, "accent"))
+    return spans
+
+
+def _has_action(character: Character, use: Use) -> bool:
+    """A weapon's action has a row of its own, with the weapon's text and boxes."""
+    return not use.action and any(
+        other.belongs_to is use.entry and other.name == use.name for other in character.actions
+    )
+
+
+def _text(contents: Contents, use: Use) -> str:
+    """Its own words, and those of the weapon or the spell that it is, less the damage that the columns give."""
+    character, parts = contents.character, [use.summary]
+    if use.action is None and use.entry.gear.weapon and not use.entry.display:
+        parts += [] if _has_action(character, use) else [character.summary(use.held)]
+    for spell in character.spells:
+        if (
+            use.action
+            and spell.entry is use.entry
+            and spell.takes.type == use.takes.type
+            and spell not in contents.uses
+        ):
+            contents.uses.add(spell)
+            parts.append(spell.summary)
+    text = " ".join(part if part[-1] in ".†" else f"{part}." for part in dict.fromkeys(parts) if part)
+    damage = re.escape(f"{use.damage} {use.damage_type}".strip())
+    rest = re.sub(rf"^{damage}(?: damage| a \w+)?(?:\.|, and) ?", "", text)
+    return rest[:1].upper() + rest[1:]
+
+
+def _row(contents: Contents, use: Use, adds: Cell) -> Row:
+    character, key = contents.character, key_of(use)
+    count = f"{use.strikes}\u00a0attacks" if use.strikes > 1 else ""
+    marks = "C" if use.entry.spell.needs_concentration else ""
+    name = cell(strong(use.name), Words(marks, "label"), count, note(f"({use.spends})" if use.spends else ""))
+    cells = (cell(cost_badge(character, use)), name, cell(use.range), *_numbers(character, use))
+    facts = [f"{use.two_handed.damage} in both hands"] if use.two_handed else []
+    facts += [] if use.rolls_primary_die else [crit_text(use)]
+    blanks = (shown.label for _, shown in use.additions if shown.style == "write-in")
+    after = (
+        *cell(note("; ".join(filter(None, [*facts, *use.notes])))),
+        *(() if _has_action(character, use) else contents.take(use)),
+        *(span for label in blanks for span in (quiet(label), Blank(f"{use.name}: {label}", 3.5))),
+    )
+    text = _text(contents, use)
+
+    def with_text(words: Cell) -> Row:
+        return Row(cells, use.name, key, Subject.ATTACK, Worth.FIGHT, (*adds, *trigger_of(use), *words, *after))
+
+    fewer = chief_sentences(text)
+    return replace(
+        with_text(line(text, key, "note")),
+        trimmed=with_text(line(fewer, key, "note")) if fewer else None,
+        short=with_text((More(key),)) if text else None,
+    )
+
+
+def _numbers(character: Character, use: Use) -> tuple[Cell, ...]:
+    dice = str(use.damage or "–").replace("-", "−") + use.mark(UseStat.DAMAGE, UseStat.DIE)
+    damage = cell(strong(dice), quiet(use.damage_type))
+    if character.stats.get(Stat.PRIMARY_DIE):
+        return damage, cell(crit_text(use)), cell(_means(character, use))
+    if character.rolls_to_hit:
+        return cell(strong("–" if use.to_hit is None else signed(use.to_hit) + use.mark(UseStat.TO_HIT))), damage
+    return (damage,)
+
+
+def _means(character: Character, use: Use) -> str:
+    try:
+        return " / ".join(f"{float(mean):.1f}" for mean in attack_odds(character, use).mean.values())
+    except DiceError:
+        return "–"
+
+
+def crit_text(use: Use) -> str:
+    if not use.rolls_primary_die:
+        crit_from = use.find(UseStat.CRIT_RANGE) or 20
+        return f"crit {crit_from}–20" if crit_from < 20 else ""
+    if not use.find(UseStat.CRITS):
+        return "–"
+    extra = crit_extra(use)
+    return str(primary_dice(use).groups[0][1]) + (f" (+{extra})" if extra != Dice() else "")

@@ -1,0 +1,90 @@
+"""Cards, nine to a page, with cut marks. A text that is too long for one goes on to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from nimblebuilder.sheet.articles import Article
+from nimblebuilder.sheet.blocks import Sheet, Subject, Words, cell, quiet, strong
+from nimblebuilder.sheet.marks import PAPERS, Box, Mark, PrintedPage, Shape
+from nimblebuilder.sheet.typeset import MIN_BODY, Type, Typesetter
+
+ACROSS = 3
+WIDTH, HEIGHT = 178, 236  # fits a sleeve for playing cards, and leaves the cut marks within a printer's reach
+PAD = 10
+INNER = WIDTH - 2 * PAD
+FOOT = 11
+CUT_MARK = 9
+SIZES = (9.5, 8.5, 7.5, MIN_BODY)
+_SORTS = {Subject.TALENT: "Feature", Subject.STORY: "About"}
+
+
+def cards(
+    sheet: Sheet, articles: Sequence[Article], paper: str, first_number: int, lacking: set[str]
+) -> list[PrintedPage]:
+    press, size = _CardPress(sheet, lacking), PAPERS[paper]
+    made = [(card, () if index else a.keys) for a in articles for index, card in enumerate(press.cards(a))]
+    left, top = (size[0] - ACROSS * WIDTH) / 2, (size[1] - ACROSS * HEIGHT) / 2
+    pages: list[PrintedPage] = []
+    for start in range(0, len(made), ACROSS**2):
+        page, keys = Box(marks=_cut_marks()), set[str]()
+        for index, (card, own) in enumerate(made[start : start + ACROSS**2]):
+            page.put(index % ACROSS * WIDTH, index // ACROSS * HEIGHT, card)
+            keys.update(own)
+        number = press.small.set(cell(quiet(f"page {first_number + len(pages)}")), ACROSS * WIDTH, "center")
+        page.put(0, ACROSS * HEIGHT + 3, number)
+        pages.append(PrintedPage(page.flat(left, top), size, sheet.accent, keys))
+    return pages
+
+
+def _cut_marks() -> list[Mark]:
+    marks: list[Mark] = []
+    for line in range(ACROSS + 1):
+        marks += [Shape(line * WIDTH, y, 0, CUT_MARK, "ink") for y in (-CUT_MARK - 2, ACROSS * HEIGHT + 2)]
+        marks += [Shape(x, line * HEIGHT, CUT_MARK, 0, "ink") for x in (-CUT_MARK - 2, ACROSS * WIDTH + 2)]
+    return marks
+
+
+class _CardPress:
+    def __init__(self, sheet: Sheet, lacking: set[str]) -> None:
+        self._owner = sheet.name if len(sheet.name) <= 24 else ""
+        self._bodies = [Typesetter(Type(size, tight=size < 8), lacking) for size in SIZES]
+        self._large, self.small = Typesetter(Type(11, tight=True), lacking), self._bodies[-1]
+
+    def cards(self, article: Article) -> list[Box]:
+        """In the largest type that needs no more cards than the smallest does."""
+        head = self._head(article)
+        room = HEIGHT - 2 * PAD - FOOT - head.height
+        bodies = self._text(article, self.small, room)
+        larger = (self._text(article, typesetter, room) for typesetter in self._bodies[:-1])
+        bodies = next((tried for tried in larger if len(tried) == len(bodies)), bodies)
+        made = []
+        for number, body in enumerate(bodies, 1):
+            card = Box(HEIGHT, [Shape(4, 4, WIDTH - 8, HEIGHT - 8, "accent", radius=6, weight=0.8)])
+            card.put(PAD, PAD, head)
+            card.put(PAD, PAD + head.height, body)
+            sort = _SORTS.get(article.subject, article.subject) + (f", {number} of {len(bodies)}" if bodies[1:] else "")
+            for text, align in ((Words(sort, "label"), "left"), (quiet(self._owner), "right")):
+                card.put(PAD, HEIGHT - PAD - 6, self.small.set(cell(text), INNER, align))
+            made.append(card)
+        return made
+
+    def _head(self, article: Article) -> Box:
+        head, badge = Box(), cell(article.badge)
+        beside = self._large.width(badge) + 4 if badge else 0
+        head.put(0, 0, self._large.set(badge, INNER, "right"))
+        typesetter = self._large if len(article.name) <= 60 else self.small
+        head.stack(typesetter.set(cell(strong(article.name[:200])), INNER - beside))
+        head.marks.append(Shape(0, head.height + 2, INNER, 0, "accent", weight=0.9))
+        head.height += 3
+        return head
+
+    def _text(self, article: Article, typesetter: Typesetter, room: float) -> list[Box]:
+        bodies = [Box()]
+        for paragraph in (cell(quiet(article.about)), article.facts, *article.paragraphs):
+            for index, line in enumerate(typesetter.lines(paragraph, INNER)):
+                gap = 0 if index else typesetter.type.size * 0.35
+                if bodies[-1].height + gap + typesetter.type.leading > room:
+                    bodies.append(Box(2))
+                bodies[-1].stack(typesetter.draw([line], INNER), gap=gap)
+        return bodies

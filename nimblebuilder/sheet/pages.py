@@ -1,0 +1,127 @@
+"""One character's pages, ready to paint, and what page 1 had to do without."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nimblebuilder.builds.build import SHORTENED_CARDS
+from nimblebuilder.files import Json
+from nimblebuilder.model.words import SHORTENED
+from nimblebuilder.rules import Character
+from nimblebuilder.sheet.articles import Article, articles
+from nimblebuilder.sheet.blocks import Sheet, Subject, Worth, cell
+from nimblebuilder.sheet.cards import cards
+from nimblebuilder.sheet.compose import compose
+from nimblebuilder.sheet.cuts import Cut
+from nimblebuilder.sheet.fit import FirstPage, fit, is_in_the_header, names_of
+from nimblebuilder.sheet.marks import Pointer, PrintedPage, Text
+from nimblebuilder.sheet.reference import reference
+
+
+@dataclass(frozen=True)
+class Options:
+    """What is None is taken from each character's own settings."""
+
+    paper: str | None = None
+    style: str | None = None
+    reference: bool | None = None
+    blank: bool = False
+    cards: tuple[str, ...] | None = None
+    hide_rules: bool = False
+
+
+class Named(NamedTuple):
+    name: str
+    kind: Subject
+
+
+@dataclass(frozen=True)
+class Losses:
+    """`unshown` counts the entries whose full text is not on page 1, if no pages follow it."""
+
+    trimmed: list[Named]
+    shortened: list[Named]
+    left_off: list[Named]
+    rules_left_off: bool
+    unshown: int
+    lacking: set[str]
+
+    def as_json(self) -> Json:
+        lists = {"shortened": self.shortened, "left_off": self.left_off, "trimmed": self.trimmed}
+        named = {key: [{"name": name, "kind": kind.value} for name, kind in lists[key]] for key in lists}
+        return {**named, "rules_left_off": self.rules_left_off}
+
+    @property
+    def warnings(self) -> list[str]:
+        found = []
+        if names := [named.name for named in self.left_off]:
+            found.append(f"The page has no room for: {', '.join(names)}.")
+        if names := [named.name for named in self.shortened]:
+            found.append(f"To fit the page, these are shown by name only: {', '.join(names)}.")
+        return found + self.font_warnings
+
+    @property
+    def in_brief(self) -> str:
+        """In a line or two."""
+        counts = {"trimmed": self.trimmed, "by name only": self.shortened, "left off": self.left_off}
+        parts = [f"{len(named)} {words}" for words, named in counts.items() if named]
+        words = [f"Page 1 is full. Entries: {', '.join(parts)}."] if parts else []
+        words += ["The Sheet step can add cards with the rest."] if parts and self.unshown else []
+        return " ".join(words + self.font_warnings)
+
+    @property
+    def font_warnings(self) -> list[str]:
+        if not self.lacking:
+            return []
+        return [
+            f"The sheet's fonts have no {' '.join(sorted(self.lacking)[:30])}, so a question mark is printed instead."
+        ]
+
+
+@dataclass(frozen=True)
+class Pages:
+    pages: list[PrintedPage]
+    losses: Losses
+    ink_saving: bool
+
+
+def lay_out(character: Character, options: Options) -> Pages:
+    own, lacking = character.build.sheet, set[str]()
+    paper = options.paper or own.paper or "letter"
+    card_sets = () if options.blank else own.cards if options.cards is None else options.cards
+    with_reference = not options.blank and (own.reference if options.reference is None else options.reference)
+    sheet = compose(character, options.blank, options.hide_rules)
+    first = fit(sheet, paper, lacking, bool(card_sets or with_reference))
+    lost = [row for row, cut in first.cuts.items() if cut == Cut.LEFT_OFF and not is_in_the_header(row)]
+    cut = {mark.key for mark in first.page.marks if isinstance(mark, Pointer)} | {row.key for row in lost if row.key}
+    unlisted = [name for row in lost if row.subject == Subject.ITEM for name in row.lists]
+    pages = [first.page]
+    full = articles(character) if card_sets or with_reference else []
+    if card_sets:
+        # Whatever cards are asked for, each dagger must have somewhere to point.
+        needed = cut if SHORTENED_CARDS in card_sets or not with_reference else set()
+        wanted = [a for a in full if (a.subject in card_sets and not a.plain) or needed.intersection(a.keys)]
+        wanted += [Article((), Subject.ITEM, "More gear", paragraphs=[cell(", ".join(unlisted))])] if unlisted else []
+        pages += cards(sheet, wanted, paper, 2, lacking)
+    if with_reference:
+        pages += reference(character, sheet, full, paper, len(pages) + 1, lacking)
+    numbers = {key: number for number, page in reversed([*enumerate(pages, 1)]) for key in page.keys}
+    first.page.marks = [
+        Text(mark.x, mark.y, f"{SHORTENED}{numbers.get(mark.key, '')}", "SemiBold", mark.size, "accent")
+        if isinstance(mark, Pointer)
+        else mark
+        for mark in first.page.marks
+    ]
+    unshown = 0 if pages[1:] else len(cut) + len(unlisted)
+    return Pages(pages, _losses(sheet, first, unshown, lacking), (options.style or own.style) == "ink-saving")
+
+
+def _losses(sheet: Sheet, first: FirstPage, unshown: int, lacking: set[str]) -> Losses:
+    rows = [row for block in sheet.blocks for row in block.rows if row in first.cuts]
+    named: dict[Cut, list[Named]] = {cut: [] for cut in Cut}
+    for row in sorted((row for row in rows if row.worth != Worth.RULES), key=lambda row: -row.worth):
+        cut = Cut.BY_NAME if first.cuts[row] == Cut.LEFT_OFF and is_in_the_header(row) else first.cuts[row]
+        named[cut] += [Named(name, row.subject or Subject.STORY) for name in names_of(row)]
+    rules_left_off = any(row.worth == Worth.RULES for row in rows)
+    return Losses(named[Cut.TRIMMED], named[Cut.BY_NAME], named[Cut.LEFT_OFF], rules_left_off, unshown, lacking)
