@@ -1,11 +1,12 @@
-"""Cards, nine to a page, with cut marks. A text that is too long for one goes on to the next."""
+"""Cards, nine to a page, with cut marks. A text that is too long for one goes on to the next, between sentences."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from nimblebuilder.notation.sentences import sentences
 from nimblebuilder.sheet.articles import Article
-from nimblebuilder.sheet.blocks import Sheet, Subject, Words, cell, quiet, strong
+from nimblebuilder.sheet.blocks import Cell, Sheet, Subject, Words, cell, quiet, strong
 from nimblebuilder.sheet.marks import PAPERS, Box, Mark, PrintedPage, Shape
 from nimblebuilder.sheet.typeset import MIN_BODY, Type, Typesetter
 
@@ -80,11 +81,29 @@ class _CardPress:
         return head
 
     def _text(self, article: Article, typesetter: Typesetter, room: float) -> list[Box]:
-        bodies = [Box()]
-        for paragraph in (cell(quiet(article.about)), article.facts, *article.paragraphs):
-            for index, line in enumerate(typesetter.lines(paragraph, INNER)):
-                gap = 0 if index else typesetter.type.size * 0.35
-                if bodies[-1].height + gap + typesetter.type.leading > room:
-                    bodies.append(Box(2))
-                bodies[-1].stack(typesetter.draw([line], INNER), gap=gap)
+        bodies, gap, leading = [Box()], typesetter.type.size * 0.35, typesetter.type.leading
+        waiting = [cell(quiet(article.about)), article.facts, *article.paragraphs]
+        for paragraph in filter(None, waiting):
+            while paragraph:
+                most = int((room - bodies[-1].height - gap) // leading)
+                start, paragraph = _whole_sentences(paragraph, most, typesetter, is_first=not bodies[-1].children)
+                for index, line in enumerate(typesetter.lines(start, INNER)):
+                    if index and bodies[-1].height + leading > room:  # one sentence is longer than a card
+                        bodies.append(Box(2))
+                    bodies[-1].stack(typesetter.draw([line], INNER), gap=0 if index else gap)
+                bodies += [Box()] if paragraph else []
         return bodies
+
+
+def _whole_sentences(paragraph: Cell, most: int, typesetter: Typesetter, is_first: bool) -> tuple[Cell, Cell]:
+    """As much of it as fits in so many lines, and the rest. What is first on a card gives it at least a sentence."""
+    match paragraph:
+        case (Words(text, style),):
+            parts, count = sentences(text), int(is_first)
+            while (
+                count < len(parts)
+                and len(typesetter.lines(cell(Words(" ".join(parts[: count + 1]), style)), INNER)) <= most
+            ):
+                count += 1
+            return cell(Words(" ".join(parts[:count]), style)), cell(Words(" ".join(parts[count:]), style))
+    return (paragraph, ()) if is_first or len(typesetter.lines(paragraph, INNER)) <= most else ((), paragraph)

@@ -1,4 +1,4 @@
-"""Importing characters. BENCH_CHARACTERS names a folder of other tools' files; without it, two small ones are used."""
+"""Importing characters, and laying them out. BENCH_CHARACTERS names a folder of files, or two small ones are used."""
 
 import os
 import statistics
@@ -7,8 +7,11 @@ from functools import partial
 from pathlib import Path
 from unittest import mock
 
+from nimblebuilder.__main__ import collect_rarely
 from nimblebuilder.exchange.characters.importer import import_file
 from nimblebuilder.packs.library import Library
+from nimblebuilder.rules import resolve
+from nimblebuilder.sheet.pages import Options, lay_out
 from tests.bench.measure import medians, report
 from tests.bench.processes import command
 from tests.exchange.beyond import pdf, tamsin, tamsin_boxes
@@ -16,6 +19,7 @@ from tests.helpers import write
 
 
 def run():
+    collect_rarely()
     if folder := os.environ.get("BENCH_CHARACTERS"):
         files = sorted(str(path) for path in Path(folder).rglob("*") if path.is_file())
     else:
@@ -34,3 +38,6 @@ def run():
             whole = medians(*(command(*program, "import", file, "-o", "imported.json") for file in files), runs=1)
         detail = f"the slowest of {len(times)}: {max(times):.0f} ms; a whole command: {statistics.median(whole):.0f} ms"
         report(f"import a typical character{words}", statistics.median(times), " ms", 1000, detail=detail)
+        builds = [import_file(Path(file), library).character.build for file in files]
+        works = [lambda build=build, library=library: lay_out(resolve(build, library), Options()) for build in builds]
+        report(f"lay out the most crowded of them{words}", max(medians(*works, runs=5)), " ms", 150)

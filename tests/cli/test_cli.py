@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 
 from nimblebuilder.cli import main
+from nimblebuilder.editing.homebrew import with_homebrew
 from tests.helpers import EXAMPLES, entry, pack_data, write
-from tests.sheet.reading import pages
+from tests.sheet.crowded import veteran
+from tests.sheet.reading import page_texts, pages
 
 
 @pytest.fixture
@@ -159,3 +161,14 @@ def test_with_no_display_the_builder_points_to_export():
     done = subprocess.run([sys.executable, "-m", "nimblebuilder"], env=env, capture_output=True, text=True)
     assert done.returncode == 2
     assert "no display" in done.stderr and "export" in done.stderr
+
+
+def test_export_reports_what_was_shortened(run):
+    write("old.json", with_homebrew(veteran("Cleric", 8, 5)).as_json())
+    run("new --class Fighter --fill -o young.json")
+    old, young = run("export old.json young.json -o both.pdf --format json")
+    assert (young["file"], young["shortened"], young["left_off"]) == ("young.json", [], [])
+    assert old["file"] == "old.json" and {"name": "Scroll 0", "kind": "item"} in old["shortened"]
+    run("export young.json -o cards.pdf --cards --no-rules")
+    sheet, cards = page_texts(Path("cards.pdf").read_bytes())
+    assert "IN BRIEF" not in sheet and "Second Wind" in cards

@@ -197,3 +197,17 @@ def test_a_feat_that_the_background_gives_in_one_form_is_not_taken_twice():
     )
     assert not [line for line in result.report.left_open if line.startswith("Magic Initiate list")]
     assert "Magic Initiate, as Magic Initiate (Wizard)" in result.report.matched
+
+
+def test_a_line_keeps_only_what_matters_in_play():
+    text = "You learn the Light cantrip. Wisdom is your spellcasting ability for it. Moths never trouble you."
+    gift = [feat("Lamplighter", text=text), thing("spell", "Light", "Lamplighter", level=0)]
+    character = imported(actor(klass("Fighter", 1), *gift)).character
+    assert "cantrip" not in (line := named(character.talents, "Lamplighter").summary) and "Moths" in line
+
+
+def test_dice_that_a_feature_adds_to_a_hit_are_shown_with_the_weapon():
+    sting = feat("Sting", text="Once a turn, if you hit with a melee weapon, it deals an extra 1d6 damage.")
+    character = imported(actor(klass("Fighter", 1), sting, thing("weapon", "Mace"), thing("weapon", "Sling"))).character
+    added = {use.name: [(shown.label, shown.text) for _, shown in use.additions] for use in character.attacks}
+    assert added["Mace"] == [("Sting", "+1d6")] and ("Sting", "+1d6") not in added["Sling"]

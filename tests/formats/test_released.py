@@ -79,3 +79,10 @@ def test_format_3_keeps_what_an_import_left_blank():
 def test_a_field_of_the_users_own_makes_way_for_format_3():
     build = build_from({"format": 2, "variant": "nimble", "left_blank": "on purpose"}, "a.json")
     assert build.as_json() == {"format": 2, "variant": "nimble", "x-left_blank": "on purpose"}
+    build = build_from({"format": 2, "variant": "nimble", "sheet": {"cards": "in my bag"}}, "a.json")
+    assert build.as_json()["sheet"] == {"x-cards": "in my bag"}
+
+
+def test_format_3_keeps_the_sheets_cards():
+    data = {"format": 3, "variant": "nimble", "sheet": {"cards": ["spell"], "hide_rules": True}}
+    assert build_from(data, "a.json").as_json() == data
