@@ -37,7 +37,7 @@ def freeze(icon: Path) -> None:
     data = {ROOT / name: f"nimblebuilder/{name}" for name in ("content", "resources")}
     data |= {font_file(face): "fontpkg_fira_sans_condensed/files" for face in FACES}
     options = [f"--add-data={source}{os.pathsep}{target}" for source, target in data.items()]
-    options += ["--collect-data=noto_cjk_sans_jp_regular"]
+    options += ["--collect-data=noto_cjk_sans_jp_regular", "--collect-submodules=fontTools.ttLib.tables"]
     options += [f"--exclude-module={name}" for name in ("tkinter", "pytest", "mypy", "hypothesis", "setuptools")]
     options += [] if sys.platform == "linux" else ["--windowed", f"--icon={icon}"]
     options += [f"--distpath={OUT.parent}", f"--workpath={WORK}", f"--specpath={WORK}", f"--paths={ROOT}"]

@@ -67,7 +67,7 @@ def short_line(text: str, own: str = "", facts: str = "", length: int = LENGTH) 
     if own.strip():
         whole = [abbreviated(part if part[-1] in '.!?:)”"' else f"{part}.") for part in sentences(own)]
         kept = fitting(whole, OWN_LENGTH - len(facts))
-        omits = len(kept) < len(whole)
+        omits = len(kept) < len(whole) or _says_much_more(text, own)
     else:
         parts = sentences(text)
         whole = [abbreviated(part) for part in parts[:40] if _is_sentence(part) and not _INTRODUCES.search(part)]
@@ -84,6 +84,13 @@ def opening(text: str) -> str:
     """A line for what is only flavour: the first sentence of the first full paragraph, past any quotation."""
     paragraph = next((line for line in text.splitlines() if len(line) > 60 and line[0].isalpha()), text)
     return short_line("", as_template(next(iter(sentences(paragraph)), "")))
+
+
+def _says_much_more(text: str, own: str) -> bool:
+    """A source's short text may only point at the rule."""
+    dice = r"\dd\d|\{"
+    hides_dice = re.search(dice, text) and not re.search(dice, own)
+    return len(text) > len(own) + 100 and bool(hides_dice or len(text) > 3 * len(own) or re.search(r"\bbelow\b", own))
 
 
 def _is_sentence(part: str) -> bool:

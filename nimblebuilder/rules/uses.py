@@ -110,6 +110,8 @@ class Use:
         ]
         found = []
         for rule, scope in sorted(stats.active(rules, self._subject), key=lambda bound: bound[0].order):
+            if reworded(stats, scope.held.entry.tags).hidden or scope.held.entry.key in stats.state.build.sheet.hidden:
+                continue
             label, text = stats.text(rule.label, scope) or scope.held.entry.name, stats.text(rule.text, scope)
             found.append((scope.held.entry, Shown(rule.panel, label, text, style=rule.style)))
         return list(dict.fromkeys(found))

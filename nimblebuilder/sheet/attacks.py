@@ -44,15 +44,7 @@ def attacks(contents: Contents, block: Block, _: Panel) -> None:
     block.columns = (Column(share=0.12), Column(), Column("Range", 0.2), *(Column(head, 0.28) for head in heads))
     weapons = sorted(filter(_is_weapon, character.attacks), key=_strength, reverse=True)
     others = [use for use in character.attacks if not _is_weapon(use) and Tag.LEVELED not in use.tags]
-    above: Cell = ()
-    for use in (*weapons, *others):
-        adds = _additions(character, use)
-        # An attack made another way adds what its weapon does.
-        shown = () if use.action and use.action.made_with else adds
-        block.rows.append(
-            _row(contents, use, (Words("Adds as above", "accent"),) if len(shown) > 2 and shown == above else shown)
-        )
-        above = adds
+    block.rows = [_row(contents, use) for use in (*weapons, *others)]
 
 
 def _is_weapon(use: Use) -> bool:
@@ -103,8 +95,9 @@ def _text(contents: Contents, use: Use) -> str:
     return rest[:1].upper() + rest[1:]
 
 
-def _row(contents: Contents, use: Use, adds: Cell) -> Row:
+def _row(contents: Contents, use: Use) -> Row:
     character, key = contents.character, key_of(use)
+    adds = () if use.action and use.action.made_with else _additions(character, use)  # or its weapon's row has them
     count = f"{use.strikes}\u00a0attacks" if use.strikes > 1 else ""
     marks = "C" if use.entry.spell.needs_concentration else ""
     name = cell(strong(use.name), Words(marks, "label"), count, note(f"({use.spends})" if use.spends else ""))

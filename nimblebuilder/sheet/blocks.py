@@ -15,6 +15,7 @@ class Words(Struct, frozen=True):
 
     text: str
     style: str = "body"
+    starts_line: bool = False
 
 
 class Pips(Struct, frozen=True):

@@ -147,7 +147,7 @@ def _status(contents: Contents, row: Shown) -> Cell:
     if row.style == "pips" and row.text.isdecimal():
         return label, Pips(min(MAX_PIPS, int(row.text[:6])), row.label)
     if row.style == "write-in" and not row.stat:
-        return cell(label, Blank(row.label, min(10, max(3.5, len(row.label) / 2))), row.text[:40])
+        return cell(label, Blank(row.label, min(10, max(3.5, len(row.label) - 3))), row.text[:40])
     return cell(label, row.text[:40] or contents.number(row.stat))
 
 

@@ -80,8 +80,8 @@ class Order:
             *_to_names(story),
             *_to_names(self._of(Worth.REMINDER), or_off=False),
             *_leave_off(row for row in rows if row.worth == Worth.SPARE_GEAR),
-            dict.fromkeys(self._of(Worth.RULES), Cut.LEFT_OFF),
         ]
+        self.rules = _leave_off(self._of(Worth.RULES))
         self.passive = [
             *_trim(self._of(Worth.ITEM, Worth.PASSIVE)),
             *_to_names((row for row in self._of(Worth.ITEM) if row.length > BRIEF), or_off=False),

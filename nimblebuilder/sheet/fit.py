@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from nimblebuilder.model.words import SHORTENED
@@ -34,27 +34,26 @@ def fit(sheet: Sheet, paper: str, lacking: set[str], has_more_pages: bool = Fals
     def attempt(press: Press, cuts: Cuts) -> Layout:
         return press.lay_out(cuts, _notice(cuts, points_on, has_more_pages), press.typesetter.type.tight)
 
-    def whole(type_: Type, fold: bool = True) -> Layout:
-        return attempt(Press(sheet, size, Typesetter(type_, lacking)), Cuts(fold))
+    def in_type(type_: Type, cuts: Cuts) -> Layout:
+        return attempt(Press(sheet, size, Typesetter(type_, lacking)), cuts)
 
-    layout = whole(Type(MIN_BODY, tight=True))
-    if layout.spare < 0:
-        smallest = layout.press
+    smallest = Press(sheet, size, Typesetter(Type(MIN_BODY, tight=True), lacking))
+    if (layout := attempt(smallest, Cuts(fold=True))).spare < 0:
         layout = _least_cut(sheet, lambda cuts: attempt(smallest, cuts))
-    else:
-        layout = _roomiest(sheet, layout, whole)
+    layout = _roomiest(sheet, layout, in_type)  # one long cut can leave room to spare
     return FirstPage(PrintedPage(layout.draw().flat(MARGIN, MARGIN), size, sheet.accent), layout.cuts.rows)
 
 
-def _roomiest(sheet: Sheet, smallest: Layout, whole: Callable[[Type, bool], Layout]) -> Layout:
+def _roomiest(sheet: Sheet, smallest: Layout, in_type: Callable[[Type, Cuts], Layout]) -> Layout:
     # Text takes room at least in step with its size, which rules out the larger sizes untried.
     used = sum(map(smallest.press.height_of, smallest.columns)) / 2
     largest = min(sheet.size, MIN_BODY * smallest.room / max(1, used))
     sizes = [half / 2 for half in range(int(largest * 2), MIN_BODY * 2, -1)]
-    loose = [(Type(points, airy=sheet.airy), False) for points in sizes if points >= 9]
-    loose += [(Type(points), True) for points in sizes if 8 <= points <= 9]
-    tight = [Type(points, tight=True) for points in sizes if points <= 8.5]
-    return _first(loose, lambda rung: whole(*rung)) or _first(tight, lambda type_: whole(type_, True)) or smallest
+    cuts, unfolded = smallest.cuts, replace(smallest.cuts, fold=False)
+    loose = [(Type(points, airy=sheet.airy), unfolded) for points in sizes if points >= 9]
+    loose += [(Type(points), cuts) for points in sizes if 8 <= points <= 9]
+    tight = [(Type(points, tight=True), cuts) for points in sizes if points <= 8.5]
+    return _first(loose, lambda rung: in_type(*rung)) or _first(tight, lambda rung: in_type(*rung)) or smallest
 
 
 def _least_cut(sheet: Sheet, attempt: Callable[[Cuts], Layout]) -> Layout:
@@ -62,10 +61,13 @@ def _least_cut(sheet: Sheet, attempt: Callable[[Cuts], Layout]) -> Layout:
         return _first(range(len(steps) + 1), lambda count: attempt(before.after(steps[:count])))
 
     order = Order(sheet.blocks)
-    dense, packed = (Cuts(True, density).after(order.least) for density in (Density.DENSE, Density.PACKED))
+    dense, packed = (
+        Cuts(True, density).after(order.least + order.rules) for density in (Density.DENSE, Density.PACKED)
+    )
     bare = packed.after(order.passive)
     return (
         first(Cuts(fold=True), order.least)
+        or first(Cuts(fold=True).after(order.rules), order.least)  # the rules may leave room to spare
         or first(dense, order.passive)
         or first(packed, order.passive)
         or first(bare, order.in_use)
@@ -102,10 +104,8 @@ def _notice(cuts: Cuts, points_on: bool, has_more_pages: bool) -> Cell:
     named = [name for name in names if len(name) <= 40][:MAX_NAMED]
     words = []
     if points_on or any(cut != Cut.LEFT_OFF for cut in cuts.rows.values()):
-        where = (
-            "on the page of that number" if has_more_pages else "on the cards and reference pages, which you can add"
-        )
-        words.append(f"{SHORTENED} The rest is {where}.")
+        where = "The number is the page that has the rest." if has_more_pages else "Export with cards for the rest."
+        words.append(f"{SHORTENED} Shortened. {where}")
     if names:
         more = f"{len(names) - len(named)} more" if len(names) > len(named) else ""
         words.append(f"No room for: {' and '.join(filter(None, [', '.join(named), more]))}.")

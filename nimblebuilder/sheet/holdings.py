@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
+
 from msgspec.structs import replace
 
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Choose, Grant
 from nimblebuilder.model.variant import Panel
 from nimblebuilder.model.words import OWN, Kind, Stat, Tag
+from nimblebuilder.notation.sentences import sentences
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Carried
-from nimblebuilder.sheet.blocks import Blank, Block, Column, Row, Subject, Worth, cell, note, strong
+from nimblebuilder.sheet.blocks import Blank, Block, Column, More, Row, Subject, Words, Worth, cell, note, strong
 from nimblebuilder.sheet.contents import Contents, state_of
 from nimblebuilder.sheet.costs import tracker
 from nimblebuilder.sheet.rows import entry_row
 
 GEAR_IN_A_ROW = 24
+STORY_LENGTH = 600  # characters, once trimmed
 _NAME_AND_TEXT = (Column(share=0.28), Column())
 
 
@@ -33,9 +37,12 @@ def talents(contents: Contents, block: Block, _: Panel) -> None:
         boxes = () if talent.folded else contents.boxes(entry, talent.name, entry.name)
         name = f"+\u00a0{talent.name}" if improved[talent] else talent.name
         is_active = boxes or entry in added
-        worth = Worth.ACTIVE if is_active else Worth.REMINDER if _only_gives(character, entry) else Worth.PASSIVE
+        own = [use.name.rpartition(": ")[2] for use in contents.uses if use.action and use.entry is entry]
+        only_lists = bool(own) and not boxes and all(name in talent.summary for name in own)
+        is_reminder = len(own) > 1 or _only_gives(character, entry)
+        worth = Worth.ACTIVE if is_active else Worth.REMINDER if is_reminder else Worth.PASSIVE
         row = entry_row(name, talent.summary, entry.key, Subject.TALENT, worth, cell(note(talent.note), *boxes))
-        block.rows.append(replace(row, name=talent.name, folded=talent.folded))
+        block.rows.append(replace(row, name=talent.name, folded=talent.folded or (only_lists and entry.pack == OWN)))
 
 
 def _only_gives(character: Character, entry: Entry) -> bool:
@@ -101,10 +108,28 @@ def story(contents: Contents, block: Block, panel: Panel) -> None:
         row = entry_row(name, character.summary(held), entry.key, Subject.STORY, worth)
         block.rows.append(replace(row, short=None) if worth == Worth.STORY and entry.name in heading else row)
     for label, words in details_of(character).items():
-        text = " ".join(
-            part if part[-1] in '.!?:;,"”)' else f"{part}." for part in map(str.strip, words.split("\n")) if part
-        )
-        block.rows.append(entry_row(label, text if "\n" in words else words, label, Subject.STORY, Worth.STORY))
+        block.rows.append(_written_row(label, words))
+
+
+def _written_row(label: str, words: str) -> Row:
+    """The player's own lines stay lines, and are trimmed from the end."""
+    name, lines = cell(strong(label)), [*filter(None, map(str.strip, words.splitlines()))]
+
+    def make(parts: list[str], *after: More) -> Row:
+        text = (Words(part, starts_line=index > 0) for index, part in enumerate(parts))
+        return Row((name, (*text, *after)), label, label, Subject.STORY, Worth.STORY)
+
+    kept, room = [], STORY_LENGTH
+    for line in lines:
+        parts = sentences(line)
+        count = sum(length <= room for length in accumulate(len(part) + 1 for part in parts))
+        kept += [" ".join(parts[:count])] if count else []
+        if count < len(parts):
+            break
+        room -= max(len(line), STORY_LENGTH // 15)  # a short line takes as much height as a full one
+    else:
+        kept = []
+    return replace(make(lines), trimmed=make(kept, More(label)) if kept else None, short=Row(((*name, More(label)),)))
 
 
 def details_of(character: Character) -> dict[str, str]:

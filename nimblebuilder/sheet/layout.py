@@ -14,6 +14,7 @@ from nimblebuilder.sheet.marks import MARGIN, Box
 from nimblebuilder.sheet.tables import Density, Table
 from nimblebuilder.sheet.typeset import MIN_BODY, Type, Typesetter
 
+_FROM = {SIDE: "from the left", MAIN: "from the right"}
 _Rows = dict[Block, tuple[Row, ...]]
 
 
@@ -87,7 +88,9 @@ class Press:
         for block, rows in blocks.items():
             if (table := self._tables.get(key := (block, rows, column, cuts.density))) is None:
                 titled = (
-                    block if column == block.column else replace(block, title=f"{block.title}, continued", aside="")
+                    block
+                    if column == block.column
+                    else replace(block, title=f"{block.title}, continued", aside=_FROM[block.column])
                 )
                 table = self._tables[key] = Table(titled, rows, self.widths[column], self.typesetter, cuts.density)
             tables += [table] if table.height else []

@@ -38,13 +38,13 @@ class Named(NamedTuple):
 
 @dataclass(frozen=True)
 class Losses:
-    """`unshown` counts the entries whose full text is not on page 1, if no pages follow it."""
+    """`unshown` is whether some entry's full text is on no page."""
 
     trimmed: list[Named]
     shortened: list[Named]
     left_off: list[Named]
     rules_left_off: bool
-    unshown: int
+    unshown: bool
     lacking: set[str]
 
     def as_json(self) -> Json:
@@ -99,10 +99,9 @@ def lay_out(character: Character, options: Options) -> Pages:
     pages = [first.page]
     full = articles(character) if card_sets or with_reference else []
     if card_sets:
-        # Whatever cards are asked for, each dagger must have somewhere to point.
-        needed = cut if SHORTENED_CARDS in card_sets or not with_reference else set()
+        needed, listed = (cut, unlisted) if SHORTENED_CARDS in card_sets else (set(), [])
         wanted = [a for a in full if (a.subject in card_sets and not a.plain) or needed.intersection(a.keys)]
-        wanted += [Article((), Subject.ITEM, "More gear", paragraphs=[cell(", ".join(unlisted))])] if unlisted else []
+        wanted += [Article((), Subject.ITEM, "More gear", paragraphs=[cell(", ".join(listed))])] if listed else []
         pages += cards(sheet, wanted, paper, 2, lacking)
     if with_reference:
         pages += reference(character, sheet, full, paper, len(pages) + 1, lacking)
@@ -113,11 +112,11 @@ def lay_out(character: Character, options: Options) -> Pages:
         else mark
         for mark in first.page.marks
     ]
-    unshown = 0 if pages[1:] else len(cut) + len(unlisted)
+    unshown = bool(cut - {*numbers} or unlisted) and not (with_reference or SHORTENED_CARDS in card_sets)
     return Pages(pages, _losses(sheet, first, unshown, lacking), (options.style or own.style) == "ink-saving")
 
 
-def _losses(sheet: Sheet, first: FirstPage, unshown: int, lacking: set[str]) -> Losses:
+def _losses(sheet: Sheet, first: FirstPage, unshown: bool, lacking: set[str]) -> Losses:
     rows = [row for block in sheet.blocks for row in block.rows if row in first.cuts]
     named: dict[Cut, list[Named]] = {cut: [] for cut in Cut}
     for row in sorted((row for row in rows if row.worth != Worth.RULES), key=lambda row: -row.worth):

@@ -13,6 +13,7 @@ from nimblebuilder.sheet.marks import Box, Field, Mark, Pointer, Shape, Text
 
 MIN_BODY = 7
 MIN_LABEL = 6
+NEW_LINE = 10_000  # a space that no line has room for
 # Chinese and Japanese have no spaces, and a line may end after any of their characters and the stops that follow it.
 _PIECES = re.compile(r"[\u3040-\u9fff][\u3001-\u303f\uff01-\uff1f]*|[^\u3040-\u9fff]+")
 
@@ -107,6 +108,7 @@ class Typesetter:
                 face, points, _ = self.type.styles[style]
                 space = fonts.ems(" ", face) * points
                 text = self.clean(text.upper() if style in ("label", "title") else text)
+                between = NEW_LINE if span.starts_line else between
                 for index, word in enumerate(filter(None, text.split(" "))):
                     before = space if index else between
                     for piece in (word,) if word.isascii() else _PIECES.findall(word):

@@ -234,3 +234,24 @@ def test_refusals(data, reason):
 def test_other_commands_say_to_import_it(capsys):
     assert main(["show", write("tamsin.json", tamsin())]) == 2
     assert "a D&D Beyond character. Convert it first" in capsys.readouterr().err
+
+
+def test_an_invented_subclass_keeps_its_own_channel_divinity_and_names_the_spells_that_it_lacks():
+    table = (
+        "<table><tr><th>Paladin Level</th><th>Spells</th></tr><tr><td>3rd</td><td>bless, salt wind</td></tr></table>"
+    )
+    theirs = [feature(2, "Channel Divinity", 3, "Two powers."), feature(3, "Harbor Spells", 3, table)]
+    call = {"name": "Call the Tide", "componentId": 2, "snippet": "Water rises.", "activation": {"activationType": 1}}
+    paladin = klass(1, "Paladin", 3, [feature(5, "Divine Sense")], (definition(4, "Oath of the Harbor"), theirs))
+    result = imported(character(paladin, actions={"class": [call, {**call, "name": "Still the Tide"}]}))
+    assert {"Call the Tide", "Still the Tide"} <= {*names(result.character.actions)}
+    assert "Oath of the Harbor gives spells that no pack has: salt wind." in result.report.notes
+
+
+def test_a_feature_swapped_for_an_optional_one_is_hidden():
+    cleric = klass(1, "Cleric", 8, [], (definition(4, "Life Domain"), [feature(2, "Divine Strike", 8)]))
+    data = character(cleric, inventory=[item(1, "Mace", filterType="Weapon", type="Mace")])
+    swapped = imported({**data, "optionalClassFeatures": [{"classFeatureId": 9, "affectedClassFeatureId": 2}]})
+    for result, has_it in ((imported(data), True), (swapped, False)):
+        assert ("Divine Strike" in names(result.character.talents)) is has_it
+        assert bool(named(result.character.attacks, "Mace").additions) is has_it

@@ -37,7 +37,7 @@ def test_exporting_a_full_page_offers_the_rest(player):
     press(player.view.banners["export"], "Add cards for them")
     _, *cards = page_texts(Path("old.pdf").read_bytes())
     assert "Scroll 0" in " ".join(cards) and player.go("Sheet").cards["shortened"].isChecked()
-    assert "no room" not in player.view.banners["export"].message.text()
+    assert "†" not in player.view.banners["export"].message.text()
 
 
 def test_choosing_cards_and_leaving_off_the_rules(player):

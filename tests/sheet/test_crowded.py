@@ -82,7 +82,7 @@ def test_each_dagger_names_the_page_that_holds_the_rest(options):
     character = veteran("Cleric", 8, 6)
     export = render([character], options)
     first, *later = map(squeezed, page_texts(export.data))
-    assert not re.search(r"†(?!\d|Therest)", first)
+    assert not re.search(r"†(?!\d|Shortened)", first)
     pointers = re.findall(r"(Scroll\d)†(\d)", first)
     assert len(pointers) == 6 and all(name in later[int(number) - 2] for name, number in pointers)
     for page in pages(export.data):
@@ -125,3 +125,11 @@ def test_the_rules_in_brief_can_be_turned_off():
     fighter = filled("Fighter", 1, variant="nimble")
     without = after(fighter, changed(fighter.build, "sheet", "hide_rules", True))
     assert ["IN BRIEF" in page_texts(render([one]).data)[0] for one in (fighter, without)] == [True, False]
+
+
+def test_a_long_story_is_trimmed_and_does_not_shrink_the_type():
+    fighter = filled("Fighter", 1)
+    wordy = after(fighter, changed(fighter.build, "details", {"notes": "\n".join(prose(2, n) for n in range(40))}))
+    [page] = pages(render([wordy]).data)
+    assert squeezed(prose(2)) in squeezed(text_of(page)) and "†" in text_of(page)
+    assert next(run.size for run in runs(page) if run.text == "Second Wind") >= 8

@@ -188,6 +188,7 @@ class ForeignCharacter:
     training: dict[str, Rank] = field(default_factory=dict)  # skills, saves, tools, weapons and armor, by name
     languages: list[str] = field(default_factory=list)
     masteries: list[str] = field(default_factory=list)
+    given_up: list[str] = field(default_factory=list)  # features swapped for optional ones
     coins: dict[str, int] = field(default_factory=dict)
     stated: dict[str, int] = field(default_factory=dict)
     at_least: dict[str, int] = field(default_factory=dict)

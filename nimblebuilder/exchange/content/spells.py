@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from nimblebuilder.exchange.content import prose
 from nimblebuilder.exchange.content.harvest import id_from
 from nimblebuilder.exchange.content.known import Known
-from nimblebuilder.exchange.summary import abbreviated, as_template, short_line
+from nimblebuilder.exchange.summary import LENGTH, abbreviated, as_template, short_line
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.text import fold
@@ -43,7 +43,8 @@ def list_tag(name: str) -> str:
     return f"{id_from(name)}-spell"
 
 
-def spell_entry(spell: SpellText, known: Known) -> Json:
+def spell_entry(spell: SpellText, known: Known, length: int = LENGTH) -> Json:
+    """`length` is about the most that its line may have."""
     scales = _SCALING.search(spell.text)
     body, scaling = (spell.text[: scales.start()], spell.text[scales.start() :]) if scales else (spell.text, "")
     takes, duration = Takes(spell.time or "action"), Duration(spell.duration.strip(" ."))
@@ -76,7 +77,7 @@ def spell_entry(spell: SpellText, known: Known) -> Json:
     data |= _strikes(body, data)
     trigger = re.sub(r"^which you take ", "", takes.trigger)
     facts = f"{abbreviated(as_template(trigger)).rstrip('.')}." if 0 < len(trigger) < 130 else ""
-    data["summary"] = short_line(line, facts=facts)
+    data["summary"] = short_line(line, facts=facts, length=length)
     if (area := prose.area(shape) or prose.area(body)) and area.partition(" ft")[0] + " ft" not in data["summary"]:
         data["summary"] = f"{area}. {data['summary']}"
     return data

@@ -6,15 +6,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QProgressDialog
 
-from nimblebuilder.builds.build import SHORTENED_CARDS
+from nimblebuilder.builds.build import SHORTENED_CARDS, SheetOptions
 from nimblebuilder.gui.widgets.dialogs import choose_files, explaining
 from nimblebuilder.gui.widgets.settings import settings
+from nimblebuilder.model.words import SHORTENED
 from nimblebuilder.storage.kinds import FileKind
 from nimblebuilder.storage.names import file_name
 from nimblebuilder.storage.saving import save_file
@@ -48,16 +49,15 @@ def _write(view: BuilderView, documents: Sequence[Document], path: Path, blank: 
         actions: dict[str, Callable[[], object] | None] = {}
         if crowded := [document for document, losses in zip(documents, made.losses, strict=True) if losses.unshown]:
 
-            def again(**changes: Any) -> None:
+            def again(change: Callable[[SheetOptions], SheetOptions]) -> None:
                 for document in crowded:
                     build = document.character.build
-                    document.edit("Change the sheet", replace(build, sheet=replace(build.sheet, **changes)))
+                    document.edit("Change the sheet", replace(build, sheet=change(build.sheet)))
                 _write(view, documents, path)
 
-            count = sum(losses.unshown for losses in made.losses)
-            words.append(f"The sheet has no room for the full text of {count} {'entry' if count == 1 else 'entries'}.")
-            actions["Add cards for them"] = partial(again, cards=(SHORTENED_CARDS,))
-            actions["Add reference pages"] = partial(again, reference=True)
+            words.append(f"The entries marked {SHORTENED} have more text than there is room for.")
+            actions["Add cards for them"] = lambda: again(lambda own: replace(own, cards=(SHORTENED_CARDS, *own.cards)))
+            actions["Add reference pages"] = lambda: again(lambda own: replace(own, reference=True))
         actions |= {"Open it": partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(path))), "OK": None}
         view.announce("export", " ".join(filter(None, words)), actions)
 

@@ -155,6 +155,7 @@ class Preview(QWidget):
         self.reader = self.reader or Reader(self)
         self.reader.show_pdf(self._character().name, self._pdf)
         self.reader.show()
+        self.reader.raise_()
         self.reader.activateWindow()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

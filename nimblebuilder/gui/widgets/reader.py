@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QBuffer, QByteArray, QIODevice, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QBuffer, QByteArray, QEvent, QIODevice, QObject, Qt
+from PySide6.QtGui import QKeySequence, QShortcut, QWheelEvent
 from PySide6.QtPdf import QPdfDocument
 from PySide6.QtPdfWidgets import QPdfView
 from PySide6.QtWidgets import QDialog, QWidget
@@ -17,9 +17,10 @@ ZOOM_LIMITS = (0.4, 4)
 
 
 class Reader(QDialog):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
+    def __init__(self, owner: QWidget) -> None:
+        super().__init__(None, Qt.WindowType.Window)  # with a parent, it would stay on top of the builder
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        owner.destroyed.connect(self.deleteLater)
         self.document, self._data = QPdfDocument(self), QBuffer(self)
         self.view = named(QPdfView(self), "The sheet")
         self.view.setDocument(self.document)
@@ -34,6 +35,8 @@ class Reader(QDialog):
         )
         for tool in tools:
             tool.setAutoDefault(False)
+            tool.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that the keys go on scrolling
+        self.view.viewport().installEventFilter(self)
         layout = column(row(*tools[:-1], self._count, STRETCH, tools[-1]), self.view, grow=self.view)
         layout.setContentsMargins(8, 8, 8, 8)
         self.setLayout(layout)
@@ -42,6 +45,12 @@ class Reader(QDialog):
         screen = self.screen().availableSize()
         self.resize(min(WIDTH, screen.width()), screen.height() - 40)
         self.view.setFocus()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QWheelEvent) and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.zoom(ZOOM_STEP ** (event.angleDelta().y() / 120))
+            return True
+        return super().eventFilter(watched, event)
 
     def show_pdf(self, name: str, pdf: bytes) -> None:
         """The place that is being read is kept."""

@@ -154,6 +154,7 @@ class Features:
                 klass.improvements.append(each["requiredlevel"].number)
             if each["requiredlevel"].number > klass.levels or each["id"].text in replaced:
                 self._ignored.add(("class", each["id"].text))
+                self._character.given_up += [each["name"].text] if each["id"].text in replaced else []
                 continue
             giver = klass if each["id"].text in own or not own else klass.subclass or klass
             self._add("class", each, giver, classlevel=level, **_scale(feature, level))

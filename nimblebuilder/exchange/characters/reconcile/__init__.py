@@ -46,6 +46,7 @@ def reconcile(foreign: ForeignCharacter, build: Build, library: Library) -> Reco
     training.keep_the_rest()
     spells.keep_the_rest()
     implied.guess_mentions()
+    features.hide_what_was_given_up()
     gear.take()
     scores.settle()
     gear.wear_for_stated_armor_class()

@@ -70,12 +70,26 @@ class Features:
             given = (h.entry for h in work.character.holdings if h.parent and h.parent.entry.key in givers)
             named += [entry for entry in given if gist(bare(entry.name)) == gist(feature.name)]  # in one of its forms
             found = named + [entry for entry in self._candidates[feature] if entry in held]
-        elif is_ability(feature.name):
+        elif is_ability(feature.name) or self._adds_its_own_actions(feature):
             return None
         else:
             found = [e for e in held if e.pack != OWN and (e in self._candidates[feature] or names & keys_of(e))]
         claimed = [*work.entries.values()]
         return next((e for e in found if not e.repeatable or claimed.count(e) < held.count(e)), None)
+
+    def _adds_its_own_actions(self, feature: Foreign) -> bool:
+        """An invented subclass's feature may share the name of the class's, and offer more ways to use it."""
+        is_subclass = feature.giver is not None and any(feature.giver is k.subclass for k in self._work.foreign.classes)
+        has_named_actions = any(rule.get("action", {}).get("name") for rule in feature.rules)
+        return is_subclass and has_named_actions and all(e.pack == OWN for e in self._work.sources_of(feature)[:1])
+
+    def hide_what_was_given_up(self) -> None:
+        """A pack's class still gives a feature that the player swapped for an optional one."""
+        work, names = self._work, {*map(gist, self._work.foreign.given_up)}
+        listed = {gist(feature.name) for feature in work.foreign.features}
+        for talent in [t for t in work.character.talents if gist(t.entry.name) in names - listed]:
+            work.add_rule(None, {"for": [talent.entry.key], "reword": {"hide": True}})
+            work.report.notes.append(f"{talent.name} was swapped for an optional feature, so it is hidden.")
 
     def _asking_for(self, feature: Foreign, choices: list[Choice]) -> list[Choice]:
         """Those that the file names: by the heading over it, or by the level that gave it."""

@@ -26,6 +26,7 @@ from nimblebuilder.model.words import Family, Kind, Local, Mode
 from nimblebuilder.notation.text import fold
 
 _LISTED_ELSEWHERE = r"increase (?:your|one)|(?:proficiency|training) (?:with|in)"
+_SPELL_LINE = 400  # longer than in a pack, as it is this character's own; the sheet trims it if it must
 _OWN_PART = 1500  # a longer text goes on to list options, whose numbers are not the feature's
 
 
@@ -146,19 +147,24 @@ class Inventor:
         slots, tables = tuple(filter(None, stated)), self._known.catalog.of_kind(Kind.PROGRESSION)
         return next((table.id for table in tables if slots and table.progression.slots_at(klass.levels) == slots), "")
 
-    def spells_in_table(self, text: str) -> list[Json]:
-        """Rules for a table of always prepared spells, whose rows read like "3rd | aid, silence"."""
-        rules = []
+    def spells_in_table(self, text: str, class_level: int) -> tuple[list[Json], list[str]]:
+        """Rules for a table of always prepared spells, whose rows read like "3rd | aid, silence".
+
+        With them come the spells that the character has reached, and that neither a pack nor the file has.
+        """
+        rules, lacking, in_file = [], [], {fold(spell.name) for spell in self._foreign.spells}
         table = re.search(r"(?im)^(?!spell)\w+ level \| [\w ]*spells$((?:\n\d.*)+)", text)
         for level, names in re.findall(r"(\d{1,2})\w* \| (.*)", table[1]) if table else ():
-            found = [entry.key for name in names.split(",") for entry in self._names.find([name], Kind.SPELL)[:1]]
-            rules += [{"level": int(level), "grant": {"entries": found, "as": Mode.ALWAYS.value}}] if found else []
-        return rules
+            found = {name.strip(): self._names.find([name], Kind.SPELL)[:1] for name in names.split(",")}
+            keys = [entry.key for entries in found.values() for entry in entries]
+            rules += [{"level": int(level), "grant": {"entries": keys, "as": Mode.ALWAYS.value}}] if keys else []
+            lacking += [n for n in found if not found[n] and int(level) <= class_level and fold(n) not in in_file]
+        return rules, lacking
 
     def spell(self, thing: ForeignSpell, lists: Sequence[str]) -> Json:
         level = max(0, min(9, thing.spell_level))
         words_of = (thing.school, thing.time, thing.range, thing.components, thing.duration, thing.text[:MAX_TEXT])
-        data = spell_entry(SpellText(thing.name, level, *words_of, lists), self._known)
+        data = spell_entry(SpellText(thing.name, level, *words_of, lists), self._known, _SPELL_LINE)
         given = dict(thing.fields)
         if not level and (dice := re.fullmatch(r"1?(d\d+.*)", given.get("damage", ""))):
             given["damage"] = "{cantrip_dice}" + dice[1]

@@ -119,7 +119,10 @@ def _take_subclass(work: Reconstruction, klass: ForeignClass, subclass: Foreign)
     if not (entry := _likeliest(work, subclass, found, klass.levels)):
         data = {**work.inventor.origin(subclass, Kind.SUBCLASS), "parent": parent.key}
         texts = [subclass.text, *(feature.text for feature in work.foreign.features if feature.giver is subclass)]
-        data["rules"] += work.inventor.spells_in_table("\n".join(texts))
+        rules, lacking = work.inventor.spells_in_table("\n".join(texts), klass.levels)
+        data["rules"] += rules
+        if lacking:
+            work.report.notes.append(f"{subclass.name} gives spells that no pack has: {', '.join(lacking)}.")
         if not work.catalog.rules_of(parent, CastingRule):
             data["rules"] += work.inventor.casting(klass)
         entry = work.invent(data)
