@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from nimblebuilder.model.words import SHORTENED
-from nimblebuilder.sheet.blocks import Cell, More, Row, Sheet, Worth, cell, strong
+from nimblebuilder.sheet.blocks import Block, Cell, More, Row, Sheet, Worth, cell, strong
 from nimblebuilder.sheet.cuts import Cut, Cuts, Order, Step
 from nimblebuilder.sheet.layout import Layout, Press
 from nimblebuilder.sheet.marks import MARGIN, PAPERS, PrintedPage
@@ -31,15 +31,17 @@ def fit(sheet: Sheet, paper: str, lacking: set[str], has_more_pages: bool = Fals
     size = PAPERS[paper]
     points_on = any(isinstance(span, More) for block in sheet.blocks for row in block.rows for span in row.whole)
 
-    def attempt(press: Press, cuts: Cuts) -> Layout:
-        return press.lay_out(cuts, _notice(cuts, points_on, has_more_pages), press.typesetter.type.tight)
-
-    def in_type(type_: Type, cuts: Cuts) -> Layout:
-        return attempt(Press(sheet, size, Typesetter(type_, lacking)), cuts)
+    def attempt(press: Press, cuts: Cuts, may_continue: list[Block] = sheet.blocks) -> Layout:
+        return press.lay_out(cuts, _notice(cuts, points_on, has_more_pages), may_continue)
 
     smallest = Press(sheet, size, Typesetter(Type(MIN_BODY, tight=True), lacking))
     if (layout := attempt(smallest, Cuts(fold=True))).spare < 0:
         layout = _least_cut(sheet, lambda cuts: attempt(smallest, cuts))
+    continued = layout.continued  # larger type is not worth breaking one more panel for
+
+    def in_type(type_: Type, cuts: Cuts) -> Layout:
+        return attempt(Press(sheet, size, Typesetter(type_, lacking)), cuts, continued)
+
     layout = _roomiest(sheet, layout, in_type)  # one long cut can leave room to spare
     return FirstPage(PrintedPage(layout.draw().flat(MARGIN, MARGIN), size, sheet.accent), layout.cuts.rows)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -28,6 +29,7 @@ class Layout:
     footer: Box
     room: float
     spare: float
+    continued: list[Block]
 
     def draw(self) -> Box:
         press, page, gap = self.press, Box(), self.press.typesetter.type.gap
@@ -60,16 +62,17 @@ class Press:
         self._small = Typesetter(Type(MIN_BODY, tight=True), typesetter.lacking)
         self._tables: dict[tuple[Block, tuple[Row, ...], int, Density], Table] = {}
 
-    def lay_out(self, cuts: Cuts, notice: Cell, may_continue: bool = False) -> Layout:
+    def lay_out(self, cuts: Cuts, notice: Cell, may_continue: Collection[Block]) -> Layout:
         footer = self._small.set((*notice, *cell(quiet(self.sheet.footer))), self.width)
         room = self.height - footer.height - self.header.height - self.typesetter.type.gap - 4
         rows = {block: cuts.remaining(block) for block in self.sheet.blocks}
         homes = [{block: rows[block] for block in rows if block.column == column} for column in (SIDE, MAIN)]
         columns = [self._tables_of(homes[column], column, cuts) for column in (SIDE, MAIN)]
         heights = [*map(self.height_of, columns)]
+        moved: _Rows = {}
         if may_continue and min(heights) < room < max(heights):
             full = heights.index(max(heights))
-            ends = _ends(homes[full])
+            ends = [end for end in _ends(homes[full]) if end[0] in may_continue]
 
             def fits(count: int) -> bool:
                 return self.height_of(self._tables_of(_split(homes[full], ends[:count])[0], full, cuts)) <= room
@@ -77,7 +80,7 @@ class Press:
             kept, moved = _split(homes[full], ends[: bisect_left(range(len(ends)), True, key=fits)])
             columns[full] = self._tables_of(kept, full, cuts)
             columns[1 - full] += self._tables_of(moved, 1 - full, cuts)
-        return Layout(self, cuts, columns, footer, room, room - max(map(self.height_of, columns)))
+        return Layout(self, cuts, columns, footer, room, room - max(map(self.height_of, columns)), [*moved])
 
     def height_of(self, tables: list[Table]) -> float:
         heights = [table.height for table in tables if not table.block.spare]
@@ -111,4 +114,10 @@ def _ends(blocks: _Rows) -> list[tuple[Block, int]]:
 def _split(blocks: _Rows, ends: list[tuple[Block, int]]) -> tuple[_Rows, _Rows]:
     at = dict(ends)
     kept = {block: rows[: at.get(block)] for block, rows in blocks.items()}
-    return kept, {block: rows[at[block] :] for block, rows in blocks.items() if block in at}
+    return kept, {block: _rest(rows, at[block]) for block, rows in blocks.items() if block in at}
+
+
+def _rest(rows: tuple[Row, ...], start: int) -> tuple[Row, ...]:
+    """A section that is broken gives its heading again, without the boxes."""
+    headings = [] if rows[start].heading else [row.short for row in rows[:start] if row.heading and row.short]
+    return (*headings[-1:], *rows[start:])

@@ -15,6 +15,7 @@ from nimblebuilder.sheet.blocks import (
     Column,
     More,
     Row,
+    Span,
     Subject,
     Words,
     Worth,
@@ -51,20 +52,25 @@ def spells(contents: Contents, block: Block, _: Panel) -> None:
             boxes = boxes_for(f"{title} slots", slots[level]) if level in slots else ()
             elsewhere = any(use.level == level and use in contents.uses for use in character.spells)
             aside = cell(quiet("more under attacks" if elsewhere else ""))
-            block.rows.append(Row(((Words(title, "label"), *boxes, *aside),), title, heading=True))
+            block.rows.append(_heading(title, *boxes, *aside))
         block.rows += [_row(contents, use) for use in own]
         for pool in (pool for pool in pools if level and pools[pool] == level):
             title, boxes = (
                 f"{pool} slots, level {level}",
                 boxes_for(f"{pool} slots", stats.get(Family.POOL_SLOTS.of(pool))),
             )
-            block.rows.append(Row(((Words(title, "label"), *boxes, quiet("per short rest")),), title, heading=True))
+            block.rows.append(_heading(title, *boxes, quiet("per short rest")))
             block.rows += [_row(contents, use) for use in uses if pool_of(character, use) == pool]
     if names := tuple(use.name for use in character.unprepared):
         label = strong("Also in the spellbook:")
         short = Row((cell(label, f"{len(names)} unprepared", More(UNPREPARED)),))
         cells = (cell(label, ", ".join(names)),)
         block.rows.append(Row(cells, "Unprepared spells", UNPREPARED, Subject.STORY, Worth.REMINDER, short=short))
+
+
+def _heading(title: str, *after: Span) -> Row:
+    label = Words(title, "label")
+    return Row(((label, *after),), title, short=Row(((label,),), heading=True), heading=True)
 
 
 def _sources(character: Character) -> Cell:

@@ -100,7 +100,7 @@ def test_a_bad_row_is_named_and_the_rest_come_in(gap):
         ("The wind loves you. Your speed increases by 10 feet.", "", "Your speed increases by 10 ft.†"),
         ("Starting at 3rd level, you regain 5 hit points each dawn.", "", "You regain 5 HP each dawn."),
         ("A long tale. " * 30, "Swim 30 feet", "Swim 30 ft.†"),
-        (["You have a swimming speed of 30 feet."], "Swim 30 feet", "Swim 30 ft."),
+        ("You have a swimming speed of 30 feet.", "Swim 30 feet", "Swim 30 ft."),
     ],
 )
 def test_the_short_line(text, own, line):
