@@ -200,7 +200,7 @@ def test_a_feat_that_the_background_gives_in_one_form_is_not_taken_twice():
 
 
 def test_a_line_keeps_only_what_matters_in_play():
-    text = "You learn the Light cantrip. Wisdom is your spellcasting ability for it. Moths never trouble you."
+    text = "You learn Light, a cantrip. Your spellcasting ability for the lamp is Wisdom. Moths never trouble you."
     gift = [feat("Lamplighter", text=text), thing("spell", "Light", "Lamplighter", level=0)]
     character = imported(actor(klass("Fighter", 1), *gift)).character
     assert "cantrip" not in (line := named(character.talents, "Lamplighter").summary) and "Moths" in line
