@@ -16,7 +16,7 @@ from nimblebuilder.files import (
     read_bytes,
 )
 from nimblebuilder.packs.lint import syntax_faults
-from nimblebuilder.packs.migrate import from_format_1
+from nimblebuilder.packs.migrate import from_format_1, set_aside
 from nimblebuilder.packs.pack import checked_entry
 from nimblebuilder.storage.kinds import OF_OTHER_TOOLS, FileKind, is_pdf, is_xml, kind_of_json
 from nimblebuilder.storage.saving import save_file
@@ -63,22 +63,18 @@ def build_from(data: Any, file: Path | str) -> Build:
     return Build.from_json(data)
 
 
-def _set_aside(fields: Json, *names: str) -> Json:
-    return {f"x-{name}" if name in names else name: value for name, value in fields.items()}
-
-
 def _from_format_2(data: Json) -> Json:
-    data = _set_aside(data, "left_blank")
+    data = set_aside(data, ["left_blank"])
     if isinstance(data.get("sheet"), dict):
-        data["sheet"] = _set_aside(data["sheet"], "cards", "hide_rules")
+        data["sheet"] = set_aside(data["sheet"], ["cards", "hide_rules"])
     return data
 
 
 def _from_format_1(data: Json) -> Json:
     """Fields of the user's own make way for those that format 2 added. `rules.renamed` moves overrides to ids."""
-    data = _set_aside(data, "rolled")
+    data = set_aside(data, ["rolled"])
     if isinstance(data.get("sheet"), dict):
-        data["sheet"] = _set_aside(data["sheet"], "lines")
+        data["sheet"] = set_aside(data["sheet"], ["lines"])
     if isinstance(data.get("invented"), list):
         data["invented"] = [from_format_1(e) if checked_entry(e, explain=False)[1] else e for e in data["invented"]]
     return data

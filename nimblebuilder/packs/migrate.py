@@ -18,22 +18,23 @@ def from_format_1(entry: Any) -> Any:
     """
     if not isinstance(entry, dict) or not isinstance(entry.get("rules", []), list):
         return entry
-    moved = _set_aside(entry, _NEW_IN_2)
+    moved = set_aside(entry, _NEW_IN_2)
     if "rules" in entry:
         moved["rules"] = [_rule(rule) if isinstance(rule, dict) else rule for rule in entry["rules"]]
     return moved
 
 
 def head_from_format_1(head: Json) -> Json:
-    return _set_aside(head, ("books",))
+    return set_aside(head, ("books",))
 
 
 def _rule(rule: Json) -> Json:
     return {
-        kind: _set_aside(body, _NEW_IN_2_RULES.get(kind, ())) if isinstance(body, dict) else body
+        kind: set_aside(body, _NEW_IN_2_RULES.get(kind, ())) if isinstance(body, dict) else body
         for kind, body in rule.items()
     }
 
 
-def _set_aside(fields: Json, names: Collection[str]) -> Json:
+def set_aside(fields: Json, names: Collection[str]) -> Json:
+    """Fields of the user's own, whose names a later format has taken, get "x-" before them."""
     return {f"x-{name}" if name in names else name: value for name, value in fields.items()}

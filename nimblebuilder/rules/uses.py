@@ -63,7 +63,6 @@ class Use:
             self._facts[UseStat.SPELL_LEVEL] = self.level
         self._subject = Subject(key, held, self.tags, self._facts)
         self._dice = stats.dice(effect.damage, Scope(held, self._subject))
-        self._heal_dice = stats.dice(effect.heal, Scope(held, self._subject))
         if self._dice:
             self._facts[UseStat.DIE] = self._dice.groups[0][1] if self._dice.groups else 0
 
@@ -101,7 +100,7 @@ class Use:
             raised._heal_dice = self._heal_dice and self._heal_dice.with_more(more)  # noqa: SLF001
         return raised
 
-    @property
+    @cached_property
     def additions(self) -> list[tuple[Entry, Shown]]:
         """What may be added to this attack at the table, and the entry that says so."""
         stats = self._stats
@@ -161,6 +160,10 @@ class Use:
         elif die and dice.flat == 1:
             dice = Dice(((1, max(2, die)),))
         return dice + self._additions(UseStat.DAMAGE)
+
+    @cached_property
+    def _heal_dice(self) -> Dice | None:
+        return self._stats.dice(self.effect.heal, Scope(self.held, self._subject))
 
     @cached_property
     def heal(self) -> Dice | None:

@@ -9,8 +9,8 @@ from nimblebuilder.model.words import CORE_KINDS, Kind, Tag, UseStat
 from nimblebuilder.notation.tags import Filter
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
-from nimblebuilder.sheet.blocks import Block, Column, More, Row, Subject, Worth, cell, note, strong
-from nimblebuilder.sheet.contents import Contents, dice_unsaid, key_of, roll_of, trigger_of
+from nimblebuilder.sheet.blocks import Block, Column, More, Row, Subject, Worth, cell, strong
+from nimblebuilder.sheet.contents import Contents, dice_unsaid, key_of, roll_of, spends_of, trigger_of
 from nimblebuilder.sheet.costs import ACTION_BADGES, cost_badge
 from nimblebuilder.sheet.rows import at_each_length, line
 
@@ -48,7 +48,7 @@ def _worth(character: Character, use: Use) -> Worth:
 def _row(contents: Contents, use: Use) -> Row:
     character, key = contents.character, key_of(use)
     badge, after, roll = cell(cost_badge(character, use)), contents.take(use), roll_of(character, use)
-    spends = cell(note(f"({use.spends})" if use.spends else ""))
+    spends = spends_of(use)
     subject = Subject.ITEM if use.entry.kind == Kind.ITEM else Subject.ACTION
 
     def make(text: str) -> Row:

@@ -11,7 +11,7 @@ from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Carried
 from nimblebuilder.rules.uses import Use
 from nimblebuilder.sheet.blocks import Badge, Cell, Subject, cell, note, quiet, strong
-from nimblebuilder.sheet.contents import dice_unsaid, roll_of, state_of, trigger_of
+from nimblebuilder.sheet.contents import dice_unsaid, key_of, roll_of, spends_of, state_of, trigger_of
 from nimblebuilder.sheet.costs import cost_badge, tracker
 from nimblebuilder.sheet.holdings import details_of
 from nimblebuilder.sheet.spells import UNPREPARED, as_cast, reach_of
@@ -47,7 +47,7 @@ def articles(character: Character) -> list[Article]:
     for use in (use for use in character.uses if use.entry.key not in written):
         is_core = use.entry.kind in CORE_KINDS
         text = _paragraphs(use.summary, "" if is_core else character.description(use.entry))
-        keys, badge = (use.key if is_core else use.entry.key,), cost_badge(character, use)
+        keys, badge = (key_of(use),), cost_badge(character, use)
         subject = Subject.ACTION if is_core else Subject.TALENT
         found.append(Article(keys, subject, use.name, "", badge, _facts(character, use), text, is_core))
     for held in character.holdings:
@@ -77,11 +77,10 @@ def _paragraphs(summary: str, description: str) -> list[Cell]:
 
 
 def _facts(character: Character, use: Use) -> Cell:
-    spends = note(f"({use.spends})" if use.spends else "")
     return cell(
         quiet(reach_of(use)),
         *trigger_of(use),
-        spends,
+        *spends_of(use),
         strong(roll_of(character, use)),
         *dice_unsaid(use, "" if use.entry.description else use.summary),
     )

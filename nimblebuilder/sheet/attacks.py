@@ -28,7 +28,7 @@ from nimblebuilder.sheet.blocks import (
     signed,
     strong,
 )
-from nimblebuilder.sheet.contents import Contents, key_of, trigger_of
+from nimblebuilder.sheet.contents import Contents, key_of, spends_of, trigger_of
 from nimblebuilder.sheet.costs import cost_badge
 from nimblebuilder.sheet.rows import chief_sentences, line
 
@@ -100,7 +100,7 @@ def _row(contents: Contents, use: Use) -> Row:
     adds = () if use.action and use.action.made_with else _additions(character, use)  # or its weapon's row has them
     count = f"{use.strikes}\u00a0attacks" if use.strikes > 1 else ""
     marks = "C" if use.entry.spell.needs_concentration else ""
-    name = cell(strong(use.name), Words(marks, "label"), count, note(f"({use.spends})" if use.spends else ""))
+    name = cell(strong(use.name), Words(marks, "label"), count, *spends_of(use))
     cells = (cell(cost_badge(character, use)), name, cell(use.range), *_numbers(character, use))
     facts = [f"{use.two_handed.damage} in both hands"] if use.two_handed else []
     facts += [] if use.rolls_primary_die else [crit_text(use)]

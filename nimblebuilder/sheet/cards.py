@@ -97,13 +97,16 @@ class _CardPress:
 
 def _whole_sentences(paragraph: Cell, most: int, typesetter: Typesetter, is_first: bool) -> tuple[Cell, Cell]:
     """As much of it as fits in so many lines, and the rest. What is first on a card gives it at least a sentence."""
+
+    def fits(spans: Cell) -> bool:
+        return len(typesetter.lines(spans, INNER)) <= most
+
+    if fits(paragraph):
+        return paragraph, ()
     match paragraph:
         case (Words(text, style),):
             parts, count = sentences(text), int(is_first)
-            while (
-                count < len(parts)
-                and len(typesetter.lines(cell(Words(" ".join(parts[: count + 1]), style)), INNER)) <= most
-            ):
+            while count < len(parts) and fits(cell(Words(" ".join(parts[: count + 1]), style))):
                 count += 1
             return cell(Words(" ".join(parts[:count]), style)), cell(Words(" ".join(parts[count:]), style))
-    return (paragraph, ()) if is_first or len(typesetter.lines(paragraph, INNER)) <= most else ((), paragraph)
+    return (paragraph, ()) if is_first else ((), paragraph)

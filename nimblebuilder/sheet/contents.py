@@ -53,6 +53,10 @@ def key_of(use: Use) -> str:
     return use.key if use.entry.kind in CORE_KINDS else use.entry.key
 
 
+def spends_of(use: Use) -> Cell:
+    return (note(f"({use.spends})"),) if use.spends else ()
+
+
 def trigger_of(use: Use) -> Cell:
     return (note(f"({use.takes.trigger})"),) if use.takes.trigger else ()
 

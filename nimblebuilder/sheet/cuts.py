@@ -21,7 +21,7 @@ class Cut(IntEnum):
     LEFT_OFF = auto()
 
 
-Step = dict[Row, Cut]
+Step = tuple[Row, Cut]
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ class Cuts:
 
     def after(self, steps: Iterable[Step]) -> Cuts:
         rows = dict(self.rows)
-        for step in steps:
-            rows |= {row: max(cut, rows.get(row, cut)) for row, cut in step.items()}
+        for row, cut in steps:
+            rows[row] = max(cut, rows.get(row, cut))
         return Cuts(self.fold, self.density, rows)
 
     def remaining(self, block: Block) -> tuple[Row, ...]:
@@ -99,12 +99,12 @@ class Order:
 
 
 def _trim(rows: Iterable[Row]) -> list[Step]:
-    return [{row: Cut.TRIMMED} for row in rows if row.trimmed]
+    return [(row, Cut.TRIMMED) for row in rows if row.trimmed]
 
 
 def _to_names(rows: Iterable[Row], or_off: bool = True) -> list[Step]:
-    return [{row: Cut.BY_NAME if row.short else Cut.LEFT_OFF} for row in rows if row.short or or_off]
+    return [(row, Cut.BY_NAME if row.short else Cut.LEFT_OFF) for row in rows if row.short or or_off]
 
 
 def _leave_off(rows: Iterable[Row]) -> list[Step]:
-    return [{row: Cut.LEFT_OFF} for row in rows]
+    return [(row, Cut.LEFT_OFF) for row in rows]
