@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
-from nimblebuilder.gui.widgets.controls import button, label, named
+from nimblebuilder.gui.widgets.controls import button, label, named, restyle
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.worker import worker
 from nimblebuilder.packs.library import Library
@@ -137,6 +137,7 @@ class Preview(QWidget):
         self._drawing = False
         self._pdf, self.pages.images, notice = job.result()
         self.warning.setText(notice)
+        restyle(self.warning, "role", "quiet" if self._pdf else "error")
         self.warning.setVisible(bool(notice))
         if self.reader and self._is_read:
             self.reader.show_pdf(self._character().name, self._pdf)
