@@ -12,6 +12,7 @@ from nimblebuilder.notation.sentences import fitting, sentences
 from nimblebuilder.sheet.blocks import Cell, More, Row, Subject, Words, Worth, cell, strong
 
 TRIMMED_LENGTH = 120
+WRITTEN_FOR_THE_SHEET = 180  # a line this short opens with its point, where a book's text may open with flavor
 WORTH_TRIMMING = 25  # characters saved; fewer seldom save a line
 
 _HAS_A_RULE = re.compile(r"(?i)\d|\b(?:saves?|attacks?|(?:dis)?advantage|resist\w*|reaction|damage|cast|HP|checks?)\b")
@@ -28,7 +29,8 @@ def chief_sentences(text: str) -> str:
     """Nothing, unless it is a good deal shorter. What a variant or a feature has added after a dagger stays."""
     own, _, added = text.partition(SHORTENED)
     parts = sentences(own[:3000])
-    start = next((index for index, part in enumerate(parts[:4]) if _HAS_A_RULE.search(part)), 0)
+    openers = parts[:4] if len(own) > WRITTEN_FOR_THE_SHEET else []
+    start = next((index for index, part in enumerate(openers) if _HAS_A_RULE.search(part)), 0)
     kept = " ".join(fitting(parts[start:], TRIMMED_LENGTH))
     return f"{kept}{SHORTENED}{added}" if kept and len(own) - len(kept) >= WORTH_TRIMMING else ""
 

@@ -55,6 +55,7 @@ def test_a_long_passive_gives_way_before_a_short_one():
         ("You hum. " + prose(2), prose(1) + "†"),
         (prose(2) + "† Quick.", prose(1) + "† Quick."),
         (prose(1), ""),
+        ("A small spirit serves you and lends you its eyes. It cannot attack.", ""),
     ],
 )
 def test_trimming_keeps_whole_sentences(text, kept):
