@@ -37,7 +37,7 @@ class ForeignFileError(InputError):
 
 
 def bundled(name: str) -> Path:
-    """`content` or `resources`: inside the package in a wheel, beside it in a clone."""
+    """`content`, `resources` or `docs`: inside the package in a wheel, beside it in a clone."""
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parent / name
 

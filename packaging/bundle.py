@@ -34,7 +34,7 @@ def draw_icon() -> Path:
 
 
 def freeze(icon: Path) -> None:
-    data = {ROOT / name: f"nimblebuilder/{name}" for name in ("content", "resources")}
+    data = {ROOT / name: f"nimblebuilder/{name}" for name in ("content", "resources", "docs")}
     data |= {font_file(face): "fontpkg_fira_sans_condensed/files" for face in FACES}
     options = [f"--add-data={source}{os.pathsep}{target}" for source, target in data.items()]
     options += ["--collect-data=noto_cjk_sans_jp_regular", "--collect-submodules=fontTools.ttLib.tables"]

@@ -1,4 +1,4 @@
-"""A question is a list to pick from: one choice, a run of per-level choices seen as one, the class, or the shop."""
+"""A question is a list to pick from: one choice, a run of per-level choices seen as one, the class, the shop."""
 
 from __future__ import annotations
 
@@ -10,9 +10,19 @@ from nimblebuilder.advice.fill import fill
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.model.words import TRAINED_KINDS, Kind, Mode, Tag
 from nimblebuilder.rules.character import Character, resolve
 from nimblebuilder.rules.records import Choice, Option
+
+_EXTRA_SORTS = {
+    Kind.SKILL: "Skill",
+    Kind.LANGUAGE: "Language",
+    Kind.ABILITY: "Saving throw",
+    Kind.PROFICIENCY: "Training",
+    Kind.ITEM: "Training",
+    Kind.TALENT: "Feature",
+    Kind.SPELL: "Spell",
+}
 
 
 class Question(ABC):
@@ -44,7 +54,8 @@ class Question(ABC):
 
     def on(self, character: Character) -> Question:
         """The same question, put to a later state of the character."""
-        others = (ClassQuestion(character), ClassQuestion(character, adding=True), ShopQuestion(character))
+        others: list[Question] = [ClassQuestion(character), ClassQuestion(character, adding=True)]
+        others += [ShopQuestion(character), ExtrasQuestion(character)]
         return next(question for question in (*choice_questions(character), *others) if question.key == self.key)
 
     def unpick(self, entry: Entry) -> Build | None:
@@ -56,6 +67,14 @@ class Question(ABC):
 
     def choose_for_me(self, rng: random.Random) -> Build | None:
         return None
+
+    def rank(self, entry: Entry) -> int:
+        """Options of a lower rank are listed first."""
+        return 0
+
+    def sort_of(self, entry: Entry) -> str:
+        """What taking the entry here amounts to, in a list that holds all sorts."""
+        return ""
 
     def blueprint(self, kind: str) -> Json:
         """What an invented entry needs in order to be offered here."""
@@ -105,7 +124,8 @@ class ChoiceQuestion(Question):
         return editing.unpick(self.character, next(c for c in reversed(self._choices) if entry in c.picks), entry.key)
 
     def repeats(self, entry: Entry) -> bool:
-        return bool(entry.repeatable or self._choices[0].rule.repeat) and len(self.picks) < self.count
+        rule = self._choices[0].rule
+        return (entry.repeatable or rule.repeat) and not rule.distinct and len(self.picks) < self.count
 
     def choose_for_me(self, rng: random.Random) -> Build:
         """If it is already answered, choose afresh."""
@@ -192,6 +212,42 @@ class ShopQuestion(Question):
     def unpick(self, entry: Entry) -> Build:
         item = self.character.carried(entry)
         return editing.change_item(self.character, entry, quantity=item.quantity - 1 if item else 0)
+
+
+class ExtrasQuestion(Question):
+    key, label, verb, count, optional = "+extras", "Add anything", "Add", 0, True
+
+    @property
+    def picks(self) -> list[Entry]:
+        return list(filter(None, map(self.character.entry, self.character.build.extras)))
+
+    def options(self) -> list[Option]:
+        picks = self.picks
+        entries = dict.fromkeys([*editing.extras_on_offer(self.character), *picks])
+        return [Option(entry, "" if entry in picks else self._why_not(entry)) for entry in entries]
+
+    def rank(self, entry: Entry) -> int:
+        return (
+            -1 if Tag.FEAT in entry.tags else list(_EXTRA_SORTS).index(entry.kind) if entry.kind in _EXTRA_SORTS else 99
+        )
+
+    def sort_of(self, entry: Entry) -> str:
+        return "Feat" if Tag.FEAT in entry.tags else _EXTRA_SORTS.get(entry.kind, "Other")
+
+    def _why_not(self, entry: Entry) -> str:
+        modes = (Mode.PROFICIENCY,) if entry.kind in (*TRAINED_KINDS, Kind.ITEM) else (Mode.HAVE, Mode.ALWAYS)
+        own = (held for held in self.character.sources(entry) if held.mode in modes and held.how.charges is None)
+        source = next(own, None)
+        return f"You already have it, from {source.giver.name}." if source and not entry.repeatable else ""
+
+    def pick(self, entry: Entry) -> Build:
+        return editing.add_extra(self.character, entry)
+
+    def repeats(self, entry: Entry) -> bool:
+        return entry.repeatable
+
+    def unpick(self, entry: Entry) -> Build:
+        return editing.remove_extra(self.character, entry)
 
 
 def _pooled(choice: Choice) -> bool:

@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import random
-from pathlib import Path
+from itertools import chain as chained
 
 from nimblebuilder import editing
 from nimblebuilder.advice.fill import fill
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.rules import Grant
+from nimblebuilder.model.rules import Choose, Grant
 from nimblebuilder.model.words import Kind, Tag
 from nimblebuilder.packs.catalog import Catalog
 from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import Pack
 from nimblebuilder.rules.character import Character, resolve
 
-_GIVEN = ("talent", "spell", "option", "ruling")
+_GIVEN = (Kind.TALENT, Kind.SPELL, Kind.OPTION, Kind.RULING)
 
 
 def _sources(entry: Entry, catalog: Catalog) -> list[Entry]:
@@ -32,7 +31,14 @@ def _sources(entry: Entry, catalog: Catalog) -> list[Entry]:
         )
         above = [link.parent, *link.spell.lists]
         source = next(filter(None, (catalog.get(ref, link.pack) for ref in above if ref)), None)
-        source = source or (next(givers, None) if link.kind == Kind.TALENT else None)
+        offerers = (
+            other
+            for other in catalog.packs[link.pack].entries
+            if link.own_tags and not catalog.packs[link.pack].built_in and other.kind != Kind.CLASS
+            for rule in catalog.rules_of(other, Choose)
+            if Tag.FEAT not in rule.options.terms and rule.options.matches(link.tags)
+        )
+        source = source or (next(chained(givers, offerers), None) if link.kind == Kind.TALENT else None)
         if source and source not in chain:
             chain.append(source)
     return chain[::-1]
@@ -55,14 +61,6 @@ def trial(library: Library, variant: Entry, edition: str, entry: Entry | None, l
             character = resolve(editing.add_item(character, catalog.usable(link), wear=True), library)
         elif choice and not character.holds(link):
             character = resolve(editing.pick(character, choice, link), library)
-    if entry and len(chain) == 1 and entry.kind in _GIVEN and not character.holds(entry):
-        data = {
-            "id": "gift",
-            "kind": "option",
-            "name": "Test",
-            "tags": [Tag.ALWAYS_ON.value],
-            "rules": [{"grant": entry.key}],
-        }
-        gift = Pack({"id": "trial", "name": "Test"}, Path(), [(data, "")], built_in=True)
-        library = library.with_packs([gift])
-    return resolve(fill(resolve(character.build, library), random.Random(1)), library)
+        elif link is chain[0] and link.kind in _GIVEN and not character.holds(link):
+            character = resolve(editing.add_extra(character, link), library)
+    return resolve(fill(character, random.Random(1)), library)

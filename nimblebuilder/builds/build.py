@@ -14,7 +14,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN
 from nimblebuilder.packs.parse import entry_from
 
-FORMAT = 3
+FORMAT = 4
 SHORTENED_CARDS = "shortened"
 CARD_SETS = (SHORTENED_CARDS, "spell", "talent", "item")
 
@@ -118,6 +118,7 @@ class Build(_Part):
     levels: tuple[LevelTaken, ...] = ()
     choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     left_blank: Mapping[str, int] = field(default_factory=dict)  # picks that an imported file did not hold, by choice
+    extras: tuple[str, ...] = ()  # entries added outside any choice
     notes: Mapping[str, str] = field(default_factory=dict)
     items: Mapping[str, ItemLine] = field(default_factory=dict)
     coins: Mapping[str, int] = field(default_factory=dict)
@@ -143,8 +144,9 @@ class Build(_Part):
         )
 
     def as_json(self) -> Json:
-        """In format 2 unless it needs more, so that a friend's earlier release can open it."""
-        number = FORMAT if self.left_blank or self.sheet.cards or self.sheet.hide_rules else 2
+        """In the lowest format that holds it, so that a friend's earlier release can open it."""
+        needs_3 = self.left_blank or self.sheet.cards or self.sheet.hide_rules
+        number = 4 if self.extras else 3 if needs_3 else 2
         first = {"format": number, "name": self.name} if self.name else {"format": number}
         return {**first, **super().as_json()}
 

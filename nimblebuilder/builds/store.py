@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from nimblebuilder.files import (
     read_bytes,
 )
 from nimblebuilder.packs.lint import syntax_faults
-from nimblebuilder.packs.migrate import from_format_1, set_aside
+from nimblebuilder.packs.migrate import from_format_1, set_aside, without_later_fields
 from nimblebuilder.packs.pack import checked_entry
 from nimblebuilder.storage.kinds import OF_OTHER_TOOLS, FileKind, is_pdf, is_xml, kind_of_json
 from nimblebuilder.storage.saving import save_file
@@ -51,6 +52,8 @@ def build_from(data: Any, file: Path | str) -> Build:
     schemas.check_format(data, FORMAT, file)
     if "variant" not in data and ("entries" in data or "version" in data):
         raise InputError("is a content pack, not a character. Load it with --pack, or install it", file)
+    if data.get("format") in (1, 2, 3):
+        data = _from_format_3(data)
     if data.get("format") in (1, 2):
         data = _from_format_2(data)
     if data.get("format") == 1:
@@ -61,6 +64,18 @@ def build_from(data: Any, file: Path | str) -> Build:
         for fault in syntax_faults(entry):
             raise InputError(fault.message, file, f"invented[{index}].{fault.place}")
     return Build.from_json(data)
+
+
+def _from_format_3(data: Json) -> Json:
+    data = set_aside(data, ["extras"])
+    if isinstance(data.get("invented"), list):
+        data["invented"] = [_made_way(entry, without_later_fields) for entry in data["invented"]]
+    return data
+
+
+def _made_way(entry: Any, migrate: Callable[[Any], Any]) -> Any:
+    """Only an entry that does not pass as it stands is changed."""
+    return migrate(entry) if checked_entry(entry, explain=False)[1] else entry
 
 
 def _from_format_2(data: Json) -> Json:
@@ -76,7 +91,7 @@ def _from_format_1(data: Json) -> Json:
     if isinstance(data.get("sheet"), dict):
         data["sheet"] = set_aside(data["sheet"], ["lines"])
     if isinstance(data.get("invented"), list):
-        data["invented"] = [from_format_1(e) if checked_entry(e, explain=False)[1] else e for e in data["invented"]]
+        data["invented"] = [_made_way(entry, from_format_1) for entry in data["invented"]]
     return data
 
 

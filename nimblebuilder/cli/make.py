@@ -15,7 +15,7 @@ from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Choose
 from nimblebuilder.model.variant import StepPage
-from nimblebuilder.model.words import ACTIVE_MODES, Kind, Severity
+from nimblebuilder.model.words import ACTIVE_MODES, Kind, Severity, Tag
 from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.catalog import matching, nearest, unknown_name
 from nimblebuilder.packs.library import Library
@@ -52,6 +52,8 @@ def make(args: Namespace, library: Library) -> Character:
             character = _with_origin(character, titled[0] if titled else catalog.named(name, kind))
     for name in args.equip:
         character = after(editing.add_item(character, catalog.named(name, "item"), wear=True))
+    for name in args.extra:
+        character = after(editing.add_extra(character, _extra_named(character, name)))
     character = _with_picks(character, args.pick, rng if args.fill else None)
     if args.portrait:
         from nimblebuilder.sheet.portrait import read_portrait
@@ -68,6 +70,7 @@ def namesakes(args: Namespace, character: Character) -> Iterator[Problem]:
         *(text.partition(":")[0] for text in args.classes),
         *args.pick,
         *args.equip,
+        *args.extra,
     ]
     taken = [*(held.entry for held in character.holdings), *(item.entry for item in character.items)]
     for name in filter(None, dict.fromkeys(names)):
@@ -79,6 +82,15 @@ def namesakes(args: Namespace, character: Character) -> Iterator[Problem]:
                 rest = listed([f"{other.id} ({other.book})" for other in others[:8]])
                 origin = entry.book or character.library.packs[entry.pack].name
                 yield Problem(Severity.NOTE, f"{entry.name} is taken from {origin}. By id, there is also {rest}.")
+
+
+def _extra_named(character: Character, name: str) -> Entry:
+    """Of several of one name: a feat before anything else, and a table's option only if nothing else has the name."""
+    offered = editing.extras_on_offer(character)
+    if not (found := matching(name, offered)):
+        raise unknown_name("feat, feature, spell or proficiency", name, [entry.name for entry in offered])
+    precedence = character.catalog.precedence
+    return max(found, key=lambda e: (Tag.TABLE_OPTION not in e.tags, Tag.FEAT in e.tags, precedence(e)))
 
 
 def _with_class(character: Character, text: str) -> Build:

@@ -83,6 +83,13 @@ def parser(command: str) -> ArgumentParser:
             add(
                 "--equip", action="append", default=[], metavar="NAME", help="add an item, and wear, wield or attune it"
             )
+            add(
+                "--extra",
+                action="append",
+                default=[],
+                metavar="NAME",
+                help="add a feat, feature, spell or proficiency outside any choice",
+            )
             add("--module", action="append", default=[], metavar="ID=on|off")
             add("--portrait", type=Path, metavar="PICTURE")
             add("--fill", action="store_true", help="answer every remaining choice")

@@ -3,20 +3,23 @@
 from nimblebuilder.editing.abilities import place_score, roll_first, set_method
 from nimblebuilder.editing.choices import answer, answers, pick, unpick
 from nimblebuilder.editing.equipment import add_item, change_item, set_coins
-from nimblebuilder.editing.inventions import hand_over, invent
+from nimblebuilder.editing.extras import add_extra, extras_on_offer, remove_extra
+from nimblebuilder.editing.inventions import hand_over
 from nimblebuilder.editing.levels import add_level, remove_level, roll_hit_points, set_class, set_level, set_roll
 from nimblebuilder.editing.variants import set_edition, set_module, set_variant
 
 __all__ = [
+    "add_extra",
     "add_item",
     "add_level",
     "answer",
     "answers",
     "change_item",
+    "extras_on_offer",
     "hand_over",
-    "invent",
     "pick",
     "place_score",
+    "remove_extra",
     "remove_level",
     "roll_first",
     "roll_hit_points",

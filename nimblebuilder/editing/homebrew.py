@@ -17,7 +17,12 @@ from nimblebuilder.rules.character import Character
 
 def packs_used(build: Build) -> set[str]:
     """The ids of the packs that a saved build carries or names."""
-    refs = [*build.items, *(row.klass for row in build.levels), *chain.from_iterable(build.choices.values())]
+    refs = [
+        *build.items,
+        *build.extras,
+        *(row.klass for row in build.levels),
+        *chain.from_iterable(build.choices.values()),
+    ]
     return {ref.partition(":")[0] for ref in refs} | {str(data.get("id")) for data in build.packs}
 
 

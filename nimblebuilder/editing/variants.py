@@ -11,7 +11,10 @@ from nimblebuilder.rules.character import Character, resolve
 
 
 def set_module(character: Character, module: Entry, on: bool) -> Build:
-    """Only a difference from the variant's own setting is stored."""
+    """Only a difference from the variant's own setting is stored. A copy and its original take each other's place."""
+    for other in character.modules if on else ():
+        if other.id in module.counts_as or module.id in other.counts_as:
+            character = resolve(set_module(character, other, False), character.library)
     usual = any(character.entry(ref, character.variant.pack) is module for ref in character.variant.modules)
     kept = {ref: value for ref, value in character.build.modules.items() if character.entry(ref) is not module}
     name = module.id if character.entry(module.id) is module else module.key
@@ -36,6 +39,6 @@ def set_variant(character: Character, variant: Entry) -> Build:
 def set_edition(character: Character, edition: str) -> Build:
     """Editions never mix, so this is only for a character who has taken nothing from one yet."""
     build = character.build
-    if edition != build.edition and (build.levels or build.choices or build.items):
+    if edition != build.edition and (build.levels or build.choices or build.items or build.extras):
         raise InputError("The editions share no classes or ancestries. Start a new character to use the other one.")
     return replace(build, edition=edition)

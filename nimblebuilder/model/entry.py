@@ -9,7 +9,7 @@ from msgspec import Struct, field
 
 from nimblebuilder.files import Json
 from nimblebuilder.model.effects import DiceText, Spell, Weapon
-from nimblebuilder.model.words import Kind, Local, Tag, UseStat
+from nimblebuilder.model.words import COUNTS_AS, Kind, Local, Tag, UseStat
 from nimblebuilder.notation.costs import Price
 from nimblebuilder.notation.formula import fill, in_words
 from nimblebuilder.notation.tags import Filter
@@ -42,6 +42,15 @@ class Recipe(Struct, frozen=True, kw_only=True):
     label: str = "Item"
 
 
+class SpellHolder(Struct, frozen=True, kw_only=True):
+    """An item, such as a scroll, that may be had with any one of these spells in it."""
+
+    spells: Filter = field(name="from")
+    name: str
+    dc: int | None = None
+    to_hit: int | None = None
+
+
 class Gear(Struct, frozen=True, kw_only=True):
     weapon: Weapon | None = None
     slot: str = ""
@@ -50,6 +59,7 @@ class Gear(Struct, frozen=True, kw_only=True):
     rarity: str = ""
     attunement: bool = False
     made_from: Recipe | None = None
+    holds_spell: SpellHolder | None = None
 
 
 class Progression(Struct, frozen=True, kw_only=True):
@@ -143,6 +153,11 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         return self.short or self.name
 
     @property
+    def counts_as(self) -> list[str]:
+        """The ids of those that it passes for."""
+        return [tag.removeprefix(COUNTS_AS) for tag in self.own_tags if tag.startswith(COUNTS_AS)]
+
+    @property
     def written_id(self) -> str:
         """An entry that replaces another takes that one's `id`, and this is the one that its own pack gives it."""
         return str(self.source["id"])
@@ -169,7 +184,7 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
             if spell.level is not None:
                 tags |= {Tag.LEVELED if spell.level else Tag.CANTRIP, f"level-{spell.level}"}
         if self.base:
-            tags |= {*self.base.tags, self.key.partition("+")[0]}
+            tags |= {*(self.base.tags if self.base.kind == self.kind else ()), self.key.partition("+")[0]}
         return frozenset(tags)
 
     @cached_property

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from nimblebuilder.model.effects import Amount, DiceText, Effect
-from nimblebuilder.model.words import TRAINED_KINDS, Kind, Mode, Severity
+from nimblebuilder.model.words import TRAINED_KINDS, Kind, Mode, Severity, UseStat
 from nimblebuilder.notation.tags import Filter
 from nimblebuilder.notation.timing import Recharge
 
@@ -33,6 +33,13 @@ class Holding(Struct, frozen=True, kw_only=True, eq=False):
     casting: str | None = None
     quantity: int = 1
     tags: tuple[str, ...] | None = None
+    charges: int | None = None  # a spell is cast from the giver, for this many of its uses
+    dc: int | None = None
+    to_hit: int | None = None
+
+    def fixed(self, stat: str) -> int | None:
+        """A number that the giver sets, whoever casts the spell."""
+        return self.dc if stat == UseStat.DC else self.to_hit if stat == UseStat.TO_HIT else None
 
     def mode_for(self, kind: Kind) -> Mode:
         return self.mode or (Mode.PROFICIENCY if kind in TRAINED_KINDS else Mode.HAVE)
@@ -66,6 +73,7 @@ class Choose(Rule, frozen=True, kw_only=True, eq=False):
     swap: bool = False
     widens: WiderList | None = None
     repeat: bool = False
+    distinct: bool = False
     show: str | None = None
     ask: str | None = None
 

@@ -7,6 +7,7 @@ from enum import StrEnum
 from nimblebuilder.notation.formula import stat_name
 
 SHORTENED = "†"  # ends a summary that leaves something out
+EXTRAS_STEP = "+extras"  # the step of what is added outside any choice
 OWN = "own"  # the pack id of entries invented for one character
 
 
@@ -129,6 +130,7 @@ class Tag(StrEnum):
     BASIC = "basic"
     UNUSUAL = "unusual"
     FEAT = "feat"
+    TABLE_OPTION = "table-option"
 
 
 class Area(StrEnum):
@@ -162,10 +164,11 @@ class Family(StrEnum):
 
 
 WEARS_NO = "wears-no-"  # and then a slot, which is left empty unless the player fills it
-COUNTS_AS = "counts-as-"  # and then the id of an ancestry, whose options the tagged one is offered too
+COUNTS_AS = "counts-as-"  # and then the id of an ancestry or a module, for which the tagged one passes
 USE_TAG = "use:"  # and then the id or name of an attack, spell or action
 USE_STATS = frozenset[str](UseStat)
 LOCALS = frozenset[str]((*Local, Stat.WEIGHT))
 CORE_KINDS = (Kind.VARIANT, Kind.MODULE, Kind.RULING)
 TRAINED_KINDS = (Kind.SKILL, Kind.ABILITY, Kind.PROFICIENCY)  # to hold one of these is to be proficient in it
+EXTRA_KINDS = (Kind.TALENT, Kind.SPELL, Kind.LANGUAGE, *TRAINED_KINDS, Kind.ITEM, Kind.OPTION, Kind.RULING)
 ACTIVE_MODES = (Mode.HAVE, Mode.PREPARED, Mode.ALWAYS)  # held so, an entry's rules apply and a spell can be cast

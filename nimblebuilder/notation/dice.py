@@ -73,3 +73,15 @@ def parse_dice(text: str) -> Dice:
     if abs(flat) > MAX_FLAT:
         raise DiceError(f'"{text}" adds more than the limit of {MAX_FLAT:,}')
     return Dice(tuple(groups), flat)
+
+
+@lru_cache(maxsize=4096)
+def with_braces(text: str) -> str:
+    """The template that "2d8 + WIS" stands for: "2d8+{WIS}"."""
+    if "{" in text or not re.search(r"(?i)(?<![a-z])d\d", text):
+        return text
+
+    def braced(found: re.Match[str]) -> str:
+        return f"+{{{'' if found[1] == '+' else '-'}{found[2].strip()}}}"
+
+    return re.sub(r"(?i) ?([-+−]) ?(?!d\d)([a-z][\w ]*)", braced, text)

@@ -51,10 +51,11 @@ MATHS: dict[str, Callable[..., float]] = {
     "step": _step,
 }
 # These take ids or tags in quotes. The first kind gives a number; the second gives names, for use in text.
-QUERIES = frozenset({"has", "count", "worn", "attuned", "proficient", "expert", "tagged", "taken", "since"})
+QUERIES = frozenset({"has", "count", "worn", "attuned", "proficient", "expert", "tagged", "taken", "since", "given"})
 NAMERS = frozenset({"picks", "names", "worn_names", "attuned_names"})
 
 _PLACEHOLDER = re.compile(r"(\{\{|\}\}|\{[^{}]+\})")  # a doubled brace stands for itself
+_NAME = r"(?<!['\w-])(?!(?:and|or|not|if|else)\b)([a-z]\w*)"
 
 warnings.filterwarnings("ignore", module="<formula>")  # Python's own remarks on such text as "1if"
 
@@ -89,12 +90,19 @@ class Formula:
         return [self]
 
 
+def _in_names(text: str) -> str:
+    """A book's "your Wisdom modifier", "proficiency bonus" and "fighter level" are one name each."""
+    text = re.sub(r"\b(?:your|character) (?=[a-z])", "", text.strip().lower().replace("−", "-").replace("×", "*"))
+    text = re.sub(rf"{_NAME} (?:modifier|mod|bonus)\b", r"\1", text)
+    return re.sub(rf"{_NAME} (score|level)\b", r"\1_\2", text)
+
+
 @lru_cache(maxsize=50_000)
 def parse(text: str, in_text: bool = False) -> Formula:
     if len(text) > MAX_LENGTH:
         raise FormulaError(f"a formula is longer than the limit of {MAX_LENGTH} characters")
     try:
-        tree = ast.parse(text.strip().lower().replace("−", "-"), "<formula>", "eval").body
+        tree = ast.parse(_in_names(text), "<formula>", "eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         hint = " (dice belong in text, not in a formula)" if re.search(r"\dd\d", text) else ""
         raise FormulaError(f'"{text}" is not a formula{hint}') from error

@@ -11,14 +11,14 @@ from typing import TypeVar
 
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.model.entry import Book, Entry
-from nimblebuilder.model.rules import Modify, Rule
+from nimblebuilder.model.rules import CastingRule, Modify, Rule
 from nimblebuilder.model.variant import Variant
 from nimblebuilder.model.words import LOCALS, USE_STATS, Family, Kind, Stat, Tag
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.notation.tags import Filter, tag_filter
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.pack import Pack
-from nimblebuilder.packs.parse import made_from, rules_from, standing_in, written_rules
+from nimblebuilder.packs.parse import made_from, rules_from, standing_in, with_spell, written_rules
 
 MAX_HINTS = 20
 _folded = lru_cache(maxsize=1000)(fold)
@@ -42,7 +42,7 @@ class Catalog:
         self._moved: dict[str, str] = {}
         self.clashes: list[tuple[str, Entry, Entry]] = []  # a key, its first stand-in, and the one that took over
         self._hints: dict[tuple[str, str], str] = {}
-        self._made: dict[str, Entry] = {}
+        self._made: dict[tuple[Entry, Entry], Entry] = {}
         self._rules: dict[Entry, Sequence[Rule]] = {}
         for number, pack in enumerate(packs):
             moving = set(pack.index.moving)
@@ -77,11 +77,10 @@ class Catalog:
 
     def get(self, ref: str, pack: str = "") -> Entry | None:
         """By key; or by bare id, looking first in `pack` and what it requires."""
-        if entry := self._by_key.get(ref) or self._made.get(ref):
+        if entry := self._by_key.get(ref):
             return entry
         if "+" in ref:
-            magic, base = (self.get(part, pack) for part in ref.split("+", 1))
-            return self.make(magic, base) if magic and base and magic.gear.made_from else None
+            return self.joined(*(self.get(part, pack) for part in ref.split("+", 1)))
         keys = [ref] if ":" in ref else [*(f"{p}:{ref}" for p in self._reach.get(pack, ())), self._by_id.get(ref, "")]
         for key in keys:
             if key in self._places:
@@ -92,10 +91,15 @@ class Catalog:
         return None
 
     def make(self, magic: Entry, base: Entry) -> Entry:
-        key = f"{magic.key}+{base.key}"
-        if key not in self._made:
-            self._made[key] = made_from(magic, base)
-        return self._made[key]
+        """Either may be a character's own, which another character may have a different one of."""
+        if (magic, base) not in self._made:
+            self._made[magic, base] = with_spell(magic, base) if base.kind == Kind.SPELL else made_from(magic, base)
+        return self._made[magic, base]
+
+    def joined(self, magic: Entry | None, base: Entry | None) -> Entry | None:
+        """None unless the first can be made from the second."""
+        fits = magic and base and (magic.gear.holds_spell if base.kind == Kind.SPELL else magic.gear.made_from)
+        return self.make(magic, base) if magic and base and fits else None
 
     def bases(self, magic: Entry) -> list[Entry]:
         """What an item such as "Weapon +1" can be made from, its usual base first."""
@@ -103,6 +107,12 @@ class Catalog:
             return []
         found = self.select(tag_filter(Kind.ITEM, f"!{Tag.MAGIC}", *recipe.bases.terms))
         return sorted((e for e in found if not e.gear.made_from), key=lambda entry: entry.id != recipe.usually)
+
+    def spells_for(self, item: Entry) -> list[Entry]:
+        """What an item such as a scroll can hold."""
+        holder = item.gear.holds_spell
+        found = filter(self.is_on, self.select(tag_filter(Kind.SPELL, *holder.spells.terms))) if holder else ()
+        return sorted(found, key=lambda spell: spell.name)
 
     def usable(self, entry: Entry) -> Entry:
         """The entry itself or, if it has to be made from something, its usual form."""
@@ -119,6 +129,9 @@ class Catalog:
             keys.update(key for key, entry in self._stand_ins.items() if tag in entry.tags)
             self._by_tag[tag] = sorted(keys, key=self._places.__getitem__)
         return self._by_tag[tag]
+
+    def has_tag(self, tag: str) -> bool:
+        return bool(self._tagged(tag))
 
     @property
     def ids(self) -> Set[str]:
@@ -200,6 +213,18 @@ class Catalog:
                 names.update([Stat.HP] if variant.hit_points else [])
         return frozenset(names)
 
+    @cached_property
+    def stat_aliases(self) -> dict[str, str]:
+        """A formula may call an ability by its name."""
+        names = {stat_name(fold(ability.name)): stat_name(ability.id) for ability in self.of_kind(Kind.ABILITY)}
+        return names | {Family.SCORE.of(name): Family.SCORE.of(stat) for name, stat in names.items()}
+
+    @cached_property
+    def casting_abilities(self) -> list[str]:
+        """Those that any class casts with."""
+        classes = self.of_kind(Kind.CLASS)
+        return list(dict.fromkeys(rule.ability for klass in classes for rule in self.rules_of(klass, CastingRule)))
+
     def hint(self, name: str, sort: str) -> str:
         """The nearest stat or entry id. The search is slow, so a pack full of slips gets hints for its first few."""
         if (name, sort) not in self._hints and len(self._hints) < MAX_HINTS:
@@ -218,7 +243,8 @@ class Catalog:
         """The entry that a person means by a name or id."""
         entries = self.of_kind(kind)
         if kind == Kind.ITEM and not matching(name, entries):
-            entries = [self.make(magic, base) for magic in entries for base in self.bases(magic)] + entries
+            made = [self.make(item, part) for item in entries for part in (*self.bases(item), *self.spells_for(item))]
+            entries = made + entries
         if found := matching(name, entries):
             return self.usable(max(reversed(found), key=self.precedence))
         raise unknown_name(kind, name, [entry.name for entry in entries])

@@ -11,16 +11,17 @@ from pathlib import Path
 from typing import Any
 
 from nimblebuilder import schemas
+from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.variant import Variant
-from nimblebuilder.model.words import Kind
+from nimblebuilder.model.words import COUNTS_AS, Kind
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.packs.catalog import Catalog
 from nimblebuilder.packs.draft import Draft, DraftEntry, field_of, new_id
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.lint import references_in
 from nimblebuilder.packs.pack import MAX_ENTRIES, SAME_ID, Pack, checked_entry
-from nimblebuilder.packs.review import catalogs_for, cycles, references
+from nimblebuilder.packs.review import catalogs_for, cycles, idle_rules, references
 from nimblebuilder.schemas import Fault
 
 
@@ -59,6 +60,7 @@ class CheckedDraft:
         self.entries = dict(zip(sound, self.pack.entries, strict=True))
         self.library = library.with_packs([self.pack])
         self._catalogs = catalogs_for(self.pack, self.library) or [Catalog([self.pack], {})]
+        self._idle = [idle_rules(catalog, self.library) for catalog in self._catalogs]
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -77,7 +79,8 @@ class CheckedDraft:
     def faults(self, index: int) -> list[Fault]:
         if (entry := self.entries.get(index)) is None:
             return self._faults[index]
-        dangling = min((list(references(entry, catalog)) for catalog in self._catalogs), key=len)
+        in_each = zip(self._catalogs, self._idle, strict=True)
+        dangling = min(([*references(entry, catalog), *idle.faults(entry)] for catalog, idle in in_each), key=len)
         return dangling + [
             fault for owner, fault in self._cycles if (owner.pack, owner.written_id) == (entry.pack, entry.id)
         ]
@@ -97,7 +100,7 @@ class CheckedDraft:
         ours = (entry for entry in self.catalog.entries if not self.catalog.packs[entry.pack].built_in)
         return [entry for entry in ours if entry is not target and target in self.named_by(entry)]
 
-    def _requiring(self, entry: Entry) -> Draft:
+    def requiring(self, entry: Entry) -> Draft:
         draft, requires = self.draft, self.pack.requires
         if entry.pack in self.library.reach(self.pack.id):
             return draft
@@ -105,24 +108,34 @@ class CheckedDraft:
 
     def with_replacement(self, original: Entry) -> Draft:
         data = {name: value for name, value in original.source.items() if name not in ("former_ids", "replaces")}
-        return self._requiring(original).adding(
+        return self.requiring(original).adding(
             {**data, "id": new_id(original.id, self.draft.ids), "replaces": original.key}
         )
 
     def with_copy(self, original: Entry, name: str) -> Draft:
-        """A variant's copy builds on it. A class's copy gets its own copy of each feature that counts its levels."""
-        own_id = new_id(name, self.draft.ids | self.catalog.ids)
+        return self.requiring(original).adding(
+            *self.copies(original, name, new_id(name, self.draft.ids | self.catalog.ids))
+        )
+
+    def copies(self, original: Entry, name: str, own_id: str) -> list[Json]:
+        """A variant's copy builds on it, and a module's counts as it.
+
+        A class's copy gets its own copy of each feature that counts its levels, and those come first.
+        """
         data = {k: v for k, v in original.source.items() if k not in ("aliases", "former_ids", "replaces", "default")}
         if original.kind == Kind.VARIANT:
             modules = self.library.variant(original.id).modules
             data = {"id": "", "kind": "variant", "name": "", "summary": original.summary}
             data |= {"based_on": original.id, "modules": list(modules)}
         data |= {"id": own_id, "name": name}
+        if original.kind == Kind.MODULE:
+            data["tags"] = [*original.own_tags, COUNTS_AS + original.id]
+            data["excludes"] = [*original.module.excludes, original.key]
         if original.kind != Kind.CLASS:
-            return self._requiring(original).adding(data)
+            return [data]
         level = re.compile(rf"\b{stat_name(original.id)}_level\b")
         features = {e.id: e for e in self.named_by(original) if level.search(json.dumps(e.source))}
         text = json.dumps([*(feature.source for feature in features.values()), data])
         for old in features:
             text = text.replace(json.dumps(old), json.dumps(new_id(f"{own_id}-{old}", self.draft.ids)))
-        return self._requiring(original).adding(*json.loads(level.sub(f"{stat_name(own_id)}_level", text)))
+        return list(json.loads(level.sub(f"{stat_name(own_id)}_level", text)))

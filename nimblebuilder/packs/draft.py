@@ -40,6 +40,15 @@ def tidied(data: Any, schema: str = "entry") -> Any:
     return data
 
 
+def value_at(data: Any, path: Sequence[str | int]) -> Any:
+    try:
+        for step in path:
+            data = data[step]
+    except (LookupError, TypeError):
+        return None
+    return data
+
+
 def put(data: Any, path: Sequence[str | int], value: Any) -> Any:
     """A copy with the value at the path. None removes what is there; so does leaving an object's field empty."""
     if not path:

@@ -8,7 +8,7 @@ from typing import Any
 from nimblebuilder import schemas
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.notation.dice import DiceError, parse_dice
+from nimblebuilder.notation.dice import DiceError, parse_dice, with_braces
 from nimblebuilder.notation.formula import Formula, FormulaError, fill, parse, placeholders
 from nimblebuilder.schemas import Fault
 
@@ -35,7 +35,8 @@ def fields(value: Any, schema: Json | None = None, path: Place = ()) -> Iterator
 def formulas(kind: str, text: str) -> list[Formula]:
     if kind == "formula":
         return [parse(text)]
-    return [parse(source, True) for source in placeholders(text)] if kind in ("template", "dice") else []
+    template = with_braces(text) if kind == "dice" else text
+    return [parse(source, True) for source in placeholders(template)] if kind in ("template", "dice") else []
 
 
 def syntax_faults(data: Json) -> list[Fault]:
@@ -44,7 +45,7 @@ def syntax_faults(data: Json) -> list[Fault]:
         try:
             formulas(kind, text.replace("$", ""))  # a rule under "each" names fields with $
             if kind == "dice":
-                parse_dice(fill(text, lambda _: 2))
+                parse_dice(fill(with_braces(text), lambda _: 2))
         except (FormulaError, DiceError) as error:
             faults.append(Fault(schemas.place(path), str(error)))
     if isinstance(data.get("schema"), dict):

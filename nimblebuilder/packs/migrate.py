@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from nimblebuilder.files import Json
 
 _NEW_IN_2 = ("header", "dice", "rolls", "book")
 _NEW_IN_2_RULES = {"action": ("id", "of", "paid_from"), "resource": ("id", "shares"), "modify": ("best_of",)}
+_LATER = ("holds_spell",)
+_LATER_RULES = {"grant": ("charges", "dc", "to_hit"), "choose": ("charges", "dc", "to_hit", "distinct")}
 
 
 def from_format_1(entry: Any) -> Any:
@@ -16,11 +18,20 @@ def from_format_1(entry: Any) -> Any:
 
     This is only for an entry that does not pass as it stands.
     """
+    return _without(without_later_fields(entry), _NEW_IN_2, _NEW_IN_2_RULES)
+
+
+def without_later_fields(entry: Any) -> Any:
+    """The same, for the names that have been taken since format 2 was first released."""
+    return _without(entry, _LATER, _LATER_RULES)
+
+
+def _without(entry: Any, fields: Collection[str], in_rules: Mapping[str, Collection[str]]) -> Any:
     if not isinstance(entry, dict) or not isinstance(entry.get("rules", []), list):
         return entry
-    moved = set_aside(entry, _NEW_IN_2)
+    moved = set_aside(entry, fields)
     if "rules" in entry:
-        moved["rules"] = [_rule(rule) if isinstance(rule, dict) else rule for rule in entry["rules"]]
+        moved["rules"] = [_rule(rule, in_rules) if isinstance(rule, dict) else rule for rule in entry["rules"]]
     return moved
 
 
@@ -28,10 +39,9 @@ def head_from_format_1(head: Json) -> Json:
     return set_aside(head, ("books",))
 
 
-def _rule(rule: Json) -> Json:
+def _rule(rule: Json, names: Mapping[str, Collection[str]]) -> Json:
     return {
-        kind: set_aside(body, _NEW_IN_2_RULES.get(kind, ())) if isinstance(body, dict) else body
-        for kind, body in rule.items()
+        kind: set_aside(body, names.get(kind, ())) if isinstance(body, dict) else body for kind, body in rule.items()
     }
 
 

@@ -18,7 +18,7 @@ from nimblebuilder.model.variant import Variant
 from nimblebuilder.model.words import OWN, Kind
 from nimblebuilder.packs.index import Index, index_of
 from nimblebuilder.packs.lint import syntax_faults
-from nimblebuilder.packs.migrate import from_format_1, head_from_format_1
+from nimblebuilder.packs.migrate import from_format_1, head_from_format_1, without_later_fields
 from nimblebuilder.packs.parse import entry_from
 from nimblebuilder.schemas import Fault
 from nimblebuilder.storage.folders import finish_save
@@ -27,6 +27,7 @@ from nimblebuilder.storage.kinds import FileKind, kind_of_file
 FORMAT = 2
 MAX_ENTRIES = 50_000
 MAX_EXPLAINED = 200  # explaining a fault is slow
+IMPORTED = "x-imported"  # a digest of the entry as it was imported, by which a later import knows if it has been edited
 SAME_ID = Fault("id", "another entry of this pack has the same id")
 
 
@@ -199,7 +200,8 @@ def _add_entries(pack: Pack, entries: list[Any], file: Path) -> None:
     taken = {data["id"] for data, _ in pack.written}
     for index, raw in enumerate(entries):
         data, faults = checked_entry(raw, explain=len(pack.findings) < MAX_EXPLAINED)
-        if faults and pack.format == 1 and (older := from_format_1(data)) != data and _is_sound(older):
+        migrate = from_format_1 if pack.format == 1 else without_later_fields
+        if faults and (older := migrate(data)) != data and _is_sound(older):
             message = f"entries[{index}] ({data['name']}): {faults[0]} The field has no effect."
             pack.findings.append(Finding(str(file), "warning", message))
             data, faults = older, []

@@ -116,6 +116,16 @@ def made_from(magic: Entry, base: Entry) -> Entry:
     return entry_from(data, magic.pack, magic.file, f"{magic.key}+{base.key}", base)
 
 
+def with_spell(item: Entry, spell: Entry) -> Entry:
+    """A scroll of Fireball, from a scroll and Fireball."""
+    data = dict(item.source)
+    holder = data.pop("holds_spell")
+    numbers = {name: holder[name] for name in ("dc", "to_hit") if name in holder}
+    data["rules"] = [*data.get("rules", ()), {"grant": {"entries": [spell.key], "charges": 0, **numbers}}]
+    data |= {"name": holder["name"].replace("$base", spell.name), "aliases": []}
+    return entry_from(data, item.pack, item.file, f"{item.key}+{spell.key}", spell)
+
+
 def written_rules(entry: Entry) -> list[Json]:
     """The entry's rules, with each column of its level table as one more."""
     columns = [

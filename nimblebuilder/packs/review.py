@@ -1,4 +1,4 @@
-"""Check a pack against the rest of the library: dangling references, unknown stats, and cycles."""
+"""Check a pack against the rest of the library: dangling references, unknown stats, idle rules, cycles."""
 
 from __future__ import annotations
 
@@ -14,9 +14,10 @@ from nimblebuilder.model.words import USE_STATS, Mode
 from nimblebuilder.notation.formula import MAX_VALUE, FormulaError, outline
 from nimblebuilder.notation.text import is_blank, listed
 from nimblebuilder.packs.catalog import Catalog
+from nimblebuilder.packs.idle import IdleRules
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.lint import fields, formulas
-from nimblebuilder.packs.pack import Finding, Pack
+from nimblebuilder.packs.pack import IMPORTED, Finding, Pack
 from nimblebuilder.schemas import Fault
 
 INVISIBLE_NAME = Fault("name", "it holds only invisible characters. Type a name that can be read")
@@ -38,15 +39,25 @@ def review(pack: Pack, library: Library) -> list[Finding]:
     if is_blank(pack.name):
         findings.append(Finding(str(pack.path), "error", str(INVISIBLE_NAME)))
     # A pack that fits several games is at fault only where it is at fault in all of them.
-    results = [
-        [*((entry, fault) for entry in pack.entries for fault in references(entry, catalog)), *cycles(pack, catalog)]
-        for catalog in catalogs_for(pack, library)
-    ]
+    results = [list(_faults(pack, catalog, library)) for catalog in catalogs_for(pack, library)]
     faults = min(results, key=len, default=[])
     return [
         *dict.fromkeys(findings),
         *(Finding(e.file, fault.severity, f"{e.id if is_blank(e.name) else e.name}: {fault}") for e, fault in faults),
     ]
+
+
+def idle_rules(catalog: Catalog, library: Library) -> IdleRules:
+    return IdleRules(catalog, [variant for variant in library.variants.values() if variant.pack in catalog.packs])
+
+
+def _faults(pack: Pack, catalog: Catalog, library: Library) -> Iterator[tuple[Entry, Fault]]:
+    idle = idle_rules(catalog, library)
+    for entry in pack.entries:
+        # Other tools keep numbers that only their own sheets read. The editor still points them out.
+        idling = () if IMPORTED in entry.source else idle.faults(entry)
+        yield from ((entry, fault) for fault in (*references(entry, catalog), *idling))
+    yield from cycles(pack, catalog)
 
 
 def references(entry: Entry, catalog: Catalog) -> Iterator[Fault]:
@@ -66,7 +77,7 @@ def references(entry: Entry, catalog: Catalog) -> Iterator[Fault]:
         if any(formula.is_too_large() for formula in parsed):
             yield Fault(schemas.place(path), f"it comes to more than the limit of ±{MAX_VALUE:,}")
         names = {name for formula in parsed for name in formula.names}
-        for name in sorted(names - catalog.stat_names):
+        for name in sorted(names - catalog.stat_names - catalog.stat_aliases.keys()):
             yield Fault(schemas.place(path), f'there is no stat "{name}".{catalog.hint(name, "stat")}')
     if isinstance(entry, Variant) and not (entry.based_on or entry.steps):
         yield Fault("based_on", "a variant needs another to be based on, or steps of its own")

@@ -65,4 +65,5 @@ def usually_equipped(state: State, entry: Entry, quantity: int) -> int:
 def without_magic(state: State, entry: Entry) -> Entry | None:
     """What an item is until attuned: what it was made from, or the plain item of its slot that it is tagged as."""
     tagged = (state.catalog.get(tag, entry.pack) for tag in entry.own_tags if entry.gear.slot)
-    return entry.base or next((plain for plain in tagged if plain and plain.gear.slot == entry.gear.slot), None)
+    made_from = entry.base if entry.base and entry.base.kind == Kind.ITEM else None
+    return made_from or next((plain for plain in tagged if plain and plain.gear.slot == entry.gear.slot), None)

@@ -6,6 +6,7 @@ from collections import Counter
 
 from nimblebuilder import schemas
 from nimblebuilder.builds.build import Build
+from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import ProblemRule
 from nimblebuilder.model.variant import AbilityMethod, StepPage
 from nimblebuilder.model.words import Kind, Mode, Severity
@@ -69,14 +70,20 @@ def _check_rolls(state: State, stats: Stats) -> None:
 
 def _check_modules(state: State) -> None:
     step, clashes = state.variant.step_of(StepPage.RULES), set()
+
+    def in_use(wanted: Entry | None, beside: Entry) -> Entry | None:
+        """The module itself, or a copy of it."""
+        others = (other for other in state.modules if other is not beside)
+        return next((other for other in others if wanted and (other is wanted or wanted.id in other.counts_as)), None)
+
     for module in state.modules:
         for ref in module.module.needs:
-            if (needed := state.get(ref, module.pack)) not in state.modules:
+            if (needed := state.get(ref, module.pack)) is not module and not in_use(needed, module):
                 name = needed.name if needed else ref
                 state.report(f"{module.name} needs {name}. Switch that on, or this off.", step)
         for ref in module.module.excludes:
-            rival = state.get(ref, module.pack)
-            if rival and rival in state.modules and (rival, module) not in clashes:
+            rival = in_use(state.get(ref, module.pack), module)
+            if rival and (rival, module) not in clashes:
                 clashes.add((module, rival))
                 state.report(f"{module.name} and {rival.name} exclude each other. Switch one of them off.", step)
 

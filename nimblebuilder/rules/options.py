@@ -89,6 +89,8 @@ class Offers:
             return f"It is a level {entry.spell.level} spell, and here you can pick up to level {highest}."
         if choice.mode == Mode.EXPERTISE and not self._state.proficient_with(entry):
             return "You need proficiency in it first."
+        if choice.rule.distinct and choice.picks.count(entry) > 1:
+            return "Each pick must be a different one."
         if other := self.other_source(choice, entry):
             return f"You already have it, from {other.choice.title if other.choice else other.giver.name}."
         return unmet(self._stats, entry, self._scope(choice, entry)) if entry.kind != Kind.ITEM else ""
@@ -104,7 +106,7 @@ class Offers:
             return None  # since swapped out
         for held in holdings:
             alike = held.mode == mode or (held.mode in ACTIVE_MODES and mode in ACTIVE_MODES)
-            alike = alike and held.how.tags == how.tags
+            alike = alike and held.how.tags == how.tags and held.how.charges is None
             if entry.spell.level:  # another class, or a free cast, is a real second use
                 alike = alike and held.klass is choice.owner.klass and held.how.note is None and how.note is None
             if (

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from nimblebuilder.model.effects import AN_ACTION, Effect, Weapon
 from nimblebuilder.model.rules import Action, ResourceRule
 from nimblebuilder.model.words import ACTIVE_MODES, USE_TAG, Kind, Mode, Tag
+from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.notation.timing import ActionType, Takes
 from nimblebuilder.rules.casting import casting_of
 from nimblebuilder.rules.records import Carried, Casting, Held, Resource
-from nimblebuilder.rules.state import State
 from nimblebuilder.rules.stats import Scope, Stats
 from nimblebuilder.rules.uses import Use
 
@@ -41,10 +41,24 @@ def _weapon(stats: Stats, item: Carried, weapon: Weapon, two_hands: bool, other_
     return Use(stats, entry.key, held, effect, tags, entry.name, weapon.note, two_handed=other_grip)
 
 
-def _casting(state: State, held: Held) -> tuple[Casting | None, str]:
-    """What a spell is cast through, and with which ability. An innate spell has only the ability."""
-    casting = None if held.how.ability else casting_of(state.castings, held, held.how.casting)
-    return casting, held.how.ability or (casting.ability if casting else "")
+def _casting(stats: Stats, held: Held) -> tuple[Casting | None, str]:
+    """What a spell is cast through, and with which ability. An innate spell has only the ability.
+
+    Where nothing says, it is the best of the character's own ways to cast, or else the best that any class has.
+    """
+    state, how = stats.state, held.how
+    if how.ability:
+        return None, how.ability
+    if how.charges is None and (casting := casting_of(state.castings, held, how.casting)):
+        return casting, casting.ability
+    if best := max(state.castings.values(), key=lambda own: stats.get(stat_name(own.ability)), default=None):
+        return best if held.mode == Mode.ALWAYS else None, best.ability
+    return None, max(state.catalog.casting_abilities, key=lambda ability: stats.get(stat_name(ability)), default="")
+
+
+def _cast_from(held: Held) -> str:
+    charges = held.how.charges
+    return f"{held.giver.name}: {charges} {'charge' if charges == 1 else 'charges'}" if charges else held.giver.name
 
 
 def _action_keys(rules: Sequence[tuple[Action, Scope]]) -> list[str]:
@@ -77,7 +91,7 @@ def action_uses(stats: Stats, weapons: Sequence[Use]) -> list[Use]:
         # A module's or a weapon's own tags say nothing about an action that it offers.
         apart = entry.kind in (Kind.VARIANT, Kind.MODULE, Kind.SPELL) or entry.gear.weapon
         tags = set() if apart else set(entry.tags)
-        if entry.kind == Kind.SPELL and (ability := _casting(stats.state, scope.held)[1]):
+        if entry.kind == Kind.SPELL and (ability := _casting(stats, scope.held)[1]):
             effect = effect.over(Effect(ability=ability))
         if rule.made_with:
             attacks = [u for u in (*uses.values(), *weapons) if u.takes.type == ActionType.ATTACK and u.effect.attack]
@@ -94,17 +108,20 @@ def action_uses(stats: Stats, weapons: Sequence[Use]) -> list[Use]:
 
 
 def spell_uses(stats: Stats) -> tuple[list[Use], list[Use]]:
-    """(what can be cast, what is only written in a spellbook). One row for each spell and ability."""
+    """(what can be cast, what is only written in a spellbook). One row for each spell and ability, or item."""
     rows: dict[tuple[str, str], list[tuple[Held, Casting | None]]] = {}
     for held in stats.state.held:
         if held.entry.kind == Kind.SPELL and held.mode in (*ACTIVE_MODES, Mode.BOOK):
-            casting, ability = _casting(stats.state, held)
-            rows.setdefault((held.entry.key, ability), []).append((held, casting))
+            casting, ability = _casting(stats, held)
+            key = held.entry.key if held.how.charges is None else f"{held.giver.key}/{held.entry.id}"
+            rows.setdefault((key, ability), []).append((held, casting))
     ready, written = list[Use](), list[Use]()
     for (key, ability), sources in rows.items():
         held, casting = min(sources, key=lambda source: source[0].mode == Mode.BOOK)
         entry = held.entry
         notes = list(dict.fromkeys(stats.text(h.how.note, Scope(h)) for h, _ in sources if h.how.note))
+        if held.how.charges is not None:
+            notes.insert(0, _cast_from(held))
         if held.choice and (note := stats.state.build.notes.get(held.choice.key)):
             notes.append(note)
         as_ritual = held.mode == Mode.BOOK and casting and casting.book_rituals and entry.spell.is_ritual

@@ -22,6 +22,7 @@ class Branch(IntEnum):
 
     MODULES = 10**6
     CLASSES = auto()
+    EXTRAS = auto()
     ADDED_ITEMS = auto()
 
 
@@ -58,6 +59,8 @@ class State:
         return self.class_levels[held.klass] if held.klass else self.level
 
     def get(self, ref: str, pack: str = "") -> Entry | None:
+        if "+" in ref and f"{OWN}:" in ref:
+            return self.catalog.joined(*(self.get(part, pack) for part in ref.split("+", 1)))
         return self.invented.get(ref) or self.catalog.get(ref, pack) or self.invented.get(f"{OWN}:{ref}")
 
     def report(
@@ -101,7 +104,9 @@ class State:
         return [found[n] for n in sorted(found)]
 
     def having(self, wanted: Filter) -> list[Entry]:
-        entries = (held.entry for held in self.held if held.mode not in (Mode.PROFICIENCY, Mode.EXPERTISE, Mode.BOOK))
+        """A spell that an item casts is the item's."""
+        own = (held for held in self.held if held.mode not in (Mode.PROFICIENCY, Mode.EXPERTISE, Mode.BOOK))
+        entries = (held.entry for held in own if held.how.charges is None)
         return list(dict.fromkeys(entry for entry in entries if wanted.matches(entry.tags)))
 
     def proficient_with(self, entry: Entry) -> bool:

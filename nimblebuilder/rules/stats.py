@@ -13,7 +13,7 @@ from simpleeval import SimpleEval
 from nimblebuilder.model.effects import Amount, DiceText
 from nimblebuilder.model.rules import Modify, Rule
 from nimblebuilder.model.words import CORE_KINDS, USE_STATS, USE_TAG, Family, Local, Tag, UseStat
-from nimblebuilder.notation.dice import Dice, DiceError, parse_dice
+from nimblebuilder.notation.dice import Dice, DiceError, parse_dice, with_braces
 from nimblebuilder.notation.formula import (
     MATHS,
     MAX_VALUE,
@@ -100,7 +100,7 @@ class Stats:
 
     def dice(self, template: DiceText | None, scope: Scope) -> Dice | None:
         try:
-            return None if template is None else parse_dice(self.text(str(template), scope))
+            return None if template is None else parse_dice(self.text(with_braces(str(template)), scope))
         except DiceError as error:
             self.state.report(f"{scope.held.entry.name}: {error}.", scope.held.step)
             return None
@@ -149,6 +149,8 @@ class Stats:
             return (self.find(name, scope.subject) or 0) if scope.subject else 0
         value = self.find(name)
         if value is None and name not in state.modifiers and name not in state.catalog.stat_names:
+            if name in state.catalog.stat_aliases:
+                return self[state.catalog.stat_aliases[name]]
             state.report(f'{scope.held.entry.name}: a formula uses "{name}", which is not a stat.', scope.held.step)
         return value or 0
 
@@ -158,6 +160,11 @@ class Stats:
             return bool(subject and tag_filter(*words).matches(subject.tags))
         if name == "picks":
             return queries.picks(self.state, self._scope.held, *words)
+        if name == "given":
+            wanted = tag_filter(*words[1:])
+            return sum(
+                bonus for held, bonus in self._bonuses(words[0], None).items() if wanted.matches(held.entry.tags)
+            )
         if name in queries.OF_THE_TURN:
             own = own_tag(subject.key) if subject else ""
             terms = (own if word == Tag.SELF else word for word in words)
@@ -203,8 +210,12 @@ class Stats:
 
     def _work_out(self, name: str, subject: Subject | None, parts: list[Part] | None) -> int | None:
         """If there are `parts`, the explanation is put in them."""
-        rules = list(self.active(self.state.modifiers.get(name, ()), subject))
-        value = self._start(name, subject, rules, parts)
+        value = subject.source.how.fixed(name) if subject else None
+        rules = list(self.active(self.state.modifiers.get(name, ()), subject)) if value is None else []
+        if value is None:
+            value = self._start(name, subject, rules, parts)
+        elif subject and parts is not None:
+            parts.append(Part(subject.source.giver.name, value))
         for rule, scope in self._stacking(rules):
             if rule.add is not None:
                 for amount, terms in self._additions(name, rule, rule.add, scope, parts is not None):

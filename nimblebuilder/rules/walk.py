@@ -12,7 +12,7 @@ from msgspec import structs
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import PLAINLY, CastingRule, Choose, Grant, Holding, Reword, Rule
 from nimblebuilder.model.variant import StepPage
-from nimblebuilder.model.words import ACTIVE_MODES, Kind, Local, Mode, Severity
+from nimblebuilder.model.words import ACTIVE_MODES, EXTRA_KINDS, EXTRAS_STEP, Kind, Local, Mode, Severity
 from nimblebuilder.notation.formula import outline
 from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.rules import facts, inventory
@@ -26,6 +26,7 @@ MAX_DEPTH = 40
 _KNOWN_AT_ONCE = {Local.FIRST_CLASS, Local.CLASS_LEVEL, Local.LEVEL, Local.CLASSES}
 MAX_COUNT = 200
 _DECIDING = (Grant, Choose, CastingRule)
+_AS_EXTRA = {Kind.SPELL: Holding(mode=Mode.ALWAYS), Kind.ITEM: Holding(mode=Mode.PROFICIENCY)}
 
 RuleId = tuple[str, int]  # the path of the entry that has it, and its index there
 
@@ -77,6 +78,7 @@ class Walk:
             self.hold(module, state.root, PLAINLY, (Branch.MODULES, index), variant.step_of(StepPage.RULES))
         for index, klass in enumerate(state.class_levels):
             self.hold(klass, state.root, PLAINLY, (Branch.CLASSES, index), variant.step_of(StepPage.CLASS))
+        self._read_extras()
         self._settle_items()
         while self._meet_conditions() or self._count_choices() or self._settle_items() or self._replace_duplicates():
             pass
@@ -133,6 +135,17 @@ class Walk:
             message = f"These rules stop at level {most}. The later levels are kept, but do nothing."
             state.report(message, state.variant.step_of(StepPage.CLASS), Severity.WARNING)
 
+    def _read_extras(self) -> None:
+        state = self.state
+        for index, ref in enumerate(state.build.extras):
+            place = f"extras[{index}]"
+            if (entry := state.get(ref)) is None:
+                state.report_missing(ref, place, EXTRAS_STEP)
+            elif entry.kind not in EXTRA_KINDS:
+                state.report(f"{entry.name} is no feat, feature, spell or proficiency.", EXTRAS_STEP, place=place)
+            else:
+                self.hold(entry, state.root, _AS_EXTRA.get(entry.kind, PLAINLY), (Branch.EXTRAS, index), EXTRAS_STEP)
+
     def hold(
         self, entry: Entry, parent: Held, how: Holding, order: Order, step: str, choice: Choice | None = None
     ) -> None:
@@ -150,6 +163,8 @@ class Walk:
         state.held.append(held)
         state.by_key[entry.key].append(held)
         state.ids[mode].add(entry.id)
+        if entry.kind == Kind.MODULE:
+            state.ids[mode].update(entry.counts_as)
         if how.tags:
             state.add_rule(Reword(tags=how.tags, applies_to=tag_filter(entry.key)), held)
         if mode == Mode.PROFICIENCY and entry.covers:

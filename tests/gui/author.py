@@ -3,19 +3,9 @@
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QPlainTextEdit
 
-from nimblebuilder.gui.editor.rules_tab import NEW_RULES
+from nimblebuilder.gui.forms.rules_tab import NEW_RULES
 from tests.gui.driver import LEFT, Key, click, click_cell, click_tab, select, type_in
-
-
-def named_as(name, **picks):
-    def answer(dialog):
-        for box, text in picks.items():
-            select(dialog.boxes[box], text)
-        if name:
-            type_in(dialog.name, name)
-        click(dialog.ok)
-
-    return answer
+from tests.gui.forms import Form, named_as
 
 
 def fill_in(form, values):
@@ -67,6 +57,11 @@ class Author:
         self.dialogs.then(named_as(name, Kind=kind))
         click(self.editor.new)
         self.details(**values)
+
+    def make(self, kind, name):
+        self.dialogs.then(named_as(name, Kind=kind))
+        click(self.editor.new)
+        return Form(self.editor.page, self.dialogs)
 
     def rule(self, kind, **values):
         rules = self.tab(self.editor.rules)

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from tests.gui.driver import Key, cells, click, click_cell, enter, keys, press, row_of, select, type_in
+from tests.gui.forms import Form
 from tests.helpers import EXAMPLES, messages, named, names, slots
 from tests.sheet.reading import page_texts
 
@@ -51,7 +52,7 @@ def test_the_dwarf_druid_invents_a_deity_and_levels_up(player):
     player.choose("Background", "Acolyte")
 
     def invent(dialog):
-        type_in(dialog.name, "The <b>Tall</b> Grass")
+        type_in(dialog.page.name, "The <b>Tall</b> Grass")
         press(dialog, "OK")
 
     player.dialogs.then(invent)
@@ -192,8 +193,9 @@ def test_inventing_a_subclass(player):
     player.choose("Class", "Cleric")
 
     def invent(dialog):
-        type_in(dialog.name, "Door Domain")
-        select(dialog.stat, "AC")
+        form = Form(dialog.page, player.dialogs)
+        form.name("Door Domain")
+        form.effect("armor class", "Bonus to Armor Class")
         press(dialog, "OK")
 
     player.dialogs.then(invent)

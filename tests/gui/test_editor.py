@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QApplication
 
 from nimblebuilder.packs.draft import Draft
 from nimblebuilder.packs.library import built_in_packs
-from tests.gui.author import Author, fill_in, named_as
+from tests.gui.author import Author, fill_in
 from tests.gui.driver import Key, cells, click, click_cell, drop, keys, press, row_of, select, type_in
+from tests.gui.forms import named_as
 from tests.helpers import EXAMPLES, entry, hero, messages, named, pack_data, write
 
 SRD = "SRD 5.1 (2014 rules)"
@@ -35,7 +36,7 @@ def manager(player):
 
 
 def test_faults_and_live_values_appear_at_the_field(author):
-    author.new("Talent", "Thick Skin")
+    author.new("Feature", "Thick Skin")
     author.rule("modify", stat="AC", add="proficiency + 1", level=3, when="not worn('armor')")
     rules = author.editor.rules
 
@@ -56,7 +57,7 @@ def test_faults_and_live_values_appear_at_the_field(author):
 
 
 def test_names_and_formulas_complete(author):
-    author.new("Talent", "Gift")
+    author.new("Feature", "Gift")
     for kind, place, typed, whole in (
         ("grant", "grant.entries", "Stealth, second wi", "Stealth, Second Wind"),
         ("modify", "modify.add", "1 + fighter_l", "1 + fighter_level"),
@@ -80,7 +81,7 @@ def test_the_preview_tries_the_entry_under_each_variant(author, qtbot):
 
 
 def test_json_and_forms_stay_in_step_and_undo(author):
-    author.new("Item", "Pebble", weight="0.5")
+    author.new("Gear", "Pebble", weight="0.5")
     tab = author.tab(author.editor.json)
     assert json.loads(tab.text.toPlainText())["weight"] == 0.5
     type_in(tab.text, '{"id": "pebble", "kind": "item", "name": "Rock"')
@@ -122,7 +123,7 @@ def test_a_new_name_or_id_keeps_characters_working(player):
 
 
 def test_deleting_warns_of_what_refers_to_the_entry(author):
-    author.new("Talent", "Gift")
+    author.new("Feature", "Gift")
     author.new("Background", "Heir")
     author.rule("grant", entries="Gift")
     author.look_at("Gift")
@@ -145,7 +146,7 @@ def test_copying_a_class_and_replacing_a_ruling(author):
 
 def test_an_invention_moves_into_a_pack(player):
     player.start("classic")
-    player.dialogs.then(lambda dialog: (type_in(dialog.name, "Beekeeper"), press(dialog, "OK")))
+    player.dialogs.then(lambda dialog: (type_in(dialog.page.name, "Beekeeper"), press(dialog, "OK")))
     click(player.go("Background").invent)
     player.dialogs.then(named_as("", Into="A new pack"))
     player.window.menus.actions["Move an invented entry into a pack"].trigger()
@@ -156,7 +157,7 @@ def test_an_invention_moves_into_a_pack(player):
 def test_unsaved_editing_is_recovered(launch):
     author = Author(launch())
     author.new_pack("Ours", SRD)
-    author.new("Item", "Pebble")
+    author.new("Gear", "Pebble")
     autosave = author.editor.document.autosave
     autosave.write()
     autosave._lock.unlock()  # as when the process dies

@@ -6,8 +6,9 @@ from PySide6.QtTest import QTest
 
 from nimblebuilder.packs.pack import read_pack
 from nimblebuilder.packs.review import review
-from tests.gui.author import Author, named_as
+from tests.gui.author import Author
 from tests.gui.driver import Key, cells, click, click_cell, enter, row_of, select, type_in
+from tests.gui.forms import named_as
 from tests.helpers import EXAMPLES, LIBRARY, messages, named, slots
 
 SRD = "SRD 5.1 (2014 rules)"
@@ -24,11 +25,11 @@ def test_a_rules_light_ancestry_and_class(player):
     author = Author(player)
     author.new_pack("Lantern Road", "Rules-light")
     author.details(summary="An ancestry and a class for rules-light.")
-    author.new("Talent", "Drawn to Light", summary="You always know the way to the nearest flame.")
+    author.new("Feature", "Drawn to Light", summary="You always know the way to the nearest flame.")
     author.new("Ancestry", "Mothfolk", summary="Soft, dusty night-walkers who find lamps very persuasive.")
     author.rule("modify", stat="DEX", add=1)
     author.rule("grant", entries="Drawn to Light")
-    author.new("Item", "Wick Pole", summary="A long hooked pole with a flame at the end.", tags="lamp-gear, stabbing")
+    author.new("Gear", "Wick Pole", summary="A long hooked pole with a flame at the end.", tags="lamp-gear, stabbing")
     author.details(weapon__damage=2)
     author.new("Class", "Lampwarden", summary="You keep the road lit, and know what waits where it is not.")
     author.rule("grant", entries="Stabbing weapons")
@@ -81,7 +82,7 @@ def test_a_half_caster_with_a_resource_and_a_subclass(player):
     author.feature("Runewright", 11, "Tempered", summary="+1 AC while you wear armor.")
     author.rule("modify", stat="AC", add=1, when="worn('armor')")
     author.feature("Runewright", 20, "Living Script", summary="Rolling initiative gives back one use of Kindle Rune.")
-    author.new("Talent", "Warding Mark", summary="Cut the damage to an ally within 30 ft by {runewright_level + int}.")
+    author.new("Feature", "Warding Mark", summary="Cut the damage to an ally within 30 ft by {runewright_level + int}.")
     author.rule("action", takes="reaction")
     author.new("Subclass", "Script of Warding", summary="Runes that keep others alive.", parent="Runewright")
     author.rule("grant", entries="Warding Mark")

@@ -33,7 +33,7 @@ def test_the_schemas_are_schemas():
 
 def test_srd_2014_is_complete():
     counts = Counter(e.kind for e in LIBRARY.packs["srd-2014"].entries)
-    assert [counts[kind] for kind in ("ancestry", "background", "class", "subclass", "spell")] == [13, 14, 12, 12, 319]
+    assert [counts[kind] for kind in ("ancestry", "background", "class", "subclass", "spell")] == [14, 14, 12, 12, 319]
 
 
 @pytest.mark.parametrize("edition", EDITIONS)

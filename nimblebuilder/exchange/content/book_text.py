@@ -50,7 +50,7 @@ _OPENS_PARAGRAPH = re.compile(r"[•▪-] ?|at higher levels|using a higher|cant
 
 
 @dataclass(frozen=True)
-class _Line:
+class TextLine:
     text: str
     number: int
     heading: int = 0  # its depth, in Markdown
@@ -60,14 +60,14 @@ class _Line:
 @dataclass
 class _Block:
     kind: Kind
-    title: _Line
+    title: TextLine
     header: re.Match[str] | None
-    body: list[_Line] = field(default_factory=list)
+    body: list[TextLine] = field(default_factory=list)
 
 
 def read_book_text(text: str, file: str, book: Book, harvest: Harvest, any_feat: bool = True) -> int:
     """How many entries it held. With `any_feat`, a title and a rule under it are a feat, if nothing else is there."""
-    lines = _lines(text)
+    lines = plain_lines(text)
     blocks = list(_blocks(lines, titles_are_feats=False))
     if any_feat and all(block.kind == Kind.TALENT for block in blocks):
         blocks = list(_blocks(lines, titles_are_feats=not any(b.header and b.header["sort"] for b in blocks)))
@@ -87,11 +87,11 @@ def read_book_text(text: str, file: str, book: Book, harvest: Harvest, any_feat:
         else:
             parts = block.header.groupdict("") if block.header else {}
             needs = (parts.get("a") or parts.get("b", "")).strip(" .")
-            add_feat(*feat_entry(name, parts.get("sort", ""), needs, _paragraphs(block.body), harvest), book, harvest)
+            add_feat(*feat_entry(name, parts.get("sort", ""), needs, paragraphs(block.body), harvest), book, harvest)
     return len(blocks)
 
 
-def _lines(text: str) -> list[_Line]:
+def plain_lines(text: str) -> list[TextLine]:
     """Without markup or page numbers. A heading that a PDF broke inside its brackets is made whole."""
     text = (
         unicodedata.normalize("NFKC", text)
@@ -101,7 +101,7 @@ def _lines(text: str) -> list[_Line]:
         .replace("\u2044", "/")
     )
     text = re.sub(r"</t[dh]>\s*<t[dh][^<>]{0,80}>", " | ", re.sub(r"<br ?/?>", "\n", text))
-    found: list[_Line] = []
+    found: list[TextLine] = []
     gap = True
     for number, raw in enumerate(text.splitlines(), 1):
         raw = re.sub(r"</?[a-zA-Z][^<>]{0,200}>", "", raw[:MAX_LINE]).strip().lstrip("> ")
@@ -119,19 +119,19 @@ def _lines(text: str) -> list[_Line]:
         ):
             found[-1] = replace(found[-1], text=f"{last} {plain}")
         else:
-            found.append(_Line(plain, number, depth, gap))
+            found.append(TextLine(plain, number, depth, gap))
         gap = False
     return found
 
 
-def _is_title(line: _Line, before: _Line | None) -> bool:
+def is_title(line: TextLine, before: TextLine | None) -> bool:
     if line.heading:
         return True
     name_like = re.fullmatch(r"(?:[A-Z][\w'’-]* ?|(?:of|the|and|at|in) ){1,5}", line.text[:80])
     return bool(name_like and (before is None or line.after_gap or before.text[-1] in ".)" or before.text.istitle()))
 
 
-def _header(lines: list[_Line], at: int) -> tuple[Kind, re.Match[str]] | None:
+def _header(lines: list[TextLine], at: int) -> tuple[Kind, re.Match[str]] | None:
     text = lines[at].text if at < len(lines) else ""
     if len(text) > 300 or len(lines[at - 1].text) > 100:
         return None
@@ -142,7 +142,7 @@ def _header(lines: list[_Line], at: int) -> tuple[Kind, re.Match[str]] | None:
     return (Kind.TALENT, found) if (found := _FEAT.match(text)) and not _FEAT.match(lines[at - 1].text) else None
 
 
-def _blocks(lines: list[_Line], titles_are_feats: bool) -> Iterator[_Block]:
+def _blocks(lines: list[TextLine], titles_are_feats: bool) -> Iterator[_Block]:
     """Each begins at a name, and runs to the next name or to a heading as high as its own."""
     blocks: list[_Block] = []
     current: _Block | None = None
@@ -152,7 +152,7 @@ def _blocks(lines: list[_Line], titles_are_feats: bool) -> Iterator[_Block]:
         if header := _header(lines, at + 1):
             blocks.append(current := _Block(header[0], line, header[1]))
             at += 1
-        elif titles_are_feats and _is_title(line, lines[at - 1] if at else None):
+        elif titles_are_feats and is_title(line, lines[at - 1] if at else None):
             blocks.append(current := _Block(Kind.TALENT, line, None))
         elif current and 0 < line.heading <= current.title.heading:
             current = None
@@ -160,7 +160,7 @@ def _blocks(lines: list[_Line], titles_are_feats: bool) -> Iterator[_Block]:
             current.body.append(line)
         at += 1
     for block in blocks:
-        text = _paragraphs(block.body)
+        text = paragraphs(block.body)
         is_rule = re.search(r"(?i)\byou(?:r\b| (?:gain|have|can|learn)\b)", text) and not re.search(
             r"(?i)\bfeats$", block.title.text
         )
@@ -168,7 +168,7 @@ def _blocks(lines: list[_Line], titles_are_feats: bool) -> Iterator[_Block]:
             yield block
 
 
-def _paragraphs(lines: list[_Line]) -> str:
+def paragraphs(lines: list[TextLine]) -> str:
     parts = [lines[0].text] if lines else []
     for before, line in pairwise(lines):
         ended = before.text[-1] in '.:!?)”"'
@@ -196,9 +196,9 @@ def _spell(name: str, block: _Block) -> SpellText | None:
     last = max((n for n, line in enumerate(block.body[:14]) if _FIELD.search(line.text)), default=0)
     while last and not _FIELD.match(block.body[last].text):  # a label inside the prose is no field
         last -= 1
-    _, *parts = _FIELD.split(" ".join(_paragraphs(block.body[: last + 1]).split()))
+    _, *parts = _FIELD.split(" ".join(paragraphs(block.body[: last + 1]).split()))
     fields = {label.lower()[:4]: value.strip() for label, value in zip(parts[::2], parts[1::2], strict=True)}
-    text = _paragraphs(block.body[last + 1 :])
+    text = paragraphs(block.body[last + 1 :])
     if not fields.keys() >= {"cast", "rang", "dura"}:
         return None
     whole = _DURATION.match(both := f"{fields['dura']} {text}") if parts[-2].lower() == "duration" else None
@@ -223,7 +223,7 @@ def _spell(name: str, block: _Block) -> SpellText | None:
     )
 
 
-def _class_lists(lines: list[_Line], harvest: Harvest) -> dict[str, list[str]]:
+def _class_lists(lines: list[TextLine], harvest: Harvest) -> dict[str, list[str]]:
     """From a chapter's lists, such as "Wizard Spells" with names under it."""
     lists: dict[str, list[str]] = {}
     klass = ""
@@ -246,7 +246,7 @@ def _items(name: str, block: _Block, harvest: Harvest) -> Iterator[ItemText]:
     if body and re.match(r"\(?requires att", body[0].text, re.I):
         rest, body = f"{rest} {body[0].text}", body[1:]
     by_whom = re.search(r"requires attunement by [^)]+", rest, re.I)
-    text = _paragraphs(body) + (f"\n({by_whom[0].capitalize()})" if by_whom else "")
+    text = paragraphs(body) + (f"\n({by_whom[0].capitalize()})" if by_whom else "")
     is_gear = header["sort"].lower() in ("weapon", "armor")
     bases = bases_in_words(header["sort"], header["which"] or "any", harvest.known) if is_gear else []
     item = ItemText(

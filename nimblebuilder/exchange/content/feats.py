@@ -81,14 +81,14 @@ def _armor_class(sentence: str, text: str, known: Known) -> list[Json]:
     found = re.search(r"your? (?:a )?(?:base )?(?:AC|Armor Class) (?:is|equals|of) (1\d)\b([^.(]*)", sentence, re.I)
     if not found or re.search(r"\b(?:until|for \d|form|transform)|proficiency|level", sentence, re.I):
         return []
-    rule: Json = {"modify": {"stat": "ac", "base": " + ".join([found[1], *_abilities(found[2], known)])}}
+    rule: Json = {"modify": {"stat": "ac", "base": " + ".join([found[1], *abilities_in(found[2], known)])}}
     bare = [slot for slot in (Tag.ARMOR, Tag.SHIELD) if re.search(rf"(?:n['’]t|not|no) [\w ]*{slot}", sentence, re.I)]
     if bare and "would leave you with a lower" not in text:
         rule["when"] = " and ".join(f"not worn('{slot}')" for slot in bare)
     return [rule] if bare or not found[2].strip() else []
 
 
-def _abilities(text: str, known: Known) -> list[str]:
+def abilities_in(text: str, known: Known) -> list[str]:
     return [known.abilities[name.lower()] for name in re.findall(prose.ABILITY, text, re.I)]
 
 
@@ -96,7 +96,7 @@ def _condition(part: str, known: Known) -> str:
     if level := re.fullmatch(r"level (\d+)\+?|(\d+)(?:st|nd|rd|th) level", part, re.I):
         return f"level >= {level[1] or level[2]}"
     if score := re.fullmatch(rf"({_ABILITIES})(?: score)?(?: of)? (\d+)(?:\+| or higher)?", part, re.I):
-        return " or ".join(f"{Family.SCORE.of(ability)} >= {score[2]}" for ability in _abilities(score[1], known))
+        return " or ".join(f"{Family.SCORE.of(ability)} >= {score[2]}" for ability in abilities_in(score[1], known))
     if re.search(r"cast at least one spell|spellcasting (?:or pact magic )?feature", part, re.I):
         return "count('spell')"
     if trained := re.fullmatch(r"proficiency with (.+)|(.+) training", part, re.I):
@@ -109,13 +109,13 @@ def _condition(part: str, known: Known) -> str:
 def _rules_in(sentence: str, harvest: Harvest) -> list[Json]:
     known = harvest.known
     if (raised := _INCREASE.search(sentence)) and not re.search(r"(?i)(?<!you) (?:can|may) increase", sentence):
-        abilities = _abilities(raised[1], known) if raised[1] else list(dict.fromkeys(known.abilities.values()))
+        abilities = abilities_in(raised[1], known) if raised[1] else list(dict.fromkeys(known.abilities.values()))
         if len(abilities) == 1:
             return [grants.increase(abilities[0], int(raised[2]))]
         return [grants.choose_increase(harvest, "increase", abilities, int(raised[2]))]
     gained = r"you (?:also )?(?:gain|have) (?:proficiency|training) (?:with|in) (?P<what>.+?)"
     if trained := re.fullmatch(rf"{_FROM_LEVEL}{gained}(?:,? if you don['’]t already have it)?\.", sentence, re.I):
-        rules = _training(trained["what"], known)
+        rules = training(trained["what"], known)
         return [kept for rule in rules for kept in guarded(rule, level=int(trained["level"] or 0))]
     if re.search(r"you can attack twice,? instead of once,? whenever you take the Attack action", sentence, re.I):
         return [{"modify": {"stat": "attacks", "base": 2}}]
@@ -130,7 +130,7 @@ def _rules_in(sentence: str, harvest: Harvest) -> list[Json]:
     return []
 
 
-def _training(text: str, known: Known) -> list[Json]:
+def training(text: str, known: Known) -> list[Json]:
     """From words such as "heavy armor and shields", "the Arcana or History skill" or "two skills of your choice"."""
     choice: Json = {"id": "training", "label": "Proficiency", "as": Mode.PROFICIENCY.value, "step": "skills"}
     if skills := re.fullmatch(r"(one|two|three) skills? of your choice", text, re.I):

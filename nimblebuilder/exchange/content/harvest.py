@@ -41,8 +41,8 @@ def id_from(identity: str) -> str:
 
 
 class Harvest:
-    def __init__(self, known: Known) -> None:
-        self.known = known
+    def __init__(self, known: Known, skips_built_in: bool = True) -> None:
+        self.known, self.skips_built_in = known, skips_built_in
         self.made: dict[str, Made] = {}
         self.books: dict[str, Book] = {}
         self.duplicates: list[str] = []

@@ -15,9 +15,7 @@ from nimblebuilder.exchange.content.sources import Source
 from nimblebuilder.files import MAX_BYTES, MAX_VALUES, InputError, Json, count_values, digest, dump_json
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.draft import Draft, DraftEntry, field_of
-from nimblebuilder.packs.pack import MAX_ENTRIES, checked_entry
-
-STAMP = "x-imported"  # a digest of the entry as it was imported, by which a later import knows if it has been edited
+from nimblebuilder.packs.pack import IMPORTED, MAX_ENTRIES, checked_entry
 
 Progress = Callable[[str, float], object]  # what is going on, and the share that is done. It may raise, to cancel.
 
@@ -134,7 +132,7 @@ def _make_sound(made: Made, harvest: Harvest) -> bool:
 
 
 def _stamp(data: Json) -> str:
-    fields = {name: value for name, value in data.items() if name != STAMP}
+    fields = {name: value for name, value in data.items() if name != IMPORTED}
     return digest(json.dumps(fields, sort_keys=True).encode())[:10]
 
 
@@ -143,10 +141,10 @@ def _merged(into: Draft, sound: Iterable[Made], imported: Imported) -> Draft:
     entries = list(into.entries)
     places = {field_of(entry.data, "id"): place for place, entry in enumerate(entries)}
     for made in sound:
-        data = {**made.data, STAMP: _stamp(made.data)}
+        data = {**made.data, IMPORTED: _stamp(made.data)}
         if (place := places.get(data["id"])) is None:
             entries.append(DraftEntry(data))
-        elif (old := entries[place]).data.get(STAMP) == _stamp(old.data):
+        elif (old := entries[place]).data.get(IMPORTED) == _stamp(old.data):
             entries[place] = DraftEntry(data, old.file)
         else:
             imported.edited.append(data["name"])

@@ -42,7 +42,7 @@ class Known:
 
     def _by_name(self, key_of: Callable[[str], str]) -> dict[str, list[Entry]]:
         found = defaultdict(list)
-        for entry in self.catalog.entries:
+        for entry in (entry for entry in self.catalog.entries if Tag.TABLE_OPTION not in entry.tags):
             for name in {entry.name, entry.title, *entry.aliases} - {""}:
                 found[key_of(name)].append(entry)
         return found

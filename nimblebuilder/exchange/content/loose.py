@@ -16,7 +16,7 @@ ON_EVERY_LIST = "no class list is given, so every class is offered it"
 
 def add_spell(spell: SpellText, book: Book, harvest: Harvest, stated: Json | None = None) -> None:
     """`stated` are fields that the source gives outright, and that so need not be read from the text."""
-    if harvest.known.find(spell.name, Kind.SPELL):
+    if harvest.skips_built_in and harvest.known.find(spell.name, Kind.SPELL):
         harvest.duplicates.append(spell.name)
         return
     data = spell_entry(replace(spell, lists=spell.lists or [*harvest.known.casting_abilities]), harvest.known)
@@ -25,7 +25,7 @@ def add_spell(spell: SpellText, book: Book, harvest: Harvest, stated: Json | Non
 
 
 def add_item(item: ItemText, book: Book, harvest: Harvest) -> None:
-    if harvest.known.find(item.name, Kind.ITEM):
+    if harvest.skips_built_in and harvest.known.find(item.name, Kind.ITEM):
         harvest.duplicates.append(item.name)
         return
     data, lost = item_entry(item, harvest.known)
@@ -33,7 +33,7 @@ def add_item(item: ItemText, book: Book, harvest: Harvest) -> None:
 
 
 def add_feat(data: Json, lost: list[str], book: Book, harvest: Harvest) -> None:
-    if harvest.known.feat(data["name"]):
+    if harvest.skips_built_in and harvest.known.feat(data["name"]):
         harvest.duplicates.append(data["name"])
     else:
         harvest.add({"id": id_from(f"{data['name']} feat"), **data}, lost, book)

@@ -8,12 +8,11 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSizePolicy
 
-from nimblebuilder.advice.questions import Question, ShopQuestion
+from nimblebuilder.advice.questions import ExtrasQuestion, Question, ShopQuestion
 from nimblebuilder.builds.build import Build
 from nimblebuilder.editing import purse
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.builder.describe import describe
-from nimblebuilder.gui.builder.invent import InventDialog
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.models.cards import MARK_WIDTH, CardDelegate, card_height
@@ -21,6 +20,7 @@ from nimblebuilder.gui.models.options import OptionFilter, OptionModel, facets
 from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import plain_view
 from nimblebuilder.gui.widgets.controls import button, combo, literal, reader, refill, restyle, search_box
+from nimblebuilder.gui.widgets.dialogs import ask
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.richtext import paragraph
 from nimblebuilder.model.entry import Entry
@@ -61,11 +61,14 @@ class Chooser(Page):
         self.details = reader("About this option")
         self._describing = QTimer(self, singleShot=True)  # after the numbers have been painted
         self._describing.timeout.connect(self._describe)
-        self.base = combo("Made from", chosen=lambda: self._describing.start(0))
+        self.base = combo("Made from", chosen=self._show_current)
         self.note = QLineEdit()
         self.note.textEdited.connect(self._write_note)
         self.choose, self.remove = button("Choose", self._pick, "primary"), button("Remove", self._unpick)
-        self.buy, self.change = button("Buy", self._buy), button("Edit…", lambda: self._invent(self.entry))
+        self.buy, self.change = (
+            button("Buy", self._buy),
+            button("Edit…", lambda: self._invent(self.option.entry if self.option else None)),
+        )
         self.invent = button("Invent your own…", self._invent)
         self.for_me = button("Choose for me", self._choose_for_me)
         for widget in (self.view, self.details):
@@ -86,10 +89,11 @@ class Chooser(Page):
 
     @property
     def entry(self) -> Entry | None:
-        """The current option, made from the chosen base if it needs one."""
+        """The current option, made from the chosen base if it needs one, or with the chosen spell in it."""
         if (option := self.option) is None:
             return None
-        base = self.character.entry(self.base.currentData() or "") if option.entry.gear.made_from else None
+        gear = option.entry.gear
+        base = self.character.entry(self.base.currentData() or "") if gear.made_from or gear.holds_spell else None
         return self.character.catalog.make(option.entry, base) if base else option.entry
 
     def refresh(self, section: Section) -> None:
@@ -120,7 +124,8 @@ class Chooser(Page):
         self._show_current()
 
     def _offer_filters(self, keep: bool) -> None:
-        self._facets, entries, shown = facets(self.character), [option.entry for option in self.model.options], 0
+        self._facets = facets(self.character, self.question)
+        entries, shown = [option.entry for option in self.model.options], 0
         for name, box in self.filters.items():
             found = {tuple(self._facets[name](entry)) for entry in entries} if len(entries) > FEW else set()
             values = sorted({value for some in found for value in some if value})
@@ -148,8 +153,11 @@ class Chooser(Page):
 
     def _show_current(self) -> None:
         option, question = self.option, self.question
-        bases = self.character.catalog.bases(option.entry) if option else []
-        refill(self.base, [(base.name, base.key) for base in bases], self.base.currentData())
+        catalog = self.character.catalog
+        bases = [(base.name, base.key) for base in catalog.bases(option.entry)] if option else []
+        if option and (spells := catalog.spells_for(option.entry)):
+            bases = [("Name its spell…", ""), *((spell.name, spell.key) for spell in spells)]
+        refill(self.base, bases, self.base.currentData())
         self.base.setVisible(len(bases) > 1)
         entry = self.entry
         picked = entry in question.picks
@@ -164,7 +172,7 @@ class Chooser(Page):
             "role",
             "" if (option and option.why_not) or len(question.picks) >= question.count > 1 else "primary",
         )
-        self.remove.setVisible(picked and bool(question.choices or isinstance(question, ShopQuestion)))
+        self.remove.setVisible(picked and bool(question.choices or isinstance(question, ShopQuestion | ExtrasQuestion)))
         self.buy.setVisible(bool(entry and isinstance(question, ShopQuestion) and purse.price(self.character, entry)))
         self.change.setVisible(bool(entry and entry.pack == OWN))
         self._describing.start(TYPING_MS if len(self.model.options) > MANY and self.search.hasFocus() else 0)
@@ -212,6 +220,11 @@ class Chooser(Page):
         self.document.edit("Write a note", self.character.build.with_note(key, text), run=f"note {key}")
 
     def _invent(self, entry: Entry | None = None) -> None:
+        from nimblebuilder.gui.builder.invent import InventDialog
+
+        if entry is None and len(self.question.picks) >= self.question.count > 1:
+            ask(self, f"You have picked all {self.question.count}. Remove one first.", warning=False)
+            return
         dialog = InventDialog(self, self.document, self.question, entry)
         dialog.exec()
         if dialog.made:

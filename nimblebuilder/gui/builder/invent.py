@@ -1,119 +1,162 @@
-"""Invent an entry for one choice. It is stored in the character."""
+"""Invent an entry for one choice, in the forms of the pack editor. It is stored in the character."""
 
 from __future__ import annotations
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from contextlib import suppress
+from typing import Any
 
-from nimblebuilder import editing
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QUndoStack
+from PySide6.QtWidgets import QDialog, QSplitter, QTabWidget, QWidget
+
 from nimblebuilder.advice.questions import Question
-from nimblebuilder.advice.sketch import Sketch, changeable, entry_data, inventable_kinds, usual_level
-from nimblebuilder.files import InputError, Json
+from nimblebuilder.authoring import inventing
+from nimblebuilder.authoring.parts import index_of
+from nimblebuilder.authoring.wording import on_screen
+from nimblebuilder.files import InputError
 from nimblebuilder.gui.documents.character import Document
-from nimblebuilder.gui.widgets.controls import combo, label, named, refill, spin
-from nimblebuilder.gui.widgets.layout import column, row
+from nimblebuilder.gui.documents.history import Edit, undo_actions
+from nimblebuilder.gui.forms.hints import Hints
+from nimblebuilder.gui.forms.page import EntryPage
+from nimblebuilder.gui.forms.rules_tab import RulesTab
+from nimblebuilder.gui.widgets.controls import button, combo, label, named
+from nimblebuilder.gui.widgets.dialogs import ask
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.preview import Preview
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.packs.checked_draft import CheckedDraft
+from nimblebuilder.packs.draft import Draft, field_of, tidied
 from nimblebuilder.rules import resolve
 
-_TAKES = {"": "No action", "action": "An action", "bonus-action": "A bonus action", "reaction": "A reaction"}
-_PER = {"long-rest": "a long rest", "short-rest": "a short rest", "day": "a day"}
+SETTLE_MS = 250
+MAX_SHOWN_FAULTS = 3
 
 
 class InventDialog(QDialog):
+    """With an `entry`, it edits that one. `made` is the result, once it is accepted."""
+
     def __init__(self, parent: QWidget, document: Document, question: Question, entry: Entry | None = None) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Invent your own")
-        self.setMinimumWidth(500)
-        self._document, self._question, self._entry = document, question, entry
+        self.setWindowTitle("Change your own" if entry else f"Invent your own: {question.label[:60]}")
+        self._document, self._question, self._character = document, question, document.character
         self.made: Entry | None = None
-        character = document.character
-        self._offered = [option.entry for option in question.options() if not option.entry.gear.made_from]
-        kinds = [entry.kind] if entry else inventable_kinds(question)
-        start = Sketch.of(entry) if entry else Sketch(kinds[0])
-        self.kind = combo("Kind", [(kind.capitalize(), kind) for kind in kinds], self._suit_kind)
-        self.name = named(QLineEdit(start.name, maxLength=300), "Name")
-        self.summary = named(QPlainTextEdit(start.summary, tabChangesFocus=True), "What it does", maximumHeight=90)
-        self.summary.setPlaceholderText("A line or two, enough to play from. This is printed on the sheet.")
-        self.like = combo("Works like")
-        self.level, self.damage = spin("Spell level", 0, 9), named(QLineEdit(start.damage), "Damage")
-        self.level.setValue(start.level if entry else usual_level(question))
-        self.damage.setPlaceholderText("Only if it is a weapon, such as 1d8 or 2")
-        self.ability = combo("Ability")
-        refill(self.ability, [(a.name, a.id) for a in character.abilities], start.ability)
-        self.stat, self.amount = combo("Number to change"), spin("Amount", -99, 99)
-        refill(
-            self.stat,
-            [("Nothing", ""), *((character.stats.label(s), s) for s in changeable(character))],
-            start.stat,
-        )
-        self.amount.setValue(start.amount or 1)
-        self.takes, self.uses, self.per = combo("Takes"), spin("Uses", 0, 99), combo("Uses come back after")
-        refill(self.takes, [(text, value) for value, text in _TAKES.items()], start.takes)
-        refill(self.per, [(text, value) for value, text in _PER.items()], start.per)
-        self.uses.setSpecialValueText("No limit")
-        self.uses.setValue(start.uses)
-        self.fault = label(role="error", wrap=True)
-        self._form = QFormLayout()
-        self._limit = row(self.uses, label("for"), self.per, None)
-        for text, field in (
-            ("Kind", self.kind),
-            ("Name", self.name),
-            ("What it does", self.summary),
-            ("Works like", self.like),
-            ("Spell level", self.level),
-            ("Damage", self.damage),
-            ("Ability", self.ability),
-            ("Takes", self.takes),
-        ):
-            self._form.addRow(text, field)
-        self._form.addRow("Uses", self._limit)
-        self._form.addRow("Adds", row(self.amount, label("to"), self.stat, None))
-        self._form.setRowVisible(self.kind, len(kinds) > 1)
-        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        self.buttons.accepted.connect(self._finish)
-        self.buttons.rejected.connect(self.reject)
-        layout = column(self._form, self.fault, self.buttons)
-        layout.setContentsMargins(14, 14, 14, 14)
-        self.setLayout(layout)
-        self._suit_kind()
-        self.name.setFocus()
+        self._typing = False
+        self._draft = self._own = inventing.draft_of(document.character)
+        self._hints = Hints(CheckedDraft(self._draft, document.character.library))
+        self._blanks = [] if entry else inventing.sorts_for(question, self.checked)
+        self._main = len(self._draft.entries) if entry is None else index_of(self._draft, entry.id) or 0
+        self._index = self._main
+        self.undo = QUndoStack(self)
+        self.addActions(undo_actions(self.undo, self))
+        self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._settling.timeout.connect(self.settle)
+        self._lay_out()
+        self._start()
+        self.page.name.setFocus()
 
-    def _suit_kind(self) -> None:
-        kind = self.kind.currentData()
-        alike = sorted((entry for entry in self._offered if entry.kind == kind), key=lambda entry: entry.name)
-        refill(self.like, [("Nothing else", ""), *((entry.name, entry.key) for entry in alike)])
-        self._leveled = kind == "spell" and any(entry.spell.level is not None for entry in alike)
-        acts = kind in ("talent", "item", "subclass", "ancestry", "background") or self._leveled
-        self._form.setRowVisible(self.like, self._entry is None and kind not in ("skill", "language"))
-        self._form.setRowVisible(self.level, self._leveled)
-        self._form.setRowVisible(self.damage, kind == "item")
-        self._form.setRowVisible(self.ability, kind == "skill")
-        self._form.setRowVisible(self.takes, acts and bool(self._document.character.actions))
-        self._form.setRowVisible(self._limit, acts and kind != "spell")
+    def _lay_out(self) -> None:
+        sorts = [(inventing.sort_name(blank), number) for number, blank in enumerate(self._blanks)]
+        self.kind = combo("Kind", sorts, self._switch_kind)
+        self.page, self.rules = EntryPage(lambda: self.checked), RulesTab(lambda: self._hints)
+        self.tabs = named(QTabWidget(), "Parts of the entry")
+        self.tabs.addTab(self.page, "Form")
+        self.tabs.addTab(self.rules, "Rules")
+        self.tabs.currentChanged.connect(self._load)
+        for signal in (self.page.edited, self.rules.edited):
+            signal.connect(self._write)
+        self.page.drafted.connect(self._edit)
+        self.page.opened.connect(lambda index: self._show((self._draft, index)))
+        self.page.rules_wanted.connect(lambda: self.tabs.setCurrentWidget(self.rules))
+        self.fault, self.preview = label(role="error", wrap=True), Preview(lambda: self._character)
+        self.ok, cancel = button("OK", self._finish, "primary"), button("Cancel", self.reject)
+        for each in (self.ok, cancel, self.preview.read):
+            each.setAutoDefault(False)
+        halves = QSplitter(childrenCollapsible=False, handleWidth=10)
+        halves.addWidget(self.tabs)
+        halves.addWidget(self.preview)
+        halves.setSizes([700, 380])
+        kinds = [row(label("Make a", "strong"), self.kind, STRETCH)] if len(sorts) > 1 else []
+        layout = column(*kinds, halves, row(self.fault, cancel, self.ok, grow=self.fault), grow=halves)
+        layout.setContentsMargins(14, 10, 14, 14)
+        self.setLayout(layout)
+        self.resize(1120, 690)
+
+    @property
+    def checked(self) -> CheckedDraft:
+        if self._hints.checked_draft.draft is not self._draft:
+            self._hints = Hints(CheckedDraft(self._draft, self._document.character.library))
+        return self._hints.checked_draft
+
+    def _start(self) -> None:
+        if self._blanks:
+            blank = self._blanks[self.kind.currentData()]
+            self.page.kept = {self._main: inventing.placement(self._question, blank["kind"])}
+            self._draft = self._own.adding(blank)
+        self._show((self._draft, self._main))
+
+    def _switch_kind(self) -> None:
+        """Its name and its text stay."""
+        old, blank = self._draft.entries[self._main].data, self._blanks[self.kind.currentData()]
+        words = {name: old[name] for name in ("name", "summary", "description") if name in old}
+        self.page.kept = {self._main: inventing.placement(self._question, blank["kind"])}
+        self._edit("Change the kind", self._own.adding({**blank, **words}), self._main)
+
+    def _edit(self, text: str, draft: Draft, index: int, run: str = "") -> None:
+        self.undo.push(Edit(self._show, text, (self._draft, self._index), (draft, index), run))
+
+    def _write(self, data: Any, place: str) -> None:
+        self._typing = True
+        try:
+            self._edit(
+                "Edit", self._draft.with_entry(self._index, data), self._index, place and f"{self._index} {place}"
+            )
+        finally:
+            self._typing = False
+
+    def _show(self, state: tuple[Draft, int]) -> None:
+        self._draft, self._index = state
+        if not self._typing:
+            self._load()
+        self._settling.start()
+
+    def _load(self) -> None:
+        if self.tabs.currentWidget() is self.page:
+            self.page.load(self._index)
+        else:
+            self.rules.load(tidied(self.checked.draft.entries[self._index].data))
+            self._settling.start()
+
+    def settle(self) -> None:
+        """Say what is wrong with the entry on show, and print the character with it."""
+        self._settling.stop()
+        faults = [fault for fault in self.checked.faults(self._index) if "name" not in (fault.place, *fault.missing)]
+        on_page = self.tabs.currentWidget() is self.page
+        if not on_page:
+            self.rules.annotate(faults)
+        say = self.page.describe if on_page else on_screen
+        self.fault.setText("\n".join(say(fault)[:300] for fault in faults[:MAX_SHOWN_FAULTS]))
+        with suppress(InputError):
+            build, _ = inventing.with_inventions(self._question, self.checked, self._main)
+            self._character = resolve(build, self._character.library)
+        self.preview.request()
 
     def _finish(self) -> None:
-        character = self._document.character
-        sketch = Sketch(
-            self.kind.currentData(),
-            self.name.text().strip(),
-            self.summary.toPlainText().strip(),
-            self.level.value() if self._leveled else -1,
-            self.damage.text().strip(),
-            self.ability.currentData() or "",
-            self.stat.currentData(),
-            self.amount.value(),
-            self.takes.currentData(),
-            self.uses.value(),
-            self.per.currentData(),
-        )
-        like = self._entry or character.entry(self.like.currentData() or "")
         try:
-            data: Json = entry_data(self._question, sketch, like, rewrite=self._entry is not None)
-            build, made = editing.invent(character, data)
-            if self._entry is None:
-                build = self._question.on(resolve(build, character.library)).pick(made)
+            build, self.made = inventing.with_inventions(self._question, self.checked, self._main)
         except InputError as error:
+            self._settling.stop()
             self.fault.setText(str(error))
             return
-        self.made = made
-        self._document.edit(f"Invent {made.name}", build)
+        self._document.edit(f"Invent {self.made.name}", build)
         self.accept()
+
+    def reject(self) -> None:
+        name = field_of(self._draft.entries[self._main].data, "name")[:60] or "this"
+        question, keep = f"Discard your changes to {name}?", "Keep working"
+        if self.undo.isClean() or ask(self, question, answers=("Discard", keep), default=keep) != keep:
+            super().reject()
+
+    def done(self, result: int) -> None:
+        self._settling.stop()
+        self.undo.blockSignals(True)
+        super().done(result)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QRadioButton
@@ -17,7 +18,7 @@ from nimblebuilder.gui.widgets.controls import button, combo, label, literal, re
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row, scrolling
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind
+from nimblebuilder.model.words import Kind, Tag
 from nimblebuilder.rules import resolve
 
 
@@ -50,10 +51,17 @@ class RulesPage(Page):
         variants, modules = character.library.sisters(character.variant), character.catalog.of_kind(Kind.MODULE)
         usual = character.variant.modules
         modules.sort(key=lambda module: usual.index(module.id) if module.id in usual else len(usual))
+        modules.sort(key=lambda module: Tag.TABLE_OPTION in module.tags)
         if list(self.switches) != [*variants, *modules]:
             empty(self._list)
             self.switches = {}
-            for title, entries in (("Variant", variants), ("Modules", modules)):
+            options = [module for module in modules if Tag.TABLE_OPTION in module.tags]
+            groups: dict[str, Sequence[Entry]] = {
+                "Variant": variants,
+                "Modules": [m for m in modules if m not in options],
+                "Table options": options,
+            }
+            for title, entries in (group for group in groups.items() if group[1]):
                 self._list.addWidget(label(title, "strong"))
                 for entry in entries:
                     switch = self.switches[entry] = (QRadioButton if entry.kind == Kind.VARIANT else QCheckBox)(

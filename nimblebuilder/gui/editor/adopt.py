@@ -5,9 +5,10 @@ from __future__ import annotations
 from PySide6.QtWidgets import QWidget
 
 from nimblebuilder import editing
+from nimblebuilder.authoring.parts import with_new_ids, with_parts
 from nimblebuilder.gui.documents.character import Document
-from nimblebuilder.gui.editor.dialogs import Choices, ask_name
 from nimblebuilder.gui.editor.packs import Packs
+from nimblebuilder.gui.forms.dialogs import Choices, ask_name
 from nimblebuilder.gui.widgets.dialogs import ask
 from nimblebuilder.packs.draft import new_id
 
@@ -29,7 +30,13 @@ def move_invention(parent: QWidget, document: Document, packs: Packs) -> None:
     editor = packs.edit(fitting[target].path) if target else packs.new("Our table", base)
     if editor:
         draft = editor.document.draft
-        editor.add_entry({**inventions[invention].source, "id": (own_id := new_id(invention, draft.ids))})
+        ids: dict[str, str] = {}
+        moving = with_parts(inventions[invention], character.build.invented)
+        for entry in moving:
+            ids[entry.id] = new_id(entry.id, {*draft.ids, *ids.values()})
+        editor.add_entry(*with_new_ids([entry.source for entry in moving], ids))
         if editor.save():
-            moved = editing.hand_over(document.build, invention, f"{draft.id}:{own_id}")
+            moved = document.build
+            for old, new in ids.items():
+                moved = editing.hand_over(moved, old, f"{draft.id}:{new}")
             document.edit(f"Move {inventions[invention].name} into a pack", moved)

@@ -9,9 +9,9 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from nimblebuilder.gui.editor.dialogs import ask_name
-from nimblebuilder.gui.editor.hints import Hints
-from nimblebuilder.gui.editor.rules_tab import rules_of
+from nimblebuilder.gui.forms.dialogs import ask_name
+from nimblebuilder.gui.forms.hints import Hints
+from nimblebuilder.gui.forms.rules_tab import rules_of
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row

@@ -10,13 +10,14 @@ from typing import cast
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
+from nimblebuilder.authoring.wording import finding_on_screen
 from nimblebuilder.builds.store import read_builds
 from nimblebuilder.editing.homebrew import packs_used
 from nimblebuilder.files import InputError, bundled
 from nimblebuilder.gui.documents.shelf import character_files
-from nimblebuilder.gui.editor.dialogs import ask_name
 from nimblebuilder.gui.editor.packs import Packs
 from nimblebuilder.gui.editor.window import export_pack
+from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, reader
 from nimblebuilder.gui.widgets.dialogs import ask, choose_files, dropped, explaining
@@ -123,7 +124,10 @@ class PackManager(QDialog):
             parts += [paragraph(pack.summary), paragraph(facts), paragraph(pack.credit, "quiet")]
             parts += [heading("Used by"), paragraph(listed(users(pack)) or "None of your saved characters.")]
         if found:
-            parts += [heading("Problems"), *(paragraph(finding.message, "bad") for finding in found[:MAX_FINDINGS])]
+            parts += [
+                heading("Problems"),
+                *(paragraph(finding_on_screen(finding.message), "bad") for finding in found[:MAX_FINDINGS]),
+            ]
         self.details.setHtml("".join(parts) + paragraph(str(each.path) if self._own(each) else "", "quiet"))
         for widget in (self.edit, self.export, self.trash):
             widget.setEnabled(self._own(each))

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from nimblebuilder.advice.compare import attack_text, cost_text
-from nimblebuilder.gui.editor.hints import Hints
+from nimblebuilder.gui.forms.hints import Hints
 from nimblebuilder.gui.widgets.controls import combo, label, refill, spin
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.preview import Preview

@@ -13,23 +13,28 @@ from PySide6.QtGui import QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QMainWindow, QSplitter, QTabWidget, QWidget
 
 from nimblebuilder import schemas
+from nimblebuilder.authoring import parts
+from nimblebuilder.authoring.vocabulary import forms
+from nimblebuilder.authoring.wording import on_screen
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.gui.documents.history import undo_actions
 from nimblebuilder.gui.documents.pack import HEAD, PackDocument
-from nimblebuilder.gui.editor.dialogs import StartFromDialog, ask_name
-from nimblebuilder.gui.editor.form import Form
-from nimblebuilder.gui.editor.hints import Hints
 from nimblebuilder.gui.editor.json_tab import JsonTab
 from nimblebuilder.gui.editor.level_table import LevelTable
-from nimblebuilder.gui.editor.rules_tab import RulesTab, rules_of
-from nimblebuilder.gui.editor.tree import EntryTree, Listing, kind_name, kinds
 from nimblebuilder.gui.editor.try_pane import TryPane
+from nimblebuilder.gui.forms.dialogs import StartFromDialog, ask_name
+from nimblebuilder.gui.forms.fields import FieldsForm
+from nimblebuilder.gui.forms.hints import Hints
+from nimblebuilder.gui.forms.page import EntryPage
+from nimblebuilder.gui.forms.rules_tab import RulesTab, rules_of
+from nimblebuilder.gui.forms.tree import EntryTree, Listing, kind_name, kinds, sort_of
 from nimblebuilder.gui.widgets.controls import Elided, button, label, named, take_typing
 from nimblebuilder.gui.widgets.dialogs import OVERWRITING, ask, choose_files, explaining
 from nimblebuilder.gui.widgets.layout import column, framed, row
+from nimblebuilder.gui.widgets.manual import show_manual
 from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.checked_draft import CheckedDraft, checked
-from nimblebuilder.packs.draft import Draft, field_of, new_id, put, tidied
+from nimblebuilder.packs.draft import Draft, field_of, put, tidied
 from nimblebuilder.packs.library import Library
 from nimblebuilder.storage.names import file_name
 
@@ -60,7 +65,7 @@ class PackEditor(QMainWindow):
         splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
         for pane in (self._make_list(), self._make_forms(), self.trying):
             splitter.addWidget(pane)
-        splitter.setSizes([250, 640, 370])
+        splitter.setSizes([220, 680, 360])
         self.setCentralWidget(framed(column(splitter), margin=10))
         self._make_menus()
         self.resize(1280, 720)
@@ -81,17 +86,26 @@ class PackEditor(QMainWindow):
     def _make_forms(self) -> QWidget:
         self.title, self.faults = Elided("heading"), label(role="error", wrap=True)
         self.delete, self.save_button = button("Delete", self._delete), button("Save", self.save, "primary")
-        self.form, self.rules, self.levels = Form(self.hints), RulesTab(self.hints), LevelTable(self.hints)
-        self.json = JsonTab()
+        self.form, self.rules, self.levels = FieldsForm(self.hints), RulesTab(self.hints), LevelTable(self.hints)
+        self.json, self.page = JsonTab(), EntryPage(lambda: self.checked_draft)
+        self.page.drafted.connect(self.document.edit)
+        self.page.opened.connect(self.look_at)
         self.json.untaken.connect(self.document.hold_text)
         self.levels.feature_wanted.connect(self._new_feature)
         self.tabs = named(QTabWidget(), "Parts of the entry")
-        for page, name in ((self.form, "Details"), (self.rules, "Rules"), (self.levels, "Level table")):
+        pages = {
+            "Form": self.page,
+            "Level table": self.levels,
+            "Fields": self.form,
+            "Rules": self.rules,
+            "JSON": self.json,
+        }
+        for name, page in pages.items():
             self.tabs.addTab(page, name)
-        self.tabs.addTab(self.json, "JSON")
-        for signal in (self.form.edited, self.rules.edited, self.levels.edited, self.json.edited):
+        for signal in (self.page.edited, self.form.edited, self.rules.edited, self.levels.edited, self.json.edited):
             signal.connect(self._write)
         self.tabs.currentChanged.connect(self.load)
+        self.page.rules_wanted.connect(lambda: self.tabs.setCurrentWidget(self.rules))
         top = row(self.title, self.delete, self.save_button, grow=self.title)
         return framed(column(top, self.tabs, self.faults, grow=self.tabs))
 
@@ -104,6 +118,9 @@ class PackEditor(QMainWindow):
         menu = self.menuBar().addMenu("&Edit")
         menu.addActions(undo_actions(self.document.undo, self))
         menu.addAction("&Find", QKeySequence(QKeySequence.StandardKey.Find), self.tree.search.setFocus)
+        menu = self.menuBar().addMenu("&Help")
+        keys = QKeySequence(QKeySequence.StandardKey.HelpContents)
+        menu.addAction("&Manual: homebrew", keys, lambda: show_manual(self, "homebrew"))
 
     def hints(self) -> Hints:
         """As of the last pause in typing."""
@@ -155,7 +172,7 @@ class PackEditor(QMainWindow):
         for index, entry in enumerate(self.checked_draft.draft.entries):
             if not self.only_faulty.isChecked() or self._faulty(index):
                 data = checked(entry)[0]
-                rows.append(Listing(index, field_of(data, "kind"), field_of(data, "name") or "Unnamed"))
+                rows.append(Listing(index, sort_of(data), field_of(data, "name") or "Unnamed"))
         self.tree.show_rows(rows, self.document.index)
 
     def load(self) -> None:
@@ -163,7 +180,9 @@ class PackEditor(QMainWindow):
         self._show_tabs()
         self.delete.setVisible(is_entry)
         page = self.tabs.currentWidget()
-        if page is self.form and is_entry:
+        if page is self.page:
+            self.page.load(self.document.index)
+        elif page is self.form and is_entry:
             self.form.load(_without(schemas.load("entry"), "rules", "table"), data, field_of(data, "kind"))
         elif page is self.form:
             self.form.load(_without(schemas.load("pack#/$defs/head"), "format", "entries"), data)
@@ -174,11 +193,16 @@ class PackEditor(QMainWindow):
         self._annotate()
 
     def _show_tabs(self) -> None:
-        page = self.tabs.currentWidget()
+        """Whoever comes from the pack's own fields, or from an entry that has no form, lands on the form."""
+        page, has_form = self.tabs.currentWidget(), self.document.index != HEAD and isinstance(self.data, dict)
+        if has_form and not self.tabs.isTabVisible(self.tabs.indexOf(self.page)):
+            page = self.page
         with QSignalBlocker(self.tabs):
+            self.tabs.setTabVisible(self.tabs.indexOf(self.page), has_form)
             self.tabs.setTabVisible(self.tabs.indexOf(self.rules), self.document.index != HEAD)
             self.tabs.setTabVisible(self.tabs.indexOf(self.levels), field_of(self.data, "kind") == "class")
-            self.tabs.setCurrentWidget(page if self.tabs.isTabVisible(self.tabs.indexOf(page)) else self.form)
+            usual = self.page if has_form else self.form
+            self.tabs.setCurrentWidget(page if self.tabs.isTabVisible(self.tabs.indexOf(page)) else usual)
 
     def settle(self) -> None:
         """Check the pack as it now stands, and try the entry out."""
@@ -191,11 +215,12 @@ class PackEditor(QMainWindow):
         index = self.document.index
         faults = self.checked_draft.head_faults if index == HEAD else self.checked_draft.faults(index)
         page = self.tabs.currentWidget()
-        if isinstance(page, Form | RulesTab):
+        if isinstance(page, FieldsForm | RulesTab):
             page.annotate(faults)
         unusable = index != HEAD and index not in self.checked_draft.entries
         lines = ["Characters cannot use this until it is mended. It still saves."] if unusable else []
-        lines += [str(fault)[:200] for fault in faults[:MAX_SHOWN_FAULTS]]
+        say = self.page.describe if page is self.page else on_screen
+        lines += [say(fault)[:400] for fault in faults[:MAX_SHOWN_FAULTS]]
         self.faults.setText("\n".join(lines))
         self.faults.setVisible(bool(lines))
 
@@ -212,27 +237,27 @@ class PackEditor(QMainWindow):
             self._typing = False
         self._show_tabs()
 
-    def add_entry(self, data: Json) -> None:
+    def add_entry(self, data: Json, *its_parts: Json) -> None:
         draft = self.document.draft
         self.tree.search.clear()
-        self.document.edit(f"Add {data['name']}", draft.adding(data), len(draft.entries))
+        self.document.edit(f"Add {data['name']}", draft.adding(data, *its_parts), len(draft.entries))
 
-    def _blank(self, kind: str, name: str) -> Json:
-        return {
-            "id": new_id(name, self.document.draft.ids | self.checked_draft.catalog.ids),
-            "kind": kind,
-            "name": name,
-        }
+    def _blank(self, sort: str, name: str) -> Json:
+        if sort in forms():
+            return parts.blank(forms()[sort], name, self.checked_draft)
+        return {"id": parts.free_id(name, self.checked_draft), "kind": sort, "name": name}
 
     def _new(self) -> None:
-        if answer := ask_name(self, "New entry", "What it is called", {"Kind": [(kind_name(k), k) for k in kinds()]}):
-            self.tabs.setCurrentWidget(self.form)
+        offered = parts.forms_for(self.checked_draft)
+        sorts = [(kind_name(sort), sort) for sort in kinds() if sort not in forms() or forms()[sort] in offered]
+        if answer := ask_name(self, "New entry", "What it is called", {"Kind": sorts}):
             self.add_entry(self._blank(answer[1], answer[0]))
-            self.form.fields["summary"].setFocus()
+            self.tabs.setCurrentWidget(self.page)
+            self.page.focus_first()
 
     def _new_feature(self, level: int) -> None:
         if answer := ask_name(self, f"New feature at level {level}", "What it is called"):
-            feature, document = self._blank("talent", answer[0]), self.document
+            feature, document = self._blank("feature", answer[0]), self.document
             rule = {"level": level, "grant": feature["id"]} if level > 1 else {"grant": feature["id"]}
             draft = document.draft.with_entry(document.index, put(self.data, ("rules", len(rules_of(self.data))), rule))
             document.edit(f"Add {answer[0]}", draft.adding(feature), len(draft.entries))

@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractListModel, QAbstractProxyModel, QModelIndex, QObject
 
 from nimblebuilder.advice.compare import cost_text
-from nimblebuilder.advice.questions import Question
+from nimblebuilder.advice.questions import ExtrasQuestion, Question
 from nimblebuilder.gui.models.cards import CARD, Card
 from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.model.entry import Entry
@@ -20,11 +20,18 @@ from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Option
 
 _SORTS = (Tag.WEAPON, Tag.ARMOR, Tag.SHIELD, Tag.TOOL, Tag.PACK, Tag.TRANSPORT)
+_FOR_EXTRAS = ("Any kind", "Any level", "Any list", "Any source")
 
 
 def spell_level(entry: Entry) -> str:
     level = entry.spell.level
     return "" if level is None else f"Level {level}" if level else "Cantrip"
+
+
+def kind_name(entry: Entry) -> str:
+    if entry.kind == Kind.TALENT:
+        return "Improvement" if entry.improves else "Feat" if Tag.FEAT in entry.tags else "Feature"
+    return entry.kind.capitalize()
 
 
 def source(character: Character, entry: Entry) -> str:
@@ -37,7 +44,7 @@ def _initials(book: str) -> str:
     return book if len(book) < 16 else "".join(word if word[-1] in ")0123456789" else word[0] for word in words)
 
 
-def facets(character: Character) -> dict[str, Callable[[Entry], list[str]]]:
+def facets(character: Character, question: Question | None = None) -> dict[str, Callable[[Entry], list[str]]]:
     """The ways to narrow a list, by the name of "any". Each gives the values that an entry has."""
     costs: dict[tuple[str, bool], str] = {}
 
@@ -59,8 +66,8 @@ def facets(character: Character) -> dict[str, Callable[[Entry], list[str]]]:
         found = [tag.capitalize() for tag in _SORTS if tag in entry.tags]
         return [] if entry.kind != Kind.ITEM else [*found, "Magic"] if Tag.MAGIC in entry.tags else found or ["Gear"]
 
-    return {
-        "Any kind": lambda entry: ["Improvement" if entry.improves else entry.kind.capitalize()],
+    every: dict[str, Callable[[Entry], list[str]]] = {
+        "Any kind": lambda entry: [(question and question.sort_of(entry)) or kind_name(entry)],
         "Any level": lambda entry: [spell_level(entry)],
         "Any school": lambda entry: [entry.spell.school.capitalize()],
         "Any list": lambda entry: [name.capitalize() for name in entry.spell.lists],
@@ -70,6 +77,9 @@ def facets(character: Character) -> dict[str, Callable[[Entry], list[str]]]:
         "Any rarity": lambda entry: [entry.gear.rarity.capitalize()],
         "Any source": lambda entry: [source(character, entry)],
     }
+    if isinstance(question, ExtrasQuestion):  # it has something of every sort, and there is no room for them all
+        return {name: facet if name in _FOR_EXTRAS else lambda _: [] for name, facet in every.items()}
+    return every
 
 
 class OptionModel(QAbstractListModel):
@@ -83,9 +93,12 @@ class OptionModel(QAbstractListModel):
 
     def show(self, question: Question) -> bool:
         """True if the list itself is new, and not only what is picked."""
-        options = sorted(
-            question.options(), key=lambda o: (o.entry.kind, (o.entry.spell.level or 0), o.entry.name.casefold())
-        )
+
+        def place(option: Option) -> tuple[int, str, int, str]:
+            entry = option.entry
+            return question.rank(entry), entry.kind, entry.spell.level or 0, entry.name.casefold()
+
+        options = sorted(question.options(), key=place)
         fresh = [o.entry.key for o in options] != [o.entry.key for o in self.options]
         fresh = fresh or any(o.entry is not p.entry for o, p in zip(options, self.options, strict=True))
         if fresh:
@@ -125,6 +138,7 @@ class OptionModel(QAbstractListModel):
             return f"{entry.name}{', chosen' if times else ''}. {words}"
         aside = (
             spell_level(entry)
+            or self.question.sort_of(entry)
             or str(entry.gear.price or "")
             or entry.gear.rarity
             or ("yours" if entry.pack == OWN else "")

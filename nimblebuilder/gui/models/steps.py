@@ -7,13 +7,13 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, QObject
 
-from nimblebuilder.advice.questions import ClassQuestion, Question, ShopQuestion, choice_questions
+from nimblebuilder.advice.questions import ClassQuestion, ExtrasQuestion, Question, ShopQuestion, choice_questions
 from nimblebuilder.gui.models.cards import CARD, Card
 from nimblebuilder.gui.models.groups import GroupedModel
 from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.gui.widgets.controls import tip
 from nimblebuilder.model.variant import BuildStep, StepPage
-from nimblebuilder.model.words import Kind, Severity
+from nimblebuilder.model.words import EXTRAS_STEP, Kind, Severity
 from nimblebuilder.play.checks import bands
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Problem
@@ -54,7 +54,7 @@ def _asking(question: Question) -> Section:
 def steps_of(character: Character) -> list[Step]:
     library, questions, steps = character.library, choice_questions(character), []
     specs = character.variant.steps
-    known = {spec.id for spec in specs}
+    known = {EXTRAS_STEP, *(spec.id for spec in specs)}
     other = BuildStep(id="", name="Other choices")
     if (character.abilities or character.first_rolls) and not character.variant.step_of(StepPage.ABILITIES):
         other = BuildStep(id="", name="Abilities", page=StepPage.ABILITIES)
@@ -87,6 +87,8 @@ def steps_of(character: Character) -> list[Step]:
                 sections = asked
         if sections:
             steps.append(Step(spec.id, spec.name, sections))
+    following = [_asking(question) for question in questions if question.choices[0].step == EXTRAS_STEP]
+    steps.append(Step(EXTRAS_STEP, "Extras", [_asking(ExtrasQuestion(character)), *following]))
     play = [Section("odds", "Attacks and odds", "odds"), Section("checks", "Checks", "checks")]
     if not bands(character) and not character.variant.dice.under:
         play.append(Section("turn", "Turn planner", "turn"))

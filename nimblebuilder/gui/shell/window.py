@@ -126,7 +126,12 @@ class MainWindow(QMainWindow):
                 SEPARATOR,
                 *theme_actions(self, self.set_theme),
             ],
-            "&Help": [Command("&About Nimble Builder", self.about)],
+            "&Help": [
+                Command("&Manual", self.show_manual, keys.HelpContents),
+                Command("Making &homebrew", partial(self.show_manual, "homebrew")),
+                SEPARATOR,
+                Command("&About Nimble Builder", self.about),
+            ],
         }
 
     @property
@@ -389,6 +394,11 @@ class MainWindow(QMainWindow):
 
     def _follow_system(self) -> None:
         self.set_theme()
+
+    def show_manual(self, page: str = "guide") -> None:
+        from nimblebuilder.gui.widgets.manual import show_manual
+
+        show_manual(self, page)
 
     def about(self) -> None:
         credits = dict.fromkeys(pack.credit for pack in self.library.packs.values() if pack.credit and not pack.edition)

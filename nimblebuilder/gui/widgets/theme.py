@@ -35,6 +35,10 @@ QLabel[role="title"] {{ font-size: 19pt; font-weight: 600; }}
 QLabel[role="heading"] {{ font-size: 14pt; font-weight: 600; }}
 QLabel[role="strong"] {{ font-weight: 600; }}
 QLabel[role="quiet"] {{ color: {quiet}; }}
+QLabel[role="term"] {{ font-weight: 600; min-height: 28px; max-height: 28px; }}
+QLabel[role="section"] {{
+    font-size: 13pt; font-weight: 600; color: {accent}; padding-top: 10px;
+    border-style: solid; border-color: {line}; border-width: 0 0 1px 0; border-radius: 0; }}
 QLabel[role="error"] {{ color: {bad}; }}
 QPushButton, QToolButton {{ background: {base}; border: 1px solid {line}; border-radius: 5px; padding: 5px 12px; }}
 QPushButton:hover, QToolButton:hover {{ background: {chosen}; }}
@@ -44,6 +48,14 @@ QPushButton[role="primary"]:enabled {{
     background: {accent}; border-color: {accent}; color: {on_accent}; font-weight: 600; }}
 QPushButton[role="primary"]:focus {{ border-color: {text}; }}
 QPushButton[role="stat"] {{ font-size: 13pt; font-weight: 600; }}
+QPushButton[role="small"], QPushButton[role="chip"] {{ padding: 3px 9px; }}
+QPushButton[role="small"]:focus, QPushButton[role="chip"]:focus {{ padding: 2px 8px; }}
+QPushButton[role="small"]::menu-indicator {{ width: 0; }}
+QPushButton[role="chip"] {{ background: {chosen}; border-radius: 11px; }}
+QFrame[role="page"] {{ background: {base}; }}
+QFrame[role="item"] {{ background: {window}; border-radius: 5px; }}
+QLineEdit[role="title"] {{ font-size: 17pt; font-weight: 600; }}
+QListWidget::item {{ padding: 4px; }}
 QPushButton[overridden="true"] {{ color: {warn}; border-color: {warn}; }}
 QLineEdit, QPlainTextEdit, QTextBrowser, QAbstractItemView, QFrame[role="card"] {{
     background: {base}; border: 1px solid {line}; border-radius: 5px; }}

@@ -11,7 +11,7 @@ from nimblebuilder.exchange.characters.vocabulary import vocabulary
 from nimblebuilder.exchange.content.known import gist
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind
+from nimblebuilder.model.words import Kind, Tag
 from nimblebuilder.notation.text import squashed
 from nimblebuilder.packs.catalog import Catalog
 
@@ -58,7 +58,8 @@ class Names:
         """A short list that holds every entry with all these words in a name. Ours come first, then the newest."""
         longest, catalog = max(sorted(wanted), key=len, default=""), self._catalog
         if longest not in self._found:
-            self._found[longest] = sorted(catalog.with_letters(longest), key=catalog.precedence, reverse=True)
+            found = (entry for entry in catalog.with_letters(longest) if Tag.TABLE_OPTION not in entry.tags)
+            self._found[longest] = sorted(found, key=catalog.precedence, reverse=True)
         return self._found[longest]
 
     def find(self, spellings: Iterable[str], *kinds: Kind) -> list[Entry]:

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QWidget
 
 from nimblebuilder import schemas
 from nimblebuilder.files import Json
-from nimblebuilder.gui.editor.form import Form
-from nimblebuilder.gui.editor.hints import Hints
+from nimblebuilder.gui.forms.fields import FieldsForm
+from nimblebuilder.gui.forms.hints import Hints
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, named
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
@@ -68,7 +68,7 @@ class RulesTab(QWidget):
         self.add.setMenu(self.menu)
         self.up, self.down = button("Move up", partial(self._move, -1)), button("Move down", partial(self._move, 1))
         self.remove = button("Remove", lambda: self._arrange(self._without_current(), self.current))
-        self.form = Form(hints)
+        self.form = FieldsForm(hints)
         self.form.edited.connect(self._write)
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         halves.addWidget(framed(column(row(self.add, STRETCH, self.up, self.down, self.remove), self.view), margin=8))

@@ -8,23 +8,33 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QModelIndex, QObject, Signal
 from PySide6.QtWidgets import QTreeView, QWidget
 
+from nimblebuilder.authoring.vocabulary import form_of, forms
 from nimblebuilder.gui.models.groups import GroupedModel
 from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import named, search_box, tip
 from nimblebuilder.gui.widgets.layout import column
 from nimblebuilder.model.words import Kind
+from nimblebuilder.packs.draft import field_of
 
 OPEN_BELOW = 300  # a longer list starts with its groups closed
 _KIND_NAMES = {"option": "List entry", "progression": "Spell progression", "variant": "Rule variant"}
 
 
-def kind_name(kind: str) -> str:
-    return _KIND_NAMES.get(kind, kind.capitalize() or "Other")
+def sort_of(data: Any) -> str:
+    """The id of its form, or its kind if that has no form of its own."""
+    form = form_of(data) if isinstance(data, dict) else None
+    return form.id if form and form.starts else field_of(data, "kind")
+
+
+def kind_name(sort: str) -> str:
+    return forms()[sort].name if sort in forms() else _KIND_NAMES.get(sort, sort.capitalize() or "Other")
 
 
 def kinds() -> list[str]:
-    return [kind.value for kind in Kind]
+    """The forms, and then the kinds that have none."""
+    own = {form.id: form.starts["kind"] for form in forms().values() if form.starts}
+    return [*own, *(kind.value for kind in Kind if kind not in own.values())]
 
 
 class Listing(NamedTuple):

@@ -10,32 +10,20 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLayout, QLineEdit, QPlainTextEdit, QScrollArea, QWidget
 
 from nimblebuilder import schemas
+from nimblebuilder.authoring.wording import title_of
 from nimblebuilder.files import Json
-from nimblebuilder.gui.editor.hints import Hints, typed_id
-from nimblebuilder.gui.editor.value_edit import ValueEdit, types_of
+from nimblebuilder.gui.forms.hints import Hints, typed_id
+from nimblebuilder.gui.forms.value_edit import ValueEdit, types_of
 from nimblebuilder.gui.widgets.controls import button, combo, label, named, refill, restyle, tip
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row
-from nimblebuilder.packs.draft import put
+from nimblebuilder.packs.draft import put, value_at
 from nimblebuilder.packs.lint import Place
 from nimblebuilder.schemas import Fault
 
 MAX_ROWS = 100
 
 
-def title_of(name: str, schema: Json) -> str:
-    return schema.get("title") or name.replace("_", " ").capitalize()
-
-
-def value_at(data: Any, path: Place) -> Any:
-    try:
-        for step in path:
-            data = data[step]
-    except (LookupError, TypeError):
-        return None
-    return data
-
-
-class Form(QScrollArea):
+class FieldsForm(QScrollArea):
     """`fields` holds each input by its place, such as `weapon.damage`, and each Add button by its place and a plus."""
 
     edited = Signal(object, str)

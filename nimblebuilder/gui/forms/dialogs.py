@@ -1,4 +1,4 @@
-"""The editor's small dialogs."""
+"""The forms' small dialogs."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
 
-from nimblebuilder.gui.editor.tree import EntryTree, Listing
+from nimblebuilder.gui.forms.tree import EntryTree, Listing, sort_of
 from nimblebuilder.gui.widgets.controls import button, combo, label, named
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.entry import Entry
@@ -37,11 +37,17 @@ class NameDialog(QDialog):
         layout.setContentsMargins(14, 14, 14, 14)
         self.setLayout(layout)
         self.ok.setDefault(True)
+        if hint:
+            self.name.setFocus()
 
 
-def ask_name(parent: QWidget, title: str, hint: str, choices: Choices | None = None) -> list[str]:
+def ask_name(
+    parent: QWidget, title: str, hint: str, choices: Choices | None = None, usual: Mapping[str, object] | None = None
+) -> list[str]:
     """The name and then each pick; nothing if the user cancels."""
     dialog = NameDialog(parent, title, hint, choices or {})
+    for name, box in dialog.boxes.items():
+        box.setCurrentIndex(max(0, box.findData((usual or {}).get(name))))
     answers = (
         [dialog.name.text().strip(), *(box.currentData() for box in dialog.boxes.values())] if dialog.exec() else []
     )
@@ -52,22 +58,26 @@ def ask_name(parent: QWidget, title: str, hint: str, choices: Choices | None = N
 class StartFromDialog(QDialog):
     """`how` is left at copy or replace, with `entry`; or empty."""
 
-    def __init__(self, parent: QWidget, entries: list[Entry], library: Library) -> None:
+    def __init__(self, parent: QWidget, entries: list[Entry], library: Library, may_replace: bool = True) -> None:
         super().__init__(parent)
         self.setWindowTitle("Start from an existing entry")
         self.resize(620, 560)
         self.how, self._entries = "", entries
         self.tree = EntryTree("Existing entries")
-        self.tree.show_rows([Listing(n, e.kind, e.name, library.packs[e.pack].name) for n, e in enumerate(entries)])
+        packs = library.packs
+        self.tree.show_rows([Listing(n, sort_of(e.source), e.name, packs[e.pack].name) for n, e in enumerate(entries)])
         self.tree.chosen.connect(self._describe)
         self.about = label("Pick an entry.", "quiet", wrap=True)
         self.copy = button("Make a copy", lambda: self._finish("copy"), "primary")
         self.replace = button("Replace it", lambda: self._finish("replace"))
         explanation = "A copy stands beside the original. A replacement takes its place wherever this pack is in use."
         buttons = row(STRETCH, button("Cancel", self.reject), self.replace, self.copy)
+        explanation = explanation if may_replace else "The copy takes the place of what the form holds now."
         layout = column(self.tree, self.about, label(explanation, wrap=True), buttons, grow=self.tree)
         layout.setContentsMargins(14, 14, 14, 14)
         self.setLayout(layout)
+        self.replace.setVisible(may_replace)
+        self.copy.setDefault(True)
         self._describe()
         self.tree.search.setFocus()
 

@@ -12,7 +12,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from nimblebuilder.files import Json, bundled
-from nimblebuilder.gui.editor.hints import Hints, Names
+from nimblebuilder.gui.forms.hints import Hints, Names
 
 _NUMBER = r"[-+]?\d{1,12}(\.\d{1,6})?"
 
@@ -72,6 +72,8 @@ class ValueEdit(QLineEdit):
 
     def _read(self, text: str) -> Any:
         text, types = text.strip(), types_of(self._schema)
+        if self._pick == "tag":
+            text = re.sub(r"(?i)^not? ", "!", re.sub(r"(?i) or ", "|", text))
         if self._pick:
             return re.sub(r"-?([|!])-?", r"\1", self._hints().names(self._pick).value(text))
         if {"integer", "number"} & {*types} and re.fullmatch(_NUMBER, plain := text.replace("−", "-"), re.ASCII):

@@ -1,0 +1,178 @@
+"""The gallery and the forms, as `resources/gallery.json` and `resources/forms.json` describe them."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+from functools import cache
+from typing import Any
+
+import msgspec
+from msgspec import Struct, field
+
+from nimblebuilder.files import Json, bundled
+
+
+class Offered(Struct, frozen=True, kw_only=True, eq=False, forbid_unknown_fields=True):
+    """It is offered `only` where that pack is in use, and on these `forms` if any are named."""
+
+    only: str = ""
+    forms: tuple[str, ...] = ()
+
+
+class Option(Offered, frozen=True, kw_only=True, eq=False):
+    label: str
+    value: Any
+
+
+class Source(StrEnum):
+    """Options that are worked out from the packs."""
+
+    SCORES = "scores"
+    AMOUNTS = "amounts"
+    SPELL_LISTS = "spell-lists"
+    POOLS = "pools"
+    DICE_POOLS = "dice-pools"
+
+
+class OptionList(Struct, frozen=True, kw_only=True, eq=False, forbid_unknown_fields=True):
+    """Fixed options, and one for each of the `entries`, whose `label` and `value` are templates."""
+
+    options: tuple[Option, ...] = ()
+    entries: tuple[str, ...] = field(default=(), name="from")
+    source: Source | None = None
+    label: str = "<name>"
+    value: Any = "<ref>"
+
+
+class SlotType(StrEnum):
+    CHOICE = "choice"
+    MANY = "many"
+    NUMBER = "number"
+    WEIGHT = "weight"
+    AMOUNT = "amount"
+    COUNT = "count"
+    DICE = "dice"
+    FLAG = "flag"
+    TEXT = "text"
+    PROSE = "prose"
+    LONG_TEXT = "long-text"
+    LIST = "list"  # the tag that an entry's own options carry, which is never shown
+
+
+class Slot(Offered, frozen=True, kw_only=True, eq=False):
+    """One thing to pick. Its value is the JSON that goes in the entry, or None."""
+
+    id: str
+    type: SlotType
+    label: str
+    optional: bool = False
+    default: Any = None
+    hint: str = ""
+    none: str = ""  # what having no value is called
+    list: str = ""  # one of the gallery's lists, unless it has its `own`
+    own: OptionList | None = None
+    open: bool = False  # other words may be typed
+    small: bool = False  # inside a sentence, its option starts with a small letter
+    stored: str = ""  # several picks are a list, unless this is "levels" or the text that joins them
+    empty: Any = None  # what is written when nothing is picked
+    on: Any = True  # what a ticked flag writes
+    low: int = -999
+    high: int = 999
+    step: int = 1
+    unit: str = ""
+    signed: bool = False
+    sides: bool = False  # the amount is the size of a die
+    plain: bool = False  # dice or prose that no character's numbers go into
+
+
+class Effect(Offered, frozen=True, kw_only=True, eq=False):
+    """`rules` and `says` are templates. A prerequisite's one rule goes in an entry's `requires`."""
+
+    id: str
+    group: str
+    name: str
+    about: str
+    says: str
+    slots: tuple[Slot, ...]
+    rules: tuple[Json, ...]
+    when: str = ""  # the condition that it usually has
+    prerequisite: bool = False
+    option_effect: str = ""  # what each of its options starts with
+
+
+class Gallery(Struct, frozen=True):
+    lists: dict[str, OptionList]
+    effects: tuple[Effect, ...]
+
+    def effect(self, effect_id: str) -> Effect:
+        return next(effect for effect in self.effects if effect.id == effect_id)
+
+
+class Part(StrEnum):
+    HEADING = "heading"
+    TAGS = "tags"
+    SCORES = "scores"
+    FEATURES = "features"
+    EFFECTS = "effects"
+    PREREQUISITES = "prerequisites"
+
+
+class Line(Offered, frozen=True, kw_only=True, eq=False):
+    """A line of a form: a `field` with its `slot`, an `effect` of the gallery, or a `part` of its own."""
+
+    label: str = ""
+    part: Part | None = None
+    field: str = ""
+    slot: Slot | None = None
+    effect: str = ""
+    when: str = ""
+    order: tuple[str, ...] = ()  # the effect's slots that are shown, if not all
+    by_level: bool = False
+    add: str = ""  # what one of its features is called
+    tag: str = ""  # the entry has it while the field is set; new features get it
+    echo: str = ""  # a text field that repeats the tags, until it is rewritten
+
+
+class Addition(Offered, frozen=True, kw_only=True, eq=False):
+    adds: Json
+
+
+class Form(Offered, frozen=True, kw_only=True, eq=False):
+    """A new entry `starts` so, with any `more` that its game has. An entry gets the first form that fits it."""
+
+    id: str
+    name: str
+    starts: Json
+    lines: tuple[Line, ...]
+    more: tuple[Addition, ...] = ()
+    has_tag: str = ""
+    has_field: str = ""
+    has_slot: str = ""
+
+    def fits(self, data: Json) -> bool:
+        tags = data.get("tags")
+        return (
+            self.starts.get("kind") in (None, data.get("kind"))
+            and (not self.has_tag or (isinstance(tags, list) and self.has_tag in tags))
+            and (not self.has_field or self.has_field in data)
+            and self.has_slot in ("", data.get("slot"))
+        )
+
+
+class _Forms(Struct):
+    forms: tuple[Form, ...]
+
+
+@cache
+def gallery() -> Gallery:
+    return msgspec.json.decode((bundled("resources") / "gallery.json").read_bytes(), type=Gallery)
+
+
+@cache
+def forms() -> dict[str, Form]:
+    found = msgspec.json.decode((bundled("resources") / "forms.json").read_bytes(), type=_Forms)
+    return {form.id: form for form in found.forms}
+
+
+def form_of(data: Json) -> Form:
+    return next(form for form in forms().values() if form.fits(data))

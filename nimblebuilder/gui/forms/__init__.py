@@ -1,0 +1,1 @@
+"""The forms in which entries are written, for the pack editor and for inventing."""
