@@ -8,7 +8,7 @@ from typing import Any
 
 from nimblebuilder.authoring import slots
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.pieces import Piece, in_words, new_piece, pieces_of, with_piece
+from nimblebuilder.authoring.pieces import Piece, new_piece, pieces_of, with_piece
 from nimblebuilder.authoring.vocabulary import Line, Part, SlotType, gallery
 from nimblebuilder.files import Json
 from nimblebuilder.packs.draft import put, value_at
@@ -114,15 +114,10 @@ def with_score(line: Line, data: Json, stat: str, amount: int, context: Context)
     )
 
 
-def place_of(place: str, lines: Sequence[Line], context: Context) -> str | None:
-    """What the form calls a place in the entry, such as `rules[1].modify.add`. None if the form does not show it."""
-    if field := next((line.slot for line in lines if line.field and place.startswith(line.field)), None):
-        return field.label
-    numbered, data = re.match(r"(rules|requires)\[(\d+)\]", place), context.data
-    if not numbered or not isinstance(rules := data.get(numbered[1]), list):
+def piece_at(place: str, pieces: Sequence[Piece], context: Context) -> Piece | None:
+    """The one that holds a place in the entry, such as `rules[1].modify.add`."""
+    numbered = re.match(r"(rules|requires)\[(\d+)\]", place)
+    if not numbered or not isinstance(rules := context.data.get(numbered[1]), list):
         return None
-    at, pieces = int(numbered[2]), pieces_of(data, context)
-    own = [rule for piece in pieces_of({numbered[1]: rules[at : at + 1]}, context) for rule in piece.rules]
-    piece = next((piece for piece in pieces if any(rule in piece.rules for rule in own)), None)
-    line = next((line for line in lines if line.effect and piece and piece_on(line, pieces) is piece), None)
-    return line.label if line else f"“{in_words(piece, context)[:80]}”" if piece else None
+    alone = pieces_of({numbered[1]: rules[int(numbered[2]) :][:1]}, context)
+    return next((piece for piece in pieces for own in alone if own.rules[0] in piece.rules), None)

@@ -76,7 +76,8 @@ def _read(text: str, name: str, body: str, context: Context, harvest: Harvest) -
     read_book_text(text, "", Book(name=""), harvest, any_feat=False)
     for made in harvest.made.values():
         if made.data["kind"] == kind and form.fits(made.data):
-            return Read(made.data, unread=made.lost)
+            casts = kind == Kind.ITEM and re.search(r"\bto cast\b|\bcan cast\b", body)
+            return Read(made.data, unread=[*made.lost, *(["the spells that it casts"] if casts else [])])
     if kind == Kind.ITEM:
         magic, attuned = form.has_tag == Tag.MAGIC, "requires attunement" in body.lower()
         return _read_item(ItemText(name, body, magic=magic, attunement=attuned), harvest)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -64,6 +65,8 @@ def _spelled_out(rule: Any, context: Context) -> list[Any]:
     rule = {name: value for name, value in rule.items() if name != _OLD_MARK}
     if kind == "choose":
         return [{**rule, kind: {**rule[kind], "count": rule[kind].get("count", 1)}}]
+    if kind == "modify" and re.fullmatch(r"[0-9]{1,6}", str(rule[kind].get("base"))):
+        return [{**rule, kind: {**rule[kind], "base": int(rule[kind]["base"])}}]
     if kind == "action":
         return [{**rule, kind: {"takes": "action", **rule[kind]}}]
     return _sorted_grants(rule, context) if kind == "grant" else [rule]

@@ -15,7 +15,7 @@ def _stems(text: str) -> list[str]:
 
 def matching_effects(typed: str, context: Context, prerequisite: bool = False) -> list[Effect]:
     """Those with the most of the words come first, and a word in the name counts for more."""
-    offered = [effect for effect in gallery().effects if effect.prerequisite == prerequisite and context.offers(effect)]
+    offered = [e for e in gallery().effects if e.listed and e.prerequisite == prerequisite and context.offers(e)]
     wanted = _stems(typed)
 
     def score(effect: Effect) -> float:

@@ -97,6 +97,7 @@ class Effect(Offered, frozen=True, kw_only=True, eq=False):
     rules: tuple[Json, ...]
     when: str = ""  # the condition that it usually has
     prerequisite: bool = False
+    listed: bool = True  # if not, it only opens rules that were written elsewhere
     option_effect: str = ""  # what each of its options starts with
 
 

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from nimblebuilder import schemas
 from nimblebuilder.authoring.context import Context, capital
-from nimblebuilder.authoring.pieces import Piece
+from nimblebuilder.authoring.lines import lines_of, piece_at, piece_on
+from nimblebuilder.authoring.parts import options_tag
+from nimblebuilder.authoring.pieces import Piece, in_words, pieces_of
 from nimblebuilder.files import Json
 from nimblebuilder.packs.lint import fields, formulas, syntax_faults
 from nimblebuilder.packs.parse import RULE_TYPES
@@ -42,6 +45,21 @@ def on_screen(fault: Fault, place: str | None = None) -> str:
     else:
         text = fault.sentence
     return f"{where}: {text}" if where else capital(text)
+
+
+def on_the_form(fault: Fault, context: Context) -> str:
+    """The fault, at the line or the effect that has it."""
+    shown, pieces = lines_of(context), pieces_of(context.data, context)
+    if field := next((line.slot for line in shown if line.field and fault.place.startswith(line.field)), None):
+        return on_screen(fault, field.label)
+    if (piece := piece_at(fault.place, pieces, context)) is None:
+        return on_screen(fault)
+    if options_tag(piece) and fault.place.endswith(".from"):
+        return f"{piece.values['label']}: there are none yet. Press New option."
+    line = next((line for line in shown if line.effect and piece_on(line, pieces) is piece), None)
+    if piece.effect and fault.place.endswith(".from"):
+        fault = replace(fault, message="there is nothing to choose from yet")
+    return on_screen(fault, line.label if line else f"“{in_words(piece, context)[:80]}”")
 
 
 def finding_on_screen(message: str) -> str:

@@ -55,7 +55,7 @@ QUERIES = frozenset({"has", "count", "worn", "attuned", "proficient", "expert", 
 NAMERS = frozenset({"picks", "names", "worn_names", "attuned_names"})
 
 _PLACEHOLDER = re.compile(r"(\{\{|\}\}|\{[^{}]+\})")  # a doubled brace stands for itself
-_NAME = r"(?<!['\w-])(?!(?:and|or|not|if|else)\b)([a-z]\w*)"
+_NAME = r"(?<!['\w])(?!(?:and|or|not|if|else)\b)([a-z]\w*)"
 
 warnings.filterwarnings("ignore", module="<formula>")  # Python's own remarks on such text as "1if"
 

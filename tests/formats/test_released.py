@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from nimblebuilder.builds.store import build_from, write_build
+from nimblebuilder.builds.store import build_from, read_builds, write_build
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_file
 from nimblebuilder.packs.pack import pack_from, read_pack
 from nimblebuilder.packs.review import review
+from nimblebuilder.rules import resolve
 from tests.helpers import LIBRARY, classic, entry, messages, named, pack_data, slots
 
 HERE = Path(__file__).parent
@@ -86,3 +87,18 @@ def test_a_field_of_the_users_own_makes_way_for_format_3():
 def test_format_3_keeps_the_sheets_cards():
     data = {"format": 3, "variant": "nimble", "sheet": {"cards": ["spell"], "hide_rules": True}}
     assert build_from(data, "a.json").as_json() == data
+
+
+def test_format_4_keeps_extras():
+    [build] = read_builds(HERE / "extras-4.json")
+    character = resolve(build, LIBRARY)
+    assert [spell.name for spell in character.spells] == ["Bless", "Fireball"] and build.as_json()["format"] == 4
+    assert character.stats.get("skill_stealth") == 4
+
+
+def test_fields_of_the_users_own_make_way_for_format_4():
+    wand = {"id": "wand", "kind": "item", "name": "Wand", "rules": [{"grant": {"entries": ["bless"], "dc": "mine"}}]}
+    build = build_from({"format": 3, "variant": "nimble", "extras": "a hat", "invented": [wand]}, "a.json")
+    assert build.as_json()["x-extras"] == "a hat" and build.invented[0].source["rules"][0]["grant"]["x-dc"] == "mine"
+    pack = pack_from({"format": 2, "id": "ours", "name": "Ours", "entries": [wand]}, Path("ours.json"))
+    assert [entry.id for entry in pack.entries] == ["wand"]

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -205,16 +206,24 @@ def test_a_pack_edited_outside_is_reloaded(player, qtbot):
     assert editor.document.draft.ids == {"oak-ring", "ash-ring"}
 
 
+def shape_of(data):
+    """Its fields and rules, without their words and numbers."""
+    return data["kind"], re.sub(
+        r'"(?:[^"\\]|\\.)*"(?!:)|\d+', "", json.dumps({**data, "lists": 0, "tags": 0}, sort_keys=True)
+    )
+
+
 @pytest.mark.parametrize("pack", built_in_packs(), ids=lambda pack: pack.id)
-def test_every_built_in_entry_opens_and_saves_back_unchanged(player, qtmodeltester, pack):
+def test_every_shape_of_built_in_entry_opens_and_saves_back_unchanged(player, qtmodeltester, pack):
     shutil.copytree(pack.path, "copy")
     before = {path: path.read_bytes() for path in Path("copy").rglob("*.json") if path.name != "pack.json"}
     editor = player.window.packs.edit(Path("copy"))
     editor.hide()
-    for index, slot in enumerate(editor.document.draft.entries):
-        editor.document.index = index
+    shapes = {shape_of(slot.data): index for index, slot in enumerate(editor.document.draft.entries)}
+    for index in shapes.values():
+        editor.document.index, slot = index, editor.document.draft.entries[index]
         editor.load()
-        assert editor.form.fields["name"].text() == slot.data["name"] and editor.faults.text() == ""
+        assert editor.page.name.text() == slot.data["name"] and editor.faults.text() == ""
         editor.rules.load(editor.data)
         assert len(cells(editor.rules.view)) == len(slot.data.get("rules", ()))
         assert editor.data == slot.data

@@ -55,6 +55,7 @@ def test_a_half_caster_with_a_resource_and_a_subclass(player):
     author.details(summary="A half caster of 20 levels, with a resource and a subclass of its own.")
     author.new("Class", "Runewright", summary="A soldier who cuts spells into steel.", hit_die=10)
     author.details(suggest__abilities="Intelligence, Strength, Constitution")
+    click(author.tab(author.editor.rules).remove)  # a new class starts with its ability increases
     author.rule("grant", entries="Constitution, Intelligence", when="first_class")
     author.rule("grant", entries="Light armor, Medium armor, Shields, Simple weapons, Martial weapons")
     author.rule("grant", entries="Scale Mail, Warhammer", when="first_class")

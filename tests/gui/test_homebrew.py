@@ -7,7 +7,7 @@ import pytest
 from nimblebuilder.authoring.context import Context
 from nimblebuilder.authoring.pieces import is_picked, pieces_of
 from nimblebuilder.files import bundled
-from nimblebuilder.gui.widgets.manual import PAGES, Manual
+from nimblebuilder.gui.widgets.manual import Manual, page_names
 from nimblebuilder.packs.pack import read_pack
 from nimblebuilder.packs.review import review
 from nimblebuilder.rules import resolve
@@ -359,4 +359,4 @@ def test_the_manual_opens_from_help(player):
     assert manual.isVisible() and manual.text.toPlainText().startswith("Homebrew")
     type_in(manual.search, "Primary Die")
     assert manual.text.textCursor().selectedText().lower() == "primary die"
-    assert set(PAGES) == {path.stem for path in bundled("docs").glob("*.md")}
+    assert {"README", *page_names()} == {path.stem for path in bundled("docs").glob("*.md")}

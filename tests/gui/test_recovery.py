@@ -70,7 +70,7 @@ def test_a_recovered_folder_pack_leaves_newer_files_alone(launch, home, same_fil
     player = launch()
     editor = player.window.packs.edit(folder)
     editor.look_at(0)
-    type_in(editor.form.fields["name"], "Mine")
+    type_in(editor.page.name, "Mine")
     crash(player.window, home)
     write(folder / "added.json", [entry("added", "item")])
     write(folder / ("a.json" if same_file else "b.json"), [entry("a" if same_file else "b", "item", name="Newer")])

@@ -119,7 +119,9 @@ def _rules_in(sentence: str, harvest: Harvest) -> list[Json]:
         return [kept for rule in rules for kept in guarded(rule, level=int(trained["level"] or 0))]
     if re.search(r"you can attack twice,? instead of once,? whenever you take the Attack action", sentence, re.I):
         return [{"modify": {"stat": "attacks", "base": 2}}]
-    if re.search(r"hit point maximum increases by 1,? and it increases by 1 (?:every time|whenever)", sentence, re.I):
+    if re.search(
+        r"hit point maximum increases by 1,? and it increases by 1 (?:again )?(?:every time|whenever)", sentence, re.I
+    ):
         return [{"modify": {"stat": "hp", "add": "level"}}]
     if re.search(r"hit point maximum increases by an amount equal to twice your (?:character )?level", sentence, re.I):
         return [{"modify": {"stat": "hp", "add": "2 * level"}}]

@@ -21,7 +21,12 @@ def _item(text: str) -> tuple[ItemText, str]:
     first, _, rest = text.strip("| \n").partition("\n")
     name = re.split(rf"\s*[|\t]|:? (?={_FACT})", first, maxsplit=1)[0]
     facts = f"{first.removeprefix(name)}\n{rest}"
-    item = ItemText(name.strip("*_# ")[:300], rest.strip(), price=_found(r"(\d[\d,]* ?[pcseg]p)\b", facts).lower())
+    only_facts = len(rest) < 120 and re.search(r"\d", rest)
+    item = ItemText(
+        name.strip("*_# ")[:300],
+        "" if only_facts else rest.strip(),
+        price=_found(r"(\d[\d,]* ?[pcseg]p)\b", facts).lower(),
+    )
     item.weight = float(_found(r"(?<![/\d])(\d{1,4}(?:\.\d+)?) ?(?:lbs?|pounds?)\b", facts) or 0)
     return item, facts
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from textwrap import shorten
 
 from nimblebuilder.exchange.content import classes, grants, prose
 from nimblebuilder.exchange.content.feats import abilities_in, rules_in_text, training
@@ -16,6 +17,7 @@ from nimblebuilder.exchange.summary import as_template, opening, short_line
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Local, Mode
+from nimblebuilder.notation.sentences import sentences
 from nimblebuilder.notation.text import fold
 
 _NOT_A_FEATURE = re.compile(
@@ -23,6 +25,7 @@ _NOT_A_FEATURE = re.compile(
     r"|.* (?:traits|features|names|table)|table.*|as a .* character|becoming an? .*|creating an? .*",
     re.I,
 )
+_AT_A_LEVEL = re.compile(r"(?i)\b(?:at|reach) (?:\d{1,2}(?:st|nd|rd|th) level|(?:\w+ )?level \d)")
 _WAYS = {"climb": "climb_speed", "swim": "swim_speed", "fly": "fly_speed", "burrow": "burrow_speed"}
 
 
@@ -40,7 +43,7 @@ class Read:
 
 def _body(text: str) -> Iterator[Json]:
     """Senses, speeds and resistances that always hold."""
-    for sentence in re.split(r"(?<=\.)\s+", text):
+    for sentence in sentences(text):
         if re.search(
             r"(?i)\b(?:while|until|for \d+ (?:minute|hour)|during|when you|as an? (?:bonus )?action)\b", sentence
         ):
@@ -59,21 +62,50 @@ def _body(text: str) -> Iterator[Json]:
             yield {"grant": {"entries": types}}
 
 
+def _spells(text: str, limit: prose.Uses | None, known: Known) -> Iterator[Json]:
+    """Cantrips that it knows, and spells that it casts so many times a rest."""
+    abilities = prose.casting_ability(text, known)
+    how: Json = {"ability": abilities[0]} if len(abilities) == 1 else {}
+    for sentence in sentences(text):
+        level = re.search(r"(?i)reach (?:character )?(?:level )?(\d{1,2})", sentence)
+        for name in re.findall(r"(?i)\b(?:know|learn|cast) the ([\w'’/ ]{3,40}?) (?:cantrip|spell)", sentence):
+            spell = known.find(name, Kind.SPELL)
+            if spell and (limit or not spell.spell.level):
+                free = {"uses": limit.count, "per": limit.per, "note": "without a slot"} if limit else {}
+                grant = {"entries": [spell.id], **how, **(free if spell.spell.level else {})}
+                yield {**({"level": int(level[1])} if level else {}), "grant": grant}
+
+
 def feature_entry(name: str, text: str, harvest: Harvest) -> Read:
-    rules, unread, kept = rules_in_text(text, harvest)
-    rules += [*_body(text), *prose.natural_weapon(text), *prose.feature_rules(text, harvest.known)]
-    data = {"kind": Kind.TALENT.value, "name": name, "summary": short_line(as_template(kept or text))}
+    """What changes at a later level is not read, as it would be taken for how the feature starts."""
+    known, (first, *rest) = harvest.known, sentences(text) or [""]
+    later = [sentence for sentence in rest if _AT_A_LEVEL.search(sentence) and "cast" not in sentence]
+    now = "\n".join(sentence for sentence in (first, *rest) if sentence not in later)
+    rules, unread, _ = rules_in_text(now, harvest)
+    spells = list(_spells(now, prose.uses(now, known), known))
+    has_free_casts = any("uses" in rule["grant"] for rule in spells)
+    rules += [rule for rule in prose.feature_rules(now, known) if not (has_free_casts and "resource" in rule)]
+    rules += [*spells, *prose.natural_weapon(now), *([] if prose.takes(now) else _body(now))]
+    unread += [f'"{shorten(sentence, 160, placeholder="…")}"' for sentence in later]
+    if not spells and (name.endswith(("Spells", "Spell List")) or re.search(r"(?i)you can cast the", text)):
+        unread.append("its spells")
+    data = {"kind": Kind.TALENT.value, "name": name, "summary": short_line(as_template(text))}
     return Read({**data, "description": text[:MAX_TEXT], "rules": rules}, unread=unread)
 
 
 def _start(kind: Kind, outline: Outline) -> Read:
-    data = {"kind": kind.value, "name": outline.name, "summary": opening(outline.intro) if outline.intro else ""}
+    says_nothing = not outline.intro or re.search(r"the following|these special traits", outline.intro[:120])
+    data = {"kind": kind.value, "name": outline.name, "summary": "" if says_nothing else opening(outline.intro)}
     return Read({**data, "description": outline.text[:MAX_TEXT]})
 
 
 def _add_feature(read: Read, section: Section, level: int, harvest: Harvest) -> None:
     if section.text and not _NOT_A_FEATURE.fullmatch(section.name):
         feature = feature_entry(section.name, section.text, harvest)
+        if section.options:
+            whole = [section.text, *(f"{option.name}. {option.text}" for option in section.options)]
+            feature.data["description"] = "\n".join(whole)[:MAX_TEXT]
+            feature.unread.append(", ".join(option.name for option in section.options))
         read.features.append((level, feature.data))
         read.unread += [f"{section.name}: {line}" for line in feature.unread]
 
@@ -153,7 +185,7 @@ def _add_training(read: Read, label: str, text: str, known: Known) -> None:
 
 def _equipment(outline: Outline) -> list[str]:
     section = next((section for section in outline.sections if fold(section.name) == "equipment"), None)
-    lines = [line.text.lstrip("•- ") for line in section.lines if line.text[0] in "•-("] if section else []
+    lines = re.split(r"(?: [•-] | (?=\(a\)))+", " ".join(line.text for line in section.lines))[1:] if section else []
     return lines or list(filter(None, [outline.labelled.get("equipment")]))
 
 
@@ -180,9 +212,9 @@ def background_entry(outline: Outline, harvest: Harvest) -> Read:
 
 
 def _add_features(read: Read, outline: Outline, harvest: Harvest) -> None:
-    """One that states no level comes at that of the one before it."""
-    level = 1
-    for section in outline.sections:
+    """One that states no level comes at that of the one before it, unless the book numbers its features."""
+    level, are_numbered = 1, any(section.stated_level for section in outline.sections)
+    for section in (section for section in outline.sections if section.stated_level or not are_numbered):
         level = max(level, section.level) if read.data["kind"] == Kind.CLASS else section.level or level
         if fold(section.name) == "ability-score-improvement":
             first = re.split(r"you can increase", section.text)[0]

@@ -19,6 +19,7 @@ _LABEL = re.compile(
 _RUN_IN = re.compile(
     r"((?:[A-Z][\w'’-]*|of|the|and|in|to|with)(?: (?:[A-Z][\w'’-]*|of|the|and|in|to|with)){0,4})\. (\S.*)"
 )
+_FIXED_HEADINGS = ("hit points", "proficiencies", "equipment")
 _NUMBERED = re.compile(r"(?:level (\d{1,2})|feature): (.{1,60})$", re.I)
 _LEVEL = re.compile(
     r"\b(\d{1,2})(?:st|nd|rd|th)[- ]level\b(?! spell| or)|\b(?:at|reach) (?:\w+ )?level (\d{1,2})\b", re.I
@@ -31,6 +32,7 @@ class Section:
     depth: int = 0
     stated_level: int = 0
     lines: list[TextLine] = field(default_factory=list)
+    options: list[Section] = field(default_factory=list)  # what stands under headings of its own
 
     @property
     def text(self) -> str:
@@ -61,7 +63,14 @@ def _named(title: str) -> str:
 def _start_of_section(line: TextLine, before: TextLine, run_in: bool) -> Section | None:
     if numbered := _NUMBERED.match(line.text):
         return Section(_named(numbered[2]), line.heading, int(numbered[1] or 0))
-    if is_title(line, before) or (line.text.isupper() and len(line.text) < 50):
+    is_short = len(line.text) < 50 and line.text[-1].isalpha()
+    has_colon = is_short and ": " in line.text and line.text.istitle() and before.text.endswith(".")
+    if (
+        is_title(line, before)
+        or has_colon
+        or (is_short and line.text.isupper())
+        or line.text.lower() in _FIXED_HEADINGS
+    ):
         return Section(_named(line.text), line.heading)
     lead = (
         _RUN_IN.match(line.text)
@@ -76,8 +85,9 @@ def _without_subheadings(sections: list[Section]) -> list[Section]:
     depths = Counter(section.depth for section in sections if section.level and section.depth)
     kept: list[Section] = []
     for section in sections:
-        if depths and kept and section.depth > kept[-1].depth == depths.most_common(1)[0][0] and kept[-1].lines:
-            kept[-1].lines += [TextLine(f"{section.name}.", 0, section.depth), *section.lines]
+        is_under = depths and kept and section.depth > kept[-1].depth == depths.most_common(1)[0][0]
+        if is_under and kept[-1].lines and section.name.lower() not in _FIXED_HEADINGS:
+            kept[-1].options.append(section)
         else:
             kept.append(section)
     return kept
@@ -104,4 +114,10 @@ def outline(text: str, run_in: bool) -> Outline | None:
     intro, *features = sections
     first = next((section.text for section in sections[:2] if section.text), "")
     whole = "\n".join(line.text for line in lines[1:]) if labelled else paragraphs(lines[1:])
-    return Outline(_named(lines[0].text), intro.text or first, labelled, _without_subheadings(features), whole)
+    return Outline(
+        _named(re.sub(r"^\w+ Subclass: ", "", lines[0].text)),
+        intro.text or first,
+        labelled,
+        _without_subheadings(features),
+        whole,
+    )

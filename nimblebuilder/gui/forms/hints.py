@@ -10,7 +10,7 @@ from typing import Any
 from nimblebuilder.advice.trial import trial
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import USE_STATS, Local
+from nimblebuilder.model.words import USE_STATS, Kind, Local
 from nimblebuilder.notation.formula import MATHS, QUERIES, FormulaError, parse, stat_name
 from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.notation.text import fold
@@ -90,7 +90,13 @@ class Hints:
                     if pack is not checked_draft.pack
                 )
         entries = catalog.entries if pick == "entry" else catalog.of_kind(pick)
-        return Names((e.name, e.id if catalog.get(e.id, checked_draft.pack.id) is e else e.key) for e in entries)
+        taken = {entry.name for entry in entries if entry.kind != Kind.OPTION}
+
+        def label(entry: Entry) -> str:
+            """The option "Wisdom" makes way for the ability."""
+            return f"{entry.name} ({entry.id})" if entry.kind == Kind.OPTION and entry.name in taken else entry.name
+
+        return Names((label(e), e.id if catalog.get(e.id, checked_draft.pack.id) is e else e.key) for e in entries)
 
     def live(self, format: str, value: Any) -> str:
         """What a sound value comes to on the test character."""

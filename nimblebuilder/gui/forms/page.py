@@ -13,7 +13,7 @@ from nimblebuilder.authoring import lines, parts
 from nimblebuilder.authoring.context import Context
 from nimblebuilder.authoring.pieces import Piece, in_words, pieces_of, with_piece
 from nimblebuilder.authoring.vocabulary import Line, Option, Part, SlotType, gallery
-from nimblebuilder.authoring.wording import on_screen
+from nimblebuilder.authoring.wording import on_the_form
 from nimblebuilder.files import Json
 from nimblebuilder.gui.forms import starting
 from nimblebuilder.gui.forms.dialogs import ask_name
@@ -80,8 +80,7 @@ class EntryPage(QScrollArea):
         next(iter(self.inputs.values())).setFocus()
 
     def describe(self, fault: Fault) -> str:
-        """The fault, at the line or the effect that has it."""
-        return on_screen(fault, lines.place_of(fault.place, self._lines, self._now()))
+        return on_the_form(fault, self._now())
 
     def _button(self, text: str, action: Callable[[], object], role: str = "") -> QPushButton:
         self.buttons[text] = button(text, action, role)

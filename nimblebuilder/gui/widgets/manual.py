@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,25 +18,12 @@ from nimblebuilder.gui.widgets.layout import column, framed, row
 from nimblebuilder.notation.text import fold
 
 PICTURE_WIDTH = 700
-PAGES = (
-    "guide",
-    "homebrew",
-    "characters",
-    "importing",
-    "sheet",
-    "nimble",
-    "six-seconds",
-    "rules-light",
-    "classic",
-    "command-line",
-    "pack-format",
-    "character-format",
-    "words",
-    "limits",
-    "install",
-    "performance",
-    "architecture",
-)
+
+
+@cache
+def page_names() -> list[str]:
+    """In the order of the list of contents."""
+    return re.findall(r"\]\(([\w-]+)\.md\)", (bundled("docs") / "README.md").read_text(encoding="utf-8"))
 
 
 class _Browser(QTextBrowser):
@@ -51,7 +40,7 @@ class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Manual – Nimble Builder")
-        self._texts = [(bundled("docs") / f"{name}.md").read_text(encoding="utf-8") for name in PAGES]
+        self._texts = [(bundled("docs") / f"{name}.md").read_text(encoding="utf-8") for name in page_names()]
         self.search = search_box("Search the manual")
         self.search.textChanged.connect(self._narrow)
         self.search.returnPressed.connect(self._find)
@@ -67,7 +56,7 @@ class Manual(QDialog):
         self.resize(1060, 700)
 
     def go(self, page: str, heading: str = "") -> None:
-        self.pages.setCurrentRow(PAGES.index(page))
+        self.pages.setCurrentRow(page_names().index(page))
         block = self.text.document().begin()
         while heading and block.isValid():
             if block.blockFormat().headingLevel() and fold(block.text()) == fold(heading):
@@ -83,14 +72,14 @@ class Manual(QDialog):
 
     def _follow(self, link: QUrl) -> None:
         """Only a link to another page leads anywhere."""
-        page = Path(link.path()).stem or PAGES[self.pages.currentRow()]
-        if page in PAGES and not link.scheme():
+        page = Path(link.path()).stem or page_names()[self.pages.currentRow()]
+        if page in page_names() and not link.scheme():
             self.search.clear()
             self.go(page, link.fragment())
 
     def _narrow(self, typed: str) -> None:
         having = [number for number, text in enumerate(self._texts) if typed.strip().casefold() in text.casefold()]
-        for number in range(len(PAGES)):
+        for number in range(len(page_names())):
             self.pages.setRowHidden(number, number not in having)
         if having and self.pages.currentRow() not in having:
             self.pages.setCurrentRow(having[0])
