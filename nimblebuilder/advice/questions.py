@@ -34,6 +34,7 @@ class Question(ABC):
     count = 1
     optional = False
     verb = "Choose"
+    if_not_found = ""
 
     def __init__(self, character: Character) -> None:
         self.character = character
@@ -216,6 +217,7 @@ class ShopQuestion(Question):
 
 class ExtrasQuestion(Question):
     key, label, verb, count, optional = "+extras", "Add anything", "Add", 0, True
+    if_not_found = "Scrolls and other things to carry are under Add items."
 
     @property
     def picks(self) -> list[Entry]:
@@ -238,7 +240,7 @@ class ExtrasQuestion(Question):
         modes = (Mode.PROFICIENCY,) if entry.kind in (*TRAINED_KINDS, Kind.ITEM) else (Mode.HAVE, Mode.ALWAYS)
         own = (held for held in self.character.sources(entry) if held.mode in modes and held.how.charges is None)
         source = next(own, None)
-        return f"You already have it, from {source.giver.name}." if source and not entry.repeatable else ""
+        return f"You already have it, from {source.source_name}." if source and not entry.repeatable else ""
 
     def pick(self, entry: Entry) -> Build:
         return editing.add_extra(self.character, entry)

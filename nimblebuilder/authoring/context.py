@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
@@ -18,6 +20,7 @@ from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.packs.checked_draft import CheckedDraft
 from nimblebuilder.packs.draft import field_of
+from nimblebuilder.packs.sentences import rule_body, rule_type
 
 _SPELL_LIST = "-spell"
 _POOL_DIE = "die_of_"  # and then the id of the feature that has the pool
@@ -66,7 +69,20 @@ class Context:
         return slot.own or gallery().lists[slot.list]
 
     def named_list(self, name: str) -> list[Option]:
-        return self.options(gallery().lists[name])
+        return self.options(wanted) if self.offers(wanted := gallery().lists[name]) else []
+
+    def numbers_for_text(self) -> list[Option]:
+        """What can be put in the entry's text as it now stands."""
+        rules = self.data["rules"] if isinstance(self.data.get("rules"), list) else []
+        actions = [rule_body(rule) for rule in rules if rule_type(rule) == "action"]
+        own = {name for fields in (self.data, *actions[:1]) for name in fields}
+        dice = re.findall(rf"{_POOL_DIE}\w+", json.dumps(rules))[:1]
+        return [
+            *(option for option in self.named_list("own-inserts") if option.field in own),
+            *(Option(label="The pool's die", value=f"d{{{stat}}}") for stat in dice),
+            *self.named_list("inserts"),
+            *self.named_list("save-dcs"),
+        ]
 
     def options(self, wanted: OptionList) -> list[Option]:
         if wanted not in self._options:

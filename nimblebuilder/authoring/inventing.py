@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import replace
+from functools import lru_cache
 
 from nimblebuilder.advice.questions import ExtrasQuestion, Question, ShopQuestion
 from nimblebuilder.authoring import parts
-from nimblebuilder.authoring.lines import tags_of
+from nimblebuilder.authoring.context import Context
+from nimblebuilder.authoring.lines import FEATURE, tags_of
+from nimblebuilder.authoring.pieces import in_words, pieces_of
 from nimblebuilder.authoring.vocabulary import Form, form_of, forms
 from nimblebuilder.authoring.wording import on_screen
 from nimblebuilder.builds.build import Build
@@ -17,6 +20,7 @@ from nimblebuilder.model.words import OWN, Kind
 from nimblebuilder.notation.text import is_blank
 from nimblebuilder.packs.checked_draft import CheckedDraft, checked
 from nimblebuilder.packs.draft import Draft, field_of, new_id
+from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import FORMAT, checked_entry
 from nimblebuilder.packs.parse import entry_from
 from nimblebuilder.rules import Character, resolve
@@ -25,9 +29,21 @@ UNNAMED = "new-7f3a9c-entry"  # its id until it has a name, and so odd that it c
 _SPELL_LIST = "-spell"
 
 
-def draft_of(character: Character) -> Draft:
-    head = {"format": FORMAT, "id": OWN, "name": "Your own", "requires": list(character.catalog.packs)}
-    return Draft(head).adding(*(entry.source for entry in character.build.invented))
+@lru_cache(maxsize=1)
+def _among(library: Library, packs: tuple[str, ...], invented: tuple[Entry, ...]) -> CheckedDraft:
+    head = {"format": FORMAT, "id": OWN, "name": "Your own", "requires": list(packs)}
+    return CheckedDraft(Draft(head).adding(*(entry.source for entry in invented)), library)
+
+
+def own_entries(character: Character) -> CheckedDraft:
+    return _among(character.library, tuple(character.catalog.packs), character.build.invented)
+
+
+def effects_in_words(character: Character, entry: Entry) -> list[str]:
+    """Those that the gallery can say, but for its features."""
+    pieces = pieces_of(entry.source, context := Context(own_entries(character), entry.source))
+    said = (piece for piece in pieces if piece.effect and not piece.prerequisite and piece.effect.id != FEATURE)
+    return [in_words(piece, context) for piece in said]
 
 
 def sorts_for(question: Question, checked_draft: CheckedDraft) -> list[Json]:

@@ -102,8 +102,8 @@ def _label(options: list[Option], value: Any) -> str:
 def _amount_words(amount: Amount, options: list[Option], sign: bool = False, start: str = "") -> str:
     if amount.steps:
         (level, first), *later = amount.steps
-        words = [f"{start}{first}" if level == 1 else f"{start}{first} at level {level}"]
-        return ("+" if sign else "") + ", ".join(words + [f"{start}{n} at level {level}" for level, n in later])
+        words = f"{'+' if sign else ''}{start}{first}" + (f" from level {level}" if level > 1 else "")
+        return f"{words} ({', '.join(f'{start}{n} from level {level}' for level, n in later)})" if later else words
     if not amount.base:
         return f"{amount.plus:+d}".replace("-", "−") if sign else f"{start}{amount.plus}"
     words_of_base = ("+ " if sign else "") + _label(options, amount.base)
@@ -133,7 +133,8 @@ def in_words(slot: Slot, value: Any, context: Context) -> str | None:
             label = option.label if option else str(value)
             return label[:1].lower() + label[1:] if slot.small else label
         case SlotType.AMOUNT | SlotType.COUNT if amount := amount_in(slot, value, context):
-            return _amount_words(amount, context.named_list("amounts"), slot.signed, "d" if slot.sides else "")
+            words = _amount_words(amount, context.named_list("amounts"), slot.signed, "d" if slot.sides else "")
+            return words if amount.base else words + slot.unit
         case SlotType.DICE if roll := roll_in(slot, value, context):
             return _roll_words(roll, context)
         case SlotType.FLAG:

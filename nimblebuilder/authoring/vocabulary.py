@@ -22,6 +22,7 @@ class Offered(Struct, frozen=True, kw_only=True, eq=False, forbid_unknown_fields
 class Option(Offered, frozen=True, kw_only=True, eq=False):
     label: str
     value: Any
+    field: str = ""  # a number to put in a text: what the entry, or its action, must have
 
 
 class Source(StrEnum):
@@ -34,7 +35,7 @@ class Source(StrEnum):
     DICE_POOLS = "dice-pools"
 
 
-class OptionList(Struct, frozen=True, kw_only=True, eq=False, forbid_unknown_fields=True):
+class OptionList(Offered, frozen=True, kw_only=True, eq=False):
     """Fixed options, and one for each of the `entries`, whose `label` and `value` are templates."""
 
     options: tuple[Option, ...] = ()
@@ -130,7 +131,7 @@ class Line(Offered, frozen=True, kw_only=True, eq=False):
     order: tuple[str, ...] = ()  # the effect's slots that are shown, if not all
     by_level: bool = False
     add: str = ""  # what one of its features is called
-    tag: str = ""  # the entry has it while the field is set; new features get it
+    tag: str = ""  # the entry has it while the field is set
     echo: str = ""  # a text field that repeats the tags, until it is rewritten
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from textwrap import shorten
 
 from nimblebuilder import schemas
 from nimblebuilder.authoring.context import Context, capital
@@ -59,7 +60,8 @@ def on_the_form(fault: Fault, context: Context) -> str:
     line = next((line for line in shown if line.effect and piece_on(line, pieces) is piece), None)
     if piece.effect and fault.place.endswith(".from"):
         fault = replace(fault, message="there is nothing to choose from yet")
-    return on_screen(fault, line.label if line else f"“{in_words(piece, context)[:80]}”")
+    words = shorten(in_words(piece, context), 80, placeholder="…")
+    return on_screen(fault, line.label if line else f"“{words}”")
 
 
 def finding_on_screen(message: str) -> str:

@@ -85,12 +85,11 @@ def namesakes(args: Namespace, character: Character) -> Iterator[Problem]:
 
 
 def _extra_named(character: Character, name: str) -> Entry:
-    """Of several of one name: a feat before anything else, and a table's option only if nothing else has the name."""
+    """Of several of one name: a feat comes before anything else."""
     offered = editing.extras_on_offer(character)
     if not (found := matching(name, offered)):
         raise unknown_name("feat, feature, spell or proficiency", name, [entry.name for entry in offered])
-    precedence = character.catalog.precedence
-    return max(found, key=lambda e: (Tag.TABLE_OPTION not in e.tags, Tag.FEAT in e.tags, precedence(e)))
+    return max(found, key=lambda entry: (Tag.FEAT in entry.tags, character.catalog.precedence(entry)))
 
 
 def _with_class(character: Character, text: str) -> Build:

@@ -249,10 +249,10 @@ class Catalog:
             return self.usable(max(reversed(found), key=self.precedence))
         raise unknown_name(kind, name, [entry.name for entry in entries])
 
-    def precedence(self, entry: Entry) -> tuple[bool, bool, bool, str]:
-        """Among entries of one name: one from no book, then the newest that is published and not playtest."""
-        book = self.book(entry)
-        return self.is_on(entry), book is None, not (book and book.playtest), book.published if book else ""
+    def precedence(self, entry: Entry) -> tuple[bool, bool, bool, bool, str]:
+        """Of one name: an entry from no book, then the newest that is not playtest, and last a table's option."""
+        book, is_usual = self.book(entry), Tag.TABLE_OPTION not in entry.tags
+        return self.is_on(entry), is_usual, book is None, not (book and book.playtest), book.published if book else ""
 
 
 def matching(name: str, entries: Iterable[_Entry]) -> list[_Entry]:

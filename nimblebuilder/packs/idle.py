@@ -12,7 +12,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Modify
 from nimblebuilder.model.variant import Variant
 from nimblebuilder.model.words import USE_STATS, USE_TAG, Family, Kind, Stat, Tag, UseStat
-from nimblebuilder.notation.formula import FormulaError, stat_name
+from nimblebuilder.notation.formula import FormulaError, outline, placeholders, stat_name
 from nimblebuilder.notation.text import fold, listed
 from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.packs.catalog import MAX_HINTS, Catalog
@@ -62,6 +62,14 @@ def _mentions(pack: Pack) -> _Mentions:
     return found
 
 
+def _numbers_of_nothing(entry: Entry) -> Iterator[Fault]:
+    """Only an attack, a spell or an action has a DC or damage of its own."""
+    is_used = entry.kind == Kind.SPELL or any("action" in rule for rule in entry.source.get("rules", ()))
+    names = {name for source in placeholders(entry.summary) for name in outline(source).names}
+    for name in () if is_used else sorted(names & USE_STATS):
+        yield Fault("summary", f"{{{name}}} prints as 0, as this is no spell and offers no action", "warning")
+
+
 class IdleRules:
     def __init__(self, catalog: Catalog, variants: Collection[Variant]) -> None:
         self._catalog, self._variants = catalog, variants
@@ -101,6 +109,7 @@ class IdleRules:
         return close[0] if close else ""
 
     def faults(self, entry: Entry) -> Iterator[Fault]:
+        yield from _numbers_of_nothing(entry)
         for index, rule in enumerate(entry.source.get("rules", ())):
             kind, body, place = rule_type(rule), rule_body(rule), f"rules[{index}]"
             for name, terms in (("for", rule.get("for", ())), ("choose.from", rule.get("choose", {}).get("from", ()))):

@@ -92,7 +92,7 @@ class Offers:
         if choice.rule.distinct and choice.picks.count(entry) > 1:
             return "Each pick must be a different one."
         if other := self.other_source(choice, entry):
-            return f"You already have it, from {other.choice.title if other.choice else other.giver.name}."
+            return f"You already have it, from {other.source_name}."
         return unmet(self._stats, entry, self._scope(choice, entry)) if entry.kind != Kind.ITEM else ""
 
     def other_source(self, choice: Choice, entry: Entry) -> Held | None:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import PLAINLY, Choose, Holding, ShowStyle
-from nimblebuilder.model.words import CORE_KINDS, Mode, Severity
+from nimblebuilder.model.words import CORE_KINDS, EXTRAS_NAME, EXTRAS_STEP, Kind, Mode, Severity
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.notation.timing import Recharge
 
@@ -54,6 +54,13 @@ class Held(Struct, frozen=True, eq=False):
     @property
     def giver(self) -> Entry:
         return self.parent.entry if self.parent else self.entry
+
+    @property
+    def source_name(self) -> str:
+        """Where the player would find it."""
+        if self.choice:
+            return self.choice.title
+        return EXTRAS_NAME if self.step == EXTRAS_STEP and self.giver.kind == Kind.VARIANT else self.giver.name
 
     @property
     def origin(self) -> Entry:

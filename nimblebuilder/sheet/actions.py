@@ -48,6 +48,7 @@ def _worth(character: Character, use: Use) -> Worth:
 def _row(contents: Contents, use: Use) -> Row:
     character, key = contents.character, key_of(use)
     badge, after, roll = cell(cost_badge(character, use)), contents.take(use), roll_of(character, use)
+    roll = f"{roll} save." if roll and use.effect.save else roll
     spends = spends_of(use)
     subject = Subject.ITEM if use.entry.kind == Kind.ITEM else Subject.ACTION
 

@@ -167,6 +167,10 @@ def test_amounts_and_dice():
         ("superiority dice", "dice-pool"),
         ("breath weapon", "save-action"),
         ("extra feat", "feat"),
+        ("perception", "skills"),
+        ("Athletics", "skills"),
+        ("twice a day", "uses"),
+        ("-5", "power-attack"),
     ],
 )
 def test_players_words_find_the_effect(typed, effect):

@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 from pathlib import Path
 
@@ -208,9 +207,9 @@ def test_a_pack_edited_outside_is_reloaded(player, qtbot):
 
 def shape_of(data):
     """Its fields and rules, without their words and numbers."""
-    return data["kind"], re.sub(
-        r'"(?:[^"\\]|\\.)*"(?!:)|\d+', "", json.dumps({**data, "lists": 0, "tags": 0}, sort_keys=True)
-    )
+    if isinstance(data, dict):
+        return frozenset((name, shape_of(value)) for name, value in data.items() if name not in ("aliases", "weight"))
+    return frozenset(map(shape_of, data)) if isinstance(data, list) else type(data)
 
 
 @pytest.mark.parametrize("pack", built_in_packs(), ids=lambda pack: pack.id)

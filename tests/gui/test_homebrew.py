@@ -298,7 +298,7 @@ def test_pasted_text_fills_the_form_and_undoes(author):
         "Speed. Your walking speed is 25 feet, and you have a swimming speed of 30 feet.\n"
         "Marsh Blood. You have resistance to poison damage.\nLanguages. You speak Common and Sylvan."
     )
-    assert form.page.name.text() == "Reedfolk" and form.rows == ["Marsh Blood", "Swimming speed: 30"]
+    assert form.page.name.text() == "Reedfolk" and form.rows == ["Marsh Blood", "Swimming speed: 30 ft"]
     reed = hero(f"--ancestry Reedfolk --class Fighter {SCORES}", saved(author))
     assert (reed.stats.get("wis_score"), reed.stats.get("speed"), senses(reed)["Resists"]) == (14, 25, "poison")
     author.editor.tree.view.setFocus()
@@ -346,10 +346,13 @@ def test_anything_is_added_outside_any_choice(player):
 def test_a_scroll_names_its_spell(player):
     player.window.open(EXAMPLES / "grudge.json")
     page = player.find("Add items", "Spell Scroll (3rd)")
-    for spell in ("Fireball", "Fly"):
-        select(page.base, spell)
-        click(page.choose)
-    assert {"Scroll of Fireball", "Scroll of Fly"} <= {item.entry.name for item in player.character.items}
+    click(page.choose)
+    select(page.base, "Fly")
+    click(page.name_spell)
+    type_in(page.search, "scroll of fireball")
+    click(page.choose)
+    scrolls = {item.entry.name for item in player.character.items if "Scroll" in item.entry.name}
+    assert scrolls == {"Scroll of Fireball", "Scroll of Fly"}
     assert named(player.character.spells, "Fireball").find("dc") == 15
 
 

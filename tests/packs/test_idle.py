@@ -34,6 +34,11 @@ def test_it_is_reported(rule, severity, words, capsys):
     assert words in capsys.readouterr().out
 
 
+def test_a_dc_in_the_text_of_what_has_none():
+    library = with_pack(entry("gift", "talent", summary="Save DC {DC}."))
+    assert ["prints as 0" in finding.message for finding in review(library.packs["ours"], library)] == [True]
+
+
 def test_rules_that_do_something_pass():
     assert not findings(
         {"modify": {"stat": "mojo", "base": 3}},

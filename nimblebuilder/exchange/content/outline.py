@@ -98,7 +98,9 @@ def outline(text: str, run_in: bool) -> Outline | None:
     if not (lines := plain_lines(text)):
         return None
     sections, labelled, label = [Section("")], dict[str, str](), ""
+    parts: list[list[TextLine]] = [[]]  # all of the text, broken where a label or a section starts
     for before, line in pairwise(lines):
+        starts = len(sections), len(labelled)
         if (found := _LABEL.match(line.text)) and not line.heading:
             label = found[1].lower().split()[0].removesuffix("s").replace("starting", "equipment")
             label = "" if label in labelled else label
@@ -111,9 +113,12 @@ def outline(text: str, run_in: bool) -> Outline | None:
         else:
             sections[-1].lines.append(line)
             label = ""
+        if starts != (len(sections), len(labelled)) or (sections[-1].lines == [line] and len(sections) > 1):
+            parts.append([])
+        parts[-1].append(line)
     intro, *features = sections
     first = next((section.text for section in sections[:2] if section.text), "")
-    whole = "\n".join(line.text for line in lines[1:]) if labelled else paragraphs(lines[1:])
+    whole = "\n".join(map(paragraphs, filter(None, parts)))
     return Outline(
         _named(re.sub(r"^\w+ Subclass: ", "", lines[0].text)),
         intro.text or first,

@@ -25,6 +25,7 @@ from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.richtext import paragraph
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN
+from nimblebuilder.notation.text import fold
 from nimblebuilder.rules import resolve
 from nimblebuilder.rules.records import Option
 
@@ -41,7 +42,7 @@ class Chooser(Page):
         self.model = OptionModel(self)
         self.proxy = OptionFilter(self.model)
         self.search = search_box("Search the options")
-        self.search.textChanged.connect(self._narrow)
+        self.search.textChanged.connect(self._search)
         self.search.installEventFilter(self)
         self.available = QCheckBox("Available only")
         self.available.toggled.connect(self._narrow)
@@ -69,13 +70,18 @@ class Chooser(Page):
             button("Buy", self._buy),
             button("Edit…", lambda: self._invent(self.option.entry if self.option else None)),
         )
+        self.name_spell = button("Write it on the blank one that you have", self._name_spell)
         self.invent = button("Invent your own…", self._invent)
         self.for_me = button("Choose for me", self._choose_for_me)
         for widget in (self.view, self.details):
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         left = column(self.view, row(self.invent, self.for_me, STRETCH), grow=self.view)
         right = column(
-            self.details, self.base, row(STRETCH, self.change, self.remove, self.buy, self.choose), grow=self.details
+            self.details,
+            self.base,
+            self.name_spell,
+            row(STRETCH, self.change, self.remove, self.buy, self.choose),
+            grow=self.details,
         )
         halves = row()
         halves.addLayout(left, 1)
@@ -138,6 +144,10 @@ class Chooser(Page):
                 self._grid.addWidget(box, 0, shown)
                 shown += 1
 
+    def _search(self) -> None:
+        self.base.clear()
+        self._narrow()
+
     def _narrow(self) -> None:
         def having(name: str, value: str) -> Callable[[Option], bool]:
             return lambda option: value in self._facets[name](option.entry)
@@ -155,12 +165,15 @@ class Chooser(Page):
         option, question = self.option, self.question
         catalog = self.character.catalog
         bases = [(base.name, base.key) for base in catalog.bases(option.entry)] if option else []
+        wanted = self.base.currentData()
         if option and (spells := catalog.spells_for(option.entry)):
             bases = [("Name its spell…", ""), *((spell.name, spell.key) for spell in spells)]
-        refill(self.base, bases, self.base.currentData())
+            wanted = wanted or next((s.key for s in spells if fold(self.search.text()).endswith(fold(s.name))), "")
+        refill(self.base, bases, wanted)
         self.base.setVisible(len(bases) > 1)
         entry = self.entry
         picked = entry in question.picks
+        self.name_spell.setVisible(bool(option and option.entry in question.picks and entry is not option.entry))
         self.choose.setText(
             "Chosen"
             if picked and question.count == 1
@@ -180,9 +193,8 @@ class Chooser(Page):
     def _describe(self) -> None:
         option, entry, after = self.option, self.entry, None
         if option is None or entry is None:
-            self.details.setHtml(
-                paragraph("Nothing matches." if self.model.options else "Nothing is on offer here yet.", "quiet")
-            )
+            nothing = "Nothing matches." if self.model.options else "Nothing is on offer here yet."
+            self.details.setHtml(paragraph(f"{nothing} {self.question.if_not_found}", "quiet"))
             return
         if entry not in self.question.picks or self.question.repeats(entry):
             try:
@@ -208,6 +220,11 @@ class Chooser(Page):
 
     def _buy(self) -> None:
         self._act("Buy", lambda entry: purse.buy(self.character, entry))
+
+    def _name_spell(self) -> None:
+        if option := self.option:
+            without = resolve(self.question.unpick(option.entry) or self.character.build, self.character.library)
+            self._act("Name", self.question.on(without).pick)
 
     def _toggle(self) -> None:
         if self.choose.isEnabled():

@@ -9,7 +9,7 @@ from nimblebuilder.gui.models.options import source, spell_level
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Grant
-from nimblebuilder.model.words import Kind
+from nimblebuilder.model.words import OWN, Kind
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Option
 
@@ -21,6 +21,8 @@ def _facts(character: Character, entry: Entry, after: Character) -> str:
         entry.spell.school,
         use and cost_text(after, use),
         use.range if use else "",
+        entry.spell.save and f"{character.stats.label(entry.spell.save)} save",
+        use and use.damage and str(use.damage) not in use.summary and f"{use.damage} {use.damage_type}".strip(),
         entry.spell.components,
         entry.spell.needs_concentration and "concentration",
         entry.spell.duration,
@@ -57,6 +59,12 @@ def describe(character: Character, option: Option, after: Character | None) -> s
         parts.append(paragraph(f"{step} {upcast}", "quiet"))
     if after and (sentences := [s for s in changes(character, after).sentences() if s != f"Gain {entry.name}"]):
         parts += [heading("What it would change"), *(paragraph(sentence) for sentence in sentences[:30])]
+    is_built_in = entry.pack != OWN and character.library.packs[entry.pack].built_in
+    if entry.has_rules and not (entry.book or is_built_in):  # its author need not have said it all in its text
+        from nimblebuilder.authoring.inventing import effects_in_words
+
+        effects = effects_in_words(character, entry)[:30]
+        parts += [heading("Effects"), *map(paragraph, effects)] if effects else []
     features = []
     for rule in character.catalog.rules_of(entry, Grant):
         for ref in rule.entries:

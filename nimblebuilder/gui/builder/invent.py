@@ -17,9 +17,9 @@ from nimblebuilder.files import InputError
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.history import Edit, undo_actions
 from nimblebuilder.gui.forms.hints import Hints
-from nimblebuilder.gui.forms.page import EntryPage
+from nimblebuilder.gui.forms.page import EntryPage, role_for
 from nimblebuilder.gui.forms.rules_tab import RulesTab
-from nimblebuilder.gui.widgets.controls import button, combo, label, named
+from nimblebuilder.gui.widgets.controls import button, combo, label, named, restyle
 from nimblebuilder.gui.widgets.dialogs import ask
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.preview import Preview
@@ -41,8 +41,8 @@ class InventDialog(QDialog):
         self._document, self._question, self._character = document, question, document.character
         self.made: Entry | None = None
         self._typing = False
-        self._draft = self._own = inventing.draft_of(document.character)
-        self._hints = Hints(CheckedDraft(self._draft, document.character.library))
+        self._hints = Hints(inventing.own_entries(document.character))
+        self._draft = self._own = self._hints.checked_draft.draft
         self._blanks = [] if entry else inventing.sorts_for(question, self.checked)
         self._main = len(self._draft.entries) if entry is None else index_of(self._draft, entry.id) or 0
         self._index = self._main
@@ -135,6 +135,7 @@ class InventDialog(QDialog):
             self.rules.annotate(faults)
         say = self.page.describe if on_page else on_screen
         self.fault.setText("\n".join(say(fault)[:300] for fault in faults[:MAX_SHOWN_FAULTS]))
+        restyle(self.fault, "role", role_for(faults))
         with suppress(InputError):
             build, _ = inventing.with_inventions(self._question, self.checked, self._main)
             self._character = resolve(build, self._character.library)
@@ -146,6 +147,7 @@ class InventDialog(QDialog):
         except InputError as error:
             self._settling.stop()
             self.fault.setText(str(error))
+            restyle(self.fault, "role", "error")
             return
         self._document.edit(f"Invent {self.made.name}", build)
         self.accept()

@@ -22,13 +22,13 @@ from nimblebuilder.gui.documents.pack import HEAD, PackDocument
 from nimblebuilder.gui.editor.json_tab import JsonTab
 from nimblebuilder.gui.editor.level_table import LevelTable
 from nimblebuilder.gui.editor.try_pane import TryPane
-from nimblebuilder.gui.forms.dialogs import StartFromDialog, ask_name
+from nimblebuilder.gui.forms.dialogs import SEPARATOR, StartFromDialog, ask_name
 from nimblebuilder.gui.forms.fields import FieldsForm
 from nimblebuilder.gui.forms.hints import Hints
-from nimblebuilder.gui.forms.page import EntryPage
+from nimblebuilder.gui.forms.page import EntryPage, role_for
 from nimblebuilder.gui.forms.rules_tab import RulesTab, rules_of
 from nimblebuilder.gui.forms.tree import EntryTree, Listing, kind_name, kinds, sort_of
-from nimblebuilder.gui.widgets.controls import Elided, button, label, named, take_typing
+from nimblebuilder.gui.widgets.controls import Elided, button, label, named, restyle, take_typing
 from nimblebuilder.gui.widgets.dialogs import OVERWRITING, ask, choose_files, explaining
 from nimblebuilder.gui.widgets.layout import column, framed, row
 from nimblebuilder.gui.widgets.manual import show_manual
@@ -106,8 +106,10 @@ class PackEditor(QMainWindow):
             signal.connect(self._write)
         self.tabs.currentChanged.connect(self.load)
         self.page.rules_wanted.connect(lambda: self.tabs.setCurrentWidget(self.rules))
+        welcome = "This pack is empty. Press New… to make an ancestry, a subclass, a spell, an item or anything else."
+        self.welcome = framed(row(label(welcome, wrap=True)), "banner", 8)
         top = row(self.title, self.delete, self.save_button, grow=self.title)
-        return framed(column(top, self.tabs, self.faults, grow=self.tabs))
+        return framed(column(top, self.welcome, self.tabs, self.faults, grow=self.tabs))
 
     def _make_menus(self) -> None:
         menu = self.menuBar().addMenu("&File")
@@ -223,6 +225,8 @@ class PackEditor(QMainWindow):
         lines += [say(fault)[:400] for fault in faults[:MAX_SHOWN_FAULTS]]
         self.faults.setText("\n".join(lines))
         self.faults.setVisible(bool(lines))
+        restyle(self.faults, "role", role_for(faults))
+        self.welcome.setVisible(not self.document.draft.entries)
 
     # Editing
 
@@ -249,7 +253,10 @@ class PackEditor(QMainWindow):
 
     def _new(self) -> None:
         offered = parts.forms_for(self.checked_draft)
-        sorts = [(kind_name(sort), sort) for sort in kinds() if sort not in forms() or forms()[sort] in offered]
+        sorts: list[tuple[str, object]] = [
+            (kind_name(sort), sort) for sort in kinds() if sort not in forms() or forms()[sort] in offered
+        ]
+        sorts.insert(len(offered), SEPARATOR)  # what follows is for house rules and whole games
         if answer := ask_name(self, "New entry", "What it is called", {"Kind": sorts}):
             self.add_entry(self._blank(answer[1], answer[0]))
             self.tabs.setCurrentWidget(self.page)

@@ -14,6 +14,7 @@ from nimblebuilder.notation.text import is_blank
 from nimblebuilder.packs.library import Library
 
 Choices = Mapping[str, Sequence[tuple[str, object]]]
+SEPARATOR = ("", None)
 
 
 class NameDialog(QDialog):
@@ -28,6 +29,9 @@ class NameDialog(QDialog):
         form = QFormLayout()
         for text, box in self.boxes.items():
             form.addRow(text, box)
+            if (gap := box.findText("")) >= 0:
+                box.removeItem(gap)
+                box.insertSeparator(gap)
         self.ok = button("OK", self.accept, "primary")
         if hint:
             form.addRow("Name", self.name)

@@ -127,7 +127,7 @@ class GalleryDialog(QDialog):
         self.typed_when = named(QLineEdit(when, placeholderText="Such as: Strength score >= 15"), "Condition")
         self.typed_when.textEdited.connect(self._describe)
         if not has_own_condition(effect):
-            form.addRow(label("When", "section"))
+            form.addRow(label("Limits", "section"))
             form.addRow(label("From level", "term"), row(self.level, STRETCH))
             form.addRow(label("Applies", "term"), column(row(self.when, STRETCH), self.typed_when))
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -27,12 +27,17 @@ from nimblebuilder.gui.widgets.controls import button, label, named
 from nimblebuilder.gui.widgets.flow import Flow
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind
+from nimblebuilder.model.words import Kind, Severity
 from nimblebuilder.packs.checked_draft import CheckedDraft
 from nimblebuilder.packs.draft import Draft, field_of, put, tidied
 from nimblebuilder.schemas import Fault
 
 MOST_ROWS = 100
+
+
+def role_for(faults: Sequence[Fault]) -> str:
+    """Of the label that lists them."""
+    return "warning" if all(fault.severity == Severity.WARNING for fault in faults) else "error"
 
 
 class EntryPage(QScrollArea):
@@ -265,7 +270,6 @@ class EntryPage(QScrollArea):
         if answer := ask_name(self, f"New {line.add}", "What it is called", levels, {"Level": first}):
             name, level = answer[0], int(answer[1]) if line.by_level else 1
             feature = {"id": parts.free_id(name, self._checked()), "kind": Kind.TALENT.value, "name": name}
-            feature = put(feature, ("tags",), [line.tag] if line.tag else None)
             self._show_new(f"Add {name}", parts.with_feature(self._now(), self.index, feature, level))
 
     def _edit_feature(self, entry: Entry, level: NumberBox | None) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QMenu, QPlainTextEdit, QPushButton
 
 from nimblebuilder.authoring import slots
@@ -17,6 +18,7 @@ from nimblebuilder.gui.forms.picker import Picker
 from nimblebuilder.gui.widgets.controls import button, label, literal, named
 from nimblebuilder.gui.widgets.flow import Flow
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.model.words import SHORTENED
 
 
 class ChoicePicker(Picker):
@@ -147,18 +149,27 @@ class ProsePicker(Picker):
         self.box.textChanged.connect(self._read)
         self.insert = QPushButton("Put in a number", autoDefault=False)
         self.insert.setProperty("role", "small")
-        menu = QMenu(self.insert)
-        for option in context.named_list("inserts"):
-            menu.addAction(literal(option.label), partial(self._put_in, option))
-        self.insert.setMenu(menu)
-        layout = column(self.box, row(STRETCH, self.insert))
+        self.menu = QMenu(self.insert)
+        self.menu.aboutToShow.connect(self._list_numbers)
+        self.insert.setMenu(self.menu)
+        self.box.moveCursor(QTextCursor.MoveOperation.End)
+        self.box.verticalScrollBar().setValue(0)
+        is_cut = self._is_prose and SHORTENED in text
+        mark = [label(f"{SHORTENED} says that the full text has more.", "quiet")] if is_cut else []
+        layout = column(self.box, row(*mark, STRETCH, self.insert))
         layout.setSpacing(2)
         self.setLayout(layout)
         self.insert.setVisible(self._is_prose and not slot.plain)
         self.setFocusProxy(self.box)
 
+    def _list_numbers(self) -> None:
+        self.menu.clear()
+        for option in self.context.numbers_for_text():
+            self.menu.addAction(literal(option.label), partial(self._put_in, option))
+
     def _put_in(self, option: Option) -> None:
-        self.box.insertPlainText(f"{{{option.value}}}")
+        follows_word = self.box.toPlainText()[: self.box.textCursor().position()][-1:].isalpha()
+        self.box.insertPlainText(f" {option.value}" if follows_word else option.value)
         self.box.setFocus()
 
     def _read(self) -> None:

@@ -117,7 +117,16 @@ class OptionModel(QAbstractListModel):
     @cached_property
     def haystacks(self) -> list[str]:
         """Names are searched without their accents and punctuation too."""
-        return [f"{fold(o.entry.name)} {o.entry.name} {o.entry.summary}".casefold() for o in self.options]
+        return [
+            f"{fold(o.entry.name)} {o.entry.name} {o.entry.summary} {self._holds(o.entry)}".casefold()
+            for o in self.options
+        ]
+
+    def _holds(self, entry: Entry) -> str:
+        """So that "Scroll of Fireball" finds the scroll that can hold it."""
+        if not (self.question and (holder := entry.gear.holds_spell)):
+            return ""
+        return " ".join([holder.name, *(spell.name for spell in self.question.character.catalog.spells_for(entry))])
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.options)

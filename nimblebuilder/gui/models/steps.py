@@ -13,7 +13,7 @@ from nimblebuilder.gui.models.groups import GroupedModel
 from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.gui.widgets.controls import tip
 from nimblebuilder.model.variant import BuildStep, StepPage
-from nimblebuilder.model.words import EXTRAS_STEP, Kind, Severity
+from nimblebuilder.model.words import EXTRAS_NAME, EXTRAS_STEP, Kind, Severity
 from nimblebuilder.play.checks import bands
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Problem
@@ -88,7 +88,7 @@ def steps_of(character: Character) -> list[Step]:
         if sections:
             steps.append(Step(spec.id, spec.name, sections))
     following = [_asking(question) for question in questions if question.choices[0].step == EXTRAS_STEP]
-    steps.append(Step(EXTRAS_STEP, "Extras", [_asking(ExtrasQuestion(character)), *following]))
+    steps.append(Step(EXTRAS_STEP, EXTRAS_NAME, [_asking(ExtrasQuestion(character)), *following]))
     play = [Section("odds", "Attacks and odds", "odds"), Section("checks", "Checks", "checks")]
     if not bands(character) and not character.variant.dice.under:
         play.append(Section("turn", "Turn planner", "turn"))

@@ -39,6 +39,7 @@ QLabel[role="term"] {{ font-weight: 600; min-height: 28px; max-height: 28px; }}
 QLabel[role="section"] {{
     font-size: 13pt; font-weight: 600; color: {accent}; padding-top: 10px;
     border-style: solid; border-color: {line}; border-width: 0 0 1px 0; border-radius: 0; }}
+QLabel[role="warning"] {{ color: {warn}; }}
 QLabel[role="error"] {{ color: {bad}; }}
 QPushButton, QToolButton {{ background: {base}; border: 1px solid {line}; border-radius: 5px; padding: 5px 12px; }}
 QPushButton:hover, QToolButton:hover {{ background: {chosen}; }}
