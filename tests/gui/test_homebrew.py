@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from PySide6.QtTest import QTest
 
 from nimblebuilder.authoring.context import Context
 from nimblebuilder.authoring.pieces import is_picked, pieces_of
@@ -12,7 +13,7 @@ from nimblebuilder.packs.pack import read_pack
 from nimblebuilder.packs.review import review
 from nimblebuilder.rules import resolve
 from tests.gui.author import Author, click_entry
-from tests.gui.driver import click, enter, keys, press, select, type_in
+from tests.gui.driver import LEFT, click, enter, keys, press, select, type_in
 from tests.gui.forms import Form, find, named_as
 from tests.helpers import EXAMPLES, FIFTH, LIBRARY, after, changed, hero, messages, named, names
 
@@ -139,6 +140,25 @@ def test_a_feat_with_a_choice_of_1(author):
         assert [option.entry.name for option in character.offers.options(asked)] == ["Dexterity +1", "Wisdom +1"]
     clumsy = hero("--class Rogue:4 --abilities dex=12 --pick 'Light Step'", library)
     assert any("It needs Dexterity 13." in message for message in messages(clumsy))
+
+
+def test_a_feat_that_trades_accuracy_for_damage(author):
+    author.make("Feat", "Heavy Hand").effect("-5", "Trade accuracy", {"With": "Heavy weapons"})
+    characters = in_each_variant("--class Fighter --extra 'Heavy Hand' --equip Maul --equip Mace", saved(author))
+    offers = [[shown.text for _, shown in named(each.attacks, "Maul").additions] for each in characters]
+    assert offers == [["(disadvantage, for +10 damage)"], *[["(−5 to hit, for +10 damage)"]] * 2]
+    assert not named(characters[0].attacks, "Mace").additions
+
+
+def test_a_number_is_put_in_the_text_by_a_click(author):
+    form = author.make("Feature", "Glare")
+    form.fill({"On the sheet": "Frighten a foe: DC"})
+    text = form.page.inputs["On the sheet"]
+    text.menu.popup(text.mapToGlobal(text.insert.pos()))
+    offered = {action.text(): action for action in text.menu.actions()}
+    QTest.mouseClick(text.menu, LEFT, pos=text.menu.actionGeometry(offered["A save DC that uses Wisdom"]).center())
+    assert "Its save DC" not in offered
+    assert named(hero(f"{SCORES} --extra Glare", saved(author)).talents, "Glare").summary == "Frighten a foe: DC 11"
 
 
 def test_a_save_spell_that_scales(author):

@@ -141,3 +141,22 @@ def test_what_a_killed_run_left_is_cleared_away(launch, home):
     os.utime(stale, (0, 0))
     launch()
     assert list((home / "autosave").glob("*.*")) == [fresh]
+
+
+def test_an_invention_that_was_being_written_comes_back(launch, home):
+    player, left = launch(), {}
+
+    def write_and_crash(dialog):
+        type_in(dialog.page.name, "Beekeeper")
+        dialog.settle()
+        player.view.document.autosave.write()
+        left.update({path: path.read_bytes() for path in (home / "autosave").glob("*.json")})
+        dialog.accept()
+
+    player.start("classic")
+    player.dialogs.then(write_and_crash)
+    click(player.go("Background").invent)
+    crash(player.window, home)
+    for path, data in left.items():
+        path.write_bytes(data)
+    assert launch().character.background == "Beekeeper"

@@ -139,6 +139,7 @@ class InventDialog(QDialog):
         with suppress(InputError):
             build, _ = inventing.with_inventions(self._question, self.checked, self._main)
             self._character = resolve(build, self._character.library)
+            self._document.keep_under_way(None if self.undo.isClean() else self._character)
         self.preview.request()
 
     def _finish(self) -> None:
@@ -160,5 +161,6 @@ class InventDialog(QDialog):
 
     def done(self, result: int) -> None:
         self._settling.stop()
+        self._document.keep_under_way(None)
         self.undo.blockSignals(True)
         super().done(result)

@@ -41,6 +41,7 @@ class Document(QObject):
         self.character: Character = opened.character
         self.notices, self.differing = opened.notices, opened.differing
         self.imported: tuple[Path, Report] | None = None  # from where, and with what result
+        self._under_way: Character | None = None
         self.rng = random.Random()
         self.undo = QUndoStack(self, undoLimit=UNDO_LIMIT)
         self.path: Path | None = None
@@ -128,8 +129,13 @@ class Document(QObject):
         self.changed.emit()
         return warning
 
+    def keep_under_way(self, character: Character | None) -> None:
+        """What an open dialog would make of it, to come back after a crash. None when the dialog has closed."""
+        self._under_way = character
+        self.autosave.soon()
+
     def _unsaved(self) -> Json | None:
-        if not self.modified:
+        if not (self.modified or self._under_way):
             return None
-        character = with_homebrew(self.character).as_json()
+        character = with_homebrew(self._under_way or self.character).as_json()
         return {"path": str(self.path or ""), "began_from": self._on_disk, "character": character}

@@ -25,7 +25,8 @@ class ListRow(QFrame):
         self.lead, self.text, self.before = lead, text, before
         short = text if len(text) <= MOST_TEXT else f"{text[:MOST_TEXT]}…"
         words = QLabel(
-            f'<i style="font-weight: 600">{escape(lead)}.</i> {escape(short)}' if lead else escape(short), wordWrap=True
+            f'<span style="font-weight: 600">{escape(lead)}.</span> {escape(short)}' if lead else escape(short),
+            wordWrap=True,
         )
         words.setTextFormat(Qt.TextFormat.RichText)
         words.setMinimumWidth(120)

@@ -112,6 +112,8 @@ def _typeset(document: QTextDocument) -> None:
     for table in (frame for frame in document.rootFrame().childFrames() if isinstance(frame, QTextTable)):
         look = table.format()
         look.setCellPadding(5)
+        look.setBorder(1)
+        look.setBorderStyle(look.BorderStyle.BorderStyle_Solid)
         look.setBorderCollapse(True)
         look.setBorderBrush(theme.color("line"))
         table.setFormat(look)

@@ -43,7 +43,7 @@ class Reader(QDialog):
         QShortcut(QKeySequence.StandardKey.ZoomIn, self, tools[1].click)
         QShortcut(QKeySequence.StandardKey.ZoomOut, self, tools[0].click)
         screen = self.screen().availableSize()
-        self.resize(min(WIDTH, screen.width()), screen.height() - 40)
+        self.resize(min(WIDTH, screen.width()), screen.height() * 9 // 10)
         self.view.setFocus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
