@@ -17,7 +17,7 @@ from nimblebuilder.gui.widgets.controls import named, search_box
 from nimblebuilder.gui.widgets.layout import column, framed, row
 from nimblebuilder.notation.text import fold
 
-PICTURE_WIDTH = 700
+PICTURE_WIDTH = 640
 
 
 @cache
