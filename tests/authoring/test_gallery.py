@@ -181,3 +181,11 @@ def test_players_words_find_the_effect(typed, effect):
 def test_a_finding_is_put_in_the_words_of_the_screen():
     finding = 'entries[3] (Gift): rules[1].modify.add: "1 +" is not a formula.'
     assert finding_on_screen(finding) == 'Gift: Rule 2, Add: "1 +" is not a formula.'
+
+
+@pytest.mark.parametrize("pack", PACKS[:2])
+def test_only_the_13_types_of_damage_can_be_resisted(pack):
+    context = Context(checked_with(pack, POOL), POOL)
+    effect = next(effect for effect in gallery().effects if effect.id == "resistance")
+    offered = [option.label for option in context.options(context.list_of(effect.slots[0]))]
+    assert len(offered) == 13 and "Fire" in offered and "Resistance" not in offered

@@ -260,3 +260,14 @@ def test_channel_divinity_from_two_classes_does_not_add():
 def test_disciple_of_life_is_in_the_healing():
     cleric = classic("--class Cleric --abilities wis=16 --pick Life")
     assert named(cleric.spells, "Cure Wounds").summary == "Heal 1d8+6 HP."
+
+
+@pytest.mark.parametrize("edition", ["2014", "2024"])
+@pytest.mark.parametrize(("extras", "resisted"), [("", []), ("--extra fireproof", ["fire"])])
+def test_the_resistance_cantrip_is_not_a_resistance(edition, extras, resisted):
+    library = with_pack(
+        entry("fireproof", "talent", {"grant": {"entries": ["resist-fire"]}}), requires=[f"srd-{edition}"]
+    )
+    cleric = classic(f"--edition {edition} --class Cleric --pick Resistance {extras}", library)
+    assert "Resistance" in names(cleric.spells)
+    assert [row.text for row in cleric.shown if row.label == "Resists"] == resisted
