@@ -27,7 +27,7 @@ from nimblebuilder.notation.formula import FormulaError, fill, in_words, parse
 from nimblebuilder.packs.pack import checked_entry, pack_from
 from nimblebuilder.packs.review import review
 from nimblebuilder.play.primary import primary_odds
-from nimblebuilder.play.turn import Turn
+from nimblebuilder.play.steps import turn_steps
 from nimblebuilder.rules import resolve
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.pdf import render
@@ -112,9 +112,7 @@ def play(character):
     json.dumps(as_json(character, character.problems))
     as_text(compose(character), markdown=True)
     with suppress(InputError):
-        turn = Turn(character)
-        for name in [use.name for use in character.uses[:4]] + ["move", "end"]:
-            turn.describe(turn.take_named(name))
+        turn_steps(character, [use.name for use in character.uses[:4]] + ["move", "end"])
     with suppress(InputError):  # a damaged portrait
         assert len(page_texts(render([character]).data)) == 1 or character.build.sheet.reference
 

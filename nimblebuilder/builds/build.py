@@ -1,74 +1,25 @@
-"""A build is a character's decisions. It is never changed in place, so undo is free.
-
-Each part keeps the fields that we do not know in `unknown`, and they are written back.
-"""
+"""A build is a character's decisions. It is never changed in place, so undo is free."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Self, TypeVar
+from typing import Any
 
+from nimblebuilder.builds.parts import LevelTaken, SavedPart, with_key
+from nimblebuilder.builds.play_state import PlayState
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import OWN
+from nimblebuilder.model.words import OWN, SWITCHED_KINDS
 from nimblebuilder.packs.parse import entry_from
 
-FORMAT = 4
+FORMAT = 5
 SHORTENED_CARDS = "shortened"
 CARD_SETS = (SHORTENED_CARDS, "spell", "talent", "item")
 
-_Value = TypeVar("_Value")
-
 
 @dataclass(frozen=True)
-class _Part:
-    unknown: Json = field(default_factory=dict, kw_only=True)
-
-    @classmethod
-    def read(cls, data: Json, **parsed: Any) -> Self:
-        names = {part.name for part in fields(cls)} - {"unknown"}
-        plain = {
-            name: tuple(value) if isinstance(value, list) else value for name, value in data.items() if name in names
-        }
-        return cls(**{**plain, **parsed}, unknown={name: value for name, value in data.items() if name not in names})
-
-    def as_json(self) -> Json:
-        """What is at its default is left out."""
-        given = {part.name: value for part in fields(self) if (value := getattr(self, part.name)) != part.default}
-        written = {name: _as_json(value) for name, value in given.items() if name != "unknown"}
-        return {**{name: value for name, value in written.items() if value != {}}, **self.unknown}
-
-
-def _as_json(value: object) -> Any:
-    match value:
-        case _Part() | LevelTaken():
-            return value.as_json()
-        case Entry():
-            return value.source
-        case tuple():
-            return [_as_json(child) for child in value]
-        case dict():
-            return {key: _as_json(child) for key, child in value.items()}
-    return value
-
-
-@dataclass(frozen=True)
-class LevelTaken:
-    klass: str
-    hp: int | None = None
-    unknown: Json = field(default_factory=dict)
-
-    @staticmethod
-    def read(data: Json) -> LevelTaken:
-        return LevelTaken(data["class"], data.get("hp"), {k: v for k, v in data.items() if k not in ("class", "hp")})
-
-    def as_json(self) -> Json:
-        return {"class": self.klass, **({} if self.hp is None else {"hp": self.hp}), **self.unknown}
-
-
-@dataclass(frozen=True)
-class ItemLine(_Part):
+class ItemLine(SavedPart):
     """`quantity` is added to what the rules grant. `equipped` is None where the player has not said."""
 
     quantity: int = 0
@@ -78,14 +29,14 @@ class ItemLine(_Part):
 
 
 @dataclass(frozen=True)
-class Abilities(_Part):
+class Abilities(SavedPart):
     method: str = ""
     values: Mapping[str, int] = field(default_factory=dict)
     rolls: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
-class Details(_Part):
+class Details(SavedPart):
     player: str = ""
     looks: str = ""
     personality: str = ""
@@ -93,7 +44,7 @@ class Details(_Part):
 
 
 @dataclass(frozen=True)
-class SheetOptions(_Part):
+class SheetOptions(SavedPart):
     paper: str = ""
     style: str = ""
     reference: bool = False
@@ -105,7 +56,7 @@ class SheetOptions(_Part):
 
 
 @dataclass(frozen=True, eq=False)
-class Build(_Part):
+class Build(SavedPart):
     """`packs` holds the carried copies of homebrew, as JSON."""
 
     variant: str
@@ -126,6 +77,7 @@ class Build(_Part):
     invented: tuple[Entry, ...] = ()
     details: Details = field(default_factory=Details)
     sheet: SheetOptions = field(default_factory=SheetOptions)
+    play: PlayState = field(default_factory=PlayState)
     packs: tuple[Json, ...] = ()
     portrait: str = ""
 
@@ -141,17 +93,37 @@ class Build(_Part):
             invented=tuple(entry_from(entry, OWN) for entry in data.get("invented", ())),
             details=Details.read(data.get("details", {})),
             sheet=SheetOptions.read(data.get("sheet", {})),
+            play=PlayState.from_json(data.get("play", {})),
         )
 
     def as_json(self) -> Json:
         """In the lowest format that holds it, so that a friend's earlier release can open it."""
         needs_3 = self.left_blank or self.sheet.cards or self.sheet.hide_rules
-        number = 4 if self.extras else 3 if needs_3 else 2
+        needs_5 = self.play != PlayState() or any(entry.kind in SWITCHED_KINDS for entry in self.invented)
+        number = 5 if needs_5 else 4 if self.extras else 3 if needs_3 else 2
         first = {"format": number, "name": self.name} if self.name else {"format": number}
         return {**first, **super().as_json()}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Build) and self.as_json() == other.as_json()
+
+    def following(self, before: Build, after: Build) -> Build:
+        """This build, changed as `before` was changed into `after`. So two undo histories can share a character."""
+        changes: dict[str, Any] = {}
+        for part in fields(self):
+            own, old, new = (getattr(build, part.name) for build in (self, before, after))
+            if old is new or old == new:
+                continue
+            if own == old:
+                changes[part.name] = new
+            elif isinstance(own, dict):
+                changes[part.name] = _merged(own, old, new)
+            elif part.name == "invented":
+                by_id = ({entry.id: entry for entry in entries} for entries in (own, old, new))
+                changes[part.name] = tuple(_merged(*by_id).values())
+            else:
+                changes[part.name] = new
+        return replace(self, **changes)
 
     @property
     def scores(self) -> Mapping[str, int]:
@@ -165,30 +137,28 @@ class Build(_Part):
         return replace(self, levels=(*self.levels, *map(LevelTaken, classes)))
 
     def with_answers(self, choice: str, refs: Iterable[str]) -> Build:
-        return replace(self, choices=_with(self.choices, choice, tuple(refs) or None))
+        return replace(self, choices=with_key(self.choices, choice, tuple(refs) or None))
 
     def with_note(self, choice: str, text: str) -> Build:
-        return replace(self, notes=_with(self.notes, choice, text or None))
+        return replace(self, notes=with_key(self.notes, choice, text or None))
 
     def with_item(self, ref: str, line: ItemLine) -> Build:
-        return replace(self, items=_with(self.items, ref, None if line == ItemLine() else line))
+        return replace(self, items=with_key(self.items, ref, None if line == ItemLine() else line))
 
     def with_coins(self, coin: str, change: int) -> Build:
-        return replace(self, coins=_with(self.coins, coin, change or None))
+        return replace(self, coins=with_key(self.coins, coin, change or None))
 
     def with_override(self, key: str, value: int | None) -> Build:
-        return replace(self, overrides=_with(self.overrides, key, value))
+        return replace(self, overrides=with_key(self.overrides, key, value))
 
     def with_rolled(self, stat: str, total: int | None) -> Build:
-        return replace(self, rolled=_with(self.rolled, stat, total))
+        return replace(self, rolled=with_key(self.rolled, stat, total))
 
     def with_invention(self, entry: Entry) -> Build:
         """It takes the place of an earlier one of its id."""
         return replace(self, invented=tuple(({old.id: old for old in self.invented} | {entry.id: entry}).values()))
 
 
-def _with(mapping: Mapping[str, _Value], key: str, value: _Value | None) -> dict[str, _Value]:
-    """None takes the key out."""
-    if value is None:
-        return {name: kept for name, kept in mapping.items() if name != key}
-    return {**mapping, key: value}
+def _merged(own: Mapping[str, Any], old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    kept = {key: value for key, value in own.items() if key in new or key not in old}
+    return kept | {key: value for key, value in new.items() if old.get(key) != value}

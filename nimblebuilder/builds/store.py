@@ -52,8 +52,10 @@ def build_from(data: Any, file: Path | str) -> Build:
     schemas.check_format(data, FORMAT, file)
     if "variant" not in data and ("entries" in data or "version" in data):
         raise InputError("is a content pack, not a character. Load it with --pack, or install it", file)
+    if data.get("format") in (1, 2, 3, 4):
+        data = _from_format_4(data)
     if data.get("format") in (1, 2, 3):
-        data = _from_format_3(data)
+        data = set_aside(data, ["extras"])
     if data.get("format") in (1, 2):
         data = _from_format_2(data)
     if data.get("format") == 1:
@@ -66,8 +68,8 @@ def build_from(data: Any, file: Path | str) -> Build:
     return Build.from_json(data)
 
 
-def _from_format_3(data: Json) -> Json:
-    data = set_aside(data, ["extras"])
+def _from_format_4(data: Json) -> Json:
+    data = set_aside(data, ["play"])
     if isinstance(data.get("invented"), list):
         data["invented"] = [_made_way(entry, without_later_fields) for entry in data["invented"]]
     return data
@@ -95,8 +97,8 @@ def _from_format_1(data: Json) -> Json:
     return data
 
 
-def write_build(build: Build, path: Path) -> str:
+def write_build(build: Build, path: Path, keep_earlier: bool = True) -> str:
     """Gives a warning, or nothing."""
     data = build.as_json()
     build_from(data, path)  # never write a file that we could not open again
-    return save_file(path, dump_json(data), FileKind.CHARACTER)
+    return save_file(path, dump_json(data), FileKind.CHARACTER, keep_earlier)

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import json
+import random
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from nimblebuilder import editing
 from nimblebuilder.builds.build import CARD_SETS
 from nimblebuilder.builds.store import write_build
 from nimblebuilder.cli.make import blank_character, make, namesakes
-from nimblebuilder.cli.report import as_json, entry_as_json
+from nimblebuilder.cli.report import as_json, entry_as_json, play_as_json
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_file
 from nimblebuilder.files import InputError, make_folder
@@ -23,6 +24,7 @@ from nimblebuilder.notation.dice import parse_dice
 from nimblebuilder.packs.library import Library, built_in_packs
 from nimblebuilder.packs.pack import Finding, is_pack, read_pack
 from nimblebuilder.packs.review import review
+from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Problem
 from nimblebuilder.sheet.compose import compose
@@ -58,6 +60,10 @@ def _read(path: Path, library: Library, variant: str = "") -> list[tuple[Charact
     return found
 
 
+def _as_played(character: Character) -> Character:
+    return resolve(character.build, character.library, played=True)
+
+
 def _tell(path: Path, problems: Iterable[Problem]) -> None:
     for problem in problems:
         print(f"{path}: {problem.severity}: {problem}", file=sys.stderr)
@@ -81,7 +87,8 @@ def run_show(args: Namespace) -> int:
         reports = [as_json(character, problems) for character, problems in found]
         _print_json(reports[0] if len(reports) == 1 else reports)
     else:
-        print("\n".join(as_text(compose(character), args.format == "markdown") for character, _ in found), end="")
+        shown = (_as_played(character) if args.as_played else character for character, _ in found)
+        print("\n".join(as_text(compose(character), args.format == "markdown") for character in shown), end="")
     for _, problems in found:
         _tell(args.file, problems)
     return 0
@@ -126,7 +133,7 @@ def run_export(args: Namespace) -> int:
         raise InputError("Name at least one character to export, or ask for --blank.")
     for path in args.files:
         for character, problems in _read(path, library, args.variant):
-            characters.append(character)
+            characters.append(_as_played(character) if args.as_played else character)
             sources.append(path)
             _tell(path, problems)
             try:
@@ -189,24 +196,44 @@ def run_odds(args: Namespace) -> int:
 
 
 def run_turn(args: Namespace) -> int:
-    from nimblebuilder.play.turn import Turn
+    from nimblebuilder.play.steps import END_OF_TURN, turn_steps
+    from nimblebuilder.play.turn import Turn, cost_in_words
 
-    turn = Turn(_read(args.file, _library(args), args.variant)[0][0])
-    steps = [turn.take_named(name) for name in args.steps]
+    table, steps = turn_steps(_read(args.file, _library(args), args.variant)[0][0], args.steps)
+    turn, allowance = table.turn or Turn(), table.player.allowance
     if args.format == "json":
-        _print_json(
-            {
-                "steps": [asdict(step) for step in steps],
-                "left": turn.left,
-                "feet_left": turn.feet,
-                "next_turn_owes": turn.debt,
-            }
-        )
+        left = {"left": turn.left(allowance), "feet_left": turn.feet_left(allowance), "next_turn_owes": turn.debt}
+        _print_json({"steps": [asdict(step) for step in steps], **left})
     else:
         for step in steps:
-            print(f"{step.name}: {turn.describe(step)}")
-        print(turn.status)
+            words = "reactions come next" if step is END_OF_TURN else ", ".join(cost_in_words(step, allowance.unit))
+            print(f"{step.name}: {f'refused. {step.refused}' if step.refused else words or 'done'}")
+        print(turn.status(allowance))
     return int(any(step.refused for step in steps))
+
+
+def run_play(args: Namespace) -> int:
+    """All of the steps are saved, or none."""
+    from nimblebuilder.play.rolls import roll_text
+    from nimblebuilder.play.steps import play_step
+
+    found = _read(args.file, _library(args))
+    if kind_of_file(args.file) != FileKind.CHARACTER:
+        raise InputError("is a sheet, which play cannot be saved in. Open it in the window, and save it", args.file)
+    table, rng = Table.of(found[0][0]), random.Random(args.seed)
+    for step in args.steps:
+        try:
+            table = play_step(table, step, lambda sides: rng.randint(1, sides))
+        except RefusedError as refusal:
+            print(f"nimblebuilder: {step} is refused. {refusal} Nothing was changed.", file=sys.stderr)
+            return 1
+    _warn(args.file, write_build(replace(with_homebrew(table.character), play=table.state), args.file))
+    lines = [" ".join([str(note), *(f"{roll_text(roll)}." for roll in note.rolls)]) for note in table.log]
+    if args.format == "json":
+        _print_json({"log": lines, "play": play_as_json(table)})
+    else:
+        print("\n".join(lines))
+    return 0
 
 
 def run_import(args: Namespace) -> int:
@@ -279,6 +306,7 @@ RUN: dict[str, Callable[[Namespace], int]] = {
     "list": run_list,
     "odds": run_odds,
     "turn": run_turn,
+    "play": run_play,
     "import": run_import,
     "import-pack": run_import_pack,
 }

@@ -15,6 +15,7 @@ COMMANDS = {
     "list": "list the entries of one kind",
     "odds": "exact Nimble odds for some dice",
     "turn": "cost a turn, such as: dagger dagger move",
+    "play": "take steps of play and save them, such as: damage:7 cast:Bless rest:long",
     "import": "convert characters from D&D Beyond, Foundry VTT, Roll20 or Aurora",
     "import-pack": "make a pack from Aurora XML, 5etools JSON, book text or a spreadsheet",
 }
@@ -30,6 +31,8 @@ KINDS = (
     "module",
     "ruling",
     "variant",
+    "condition",
+    "effect",
 )
 
 
@@ -96,6 +99,7 @@ def parser(command: str) -> ArgumentParser:
             add("--seed", type=int, help="the same seed gives the same character")
         case "show":
             add("file", type=Path, metavar="FILE")
+            add("--as-played", action="store_true", help="with the effects that are on, as JSON always is")
             formats("text", "markdown", "json")
         case "check":
             add("paths", type=Path, nargs="+", metavar="PATH")
@@ -108,6 +112,7 @@ def parser(command: str) -> ArgumentParser:
             add("--reference", action="store_true", default=None, help="add pages with everything in full")
             add("--cards", action="store_true", help="add a card for each spell, feature and magic item")
             add("--no-rules", action="store_true", help="leave off the variant's rules in brief")
+            add("--as-played", action="store_true", help="with present hit points, spent uses and effects")
             add("--blank", action="store_true", help="a sheet to fill in by hand; needs no FILE")
             formats("text", "json")
         case "list":
@@ -121,6 +126,17 @@ def parser(command: str) -> ArgumentParser:
         case "turn":
             add("file", type=Path, metavar="FILE")
             add("steps", nargs="+", metavar="STEP", help="a weapon, spell or action; or attack, move, move:FEET, end")
+            formats("text", "json")
+        case "play":
+            add("file", type=Path, metavar="FILE")
+            add(
+                "steps",
+                nargs="+",
+                metavar="STEP",
+                help="damage:7, heal:3, temp:5, use:NAME, cast:NAME@4, on:NAME, off:NAME, exhaustion:2, hit-die:6, "
+                "rest:short or rest:long",
+            )
+            add("--seed", type=int, help="the same seed gives the same rolls, as for a wand's charges")
             formats("text", "json")
         case "import":
             add("files", type=Path, nargs="+", metavar="FILE", help="a JSON, PDF or .dnd5e file, as the tool wrote it")

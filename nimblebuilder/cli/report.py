@@ -8,6 +8,8 @@ from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Tag, UseStat
 from nimblebuilder.notation.formula import fill
+from nimblebuilder.play.pools import PoolKind, uses_of
+from nimblebuilder.play.table import Table
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Problem
 from nimblebuilder.rules.uses import Use
@@ -49,7 +51,32 @@ def entry_as_json(entry: Entry, character: Character) -> Json:
     return row
 
 
+def play_as_json(table: Table) -> Json:
+    def left(kind: PoolKind) -> int:
+        return sum(map(table.left, table.pools(kind)))
+
+    state, on = table.state, table.character.switched_on
+    return {
+        "hp": table.hp,
+        "temp_hp": state.temp_hp,
+        "hit_dice": left(PoolKind.HIT_DICE),
+        "slots": {str(pool.level): table.left(pool) for pool in table.pools(PoolKind.SLOTS)},
+        "pact_slots": left(PoolKind.POOL_SLOTS),
+        "casts": left(PoolKind.CASTS),
+        "active": [effect.name for effect in on],
+        "levels": {effect.id: level for effect, level in on.items() if effect.switch.levels},
+        "concentration": table.concentration and table.concentration.name,
+        "death_saves": {"passed": state.passes, "failed": state.failures},
+        "inspiration": bool(state.inspiration),
+        "experience": state.experience,
+        "scars": list(state.scars),
+    }
+
+
 def as_json(character: Character, problems: list[Problem]) -> Json:
+    """With the effects that are on."""
+    table = Table.of(character)
+    character = table.character
     castings = zip(character.castings.values(), character.casting_uses, strict=True)
     return {
         "name": character.name,
@@ -71,7 +98,11 @@ def as_json(character: Character, problems: list[Problem]) -> Json:
         "talents": [
             {"name": talent.name, "summary": talent.summary, **_given(note=talent.note)} for talent in character.talents
         ],
-        "resources": [{"name": r.name, "uses": r.uses, "per": str(r.per or "")} for r in character.resources],
+        "resources": [
+            {"name": r.name, "uses": r.uses, "left": table.left(uses_of(r)), "per": str(r.per or "")}
+            for r in character.resources
+        ],
+        "play": play_as_json(table),
         "items": [
             {
                 "name": item.entry.name,

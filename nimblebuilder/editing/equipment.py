@@ -20,20 +20,33 @@ def change_item(
     attuned: bool | None = None,
     two_hands: bool | None = None,
 ) -> Build:
-    """`quantity` is the total to carry; the build stores how that differs from what the rules grant."""
-    build = character.build
-    ref = next((ref for ref in build.items if character.entry(ref) is entry), entry.key)
-    line = build.items.get(ref, ItemLine())
+    """`quantity` is the total to carry."""
+    ref, line = _line_of(character, entry)
     line = replace(
         line,
         equipped=line.equipped if equipped is None else equipped,
         attuned=line.attuned if attuned is None else attuned,
         two_hands=line.two_hands if two_hands is None else two_hands,
     )
-    if quantity is not None:
-        granted = sum(held.how.quantity for held in character.sources(entry) if held.mode == Mode.HAVE)
-        line = replace(line if quantity > 0 else ItemLine(), quantity=quantity - granted)
-    return without_stale_answers(character, build.with_item(ref, line))
+    line = line if quantity is None else _counted(character, entry, line, quantity)
+    return without_stale_answers(character, character.build.with_item(ref, line))
+
+
+def with_quantity(character: Character, entry: Entry, quantity: int) -> Build:
+    """For what is used up in play, and asks no questions."""
+    ref, line = _line_of(character, entry)
+    return character.build.with_item(ref, _counted(character, entry, line, quantity))
+
+
+def _line_of(character: Character, entry: Entry) -> tuple[str, ItemLine]:
+    ref = next((ref for ref in character.build.items if character.entry(ref) is entry), entry.key)
+    return ref, character.build.items.get(ref, ItemLine())
+
+
+def _counted(character: Character, entry: Entry, line: ItemLine, quantity: int) -> ItemLine:
+    """The build stores how the total differs from what the rules grant."""
+    granted = sum(held.how.quantity for held in character.sources(entry) if held.mode == Mode.HAVE)
+    return replace(line if quantity > 0 else ItemLine(), quantity=quantity - granted)
 
 
 def add_item(character: Character, entry: Entry, wear: bool = False, count: int = 1) -> Build:

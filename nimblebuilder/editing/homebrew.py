@@ -20,6 +20,7 @@ def packs_used(build: Build) -> set[str]:
     refs = [
         *build.items,
         *build.extras,
+        *(ongoing.entry for ongoing in build.play.active),
         *(row.klass for row in build.levels),
         *chain.from_iterable(build.choices.values()),
     ]
@@ -34,11 +35,18 @@ def _giving(stat: str, packs: Iterable[Pack]) -> list[Entry]:
     return []
 
 
+def _effects_used(character: Character, ids: set[str]) -> list[Entry]:
+    """Those that are on, and those that something of the character's starts."""
+    on = [character.entry(ongoing.entry) for ongoing in character.build.play.active]
+    return [entry for entry in character.catalog.effects if entry in on or not ids.isdisjoint(entry.switch.started_by)]
+
+
 def _homebrew_used(character: Character) -> dict[str, set[str]]:
     """Ids, by pack: what it has, all that those name, and for each stat that they read, an entry that gives it."""
     packs = character.catalog.packs
     found = [character.variant, *character.abilities, *(held.entry for held in character.holdings)]
     found += [*(item.entry for item in character.items), *(e for choice in character.choices for e in choice.picks)]
+    found += _effects_used(character, {entry.id for entry in found})
     used: dict[str, set[str]] = {}
     given = {stat for pack in packs.values() if pack.built_in for stat in pack.index.stats}
     read: set[str] = set()

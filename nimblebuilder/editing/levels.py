@@ -5,7 +5,8 @@ from __future__ import annotations
 import random
 from dataclasses import replace
 
-from nimblebuilder.builds.build import Build, LevelTaken
+from nimblebuilder.builds.build import Build
+from nimblebuilder.builds.parts import LevelTaken
 from nimblebuilder.editing.choices import without_stale_answers
 from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry

@@ -14,6 +14,7 @@ from nimblebuilder.notation.costs import Price
 from nimblebuilder.notation.formula import fill, in_words
 from nimblebuilder.notation.tags import Filter
 from nimblebuilder.notation.text import fold
+from nimblebuilder.notation.timing import Duration
 
 
 class Requirement(Struct, frozen=True, kw_only=True):
@@ -101,11 +102,20 @@ class Module(Struct, frozen=True, kw_only=True):
     targets: tuple[Target, ...] = ()
 
 
+class Switch(Struct, frozen=True, kw_only=True):
+    """How an effect or a condition comes and goes. `started_by` holds the ids of spells, features, items or actions."""
+
+    started_by: tuple[str, ...] = ()
+    falls_on: Literal["you", "anyone", "foe"] = "you"
+    lasts: Duration | None = None
+    levels: int = 0
+
+
 class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     """`key` is "pack:id", by which builds refer to the entry. `pack` is where its data came from.
 
-    `spell`, `gear`, `progression` and `module` are empty in an entry of another kind. `source` is the JSON as it was
-    written, for copying and saving; `Catalog.rules` reads the rules from it when they are first wanted.
+    `spell`, `gear`, `progression`, `module` and `switch` are empty in an entry of another kind. `source` is the JSON as
+    it was written, for copying and saving; `Catalog.rules` reads the rules from it when they are first wanted.
     """
 
     key: str
@@ -144,6 +154,7 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     gear: Gear = Gear()
     progression: Progression = Progression()
     module: Module = Module()
+    switch: Switch = Switch()
 
     def __repr__(self) -> str:
         return f"Entry({self.key})"

@@ -1,4 +1,4 @@
-"""The nine kinds of rule that an entry can carry."""
+"""The ten kinds of rule that an entry can carry."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ from typing import Literal
 from msgspec import Struct, field
 
 from nimblebuilder.model.effects import Amount, DiceText, Effect
+from nimblebuilder.model.play import Moment, Regained
 from nimblebuilder.model.words import TRAINED_KINDS, Kind, Mode, Severity, UseStat
 from nimblebuilder.notation.tags import Filter
-from nimblebuilder.notation.timing import Recharge
+from nimblebuilder.notation.timing import Recharge, Takes
 
 ShowStyle = Literal["number", "signed", "write-in", "pips", "track", "hit-dice"]
 
@@ -92,6 +93,7 @@ class Modify(Rule, frozen=True, kw_only=True, eq=False):
     at_least: Amount | None = None
     set: Amount | None = None
     dice: DiceText | None = None
+    less_dice: DiceText | None = None
     convert: str | None = None
     best_of: str = ""
     label: str = ""
@@ -126,6 +128,21 @@ class ResourceRule(Rule, frozen=True, kw_only=True, eq=False):
     pool: bool = False
 
 
+class Regain(Rule, frozen=True, kw_only=True, eq=False):
+    """`on` is a `Moment`, or the id of a rest. With no `amount`, all comes back.
+
+    For slots, the amount is their levels in all, none above `up_to`. With `prices`, the entry's own uses buy a slot of
+    each level, and a slot buys its level in uses.
+    """
+
+    what: Regained
+    on: str = Moment.USE
+    of: str = ""
+    amount: DiceText | None = None
+    up_to: int = 9
+    prices: tuple[int, ...] = ()
+
+
 class CastingRule(Rule, frozen=True, kw_only=True, eq=False):
     id: str = ""
     ability: str
@@ -134,6 +151,9 @@ class CastingRule(Rule, frozen=True, kw_only=True, eq=False):
 
 
 class Reword(Rule, frozen=True, kw_only=True, eq=False):
+    """One that changes what a use `takes` acts only during a turn, and its `when` can ask about that turn."""
+
+    takes: Takes | None = None
     name: str | None = None
     summary: str | None = None
     append: str = ""
@@ -150,6 +170,7 @@ class Show(Rule, frozen=True, kw_only=True, eq=False):
     stat: str = ""
     style: ShowStyle = "number"
     order: int = 0
+    tracks: str = ""  # a `Track`, or the id of a condition that has levels
 
 
 class ProblemRule(Rule, frozen=True, kw_only=True, eq=False):

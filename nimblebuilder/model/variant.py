@@ -11,6 +11,7 @@ from msgspec import Struct, field
 from nimblebuilder.files import Json
 from nimblebuilder.model.effects import Amount, DiceText
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.play import PlayRules
 from nimblebuilder.model.words import Local
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.notation.tags import Filter
@@ -202,6 +203,7 @@ class Variant(Entry, frozen=True, kw_only=True, eq=False, dict=True):
     headline: tuple[str, ...] = ()
     checks: Checks = Checks()
     sheet: SheetLayout = SheetLayout()
+    play: PlayRules = PlayRules()
 
     def step_of(self, page: StepPage) -> str:
         """The id of the step that uses this kind of page, if one does."""

@@ -28,6 +28,8 @@ class Kind(StrEnum):
     MODULE = "module"
     RULING = "ruling"
     VARIANT = "variant"
+    EFFECT = "effect"
+    CONDITION = "condition"
 
 
 class Mode(StrEnum):
@@ -82,6 +84,14 @@ class UseStat(StrEnum):
     FEET = "feet"
     GAINS = "gains"
     GAINS_FEET = "gains_feet"
+    ROLL_ADVANTAGE = "roll_advantage"
+    ROLL_BONUS = "roll_bonus"
+    ROLL_AT_LEAST = "roll_at_least"
+    ROLL_FAILS = "roll_fails"
+    DAMAGE_BLOCKED = "damage_blocked"
+    DAMAGE_HALVED = "damage_halved"
+    DAMAGE_TAKEN = "damage_taken"
+    CONCENTRATION_DC = "concentration_dc"
 
 
 class Local(StrEnum):
@@ -96,6 +106,8 @@ class Local(StrEnum):
     DICE = "dice"
     HIT_DIE = "hit_die"
     ROLL = "roll"
+    EFFECT_LEVEL = "effect_level"
+    EFFECT_MOD = "effect_mod"
 
 
 class Tag(StrEnum):
@@ -131,6 +143,17 @@ class Tag(StrEnum):
     UNUSUAL = "unusual"
     FEAT = "feat"
     TABLE_OPTION = "table-option"
+    ABILITY_CHECK = "ability-check"
+    SAVING_THROW = "saving-throw"
+    INITIATIVE = "initiative"
+    CONCENTRATION_SAVE = "concentration-save"
+    DEATH_SAVE = "death-save"
+    SLOT_SPENT = "slot-spent"
+    AFTER_HIT = "after-hit"
+    WHILE_CONSCIOUS = "while-conscious"
+    CONSUMABLE = "consumable"
+    ONE_ROLL = "one-roll"
+    ENDS_CONCENTRATION = "ends-concentration"
 
 
 class Area(StrEnum):
@@ -165,10 +188,12 @@ class Family(StrEnum):
 
 WEARS_NO = "wears-no-"  # and then a slot, which is left empty unless the player fills it
 COUNTS_AS = "counts-as-"  # and then the id of an ancestry or a module, for which the tagged one passes
+FIRES = "fires-"  # and then the id of the item that each attack uses up
 USE_TAG = "use:"  # and then the id or name of an attack, spell or action
 USE_STATS = frozenset[str](UseStat)
 LOCALS = frozenset[str]((*Local, Stat.WEIGHT))
 CORE_KINDS = (Kind.VARIANT, Kind.MODULE, Kind.RULING)
+SWITCHED_KINDS = (Kind.EFFECT, Kind.CONDITION)  # their rules hold while they are on
 TRAINED_KINDS = (Kind.SKILL, Kind.ABILITY, Kind.PROFICIENCY)  # to hold one of these is to be proficient in it
 EXTRA_KINDS = (Kind.TALENT, Kind.SPELL, Kind.LANGUAGE, *TRAINED_KINDS, Kind.ITEM, Kind.OPTION, Kind.RULING)
 ACTIVE_MODES = (Mode.HAVE, Mode.PREPARED, Mode.ALWAYS)  # held so, an entry's rules apply and a spell can be cast

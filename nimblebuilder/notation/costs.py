@@ -19,6 +19,16 @@ class Price:
         return self.text
 
 
+class CastingNote:
+    """The note beside a spell that a feature gives: "at will, on yourself", "ritual only", "once, with a pact slot"."""
+
+    def __init__(self, text: str) -> None:
+        words = " ".join(text.lower().split())
+        self.needs_no_slot = bool(re.search(r"\bat[ -]will\b|\bwithout a (?:spell )?slot\b", words))
+        self.ritual_only = words.startswith("ritual only")
+        self.needs_slot = bool(re.search(r"\bwith a (?:\w+ )?slot\b", words))
+
+
 class Spend:
     """So many of something: "3 ki", "a slot", "Channel Divinity". `amount` is None if it varies or is a choice."""
 
@@ -33,6 +43,9 @@ class Spend:
             self.amount, self.what = int(count), rest
         elif rest and count.lower() in ("a", "an", "one"):
             self.what = rest
+        slot = re.match(r"(?:an?|one|1) (?:(?:spell|(\w+)) )?slot\b", text.strip().lower())
+        self.is_slot = bool(slot)
+        self.slot_pool = (slot[1] or "") if slot else ""  # as in "a pact slot"
 
     def __str__(self) -> str:
         return self.text

@@ -19,24 +19,36 @@ class DiceError(ValueError):
 
 @dataclass(frozen=True)
 class Dice:
-    """`groups` are (count, sides). The first group holds the Primary Die."""
+    """`groups` are (count, sides). The first group holds the Primary Die. The `less` groups are taken away."""
 
     groups: tuple[tuple[int, int], ...] = ()
     flat: int = 0
+    less: tuple[tuple[int, int], ...] = ()
 
     def __str__(self) -> str:
         dice = "+".join(f"{count}d{sides}" for count, sides in self.groups)
+        less = "".join(f"-{count}d{sides}" for count, sides in self.less)
         if not dice:
-            return str(max(0, self.flat))
-        return f"{dice}{self.flat:+d}" if self.flat else dice
+            return f"{max(0, self.flat)}{less}"
+        return f"{dice}{self.flat:+d}{less}" if self.flat else dice + less
+
+    @property
+    def as_added(self) -> str:
+        """As it stands after another number: "+1d4", or nothing."""
+        terms = [f"+{count}d{sides}" for count, sides in self.groups] + [f"{self.flat:+d}" if self.flat else ""]
+        return "".join(terms + [f"-{count}d{sides}" for count, sides in self.less])
+
+    def all_added(self) -> Dice:
+        """Dice with the same odds and no `less`: taking a d4 away is as adding a d4 and taking 5."""
+        return Dice(self.groups + self.less, self.flat - sum(count * (sides + 1) for count, sides in self.less))
 
     @property
     def lowest(self) -> int:
-        return sum(count for count, _ in self.groups) + self.flat
+        return sum(count for count, _ in self.groups) + self.flat - sum(count * sides for count, sides in self.less)
 
     @property
     def highest(self) -> int:
-        return sum(count * sides for count, sides in self.groups) + self.flat
+        return sum(count * sides for count, sides in self.groups) + self.flat - sum(count for count, _ in self.less)
 
     def times(self, count: int) -> Dice:
         return Dice(tuple((number * count, sides) for number, sides in self.groups if count), self.flat * count)
@@ -45,10 +57,10 @@ class Dice:
         """More of the dice that it has already. If the other has any that it lacks, it stays as it is."""
         more = {sides: count for count, sides in other.groups}
         groups = tuple((count + more.pop(sides, 0), sides) for count, sides in self.groups)
-        return self if more else Dice(groups, self.flat + other.flat)
+        return self if more else Dice(groups, self.flat + other.flat, self.less)
 
     def __add__(self, other: Dice) -> Dice:
-        return Dice(self.groups + other.groups, self.flat + other.flat)
+        return Dice(self.groups + other.groups, self.flat + other.flat, self.less + other.less)
 
 
 @lru_cache(maxsize=4096)

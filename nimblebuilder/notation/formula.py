@@ -51,7 +51,8 @@ MATHS: dict[str, Callable[..., float]] = {
     "step": _step,
 }
 # These take ids or tags in quotes. The first kind gives a number; the second gives names, for use in text.
-QUERIES = frozenset({"has", "count", "worn", "attuned", "proficient", "expert", "tagged", "taken", "since", "given"})
+TURN_QUERIES = frozenset({"taken", "since", "last"})
+QUERIES = TURN_QUERIES | {"has", "count", "worn", "attuned", "proficient", "expert", "tagged", "given"}
 NAMERS = frozenset({"picks", "names", "worn_names", "attuned_names"})
 
 _PLACEHOLDER = re.compile(r"(\{\{|\}\}|\{[^{}]+\})")  # a doubled brace stands for itself

@@ -13,7 +13,7 @@ from nimblebuilder.files import InputError, Json
 from nimblebuilder.model.entry import Book, Entry
 from nimblebuilder.model.rules import CastingRule, Modify, Rule
 from nimblebuilder.model.variant import Variant
-from nimblebuilder.model.words import LOCALS, USE_STATS, Family, Kind, Stat, Tag
+from nimblebuilder.model.words import LOCALS, SWITCHED_KINDS, USE_STATS, Family, Kind, Stat, Tag
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.notation.tags import Filter, tag_filter
 from nimblebuilder.notation.text import fold
@@ -144,6 +144,11 @@ class Catalog:
 
     def of_kind(self, kind: str) -> list[Entry]:
         return [entry for entry in map(self._at, self._tagged(kind)) if entry.kind == kind]
+
+    @cached_property
+    def effects(self) -> list[Entry]:
+        """And conditions."""
+        return [entry for kind in SWITCHED_KINDS for entry in self.of_kind(kind)]
 
     def with_letters(self, letters: str) -> list[Entry]:
         """Those that have these letters in a name, spaces apart. No other entry is read."""

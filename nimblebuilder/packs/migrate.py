@@ -6,11 +6,18 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from nimblebuilder.files import Json
+from nimblebuilder.packs.parse import RULE_TYPES
 
 _NEW_IN_2 = ("header", "dice", "rolls", "book")
 _NEW_IN_2_RULES = {"action": ("id", "of", "paid_from"), "resource": ("id", "shares"), "modify": ("best_of",)}
-_LATER = ("holds_spell",)
-_LATER_RULES = {"grant": ("charges", "dc", "to_hit"), "choose": ("charges", "dc", "to_hit", "distinct")}
+_LATER = ("holds_spell", "started_by", "lasts", "levels", "falls_on", "play")
+_LATER_RULES = {
+    "grant": ("charges", "dc", "to_hit"),
+    "choose": ("charges", "dc", "to_hit", "distinct"),
+    "modify": ("less_dice",),
+    "reword": ("takes",),
+    "show": ("tracks",),
+}
 
 
 def from_format_1(entry: Any) -> Any:
@@ -40,6 +47,7 @@ def head_from_format_1(head: Json) -> Json:
 
 
 def _rule(rule: Json, names: Mapping[str, Collection[str]]) -> Json:
+    rule = set_aside(rule, ["regain"]) if len(rule.keys() & RULE_TYPES.keys()) > 1 else rule
     return {
         kind: set_aside(body, names.get(kind, ())) if isinstance(body, dict) else body for kind, body in rule.items()
     }

@@ -11,7 +11,7 @@ from msgspec import Struct, structs
 
 from nimblebuilder.files import Json
 from nimblebuilder.model.effects import Spell
-from nimblebuilder.model.entry import Entry, Gear, Module, Progression
+from nimblebuilder.model.entry import Entry, Gear, Module, Progression, Switch
 from nimblebuilder.model.rules import (
     Action,
     CastingRule,
@@ -19,6 +19,7 @@ from nimblebuilder.model.rules import (
     Grant,
     Modify,
     ProblemRule,
+    Regain,
     ResourceRule,
     Reword,
     Rule,
@@ -37,12 +38,19 @@ RULE_TYPES: dict[str, type[Rule]] = {
     "modify": Modify,
     "action": Action,
     "resource": ResourceRule,
+    "regain": Regain,
     "casting": CastingRule,
     "reword": Reword,
     "show": Show,
     "problem": ProblemRule,
 }
-_FACETS: dict[str, type[Struct]] = {"spell": Spell, "gear": Gear, "progression": Progression, "module": Module}
+_FACETS: dict[str, type[Struct]] = {
+    "spell": Spell,
+    "gear": Gear,
+    "progression": Progression,
+    "module": Module,
+    "switch": Switch,
+}
 _FACET_OF = {name: facet for facet, shape in _FACETS.items() for name in shape.__struct_fields__ if name != "tags"}
 _EMPTY_FACETS = {facet: shape() for facet, shape in _FACETS.items()}
 

@@ -21,6 +21,7 @@ _CHANGES = {
     "default": "start {stat} from {} if nothing else does",
     "add": "add {} to {stat}",
     "dice": "add {} to {stat}",
+    "less_dice": "take {} from {stat}",
     "multiply": "multiply {stat} by {}",
     "at_most": "keep {stat} at most {}",
     "at_least": "keep {stat} at least {}",
@@ -79,12 +80,17 @@ def _what_it_does(kind: str, body: Json, name_of: Callable[[str], str], label_of
                 f"track {body.get('uses', _GAP)} "
                 f"{'use' if body.get('uses') == 1 else 'uses'}{called and ' of'}{called}{per}"
             )
+        case "regain":
+            what = name_of(str(body["of"])) if "of" in body else _plain(body.get("what", _GAP))
+            return f"regain {body.get('amount', 'all')} {what} on: {_plain(body.get('on', 'use'))}"
         case "casting":
             slots = f", with the slots of: {name_of(str(body['progression']))}" if "progression" in body else ""
             return f"cast spells with {name_of(str(body.get('ability', _GAP)))}{slots}"
         case "reword":
             if body.get("hide") or body.get("remove"):
                 return "take it off the sheet"
+            if "takes" in body:
+                return f"make it take: {_plain(body['takes'])}"
             tags = f"add the tags {_tags(body['tags'])}" if "tags" in body else ""
             return tags or f"reword it: “{body.get('summary') or body.get('append') or body.get('name') or _GAP}”"
         case "show":

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Family, Stat, Tag, UseStat
 from nimblebuilder.notation.dice import Dice, parse_dice
 from nimblebuilder.notation.formula import stat_name
-from nimblebuilder.play.primary import totals
+from nimblebuilder.play.primary import MAX_STACKS, totals
 from nimblebuilder.rules import Character
+from nimblebuilder.rules.uses import Use
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,75 @@ def ability_number(character: Character, ability: Entry) -> str:
     return modifier if modifier in character.numbers else character.variant.ability_stat(ability)
 
 
+@dataclass(frozen=True)
+class Check:
+    """Any roll of the game's dice that is no attack. `stat` is added, and rules that are `for` its tags act on it."""
+
+    name: str
+    stat: str
+    tags: frozenset[str]
+
+    def occasion(self, character: Character) -> Use:
+        return character.occasion(self.name, self.tags)
+
+
+def ability_check(character: Character, ability: Entry) -> Check:
+    own = Family.CHECK.of(ability.id)
+    stat = own if own in character.numbers else ability_number(character, ability)
+    return Check(f"{ability.name} check", stat, frozenset({Tag.ABILITY_CHECK, ability.id}))
+
+
+def saving_throw(character: Character, ability: Entry) -> Check | None:
+    stat = Family.SAVE.of(ability.id)
+    tags = frozenset({Tag.SAVING_THROW, ability.id})
+    return Check(character.stats.label(stat), stat, tags) if stat in character.numbers else None
+
+
+def skill_checks(character: Character) -> list[Check]:
+    found = []
+    for skill in character.skills:
+        if (stat := Family.SKILL.of(skill.id)) in character.numbers:
+            trained = [Tag.PROFICIENT] if character.proficient_with(skill) else []
+            found.append(Check(skill.name, stat, frozenset({Tag.ABILITY_CHECK, skill.id, skill.ability, *trained})))
+    return found
+
+
+def initiative_checks(character: Character) -> list[Check]:
+    stats = (stat for stat in character.numbers if stat.startswith(Stat.INITIATIVE))
+    return [Check(character.stats.label(stat), stat, frozenset({Tag.INITIATIVE})) for stat in stats]
+
+
+def all_checks(character: Character) -> list[Check]:
+    abilities = character.abilities
+    saves = filter(None, (saving_throw(character, ability) for ability in abilities))
+    own = (ability_check(character, ability) for ability in abilities)
+    return [*own, *saves, *skill_checks(character), *initiative_checks(character)]
+
+
+def concentration_save(character: Character) -> Check | None:
+    named = character.variant.play.concentration_save
+    ability = next((ability for ability in character.abilities if ability.id == named), None)
+    save = saving_throw(character, ability) if ability else None
+    return Check(save.name, save.stat, save.tags | {Tag.CONCENTRATION_SAVE}) if save else None
+
+
+def casting_check(character: Character) -> Check | None:
+    named = character.variant.play.casting_check
+    return next((ability_check(character, ability) for ability in character.abilities if ability.id == named), None)
+
+
+def dying_roll(character: Character) -> Check | None:
+    dying = character.variant.play.dying
+    return Check(dying.name, dying.stat, frozenset({Tag.SAVING_THROW, Tag.DEATH_SAVE})) if dying else None
+
+
+def net_stacks(use: Use, own: int = 0) -> int:
+    """The rules' advantage and the player's `own`. They pile up on a Primary Die; elsewhere any of each cancel out."""
+    more = (use.find(UseStat.ROLL_ADVANTAGE) or 0) + max(0, own)
+    fewer = (use.find(UseStat.DISADVANTAGE) or 0) + max(0, -own)
+    return max(-MAX_STACKS, min(MAX_STACKS, more - fewer)) if use.rolls_primary_die else (more > 0) - (fewer > 0)
+
+
 def _chances(character: Character, stacks: int) -> dict[int, Fraction]:
     """With advantage or disadvantage the dice are rolled twice, and the better or the worse total stands."""
     once = totals(check_dice(character))
@@ -69,8 +140,9 @@ def _chances(character: Character, stacks: int) -> dict[int, Fraction]:
     return twice
 
 
-def band_odds(character: Character, bonus: int, stacks: int = 0) -> dict[Band, Fraction]:
-    rolls = _chances(character, stacks).items()
+def band_odds(character: Character, bonus: int, stacks: int = 0, added: Dice | None = None) -> dict[Band, Fraction]:
+    more = totals((added or Dice()).all_added()).items()
+    rolls = [(total + extra, p * q) for total, p in _chances(character, stacks).items() for extra, q in more]
     return {band: sum((p for total, p in rolls if band.holds(total + bonus)), Fraction(0)) for band in bands(character)}
 
 

@@ -9,6 +9,7 @@ from functools import cache, partial
 from nimblebuilder.model.entry import Target
 from nimblebuilder.model.words import Stat, UseStat
 from nimblebuilder.notation.dice import Dice
+from nimblebuilder.play.checks import net_stacks
 from nimblebuilder.play.primary import Odds, primary_odds, totals
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
@@ -41,25 +42,33 @@ def crit_extra(use: Use) -> Dice:
 
 def attack_odds(character: Character, use: Use, stacks: int = 0) -> Odds:
     """For one swing, beam or ray. Where a d20 is rolled, `miss` is against the middle target."""
+    stacks = net_stacks(use, stacks)
     if use.rolls_primary_die:
-        odds = primary_odds(
-            primary_dice(use), stacks, armors(character), bool(use.find(UseStat.CRITS)), crit_extra(use)
-        )
+        own, crits = primary_dice(use), bool(use.find(UseStat.CRITS))
+        shift = own.all_added().flat - own.flat  # dice that are taken away count with the dice, not with the bonus
+        against = {name: partial(_shifted, armor, shift) for name, armor in armors(character).items()}
+        odds = primary_odds(own.all_added(), stacks, against, crits, crit_extra(use))
         return odds if use.damage else Odds(odds.miss, Fraction(0), dict.fromkeys(odds.mean, Fraction(0)))
-    dice = use.damage or Dice()
+    dice = (use.damage or Dice()).all_added()
     if use.to_hit is None:  # it always hits
         hits = {name: _mean_against(dice, armor) for name, armor in armors(character).items()}
         return Odds(Fraction(0), Fraction(0), hits or {"": _mean(dice)})
-    doubled = dice + Dice(dice.groups) + crit_extra(use)
+    doubled = dice + Dice(use.damage.groups if use.damage else ()) + crit_extra(use)
+    added = totals(use.dice_for(UseStat.TO_HIT).all_added())
     misses, crit, mean = [], Fraction(0), {}
     for target in targets(character):
         chances = dict.fromkeys(("miss", "hit", "crit"), Fraction(0))
         for face, chance in d20(stacks).items():
-            chances[d20_outcome(character, use, face, target.ac)] += chance
+            for more, share in added.items():
+                chances[d20_outcome(character, use, face, target.ac - more)] += chance * share
         misses.append(chances["miss"])
         crit = chances["crit"]
         mean[target.id] = chances["hit"] * _mean(dice) + crit * _mean(doubled)
     return Odds(misses[len(misses) // 2] if misses else Fraction(0), crit, mean)
+
+
+def _shifted(armor: Callable[[int, int], int], shift: int, dice: int, bonus: int) -> int:
+    return armor(dice + shift, bonus - shift)
 
 
 def d20_outcome(character: Character, use: Use, face: int, ac: int) -> str:

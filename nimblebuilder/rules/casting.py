@@ -7,17 +7,9 @@ from collections.abc import Iterator
 from nimblebuilder.model.rules import CastingRule
 from nimblebuilder.model.words import Family
 from nimblebuilder.rules.facts import fixed
-from nimblebuilder.rules.records import Casting, Held, Part
+from nimblebuilder.rules.records import Casting, Part
 from nimblebuilder.rules.state import State
 from nimblebuilder.rules.stats import Scope, Stats
-
-
-def casting_of(castings: dict[str, Casting], held: Held, named: str | None = None) -> Casting | None:
-    """The casting that a rule names, or else that of the nearest entry above it that casts."""
-    link: Held | None = held
-    while link and named is None:
-        named, link = (link.entry.id if link.entry.id in castings else None), link.parent
-    return castings.get(named or "")
 
 
 def supply_slots(stats: Stats) -> None:

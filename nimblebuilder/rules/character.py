@@ -10,12 +10,12 @@ from types import MappingProxyType
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
-from nimblebuilder.model.effects import Amount
+from nimblebuilder.model.effects import Amount, Effect
 from nimblebuilder.model.entry import Budget, Entry
-from nimblebuilder.model.rules import Show
+from nimblebuilder.model.rules import Regain, Show
 from nimblebuilder.model.variant import AbilityMethod, HeaderField, Variant
-from nimblebuilder.model.words import USE_STATS, Kind, Mode, Severity, Tag
-from nimblebuilder.notation.timing import ActionType
+from nimblebuilder.model.words import SWITCHED_KINDS, USE_STATS, Kind, Mode, Severity, Tag
+from nimblebuilder.notation.timing import ActionType, Takes
 from nimblebuilder.packs.catalog import Catalog
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import facts, inventory, legality, phases, renamed, repertoire
@@ -29,13 +29,14 @@ from nimblebuilder.rules.records import (
     Level,
     Numbers,
     Problem,
+    Regaining,
     Resource,
     Shown,
     Talent,
 )
 from nimblebuilder.rules.state import State
 from nimblebuilder.rules.stats import Scope, Stats
-from nimblebuilder.rules.uses import Use, rolls_to_hit
+from nimblebuilder.rules.uses import Use, regainings, rolls_to_hit
 from nimblebuilder.rules.wording import in_phrases, reworded
 
 _USUAL_HEADER = {
@@ -45,10 +46,10 @@ _USUAL_HEADER = {
 }
 
 
-def resolve(build: Build, library: Library, blanks: Set[str] = frozenset()) -> Character:
+def resolve(build: Build, library: Library, blanks: Set[str] = frozenset(), played: bool = False) -> Character:
     """A pure function of the build and the library. Raises only if the variant or edition is unknown.
 
-    `blanks` are stats that text leaves for a pencil, on an empty sheet.
+    `blanks` are stats that text leaves for a pencil, on an empty sheet. Effects and conditions count only if `played`.
     """
     try:
         variant = library.variant(build.variant)
@@ -60,13 +61,13 @@ def resolve(build: Build, library: Library, blanks: Set[str] = frozenset()) -> C
         raise InputError(message, place="edition")
     catalog = library.catalog(game, build.edition)
     build = renamed.with_current_ids(build, catalog)
-    stats = phases.settle(build, catalog, variant, blanks)
+    stats = phases.settle(build, catalog, variant, blanks, played)
     character = Character(build, library, catalog, variant, stats.state, stats)
     if renamed.has_named_overrides(build):
         uses = [*character.uses, *character.unprepared, *character.casting_uses]
         overrides = renamed.overrides_by_id(build.overrides, uses, repertoire.resources(stats))
         if overrides != build.overrides:
-            return resolve(replace(build, overrides=overrides), library, blanks)
+            return resolve(replace(build, overrides=overrides), library, blanks, played)
     return character
 
 
@@ -320,6 +321,19 @@ class Character:
         return Use(self._stats, spell.key, self._state.root, spell.spell, spell.tags, "", "")
 
     @cached_property
+    def other_uses(self) -> tuple[Use, ...]:
+        """What has no action of its own, and still can be used: limited features, and items that are used up."""
+        return tuple(repertoire.other_uses(self._stats, self.uses, self.resources))
+
+    def occasion(self, name: str, tags: Set[str], **numbers: int) -> Use:
+        """A check, a save or a wound, so that rules can be `for` it as they are for an attack."""
+        effect = Effect(takes=Takes("no time"), stats=dict(numbers))
+        return Use(self._stats, f"occasion/{name}", self._state.root, effect, tags, name, "")
+
+    def regains(self, moment: str) -> list[Regaining]:
+        return regainings(self._stats, [bound for bound in self._state.rules(Regain) if bound[0].on == moment])
+
+    @cached_property
     def resources(self) -> tuple[Resource, ...]:
         return tuple(resource for resource in repertoire.resources(self._stats) if resource.uses > 0)
 
@@ -334,6 +348,22 @@ class Character:
         return next(
             (resource for resource in self.resources if entry and resource.key.split("/")[0] == entry.key), None
         )
+
+    # What is on
+
+    @property
+    def played(self) -> bool:
+        return self._state.played
+
+    @property
+    def switched_on(self) -> Mapping[Entry, int]:
+        """Each effect and condition that is on, and its level."""
+        return MappingProxyType(self._state.switched_on)
+
+    @cached_property
+    def effects(self) -> tuple[Entry, ...]:
+        """Every effect and condition that could be switched on."""
+        return (*self.catalog.effects, *(entry for entry in self.build.invented if entry.kind in SWITCHED_KINDS))
 
     # In words
 
@@ -371,7 +401,8 @@ class Character:
         rows = []
         for rule, scope in self._stats.active(self._state.rules(Show)):
             label = self._stats.text(rule.label, scope) or self._stats.label(rule.stat)
-            rows.append(Shown(rule.panel, label, self._stats.text(rule.text, scope), rule.stat, rule.style, rule.order))
+            text = self._stats.text(rule.text, scope)
+            rows.append(Shown(rule.panel, label, text, rule.stat, rule.style, rule.order, rule.tracks))
         return tuple(sorted(dict.fromkeys(rows), key=lambda row: row.order))
 
     # What is wrong

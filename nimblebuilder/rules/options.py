@@ -8,8 +8,7 @@ from functools import cached_property
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Reword
 from nimblebuilder.model.words import ACTIVE_MODES, COUNTS_AS, OWN, Kind, Local, Mode
-from nimblebuilder.rules.casting import casting_of
-from nimblebuilder.rules.records import Choice, Held, Option
+from nimblebuilder.rules.records import Choice, Held, Option, casting_of
 from nimblebuilder.rules.stats import Scope, Stats
 from nimblebuilder.rules.wording import reworded
 

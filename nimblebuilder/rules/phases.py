@@ -20,11 +20,11 @@ from nimblebuilder.rules.walk import Verdicts, Walk
 MAX_WALKS = 12
 
 
-def settle(build: Build, catalog: Catalog, variant: Variant, blanks: Set[str]) -> Stats:
+def settle(build: Build, catalog: Catalog, variant: Variant, blanks: Set[str], played: bool) -> Stats:
     walks: list[Walk] = []
     verdicts = Verdicts()
     while len(walks) < MAX_WALKS and all(walk.verdicts != verdicts for walk in walks):
-        walks.append(Walk(Stats(State(build, catalog, variant), blanks), verdicts))
+        walks.append(Walk(Stats(State(build, catalog, variant, played), blanks), verdicts))
         walks[-1].run()
         verdicts = walks[-1].review()
         if verdicts == walks[-1].verdicts:

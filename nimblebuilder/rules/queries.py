@@ -77,7 +77,11 @@ def since(history: Sequence[Set[str]], marker: str, *terms: str) -> int:
     return taken(history[start:], *terms)
 
 
+def last(history: Sequence[Set[str]], *terms: str) -> int:
+    return taken(history[-1:], *terms)
+
+
 OF_THE_CHARACTER: dict[str, Callable[..., int | str]] = {
     query.__name__: query for query in (has, proficient, expert, count, names, worn, worn_names, attuned, attuned_names)
 }
-OF_THE_TURN: dict[str, Callable[..., int]] = {"taken": taken, "since": since}
+OF_THE_TURN: dict[str, Callable[..., int]] = {"taken": taken, "since": since, "last": last}

@@ -7,7 +7,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.rules import PLAINLY, Choose, Holding, ShowStyle
+from nimblebuilder.model.rules import PLAINLY, Choose, Holding, Regain, ShowStyle
 from nimblebuilder.model.words import CORE_KINDS, EXTRAS_NAME, EXTRAS_STEP, Kind, Mode, Severity
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.notation.timing import Recharge
@@ -155,6 +155,14 @@ class Casting(Struct, frozen=True):
         return self.progression.progression.slots_at(level) if self.progression else ()
 
 
+def casting_of(castings: dict[str, Casting], held: Held, named: str | None = None) -> Casting | None:
+    """The casting that a rule names, or else that of the nearest entry above it that casts."""
+    link: Held | None = held
+    while link and named is None:
+        named, link = (link.entry.id if link.entry.id in castings else None), link.parent
+    return castings.get(named or "")
+
+
 class Talent(Struct, frozen=True):
     entry: Entry
     name: str
@@ -197,6 +205,16 @@ class Shown(Struct, frozen=True):
     stat: str = ""
     style: ShowStyle = "number"
     order: int = 0
+    tracks: str = ""
+
+
+class Regaining(Struct, frozen=True):
+    """A "regain" rule with its numbers. `of` is the entry whose uses or levels they are; `amount` is None for all."""
+
+    rule: Regain
+    source: Entry
+    of: Entry
+    amount: Dice | None
 
 
 class Numbers(Protocol):

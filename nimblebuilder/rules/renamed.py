@@ -30,6 +30,12 @@ def with_current_ids(build: Build, catalog: Catalog) -> Build:
         choices=rekeyed(build.choices),
         notes=rekeyed(build.notes),
         overrides=rekeyed(build.overrides),
+        play=replace(
+            build.play,
+            spent=rekeyed(build.play.spent),
+            waited=rekeyed(build.play.waited),
+            active=tuple(replace(ongoing, entry=catalog.current_key(ongoing.entry)) for ongoing in build.play.active),
+        ),
     )
 
 

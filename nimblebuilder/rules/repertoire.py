@@ -10,9 +10,7 @@ from msgspec.structs import replace
 from nimblebuilder.model.effects import AN_ACTION, Effect, Weapon
 from nimblebuilder.model.rules import Action, ResourceRule
 from nimblebuilder.model.words import ACTIVE_MODES, USE_TAG, Kind, Mode, Tag
-from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.notation.timing import ActionType, Takes
-from nimblebuilder.rules.casting import casting_of
 from nimblebuilder.rules.records import Carried, Casting, Held, Resource
 from nimblebuilder.rules.stats import Scope, Stats
 from nimblebuilder.rules.uses import Use
@@ -39,21 +37,6 @@ def _weapon(stats: Stats, item: Carried, weapon: Weapon, two_hands: bool, other_
         tags.add(Tag.PROFICIENT)
     held = Held(entry, item.held.parent, step=item.held.step, path=item.held.path)  # a weapon belongs to no class
     return Use(stats, entry.key, held, effect, tags, entry.name, weapon.note, two_handed=other_grip)
-
-
-def _casting(stats: Stats, held: Held) -> tuple[Casting | None, str]:
-    """What a spell is cast through, and with which ability. An innate spell has only the ability.
-
-    Where nothing says, it is the best of the character's own ways to cast, or else the best that any class has.
-    """
-    state, how = stats.state, held.how
-    if how.ability:
-        return None, how.ability
-    if how.charges is None and (casting := casting_of(state.castings, held, how.casting)):
-        return casting, casting.ability
-    if best := max(state.castings.values(), key=lambda own: stats.get(stat_name(own.ability)), default=None):
-        return best if held.mode == Mode.ALWAYS else None, best.ability
-    return None, max(state.catalog.casting_abilities, key=lambda ability: stats.get(stat_name(ability)), default="")
 
 
 def _cast_from(held: Held) -> str:
@@ -91,7 +74,7 @@ def action_uses(stats: Stats, weapons: Sequence[Use]) -> list[Use]:
         # A module's or a weapon's own tags say nothing about an action that it offers.
         apart = entry.kind in (Kind.VARIANT, Kind.MODULE, Kind.SPELL) or entry.gear.weapon
         tags = set() if apart else set(entry.tags)
-        if entry.kind == Kind.SPELL and (ability := _casting(stats, scope.held)[1]):
+        if entry.kind == Kind.SPELL and (ability := stats.casting(scope.held)[1]):
             effect = effect.over(Effect(ability=ability))
         if rule.made_with:
             attacks = [u for u in (*uses.values(), *weapons) if u.takes.type == ActionType.ATTACK and u.effect.attack]
@@ -112,7 +95,7 @@ def spell_uses(stats: Stats) -> tuple[list[Use], list[Use]]:
     rows: dict[tuple[str, str], list[tuple[Held, Casting | None]]] = {}
     for held in stats.state.held:
         if held.entry.kind == Kind.SPELL and held.mode in (*ACTIVE_MODES, Mode.BOOK):
-            casting, ability = _casting(stats, held)
+            casting, ability = stats.casting(held)
             key = held.entry.key if held.how.charges is None else f"{held.giver.key}/{held.entry.id}"
             rows.setdefault((key, ability), []).append((held, casting))
     ready, written = list[Use](), list[Use]()
@@ -129,6 +112,7 @@ def spell_uses(stats: Stats) -> tuple[list[Use], list[Use]]:
             notes.append("ritual only")
         effect = structs.replace(entry.spell, ability=ability) if ability else entry.spell
         use = Use(stats, key, held, effect, entry.tags, entry.name, entry.summary, notes=notes, casting=casting)
+        use.sources = tuple(source for source, _ in sources)
         if not use.hidden:
             (written if held.mode == Mode.BOOK and not as_ritual else ready).append(use)
 
@@ -136,6 +120,26 @@ def spell_uses(stats: Stats) -> tuple[list[Use], list[Use]]:
         return use.level or 0, use.name
 
     return sorted(ready, key=by_level), sorted(written, key=by_level)
+
+
+def other_uses(stats: Stats, uses: Sequence[Use], limited: Sequence[Resource]) -> list[Use]:
+    state = stats.state
+    paid_from = (state.get(use.action.paid_from, use.entry.pack) for use in uses if use.action and use.action.paid_from)
+    covered = {entry.key for entry in paid_from if entry}
+    covered.update(use.belongs_to.key for use in uses if use.action or use.entry.kind == Kind.SPELL)
+    covered.update(use.held.giver.key for use in uses if use.held.how.charges is not None)
+    things = {resource.key: (resource.entry, resource.name) for resource in limited}
+    things |= {
+        key: (item.entry, item.entry.name) for key, item in state.items.items() if Tag.CONSUMABLE in item.entry.tags
+    }
+    found = []
+    for key, (entry, name) in things.items():
+        if entry.key not in covered and entry.kind != Kind.SPELL:
+            held = next(iter(state.by_key.get(entry.key, ())), Held(entry))
+            usual = AN_ACTION if Tag.CONSUMABLE in entry.tags else Takes(ActionType.FREE)
+            effect = entry.spell.over(Effect(takes=usual))
+            found.append(Use(stats, f"{key}/use", held, effect, entry.tags - {Tag.WEAPON}, name, entry.summary))
+    return [use for use in found if not use.hidden]
 
 
 def casting_use(stats: Stats, casting: Casting) -> Use:

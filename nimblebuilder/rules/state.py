@@ -24,14 +24,17 @@ class Branch(IntEnum):
     CLASSES = auto()
     EXTRAS = auto()
     ADDED_ITEMS = auto()
+    EFFECTS = auto()
 
 
 _Rule = TypeVar("_Rule", bound=Rule)
 
 
 class State:
-    def __init__(self, build: Build, catalog: Catalog, variant: Variant) -> None:
-        self.build, self.catalog, self.variant = build, catalog, variant
+    def __init__(self, build: Build, catalog: Catalog, variant: Variant, played: bool) -> None:
+        self.build, self.catalog, self.variant, self.played = build, catalog, variant, played
+        self.switched_on: dict[Entry, int] = {}  # with its level
+        self.turn_rewords: list[tuple[Reword, Held]] = []
         self.invented = {entry.key: entry for entry in build.invented}
         self.abilities = catalog.of_kind(Kind.ABILITY)
         self.root = Held(variant)
@@ -77,6 +80,9 @@ class State:
         if isinstance(rule, Modify):
             self.modifiers[rule.stat].append((rule, held))
             return
+        if isinstance(rule, Reword) and rule.takes:
+            self.turn_rewords.append((rule, held))
+            return
         self._rules[type(rule)].append((rule, held))
         if isinstance(rule, Reword):
             wanted = rule.applies_to.wanted if rule.applies_to else ()
@@ -87,6 +93,7 @@ class State:
         return self._rules[shape]
 
     def drop_rules(self, owners: Set[Held]) -> None:
+        self.turn_rewords = [(rule, held) for rule, held in self.turn_rewords if held not in owners]
         for rules in (*self.modifiers.values(), *self._rules.values()):
             rules[:] = [(rule, held) for rule, held in rules if held not in owners]
 

@@ -12,7 +12,7 @@ from simpleeval import SimpleEval
 
 from nimblebuilder.model.effects import Amount, DiceText
 from nimblebuilder.model.rules import Modify, Rule
-from nimblebuilder.model.words import CORE_KINDS, USE_STATS, USE_TAG, Family, Local, Tag, UseStat
+from nimblebuilder.model.words import CORE_KINDS, USE_STATS, USE_TAG, Family, Local, Mode, Tag, UseStat
 from nimblebuilder.notation.dice import Dice, DiceError, parse_dice, with_braces
 from nimblebuilder.notation.formula import (
     MATHS,
@@ -27,7 +27,7 @@ from nimblebuilder.notation.formula import (
 )
 from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.rules import queries
-from nimblebuilder.rules.records import Held, Part
+from nimblebuilder.rules.records import Casting, Held, Part, casting_of
 from nimblebuilder.rules.state import State
 
 MAX_CHAIN = 25
@@ -145,6 +145,10 @@ class Stats:
             return state.class_level(scope.held)
         if name == Local.FIRST_CLASS:
             return scope.held.klass is None or scope.held.klass is state.levels[0].klass
+        if name == Local.EFFECT_LEVEL:
+            return state.switched_on.get(scope.held.entry, 1)
+        if name == Local.EFFECT_MOD:
+            return self.get(stat_name(self.casting(scope.held.parent or scope.held)[1]))
         if name in USE_STATS:
             return (self.find(name, scope.subject) or 0) if scope.subject else 0
         value = self.find(name)
@@ -153,6 +157,20 @@ class Stats:
                 return self[state.catalog.stat_aliases[name]]
             state.report(f'{scope.held.entry.name}: a formula uses "{name}", which is not a stat.', scope.held.step)
         return value or 0
+
+    def casting(self, held: Held) -> tuple[Casting | None, str]:
+        """What a spell is cast through, and with which ability. An innate spell has only the ability.
+
+        Where nothing says, it is the best of the character's own ways to cast, or else the best that any class has.
+        """
+        state, how = self.state, held.how
+        if how.ability:
+            return None, how.ability
+        if how.charges is None and (casting := casting_of(state.castings, held, how.casting)):
+            return casting, casting.ability
+        if best := max(state.castings.values(), key=lambda own: self.get(stat_name(own.ability)), default=None):
+            return best if held.mode == Mode.ALWAYS else None, best.ability
+        return None, max(state.catalog.casting_abilities, key=lambda name: self.get(stat_name(name)), default="")
 
     def _query(self, name: str, *words: str) -> float | str:
         subject = self._scope.subject

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
 
 from nimblebuilder.model.effects import AN_ACTION, Amount, Effect, Spell
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.rules import Action, ProblemRule, Show
-from nimblebuilder.model.words import USE_TAG, Area, Stat, Tag, UseStat
+from nimblebuilder.model.rules import Action, Modify, ProblemRule, Regain, Reword, Show
+from nimblebuilder.model.words import USE_TAG, Area, Kind, Stat, Tag, UseStat
 from nimblebuilder.notation.costs import Spend
 from nimblebuilder.notation.dice import Dice
-from nimblebuilder.notation.formula import stat_name
+from nimblebuilder.notation.formula import TURN_QUERIES, stat_name
 from nimblebuilder.notation.text import fold
-from nimblebuilder.rules.records import Casting, Held, Part, Shown
+from nimblebuilder.rules.records import Casting, Held, Part, Regaining, Shown
 from nimblebuilder.rules.stats import Scope, Stats, Subject, own_tag
 from nimblebuilder.rules.wording import reworded
 
@@ -24,6 +24,15 @@ def rolls_to_hit(stats: Stats) -> bool:
     declared = stats.state.variant.dice.to_hit
     usually = UseStat.TO_HIT in stats.state.modifiers if declared is None else declared
     return usually and not stats.get(Stat.PRIMARY_DIE)
+
+
+def regainings(stats: Stats, rules: Sequence[tuple[Regain, Held]], subject: Subject | None = None) -> list[Regaining]:
+    found = []
+    for rule, scope in stats.active(rules, subject):
+        entry = scope.held.entry
+        of = stats.state.get(rule.of, entry.pack) if rule.of else None
+        found.append(Regaining(rule, entry, of or entry, stats.dice(rule.amount, scope)))
+    return found
 
 
 class Use:
@@ -46,6 +55,7 @@ class Use:
         self._stats, self.key, self.held, self.effect = stats, key, held, effect
         self.action, self.notes, self.two_handed, self.written_name = action, tuple(notes), two_handed, name
         self.casting = casting
+        self.sources: tuple[Held, ...] = (held,)  # each way in which the character has it
         self.takes = effect.takes or AN_ACTION
         self.level = effect.level if isinstance(effect, Spell) else None
         self.damage_type = effect.damage_type or ""
@@ -81,23 +91,46 @@ class Use:
         own = self.entry.spellings if self.name == self.entry.name else ()
         return {fold(self.name), *map(fold, self.action.aliases if self.action else ()), *own}
 
-    def during(self, history: Sequence[Set[str]]) -> Use:
-        """This use, after the steps of a turn that had these tags."""
-        later = copy.copy(self)
-        later._subject = Subject(self.key, self.held, self.tags, self._facts, history)  # noqa: SLF001
-        return later
+    def starts(self, effect: Entry) -> bool:
+        """Attacking with a weapon starts nothing, nor does an action that a spell gives cast it again."""
+        action = self.action
+        if action and self.entry.kind == Kind.SPELL:
+            return action.id in effect.switch.started_by
+        if self.entry.gear.weapon and Tag.ATTACK_ROLL in self.tags:
+            return False
+        return any(USE_TAG + starter in self.own_tags for starter in effect.switch.started_by)
+
+    def _copy(self, tags: frozenset[str], facts: dict[str, Amount], history: Sequence[Set[str]]) -> Use:
+        other = copy.copy(self)
+        for worked_out in ("damage", "heal", "summary"):
+            vars(other).pop(worked_out, None)
+        other.tags, other._facts = tags, facts  # noqa: SLF001
+        other._subject = Subject(self.key, self.held, tags, facts, history)  # noqa: SLF001
+        return other
+
+    def during(self, history: Sequence[Set[str]], tags: Set[str] = frozenset()) -> Use:
+        """This use, after the steps of a turn that had the `history`, and paid for in a way that adds `tags`."""
+        later = self._copy(self.tags | tags, self._facts, history)
+        changes = self._stats.active(self._stats.state.turn_rewords, later._subject)  # noqa: SLF001
+        return next((later._taking(rule, tags) for rule, _ in changes), later)  # noqa: SLF001
+
+    def _taking(self, rule: Reword, tags: Set[str]) -> Use:
+        """Modules see it afresh, as if it had always taken that."""
+        takes = rule.takes or self.takes
+        own = {*(self.own_tags - {self.takes.tag}), takes.tag, *rule.tags, *tags}
+        changed = self._copy(reworded(self._stats, own).tags, self._facts, self._subject.history)
+        changed.takes = takes
+        return changed
 
     def raised_to(self, level: int) -> Use:
-        """This spell, cast with a higher slot. Dice that are unlike its own are left for the player to add."""
-        raised, upcast = copy.copy(self), self.entry.spell.upcast
-        for worked_out in ("damage", "heal", "summary"):
-            vars(raised).pop(worked_out, None)
-        raised.level, facts = level, {**self._facts, UseStat.SPELL_LEVEL: level}
-        raised._subject = Subject(self.key, self.held, self.tags, facts)  # noqa: SLF001
-        if upcast and (more := self._stats.dice(upcast.dice, Scope(self.held, self._subject))):
+        """This use, paid with a slot of that level. Dice that are unlike its own are left for the player to add."""
+        raised = self._copy(self.tags, {**self._facts, UseStat.SPELL_LEVEL: level}, self._subject.history)
+        scope, upcast = Scope(self.held, raised._subject), self.entry.spell.upcast  # noqa: SLF001
+        dice, heal = self._stats.dice(self.effect.damage, scope), self._stats.dice(self.effect.heal, scope)
+        if upcast and (more := self._stats.dice(upcast.dice, scope)):
             more = more.times(upcast.steps(level - (self.level or 0)))
-            raised._dice = self._dice and self._dice.with_more(more)  # noqa: SLF001
-            raised._heal_dice = self._heal_dice and self._heal_dice.with_more(more)  # noqa: SLF001
+            dice, heal = dice and dice.with_more(more), heal and heal.with_more(more)
+        raised.level, raised._dice, raised._heal_dice = level, dice, heal  # noqa: SLF001
         return raised
 
     @cached_property
@@ -107,18 +140,28 @@ class Use:
         rules = [
             (rule, held) for rule, held in stats.state.rules(Show) if rule.applies_to and rule.panel == Area.ATTACKS
         ]
-        found = []
+        found, counted = [], {starter for effect in stats.state.switched_on for starter in effect.switch.started_by}
         for rule, scope in sorted(stats.active(rules, self._subject), key=lambda bound: bound[0].order):
+            if scope.held.entry.id in counted:
+                continue
             if reworded(stats, scope.held.entry.tags).hidden or scope.held.entry.key in stats.state.build.sheet.hidden:
                 continue
             label, text = stats.text(rule.label, scope) or scope.held.entry.name, stats.text(rule.text, scope)
             found.append((scope.held.entry, Shown(rule.panel, label, text, style=rule.style)))
         return list(dict.fromkeys(found))
 
-    def refusals(self) -> list[str]:
-        """Why the rules do not allow it now."""
+    def refusals(self, in_a_turn: bool = True) -> list[str]:
+        """Why the rules do not allow it now. Where no turns are counted, rules that ask about the turn are silent."""
         rules = [(rule, held) for rule, held in self._stats.state.rules(ProblemRule) if rule.applies_to]
+        if not in_a_turn:
+            rules = [bound for bound in rules if not any(f"{query}(" in bound[0].when for query in TURN_QUERIES)]
         return [self._stats.text(rule.message, scope) for rule, scope in self._stats.active(rules, self._subject)]
+
+    def regains(self) -> list[Regaining]:
+        """The "regain" rules of its own entry, and those that are `for` it."""
+        rules = self._stats.state.rules(Regain)
+        own = [(rule, held) for rule, held in rules if rule.applies_to or held.entry.key == self.belongs_to.key]
+        return regainings(self._stats, own, self._subject)
 
     def find(self, stat: str) -> int | None:
         return self._stats.find(stat, self._subject)
@@ -159,7 +202,7 @@ class Use:
             dice = Dice(((dice.groups[0][0], max(2, die)), *dice.groups[1:]), dice.flat)
         elif die and dice.flat == 1:
             dice = Dice(((1, max(2, die)),))
-        return dice + self._additions(UseStat.DAMAGE)
+        return dice + self.added_to(UseStat.DAMAGE)
 
     @cached_property
     def _heal_dice(self) -> Dice | None:
@@ -167,14 +210,29 @@ class Use:
 
     @cached_property
     def heal(self) -> Dice | None:
-        return self._heal_dice and self._heal_dice + self._additions(UseStat.HEAL)
+        return self._heal_dice and self._heal_dice + self.added_to(UseStat.HEAL)
 
-    def _additions(self, stat: str) -> Dice:
-        total = Dice(flat=self.find(stat) or 0)
-        adding = [bound for bound in self._stats.state.modifiers.get(stat, ()) if bound[0].dice is not None]
-        for rule, scope in self._stats.active(adding, self._subject):
-            total += self._stats.dice(rule.dice, scope) or Dice()
-        return total
+    def added_to(self, stat: str) -> Dice:
+        """The number, and all the dice that rules add to it."""
+        return Dice(flat=self.find(stat) or 0) + self.dice_for(stat)
+
+    def dice_for(self, stat: str) -> Dice:
+        return sum((dice for _, dice in self.dice_sources(stat)), Dice())
+
+    def dice_sources(self, stat: str) -> list[tuple[str, Dice]]:
+        """Who adds which dice. Where a rule converts another stat into this one, that one's dice come over whole."""
+        converted = [rule.convert for rule, _ in self._modifiers(stat, dice=False) if rule.convert]
+        found = []
+        for rule, scope in (bound for name in (stat, *converted) for bound in self._modifiers(name, dice=True)):
+            more, less = (self._stats.dice(text, scope) or Dice() for text in (rule.dice, rule.less_dice))
+            found.append((rule.label or scope.held.entry.name, more + Dice(less=less.groups)))
+        return found
+
+    def _modifiers(self, stat: str, dice: bool) -> Iterator[tuple[Modify, Scope]]:
+        """Those with dice, or else those that convert."""
+        rules = self._stats.state.modifiers.get(stat, ())
+        wanted = [(r, held) for r, held in rules if ((r.dice, r.less_dice) != (None, None) if dice else r.convert)]
+        return self._stats.active(wanted, self._subject)
 
     def text(self, template: str) -> str:
         """In a use's own text, {damage} and {heal} are whole dice expressions."""

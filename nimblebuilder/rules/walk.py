@@ -12,7 +12,16 @@ from msgspec import structs
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import PLAINLY, CastingRule, Choose, Grant, Holding, Reword, Rule
 from nimblebuilder.model.variant import StepPage
-from nimblebuilder.model.words import ACTIVE_MODES, EXTRA_KINDS, EXTRAS_STEP, Kind, Local, Mode, Severity
+from nimblebuilder.model.words import (
+    ACTIVE_MODES,
+    EXTRA_KINDS,
+    EXTRAS_STEP,
+    SWITCHED_KINDS,
+    Kind,
+    Local,
+    Mode,
+    Severity,
+)
 from nimblebuilder.notation.formula import outline
 from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.rules import facts, inventory
@@ -80,6 +89,7 @@ class Walk:
             self.hold(klass, state.root, PLAINLY, (Branch.CLASSES, index), variant.step_of(StepPage.CLASS))
         self._read_extras()
         self._settle_items()
+        self._read_effects()
         while self._meet_conditions() or self._count_choices() or self._settle_items() or self._replace_duplicates():
             pass
         self.stats.forget()
@@ -145,6 +155,19 @@ class Walk:
                 state.report(f"{entry.name} is no feat, feature, spell or proficiency.", EXTRAS_STEP, place=place)
             else:
                 self.hold(entry, state.root, _AS_EXTRA.get(entry.kind, PLAINLY), (Branch.EXTRAS, index), EXTRAS_STEP)
+
+    def _read_effects(self) -> None:
+        """An effect hangs from the feature that starts it, if the character has that, and so knows its class."""
+        state = self.state
+        for index, ongoing in enumerate(state.build.play.active if state.played else ()):
+            entry = state.get(ongoing.entry)
+            if entry is None or entry.kind not in SWITCHED_KINDS:
+                message = f'"{ongoing.entry}" is on, but no pack in use has such an effect. It stays in the character.'
+                state.report(message, severity=Severity.WARNING, place=f"play.active[{index}]")
+            elif entry not in state.switched_on:
+                state.switched_on[entry] = ongoing.level
+                starter = next((held for held in state.held if held.entry.id in entry.switch.started_by), state.root)
+                self.hold(entry, starter, PLAINLY, (Branch.EFFECTS, index), "")
 
     def hold(
         self, entry: Entry, parent: Held, how: Holding, order: Order, step: str, choice: Choice | None = None

@@ -10,7 +10,7 @@ from nimblebuilder.storage.kinds import FileKind, kind_of_file
 from nimblebuilder.storage.litter import clear_drafts
 
 
-def save_file(path: Path, data: bytes, kind: FileKind) -> str:
+def save_file(path: Path, data: bytes, kind: FileKind, keep_earlier: bool = True) -> str:
     """Gives a warning, or nothing."""
     warning = ""
     with writing(path):
@@ -18,7 +18,7 @@ def save_file(path: Path, data: bytes, kind: FileKind) -> str:
         if path.exists() and (there := kind_of_file(path)) != FileKind.EMPTY:
             if there != kind:
                 raise InputError(f"is {there}, so it is not replaced with {kind}. Choose another name", path)
-            if fingerprint(path) != digest(data):
+            if keep_earlier and fingerprint(path) != digest(data):
                 warning = earlier.keep(path)
     write_atomic(path, data)
     clear_drafts(real_path(path).parent)

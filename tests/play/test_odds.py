@@ -84,7 +84,8 @@ def test_the_table_of_rolls(dice, faces, total, outcome):
 
 
 def test_a_save_spell_never_explodes():
-    [roll] = roll_use(named(hero("--class Cleric --pick 'Sacred Flame'").spells, "Sacred Flame"), -1, loaded(8))
+    cleric = hero("--class Cleric --pick 'Sacred Flame'")
+    [roll] = roll_use(cleric, named(cleric.spells, "Sacred Flame"), -1, loaded(8))
     assert (roll.total, roll.outcome) == (8, "")
 
 
@@ -109,7 +110,7 @@ def test_crit_features_and_attacks_that_cannot_crit():
 def test_a_d20_attack():
     fighter = classic("--class Fighter --abilities str=16 --equip Longsword")
     assert attack_odds(fighter, fighter.attacks[0]).mean["ac-15"] == F(10, 20) * F(15, 2) + F(1, 20) * 12
-    assert [roll.total for roll in roll_use(fighter.attacks[0], 1, loaded(3, 20, 2, 7))] == [25, 12]
+    assert [roll.total for roll in roll_use(fighter, fighter.attacks[0], 1, loaded(3, 20, 2, 7))] == [25, 12]
     light = hero("--variant rules-light --class Wizard --abilities str=2 --equip Sword")
     assert attack_odds(light, light.attacks[0]).mean["armor"] == F(9, 20) * 2  # only above AC 13
 

@@ -1,12 +1,11 @@
 import pytest
 
-from nimblebuilder.play.turn import Turn
+from nimblebuilder.play.steps import turn_steps
 from tests.helpers import hero
 
 
 def play(options, steps):
-    turn = Turn(hero(options))
-    return [turn.take_named(step) for step in steps.split(", ")]
+    return turn_steps(hero(options), steps.split(", "))[1]
 
 
 def costs(steps):
@@ -29,7 +28,7 @@ CLERIC = "--class Cleric --abilities wis=16 --pick 'Sacred Flame' --pick 'Cure W
             [1, 0, 0, 1, 1],
             [0, 0, 0, 1, 2],
         ),
-        ("--class Monk:2", "Step of the Wind, Flurry of Blows, Flurry of Blows", [0, 0, "refused"], [0, 0, 0]),
+        ("--class Monk:2", "attack, Step of the Wind, Flurry of Blows, Flurry of Blows", [1, 0, 0, "refused"], [0] * 4),
         ("--class Fighter:2", "attack, attack, Action Surge, attack, attack", [1, 1, 0, 1, 1], [0, 1, 0, 0, 1]),
         (CLERIC, "Healing Word, Cure Wounds, Sacred Flame", [1, "refused", 1], [0, 0, 0]),
         ("--class Fighter", "Block, Interpose, Help, attack", [1, 1, 1, "refused"], [0, 0, 0, 0]),

@@ -5,7 +5,9 @@ from dataclasses import replace
 import pytest
 
 from nimblebuilder import editing
-from nimblebuilder.play.turn import Turn
+from nimblebuilder.play.steps import turn_steps
+from nimblebuilder.play.table import Table
+from nimblebuilder.play.using import plan, use_it
 from nimblebuilder.rules.character import resolve
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.text import as_text
@@ -55,8 +57,8 @@ def test_a_talent_and_an_item_of_one_name_keep_their_own_actions_and_uses():
     gift, shell = (use for use in character.actions if use.name == "Echo")
     text = as_text(compose(character))
     assert "From the talent. ○ per day" in text and "From the item. ○○○ per day" in text
-    turn = Turn(character)
-    assert [turn.take(use).refused for use in (gift, gift, shell)] == [None, "It has no uses left.", None]
+    table = use_it(Table.of(character), gift, lambda sides: sides)
+    assert [plan(table, use).step.refused for use in (gift, shell)] == ["It has no uses left.", None]
 
 
 def test_channel_divinity_from_two_classes_is_one_resource():
@@ -65,8 +67,7 @@ def test_channel_divinity_from_two_classes_is_one_resource():
 
 
 def test_an_action_spends_from_the_resource_that_it_names():
-    turn = Turn(filled("Monk", 2))
-    steps = [turn.take_named(name) for name in ["Patient Defense", "end"] * 3]
+    _, steps = turn_steps(filled("Monk", 2), ["Patient Defense", "end"] * 3)
     assert [step.refused for step in steps[::2]] == [None, None, "You have too little Ki left."]
 
 

@@ -28,7 +28,6 @@ from nimblebuilder.gui.models.cards import CardDelegate
 from nimblebuilder.gui.models.steps import Section, StepModel, steps_of
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.play.odds_page import ChecksPage, OddsPage
-from nimblebuilder.gui.play.turn_page import TurnPage
 from nimblebuilder.gui.widgets.controls import Elided, button, combo, label, literal, named, refill, restyle, tip
 from nimblebuilder.gui.widgets.dialogs import Banner
 from nimblebuilder.gui.widgets.layout import column, framed, row
@@ -51,7 +50,6 @@ PAGES: dict[str, Callable[[Document], Page]] = {
     "numbers": NumbersPage,
     "odds": OddsPage,
     "checks": ChecksPage,
-    "turn": TurnPage,
 }
 _TONES = {Severity.ERROR: "text", Severity.WARNING: "warn", Severity.NOTE: "quiet"}
 

@@ -14,7 +14,6 @@ from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.gui.widgets.controls import tip
 from nimblebuilder.model.variant import BuildStep, StepPage
 from nimblebuilder.model.words import EXTRAS_NAME, EXTRAS_STEP, Kind, Severity
-from nimblebuilder.play.checks import bands
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Problem
 
@@ -90,8 +89,6 @@ def steps_of(character: Character) -> list[Step]:
     following = [_asking(question) for question in questions if question.choices[0].step == EXTRAS_STEP]
     steps.append(Step(EXTRAS_STEP, EXTRAS_NAME, [_asking(ExtrasQuestion(character)), *following]))
     play = [Section("odds", "Attacks and odds", "odds"), Section("checks", "Checks", "checks")]
-    if not bands(character) and not character.variant.dice.under:
-        play.append(Section("turn", "Turn planner", "turn"))
     steps += [
         Step("+sheet", "Sheet", [Section("sheet", "Sheet", "sheet")], False),
         Step("+numbers", "Numbers", [Section("numbers", "Numbers", "numbers")], False),

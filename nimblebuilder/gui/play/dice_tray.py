@@ -9,25 +9,9 @@ from PySide6.QtWidgets import QWidget
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import label
 from nimblebuilder.gui.widgets.layout import column
-from nimblebuilder.play.rolls import Die, Roll
+from nimblebuilder.play.rolls import Die, Roll, roll_text
 
-_CAPTIONS = {"primary": "Primary", "dropped": "dropped", "explosion": "explodes"}
-
-
-def _face(die: Die) -> str:
-    captioned = die.role == "dropped" or (die.role in _CAPTIONS and die.sides != 20)
-    return f"{die.face} ({_CAPTIONS[die.role].lower()})" if captioned else str(die.face)
-
-
-def roll_text(roll: Roll) -> str:
-    faces = ", ".join(map(_face, roll.dice))
-    result = (
-        "a miss"
-        if roll.outcome == "miss"
-        else f"{roll.total}{f', {roll.outcome.lower()}' if roll.outcome not in ('', 'hit') else ''}"
-    )
-    sum_ = " ".join(filter(None, [faces, f"{roll.bonus:+d}" if roll.bonus and faces else ""]))
-    return f"{roll.label}: {result}" + (f"  [{sum_}]" if sum_ else "")
+_CAPTIONS = {"primary": "Primary", "dropped": "dropped", "explosion": "explodes", "less": "minus"}
 
 
 class _Dice(QWidget):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from textwrap import fill
 
 from PySide6.QtCore import QRectF, Qt
@@ -18,11 +19,11 @@ from nimblebuilder.gui.play.dice_tray import DiceTray
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
-from nimblebuilder.model.words import Family, Stat, Tag, UseStat
+from nimblebuilder.model.words import Stat, Tag, UseStat
 from nimblebuilder.notation.dice import DiceError
-from nimblebuilder.play.checks import ability_number, band_odds, bands, chance_under, check_extras
+from nimblebuilder.play.checks import all_checks, band_odds, bands, chance_under, check_extras, net_stacks
 from nimblebuilder.play.odds import attack_odds, targets
-from nimblebuilder.play.rolls import roll_check, roll_use
+from nimblebuilder.play.rolls import make_check, roll_use
 from nimblebuilder.sheet.blocks import signed
 
 MAX_BARS = 10
@@ -160,7 +161,9 @@ class OddsPage(_RollingPage):
             self.view.selectRow(0)
 
     def _roll(self, line: TableRow) -> None:
-        self.tray.show_rolls(line.subject.name, roll_use(line.subject, self.stacks.currentData(), self.roller))
+        self.tray.show_rolls(
+            line.subject.name, roll_use(self.character, line.subject, self.stacks.currentData(), self.roller)
+        )
 
 
 class ChecksPage(_RollingPage):
@@ -181,36 +184,33 @@ class ChecksPage(_RollingPage):
         self.extra.setVisible(bool(extras))
         self._list()
 
-    def _checks(self) -> dict[str, str]:
-        """The name of each check, by its stat."""
-        character, checks = self.character, {}
-        for ability in character.abilities:
-            own = Family.CHECK.of(ability.id)
-            checks[own if own in character.numbers else ability_number(character, ability)] = f"{ability.name} check"
-        for stat in character.numbers:
-            if stat.startswith(Stat.INITIATIVE) or Family.SAVE.member(stat) or Family.SKILL.member(stat):
-                checks[stat] = character.stats.label(stat)
-        return checks
-
     def _list(self) -> None:
         character, stacks, under = self.character, self.stacks.currentData(), self.character.variant.dice.under
         rows = []
-        for stat, name in self._checks().items():
-            number = character.stats.get(stat) + int(self.extra.currentData().split()[0])
+        for check in all_checks(character):
+            occasion, name, stat = check.occasion(character), check.name, check.stat
+            added, net = occasion.added_to(UseStat.ROLL_BONUS), net_stacks(occasion, stacks)
+            number = character.stats.get(stat) + added.flat + self._extra
             chances = (
-                [chance_under(character, number, stacks)] if under else band_odds(character, number, stacks).values()
+                [chance_under(character, number, net)]
+                if under
+                else band_odds(character, number, net, replace(added, flat=0)).values()
             )
             cells = [
                 TableCell(name, bold=True),
                 TableCell(str(number) if under else signed(number), explained(character.stats.explain(stat))),
                 *(TableCell(f"{float(chance):.2%}".replace(".00", "")) for chance in chances),
             ]
-            rows.append(TableRow((name, number), cells))
+            rows.append(TableRow(check, cells))
         heads = ["Up to", "Success"] if under else ["Bonus", *(fill(band.label, 10) for band in bands(character))]
         self.model.show(rows, ["Check", *heads])
         if not self.view.currentIndex().isValid():
             self.view.selectRow(0)
 
     def _roll(self, line: TableRow) -> None:
-        name, bonus = line.subject
-        self.tray.show_rolls(name, [roll_check(self.character, "Total", bonus, self.stacks.currentData(), self.roller)])
+        roll = make_check(self.character, line.subject, self.stacks.currentData(), self.roller, self._extra)
+        self.tray.show_rolls(line.subject.name, [replace(roll, label="Total")])
+
+    @property
+    def _extra(self) -> int:
+        return int(self.extra.currentData().split()[0])

@@ -1,0 +1,122 @@
+"""Switching effects and conditions on and off, concentration, and the time that ends them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from nimblebuilder.builds.play_state import Ongoing, PlayState
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.notation.text import listed
+from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.rules import Character
+from nimblebuilder.rules.uses import Use
+
+
+def on_offer(character: Character) -> list[Entry]:
+    effects = (effect for effect in character.effects if character.catalog.is_on(effect))
+    return [effect for effect in effects if character.meets(effect.offered_if)]
+
+
+def own_effects(character: Character) -> list[Entry]:
+    """Those that the character can give themselves."""
+    ids = {held.entry.id for held in character.holdings} | {item.entry.id for item in character.items}
+    return [e for e in on_offer(character) if e.switch.falls_on != "foe" and not ids.isdisjoint(e.switch.started_by)]
+
+
+def started_by(character: Character, use: Use) -> list[Entry]:
+    """What the use can put on the character. Of several, they choose one."""
+    started = (effect for effect in character.effects if effect.switch.falls_on != "foe" and use.starts(effect))
+    return [effect for effect in started if character.meets(effect.offered_if)]
+
+
+def _spell_of(character: Character, effect: Entry) -> Entry | None:
+    starters = (character.entry(ref, effect.pack) for ref in effect.switch.started_by)
+    return next((entry for entry in starters if entry and entry.kind == Kind.SPELL), None)
+
+
+def seconds_of(effect: Entry, starter: Entry | None) -> int | None:
+    lasts = effect.switch.lasts or (starter and starter.spell.duration)
+    return (lasts and lasts.seconds) or None
+
+
+def level_range(character: Character, effect: Entry) -> range:
+    """The levels that it can be on at, if they matter: its own, or the slots that its spell is cast with."""
+    if effect.switch.levels:
+        return range(1, effect.switch.levels + 1)
+    spell = _spell_of(character, effect)
+    lowest = (spell and spell.spell.level) or 1
+    return range(lowest, 10 if spell and "effect_level" in str(effect.source.get("rules")) else lowest + 1)
+
+
+def switch_on(table: Table, effect: Entry, level: int | None = None) -> Table:
+    """From anyone, and at no cost. If it comes of the spell that the character concentrates on, it ends with that."""
+    character, levels = table.character, effect.switch.levels
+    if level is not None and level > (levels or 9):
+        raise RefusedError(f"{effect.name} goes up to level {levels or 9}.")
+    if level == 0:
+        return switch_off(table, effect)
+    held = table.state.concentration
+    if held and table.concentration and table.concentration.id in effect.switch.started_by:
+        ongoing = Ongoing(effect.key, level or held.level, held.seconds, concentrated=True)
+    else:
+        usual = min(levels, table.state.level_of(effect.key) + 1) if levels else level_range(character, effect)[0]
+        ongoing = Ongoing(effect.key, level or usual, seconds_of(effect, _spell_of(character, effect)))
+    return begin(
+        table.noted(f"{name_at(effect, ongoing.level)} is on", character.plain_summary(effect)), effect, ongoing
+    )
+
+
+def name_at(effect: Entry, level: int) -> str:
+    return f"{effect.name} {level}" if effect.switch.levels else effect.name
+
+
+def begin(table: Table, effect: Entry, ongoing: Ongoing) -> Table:
+    table = table.with_state(table.state.with_active(ongoing))
+    if Tag.ENDS_CONCENTRATION in effect.tags and not ongoing.concentrated:
+        table = lose_concentration(table)
+    return table
+
+
+def switch_off(table: Table, effect: Entry) -> Table:
+    """To end one's own concentration spell on oneself is to stop concentrating."""
+    state = table.state
+    concentrated = any(ongoing.concentrated for ongoing in state.active if ongoing.entry == effect.key)
+    state = state.without_concentration() if concentrated else state.without(effect.key)
+    return table.noted(f"{effect.name} is off").with_state(state)
+
+
+def lose_concentration(table: Table) -> Table:
+    if table.state.concentration is None:
+        return table
+    name = table.concentration.name if table.concentration else "Your concentration"
+    return table.with_state(table.state.without_concentration()).adding(f"{name} ends.")
+
+
+def after_time(table: Table, seconds: int) -> Table:
+    """What has run out ends."""
+
+    def later(ongoing: Ongoing) -> Ongoing:
+        return ongoing if ongoing.seconds is None else replace(ongoing, seconds=max(0, ongoing.seconds - seconds))
+
+    state = table.state
+    state = replace(
+        state, active=tuple(map(later, state.active)), concentration=state.concentration and later(state.concentration)
+    )
+    if state.concentration and state.concentration.seconds == 0:
+        state = state.without_concentration()
+    return ending(table, replace(state, active=tuple(ongoing for ongoing in state.active if ongoing.seconds != 0)))
+
+
+def ending(table: Table, state: PlayState) -> Table:
+    """With this state, and a word in the log on what it no longer has."""
+
+    def names(of: PlayState) -> list[str]:
+        entries = (table.character.entry(ongoing.entry) for ongoing in (*of.active, of.concentration) if ongoing)
+        return list(dict.fromkeys(entry.name for entry in entries if entry))
+
+    kept = names(state)
+    ended = [name for name in names(table.state) if name not in kept]
+    save_due = table.save_due if state.concentration else 0
+    table = replace(table.with_state(state), save_due=save_due)
+    return table.adding(f"{listed(ended)} {'end' if len(ended) > 1 else 'ends'}.") if ended else table

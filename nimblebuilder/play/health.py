@@ -1,0 +1,179 @@
+"""Damage, healing, temporary hit points, and the rolls that wounds call for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from nimblebuilder.builds.play_state import Ongoing, PlayState
+from nimblebuilder.model.words import Tag, UseStat
+from nimblebuilder.play import effects
+from nimblebuilder.play.checks import concentration_save, dying_roll
+from nimblebuilder.play.rolls import FAILS, Roll, Roller, make_check, roll_dice
+from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.rules.uses import Use
+
+
+@dataclass(frozen=True)
+class Wound:
+    amount: int
+    damage_type: str = ""
+    critical: bool = False
+
+
+def is_dead(table: Table) -> bool:
+    dying = table.character.variant.play.dying
+    return bool(dying and table.state.failures >= dying.failures)
+
+
+def is_dying(table: Table) -> bool:
+    dying = table.character.variant.play.dying
+    return bool(dying and table.max_hp and not table.hp and table.state.passes < dying.passes and not is_dead(table))
+
+
+def softens(use: Use) -> bool:
+    return bool(use.added_to(UseStat.DAMAGE_BLOCKED).highest or use.find(UseStat.DAMAGE_HALVED))
+
+
+def reduced(table: Table, wound: Wound, reactions: Sequence[Use], roller: Roller) -> tuple[int, list[str]]:
+    """What gets through, and why. First what is blocked, then what is halved, and last resistances."""
+    amount, reasons = wound.amount, []
+    for use in reactions:
+        if (dice := use.added_to(UseStat.DAMAGE_BLOCKED)).highest > 0:
+            blocked = max(0, roll_dice(use.name, dice, roller).total)
+            amount = max(0, amount - blocked)
+            reasons.append(f"{use.name} −{blocked}")
+    for use in reactions:
+        if use.find(UseStat.DAMAGE_HALVED):
+            reasons.append(f"{use.name} −{amount - amount // 2}")
+            amount //= 2
+    taken = table.character.occasion("Damage", {Tag.DAMAGE, wound.damage_type}, damage_taken=amount)
+    parts = taken.explain(UseStat.DAMAGE_TAKEN)[1:] if amount else []
+    reasons += [f"{part.label} {part.value:+d}".replace(" -", " −") for part in parts]
+    return max(0, taken.find(UseStat.DAMAGE_TAKEN) or 0) if amount else 0, reasons
+
+
+def take_damage(table: Table, wound: Wound, roller: Roller, reactions: Sequence[Use] = ()) -> Table:
+    """The reactions have been paid for already."""
+    amount, reasons = reduced(table, wound, reactions, roller)
+    state, had = table.state, table.hp
+    absorbed = min(state.temp_hp, amount)
+    lost = amount - absorbed
+    state = replace(state, temp_hp=state.temp_hp - absorbed, damage=table.max_hp - max(0, had - lost))
+    title = " ".join(filter(None, ["Took", str(amount), wound.damage_type, "damage"]))
+    table = table.with_state(state).noted(
+        title,
+        f"{', '.join([str(wound.amount), *reasons])}." if reasons else "",
+        f"Temporary hit points took {absorbed}." if absorbed else "",
+        f"{max(0, had - lost)} of {table.max_hp} HP left.",
+    )
+    if lost and not table.hp:
+        return _at_zero(table, was_down=not had, beyond=lost - had, critical=wound.critical)
+    if amount and state.concentration and concentration_save(table.character):
+        asked = table.character.occasion("Concentration", {Tag.CONCENTRATION_SAVE}, damage_taken=amount)
+        dc = asked.find(UseStat.CONCENTRATION_DC) or 0
+        return replace(table, save_due=dc).adding(f"Concentration save: DC {dc}.") if dc else table
+    return table
+
+
+def _at_zero(table: Table, was_down: bool, beyond: int, critical: bool) -> Table:
+    character, state = table.character, table.state
+    dying = character.variant.play.dying
+    lost = {effect.key for effect in character.switched_on if Tag.WHILE_CONSCIOUS in effect.tags}
+    state = state.without_concentration()
+    state = replace(state, active=tuple(ongoing for ongoing in state.active if ongoing.entry not in lost))
+    if dying is None:
+        return effects.ending(table, state)
+    failures = state.failures + (1 + critical if was_down and dying.damage_fails else 0)
+    if dying.massive_damage and beyond >= table.max_hp:
+        failures = dying.failures
+    passes = 0 if state.passes >= dying.passes else state.passes
+    state = replace(state, passes=passes, failures=min(dying.failures, failures))
+    if falls := dying.falls and character.entry(dying.falls):
+        state = state.with_active(Ongoing(falls.key))
+    table = effects.ending(table, state)
+    return table.adding(standing(table))
+
+
+def standing(table: Table) -> str:
+    """How things are at 0 hit points."""
+    dying, state = table.character.variant.play.dying, table.state
+    if dying is None or table.hp:
+        return ""
+    if is_dead(table):
+        return "You have died."
+    if not is_dying(table):
+        return "You live, and take a scar." if dying.scars else "You are stable."
+    if state.passes or state.failures:
+        return f"{dying.name}s: {state.passes} passed, {state.failures} failed."
+    return f"You are down. To roll: {dying.name}."
+
+
+def revived(table: Table, state: PlayState) -> PlayState:
+    dying = table.character.variant.play.dying
+    falls = dying and dying.falls and not table.hp and table.character.entry(dying.falls)
+    return replace(state.without(falls.key) if falls else state, passes=0, failures=0)
+
+
+def healed(table: Table, amount: int) -> Table:
+    """Adds to the latest note."""
+    hp = min(table.max_hp, table.hp + amount)
+    state = replace(table.state, damage=table.max_hp - hp)
+    return table.with_state(revived(table, state) if hp else state).adding(f"{hp} of {table.max_hp} HP.")
+
+
+def heal(table: Table, amount: int) -> Table:
+    return healed(table.noted(f"Healed {min(amount, table.max_hp - table.hp)}"), amount)
+
+
+def with_temp_hp(table: Table, amount: int) -> Table:
+    """They never add up: the higher stands."""
+    had = table.state.temp_hp
+    if had >= amount:
+        return table.adding(f"You keep your {had} temporary hit points, as they do not add up." if had else "")
+    replaced = f", in place of {had}" if had else ""
+    return table.with_state(replace(table.state, temp_hp=amount)).adding(f"{amount} temporary hit points{replaced}.")
+
+
+def gain_temp_hp(table: Table, amount: int) -> Table:
+    return with_temp_hp(table.noted("Temporary hit points"), amount)
+
+
+def roll_to_live(table: Table, stacks: int, roller: Roller) -> Table:
+    dying, check = table.character.variant.play.dying, dying_roll(table.character)
+    if dying is None or check is None or not is_dying(table):
+        raise RefusedError("You are not dying.")
+    roll = _against(make_check(table.character, check, stacks, roller), dying.dc)
+    die = next((die for die in roll.dice if die.role == "primary"), None)
+    table, state = table.noted(dying.name, rolls=(roll,)), table.state
+    if dying.naturals and die and die.face == die.sides:
+        return healed(table.adding("You are back on your feet."), 1)
+    fumbled = bool(dying.naturals and die and die.face == 1)
+    if roll.total >= dying.dc and not fumbled:
+        return with_tally(table, state.passes + 1, state.failures)
+    return with_tally(table, state.passes, min(dying.failures, state.failures + 1 + fumbled))
+
+
+def with_tally(table: Table, passes: int, failures: int) -> Table:
+    """Whoever is steadied starts afresh if they are hurt again."""
+    dying = table.character.variant.play.dying
+    steady = dying and passes >= dying.passes
+    table = table.with_state(replace(table.state, passes=passes, failures=0 if steady else failures))
+    return table.adding(standing(table))
+
+
+def _against(roll: Roll, dc: int) -> Roll:
+    return replace(roll, outcome="Passed" if roll.total >= dc and roll.outcome != FAILS else "Failed")
+
+
+def roll_to_concentrate(table: Table, stacks: int, roller: Roller) -> Table:
+    check = concentration_save(table.character)
+    if check is None or not table.save_due:
+        raise RefusedError("No concentration save is due.")
+    roll = _against(make_check(table.character, check, stacks, roller), table.save_due)
+    return settle_concentration(table, roll.outcome == "Passed").adding(rolls=(roll,))
+
+
+def settle_concentration(table: Table, passed: bool) -> Table:
+    table = replace(table.noted(f"Concentration save, DC {table.save_due}"), save_due=0)
+    return table.adding("You keep concentrating.") if passed else effects.lose_concentration(table)

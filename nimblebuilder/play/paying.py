@@ -1,0 +1,177 @@
+"""The ways in which a spell, feature, item or attack can be paid for, apart from the time that it takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from nimblebuilder.editing.equipment import with_quantity
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import FIRES, Kind, Mode, Tag
+from nimblebuilder.notation.costs import CastingNote
+from nimblebuilder.play.pools import Pool, PoolKind, uses_of
+from nimblebuilder.play.table import Table
+from nimblebuilder.rules.records import Held
+from nimblebuilder.rules.uses import Use
+
+FIRED = "fired/"  # and then the id of the ammunition
+
+
+@dataclass(frozen=True)
+class Cost:
+    """`amount` is None where the player says how much."""
+
+    pool: Pool
+    amount: int | None = 1
+
+
+@dataclass(frozen=True)
+class Way:
+    """`used_up` is an item of which there is one fewer afterwards."""
+
+    label: str = ""
+    costs: tuple[Cost, ...] = ()
+    used_up: Entry | None = None
+    ritual: bool = False
+
+    @property
+    def slot(self) -> Pool | None:
+        return next((cost.pool for cost in self.costs if cost.pool.is_slots), None)
+
+    @property
+    def open_cost(self) -> Cost | None:
+        return next((cost for cost in self.costs if cost.amount is None), None)
+
+    def with_amount(self, amount: int) -> Way:
+        costs = tuple(Cost(cost.pool, amount if cost.amount is None else cost.amount) for cost in self.costs)
+        return Way(self.label, costs, self.used_up, self.ritual)
+
+
+def ways(table: Table, use: Use) -> list[Way]:
+    """Each way that there is, affordable or not: first those that spend no slot, then slots from the lowest."""
+    found = _spell_ways(table, use) if use.entry.kind == Kind.SPELL and not use.action else _feature_ways(table, use)
+    return sorted(dict.fromkeys(found), key=lambda way: (way.ritual, way.slot.level if way.slot else 0, len(way.costs)))
+
+
+def _slot_ways(table: Table, lowest: int, pool: str = "", also: tuple[Cost, ...] = ()) -> Iterator[Way]:
+    """Of equal slots, a class's own come first, as they come back sooner."""
+    for slots in (*table.pools(PoolKind.POOL_SLOTS), *table.pools(PoolKind.SLOTS)):
+        if slots.level >= lowest and (not pool or slots.key == f"{PoolKind.POOL_SLOTS}/{pool}"):
+            own = f"{slots.name.removesuffix('s')} (level {slots.level})"
+            yield Way(f"Level {slots.level} slot" if slots.kind == PoolKind.SLOTS else own, (Cost(slots), *also))
+
+
+def _spell_ways(table: Table, use: Use) -> Iterator[Way]:
+    for held in use.sources:
+        if held.mode != Mode.BOOK:
+            yield from _ways_from(table, use, held)
+    if use.entry.spell.is_ritual and use.level and use.held.how.charges is None:
+        yield Way("As a ritual", ritual=True)
+
+
+def _ways_from(table: Table, use: Use, held: Held) -> Iterator[Way]:
+    character, how = table.character, held.how
+    note = CastingNote(how.note or "")
+    if how.charges is not None:
+        giver = held.giver
+        charges = next((each for each in character.resources if each.entry.key == giver.key), None)
+        costs = (Cost(uses_of(charges), how.charges),) if charges and how.charges else ()
+        yield Way(giver.name, costs, giver if Tag.CONSUMABLE in giver.tags and not costs else None)
+        return
+    own = character.resource_of(use.entry) if how.uses is not None else None
+    free = (Cost(uses_of(own)),) if own else ()
+    if note.ritual_only:
+        return
+    if free and note.needs_slot:
+        yield from _slot_ways(table, use.level or 1, also=free)
+    elif free or note.needs_no_slot:
+        yield Way("Free cast" if free else "At will", free)
+    elif use.level is None:
+        yield Way(costs=tuple(map(Cost, table.pools(PoolKind.CASTS))))
+    elif use.level == 0:
+        yield Way()
+    prepared = held.mode in (Mode.PREPARED, Mode.ALWAYS)
+    if use.level and (prepared or not (free or note.needs_no_slot)):
+        yield from _slot_ways(table, use.level)
+
+
+def _feature_ways(table: Table, use: Use) -> Iterator[Way]:
+    character, spends, entry = table.character, use.spends, use.belongs_to
+    costs = []
+    own = character.resource_of(entry, use.name, use.written_name)
+    strikes_with_it = entry.gear.weapon and not use.action and Tag.ATTACK_ROLL in use.tags
+    if own and entry.kind != Kind.SPELL and not strikes_with_it:
+        costs.append(Cost(uses_of(own), None if own.pool else 1))
+    if (shared := character.pays_for(use)) and spends:
+        costs = [cost for cost in costs if cost.pool.key != shared.key] + [Cost(uses_of(shared), spends.amount)]
+    if spends and spends.is_slot:
+        yield from _slot_ways(table, 1, spends.slot_pool, tuple(costs))
+    else:
+        used_up = Tag.CONSUMABLE in entry.tags and not costs and character.carried(entry)
+        yield Way(costs=tuple(costs), used_up=entry if used_up else None)
+
+
+def shortfall(table: Table, use: Use, way: Way | None) -> str:
+    """Why it cannot be paid in this way, or in any; or nothing."""
+    if way is None:
+        return f"You have no slot of level {use.level} or higher." if use.level else "You have no slot for it."
+    for cost in way.costs:
+        pool, left = cost.pool, table.left(cost.pool)
+        if left >= (cost.amount or 1):
+            continue
+        if pool.kind != PoolKind.USES:
+            return f"You have no {pool.name.lower()} left."
+        if pool.resource and pool.resource.entry is use.belongs_to and not left:
+            return "It has no uses left."
+        return f"You have too little {pool.name} left" + (f": {left}, and it takes {cost.amount}." if left else ".")
+    return ""
+
+
+def usual_way(table: Table, use: Use, slots_first: bool = False) -> tuple[Way | None, str]:
+    """The first that can be afforded; or else the first, and why not. A ritual is only for what has no other way."""
+    found = ways(table, use)
+    found = [way for way in found if not way.ritual] or found
+    if slots_first:
+        found.sort(key=lambda way: bool(way.costs) and not way.slot)
+    if way := next((way for way in found if not shortfall(table, use, way)), None):
+        return way, ""
+    if len(found) > 1 and all(way.slot and not table.left(way.slot) for way in found if way.slot):
+        return found[0], f"You have no slot of level {use.level or 1} or higher left."
+    first = next(iter(found), None)
+    return first, shortfall(table, use, first)
+
+
+def ammunition(table: Table, use: Use) -> tuple[str, Entry | None]:
+    """The id of what it fires, if anything, and the carried item that is next: plain before magic."""
+    fired = next((tag.removeprefix(FIRES) for tag in use.tags if tag.startswith(FIRES)), "")
+    carried = [item.entry for item in table.character.items if fired and fired in item.entry.tags]
+    return fired, min(carried, key=lambda entry: Tag.MAGIC in entry.tags, default=None)
+
+
+def out_of_ammunition(table: Table, use: Use) -> str:
+    """Whoever has never carried any is taken not to count it."""
+    fired, item = ammunition(table, use)
+    return "You have nothing left to fire from it." if not item and FIRED + fired in table.state.spent else ""
+
+
+def pay(table: Table, use: Use, way: Way, strikes: int) -> Table:
+    """Adds to the latest note."""
+    for cost in way.costs:
+        left = max(0, table.left(cost.pool) - (cost.amount or 1))
+        table = table.with_state(cost.pool.with_left(table.state, left))
+        table = table.adding(f"{cost.pool.name}: {left} of {cost.pool.size} left.")
+    if way.used_up:
+        table = _with_fewer(table, way.used_up, 1)
+    fired, item = ammunition(table, use)
+    if item and strikes:
+        table = _with_fewer(table, item, strikes)
+        if not table.character.carried(item):
+            table = table.with_state(table.state.with_spent(FIRED + fired, 1))
+    return table
+
+
+def _with_fewer(table: Table, entry: Entry, count: int) -> Table:
+    item = table.character.carried(entry)
+    left = max(0, item.quantity - count) if item else 0
+    changed = with_quantity(table.character, entry, left)
+    return table.edited(changed).adding(f"{entry.name}: {left or 'none'} left.")

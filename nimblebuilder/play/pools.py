@@ -1,0 +1,76 @@
+"""Everything that is counted down in play: limited uses, spell slots, hit dice and casts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from nimblebuilder.builds.play_state import PlayState
+from nimblebuilder.model.words import Family
+from nimblebuilder.rules import Character
+from nimblebuilder.rules.records import Resource
+
+SLOT_LEVELS = range(1, 10)
+
+
+class PoolKind(StrEnum):
+    USES = "uses"
+    SLOTS = "slots"
+    POOL_SLOTS = "pool-slots"  # a class's own, as a warlock has
+    HIT_DICE = "hit-dice"
+    CASTS = "casts"
+
+
+@dataclass(frozen=True)
+class Pool:
+    """`level` is a slot's level, or a hit die's sides. `key` is what the character's file counts it under."""
+
+    key: str
+    name: str
+    kind: PoolKind
+    size: int
+    level: int = 0
+    resource: Resource | None = None
+
+    @property
+    def is_slots(self) -> bool:
+        return self.kind in (PoolKind.SLOTS, PoolKind.POOL_SLOTS)
+
+    def left(self, state: PlayState) -> int:
+        """It can be above the size, as when points have bought a slot."""
+        return max(0, self.size - state.spent.get(self.key, 0))
+
+    def with_left(self, state: PlayState, left: int) -> PlayState:
+        return state.with_spent(self.key, self.size - max(0, left))
+
+    def refilled(self, state: PlayState, amount: int | None = None) -> PlayState:
+        """By so many, and never past its size. With no amount it is just full."""
+        left = self.left(state)
+        return self.with_left(state, self.size if amount is None else max(left, min(self.size, left + amount)))
+
+
+def slots_of(character: Character, level: int) -> Pool:
+    size = character.stats.get(Family.SLOTS.of(level))
+    return Pool(f"{PoolKind.SLOTS}/{level}", f"Level {level} slots", PoolKind.SLOTS, size, level)
+
+
+def uses_of(resource: Resource) -> Pool:
+    return Pool(resource.key, resource.name, PoolKind.USES, resource.uses, resource=resource)
+
+
+def pools(character: Character) -> list[Pool]:
+    """Slots of every level are among them, as some can be had where the class gives none."""
+    stats = character.stats
+    found = [slots_of(character, level) for level in SLOT_LEVELS]
+    own = (casting.progression.progression.pool for casting in character.castings.values() if casting.progression)
+    for name in dict.fromkeys(filter(None, own)):
+        size, level = stats.get(Family.POOL_SLOTS.of(name)), stats.get(Family.CLASS_LEVEL.of(name))
+        label = f"{name.replace('_', ' ').capitalize()} slots"
+        found.append(Pool(f"{PoolKind.POOL_SLOTS}/{name}", label, PoolKind.POOL_SLOTS, size, level))
+    rules = character.variant.play
+    if rules.casts:
+        found.append(Pool(PoolKind.CASTS, stats.label(rules.casts), PoolKind.CASTS, stats.get(rules.casts)))
+    found += map(uses_of, character.resources)
+    for sides, count in sorted(character.hit_dice.items(), reverse=True) if rules.hit_die else ():
+        found.append(Pool(f"{PoolKind.HIT_DICE}/{sides}", f"Hit dice d{sides}", PoolKind.HIT_DICE, count, sides))
+    return found

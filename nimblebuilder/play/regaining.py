@@ -1,0 +1,119 @@
+"""What "regain" rules give back, whether at a rest, on a use or as a turn starts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from nimblebuilder.model.play import Regained
+from nimblebuilder.notation.text import listed
+from nimblebuilder.play import health
+from nimblebuilder.play.pools import Pool, PoolKind, slots_of
+from nimblebuilder.play.rolls import Roller, roll_dice
+from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.rules.records import Regaining
+
+ALL = 1_000_000
+
+
+def regain(table: Table, regaining: Regaining, roller: Roller, rolls_hp: bool = True) -> Table:
+    """Adds to the latest note. Unless it `rolls_hp`, dice for hit points are left to the player."""
+    what, dice, amount = regaining.rule.what, regaining.amount, ALL
+    if dice and dice.groups and what in (Regained.HP, Regained.TEMP_HP) and not rolls_hp:
+        return table.adding(f"Roll {dice} for {'temporary ' if what == Regained.TEMP_HP else ''}hit points.")
+    if dice:
+        roll = roll_dice("Temporary HP" if what == Regained.TEMP_HP else "Regained", dice, roller)
+        table, amount = table.adding(rolls=(roll,) if dice.groups else ()), max(0, roll.total)
+    match what:
+        case Regained.HP:
+            return health.healed(table, amount)
+        case Regained.TEMP_HP:
+            return health.with_temp_hp(table, amount) if dice else table
+        case Regained.INSPIRATION:
+            return table.with_state(replace(table.state, inspiration=1)).adding("You have inspiration.")
+        case Regained.LEVELS:
+            return _with_fewer_levels(table, regaining, amount)
+        case Regained.SLOTS:
+            return with_slots(table, highest_slots(table, regaining))
+        case Regained.USES:
+            own = [pool for pool in table.pools(PoolKind.USES) if pool.key.split("/")[0] == regaining.of.key]
+            return refill(table, own[:1], amount)
+    return refill(table, table.pools(PoolKind(what)), amount)
+
+
+def refill(table: Table, pools: Sequence[Pool], amount: int = ALL) -> Table:
+    """So many in all, to the first pools first."""
+    for pool in pools:
+        had = table.left(pool)
+        table = table.with_state(pool.refilled(table.state, amount))
+        if gained := table.left(pool) - had:
+            table, amount = table.adding(f"{pool.name}: {had + gained} of {pool.size}."), amount - gained
+    return table
+
+
+def _with_fewer_levels(table: Table, regaining: Regaining, amount: int) -> Table:
+    state, effect = table.state, regaining.of
+    ongoing = next((ongoing for ongoing in state.active if ongoing.entry == effect.key), None)
+    if ongoing is None:
+        return table
+    if (level := ongoing.level - amount) <= 0:
+        return table.with_state(state.without(effect.key)).adding(f"{effect.name} ends.")
+    return table.with_state(state.with_active(replace(ongoing, level=level))).adding(f"{effect.name} falls to {level}.")
+
+
+def slot_budget(regaining: Regaining) -> int:
+    return regaining.amount.highest if regaining.amount else ALL
+
+
+def spent_slots(table: Table, regaining: Regaining) -> list[int]:
+    """The level of each spent slot that the rule could give back, from the highest."""
+    highest = min(regaining.rule.up_to, slot_budget(regaining))
+    slots = [pool for pool in reversed(table.pools(PoolKind.SLOTS)) if pool.level <= highest]
+    return [pool.level for pool in slots for _ in range(pool.size - table.left(pool))]
+
+
+def highest_slots(table: Table, regaining: Regaining) -> list[int]:
+    chosen: list[int] = []
+    for level in spent_slots(table, regaining):
+        if sum(chosen) + level <= slot_budget(regaining):
+            chosen.append(level)
+    return chosen
+
+
+def check_slots(table: Table, regaining: Regaining, levels: Sequence[int]) -> None:
+    spent, name = spent_slots(table, regaining), regaining.source.name
+    if sum(levels) > slot_budget(regaining):
+        raise RefusedError(f"{name} gives back slots of {slot_budget(regaining)} levels in all.")
+    if any(level > regaining.rule.up_to for level in levels):
+        raise RefusedError(f"{name} gives back no slot above level {regaining.rule.up_to}.")
+    if short := [level for level in levels if levels.count(level) > spent.count(level)]:
+        raise RefusedError(f"You have not spent so many slots of level {short[0]}.")
+    if not levels:
+        raise RefusedError(f"You have spent no slot that {name} could give back.")
+
+
+def with_slots(table: Table, levels: Sequence[int]) -> Table:
+    for level in levels:
+        table = table.with_state(slots_of(table.character, level).refilled(table.state, 1))
+    return table.adding(f"Slots regained: level {listed([str(level) for level in levels])}." if levels else "")
+
+
+def points_of(table: Table, regaining: Regaining) -> Pool | None:
+    return next((pool for pool in table.pools(PoolKind.USES) if pool.key.split("/")[0] == regaining.of.key), None)
+
+
+def trade(table: Table, regaining: Regaining, level: int, overrule: bool = False) -> Table:
+    """Buy a slot of that level with points or, for a level below 0, sell one."""
+    points, slots, prices = points_of(table, regaining), slots_of(table.character, abs(level)), regaining.rule.prices
+    if points is None or level > len(prices):
+        raise RefusedError(f"{regaining.source.name} makes no slot of level {level}.")
+    if level < 0 and not table.left(slots) and not overrule:
+        raise RefusedError(f"You have no {slots.name.lower()} left.")
+    if level > 0 and table.left(points) < prices[level - 1] and not overrule:
+        raise RefusedError(f"It takes {prices[level - 1]}, and you have {table.left(points)} {points.name} left.")
+    state = slots.with_left(table.state, table.left(slots) + (1 if level > 0 else -1))
+    state = (
+        points.with_left(state, table.left(points) - prices[level - 1]) if level > 0 else points.refilled(state, -level)
+    )
+    table = table.with_state(state)
+    return table.adding(f"{slots.name}: {table.left(slots)}.", f"{points.name}: {table.left(points)} of {points.size}.")

@@ -1,0 +1,187 @@
+"""The steps of the `play` and `turn` commands, as they are typed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from nimblebuilder.builds.play_state import MAX_AMOUNT
+from nimblebuilder.files import InputError
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kind, UseStat
+from nimblebuilder.notation.text import fold, listed
+from nimblebuilder.notation.timing import ActionType
+from nimblebuilder.packs.catalog import matching, nearest, unknown_name
+from nimblebuilder.play import effects, health, paying, resting, using
+from nimblebuilder.play.pools import PoolKind
+from nimblebuilder.play.rolls import Roller
+from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.play.turn import FOOT_STEP, Turn, TurnStep
+from nimblebuilder.play.using import Wish
+from nimblebuilder.rules import Character
+from nimblebuilder.rules.uses import Use
+
+END = "end"
+END_OF_TURN = TurnStep("End of turn")
+WORDS = ("damage", "heal", "temp", "use", "cast", "on", "off", "hit-die", "rest")
+
+
+def use_named(character: Character, name: str, among: Sequence[Use] | None = None) -> Use:
+    """The word "attack" stands for the first of the weapons that cost the least, a melee one if it can be."""
+    folded, uses = fold(name), using.usable(character) if among is None else among
+    found = [use for use in uses if folded in use.spellings]
+    found = found or [use for use in uses if use.entry.base and folded in use.entry.base.spellings]
+    found = found or [use for use in uses if folded in use.entry.spellings and use.entry.kind != Kind.VARIANT]
+    found = found or [use for use in uses if use.held.how.charges is not None and folded in use.held.giver.spellings]
+    if not found and folded == "attack":
+        attacks = (use for use in uses if use.takes.type == ActionType.ATTACK)
+        found = sorted(attacks, key=lambda use: (use.find(UseStat.COST) or 0, use.effect.attack != "melee"))
+    if found:
+        return min(found, key=lambda use: use.held.how.charges is not None)
+    if any(folded in use.spellings for use in character.unprepared):
+        raise InputError(f'"{name}" is in the spellbook, but is not prepared.')
+    what = "weapon, spell or action" if among is None else "spell"
+    raise unknown_name(f"{what} of this character", name, [use.name for use in uses])
+
+
+def turn_steps(character: Character, texts: Sequence[str]) -> tuple[Table, list[TurnStep]]:
+    """From the character's present state. Nothing is rolled, and dice that cannot be left out show their middle."""
+    table, steps = Table.of(character, Turn()), []
+    for text in texts:
+        table, step = _turn_step(table, text, lambda sides: (sides + 1) // 2)
+        steps.append(step)
+    return table, steps
+
+
+def _turn_step(table: Table, text: str, roller: Roller) -> tuple[Table, TurnStep]:
+    """A name, `move:15`, or `end`. A step that is refused leaves the table as it was."""
+    word, _, feet = text.partition(":")
+    if fold(word) == END:
+        return using.end_turn(table, roller), END_OF_TURN
+    wish = Wish(rolls_dice=False)
+    if fold(word) == "move" and feet:
+        if not (feet.strip().isdecimal() and len(feet) < 6 and int(feet) > 0 and int(feet) % FOOT_STEP == 0):
+            raise InputError(f'"{text}": movement goes in steps of {FOOT_STEP} ft, as in move:15.')
+        text, wish = word, replace(wish, feet=int(feet))
+    use = use_named(table.character, text)
+    ready = using.start_turn(table, roller) if table.turn and table.turn.is_left_by(use) else table
+    step = using.plan(ready, using.same_use(ready.character, use), wish).step
+    return (table if step.refused else using.use_it(ready, use, roller, replace(wish, overrule=True))), step
+
+
+def play_step(table: Table, text: str, roller: Roller) -> Table:
+    """Raises `InputError` for what cannot be read, and `RefusedError` for what the rules do not allow."""
+    head, _, rest = text.partition(":")
+    word, rest = fold(head), rest.strip()
+    if not rest:
+        raise InputError(f'"{text}" is not a step. Write one such as damage:7, cast:Bless or rest:long.')
+    match word:
+        case "damage":
+            amount, _, damage_type = rest.partition(":")
+            wound = health.Wound(_number(text, amount), _damage_type(table.character, damage_type))
+            return health.take_damage(table, wound, roller)
+        case "heal":
+            return health.heal(table, _number(text, rest))
+        case "temp":
+            return health.gain_temp_hp(table, _number(text, rest))
+        case "use" | "cast":
+            return _use(table, text, rest, roller, casting=word == "cast")
+        case "on":
+            name, _, level = rest.partition("@")
+            return effects.switch_on(table, _effect(table.character, name), _number(text, level) if level else None)
+        case "off":
+            return _switch_off(table, rest)
+        case "hit-die":
+            return resting.spend_hit_die(table, roller, face=_number(text, rest))
+        case "rest":
+            rests = table.character.variant.play.rests
+            if found := next((each for each in rests if fold(rest) in (each.id, fold(each.name))), None):
+                return resting.take_rest(table, found, roller)
+            raise InputError(f'"{text}": the rests of this game are {listed([each.id for each in rests])}.')
+    levelled = [effect for effect in table.character.effects if effect.switch.levels]
+    if effect := next(iter(matching(head, levelled)), None):
+        return effects.switch_on(table, effect, _number(text, rest))
+    raise InputError(f'"{text}" is not a step.{nearest(head, [*WORDS, *(effect.id for effect in levelled)])}')
+
+
+def _number(step: str, text: str) -> int:
+    text = text.strip()
+    if not (text.isascii() and text.isdecimal() and len(text) < 9 and int(text) <= MAX_AMOUNT):
+        raise InputError(f'"{step}": "{text}" should be a whole number from 0 to {MAX_AMOUNT:,}.')
+    return int(text)
+
+
+def _damage_type(character: Character, text: str) -> str:
+    known = character.variant.play.damage_types
+    if text.strip() and known and fold(text) not in known:
+        raise unknown_name("damage type", text.strip(), known)
+    return fold(text)
+
+
+def _effect(character: Character, name: str) -> Entry:
+    """By its own name, or by that of what starts it."""
+    found = matching(name, character.effects)
+    for effect in () if found else character.effects:
+        starters = filter(None, (character.entry(ref, effect.pack) for ref in effect.switch.started_by))
+        found += [effect] if matching(name, starters) else []
+    if len({effect.name for effect in found}) > 1 and not any(fold(effect.name) == fold(name) for effect in found):
+        raise InputError(f'"{name}" can be any of these, so name one: {listed([effect.name for effect in found])}.')
+    if not found:
+        raise unknown_name("effect or condition", name, [effect.name for effect in character.effects])
+    return max(reversed(found), key=lambda effect: (effect in character.switched_on, fold(effect.name) == fold(name)))
+
+
+def _switch_off(table: Table, name: str) -> Table:
+    spell = table.concentration
+    if fold(name) == "concentration" or (spell and fold(name) in spell.spellings):
+        return effects.lose_concentration(table.noted("You stop concentrating"))
+    return effects.switch_off(table, _effect(table.character, name))
+
+
+def _use(table: Table, step: str, text: str, roller: Roller, casting: bool) -> Table:
+    """After "@" stands a slot's level, an amount, or the levels of slots to regain, as in @2+1."""
+    character = table.character
+    name, _, after = (part.strip() for part in text.partition("@"))
+    if any(fold(name) in use.spellings for use in character.unprepared):
+        raise RefusedError(f"{name} is in the spellbook, but is not prepared.")
+    try:
+        use = use_named(character, name, character.spells if casting else None)
+    except InputError:
+        if not casting and (own := matching(name, effects.own_effects(character))):
+            return effects.switch_on(table, own[0])
+        if not casting and (paid := matching(name, (each.entry for each in character.resources))):
+            return _spend_one(table, paid[0].key)
+        if not casting and (pool := next((p for p in table.pools(PoolKind.USES) if fold(p.name) == fold(name)), None)):
+            return _spend_one(table, pool.key)
+        raise
+    wish = Wish(rolls_dice=False)
+    way, short = paying.usual_way(table, use, slots_first=casting)
+    if after and using.slot_rule(character, use):
+        sign = -1 if after.startswith("-") else 1
+        wish = replace(wish, slots=tuple(sign * _number(step, level) for level in after.removeprefix("-").split("+")))
+    elif after and way and way.open_cost:
+        way, short = way.with_amount(max(1, _number(step, after))), ""
+    elif after:
+        level = _number(step, after)
+        slots = [way for way in paying.ways(table, use) if way.slot and way.slot.level == level]
+        if not slots:
+            too_low = use.level and level < use.level
+            raise RefusedError(
+                f"{use.name} needs a slot of level {use.level} or higher."
+                if too_low
+                else f"You have no slot of level {level} for {use.name}."
+            )
+        way, short = min(slots, key=lambda each: bool(paying.shortfall(table, use, each))), ""
+    if short:
+        raise RefusedError(short)
+    return using.use_it(table, use, roller, replace(wish, way=way))
+
+
+def _spend_one(table: Table, key: str) -> Table:
+    """Of points that only pay for other things."""
+    pool = next(
+        pool for pool in table.pools(PoolKind.USES) if key in (pool.key, pool.resource and pool.resource.entry.key)
+    )
+    if not (left := table.left(pool)):
+        raise RefusedError(f"You have no {pool.name} left.")
+    return table.with_state(pool.with_left(table.state, left - 1)).noted(pool.name, f"{left - 1} of {pool.size} left.")

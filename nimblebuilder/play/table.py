@@ -1,0 +1,135 @@
+"""A character at the table. Each step of play makes a new `Table` from an old one, so undo keeps the old ones."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from nimblebuilder.builds.build import Build
+from nimblebuilder.builds.play_state import Ongoing, PlayState
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Stat
+from nimblebuilder.play.pools import Pool, PoolKind, pools
+from nimblebuilder.play.rolls import Roll
+from nimblebuilder.play.turn import Allowance, Turn
+from nimblebuilder.rules import Character, resolve
+from nimblebuilder.rules.uses import Use
+
+MAX_LOG = 300
+
+
+class RefusedError(Exception):
+    """The rules do not allow a step, and the message says why."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """One step in the log. `use` is what was used, as it was at that moment."""
+
+    title: str
+    lines: tuple[str, ...] = ()
+    rolls: tuple[Roll, ...] = ()
+    use: Use | None = None
+
+    def __str__(self) -> str:
+        return " ".join([f"{self.title}.", *self.lines])
+
+
+@dataclass(frozen=True, eq=False)
+class Player:
+    """A character with their effects on, and what is worked out from them once for many steps."""
+
+    character: Character
+
+    @cached_property
+    def pools(self) -> list[Pool]:
+        return pools(self.character)
+
+    @cached_property
+    def allowance(self) -> Allowance:
+        return Allowance.of(self.character)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`build` has the present state; the character's own may be older in all that changes none of their numbers.
+
+    `turn` is None while turns are not counted. `save_due` is the DC of a concentration save that is still to make.
+    """
+
+    build: Build
+    player: Player
+    turn: Turn | None = None
+    log: tuple[Note, ...] = ()
+    save_due: int = 0
+
+    @staticmethod
+    def of(character: Character, turn: Turn | None = None) -> Table:
+        fits = character.played or not character.build.play.active
+        played = character if fits else resolve(character.build, character.library, played=True)
+        return Table(played.build, Player(played), turn)
+
+    @property
+    def character(self) -> Character:
+        return self.player.character
+
+    @property
+    def state(self) -> PlayState:
+        return self.build.play
+
+    @property
+    def max_hp(self) -> int:
+        return max(0, self.character.stats.get(Stat.HP))
+
+    @property
+    def hp(self) -> int:
+        return max(0, self.max_hp - self.state.damage)
+
+    @property
+    def concentration(self) -> Entry | None:
+        return self.character.entry(self.state.concentration.entry) if self.state.concentration else None
+
+    def pools(self, *kinds: PoolKind) -> list[Pool]:
+        """Those of these kinds, or of any, that the character has some of."""
+        wanted = (pool for pool in self.player.pools if not kinds or pool.kind in kinds)
+        return [pool for pool in wanted if pool.size or pool.left(self.state)]
+
+    def left(self, pool: Pool) -> int:
+        return pool.left(self.state)
+
+    def with_build(self, build: Build) -> Table:
+        character = resolve(build, self.character.library, played=True)
+        return replace(self, build=character.build, player=Player(character))
+
+    def edited(self, build: Build) -> Table:
+        """With a build that was made from the character's own, and so lacks the latest of play."""
+        return self.with_build(replace(build, play=self.state))
+
+    def with_state(self, state: PlayState) -> Table:
+        """An effect that raises the maximum gives those hit points too. Otherwise present hit points stay."""
+        build = replace(self.build, play=state)
+        before, after = _levels(self.state.active), _levels(state.active)
+        save_due = self.save_due if state.concentration == self.state.concentration else 0
+        if before == after:
+            return replace(self, build=build, save_due=save_due)
+        table = replace(self.with_build(build), save_due=save_due)
+        gained = any(level > before.get(entry, 0) for entry, level in after.items())
+        if table.max_hp == self.max_hp or (gained and table.max_hp > self.max_hp):
+            return table
+        kept = max(0, self.max_hp - state.damage)
+        return replace(table, build=replace(table.build, play=replace(table.state, damage=max(0, table.max_hp - kept))))
+
+    def noted(self, title: str, *lines: str, rolls: tuple[Roll, ...] = (), use: Use | None = None) -> Table:
+        return replace(self, log=(*self.log[-MAX_LOG:], Note(title, tuple(filter(None, lines)), rolls, use)))
+
+    def adding(self, *lines: str, rolls: tuple[Roll, ...] = ()) -> Table:
+        """More for the latest note."""
+        if not self.log:
+            return self
+        last = self.log[-1]
+        longer = replace(last, lines=(*last.lines, *filter(None, lines)), rolls=(*last.rolls, *rolls))
+        return replace(self, log=(*self.log[:-1], longer))
+
+
+def _levels(active: tuple[Ongoing, ...]) -> dict[str, int]:
+    return {ongoing.entry: max(1, ongoing.level) for ongoing in active}

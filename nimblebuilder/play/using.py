@@ -1,0 +1,189 @@
+"""Use an attack, spell, feature or item: pay its time and its price, roll it, and start what it starts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from nimblebuilder.builds.play_state import Ongoing
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.play import Moment, Regained
+from nimblebuilder.model.words import Kind, Tag, UseStat
+from nimblebuilder.notation.timing import Period
+from nimblebuilder.play import effects, paying, regaining
+from nimblebuilder.play.checks import casting_check
+from nimblebuilder.play.paying import Way
+from nimblebuilder.play.pools import PoolKind
+from nimblebuilder.play.rolls import Roll, Roller, make_check, roll_use
+from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.play.turn import TurnStep, cost_in_words
+from nimblebuilder.rules import Character
+from nimblebuilder.rules.records import Regaining
+from nimblebuilder.rules.uses import Use
+
+ROUND = 6
+MAX_ROLLS = 20
+
+
+@dataclass(frozen=True)
+class Wish:
+    """How the player wants it done. What they leave unsaid is done in the usual way.
+
+    `slots` are the levels to regain or, in a trade, the one to buy or (below 0) to sell. `stacks` is advantage.
+    """
+
+    way: Way | None = None
+    feet: int | None = None
+    stacks: int = 0
+    effect: Entry | None = None
+    on_another: bool = False
+    slots: tuple[int, ...] | None = None
+    overrule: bool = False
+    rolls_dice: bool = True
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What would happen. `now` is the use as it would be: at the slot's level, and at this point of the turn."""
+
+    now: Use
+    way: Way | None
+    step: TurnStep
+
+
+def usable(character: Character) -> tuple[Use, ...]:
+    return (*character.uses, *character.other_uses)
+
+
+def same_use(character: Character, use: Use) -> Use:
+    """As another resolving of the character has it."""
+    like = (other for other in usable(character) if other.key == use.key)
+    return next((other for other in like if other.effect.ability == use.effect.ability), use)
+
+
+def plan(table: Table, use: Use, wish: Wish = Wish()) -> Plan:
+    way, short = (wish.way, paying.shortfall(table, use, wish.way)) if wish.way else paying.usual_way(table, use)
+    short = short or paying.out_of_ammunition(table, use)
+    slot = way and way.slot
+    now = use.raised_to(slot.level) if slot and slot.level != use.level else use
+    tags = {Tag.SLOT_SPENT} if slot else set()
+    if (turn := table.turn) is None or (way and way.ritual and len(paying.ways(table, use)) > 1):
+        now = now.during((), tags)
+        attacks = now.strikes if Tag.ATTACK_ROLL in now.tags else 0
+        refused = next(iter(now.refusals(in_a_turn=False)), None)
+        step = TurnStep(use.name, disadvantage=now.find(UseStat.DISADVANTAGE) or 0, refused=refused, attacks=attacks)
+    else:
+        turn = turn.following() if turn.is_left_by(use) else turn
+        now = now.during(turn.history, tags)
+        step = turn.price(table.player.allowance, now, wish.feet)
+    return Plan(now, way, replace(step, refused=short, borrowed=0) if short and not step.refused else step)
+
+
+def end_turn(table: Table, roller: Roller) -> Table:
+    table = start_turn(table, roller) if table.turn and table.turn.over else table
+    return replace(table, turn=table.turn and table.turn.ended())
+
+
+def start_turn(table: Table, roller: Roller) -> Table:
+    """A round has passed."""
+    if table.turn is None:
+        return table
+    turn = table.turn.ended().following() if not table.turn.over else table.turn.following()
+    table = effects.after_time(replace(table, turn=turn).noted(f"Turn {turn.number}"), ROUND)
+    each_turn = (
+        p for p in table.pools(PoolKind.USES) if p.resource and p.resource.per and p.resource.per.period == Period.TURN
+    )
+    table = regaining.refill(table, list(each_turn))
+    for each in table.character.regains(Moment.TURN):
+        table = regaining.regain(table, each, roller)
+    return table
+
+
+def regains_on_use(character: Character, use: Use) -> list[Regaining]:
+    """A rule for a rest acts when its feature is used, if that has limited uses."""
+    limited = character.resource_of(use.belongs_to)
+    return [each for each in use.regains() if each.rule.on == Moment.USE or (limited and each.rule.on != Moment.TURN)]
+
+
+def slot_rule(character: Character, use: Use) -> Regaining | None:
+    """The rule for which the player is asked about slots, if it has one."""
+    return next((each for each in regains_on_use(character, use) if each.rule.what == Regained.SLOTS), None)
+
+
+def use_it(table: Table, use: Use, roller: Roller, wish: Wish = Wish()) -> Table:
+    """Raises `RefusedError`, unless the wish is to overrule."""
+    if table.turn and table.turn.is_left_by(use):
+        table = start_turn(table, roller)
+    use = same_use(table.character, use)
+    planned = plan(table, use, wish)
+    now, way, step = planned.now, planned.way or Way(), planned.step
+    if step.refused and not wish.overrule:
+        raise RefusedError(step.refused)
+    character, allowance = table.character, table.player.allowance
+    rolls = _rolls(table, now, wish, roller) if wish.rolls_dice else ()
+    counted = table.turn is not None and not way.ritual and now.takes.type is not None
+    if counted and table.turn:
+        table = replace(table, turn=table.turn.after(allowance, now, step))
+    words = ", ".join(cost_in_words(step, allowance.unit if counted else ""))
+    title = f"{use.name} at level {now.level}" if now.level and now.level != use.level else use.name
+    table = table.noted(
+        f"{title}, as a ritual" if way.ritual else title,
+        f"Overruled: {step.refused}" if step.refused else "",
+        words and f"{words[0].upper()}{words[1:]}.",
+        _save_line(character, now),
+        rolls=rolls,
+        use=now,
+    )
+    started, given = effects.started_by(character, use), regains_on_use(character, now)
+    table = _start(paying.pay(table, use, way, step.attacks), now, started, wish)
+    for each in () if wish.on_another else given:
+        table = _regain(table, each, wish, roller)
+    return table
+
+
+def _save_line(character: Character, use: Use) -> str:
+    ability = character.entry(use.effect.save) if use.effect.save else None
+    return f"DC {use.find(UseStat.DC)} {ability.short_name} save." if ability and use.find(UseStat.DC) else ""
+
+
+def _rolls(table: Table, use: Use, wish: Wish, roller: Roller) -> tuple[Roll, ...]:
+    character = table.character
+    if use.entry.kind == Kind.SPELL and use.level is None and (check := casting_check(character)):
+        return (make_check(character, check, wish.stacks, roller),)
+    if effects.started_by(character, use) and not (use.effect.attack or use.effect.save):
+        return ()  # its dice are what the effect adds later
+    times = 1 if Tag.ONE_ROLL in use.tags else min(use.strikes, MAX_ROLLS)
+    on_a_crit = Tag.AFTER_HIT in use.tags and hit_critically(table)
+    return tuple(roll for _ in range(times) for roll in roll_use(character, use, wish.stacks, roller, on_a_crit))
+
+
+def hit_critically(table: Table) -> bool:
+    """Whether the latest attack did, with any of its swings."""
+    attacks = (note for note in reversed(table.log) if note.use and Tag.ATTACK_ROLL in note.use.tags)
+    return next((any(roll.outcome == "crit" for roll in note.rolls) for note in attacks), False)
+
+
+def _start(table: Table, use: Use, started: list[Entry], wish: Wish) -> Table:
+    spell = use.entry if use.entry.kind == Kind.SPELL and not use.action else None
+    level, concentrates = max(1, use.level or 1), bool(spell and spell.spell.needs_concentration)
+    if spell and concentrates:
+        table = effects.lose_concentration(table)
+        seconds = (spell.spell.duration and spell.spell.duration.seconds) or None
+        table = table.with_state(replace(table.state, concentration=Ongoing(spell.key, level, seconds)))
+    effect = wish.effect or (started[0] if len(started) == 1 else None)
+    if effect and not wish.on_another:
+        ongoing = Ongoing(effect.key, level, effects.seconds_of(effect, spell), concentrates)
+        return effects.begin(table.adding(f"{effect.name} is on."), effect, ongoing)
+    if started and not wish.on_another:
+        table = table.adding(f"If it is on you, switch on one of: {', '.join(entry.name for entry in started)}.")
+    return table.adding("You are concentrating on it." if concentrates else "")
+
+
+def _regain(table: Table, each: Regaining, wish: Wish, roller: Roller) -> Table:
+    if each.rule.prices:
+        return regaining.trade(table, each, wish.slots[0], wish.overrule) if wish.slots else table
+    if each.rule.what != Regained.SLOTS:
+        return regaining.regain(table, each, roller, wish.rolls_dice)
+    levels = regaining.highest_slots(table, each) if wish.slots is None else list(wish.slots)
+    if not wish.overrule:
+        regaining.check_slots(table, each, levels)
+    return regaining.with_slots(table, levels)
