@@ -16,7 +16,6 @@ from nimblebuilder.builds.store import write_build
 from nimblebuilder.cli.make import blank_character, make, namesakes
 from nimblebuilder.cli.report import as_json, entry_as_json, play_as_json
 from nimblebuilder.editing.homebrew import with_homebrew
-from nimblebuilder.editing.opening import open_file
 from nimblebuilder.files import InputError, make_folder
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Severity, Stat
@@ -24,6 +23,7 @@ from nimblebuilder.notation.dice import parse_dice
 from nimblebuilder.packs.library import Library, built_in_packs
 from nimblebuilder.packs.pack import Finding, is_pack, read_pack
 from nimblebuilder.packs.review import review
+from nimblebuilder.play.boxes import open_with_boxes
 from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Problem
@@ -47,7 +47,7 @@ def _library(args: Namespace) -> Library:
 
 def _read(path: Path, library: Library, variant: str = "") -> list[tuple[Character, list[Problem]]]:
     found = []
-    for opened in open_file(path, library):
+    for opened in open_with_boxes(path, library):
         character = opened.character
         if variant:
             try:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from nimblebuilder.builds.play_state import Ongoing, PlayState
 from nimblebuilder.model.entry import Entry
@@ -91,6 +91,45 @@ def lose_concentration(table: Table) -> Table:
         return table
     name = table.concentration.name if table.concentration else "Your concentration"
     return table.with_state(table.state.without_concentration()).adding(f"{name} ends.")
+
+
+@dataclass(frozen=True)
+class Running:
+    """An effect that is on, or a spell that is concentrated on, in words."""
+
+    key: str
+    name: str
+    summary: str
+    time_left: str
+    concentrated: bool
+
+
+def ongoing_now(table: Table) -> list[Running]:
+    character, state, found = table.character, table.state, []
+    held = state.concentration
+    alone = [replace(held, concentrated=True)] if held and not any(each.concentrated for each in state.active) else []
+    for each in (*alone, *state.active):
+        entry = character.entry(each.entry)
+        name = name_at(entry, each.level) if entry else each.entry
+        summary = character.text(entry.summary, entry) if entry and entry.kind != Kind.SPELL else ""
+        found.append(Running(each.entry, name, summary, _time_left(each.seconds), each.concentrated))
+    return found
+
+
+def _time_left(seconds: int | None) -> str:
+    if seconds is None:
+        return ""
+    if seconds <= 60:
+        return f"{seconds // 6} rounds" if seconds >= 12 else "this round"
+    return f"{round(seconds / 60)} min" if seconds < 3600 else f"{round(seconds / 3600)} h"
+
+
+def end(table: Table, key: str) -> Table:
+    """One of `ongoing_now`, even if its pack has gone."""
+    if table.state.concentration and table.state.concentration.entry == key:
+        return lose_concentration(table.noted("You stop concentrating"))
+    effect = table.character.entry(key)
+    return switch_off(table, effect) if effect else table.with_state(table.state.without(key)).noted(f"{key} is off")
 
 
 def after_time(table: Table, seconds: int) -> Table:

@@ -154,6 +154,14 @@ def roll_to_live(table: Table, stacks: int, roller: Roller) -> Table:
     return with_tally(table, state.passes, min(dying.failures, state.failures + 1 + fumbled))
 
 
+def settle_dying(table: Table, passed: bool) -> Table:
+    """For a player who rolls their own dice."""
+    state, dying = table.state, table.character.variant.play.dying
+    return with_tally(
+        table.noted(dying.name if dying else "Roll"), state.passes + passed, state.failures + (not passed)
+    )
+
+
 def with_tally(table: Table, passes: int, failures: int) -> Table:
     """Whoever is steadied starts afresh if they are hurt again."""
     dying = table.character.variant.play.dying

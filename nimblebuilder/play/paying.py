@@ -56,7 +56,7 @@ def ways(table: Table, use: Use) -> list[Way]:
 def _slot_ways(table: Table, lowest: int, pool: str = "", also: tuple[Cost, ...] = ()) -> Iterator[Way]:
     """Of equal slots, a class's own come first, as they come back sooner."""
     for slots in (*table.pools(PoolKind.POOL_SLOTS), *table.pools(PoolKind.SLOTS)):
-        if slots.level >= lowest and (not pool or slots.key == f"{PoolKind.POOL_SLOTS}/{pool}"):
+        if slots.level >= lowest and (not pool or slots.key == PoolKind.POOL_SLOTS.key(pool)):
             own = f"{slots.name.removesuffix('s')} (level {slots.level})"
             yield Way(f"Level {slots.level} slot" if slots.kind == PoolKind.SLOTS else own, (Cost(slots), *also))
 

@@ -11,6 +11,7 @@ from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Resource
 
 SLOT_LEVELS = range(1, 10)
+COINS = "Coins"  # the name of the sheet's box for them
 
 
 class PoolKind(StrEnum):
@@ -19,6 +20,9 @@ class PoolKind(StrEnum):
     POOL_SLOTS = "pool-slots"  # a class's own, as a warlock has
     HIT_DICE = "hit-dice"
     CASTS = "casts"
+
+    def key(self, which: str | int) -> str:
+        return f"{self}/{which}"
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,7 @@ class Pool:
 
 def slots_of(character: Character, level: int) -> Pool:
     size = character.stats.get(Family.SLOTS.of(level))
-    return Pool(f"{PoolKind.SLOTS}/{level}", f"Level {level} slots", PoolKind.SLOTS, size, level)
+    return Pool(PoolKind.SLOTS.key(level), f"Level {level} slots", PoolKind.SLOTS, size, level)
 
 
 def uses_of(resource: Resource) -> Pool:
@@ -66,11 +70,11 @@ def pools(character: Character) -> list[Pool]:
     for name in dict.fromkeys(filter(None, own)):
         size, level = stats.get(Family.POOL_SLOTS.of(name)), stats.get(Family.CLASS_LEVEL.of(name))
         label = f"{name.replace('_', ' ').capitalize()} slots"
-        found.append(Pool(f"{PoolKind.POOL_SLOTS}/{name}", label, PoolKind.POOL_SLOTS, size, level))
+        found.append(Pool(PoolKind.POOL_SLOTS.key(name), label, PoolKind.POOL_SLOTS, size, level))
     rules = character.variant.play
     if rules.casts:
         found.append(Pool(PoolKind.CASTS, stats.label(rules.casts), PoolKind.CASTS, stats.get(rules.casts)))
     found += map(uses_of, character.resources)
     for sides, count in sorted(character.hit_dice.items(), reverse=True) if rules.hit_die else ():
-        found.append(Pool(f"{PoolKind.HIT_DICE}/{sides}", f"Hit dice d{sides}", PoolKind.HIT_DICE, count, sides))
+        found.append(Pool(PoolKind.HIT_DICE.key(sides), f"Hit dice d{sides}", PoolKind.HIT_DICE, count, sides))
     return found

@@ -10,7 +10,7 @@ from nimblebuilder.notation.timing import Period
 from nimblebuilder.play import effects, health
 from nimblebuilder.play.pools import Pool, PoolKind
 from nimblebuilder.play.regaining import refill, regain
-from nimblebuilder.play.rolls import Die, Roll, Roller, roll_dice
+from nimblebuilder.play.rolls import HEALING, Die, Roll, Roller, roll_dice
 from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.play.turn import Turn
 from nimblebuilder.rules import Character
@@ -88,6 +88,6 @@ def spend_hit_die(table: Table, roller: Roller, pool: Pool | None = None, face: 
     if not 1 <= face <= pool.level:
         raise RefusedError(f"Your hit die is a d{pool.level}, which cannot roll {face}.")
     amount = max(0, table.character.work_out(table.character.variant.play.hit_die, roll=face))
-    roll, left = Roll("Healing", (Die(pool.level, face),), amount - face), table.left(pool) - 1
+    roll, left = Roll(HEALING, (Die(pool.level, face),), amount - face), table.left(pool) - 1
     table = table.with_state(pool.with_left(table.state, left))
     return health.healed(table.noted("Hit die", f"{pool.name}: {left} of {pool.size} left.", rolls=(roll,)), amount)

@@ -12,6 +12,7 @@ from nimblebuilder.play.odds import armors, crit_extra, primary_dice, targets
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
 
+HEALING = "Healing"
 FAILS = "Fails"  # the outcome of a check that a condition lets nobody pass
 
 Roller = Callable[[int], int]  # from a die's sides to the face that it shows
@@ -128,7 +129,7 @@ def roll_use(character: Character, use: Use, stacks: int, roller: Roller, on_a_c
     if dice and use.damage and not use.tags.isdisjoint({Tag.AFTER_HIT, Tag.AUTO_HIT}):
         rolls.append(roll_added(character, "Damage", dice, roller, on_a_crit))
     elif dice:
-        rolls.append(roll_dice("Damage" if use.damage else "Healing", dice, roller))
+        rolls.append(roll_dice("Damage" if use.damage else HEALING, dice, roller))
     return rolls
 
 

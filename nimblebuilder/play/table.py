@@ -9,6 +9,7 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.builds.play_state import Ongoing, PlayState
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Stat
+from nimblebuilder.packs.library import Library
 from nimblebuilder.play.pools import Pool, PoolKind, pools
 from nimblebuilder.play.rolls import Roll
 from nimblebuilder.play.turn import Allowance, Turn
@@ -97,8 +98,8 @@ class Table:
     def left(self, pool: Pool) -> int:
         return pool.left(self.state)
 
-    def with_build(self, build: Build) -> Table:
-        character = resolve(build, self.character.library, played=True)
+    def with_build(self, build: Build, library: Library | None = None) -> Table:
+        character = resolve(build, library or self.character.library, played=True)
         return replace(self, build=character.build, player=Player(character))
 
     def edited(self, build: Build) -> Table:

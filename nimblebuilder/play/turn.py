@@ -73,8 +73,8 @@ class Turn:
         return Turn(self.number + 1, tuple(tags for tags in self.history if Tag.REACTION in tags), self.debt)
 
     def is_left_by(self, use: Use) -> bool:
-        """Whether the use starts the next turn. A reaction does not, nor what is added for free to its hit."""
-        rides = Tag.AFTER_HIT in use.tags and use.takes.type == ActionType.FREE
+        """Whether the use starts the next turn. A reaction does not, nor what is free and no action of its own."""
+        rides = use.takes.type == ActionType.FREE and (Tag.AFTER_HIT in use.tags or not use.action)
         return self.over and Tag.REACTION not in use.tags and not rides
 
     def price(self, allowance: Allowance, now: Use, feet: int | None = None) -> TurnStep:

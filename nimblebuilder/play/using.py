@@ -10,12 +10,12 @@ from nimblebuilder.model.play import Moment, Regained
 from nimblebuilder.model.words import Kind, Tag, UseStat
 from nimblebuilder.notation.timing import Period
 from nimblebuilder.play import effects, paying, regaining
-from nimblebuilder.play.checks import casting_check
+from nimblebuilder.play.checks import Check, bands, casting_check
 from nimblebuilder.play.paying import Way
 from nimblebuilder.play.pools import PoolKind
-from nimblebuilder.play.rolls import Roll, Roller, make_check, roll_use
+from nimblebuilder.play.rolls import HEALING, Roll, Roller, make_check, roll_dice, roll_use
 from nimblebuilder.play.table import RefusedError, Table
-from nimblebuilder.play.turn import TurnStep, cost_in_words
+from nimblebuilder.play.turn import Turn, TurnStep, cost_in_words
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Regaining
 from nimblebuilder.rules.uses import Use
@@ -34,6 +34,10 @@ class Wish:
     way: Way | None = None
     feet: int | None = None
     stacks: int = 0
+    extra: int = 0  # what helps a check
+    strikes: int | None = None
+    both_hands: bool = False
+    in_a_rest: bool = False
     effect: Entry | None = None
     on_another: bool = False
     slots: tuple[int, ...] | None = None
@@ -66,7 +70,7 @@ def plan(table: Table, use: Use, wish: Wish = Wish()) -> Plan:
     slot = way and way.slot
     now = use.raised_to(slot.level) if slot and slot.level != use.level else use
     tags = {Tag.SLOT_SPENT} if slot else set()
-    if (turn := table.turn) is None or (way and way.ritual and len(paying.ways(table, use)) > 1):
+    if (turn := table.turn) is None or _is_untimed(wish, way):
         now = now.during((), tags)
         attacks = now.strikes if Tag.ATTACK_ROLL in now.tags else 0
         refused = next(iter(now.refusals(in_a_turn=False)), None)
@@ -76,6 +80,25 @@ def plan(table: Table, use: Use, wish: Wish = Wish()) -> Plan:
         now = now.during(turn.history, tags)
         step = turn.price(table.player.allowance, now, wish.feet)
     return Plan(now, way, replace(step, refused=short, borrowed=0) if short and not step.refused else step)
+
+
+def _is_untimed(wish: Wish, way: Way | None) -> bool:
+    """Resting, and choosing a ritual, show that this is no fight."""
+    return wish.in_a_rest or bool(way and way.ritual and wish.way)
+
+
+def count_turns(table: Table, on: bool) -> Table:
+    return replace(table, turn=Turn() if on else None)
+
+
+def roll(table: Table, check: Check, roller: Roller, stacks: int = 0, extra: int = 0) -> Table:
+    character = table.character
+    rolled = make_check(character, check, stacks, roller, extra)
+    return table.noted(check.name, _meaning(character, rolled), rolls=(replace(rolled, label="Total"),))
+
+
+def _meaning(character: Character, rolled: Roll) -> str:
+    return next((band.text for band in bands(character) if band.label == rolled.outcome), "")
 
 
 def end_turn(table: Table, roller: Roller) -> Table:
@@ -104,6 +127,12 @@ def regains_on_use(character: Character, use: Use) -> list[Regaining]:
     return [each for each in use.regains() if each.rule.on == Moment.USE or (limited and each.rule.on != Moment.TURN)]
 
 
+def gives_hp(character: Character, use: Use) -> bool:
+    """From a thing that could as well be given to someone else."""
+    gives = any(each.rule.what in (Regained.HP, Regained.TEMP_HP) for each in regains_on_use(character, use))
+    return gives and use.entry.kind == Kind.ITEM
+
+
 def slot_rule(character: Character, use: Use) -> Regaining | None:
     """The rule for which the player is asked about slots, if it has one."""
     return next((each for each in regains_on_use(character, use) if each.rule.what == Regained.SLOTS), None)
@@ -111,16 +140,17 @@ def slot_rule(character: Character, use: Use) -> Regaining | None:
 
 def use_it(table: Table, use: Use, roller: Roller, wish: Wish = Wish()) -> Table:
     """Raises `RefusedError`, unless the wish is to overrule."""
-    if table.turn and table.turn.is_left_by(use):
+    if table.turn and table.turn.is_left_by(use) and not _is_untimed(wish, wish.way):
         table = start_turn(table, roller)
     use = same_use(table.character, use)
-    planned = plan(table, use, wish)
+    planned = plan(table, (wish.both_hands and use.two_handed) or use, wish)
     now, way, step = planned.now, planned.way or Way(), planned.step
     if step.refused and not wish.overrule:
         raise RefusedError(step.refused)
     character, allowance = table.character, table.player.allowance
-    rolls = _rolls(table, now, wish, roller) if wish.rolls_dice else ()
-    counted = table.turn is not None and not way.ritual and now.takes.type is not None
+    step = replace(step, attacks=min(step.attacks, wish.strikes or step.attacks))
+    rolls = _rolls(table, now, way, wish, roller) if wish.rolls_dice else ()
+    counted = table.turn is not None and not _is_untimed(wish, way) and now.takes.type is not None
     if counted and table.turn:
         table = replace(table, turn=table.turn.after(allowance, now, step))
     words = ", ".join(cost_in_words(step, allowance.unit if counted else ""))
@@ -135,7 +165,7 @@ def use_it(table: Table, use: Use, roller: Roller, wish: Wish = Wish()) -> Table
     )
     started, given = effects.started_by(character, use), regains_on_use(character, now)
     table = _start(paying.pay(table, use, way, step.attacks), now, started, wish)
-    for each in () if wish.on_another else given:
+    for each in given:
         table = _regain(table, each, wish, roller)
     return table
 
@@ -145,13 +175,15 @@ def _save_line(character: Character, use: Use) -> str:
     return f"DC {use.find(UseStat.DC)} {ability.short_name} save." if ability and use.find(UseStat.DC) else ""
 
 
-def _rolls(table: Table, use: Use, wish: Wish, roller: Roller) -> tuple[Roll, ...]:
+def _rolls(table: Table, use: Use, way: Way, wish: Wish, roller: Roller) -> tuple[Roll, ...]:
     character = table.character
     if use.entry.kind == Kind.SPELL and use.level is None and (check := casting_check(character)):
-        return (make_check(character, check, wish.stacks, roller),)
+        return (make_check(character, check, wish.stacks, roller, wish.extra),)
+    if Tag.HEAL in use.tags and not use.heal and way.costs:
+        return (Roll(HEALING, (), way.costs[0].amount or 1),)  # it heals what it spends
     if effects.started_by(character, use) and not (use.effect.attack or use.effect.save):
         return ()  # its dice are what the effect adds later
-    times = 1 if Tag.ONE_ROLL in use.tags else min(use.strikes, MAX_ROLLS)
+    times = 1 if Tag.ONE_ROLL in use.tags else min(wish.strikes or use.strikes, MAX_ROLLS)
     on_a_crit = Tag.AFTER_HIT in use.tags and hit_critically(table)
     return tuple(roll for _ in range(times) for roll in roll_use(character, use, wish.stacks, roller, on_a_crit))
 
@@ -179,6 +211,8 @@ def _start(table: Table, use: Use, started: list[Entry], wish: Wish) -> Table:
 
 
 def _regain(table: Table, each: Regaining, wish: Wish, roller: Roller) -> Table:
+    if wish.on_another:
+        return table.adding(rolls=(roll_dice("For them", each.amount, roller),) if each.amount else ())
     if each.rule.prices:
         return regaining.trade(table, each, wish.slots[0], wish.overrule) if wish.slots else table
     if each.rule.what != Regained.SLOTS:

@@ -24,7 +24,7 @@ def with_current_ids(build: Build, catalog: Catalog) -> Build:
         new = {catalog.current_key(key): value for key, value in old.items()}
         return new if len(new) == len(old) else old
 
-    return replace(
+    current = replace(
         build,
         left_blank=rekeyed(build.left_blank),
         choices=rekeyed(build.choices),
@@ -37,6 +37,7 @@ def with_current_ids(build: Build, catalog: Catalog) -> Build:
             active=tuple(replace(ongoing, entry=catalog.current_key(ongoing.entry)) for ongoing in build.play.active),
         ),
     )
+    return build if vars(current) == vars(build) else current
 
 
 def has_named_overrides(build: Build) -> bool:

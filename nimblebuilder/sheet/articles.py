@@ -88,7 +88,10 @@ def _facts(character: Character, use: Use) -> Cell:
 
 def _boxes(character: Character, entry: Entry) -> Cell:
     return tuple(
-        span for resource in character.resources if resource.entry.key == entry.key for span in tracker(resource)
+        span
+        for resource in character.resources
+        if resource.entry.key == entry.key
+        for span in tracker(character, resource)
     )
 
 

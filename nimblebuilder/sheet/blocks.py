@@ -19,10 +19,12 @@ class Words(Struct, frozen=True):
 
 
 class Pips(Struct, frozen=True):
-    """Circles to tick."""
+    """Circles to tick, of which the first so many are `filled`."""
 
     count: int
     name: str
+    filled: int = 0
+    key: str = ""
 
 
 class Blank(Struct, frozen=True):
@@ -30,6 +32,7 @@ class Blank(Struct, frozen=True):
 
     name: str
     width: float = 3
+    key: str = ""
 
 
 class Badge(Struct, frozen=True):
@@ -144,12 +147,14 @@ class Block(Struct, eq=False):
 
 
 class Vital(Struct, frozen=True):
-    """`style` is number, write-in, pips or track."""
+    """`style` is number, write-in, pips or track. On a sheet as played, it may have a value `now`, or be `filled`."""
 
     label: str
     value: str
     style: str = "number"
     count: int = 0
+    now: str = ""
+    filled: int = 0
 
 
 class Sheet(Struct):

@@ -7,11 +7,13 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from nimblebuilder.builds.build import Build
+from nimblebuilder.model.play import Track
 from nimblebuilder.model.variant import Panel, PanelType
 from nimblebuilder.model.words import Area, Family, Severity, Stat
+from nimblebuilder.play.pools import PoolKind
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Shown
-from nimblebuilder.sheet import holdings, panels
+from nimblebuilder.sheet import as_played, holdings, panels
 from nimblebuilder.sheet.actions import actions
 from nimblebuilder.sheet.attacks import attacks
 from nimblebuilder.sheet.blocks import (
@@ -30,7 +32,7 @@ from nimblebuilder.sheet.blocks import (
     strong,
 )
 from nimblebuilder.sheet.contents import Contents
-from nimblebuilder.sheet.costs import MAX_PIPS
+from nimblebuilder.sheet.costs import MAX_PIPS, spent_of
 from nimblebuilder.sheet.spells import spells
 
 MAX_VITALS = 10
@@ -76,6 +78,7 @@ def compose(character: Character, blank: bool = False, hide_rules: bool = False)
         block.rows = [
             replace(row, worth=Worth.PINNED, folded=False) if row.key in build.sheet.pinned else row for row in rows
         ]
+    blocks[1:1] = as_played.blocks(character)
     vitals = _vitals(contents)
     if extra := vitals[MAX_VITALS:]:
         blocks.append(Block("More numbers", SIDE, [Row((cell(v.label, strong(v.value)),), v.label) for v in extra]))
@@ -124,16 +127,20 @@ def _usual_vitals(character: Character) -> list[Shown]:
 
 
 def _vitals(contents: Contents) -> list[Vital]:
-    vitals = []
+    vitals, character = [], contents.character
     for row in [row for row in contents.character.shown if row.panel == Area.VITALS] or _usual_vitals(
         contents.character
     ):
         count = contents.character.stats.get(row.stat)
         if row.style in ("pips", "track") and 0 < count <= 12:
-            vitals.append(Vital(row.label, str(count), row.style, count))
+            casts = spent_of(character, PoolKind.CASTS) if row.stat == character.variant.play.casts else 0
+            vitals.append(Vital(row.label, str(count), row.style, count, filled=casts))
         else:
             style = "number" if row.style in ("number", "signed") else "write-in"
-            vitals.append(Vital(row.label, row.text or contents.number(row.stat, row.style == "signed"), style))
+            now = as_played.written(character, Track.HP) if row.stat == Stat.HP else ""
+            vitals.append(
+                Vital(row.label, row.text or contents.number(row.stat, row.style == "signed"), style, now=now)
+            )
     return vitals
 
 
@@ -142,12 +149,18 @@ def _status(contents: Contents, row: Shown) -> Cell:
     if row.style == "hit-dice":
         spans: Cell = (label, Blank("Hit dice", 6)) if contents.blank else (label,)
         for die, count in sorted(contents.character.hit_dice.items(), reverse=True):
-            spans += (strong(f"{count}d{die}"), Pips(min(count, MAX_PIPS), f"Hit dice d{die}"))
+            spent = spent_of(contents.character, PoolKind.HIT_DICE.key(die))
+            spans += (strong(f"{count}d{die}"), Pips(min(count, MAX_PIPS), f"Hit dice d{die}", spent))
         return spans
     if row.style == "pips" and row.text.isdecimal():
-        return label, Pips(min(MAX_PIPS, int(row.text[:6])), row.label)
+        return label, Pips(
+            min(MAX_PIPS, int(row.text[:6])), row.label, as_played.ticked(contents.character, row.tracks)
+        )
     if row.style == "write-in" and not row.stat:
-        return cell(label, Blank(row.label, min(10, max(3.5, len(row.label) - 3))), row.text[:40])
+        now = as_played.written(contents.character, row.tracks)
+        return cell(
+            label, strong(now), Blank(row.label, 2 if now else min(10, max(3.5, len(row.label) - 3))), row.text[:40]
+        )
     return cell(label, row.text[:40] or contents.number(row.stat))
 
 
@@ -155,6 +168,8 @@ def _footer(character: Character, blank: bool) -> str:
     used = {character.variant.pack, *(held.entry.pack for held in character.holdings)}
     packs = [pack for pack in character.catalog.packs.values() if pack.id in used or pack.game]
     notes = [pack.footer[:200] for pack in packs if pack.footer][:6]
+    if character.played:
+        notes.insert(0, "As played.")
     if character.build.overrides:
         notes.insert(0, "* Set by hand.")
     if not blank and (count := sum(problem.severity == Severity.ERROR for problem in character.problems)):

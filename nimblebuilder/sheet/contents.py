@@ -22,7 +22,11 @@ class Contents:
 
     def boxes(self, entry: Entry, *names: str) -> Cell:
         resource = self.character.resource_of(entry, *names)
-        return tracker(self.trackers.pop(resource.key)) if resource and resource.key in self.trackers else ()
+        return (
+            tracker(self.character, self.trackers.pop(resource.key))
+            if resource and resource.key in self.trackers
+            else ()
+        )
 
     def take(self, use: Use) -> Cell:
         """Note that the use has its row, and give what ends the row: its boxes, and how an item is carried."""

@@ -36,12 +36,21 @@ def cost_badge(character: Character, use: Use) -> Badge | None:
     return ACTION_BADGES[use.takes.type] if any(Tag.REACTION in action.tags for action in character.actions) else None
 
 
-def boxes_for(name: str, count: int, pool: bool = False) -> Cell:
-    return (Blank(name), strong(f"/ {count}")) if pool or count > MAX_PIPS else (Pips(count, name),)
+def spent_of(character: Character, key: str) -> int:
+    """Nothing, unless the sheet is as played."""
+    return max(0, character.build.play.spent.get(key, 0)) if character.played else 0
 
 
-def tracker(resource: Resource) -> Cell:
-    return cell(*boxes_for(resource.name, resource.uses, resource.pool), quiet(_when_regained(resource)))
+def boxes_for(character: Character, key: str, name: str, count: int, pool: bool = False) -> Cell:
+    spent = min(count, spent_of(character, key))
+    if pool or count > MAX_PIPS:
+        return cell(strong(str(count - spent) if spent else ""), Blank(name, key=key), strong(f"/ {count}"))
+    return (Pips(count, name, spent, key),)
+
+
+def tracker(character: Character, resource: Resource) -> Cell:
+    boxes = boxes_for(character, resource.key, resource.name, resource.uses, resource.pool)
+    return cell(*boxes, quiet(_when_regained(resource)))
 
 
 def _when_regained(resource: Resource) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream, PDFString, PDFZCompress
 
+from nimblebuilder.builds.pdf import box_label
 from nimblebuilder.sheet.marks import Field
 
 _TICK = (
@@ -20,6 +21,7 @@ class PdfForm:
     def __init__(self, canvas: Any) -> None:
         self._canvas, self._document = canvas, canvas._doc
         self._fields: list[Any] = []
+        self.character = 1  # whose fields are being added
         self._looks = PDFDictionary({"N": PDFDictionary({"Yes": self._drawing(_TICK), "Off": self._drawing("")})})
 
     def _drawing(self, content: str) -> Any:
@@ -31,6 +33,7 @@ class PdfForm:
         corners = " ".join(f"{n:.1f}" for n in (field.x, top - field.height, field.x + field.width, top))
         keys = {"Type": "/Annot", "Subtype": "/Widget", "F": _PRINTS, "Rect": f"[{corners}]"}
         keys |= {"T": f"(field{len(self._fields) + 1})", "TU": PDFString(field.name)}
+        keys["TM"] = PDFString(box_label(self.character, field.key))
         if field.kind == "tick":
             keys |= {"FT": "/Btn", "V": "/Off", "AS": "/Off", "AP": self._looks}
         else:

@@ -47,7 +47,9 @@ def _status(parts: list[Cell], width: float, typesetter: Typesetter) -> Box:
         ems = spare / max(1, sum(isinstance(span, Blank) for part in row for span in part)) / typesetter.type.size
         line, x = Box(), 0.0
         for part in row:
-            wider = tuple(Blank(span.name, span.width + ems) if isinstance(span, Blank) else span for span in part)
+            wider = tuple(
+                Blank(span.name, span.width + ems, span.key) if isinstance(span, Blank) else span for span in part
+            )
             line.put(x, 0, placed := typesetter.set(wider, width - x + 0.1))
             x, line.height = x + typesetter.width(wider) + gap, max(line.height, placed.height)
         box.stack(line, gap=GAP)
@@ -101,12 +103,18 @@ def _vital(vital: Vital, width: float, height: float, typesetter: Typesetter) ->
             box.marks.append(_centered(str(index + 1), area[0], side, middle + size * 0.33, size, "quiet"))
     elif vital.style == "pips":
         pips = Typesetter(Type(min(size * 1.45, (width - 8) / vital.count / 1.08)), typesetter.lacking)
-        box.put(2, middle - pips.type.leading / 2, pips.set((Pips(vital.count, vital.label),), width - 4, "center"))
+        box.put(
+            2,
+            middle - pips.type.leading / 2,
+            pips.set((Pips(vital.count, vital.label, vital.filled),), width - 4, "center"),
+        )
     elif vital.style == "write-in":
         line = width * 0.58
+        start = 7 + (line - 7) * 0.55 if vital.now else 7
         box.marks += [
             Shape(7, baseline + 2, line - 7, 0, "quiet"),
-            Field(7, top, line - 7, baseline + 2 - top, vital.label, "line"),
+            Field(start, top, line - start, baseline + 2 - top, vital.label, "line"),
+            *([_centered(vital.now, 5, start - 3, baseline, size * 2, "ink")] if vital.now else []),
         ]
         box.marks.append(_centered(f"/ {value or '___'}", line, width - line, baseline, size * 2, "ink"))
     elif value:

@@ -11,6 +11,7 @@ from nimblebuilder.model.rules import Choose, Grant
 from nimblebuilder.model.variant import Panel
 from nimblebuilder.model.words import OWN, Kind, Stat, Tag
 from nimblebuilder.notation.sentences import sentences
+from nimblebuilder.play.pools import COINS
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Carried
 from nimblebuilder.sheet.blocks import Blank, Block, Column, More, Row, Subject, Words, Worth, cell, note, strong
@@ -56,7 +57,12 @@ def resources(contents: Contents, block: Block, _: Panel) -> None:
     """Filled last, with what no other row has shown."""
     block.columns = _NAME_AND_TEXT
     block.rows = [
-        Row((cell(strong(resource.name)), tracker(resource)), resource.name, resource.entry.key, Subject.TALENT)
+        Row(
+            (cell(strong(resource.name)), tracker(contents.character, resource)),
+            resource.name,
+            resource.entry.key,
+            Subject.TALENT,
+        )
         for resource in contents.trackers.values()
     ]
 
@@ -84,7 +90,7 @@ def gear(contents: Contents, block: Block, _: Panel) -> None:
         block.rows.append(Row((cell(text),), "Common gear", "", Subject.ITEM, worth, lists=names))
     if coins := character.variant.coins:
         purse = ", ".join(f"{contents.number(coin)}\u00a0{coin}" for coin in coins if character.stats.get(coin))
-        block.rows.insert(0, Row((cell(strong("Coins"), purse, Blank("Coins", 5)),), "Coins"))
+        block.rows.insert(0, Row((cell(strong("Coins"), purse, Blank(COINS, 5)),), "Coins"))
     if weight := character.stats.get(Stat.WEIGHT):
         block.aside = f"{weight} lb"
 

@@ -40,6 +40,7 @@ class Field(NamedTuple):
     height: float
     name: str
     kind: str
+    key: str = ""  # of the limited uses that it counts
 
 
 class Picture(NamedTuple):

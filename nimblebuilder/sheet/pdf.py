@@ -56,7 +56,7 @@ def _render(characters: Sequence[Character], options: Options, progress: Callabl
     canvas.setCreator("Nimble Builder")
     form = PdfForm(canvas)
     for done, character in enumerate(characters, 1):
-        laid = lay_out(character, options)
+        laid, form.character = lay_out(character, options), done
         faces = {}
         if fallback := fonts.fallback_for(laid.pages):
             faces[fonts.FALLBACK], data = fallback

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from nimblebuilder.model.variant import Panel
 from nimblebuilder.model.words import SHORTENED, Family, Tag, UseStat
+from nimblebuilder.play.pools import PoolKind
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Casting
 from nimblebuilder.rules.uses import Use
@@ -49,7 +50,11 @@ def spells(contents: Contents, block: Block, _: Panel) -> None:
         own = [use for use in uses if use.level == level and not pool_of(character, use)]
         if level is not None and (own or level in slots):
             title = f"Level {level}" if level else "Cantrips"
-            boxes = boxes_for(f"{title} slots", slots[level]) if level in slots else ()
+            boxes = (
+                boxes_for(character, PoolKind.SLOTS.key(level), f"{title} slots", slots[level])
+                if level in slots
+                else ()
+            )
             elsewhere = any(use.level == level and use in contents.uses for use in character.spells)
             aside = cell(quiet("more under attacks" if elsewhere else ""))
             block.rows.append(_heading(title, *boxes, *aside))
@@ -57,7 +62,9 @@ def spells(contents: Contents, block: Block, _: Panel) -> None:
         for pool in (pool for pool in pools if level and pools[pool] == level):
             title, boxes = (
                 f"{pool} slots, level {level}",
-                boxes_for(f"{pool} slots", stats.get(Family.POOL_SLOTS.of(pool))),
+                boxes_for(
+                    character, PoolKind.POOL_SLOTS.key(pool), f"{pool} slots", stats.get(Family.POOL_SLOTS.of(pool))
+                ),
             )
             block.rows.append(_heading(title, *boxes, quiet("per short rest")))
             block.rows += [_row(contents, use) for use in uses if pool_of(character, use) == pool]

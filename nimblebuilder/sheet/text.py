@@ -25,8 +25,8 @@ def as_text(sheet: Sheet, markdown: bool = False) -> str:
                     )
                 case Badge(text):
                     words.append(f"({plain(text)})")
-                case Pips(count):
-                    words.append("○" * count)
+                case Pips(count, _, filled):
+                    words.append("●" * min(count, filled) + "○" * (count - filled))
                 case More():
                     words[-1:] = ["".join(words[-1:]) + SHORTENED]
                 case Dot(level):
@@ -53,7 +53,9 @@ def as_text(sheet: Sheet, markdown: bool = False) -> str:
         return f"  {text}" if row.heading or not any(other.heading for other in block.rows) else f"    {text}"
 
     name = plain(sheet.name) or "Unnamed"
-    vitals = " · ".join(f"{plain(vital.label)} {plain(vital.value)}" for vital in sheet.vitals)
+    vitals = " · ".join(
+        f"{plain(vital.label)} {f'{vital.now}/' if vital.now else ''}{plain(vital.value)}" for vital in sheet.vitals
+    )
     head = [
         f"# {name}" if markdown else name,
         plain(" · ".join(filter(None, [sheet.subtitle, sheet.variant]))),

@@ -196,13 +196,15 @@ class Typesetter:
                 return [Text(x, baseline, str(value), *self.type.styles[style])]
             case More(key):
                 return [Pointer(x, baseline, key, self.type.styles["label"][1])]
-            case Pips(_, name):
+            case Pips(_, name, filled, key):
                 area = (x, middle - width / 2, width, width)
-                return [Shape(*area, "ink", radius=width / 2), Field(*area, f"{name} {int(value) + 1}", "tick")]
-            case Blank(name):
+                if int(value) < filled:
+                    return [Shape(*area, "ink", "ink", width / 2)]
+                return [Shape(*area, "ink", radius=width / 2), Field(*area, f"{name} {int(value) + 1}", "tick", key)]
+            case Blank(name, _, key):
                 return [
                     Shape(x, baseline + 1, width, 0, "quiet"),
-                    Field(x, baseline - size * 0.85, width, size, name, "line"),
+                    Field(x, baseline - size * 0.85, width, size, name, "line", key),
                 ]
             case Badge(_, weight):
                 face, points, _ = self.type.styles["label"]

@@ -86,6 +86,31 @@ def _editing(window):
     report("a click with 10× content, against 1×", among_many / usual, "×", 1.5, detail=f"{among_many:.0f} ms")
 
 
+def _playing(window):
+    """Each click is taken back, so that every one starts from the same turn."""
+    view = window.add(Document(Opened(wizard())))
+    view.toggle_play()
+    play = view.playing.view
+
+    def timed(name, tab):
+        play.board.tabs.setCurrentIndex(tab)
+        tile = next(tile for tile in play.board.grid.tiles.values() if tile.offer.name == name and tile.isVisible())
+        play.board.area.ensureWidgetVisible(tile)
+        QTest.qWait(150)  # in which the file is saved
+        start = time.perf_counter()
+        QTest.mouseClick(tile, Qt.MouseButton.LeftButton)
+        for kind in (QEvent.Type.LayoutRequest, QEvent.Type.UpdateRequest):
+            QApplication.sendPostedEvents(None, kind)
+        taken = time.perf_counter() - start
+        assert play.results.title.text() == name
+        play.session.undo.undo()
+        return taken * 1000
+
+    for what, name, tab in (("a spell that rolls", "Magic Missile", 1), ("one that starts an effect", "Mage Armor", 1)):
+        report(f"a click in Play: {what}", statistics.median(timed(name, tab) for _ in range(30)), " ms", 30)
+    window.discard(view)
+
+
 def _huge(window):
     path = Path(write("huge.json", huge_pack()))
     view = opened(window, LIBRARY.with_packs([pack_from(huge_pack(), path)]), "Add items")
@@ -119,4 +144,5 @@ if __name__ == "__main__":
         _installed(main, sys.argv[1])
     else:
         _editing(main)
+        _playing(main)
         _huge(main)

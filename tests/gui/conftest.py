@@ -32,7 +32,7 @@ def launch(qtbot, dialogs):
         widget.hide()
     for window in windows:
         for view in window.views:
-            view.document.autosave.close()
+            view.document.close()
         for editor in window.packs.editors:
             editor.document.autosave.close()
             editor.document.undo.blockSignals(True)

@@ -236,17 +236,13 @@ def test_switching_variant_and_modules(player):
     assert any("exclude each other" in line for line in player.todo)
 
 
-def test_odds_rolls_and_the_turn_planner(player):
+def test_odds_and_rolls(player):
     player.window.open(EXAMPLES / "glow.json")
     page = player.go("Attacks and odds")
     assert ["Guiding Bolt", "4d6", "16.7%", "16.7%", "12.78", "12.78", "8.28"] in cells(page.view)
     click_cell(page.view, row_of(page.view, "Guiding Bolt"))
     click(page.roll)
     assert "(primary)" in page.tray.result.text()
-    page = player.go("Turn planner")
-    for _ in range(2):
-        click_cell(page.view, row_of(page.view, "Guiding Bolt"))
-    assert page.budget.value() == 1 and "It costs 2 AP" in page.refusal.text()
 
 
 def test_the_preview_follows(player, qtbot):

@@ -7,8 +7,9 @@ from PySide6.QtTest import QTest
 from nimblebuilder.packs.pack import read_pack
 from nimblebuilder.packs.review import review
 from tests.gui.author import Author
-from tests.gui.driver import Key, cells, click, click_cell, enter, row_of, select, type_in
+from tests.gui.driver import Key, cells, click, click_cell, enter, select, type_in
 from tests.gui.forms import named_as
+from tests.gui.seat import Seat
 from tests.helpers import EXAMPLES, LIBRARY, messages, named, slots
 
 SRD = "SRD 5.1 (2014 rules)"
@@ -126,7 +127,7 @@ def test_a_house_variant_with_4_ap_and_a_new_reaction(player):
     player.window.open(EXAMPLES / "grudge.json")
     select(player.view.variant, "Thursday Nimble")
     assert [player.view.stat_buttons[stat].text() for stat in ("ap", "block")] == ["AP 4", "Block 8"]
-    page = player.go("Turn planner")
-    click(page.end)
-    click_cell(page.view, row_of(page.view, "Taunt"))
-    assert page.status.text() == "Between turns. Your next turn has 3 AP."
+    seat = Seat(player)
+    seat.end_turn()
+    seat.use("Taunt")
+    assert seat.purse.caption == "Between turns. Your next turn has 3 AP."

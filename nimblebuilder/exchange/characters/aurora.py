@@ -103,6 +103,7 @@ class _Build:
         self._read_spells()
         self._read_gear()
         self._read_details()
+        character.now.experience = number_in(_text(build, "input/experience")) or 0
         check_count(len(character.features) + len(character.spells) + len(character.items), file)
         character.edition = next((klass.edition for klass in character.classes), "")
 

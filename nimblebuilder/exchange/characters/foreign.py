@@ -51,6 +51,32 @@ class Readiness(Enum):
     UNSAID = auto()  # the file does not tell prepared from listed
 
 
+@dataclass(frozen=True)
+class Left:
+    """Some tools count what is `spent` of hit points, slots or uses, and others what `remains`."""
+
+    spent: int = 0
+    remains: int | None = None
+
+    def spent_of(self, size: int) -> int:
+        return max(0, min(size, self.spent if self.remains is None else size - self.remains))
+
+
+@dataclass(kw_only=True)
+class ForeignPlay:
+    """How the character stands now. `slots` are by level, and `conditions` have their levels."""
+
+    hp: Left = field(default_factory=Left)
+    temp_hp: int = 0
+    slots: dict[int, Left] = field(default_factory=dict)
+    pact_slots: Left = field(default_factory=Left)
+    passes: int = 0
+    failures: int = 0
+    inspiration: bool = False
+    experience: int = 0
+    conditions: dict[str, int] = field(default_factory=dict)
+
+
 @dataclass(eq=False, kw_only=True)
 class Foreign:
     """Anything that the character has. The fields from `text` on are for inventing it, if no pack has it.
@@ -65,6 +91,7 @@ class Foreign:
     giver: Foreign | None = None
     level: int = 0  # at which its giver gave it, if the file says
     increases: list[str] = field(default_factory=list)  # an ability for each point that it raised
+    left: Left = field(default_factory=Left)  # of its uses or, for a class, its hit dice
     text: str = ""
     line: str = ""  # the tool's own short text, as a template
     page: str = ""  # where its text is, if the file does not hold it
@@ -194,6 +221,7 @@ class ForeignCharacter:
     at_least: dict[str, int] = field(default_factory=dict)
     rolled_total: int | None = None  # of all hit dice, where the file has only that
     hp_bonus: int = 0  # all that is added beside Constitution, where the file has no maximum
+    now: ForeignPlay = field(default_factory=ForeignPlay)
     player: str = ""
     looks: dict[str, str] = field(default_factory=dict)  # these three are by label
     personality: dict[str, str] = field(default_factory=dict)

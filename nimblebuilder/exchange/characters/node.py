@@ -50,6 +50,11 @@ class Node:
         return int(self.amount or 0)
 
     @property
+    def whole(self) -> int | None:
+        """None where there is no number, which 0 is not."""
+        return None if self.amount is None else self.number
+
+    @property
     def words(self) -> list[str]:
         """A set, written as a list or as an object of switches."""
         return [key for key, on in self.fields.items() if on] or [child.word for child in self if child.word]

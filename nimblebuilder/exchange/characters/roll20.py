@@ -12,7 +12,9 @@ from nimblebuilder.exchange.characters.foreign import (
     ForeignCharacter,
     ForeignClass,
     ForeignItem,
+    ForeignPlay,
     ForeignSpell,
+    Left,
     Rank,
     Readiness,
     attack_from,
@@ -59,6 +61,16 @@ def _is_on(node: Node) -> bool:
     return node.text != "0"
 
 
+def _worked_out(text: str) -> int | None:
+    """Players leave sums in the box, such as "32-6"."""
+    plain = text.replace(" ", "")
+    return (
+        sum(map(int, re.findall(r"[-+]?[0-9]+", plain)))
+        if re.fullmatch(r"(?:[-+]?[0-9]{1,6}\b){1,20}", plain)
+        else None
+    )
+
+
 class _Sheet:
     def __init__(self, node: Node, file: str) -> None:
         plain, most = dict[str, object](), dict[str, object]()
@@ -86,6 +98,28 @@ class _Sheet:
         self._read_spells()
         self._read_gear()
         self._read_details(node)
+        self._read_present()
+
+    def _read_present(self) -> None:
+        """The sheet calls the slots that remain "expended"."""
+        character, values = self.character, self._values
+        character.now = ForeignPlay(
+            hp=Left(remains=_worked_out(values["hp"].text)),
+            temp_hp=values["hp_temp"].number,
+            slots={level: Left(remains=values[f"lvl{level}_slots_expended"].whole) for level in range(1, 10)},
+            passes=sum(bool(values[f"deathsave_succ{n}"]) for n in (1, 2, 3)),
+            failures=sum(bool(values[f"deathsave_fail{n}"]) for n in (1, 2, 3)),
+            inspiration=bool(values["inspiration"]),
+            experience=number_in(values["experience"].text) or 0,
+            conditions={"exhaustion": values["exhaustion_level"].number},
+        )
+        if len(character.classes) == 1:
+            character.classes[0].left = Left(remains=values["hit_dice"].whole)
+        for slot in ("class_resource", "other_resource"):
+            for feature in (
+                each for each in character.features if fold(each.name) == fold(values[f"{slot}_name"].text)
+            ):
+                feature.left = Left(remains=values[slot].whole)
 
     def _refuse_others(self, file: str) -> None:
         values = self._values

@@ -28,6 +28,7 @@ class Beyond(Struct, frozen=True):
     """Its ids count from 1, so a list's first word has the id 1."""
 
     skills: dict[int, str]
+    conditions: list[str]
     alignments: list[str]
     takes: dict[int, str]
     periods: dict[str, str]

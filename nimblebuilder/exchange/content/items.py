@@ -92,11 +92,15 @@ def weapon_bonus(bonus: int) -> list[Json]:
     return [{"for": ["self"], "modify": {"stat": stat, "add": bonus}} for stat in ("to_hit", "damage")]
 
 
+_USED_UP = re.compile(r"(?i)(?:potion|elixir|philter|oil|(?:spell )?scroll)(?: of\b|,| ?\()")
+
+
 def item_entry(item: ItemText, known: Known) -> tuple[Json, list[str]]:
     """The entry, and what stays as text."""
     data: Json = {"kind": Kind.ITEM.value, "name": item.name, "summary": "", "description": item.text}
     data |= {"rarity": item.rarity.lower(), "attunement": item.attunement, "price": item.price}
     data |= {"weight": item.weight or None, "tags": [*item.tags, *([Tag.MAGIC.value] if item.magic else [])]}
+    data["tags"] += [Tag.CONSUMABLE.value] if _USED_UP.match(item.name) else []
     rules, lost, facts = list(item.rules), list[str](), ""
     if item.bases:
         data["made_from"] = _recipe(item.bases, known)

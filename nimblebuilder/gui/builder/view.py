@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QUndoStack
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QSplitter, QStackedWidget, QTreeView, QWidget
 
 from nimblebuilder import editing
@@ -34,7 +36,11 @@ from nimblebuilder.gui.widgets.layout import column, framed, row
 from nimblebuilder.gui.widgets.preview import Preview
 from nimblebuilder.gui.widgets.settings import settings, stored_bytes
 from nimblebuilder.model.variant import StepPage
-from nimblebuilder.model.words import Kind, Severity
+from nimblebuilder.model.words import Kind, Severity, Stat
+from nimblebuilder.play.table import Table
+
+if TYPE_CHECKING:
+    from nimblebuilder.gui.builder.playing import Playing
 
 PAGES: dict[str, Callable[[Document], Page]] = {
     "chooser": Chooser,
@@ -56,11 +62,13 @@ _TONES = {Severity.ERROR: "text", Severity.WARNING: "warn", Severity.NOTE: "quie
 
 class BuilderView(QWidget):
     export_wanted = Signal()
+    mode_changed = Signal()
 
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
         self._key = ""
+        self.is_playing = False
         self._syncing = False
         self._pages: dict[str, Page] = {}
         self.banners: dict[str, Banner] = {}
@@ -77,7 +85,8 @@ class BuilderView(QWidget):
         self.splitter.splitterMoved.connect(
             lambda *_: settings().setValue("builder/splitter", self.splitter.saveState())
         )
-        layout = column(self._make_header(), self._notices, self.splitter, grow=self.splitter)
+        self._header = self._make_header()
+        self._layout = layout = column(self._header, self._notices, self.splitter, grow=self.splitter)
         layout.setContentsMargins(10, 8, 10, 0)
         self.setLayout(layout)
         self._leveled_to: list[str] = []
@@ -105,9 +114,46 @@ class BuilderView(QWidget):
         self.stat_buttons: dict[str, QPushButton] = {}
         self.level_button = button("Level up", self.level_up)
         self.pdf = button("Export PDF", self.export_wanted.emit)
-        return framed(
-            row(self.name, self.subtitle, self._stats, self.variant, self.level_button, self.pdf, grow=self.subtitle)
-        )
+        self.play_button = button("Play", self.toggle_play)
+        self.play_button.setToolTip("Run this character at the table: hit points, slots, effects, rolls and rests.")
+        buttons = self.variant, self.level_button, self.pdf, self.play_button
+        return framed(row(self.name, self.subtitle, self._stats, *buttons, grow=self.subtitle))
+
+    @cached_property
+    def playing(self) -> Playing:
+        from nimblebuilder.gui.builder.playing import Playing
+
+        playing = Playing(self, self.document)
+        playing.view.hide()
+        playing.view.builder_wanted.connect(self.toggle_play)
+        self._layout.addWidget(playing.view, 1)
+        return playing
+
+    @property
+    def history(self) -> QUndoStack:
+        """What Undo acts on."""
+        return self.playing.session.undo if self.is_playing else self.document.undo
+
+    def toggle_play(self) -> None:
+        play, self.is_playing = self.playing, not self.is_playing
+        self.document.record = play.session.record if self.is_playing else None
+        building = self._header, self.splitter
+        for widget in building if self.is_playing else (play.view,):
+            widget.hide()
+        for widget in (play.view,) if self.is_playing else building:
+            widget.show()
+        self.document.changed.emit()
+        self.mode_changed.emit()
+        (play.view if self.is_playing else self.page).setFocus()
+
+    def hit_points(self) -> None:
+        """What damage calls for is shown in play."""
+        if self.playing.ask_hit_points() and not self.is_playing:
+            self.toggle_play()
+
+    def build_again(self) -> None:
+        if self.is_playing:
+            self.toggle_play()
 
     def _make_steps(self) -> QWidget:
         self.model = StepModel(self)
@@ -147,6 +193,8 @@ class BuilderView(QWidget):
         return self._pages[self.section.page]
 
     def refresh(self) -> None:
+        if self.is_playing:
+            return
         character, old = self.document.character, [section.key for section in self.model.sections]
         self._syncing = True
         self.model.show([*([REPORT_STEP] if self.document.imported else []), *steps_of(character)])
@@ -185,14 +233,17 @@ class BuilderView(QWidget):
         shown = [stat for stat in character.variant.headline if character.stats.find(stat) is not None][:6]
         for stat in shown:
             if stat not in self.stat_buttons:
-                self.stat_buttons[stat] = button("", partial(self._override, stat), "stat")
+                self.stat_buttons[stat] = button("", partial(self._stat_clicked, stat), "stat")
                 self.stat_buttons[stat].installEventFilter(self)
                 self._stats.insertWidget(shown.index(stat), self.stat_buttons[stat])
             number, widget = stat_number(character, stat), self.stat_buttons[stat]
             by_hand = stat in character.build.overrides
-            widget.setText(literal(f"{number.label} {number.value}{'*' if by_hand else ''}"))
+            damage = character.build.play.damage if stat == Stat.HP else 0
+            present = f"{Table.of(character).hp}/" if damage else ""
+            widget.setText(literal(f"{number.label} {present}{number.value}{'*' if by_hand else ''}"))
             widget.setAccessibleName(f"{number.label} {number.value} = {number.parts}")
-            widget.setToolTip(tip(f"{widget.accessibleName()}\nClick to override it."))
+            does = "take damage or heal" if stat == Stat.HP else "override it"
+            widget.setToolTip(tip(f"{widget.accessibleName()}\nClick to {does}."))
             restyle(widget, "overridden", by_hand)
         for stat, widget in self.stat_buttons.items():
             widget.setVisible(stat in shown)
@@ -203,7 +254,10 @@ class BuilderView(QWidget):
             self.document.said.emit(watched.accessibleName())
         return False
 
-    def _override(self, stat: str) -> None:
+    def _stat_clicked(self, stat: str) -> None:
+        if stat == Stat.HP:
+            self.hit_points()
+            return
         dialog = OverrideDialog(self, self.document, stat_number(self.document.character, stat))
         dialog.exec()
         dialog.deleteLater()

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtGui import QAction, QKeySequence, QUndoCommand, QUndoGroup, QUndoStack
 from PySide6.QtWidgets import QWidget
 
+from nimblebuilder.builds.build import Build
 from nimblebuilder.gui.widgets.controls import literal
 
 UNDO_LIMIT = 1000
@@ -34,6 +35,29 @@ class Edit(QUndoCommand):
 
     def undo(self) -> None:
         self._show(self._before)
+
+
+class BuildEdit(QUndoCommand):
+    """Makes its change to the build as it is by then, which play may have changed too."""
+
+    def __init__(self, move: Callable[[Build, Build], None], text: str, before: Build, after: Build, run: str) -> None:
+        super().__init__(literal(text))
+        self._move, self.before, self.after, self.run = move, before, after, run
+
+    def id(self) -> int:
+        return 2 if self.run else -1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, BuildEdit) or other.run != self.run or other.before is not self.after:
+            return False
+        self.after = other.after
+        return True
+
+    def redo(self) -> None:
+        self._move(self.before, self.after)
+
+    def undo(self) -> None:
+        self._move(self.after, self.before)
 
 
 def undo_actions(history: QUndoGroup | QUndoStack, parent: QWidget) -> list[QAction]:

@@ -28,6 +28,7 @@ NEW_RULES = {
     "modify": "Change a number",
     "action": "Offer an action or reaction",
     "resource": "Track limited uses",
+    "regain": "Give back hit points, slots or uses",
     "casting": "Cast spells",
     "reword": "Reword or retag other entries",
     "show": "Print something on the sheet",

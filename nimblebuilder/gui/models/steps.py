@@ -93,7 +93,7 @@ def steps_of(character: Character) -> list[Step]:
         Step("+sheet", "Sheet", [Section("sheet", "Sheet", "sheet")], False),
         Step("+numbers", "Numbers", [Section("numbers", "Numbers", "numbers")], False),
     ]
-    steps.append(Step("+play", "At the table", play, False))
+    steps.append(Step("+play", "Odds", play, False))
     by_choice = {
         choice.key: section
         for step in steps

@@ -17,13 +17,15 @@ from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.play.dice_tray import DiceTray
 from nimblebuilder.gui.widgets import theme
-from nimblebuilder.gui.widgets.controls import button, combo, label, refill
+from nimblebuilder.gui.widgets.controls import Elided, button, combo, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.words import Stat, Tag, UseStat
 from nimblebuilder.notation.dice import DiceError
-from nimblebuilder.play.checks import all_checks, band_odds, bands, chance_under, check_extras, net_stacks
+from nimblebuilder.notation.text import listed
+from nimblebuilder.play.checks import all_checks, band_odds, bands, chance_under, check_extras, helping, net_stacks
 from nimblebuilder.play.odds import attack_odds, targets
 from nimblebuilder.play.rolls import make_check, roll_use
+from nimblebuilder.rules import Character
 from nimblebuilder.sheet.blocks import signed
 
 MAX_BARS = 10
@@ -81,6 +83,10 @@ class _RollingPage(Page):
         self.tray = DiceTray()
         self.setFocusProxy(self.view)
 
+    @property
+    def character(self) -> Character:
+        return self.document.played
+
     def offer_stacks(self, most: int) -> None:
         def name(stacks: int) -> str:
             times = f" ×{abs(stacks)}" if abs(stacks) > 1 else ""
@@ -112,12 +118,14 @@ class _RollingPage(Page):
 class OddsPage(_RollingPage):
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Attacks", [0, 13, 6, 6, 7, 7, 7])
-        self.chart = Chart()
-        top = row(self.stacks, label("Exact odds for one attack.", "quiet"), STRETCH, self.roll)
+        self.chart, self.about = Chart(), Elided("quiet")
+        top = row(self.stacks, self.about, self.roll, grow=self.about)
         self.setLayout(column(top, self.view, self.chart, self.tray, grow=self.view))
 
     def refresh(self, section: Section) -> None:
         self.offer_stacks(3 if self.character.stats.get(Stat.PRIMARY_DIE) else 1)
+        on = listed([effect.name for effect in self.character.switched_on])
+        self.about.setText(f"Exact odds for one attack, with {on}." if on else "Exact odds for one attack.")
         self._list()
 
     def _list(self) -> None:
@@ -175,12 +183,7 @@ class ChecksPage(_RollingPage):
     def refresh(self, section: Section) -> None:
         self.offer_stacks(1)
         extras = check_extras(self.character)
-        ways = [("Nothing helps", "0"), *((f"{name} helps", f"{add} {name}") for name, add in extras)]
-        if len(extras) > 1:
-            ways.append(
-                (" and ".join(name for name, _ in extras).capitalize() + " help", str(sum(add for _, add in extras)))
-            )
-        refill(self.extra, ways, self.extra.currentData())
+        refill(self.extra, helping(extras), self.extra.currentData())
         self.extra.setVisible(bool(extras))
         self._list()
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStandardPaths
 
-from nimblebuilder.editing.opening import Opened, open_file
+from nimblebuilder.editing.opening import Opened
 from nimblebuilder.files import ForeignFileError, InputError, real_path
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.shelf import is_example, note_recent
@@ -48,6 +48,8 @@ def open_files(window: MainWindow, paths: Sequence[Path]) -> None:
 
 def _open(window: MainWindow, path: Path) -> None:
     """An example or a PDF opens as a new character, so that saving cannot overwrite it."""
+    from nimblebuilder.play.boxes import open_with_boxes
+
     if known := next((view for view in window.views if view.document.path == real_path(path)), None):
         window.tabs.setCurrentWidget(known)
     elif is_pack(path):
@@ -55,7 +57,7 @@ def _open(window: MainWindow, path: Path) -> None:
             window.say(f"The pack {name} is installed.")
     else:
         try:
-            found = open_file(path, window.library)
+            found = open_with_boxes(path, window.library)
         except ForeignFileError:
             return _import(window, path)
         own = kind_of_file(path) != FileKind.PDF and not is_example(path)

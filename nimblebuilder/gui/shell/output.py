@@ -16,6 +16,7 @@ from nimblebuilder.builds.build import SHORTENED_CARDS, SheetOptions
 from nimblebuilder.gui.widgets.dialogs import choose_files, explaining
 from nimblebuilder.gui.widgets.settings import settings
 from nimblebuilder.model.words import SHORTENED
+from nimblebuilder.rules import resolve
 from nimblebuilder.storage.kinds import FileKind
 from nimblebuilder.storage.names import file_name
 from nimblebuilder.storage.saving import save_file
@@ -30,18 +31,20 @@ class _Cancelled(Exception):
     pass
 
 
-def export(view: BuilderView, documents: Sequence[Document], blank: bool = False) -> None:
+def export(view: BuilderView, documents: Sequence[Document], blank: bool = False, as_played: bool = False) -> None:
     """`view` is where to tell of it."""
     first = documents[0].character
     name = f"Blank {first.variant.name} sheet" if blank else first.name if len(documents) == 1 else "Party"
     start = Path(str(settings().value("export_folder", Path.home()))) / file_name(name, ".pdf")
     for path in choose_files(view.window(), "Export a PDF", start, "PDF (*.pdf)", "pdf")[:1]:
-        _write(view, documents, path, blank)
+        _write(view, documents, path, blank, as_played)
 
 
-def _write(view: BuilderView, documents: Sequence[Document], path: Path, blank: bool = False) -> None:
+def _write(
+    view: BuilderView, documents: Sequence[Document], path: Path, blank: bool = False, as_played: bool = False
+) -> None:
     with explaining(view.window(), "The PDF could not be written. Any earlier file is whole."):
-        if (made := _render(view, documents, blank)) is None:
+        if (made := _render(view, documents, blank, as_played)) is None:
             return
         words = [f"Exported to {path}.", save_file(path, made.data, FileKind.PDF)]
         settings().setValue("export_folder", str(path.parent))
@@ -53,7 +56,7 @@ def _write(view: BuilderView, documents: Sequence[Document], path: Path, blank: 
                 for document in crowded:
                     build = document.character.build
                     document.edit("Change the sheet", replace(build, sheet=change(build.sheet)))
-                _write(view, documents, path)
+                _write(view, documents, path, blank, as_played)
 
             words.append(f"The entries marked {SHORTENED} have more text than there is room for.")
             actions["Add cards for them"] = lambda: again(lambda own: replace(own, cards=(SHORTENED_CARDS, *own.cards)))
@@ -62,7 +65,7 @@ def _write(view: BuilderView, documents: Sequence[Document], path: Path, blank: 
         view.announce("export", " ".join(filter(None, words)), actions)
 
 
-def _render(view: BuilderView, documents: Sequence[Document], blank: bool) -> Export | None:
+def _render(view: BuilderView, documents: Sequence[Document], blank: bool, as_played: bool) -> Export | None:
     """None if the user thought better of it."""
     from nimblebuilder.sheet.pages import Options
     from nimblebuilder.sheet.pdf import render
@@ -77,7 +80,10 @@ def _render(view: BuilderView, documents: Sequence[Document], blank: bool) -> Ex
         bar.setValue(done)
 
     try:
-        return render([document.character for document in documents], Options(blank=blank), progress)
+        characters = [
+            resolve(each.build, each.library, played=True) if as_played else each.character for each in documents
+        ]
+        return render(characters, Options(blank=blank), progress)
     except _Cancelled:
         return None
     finally:

@@ -11,7 +11,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtCore import QLocale, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QUndoGroup
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QUndoGroup, QUndoStack
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QTabBar, QTabWidget
 
 from nimblebuilder import __version__
@@ -92,6 +92,7 @@ class MainWindow(QMainWindow):
                 Command("Earlier &versions…", self.show_versions),
                 SEPARATOR,
                 on_character("&Export PDF…", self.export, "Ctrl+E"),
+                on_character("Export PDF as pla&yed…", partial(self.export, as_played=True)),
                 on_character("Export all open characters…", partial(self.export, everyone=True)),
                 on_character("Export a &blank sheet…", partial(self.export, blank=True)),
                 on_character("&Print…", self.print_sheet, keys.Print),
@@ -107,11 +108,13 @@ class MainWindow(QMainWindow):
                 on_character("Copy as &Markdown", partial(self.copy_text, markdown=True)),
             ],
             "&Character": [
-                on_character("&Next thing to do", lambda: self.view.next_open(), "Ctrl+J"),
-                on_character("&Level up", lambda: self.view.level_up(), "Ctrl+L"),
-                on_character("Choose the &rest for me", lambda: self.view.fill(), "Ctrl+R"),
+                on_character("&Next thing to do", lambda: self.builder.next_open(), "Ctrl+J"),
+                on_character("&Level up", lambda: self.builder.level_up(), "Ctrl+L"),
+                on_character("Choose the &rest for me", lambda: self.builder.fill(), "Ctrl+R"),
                 SEPARATOR,
-                on_character("&Odds and rolls", lambda: self.view.go("odds", focus=True), "Ctrl+D"),
+                on_character("&Play, or build again", lambda: self.view.toggle_play(), "Ctrl+G"),
+                on_character("Take damage or &heal…", lambda: self.view.hit_points(), "Ctrl+H"),
+                on_character("&Odds and rolls", lambda: self.builder.go("odds", focus=True), "Ctrl+D"),
             ],
             "&Packs": [
                 Command("&Import content…", self.import_content, "Ctrl+Shift+I"),
@@ -153,6 +156,12 @@ class MainWindow(QMainWindow):
         assert self.tabs.currentIndex() > 0
         return self.views[self.tabs.currentIndex() - 1]
 
+    @property
+    def builder(self) -> BuilderView:
+        """The present character's view, taken out of play."""
+        self.view.build_again()
+        return self.view
+
     def say(self, text: str) -> None:
         self.statusBar().showMessage(text, 12_000)
 
@@ -162,7 +171,9 @@ class MainWindow(QMainWindow):
             if title != self.tabs.tabText(index):  # setting it repaints the whole window
                 self.tabs.setTabText(index, title)
         document = self.view.document if self.tabs.currentIndex() > 0 else None
-        self.undo.setActiveStack(document.undo if document else None)  # type: ignore[arg-type]
+        if document and self.view.history not in self.undo.stacks():
+            self.undo.addStack(self.view.history)
+        self.undo.setActiveStack(self.view.history if document else None)  # type: ignore[arg-type]
         self.menus.show_character(document is not None)
         self.setWindowTitle(f"{document.title[:60]} – Nimble Builder" if document else "Nimble Builder")
 
@@ -180,6 +191,8 @@ class MainWindow(QMainWindow):
         self.undo.addStack(document.undo)
         document.changed.connect(self._show_titles)
         document.undo.cleanChanged.connect(self._show_titles)
+        document.saved.connect(self._show_titles)
+        view.mode_changed.connect(self._show_titles)
         document.said.connect(self.say)
         document.changed_on_disk.connect(partial(saving.warn_of_disk, view, lambda: self.library))
         document.books_wanted.connect(self.import_content)
@@ -294,6 +307,7 @@ class MainWindow(QMainWindow):
 
     def _may_close(self, view: BuilderView) -> bool:
         take_typing()
+        view.document.save_play()
         if not view.document.modified:
             return True
         self.tabs.setCurrentWidget(view)
@@ -305,9 +319,10 @@ class MainWindow(QMainWindow):
             self.discard(view)
 
     def discard(self, view: BuilderView) -> None:
-        view.document.autosave.close()
-        self.undo.removeStack(view.document.undo)
-        view.document.undo.blockSignals(True)
+        view.document.close()
+        for history in view.findChildren(QUndoStack):
+            self.undo.removeStack(history)
+            history.blockSignals(True)
         self.tabs.removeTab(self.tabs.indexOf(view))
         view.deleteLater()
 
@@ -321,8 +336,9 @@ class MainWindow(QMainWindow):
 
     # Sheets
 
-    def export(self, everyone: bool = False, blank: bool = False) -> None:
-        output.export(self.view, [view.document for view in (self.views if everyone else [self.view])], blank)
+    def export(self, everyone: bool = False, blank: bool = False, as_played: bool = False) -> None:
+        documents = [view.document for view in (self.views if everyone else [self.view])]
+        output.export(self.view, documents, blank, as_played)
 
     def print_sheet(self) -> None:
         from nimblebuilder.gui.shell.printing import print_sheet

@@ -7,7 +7,7 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QRegularExpressionValidator
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -129,6 +129,13 @@ def spin(name: str, low: int, high: int, changed: Callable[[int], object] | None
     made = named(QSpinBox(minimum=low, maximum=high), name, keyboardTracking=False)
     if changed:
         made.valueChanged.connect(changed)
+    return made
+
+
+def number_box(name: str, most: int) -> QLineEdit:
+    """A large box for a whole number, which starts empty."""
+    made = named(QLineEdit(placeholderText="0"), name, role="number")
+    made.setValidator(QRegularExpressionValidator(f"[0-9]{{0,{len(str(most - 1))}}}", made))
     return made
 
 

@@ -14,12 +14,13 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QFrame,
     QMessageBox,
+    QPushButton,
     QWidget,
 )
 
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.widgets.controls import button, label, reader
-from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.layout import STRETCH, Child, column, row
 from nimblebuilder.storage.earlier import KEPT_DAYS
 
 OVERWRITING = f"What you overwrite is kept for {KEPT_DAYS} days, under File, Earlier versions."
@@ -67,6 +68,16 @@ def ask(
     clicked = box.clickedButton()
     box.deleteLater()
     return next((answer for answer, made in zip(answers, buttons, strict=True) if made is clicked), answers[-1])
+
+
+def arrange(dialog: QDialog, title: str, *parts: Child) -> None:
+    """A dialog's title, and its parts from top to bottom. Enter presses only the button that is made the default."""
+    dialog.setWindowTitle(title)
+    dialog.setMinimumWidth(400)
+    dialog.setLayout(layout := column(*parts))
+    layout.setContentsMargins(14, 14, 14, 14)
+    for each in dialog.findChildren(QPushButton):
+        each.setAutoDefault(False)
 
 
 def show_lists(parent: QWidget, title: str, lists: dict[str, list[str]]) -> None:

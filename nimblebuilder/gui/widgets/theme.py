@@ -39,6 +39,7 @@ QLabel[role="term"] {{ font-weight: 600; min-height: 28px; max-height: 28px; }}
 QLabel[role="section"] {{
     font-size: 13pt; font-weight: 600; color: {accent}; padding-top: 10px;
     border-style: solid; border-color: {line}; border-width: 0 0 1px 0; border-radius: 0; }}
+QLabel[role="caption"] {{ color: {quiet}; font-size: 11pt; font-weight: 600; }}
 QLabel[role="warning"] {{ color: {warn}; }}
 QLabel[role="error"] {{ color: {bad}; }}
 QPushButton, QToolButton {{ background: {base}; border: 1px solid {line}; border-radius: 5px; padding: 5px 12px; }}
@@ -48,6 +49,18 @@ QPushButton:disabled, QToolButton:disabled {{ color: {quiet}; background: transp
 QPushButton[role="primary"]:enabled {{
     background: {accent}; border-color: {accent}; color: {on_accent}; font-weight: 600; }}
 QPushButton[role="primary"]:focus {{ border-color: {text}; }}
+QPushButton[role="large"] {{ font-size: 14pt; font-weight: 600; padding: 10px 18px;
+    background: {accent}; border-color: {accent}; color: {on_accent}; }}
+QPushButton[role="large"]:focus {{ padding: 9px 17px; border-color: {text}; }}
+QPushButton[role="large"]:disabled {{ color: {quiet}; background: transparent; border-color: {line}; }}
+QPushButton[role="danger"]:enabled {{ background: {bad}; border-color: {bad}; color: {on_accent}; font-weight: 600; }}
+QPushButton[role="effect"] {{
+    background: {chosen}; border-color: {accent}; border-radius: 13px; font-weight: 600; padding: 4px 10px; }}
+QPushButton[role="effect"]:focus {{ padding: 3px 9px; }}
+QLineEdit[role="number"] {{ font-size: 24pt; font-weight: 600; }}
+QTabBar[role="large"] {{ font-size: 13pt; }}
+QPlainTextEdit[role="log"] {{ color: {quiet}; font-size: 10pt; background: transparent; }}
+QCheckBox[refused="true"] {{ color: {quiet}; }}
 QPushButton[role="stat"] {{ font-size: 13pt; font-weight: 600; }}
 QPushButton[role="small"], QPushButton[role="chip"] {{ padding: 3px 9px; }}
 QPushButton[role="small"]:focus, QPushButton[role="chip"]:focus {{ padding: 2px 8px; }}
@@ -111,6 +124,15 @@ def icon() -> QIcon:
 
 def color(name: str) -> QColor:
     return QColor(colors[name])
+
+
+@cache
+def font(points: int, bold: bool = False) -> QFont:
+    """For what is painted by hand. Sizes are for the usual 11 points, and grow with the system's."""
+    made = QFont(QApplication.font())
+    made.setPointSizeF(points * made.pointSizeF() / 11)
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return made
 
 
 def apply(choice: str) -> None:

@@ -7,7 +7,15 @@ from collections import Counter, defaultdict
 from nimblebuilder.exchange.characters.beyond.features import Features
 from nimblebuilder.exchange.characters.beyond.mechanics import ability_of, takes_of
 from nimblebuilder.exchange.characters.beyond.things import item_from
-from nimblebuilder.exchange.characters.foreign import LINKED_PORTRAIT, Foreign, ForeignCharacter, Rank, modify
+from nimblebuilder.exchange.characters.foreign import (
+    LINKED_PORTRAIT,
+    Foreign,
+    ForeignCharacter,
+    ForeignPlay,
+    Left,
+    Rank,
+    modify,
+)
 from nimblebuilder.exchange.characters.limits import check_count, check_levels, check_score
 from nimblebuilder.exchange.characters.markup import plain_text
 from nimblebuilder.exchange.characters.node import Node
@@ -59,6 +67,7 @@ def read_character(root: Node, file: str) -> ForeignCharacter:
         editions, key=editions.__getitem__, default=character.ancestry.edition if character.ancestry else ""
     )
     _read_hit_points(data, character)
+    character.now = _present(data)
     _read_gear(data, character)
     _read_own_numbers(data, character)
     _read_own_things(data, character)
@@ -85,6 +94,21 @@ def _read_hit_points(data: Node, character: ForeignCharacter) -> None:
         character.features.append(
             Foreign(name="Extra hit points", rules=[modify(Stat.HP.value, add=extra)], is_quiet=True)
         )
+
+
+def _present(data: Node) -> ForeignPlay:
+    names = vocabulary().beyond.conditions
+    return ForeignPlay(
+        hp=Left(data["removedhitpoints"].number),
+        temp_hp=data["temporaryhitpoints"].number,
+        slots={node["level"].number: Left(node["used"].number) for node in data["spellslots"]},
+        pact_slots=Left(sum(node["used"].number for node in data["pactmagic"])),
+        passes=data["deathsaves.successcount"].number,
+        failures=data["deathsaves.failcount"].number,
+        inspiration=bool(data["inspiration"]),
+        experience=data["currentxp"].number,
+        conditions={node["id"].one_of(names): node["level"].number or 1 for node in data["conditions"]},
+    )
 
 
 def _read_gear(data: Node, character: ForeignCharacter) -> None:

@@ -16,7 +16,15 @@ from nimblebuilder.exchange.characters.beyond.mechanics import (
 )
 from nimblebuilder.exchange.characters.beyond.snippets import line_from
 from nimblebuilder.exchange.characters.beyond.things import spell_from
-from nimblebuilder.exchange.characters.foreign import Foreign, ForeignCharacter, ForeignClass, Rank, Readiness, modify
+from nimblebuilder.exchange.characters.foreign import (
+    Foreign,
+    ForeignCharacter,
+    ForeignClass,
+    Left,
+    Rank,
+    Readiness,
+    modify,
+)
 from nimblebuilder.exchange.characters.markup import plain_text
 from nimblebuilder.exchange.characters.node import Node
 from nimblebuilder.exchange.characters.vocabulary import vocabulary
@@ -138,6 +146,7 @@ class Features:
             text=plain_text(definition["description"].text),
             levels=node["level"].number,
             hit_die=definition["hitdice"].number,
+            left=Left(node["hitdiceused"].number),
         )
         self._character.classes.append(klass)
         self._components["classes", node["id"].text] = _Component(klass)
@@ -205,6 +214,7 @@ class Features:
                 lines = [(node, line_from(node["snippet"].text, source.values)) for node in actions]
                 source.made.rules += action_rules(lines, source.made.name)
                 source.made.line = lines[0][1]
+                source.made.left = Left(max(node["limiteduse.numberused"].number for node in actions))
 
     def _read_modifiers(self, group: str) -> None:
         character = self._character

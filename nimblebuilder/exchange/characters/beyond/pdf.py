@@ -13,7 +13,9 @@ from nimblebuilder.exchange.characters.foreign import (
     ForeignCharacter,
     ForeignClass,
     ForeignItem,
+    ForeignPlay,
     ForeignSpell,
+    Left,
     Rank,
     Readiness,
     attack_from,
@@ -76,6 +78,11 @@ def read_sheet(raw: bytes, file: str) -> ForeignCharacter:
     )
     FeatureColumns(character).read(joined([form[f"featurestraits{n}"] for n in form.numbered("featurestraits")]))
     _read_totals(form, character)
+    character.now = ForeignPlay(
+        hp=Left(remains=number_in(form["currenthp"])),
+        temp_hp=number_in(form["temphp"]) or 0,
+        experience=number_in(form["experiencepoints"]) or 0,
+    )
     _read_training(form, character)
     _read_spells(form, character)
     _read_gear(form, character)

@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from nimblebuilder.exchange.characters.beyond.mechanics import ability_of, limit_of, rule_of, takes_of
-from nimblebuilder.exchange.characters.foreign import Foreign, ForeignItem, ForeignSpell, Readiness, limited, one_line
+from nimblebuilder.exchange.characters.foreign import (
+    Foreign,
+    ForeignItem,
+    ForeignSpell,
+    Left,
+    Readiness,
+    limited,
+    one_line,
+)
 from nimblebuilder.exchange.characters.markup import plain_text
 from nimblebuilder.exchange.characters.node import Node
 from nimblebuilder.exchange.characters.vocabulary import vocabulary
@@ -33,6 +41,7 @@ def spell_from(node: Node, giver: Foreign | None, is_granted: bool) -> ForeignSp
         ability=ability_of(node["spellcastingabilityid"]),
         uses=uses,
         per=per,
+        left=Left(node["limiteduse.numberused"].number),
         school=spell["school"].text,
         time=takes_of(spell["activation"]),
         range=(f"{reach} ft" if reach else spell["range.origin"].text) + area,
@@ -55,6 +64,7 @@ def item_from(node: Node, own: Mapping[int, Node]) -> ForeignItem:
         other_names=[one_line(thing["name"].text)] if renamed else [],
         text=plain_text(f"{thing['description'].text}<p>{own.get(OWN_NOTES, node['notes']).text}"),
         rules=[rule for modifier in modifiers if (rule := rule_of(modifier))],
+        left=Left(node["limiteduse.numberused"].number),
         quantity=1 if node["quantity"].amount is None else node["quantity"].number,
         weight=weight / max(1, thing["bundlesize"].number),
         equipped=bool(node["equipped"]) if thing["canequip"] else None,

@@ -7,7 +7,15 @@ import re
 from collections import Counter
 from contextlib import suppress
 
-from nimblebuilder.exchange.characters.foreign import LINKED_PORTRAIT, Foreign, ForeignCharacter, Rank, modify
+from nimblebuilder.exchange.characters.foreign import (
+    LINKED_PORTRAIT,
+    Foreign,
+    ForeignCharacter,
+    ForeignPlay,
+    Left,
+    Rank,
+    modify,
+)
 from nimblebuilder.exchange.characters.foundry.effects import Change, Formulas, changes_of, passed_on
 from nimblebuilder.exchange.characters.foundry.items import GEAR, Item, feet
 from nimblebuilder.exchange.characters.limits import check_count, check_levels, check_score
@@ -58,6 +66,7 @@ class _Actor:
         self._read_training()
         self._read_numbers()
         self._read_details()
+        self._read_present()
 
     def _of(self, *types: str) -> list[Item]:
         return [item for item in self._items if item.type in types]
@@ -250,6 +259,23 @@ class _Actor:
             node = system[f"skills.{key}"]
             bonuses = node["bonuses.check"], everywhere["check"], everywhere["skill"]
             floor(Family.SKILL.of(name), node["ability"].word, node["value"].number, *bonuses)
+
+    def _read_present(self) -> None:
+        attributes, slots = self._system["attributes"], self._system["spells"]
+        statuses = [
+            name for effect in self._node["effects"] if not effect["disabled"] for name in effect["statuses"].words
+        ]
+        self.character.now = ForeignPlay(
+            hp=Left(remains=attributes["hp.value"].whole),
+            temp_hp=attributes["hp.temp"].number,
+            slots={level: Left(remains=slots[f"spell{level}.value"].whole) for level in range(1, 10)},
+            pact_slots=Left(remains=slots["pact.value"].whole),
+            passes=attributes["death.success"].number,
+            failures=attributes["death.failure"].number,
+            inspiration=bool(attributes["inspiration"]),
+            experience=self._system["details.xp.value"].number,
+            conditions=dict.fromkeys(statuses, 1) | {"exhaustion": attributes["exhaustion"].number},
+        )
 
     def _read_details(self) -> None:
         character, details = self.character, self._system["details"]

@@ -11,6 +11,7 @@ from nimblebuilder.exchange.characters.foreign import (
     ForeignClass,
     ForeignItem,
     ForeignSpell,
+    Left,
     Readiness,
     modify,
 )
@@ -77,9 +78,19 @@ class Item:
             "other_names": [*filter(None, [self.node["flags.ddbimporter.originalname"].text, self.identifier])],
             "edition": self.system["source.rules"].word,
             "increases": increases,
+            "left": self._left(),
             "text": plain_text(self.system["description.value"].text),
             "rules": [] if self.type == "spell" else self._formulas.rules(passed_on(self.node)),
         }
+
+    def _left(self) -> Left:
+        """Newer versions count what is spent, and older ones what remains."""
+        system = self.system
+        if self.type == "class":
+            return Left((system["hd.spent"] or system["hitdiceused"]).number)
+        counted = (system["uses"], *(activity["uses"] for activity in system["activities"]))
+        uses = next((uses for uses in counted if uses["max"]), Node())
+        return Left(remains=uses["value"].whole) if uses["spent"].whole is None else Left(uses["spent"].number)
 
     def as_origin(self) -> Foreign:
         """An ancestry, background or subclass."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.exchange.characters.foreign import ForeignCharacter
-from nimblebuilder.exchange.characters.reconcile import details, headings, hit_points, origins, stated
+from nimblebuilder.exchange.characters.reconcile import details, headings, hit_points, origins, present, stated
 from nimblebuilder.exchange.characters.reconcile.features import Features
 from nimblebuilder.exchange.characters.reconcile.gear import Gear
 from nimblebuilder.exchange.characters.reconcile.implied import Implied
@@ -54,6 +54,7 @@ def reconcile(foreign: ForeignCharacter, build: Build, library: Library) -> Reco
     hit_points.settle(work)
     stated.agree(work)
     details.take_details(work)
+    present.take_present(work)
     report = work.report
     report.left_open = [str(problem) for problem in work.character.problems if problem.severity == Severity.ERROR]
     # Such a character is played as it is, so what the file leaves blank is the player's to take or leave.

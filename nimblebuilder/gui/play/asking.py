@@ -1,0 +1,59 @@
+"""Small questions of play: coins, experience and scars."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtWidgets import QDialog, QInputDialog, QWidget
+
+from nimblebuilder.builds.play_state import MAX_AMOUNT
+from nimblebuilder.gui.play.session import Session
+from nimblebuilder.gui.widgets.controls import button, combo, label, number_box, refill
+from nimblebuilder.gui.widgets.dialogs import arrange
+from nimblebuilder.gui.widgets.layout import STRETCH, row
+from nimblebuilder.play import counting
+
+GAIN, LOSE = 2, 3  # how the dialog was closed
+
+
+class AmountDialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, has: str, lose: str) -> None:
+        super().__init__(parent)
+        self.amount, self.unit = number_box("How much", MAX_AMOUNT), combo("Coin")
+        gain = button("Gain", partial(self.done, GAIN), "primary")
+        buttons = row(button("Cancel", self.reject), STRETCH, button(lose, partial(self.done, LOSE)), gain)
+        arrange(self, title, label(has, wrap=True), row(self.amount, self.unit, grow=self.amount), buttons)
+        gain.setDefault(True)
+        self.amount.setFocus()
+
+    def change(self) -> int:
+        """Below 0 for a loss, and 0 if nothing was said."""
+        self.unit.setVisible(self.unit.count() > 0)
+        answer = self.exec()
+        self.deleteLater()
+        return int(self.amount.text() or 0) * {GAIN: 1, LOSE: -1}.get(answer, 0)
+
+
+def coins(parent: QWidget, session: Session) -> None:
+    character = session.table.character
+    purse = {coin: character.stats.get(coin) for coin in character.variant.coins}
+    dialog = AmountDialog(
+        parent, "Coins", f"You have {', '.join(f'{n:,} {coin}' for coin, n in purse.items())}.", "Pay"
+    )
+    usual = max(purse, key=lambda coin: purse[coin] * character.variant.coins[coin])
+    refill(dialog.unit, [(character.stats.label(coin), coin) for coin in purse], usual)
+    if change := dialog.change():
+        step = partial(counting.change_coins, coin=dialog.unit.currentData(), change=change)
+        session.do("Coins", step, partial(step, overrule=True))
+
+
+def experience(parent: QWidget, session: Session) -> None:
+    dialog = AmountDialog(parent, "Experience", f"You have {session.table.state.experience:,}.", "Take away")
+    if change := dialog.change():
+        session.do("Experience", partial(counting.gain_experience, change=change))
+
+
+def scar(parent: QWidget, session: Session) -> None:
+    text, given = QInputDialog.getText(parent, "A scar", "What mark does it leave?")
+    if given and text.strip():
+        session.do("Take a scar", partial(counting.take_scar, text=text))

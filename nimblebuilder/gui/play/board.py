@@ -1,0 +1,178 @@
+"""Everything that the character can do, as tiles to click."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from nimblebuilder.gui.play import acting, faces
+from nimblebuilder.gui.play.session import Session
+from nimblebuilder.gui.play.tiles import Face, Group, Offer, TileGrid
+from nimblebuilder.gui.widgets.controls import named, reader, search_box
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row, scrolling_down
+from nimblebuilder.gui.widgets.richtext import heading, paragraph
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import CORE_KINDS, Area, Kind, Tag, UseStat
+from nimblebuilder.notation.text import fold
+from nimblebuilder.notation.timing import ActionType
+from nimblebuilder.play import checks, effects, using
+from nimblebuilder.play.checks import Check
+from nimblebuilder.play.table import Player
+from nimblebuilder.rules.uses import Use
+
+ACTIONS, SPELLS, CHECKS, TRAITS = "Actions", "Spells", "Checks", "Traits"
+FEW_SPELLS = 8  # so many stand among the actions
+
+
+class Board(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._for: Player | None = None
+        self._groups: dict[str, list[Group]] = {}
+        self._traits_for: Player | None = None
+        self.tabs = named(QTabBar(drawBase=False, expanding=False), "What to show", role="large")
+        for name in (ACTIONS, SPELLS, CHECKS, TRAITS):
+            self.tabs.addTab(name)
+        self.search = search_box("Search what you can do")
+        self.search.setMaximumWidth(200)
+        self.grid, self.traits = TileGrid(), reader("Traits and rules")
+        self.area = scrolling_down(self.grid)
+        self._stack = QStackedWidget()
+        for page in (self.area, self.traits):
+            self._stack.addWidget(page)
+        self.setLayout(column(row(self.tabs, STRETCH, self.search), self._stack, grow=self._stack))
+        self.tabs.tabBarClicked.connect(self.search.clear)
+        for signal in (self.tabs.currentChanged, self.search.textChanged):
+            signal.connect(self._turn_to)
+
+    def _turn_to(self) -> None:
+        self.refresh()
+        self.area.verticalScrollBar().setValue(0)
+
+    def refresh(self) -> None:
+        player, wanted = self._session.table.player, fold(self.search.text())
+        if player is not self._for:
+            self._for, self._groups = player, {}
+            self.tabs.setTabVisible(1, len(player.character.spells) > FEW_SPELLS)
+        tab = self.tabs.tabText(self.tabs.currentIndex())
+        self._stack.setCurrentWidget(self.traits if tab == TRAITS and not wanted else self.area)
+        if wanted:
+            every = (group for name in (ACTIONS, SPELLS, CHECKS) for group in self._of(name))
+            found = {offer.key: offer for group in every for offer in group.offers if wanted in fold(offer.name)}
+            self.grid.show_groups([Group("Found", list(found.values()))])
+        elif tab == TRAITS:
+            self._show_traits(player)
+        else:
+            self.grid.show_groups(self._of(tab))
+
+    def _of(self, tab: str) -> list[Group]:
+        if tab not in self._groups:
+            self._groups[tab] = {ACTIONS: self._actions, SPELLS: self._spells, CHECKS: self._checks}[tab]()
+        return self._groups[tab]
+
+    def _actions(self) -> list[Group]:
+        character = self._session.table.character
+        few = len(character.spells) <= FEW_SPELLS
+        attacks = [use for use in character.attacks if use.takes.type != ActionType.REACTION]
+        attacks = [use for use in attacks if not use.level or few]
+        others = [use for use in (*character.actions, *character.other_uses) if use not in attacks]
+        sorts: dict[str, list[Use]] = {
+            name: [] for name in ("Features", "Reactions", "Items", "Paid in movement", "Other actions")
+        }
+        for use in others:
+            sorts[_sort_of(use)].append(use)
+        sorts["Reactions"] += [use for use in character.spells if Tag.REACTION in use.tags]
+        spells = [use for use in character.spells if few and use not in attacks and Tag.REACTION not in use.tags]
+        offers = {
+            name: [*map(self._use, uses)] for name, uses in {"Attacks": attacks, "Spells": spells, **sorts}.items()
+        }
+        usable = using.usable(character)
+        switches = [
+            effect for effect in effects.own_effects(character) if not any(use.starts(effect) for use in usable)
+        ]
+        offers["Features"] += map(self._switch, switches)
+        order = ("Attacks", "Features", "Spells", "Reactions", "Items", "Paid in movement", "Other actions")
+        return [Group(name, offers[name], small=name == order[-1]) for name in order]
+
+    def _spells(self) -> list[Group]:
+        levels: dict[str, list[Offer]] = {}
+        for use in self._session.table.character.spells:
+            title = SPELLS if use.level is None else f"Level {use.level}" if use.level else "Cantrips"
+            levels.setdefault(title, []).append(self._use(use))
+        return [Group(title, offers) for title, offers in levels.items()]
+
+    def _checks(self) -> list[Group]:
+        character = self._session.table.character
+        saves = filter(None, (checks.saving_throw(character, ability) for ability in character.abilities))
+        own = [checks.ability_check(character, ability) for ability in character.abilities]
+        groups = {
+            "Saving throws": list(saves),
+            "Skills": checks.skill_checks(character),
+            "Abilities": [*own, *checks.initiative_checks(character)],
+        }
+        return [Group(title, [*map(self._check, found)], small=True) for title, found in groups.items()]
+
+    def _use(self, use: Use) -> Offer:
+        session = self._session
+        return Offer(
+            f"{use.key} {use.effect.ability} {use.name}",
+            use.name,
+            lambda: faces.use_face(session.table, use),
+            partial(acting.take, self, session, use),
+            lambda: faces.explain_use(session.table, use),
+            partial(acting.offer_ways, self, session, use),
+        )
+
+    def _check(self, check: Check) -> Offer:
+        session = self._session
+        return Offer(
+            f"check {check.stat} {check.name}",
+            check.name,
+            lambda: faces.check_face(session.table, check),
+            partial(roll_check, session, check),
+            lambda: faces.explain_check(session.table, check),
+        )
+
+    def _switch(self, effect: Entry) -> Offer:
+        session = self._session
+        on = effect in session.table.character.switched_on
+        summary = session.table.character.plain_summary(effect)
+        step = partial(effects.switch_off if on else effects.switch_on, effect=effect)
+        face = Face("On" if on else "Off", text=summary, on=on)
+        return Offer(effect.key, effect.name, lambda: face, partial(session.do, effect.name, step), lambda: summary)
+
+    def _show_traits(self, player: Player) -> None:
+        if player is self._traits_for:
+            return
+        self._traits_for, character = player, player.character
+        rows = [row for row in character.shown if row.text and row.panel not in (Area.STATUS, Area.VITALS)]
+        parts = {
+            "Features": [(talent.name, talent.summary) for talent in character.talents],
+            "Senses and more": [(row.label, row.text) for row in rows if row.panel != Area.RULES],
+            "Rules in brief": [(row.label, row.text) for row in rows if row.panel == Area.RULES],
+        }
+        self.traits.setHtml(
+            "".join(
+                heading(title) + "".join(paragraph(text, lead=f"{name}.") for name, text in lines)
+                for title, lines in parts.items()
+                if lines
+            )
+        )
+
+
+def _sort_of(use: Use) -> str:
+    if Tag.REACTION in use.tags:
+        return "Reactions"
+    if Tag.BASIC in use.tags:
+        return "Other actions"
+    if use.entry.kind in CORE_KINDS:
+        return "Paid in movement" if use.find(UseStat.FEET) else "Other actions"
+    return "Items" if use.entry.kind == Kind.ITEM else "Features"
+
+
+def roll_check(session: Session, check: Check) -> None:
+    session.do(
+        check.name, partial(using.roll, check=check, stacks=session.stacks, extra=session.extra, roller=session.roller)
+    )

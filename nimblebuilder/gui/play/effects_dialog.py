@@ -1,0 +1,106 @@
+"""Pick an effect or a condition to switch on, and see first what it would change."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QWidget
+
+from nimblebuilder.advice.compare import changes
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.play.session import Session
+from nimblebuilder.gui.widgets.controls import button, combo, reader, refill, search_box
+from nimblebuilder.gui.widgets.dialogs import arrange
+from nimblebuilder.gui.widgets.layout import STRETCH, row
+from nimblebuilder.gui.widgets.richtext import heading, paragraph
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import OWN, Kind
+from nimblebuilder.notation.text import fold
+from nimblebuilder.play import effects
+
+
+class EffectsDialog(QDialog):
+    """`invent` makes a new one, or edits the one that it is given."""
+
+    def __init__(self, parent: QWidget, session: Session, invent: Callable[[Entry | None], object]) -> None:
+        super().__init__(parent)
+        self._session, self._invent = session, invent
+        character = session.table.character
+        own = set(effects.own_effects(character))
+        self._sorts = {
+            e: "Condition" if e.kind == Kind.CONDITION else "Yours" if e in own or e.pack == OWN else "Effect"
+            for e in effects.on_offer(character)
+        }
+        self.search, self.model = search_box("Search the effects and conditions"), TableModel(self, ["Name", "Sort"])
+        self.view, self.about = table_view("Effects and conditions", self.model, [0, 10]), reader("About it")
+        self.view.horizontalHeader().hide()
+        self.level = combo("Level", chosen=self._describe)
+        self.switch, self.edit = (
+            button("Switch on", self._switch, "primary"),
+            button("Edit…", lambda: self._make(self.entry)),
+        )
+        own_one = button("Invent your own…", lambda: self._make(None))
+        buttons = row(own_one, self.edit, STRETCH, self.level, button("Cancel", self.reject), self.switch)
+        arrange(self, "Effects and conditions", self.search, row(self.view, self.about), buttons)
+        self.resize(820, 560)
+        self.switch.setDefault(True)
+        self.search.textChanged.connect(self._list)
+        self.view.selectionModel().currentChanged.connect(self._offer_levels)
+        self.view.doubleClicked.connect(self._switch)
+        self.search.setFocus()
+        self._list()
+
+    @property
+    def entry(self) -> Entry | None:
+        index = self.view.currentIndex()
+        return self.model.rows[index.row()].subject if index.isValid() else None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Down and self.search.hasFocus():
+            self.view.setFocus()
+        else:
+            super().keyPressEvent(event)
+
+    def _list(self) -> None:
+        wanted, order = fold(self.search.text()), ("Condition", "Yours", "Effect")
+        found = [effect for effect in self._sorts if wanted in fold(effect.name)]
+        found.sort(key=lambda e: (not fold(e.name).startswith(wanted), order.index(self._sorts[e]), e.name.casefold()))
+        self.model.show([TableRow(e, [TableCell(e.name), TableCell(self._sorts[e], color="quiet")]) for e in found])
+        self.view.selectRow(0)
+        self._offer_levels()
+
+    def _offer_levels(self) -> None:
+        effect = self.entry
+        levels = effects.level_range(self._session.table.character, effect) if effect else range(0)
+        words = "Level {}" if effect and effect.switch.levels else "Cast at level {}"
+        refill(self.level, [(words.format(level), level) for level in levels])
+        self.level.setVisible(len(levels) > 1)
+        self._describe()
+
+    def _describe(self) -> None:
+        table, effect = self._session.table, self.entry
+        self.switch.setEnabled(effect is not None)
+        self.edit.setVisible(bool(effect and effect.pack == OWN))
+        if effect is None:
+            self.about.setHtml(paragraph("Nothing matches. You can invent it.", "quiet"))
+            return
+        character, after = table.character, effects.switch_on(table, effect, self.level.currentData()).character
+        numbers = changes(character, after).numbers
+        text = [
+            heading(effect.name),
+            paragraph(character.plain_summary(effect)),
+            paragraph(character.description(effect)),
+        ]
+        self.about.setHtml("".join([*text, heading("It would change") if numbers else "", *map(paragraph, numbers)]))
+
+    def _switch(self) -> None:
+        if effect := self.entry:
+            self._session.do(effect.name, partial(effects.switch_on, effect=effect, level=self.level.currentData()))
+            self.accept()
+
+    def _make(self, entry: Entry | None) -> None:
+        self.reject()
+        self._invent(entry)

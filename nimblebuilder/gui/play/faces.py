@@ -1,0 +1,119 @@
+"""What a tile says about a use, a check or an effect, and how it explains its numbers."""
+
+from __future__ import annotations
+
+from nimblebuilder.gui.documents.page import explained
+from nimblebuilder.gui.play.tiles import Face
+from nimblebuilder.model.words import Tag, UseStat
+from nimblebuilder.play import effects, paying
+from nimblebuilder.play.checks import Check, net_stacks
+from nimblebuilder.play.table import Table
+from nimblebuilder.play.using import Plan, plan
+from nimblebuilder.rules.uses import Use
+from nimblebuilder.sheet.blocks import signed
+from nimblebuilder.sheet.costs import cost_badge
+
+
+def cost_of(table: Table, planned: Plan) -> str:
+    badge = cost_badge(table.character, planned.now)
+    return badge.text if badge else ""
+
+
+def _figures(table: Table, use: Use) -> str:
+    times = f" ×{use.strikes}" if use.strikes > 1 else ""
+    save = table.character.entry(use.effect.save) if use.effect.save else None
+    parts = [
+        "" if use.to_hit is None else f"{signed(use.to_hit)}{use.dice_for(UseStat.TO_HIT).as_added} to hit",
+        f"DC {use.find(UseStat.DC)} {save.short_name}" if save and use.find(UseStat.DC) else "",
+        f"{use.damage} {use.damage_type}".strip() + times if use.damage else "",
+        f"heals {use.heal}" if use.heal else "",
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def stacks_in_words(stacks: int) -> str:
+    times = f" ×{abs(stacks)}" if abs(stacks) > 1 else ""
+    return "" if not stacks else f"Advantage{times}" if stacks > 0 else f"Disadvantage{times}"
+
+
+def _count(table: Table, use: Use, planned: Plan) -> str:
+    way, character = planned.way, table.character
+    item = (way and way.used_up) or paying.ammunition(table, use)[1]
+    if item and (carried := character.carried(item)):
+        return f"×{carried.quantity}"
+    if way and way.slot and way.slot.level != use.level:
+        return f"level {way.slot.level}"
+    limited = next((cost.pool for cost in way.costs if not cost.pool.is_slots), None) if way else None
+    return f"{table.left(limited)}/{limited.size}" if limited else "ritual" if way and way.ritual else ""
+
+
+def use_face(table: Table, use: Use) -> Face:
+    planned = plan(table, use)
+    now, step = planned.now, planned.step
+    warning = stacks_in_words(net_stacks(now)) if Tag.ATTACK_ROLL in now.tags or step.disadvantage else ""
+    if warning and step.disadvantage > (use.find(UseStat.DISADVANTAGE) or 0):
+        warning = f"Rushed: {warning.lower()}"
+    if step.target_advantage:
+        warning = f"Rushed: targets save with {step.target_advantage + 1} d20s"
+    on = table.concentration is use.entry and not use.action
+    on = on or any(use.starts(effect) for effect in table.character.switched_on)
+    text = now.summary or now.range
+    return Face(
+        cost_of(table, planned),
+        _figures(table, now),
+        text,
+        _count(table, use, planned),
+        "" if step.refused else warning,
+        bool(step.refused),
+        on,
+    )
+
+
+def _with_dice(use: Use, stat: str) -> str:
+    dice = [
+        f"{more.as_added[:1].replace('-', '−')} {name} {more.as_added[1:]}" for name, more in use.dice_sources(stat)
+    ]
+    return " ".join([explained(use.explain(stat)), *dice]).strip().removeprefix("+ ")
+
+
+def _stack_lines(use: Use) -> list[str]:
+    named = (
+        ("Advantage", UseStat.ROLL_ADVANTAGE),
+        ("Disadvantage", UseStat.DISADVANTAGE),
+        ("It fails", UseStat.ROLL_FAILS),
+    )
+    return [f"{name}: {', '.join(part.label for part in use.explain(stat))}" for name, stat in named if use.find(stat)]
+
+
+def explain_use(table: Table, use: Use) -> str:
+    planned = plan(table, use)
+    now, spell = planned.now, use.entry.spell
+    facts = [now.range, "concentration" if Tag.CONCENTRATION in now.tags else "", str(spell.duration or ""), *use.notes]
+    numbers = {
+        "To hit": _with_dice(now, UseStat.TO_HIT) if now.to_hit is not None else "",
+        "Added to damage": _with_dice(now, UseStat.DAMAGE) if now.damage else "",
+        "DC": explained(now.explain(UseStat.DC)) if now.effect.save else "",
+        "Spends": planned.way.label if planned.way else "",
+        "Starts": ", ".join(effect.name for effect in effects.started_by(table.character, use)),
+        "Not now": planned.step.refused,
+    }
+    lines = [use.name, " · ".join(filter(None, facts)), now.summary, *_stack_lines(now)]
+    return "\n".join(filter(None, [*lines, *(f"{name}: {words}" for name, words in numbers.items() if words)]))
+
+
+def check_face(table: Table, check: Check) -> Face:
+    character = table.character
+    occasion = check.occasion(character)
+    added, stacks = occasion.added_to(UseStat.ROLL_BONUS), net_stacks(occasion)
+    number = character.stats.get(check.stat) + added.flat
+    badge = str(number) if character.variant.dice.under else signed(number)
+    warning = "fails" if occasion.find(UseStat.ROLL_FAILS) else "adv." if stacks > 0 else "disadv." if stacks else ""
+    return Face(badge + occasion.dice_for(UseStat.ROLL_BONUS).as_added, warning=warning)
+
+
+def explain_check(table: Table, check: Check) -> str:
+    occasion = check.occasion(table.character)
+    parts = explained(table.character.stats.explain(check.stat))
+    return "\n".join(
+        filter(None, [check.name, parts, _with_dice(occasion, UseStat.ROLL_BONUS), *_stack_lines(occasion)])
+    )

@@ -1,0 +1,114 @@
+"""Take damage, with the reactions that could lessen it; or heal; or gain temporary hit points."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
+
+from nimblebuilder.builds.play_state import MAX_AMOUNT
+from nimblebuilder.gui.play.faces import cost_of
+from nimblebuilder.gui.play.session import Session, Step
+from nimblebuilder.gui.widgets.controls import button, combo, label, literal, number_box, tip
+from nimblebuilder.gui.widgets.dialogs import arrange
+from nimblebuilder.gui.widgets.layout import STRETCH, row
+from nimblebuilder.model.words import UseStat
+from nimblebuilder.play import health, reacting, using
+from nimblebuilder.play.table import Table
+from nimblebuilder.rules.uses import Use
+
+MAX_REACTIONS = 8
+
+
+def _offer(table: Table, use: Use) -> QCheckBox:
+    planned, blocked = using.plan(table, use), use.added_to(UseStat.DAMAGE_BLOCKED)
+    does = f"−{blocked}" if blocked.highest > 0 else "half" if use.find(UseStat.DAMAGE_HALVED) else ""
+    facts = ", ".join(filter(None, [does, cost_of(table, planned), planned.way.label if planned.way else ""]))
+    box = QCheckBox(
+        literal(f"{use.name} ({facts})" if facts else use.name)
+        + (f". {planned.step.refused}" if planned.step.refused else "")
+    )
+    box.setAccessibleName(use.name)
+    box.setToolTip(tip(use.summary))
+    box.setProperty("refused", bool(planned.step.refused))
+    return box
+
+
+class HitPointsDialog(QDialog):
+    """It is accepted if it took a step of play."""
+
+    def __init__(self, parent: QWidget, session: Session, set_maximum: Callable[[], object]) -> None:
+        super().__init__(parent)
+        self._session, table = session, session.table
+        self._set_maximum = set_maximum
+        types = table.character.variant.play.damage_types
+        self.amount = number_box("How many hit points", MAX_AMOUNT)
+        self.type = combo(
+            "Damage type", [("Any damage", ""), *((name.capitalize(), name) for name in types)], self._preview
+        )
+        self.critical = QCheckBox("It was a critical hit")
+        self.reactions = {use: _offer(table, use) for use in reacting.on_offer(table.character)[:MAX_REACTIONS]}
+        self.result_line = label(role="strong", wrap=True)
+        self.damage = button("Take damage", self._hurt, "danger")
+        self.heal = button("Heal", lambda: self._finish("Heal", partial(health.heal, amount=self._amount)))
+        self.temp = button(
+            "Temporary HP",
+            lambda: self._finish("Temporary hit points", partial(health.gain_temp_hp, amount=self._amount)),
+        )
+        maximum = button("Set the maximum…", self._override, "small")
+        arrange(
+            self,
+            f"{table.hp} of {table.max_hp} hit points",
+            row(self.amount, self.type, grow=self.amount),
+            self.critical,
+            *([label("React", "caption")] if self.reactions else []),
+            *self.reactions.values(),
+            self.result_line,
+            row(self.damage, self.heal, self.temp),
+            row(maximum, STRETCH, button("Cancel", self.reject, "small")),
+        )
+        dying = table.character.variant.play.dying
+        self.type.setVisible(bool(types))
+        self.critical.setVisible(bool(dying and dying.damage_fails and not table.hp))
+        self.damage.setDefault(True)
+        self.amount.textChanged.connect(self._preview)
+        for box in self.reactions.values():
+            box.toggled.connect(self._preview)
+        self.amount.setFocus()
+        self._preview()
+
+    @property
+    def _amount(self) -> int:
+        return min(MAX_AMOUNT, int(self.amount.text() or 0))
+
+    def _wounding(self) -> partial[Table]:
+        wound = health.Wound(self._amount, self.type.currentData(), self.critical.isChecked())
+        return partial(
+            reacting.take_hit, wound=wound, reactions=[use for use, box in self.reactions.items() if box.isChecked()]
+        )
+
+    def _preview(self) -> None:
+        for each in (self.damage, self.heal, self.temp):
+            each.setEnabled(self._amount > 0)
+        if not self._amount:
+            self.result_line.setText("Type a number.")
+            return
+        table = self._session.table
+        best, worst = (
+            self._wounding()(table, roller=roller, overrule=True) for roller in (lambda sides: sides, lambda _: 1)
+        )
+        left = str(best.hp) if best.hp == worst.hp else f"{worst.hp} to {best.hp}"
+        self.result_line.setText(f"As damage, it leaves you {left} of {best.max_hp}.")
+
+    def _hurt(self) -> None:
+        step = partial(self._wounding(), roller=self._session.roller)
+        self._finish("Take damage", step, partial(step, overrule=True))
+
+    def _finish(self, name: str, step: Step, anyway: Step | None = None) -> None:
+        self._session.do(name, step, anyway)
+        self.accept()
+
+    def _override(self) -> None:
+        self.reject()
+        self._set_maximum()

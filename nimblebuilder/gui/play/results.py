@@ -1,0 +1,153 @@
+"""What just happened, what it calls for next, and the log of all before it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
+
+from nimblebuilder.gui.play import acting, asking
+from nimblebuilder.gui.play.roll_row import RollRow
+from nimblebuilder.gui.play.session import Session
+from nimblebuilder.gui.widgets.controls import button, label, literal, named, restyle
+from nimblebuilder.gui.widgets.flow import Flow
+from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, scrolling_down
+from nimblebuilder.model.words import Tag
+from nimblebuilder.play import counting, following, health, using
+from nimblebuilder.play.rolls import roll_text
+from nimblebuilder.play.table import Note, Table
+
+Choices = dict[str, Callable[[], object]]
+WIDTH, MAX_ROWS, MAX_LOGGED = 330, 12, 60
+
+
+class _Buttons(QWidget):
+    """They are made once and used again, as making one takes longer than a roll."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._flow, self._buttons, self._actions = Flow(), list[QPushButton](), list[Callable[[], object]]()
+        self.setLayout(self._flow)
+
+    def offer(self, choices: Choices) -> None:
+        self._actions = list(choices.values())
+        while len(self._buttons) < len(choices):
+            self._buttons.append(button("", partial(self._chosen, len(self._buttons))))
+            self._flow.addWidget(self._buttons[-1])
+        for each, text in zip(self._buttons, choices, strict=False):
+            each.setText(literal(text))
+            each.setAccessibleName(text)
+        for index, each in enumerate(self._buttons):
+            each.setVisible(index < len(choices))
+        self.setVisible(bool(choices))
+
+    def _chosen(self, index: int) -> None:
+        self._actions[index]()
+
+
+class Results(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setFixedWidth(WIDTH)
+        self._session = session
+        self._logged: tuple[Note, ...] | None = None
+        self.question, self.answers = label(role="strong", wrap=True), _Buttons()
+        self.prompt = framed(column(self.question, self.answers), "banner", 10)
+        self.title, self.lines, self.summary = (
+            label(role="heading", wrap=True),
+            label(wrap=True),
+            label(role="quiet", wrap=True),
+        )
+        self.rows: list[RollRow] = []
+        self._rows, self.next = column(), _Buttons()
+        card = framed(column(self.title, self._rows, self.next, self.lines, self.summary, STRETCH), "page", 10)
+        area = scrolling_down(card)
+        self.log = named(QPlainTextEdit(readOnly=True, placeholderText="The log"), "The log", role="log")
+        layout = column(self.prompt)
+        layout.addWidget(framed(column(area), "card", 3), 7)
+        layout.addWidget(self.log, 3)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        table = self._session.table
+        question, answers = self._due(table)
+        self.question.setText(question)
+        restyle(self.question, "role", "error" if self._session.refusal else "strong")
+        self.answers.offer(answers)
+        self.prompt.setVisible(bool(question))
+        if table.log is not self._logged:
+            self._logged = table.log
+            self._show_note(
+                table.log[-1]
+                if table.log
+                else Note(
+                    "Ready to play",
+                    ("Click an attack, a spell or a feature to use it. Click your hit points to take damage or heal.",),
+                )
+            )
+            self.log.setPlainText("\n".join(map(_logged, reversed(table.log[-MAX_LOGGED:]))))
+        self.next.offer(self._following(table))
+
+    def _show_note(self, note: Note) -> None:
+        self.title.setText(note.title)
+        self.lines.setText("\n".join(note.lines))
+        self.lines.setVisible(bool(note.lines))
+        self.summary.setText(note.use.summary[:600] if note.use else "")
+        rolls = note.rolls[:MAX_ROWS]
+        while len(self.rows) < len(rolls):
+            self.rows.append(RollRow())
+            self._rows.addWidget(self.rows[-1])
+        for index, each in enumerate(self.rows):
+            if index < len(rolls):
+                each.show_roll(rolls[index])
+            each.setVisible(index < len(rolls))
+
+    def _due(self, table: Table) -> tuple[str, Choices]:
+        session, dying = self._session, table.character.variant.play.dying
+        if refusal := session.refusal:
+            anyway: Choices = {"Do it anyway": session.overrule} if refusal.anyway else {}
+            return f"{refusal.name} is refused. {refusal.reason}", {**anyway, "OK": session.dismiss}
+
+        def rolling(name: str, roll: Callable[..., Table]) -> Callable[[], object]:
+            return lambda: session.do(name, partial(roll, stacks=session.stacks, roller=session.roller))
+
+        if table.save_due:
+            name, settle = "Concentration save", health.settle_concentration
+            spell = table.concentration.name if table.concentration else "your spell"
+            return f"{name}, DC {table.save_due}, to keep {spell}.", {
+                "Roll it": rolling(name, health.roll_to_concentrate),
+                "I passed": partial(session.do, name, partial(settle, passed=True)),
+                "I failed": partial(session.do, name, partial(settle, passed=False)),
+            }
+        if dying and health.is_dying(table):
+            return f"You are at 0 hit points. {dying.name}: {dying.dc} or more passes.", {
+                "Roll it": rolling(dying.name, health.roll_to_live),
+                "I passed": partial(session.do, dying.name, partial(health.settle_dying, passed=True)),
+                "I failed": partial(session.do, dying.name, partial(health.settle_dying, passed=False)),
+            }
+        if dying and table.max_hp and not table.hp:
+            scarred = not dying.scars or health.is_dead(table) or not table.log or table.log[-1].title == counting.SCAR
+            return (
+                (health.standing(table), {})
+                if scarred
+                else (health.standing(table), {"Write the scar…": partial(asking.scar, self, session)})
+            )
+        return "", {}
+
+    def _following(self, table: Table) -> Choices:
+        session, found = self._session, Choices()
+        if healing := following.healing_rolled(table):
+            found[f"Heal me {healing}"] = partial(session.do, "Heal", partial(health.heal, amount=healing))
+        for name, dice in following.additions(table):
+            step = partial(following.add_to_hit, name=name, dice=dice, roller=session.roller)
+            found[f"+ {name} {dice}"] = partial(session.do, name, step)
+        if following.last_hit(table):
+            for use in using.usable(table.character):
+                if Tag.AFTER_HIT in use.tags and not using.plan(table, use).step.refused:
+                    found[f"+ {use.name}"] = partial(acting.take, self, session, use)
+        return found
+
+
+def _logged(note: Note) -> str:
+    return " ".join([f"• {note.title}.", *(f"{roll_text(roll)}." for roll in note.rolls), *note.lines])

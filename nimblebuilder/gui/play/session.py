@@ -1,0 +1,97 @@
+"""One character's play: the table as it stands, its own undo history, and the step that was last refused."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from nimblebuilder.builds.build import Build
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.history import UNDO_LIMIT
+from nimblebuilder.gui.widgets.controls import literal
+from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.play.turn import Turn
+
+Step = Callable[[Table], Table]
+
+
+@dataclass(frozen=True)
+class Refusal:
+    name: str
+    reason: str
+    anyway: Step | None
+
+
+class _Taken(QUndoCommand):
+    def __init__(self, move: Callable[[Table, Table], None], text: str, before: Table, after: Table) -> None:
+        super().__init__(literal(text))
+        self._move, self._before, self._after = move, before, after
+
+    def redo(self) -> None:
+        self._move(self._before, self._after)
+
+    def undo(self) -> None:
+        self._move(self._after, self._before)
+
+
+class Session(QObject):
+    """The turn and the log last as long as the window. All else is in the build, which the document saves."""
+
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.document = document
+        self.undo = QUndoStack(self, undoLimit=UNDO_LIMIT)
+        self.refusal: Refusal | None = None
+        self.stacks, self.extra = 0, 0  # the player's own advantage, and what helps, for the next roll
+        self._table = Table.of(document.character, Turn())
+
+    @property
+    def table(self) -> Table:
+        """With whatever the builder has changed since."""
+        table, document = self._table, self.document
+        if table.build is not document.build or table.character.library is not document.library:
+            self._table = table.with_build(document.build, document.library)
+        return self._table
+
+    def roller(self, sides: int) -> int:
+        return self.document.rng.randint(1, sides)
+
+    def do(self, name: str, step: Step, anyway: Step | None = None) -> bool:
+        """If the rules refuse it, the player is told why and may take `anyway` instead."""
+        before = self.table
+        try:
+            after = step(before)
+        except RefusedError as error:
+            self.refusal = Refusal(name, str(error), anyway)
+            self.changed.emit()
+            return False
+        if any(note.rolls for note in after.log[-1:]) and after.log is not before.log:
+            self.stacks = self.extra = 0
+        self.undo.push(_Taken(self._move, name, before, after))
+        return True
+
+    def overrule(self) -> None:
+        if (refusal := self.refusal) and refusal.anyway:
+            self.do(refusal.name, refusal.anyway)
+
+    def dismiss(self) -> None:
+        self.refusal = None
+        self.changed.emit()
+
+    def record(self, text: str, build: Build) -> None:
+        """An edit from one of the builder's pages, such as loot, becomes a step of play."""
+        self.do(text, lambda table: table.with_build(build).noted(text))
+        self.document.changed.emit()
+
+    def _move(self, old: Table, new: Table) -> None:
+        present = self.document.build
+        build = new.build if present is old.build else present.following(old.build, new.build)
+        self._table, self.refusal = new, None
+        if build is not present:
+            self.document.play(build)
+        self.changed.emit()

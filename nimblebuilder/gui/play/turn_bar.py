@@ -1,0 +1,125 @@
+"""What is left of the turn, the button that ends it, and the player's own advantage for the next roll."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
+
+from nimblebuilder.gui.play.faces import stacks_in_words
+from nimblebuilder.gui.play.session import Session
+from nimblebuilder.gui.widgets import theme
+from nimblebuilder.gui.widgets.controls import button, combo, refill
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.model.words import Stat
+from nimblebuilder.notation.timing import ActionType
+from nimblebuilder.play import using
+from nimblebuilder.play.checks import check_extras, helping
+from nimblebuilder.play.table import Player, Table
+
+MAX_BLOCKS = 12
+_PARTS = {
+    "Action": {ActionType.ACTION, ActionType.ATTACK},
+    "Bonus action": {ActionType.BONUS},
+    "Reaction": {ActionType.REACTION},
+}
+
+
+class Purse(QWidget):
+    """A block for each point of the turn or, where there are none, for each kind of action. Those left are filled."""
+
+    def __init__(self) -> None:
+        super().__init__(minimumHeight=58, minimumWidth=200)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.caption, self.figure, self.blocks = "", "", list[tuple[str, bool]]()
+
+    def show_turn(self, table: Table) -> None:
+        turn, allowance, before = table.turn, table.player.allowance, (self.caption, self.figure, self.blocks)
+        self.caption, self.figure, self.blocks = "Turns are not being counted.", "", []
+        if turn:
+            owed = (
+                f" · {turn.debt} {allowance.unit} borrowed from your next turn" if turn.debt and not turn.over else ""
+            )
+            self.caption = turn.status(allowance) if turn.over else f"Turn {turn.number}{owed}"
+            coming = turn.over and not allowance.keeps_unspent
+            left = allowance.full - turn.debt if coming else turn.left(allowance)
+            feet = "" if allowance.feet is None or turn.over else f"{turn.feet_left(allowance)} ft"
+            self.figure = " · ".join(filter(None, [f"{left} {allowance.unit}" if allowance.unit else "", feet]))
+            self.blocks = [("", index < left) for index in range(min(MAX_BLOCKS, max(left, allowance.full)))]
+            kinds = {use.takes.type for use in table.character.uses}
+            for name, types in () if allowance.unit else _PARTS.items():
+                if name == "Action" or ActionType.REACTION in kinds:
+                    taken = any(not types.isdisjoint(tags) for tags in turn.history)
+                    self.blocks.append((name, not taken and (ActionType.REACTION in types or not turn.over)))
+        if before != (self.caption, self.figure, self.blocks):
+            self.setAccessibleName(f"{self.caption} {self.figure}".strip())
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        painter, left = QPainter(self), 1.0
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(theme.font(11))
+        painter.setPen(theme.color("quiet"))
+        painter.drawText(QRectF(1, 0, self.width(), 22), Qt.AlignmentFlag.AlignVCenter, self.caption)
+        painter.setFont(theme.font(12, bold=True))
+        for name, unspent in self.blocks:
+            width = painter.fontMetrics().horizontalAdvance(name) + 20 if name else 30 if len(self.blocks) < 6 else 20
+            block = QRectF(left, 25, width, 30)
+            painter.setPen(QPen(theme.color("accent" if unspent else "line"), 2))
+            painter.setBrush(theme.color("accent" if unspent else "window"))
+            painter.drawRoundedRect(block, 7, 7)
+            painter.setPen(theme.color("on_accent" if unspent else "quiet"))
+            painter.drawText(block, Qt.AlignmentFlag.AlignCenter, name)
+            left += width + 6
+        painter.setFont(theme.font(20, bold=True))
+        painter.setPen(theme.color("text"))
+        painter.drawText(QRectF(left + 6, 22, self.width(), 36), Qt.AlignmentFlag.AlignVCenter, self.figure)
+
+
+class TurnBar(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self.purse = session, Purse()
+        self._for: Player | None = None
+        self.end = button("End turn", self._end, "large")
+        self.counting = QCheckBox("Count turns")
+        self.counting.setToolTip("Switch this off outside a fight, and nothing costs time.")
+        self.counting.toggled.connect(lambda on: session.do("Count turns", partial(using.count_turns, on=on)))
+        self.stacks = combo("Advantage on the next roll", chosen=self._choose)
+        self.extra = combo("What helps the next check", chosen=self._choose)
+        self.options = row(self.stacks, self.extra, STRETCH, self.counting)
+        self.setLayout(column(row(self.purse, self.end, grow=self.purse), self.options))
+
+    def _choose(self) -> None:
+        self._session.stacks, self._session.extra = (
+            self.stacks.currentData(),
+            int((self.extra.currentData() or "0").split()[0]),
+        )
+
+    def _end(self) -> None:
+        session, turn = self._session, self._session.table.turn
+        session.do(
+            self.end.text(), partial(using.start_turn if turn and turn.over else using.end_turn, roller=session.roller)
+        )
+
+    def refresh(self) -> None:
+        session, table = self._session, self._session.table
+        self.purse.show_turn(table)
+        self.end.setText("Start turn" if table.turn and table.turn.over else "End turn")
+        self.end.setAccessibleName(self.end.text())
+        self.end.setEnabled(table.turn is not None)
+        with QSignalBlocker(self.counting):
+            self.counting.setChecked(table.turn is not None)
+        if table.player is not self._for:
+            self._for, most = table.player, 3 if table.character.stats.get(Stat.PRIMARY_DIE) else 1
+            order = sorted(range(-most, most + 1), key=lambda stacks: (stacks < 0, abs(stacks)))
+            refill(
+                self.stacks, [(stacks_in_words(stacks) or "No advantage", stacks) for stacks in order], session.stacks
+            )
+            refill(self.extra, helping(check_extras(table.character)), self.extra.currentData())
+            self.extra.setVisible(self.extra.count() > 1)
+        for box, value in ((self.stacks, session.stacks), (self.extra, session.extra)):
+            if not value:
+                box.setCurrentIndex(0)

@@ -1,0 +1,28 @@
+"""Effects and conditions as a question, so that one can be invented in the forms as any other entry is."""
+
+from __future__ import annotations
+
+from nimblebuilder.advice.questions import Question
+from nimblebuilder.builds.build import Build
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.play import effects
+from nimblebuilder.play.table import Table
+from nimblebuilder.rules import Character
+from nimblebuilder.rules.records import Option
+
+
+class EffectQuestion(Question):
+    key, label, verb, count, optional = "+effects", "an effect or condition", "Switch on", 0, True
+
+    @property
+    def picks(self) -> list[Entry]:
+        return list(Table.of(self.character).character.switched_on)
+
+    def options(self) -> list[Option]:
+        return [Option(effect) for effect in effects.on_offer(self.character)]
+
+    def pick(self, entry: Entry) -> Build:
+        return effects.switch_on(Table.of(self.character), entry).build
+
+    def on(self, character: Character) -> Question:
+        return EffectQuestion(character)

@@ -1,0 +1,32 @@
+"""Reactions to being hit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from nimblebuilder.model.words import CORE_KINDS, Tag
+from nimblebuilder.play import effects, health, using
+from nimblebuilder.play.rolls import Roller
+from nimblebuilder.play.table import Table
+from nimblebuilder.play.using import Wish
+from nimblebuilder.rules import Character
+from nimblebuilder.rules.uses import Use
+
+
+def on_offer(character: Character) -> list[Use]:
+    """First those that lessen damage, then those that guard, and then the character's others, in case one fits."""
+    reactions = [use for use in character.uses if Tag.REACTION in use.tags]
+    found = [use for use in reactions if health.softens(use) or use.entry.kind not in CORE_KINDS]
+    return sorted(found, key=lambda use: (not health.softens(use), not effects.started_by(character, use)))
+
+
+def take_hit(
+    table: Table, wound: health.Wound, reactions: Sequence[Use], roller: Roller, overrule: bool = False
+) -> Table:
+    """Every reaction is taken first, so that one which raises Armor Class raises Block too."""
+    for use in reactions:
+        table = using.use_it(table, use, roller, Wish(overrule=overrule))
+    taken = [using.same_use(table.character, use) for use in reactions]
+    notes = table.log[-len(reactions) :] if reactions else ()
+    table = health.take_damage(table, wound, roller, taken)
+    return table.adding(rolls=tuple(roll for note in notes for roll in note.rolls))

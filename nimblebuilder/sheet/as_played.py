@@ -1,0 +1,50 @@
+"""What a sheet shows of play. It is nothing unless the character was resolved as played, but for scars, which stay."""
+
+from __future__ import annotations
+
+from nimblebuilder.model.play import Track
+from nimblebuilder.model.words import Area
+from nimblebuilder.play import effects
+from nimblebuilder.play.table import Table
+from nimblebuilder.rules import Character
+from nimblebuilder.sheet.blocks import SIDE, Block, Row, Worth, cell, quiet, strong
+
+MAX_LINE = 120
+
+
+def written(character: Character, track: str) -> str:
+    if not character.played:
+        return ""
+    table = Table.of(character)
+    tracked = {row.tracks for row in character.shown if row.panel == Area.STATUS}
+    texts: dict[str, str] = {
+        Track.HP: str(table.hp),
+        Track.TEMP_HP: str(table.state.temp_hp or ""),
+        Track.EXPERIENCE: f"{table.state.experience:,}" if table.state.experience else "",
+        Track.EFFECTS: ", ".join(effect.name for effect in character.switched_on if effect.id not in tracked),
+        Track.CONCENTRATION: table.concentration.name if table.concentration else "",
+    }
+    return texts.get(track, "")[:MAX_LINE]
+
+
+def ticked(character: Character, track: str) -> int:
+    state = character.build.play
+    counts: dict[str, int] = {effect.id: level for effect, level in character.switched_on.items()}
+    counts |= {Track.PASSES: state.passes, Track.FAILURES: state.failures, Track.INSPIRATION: state.inspiration}
+    return counts.get(track, 0) if character.played else 0
+
+
+def blocks(character: Character) -> list[Block]:
+    running = effects.ongoing_now(Table.of(character)) if character.played else []
+    on = [
+        Row(
+            (cell(strong(each.name), quiet(each.time_left), each.summary),),
+            each.name,
+            worth=Worth.FIGHT,
+            short=Row((cell(strong(each.name)),)),
+        )
+        for each in running
+        if each.summary
+    ]
+    scars = [Row((cell(scar),), "Scar", worth=Worth.PASSIVE) for scar in character.build.play.scars]
+    return [Block(title, SIDE, rows) for title, rows in (("On now", on), ("Scars taken", scars)) if rows]
