@@ -33,9 +33,9 @@ class FormBox:
     ticked: bool | None
 
 
-def box_label(character: int, key: str) -> str:
-    """What a field is marked with, so that it can be read back."""
-    return f"{character}|{key}"
+def box_label(character: int, key: str, number: int) -> str:
+    """What a field is marked with, so that it can be read back. No two fields may have the same."""
+    return f"{character}|{key}|{number}"
 
 
 def boxes_in(raw: bytes) -> list[FormBox]:
@@ -51,7 +51,7 @@ def boxes_in(raw: bytes) -> list[FormBox]:
 
 
 def _box(field: Any) -> FormBox:
-    number, _, key = str(field.get("/TM", "")).partition("|")
+    number, key, *_ = f"{field.get('/TM', '')}|".split("|")
     value, is_tick = field.get("/V"), field.get("/FT") == "/Btn"
     text = value.replace("\r\n", "\n").replace("\r", "\n").strip() if isinstance(value, str) else ""
     character, ticked = int(number) if number.isdecimal() else 0, text not in ("", "/Off", "Off")

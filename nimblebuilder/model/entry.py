@@ -108,6 +108,7 @@ class Switch(Struct, frozen=True, kw_only=True):
     started_by: tuple[str, ...] = ()
     falls_on: Literal["you", "anyone", "foe"] = "you"
     lasts: Duration | None = None
+    lasts_at: dict[int, Duration] = field(default_factory=dict)  # from these levels of slot
     levels: int = 0
 
 

@@ -131,8 +131,8 @@ class ResourceRule(Rule, frozen=True, kw_only=True, eq=False):
 class Regain(Rule, frozen=True, kw_only=True, eq=False):
     """`on` is a `Moment`, or the id of a rest. With no `amount`, all comes back.
 
-    For slots, the amount is their levels in all, none above `up_to`. With `prices`, the entry's own uses buy a slot of
-    each level, and a slot buys its level in uses.
+    For slots, the amount is their levels in all, none above `up_to`, in `most` slots at most. With `prices`, the
+    entry's own uses buy a slot of each level, and a slot buys its level in uses.
     """
 
     what: Regained
@@ -140,6 +140,7 @@ class Regain(Rule, frozen=True, kw_only=True, eq=False):
     of: str = ""
     amount: DiceText | None = None
     up_to: int = 9
+    most: int = 99
     prices: tuple[int, ...] = ()
 
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from dataclasses import dataclass, replace
 
 from nimblebuilder.builds.play_state import Ongoing, PlayState
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.model.rules import Modify
+from nimblebuilder.model.words import Kind, Local, Tag
 from nimblebuilder.notation.text import listed
+from nimblebuilder.packs.lint import stats_read_by
 from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
@@ -35,8 +38,9 @@ def _spell_of(character: Character, effect: Entry) -> Entry | None:
     return next((entry for entry in starters if entry and entry.kind == Kind.SPELL), None)
 
 
-def seconds_of(effect: Entry, starter: Entry | None) -> int | None:
-    lasts = effect.switch.lasts or (starter and starter.spell.duration)
+def seconds_of(effect: Entry, starter: Entry | None, level: int) -> int | None:
+    longer = [lasts for lowest, lasts in sorted(effect.switch.lasts_at.items()) if level >= lowest]
+    lasts = longer[-1] if longer else effect.switch.lasts or (starter and starter.spell.duration)
     return (lasts and lasts.seconds) or None
 
 
@@ -46,7 +50,8 @@ def level_range(character: Character, effect: Entry) -> range:
         return range(1, effect.switch.levels + 1)
     spell = _spell_of(character, effect)
     lowest = (spell and spell.spell.level) or 1
-    return range(lowest, 10 if spell and "effect_level" in str(effect.source.get("rules")) else lowest + 1)
+    grows = effect.switch.lasts_at or Local.EFFECT_LEVEL in stats_read_by(effect)
+    return range(lowest, 10 if spell and grows else lowest + 1)
 
 
 def switch_on(table: Table, effect: Entry, level: int | None = None) -> Table:
@@ -57,11 +62,16 @@ def switch_on(table: Table, effect: Entry, level: int | None = None) -> Table:
     if level == 0:
         return switch_off(table, effect)
     held = table.state.concentration
-    if held and table.concentration and table.concentration.id in effect.switch.started_by:
+    if (
+        held
+        and effect.switch.falls_on != "foe"
+        and table.concentration
+        and table.concentration.id in effect.switch.started_by
+    ):
         ongoing = Ongoing(effect.key, level or held.level, held.seconds, concentrated=True)
     else:
         usual = min(levels, table.state.level_of(effect.key) + 1) if levels else level_range(character, effect)[0]
-        ongoing = Ongoing(effect.key, level or usual, seconds_of(effect, _spell_of(character, effect)))
+        ongoing = Ongoing(effect.key, level or usual, seconds_of(effect, _spell_of(character, effect), level or usual))
     return begin(
         table.noted(f"{name_at(effect, ongoing.level)} is on", character.plain_summary(effect)), effect, ongoing
     )
@@ -73,17 +83,29 @@ def name_at(effect: Entry, level: int) -> str:
 
 def begin(table: Table, effect: Entry, ongoing: Ongoing) -> Table:
     table = table.with_state(table.state.with_active(ongoing))
+    dying = table.character.variant.play.dying
+    if dying and effect.id == dying.falls:
+        table = ending(table, unconscious(table, table.state))
     if Tag.ENDS_CONCENTRATION in effect.tags and not ongoing.concentrated:
         table = lose_concentration(table)
     return table
 
 
+def unconscious(table: Table, state: PlayState) -> PlayState:
+    """Without all that needs the character's wits."""
+    lost = {effect.key for effect in table.character.switched_on if Tag.WHILE_CONSCIOUS in effect.tags}
+    state = state.without_concentration()
+    return replace(state, active=tuple(ongoing for ongoing in state.active if ongoing.entry not in lost))
+
+
 def switch_off(table: Table, effect: Entry) -> Table:
+    return table.noted(f"{effect.name} is off").with_state(_without(table.state, effect))
+
+
+def _without(state: PlayState, effect: Entry) -> PlayState:
     """To end one's own concentration spell on oneself is to stop concentrating."""
-    state = table.state
     concentrated = any(ongoing.concentrated for ongoing in state.active if ongoing.entry == effect.key)
-    state = state.without_concentration() if concentrated else state.without(effect.key)
-    return table.noted(f"{effect.name} is off").with_state(state)
+    return state.without_concentration() if concentrated else state.without(effect.key)
 
 
 def lose_concentration(table: Table) -> Table:
@@ -130,6 +152,17 @@ def end(table: Table, key: str) -> Table:
         return lose_concentration(table.noted("You stop concentrating"))
     effect = table.character.entry(key)
     return switch_off(table, effect) if effect else table.with_state(table.state.without(key)).noted(f"{key} is off")
+
+
+def after_roll(table: Table, tags: Set[str]) -> Table:
+    """An effect that is good for one roll ends with the first that it changes."""
+    character, state = table.character, table.state
+    for effect in (effect for effect in character.switched_on if Tag.ONE_ROLL in effect.tags):
+        if any(
+            rule.applies_to and rule.applies_to.matches(tags) for rule in character.catalog.rules_of(effect, Modify)
+        ):
+            state = _without(state, effect)
+    return table if state is table.state else ending(table, state)
 
 
 def after_time(table: Table, seconds: int) -> Table:

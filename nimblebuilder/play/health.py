@@ -11,6 +11,7 @@ from nimblebuilder.play import effects
 from nimblebuilder.play.checks import concentration_save, dying_roll
 from nimblebuilder.play.rolls import FAILS, Roll, Roller, make_check, roll_dice
 from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
 
 
@@ -53,6 +54,15 @@ def reduced(table: Table, wound: Wound, reactions: Sequence[Use], roller: Roller
     return max(0, taken.find(UseStat.DAMAGE_TAKEN) or 0) if amount else 0, reasons
 
 
+def softer_types(character: Character) -> list[str]:
+    """The types of damage of which the character takes less than of any other."""
+
+    def taken(damage_type: str) -> int:
+        return character.occasion("Damage", {Tag.DAMAGE, damage_type}, damage_taken=100).find(UseStat.DAMAGE_TAKEN) or 0
+
+    return [name for name in character.variant.play.damage_types if taken(name) < taken("")]
+
+
 def take_damage(table: Table, wound: Wound, roller: Roller, reactions: Sequence[Use] = ()) -> Table:
     """The reactions have been paid for already."""
     amount, reasons = reduced(table, wound, reactions, roller)
@@ -77,11 +87,8 @@ def take_damage(table: Table, wound: Wound, roller: Roller, reactions: Sequence[
 
 
 def _at_zero(table: Table, was_down: bool, beyond: int, critical: bool) -> Table:
-    character, state = table.character, table.state
+    character, state = table.character, effects.unconscious(table, table.state)
     dying = character.variant.play.dying
-    lost = {effect.key for effect in character.switched_on if Tag.WHILE_CONSCIOUS in effect.tags}
-    state = state.without_concentration()
-    state = replace(state, active=tuple(ongoing for ongoing in state.active if ongoing.entry not in lost))
     if dying is None:
         return effects.ending(table, state)
     failures = state.failures + (1 + critical if was_down and dying.damage_fails else 0)
@@ -148,7 +155,8 @@ def roll_to_live(table: Table, stacks: int, roller: Roller) -> Table:
     table, state = table.noted(dying.name, rolls=(roll,)), table.state
     if dying.naturals and die and die.face == die.sides:
         return healed(table.adding("You are back on your feet."), 1)
-    fumbled = bool(dying.naturals and die and die.face == 1)
+    raised = check.occasion(table.character).find(UseStat.ROLL_AT_LEAST)
+    fumbled = bool(dying.naturals and die and die.face == 1 and not raised)
     if roll.total >= dying.dc and not fumbled:
         return with_tally(table, state.passes + 1, state.failures)
     return with_tally(table, state.passes, min(dying.failures, state.failures + 1 + fumbled))

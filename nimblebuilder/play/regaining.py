@@ -77,13 +77,15 @@ def highest_slots(table: Table, regaining: Regaining) -> list[int]:
     for level in spent_slots(table, regaining):
         if sum(chosen) + level <= slot_budget(regaining):
             chosen.append(level)
-    return chosen
+    return chosen[: regaining.rule.most]
 
 
 def check_slots(table: Table, regaining: Regaining, levels: Sequence[int]) -> None:
     spent, name = spent_slots(table, regaining), regaining.source.name
     if sum(levels) > slot_budget(regaining):
         raise RefusedError(f"{name} gives back slots of {slot_budget(regaining)} levels in all.")
+    if len(levels) > regaining.rule.most:
+        raise RefusedError(f"That is more slots than {name} gives back: {regaining.rule.most}.")
     if any(level > regaining.rule.up_to for level in levels):
         raise RefusedError(f"{name} gives back no slot above level {regaining.rule.up_to}.")
     if short := [level for level in levels if levels.count(level) > spent.count(level)]:

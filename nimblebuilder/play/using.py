@@ -65,6 +65,7 @@ def same_use(character: Character, use: Use) -> Use:
 
 
 def plan(table: Table, use: Use, wish: Wish = Wish()) -> Plan:
+    use = (wish.both_hands and use.two_handed) or use
     way, short = (wish.way, paying.shortfall(table, use, wish.way)) if wish.way else paying.usual_way(table, use)
     short = short or paying.out_of_ammunition(table, use)
     slot = way and way.slot
@@ -94,7 +95,8 @@ def count_turns(table: Table, on: bool) -> Table:
 def roll(table: Table, check: Check, roller: Roller, stacks: int = 0, extra: int = 0) -> Table:
     character = table.character
     rolled = make_check(character, check, stacks, roller, extra)
-    return table.noted(check.name, _meaning(character, rolled), rolls=(replace(rolled, label="Total"),))
+    table = table.noted(check.name, _meaning(character, rolled), rolls=(replace(rolled, label="Total"),))
+    return effects.after_roll(table, check.tags)
 
 
 def _meaning(character: Character, rolled: Roll) -> str:
@@ -143,7 +145,7 @@ def use_it(table: Table, use: Use, roller: Roller, wish: Wish = Wish()) -> Table
     if table.turn and table.turn.is_left_by(use) and not _is_untimed(wish, wish.way):
         table = start_turn(table, roller)
     use = same_use(table.character, use)
-    planned = plan(table, (wish.both_hands and use.two_handed) or use, wish)
+    planned = plan(table, use, wish)
     now, way, step = planned.now, planned.way or Way(), planned.step
     if step.refused and not wish.overrule:
         raise RefusedError(step.refused)
@@ -164,6 +166,7 @@ def use_it(table: Table, use: Use, roller: Roller, wish: Wish = Wish()) -> Table
         use=now,
     )
     started, given = effects.started_by(character, use), regains_on_use(character, now)
+    table = effects.after_roll(table, now.tags) if rolls else table
     table = _start(paying.pay(table, use, way, step.attacks), now, started, wish)
     for each in given:
         table = _regain(table, each, wish, roller)
@@ -181,11 +184,14 @@ def _rolls(table: Table, use: Use, way: Way, wish: Wish, roller: Roller) -> tupl
         return (make_check(character, check, wish.stacks, roller, wish.extra),)
     if Tag.HEAL in use.tags and not use.heal and way.costs:
         return (Roll(HEALING, (), way.costs[0].amount or 1),)  # it heals what it spends
-    if effects.started_by(character, use) and not (use.effect.attack or use.effect.save):
+    if effects.started_by(character, use) and not (use.effect.attack or use.effect.save or use.heal):
         return ()  # its dice are what the effect adds later
     times = 1 if Tag.ONE_ROLL in use.tags else min(wish.strikes or use.strikes, MAX_ROLLS)
     on_a_crit = Tag.AFTER_HIT in use.tags and hit_critically(table)
-    return tuple(roll for _ in range(times) for roll in roll_use(character, use, wish.stacks, roller, on_a_crit))
+    swings = [use] * times
+    if times > 1 and (later := effects.after_roll(table, use.tags)) is not table:
+        swings[1:] = [plan(later, same_use(later.character, use), wish).now] * (times - 1)
+    return tuple(roll for swing in swings for roll in roll_use(character, swing, wish.stacks, roller, on_a_crit))
 
 
 def hit_critically(table: Table) -> bool:
@@ -199,11 +205,11 @@ def _start(table: Table, use: Use, started: list[Entry], wish: Wish) -> Table:
     level, concentrates = max(1, use.level or 1), bool(spell and spell.spell.needs_concentration)
     if spell and concentrates:
         table = effects.lose_concentration(table)
-        seconds = (spell.spell.duration and spell.spell.duration.seconds) or None
+        seconds = effects.seconds_of(next((e for e in started if e.switch.lasts_at), spell), spell, level)
         table = table.with_state(replace(table.state, concentration=Ongoing(spell.key, level, seconds)))
     effect = wish.effect or (started[0] if len(started) == 1 else None)
     if effect and not wish.on_another:
-        ongoing = Ongoing(effect.key, level, effects.seconds_of(effect, spell), concentrates)
+        ongoing = Ongoing(effect.key, level, effects.seconds_of(effect, spell, level), concentrates)
         return effects.begin(table.adding(f"{effect.name} is on."), effect, ongoing)
     if started and not wish.on_another:
         table = table.adding(f"If it is on you, switch on one of: {', '.join(entry.name for entry in started)}.")

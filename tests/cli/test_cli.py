@@ -172,3 +172,29 @@ def test_export_reports_what_was_shortened(run):
     run("export young.json -o cards.pdf --cards --no-rules")
     sheet, cards = page_texts(Path("cards.pdf").read_bytes())
     assert "IN BRIEF" not in sheet and "Second Wind" in cards
+
+
+def test_play_saves_all_of_its_steps_or_none(run):
+    run("new -o a.json --variant classic --class Wizard:3 --abilities dex=14,con=14 --extra 'Mage Armor' --extra Bless")
+    run("play a.json damage:7 temp:5 'cast:Mage Armor' cast:Bless@2 exhaustion:2 hit-die:1 on:Prone")
+    before = Path("a.json").read_bytes()
+    run("play a.json heal:1 cast:Bless@2 cast:Bless@2", 1)
+    assert "no level 2 slots left" in run.err and Path("a.json").read_bytes() == before
+    run("play a.json heal:1 dance:3", 2)
+    shown = run("show a.json --format json")
+    expected = {"hp": 20 - 7 + 3, "temp_hp": 5, "hit_dice": 2, "slots": {"1": 3, "2": 1}, "pact_slots": 0}
+    expected |= {"active": ["Mage Armor", "Bless", "Exhaustion", "Prone"], "concentration": "Bless"}
+    assert {name: shown["play"][name] for name in expected} == expected
+    assert (shown["stats"]["ac"], shown["stats"]["speed"], shown["resources"][0]["left"]) == (15, 15, 1)
+    assert "Armor Class 12" in run("show a.json") and "Hit points 16/20 · Armor Class 15" in run(
+        "show a.json --as-played"
+    )
+    for flag, printed in (("", False), ("--as-played", True)):
+        run(f"export a.json -o a.pdf {flag}")
+        assert ("Mage Armor, Bless, Prone" in page_texts(Path("a.pdf").read_bytes())[0]) == printed
+    run("play a.pdf heal:1", 2)
+
+
+@pytest.mark.parametrize("edition", ["2014", "2024"])
+def test_list_conditions(run, edition):
+    assert len(run(f"list condition --edition {edition} --format json")) == 15

@@ -10,6 +10,7 @@ from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_file
 from nimblebuilder.packs.pack import pack_from, read_pack
 from nimblebuilder.packs.review import review
+from nimblebuilder.play.table import Table
 from nimblebuilder.rules import resolve
 from tests.helpers import LIBRARY, classic, entry, messages, named, pack_data, slots
 
@@ -102,3 +103,16 @@ def test_fields_of_the_users_own_make_way_for_format_4():
     assert build.as_json()["x-extras"] == "a hat" and build.invented[0].source["rules"][0]["grant"]["x-dc"] == "mine"
     pack = pack_from({"format": 2, "id": "ours", "name": "Ours", "entries": [wand]}, Path("ours.json"))
     assert [entry.id for entry in pack.entries] == ["wand"]
+
+
+def test_format_5_keeps_play():
+    [build] = read_builds(HERE / "play-5.json")
+    table = Table.of(resolve(build, LIBRARY))
+    assert (table.hp, table.character.stats.get("ac"), table.concentration.name) == (20 - 7, 15, "Bless")
+    assert build.as_json() == json.loads((HERE / "play-5.json").read_bytes())
+
+
+def test_fields_of_the_users_own_make_way_for_format_5():
+    charm = {"id": "charm", "kind": "item", "name": "Charm", "lasts": 3, "levels": "many"}
+    build = build_from({"format": 4, "variant": "nimble", "play": "Tuesdays", "invented": [charm]}, "a.json")
+    assert (build.as_json()["x-play"], build.invented[0].source["x-lasts"]) == ("Tuesdays", 3)

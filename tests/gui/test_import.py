@@ -43,6 +43,7 @@ def test_a_number_that_differs_can_be_given_back_to_the_rules(player):
     assert player.character.stats.get("hp") == 54
     follow(player, "Use 99")
     assert player.character.stats.get("hp") == 99
+    player.dialogs.answer("Set the maximum…")
     player.dialogs.then(lambda dialog: press(dialog, "Use the rules' number"))
     press(player.view, "HP 99")
     assert player.character.stats.get("hp") == 54

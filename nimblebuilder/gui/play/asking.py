@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import partial
 
 from PySide6.QtWidgets import QDialog, QInputDialog, QWidget
@@ -40,7 +41,8 @@ def coins(parent: QWidget, session: Session) -> None:
     dialog = AmountDialog(
         parent, "Coins", f"You have {', '.join(f'{n:,} {coin}' for coin, n in purse.items())}.", "Pay"
     )
-    usual = max(purse, key=lambda coin: purse[coin] * character.variant.coins[coin])
+    prices = Counter(item.entry.gear.price.coin for item in character.items if item.entry.gear.price)
+    usual = max(purse, key=lambda coin: (purse[coin] * character.variant.coins[coin], prices[coin]))
     refill(dialog.unit, [(character.stats.label(coin), coin) for coin in purse], usual)
     if change := dialog.change():
         step = partial(counting.change_coins, coin=dialog.unit.currentData(), change=change)

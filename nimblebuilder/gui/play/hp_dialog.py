@@ -14,6 +14,7 @@ from nimblebuilder.gui.widgets.controls import button, combo, label, literal, nu
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, row
 from nimblebuilder.model.words import UseStat
+from nimblebuilder.notation.text import listed
 from nimblebuilder.play import health, reacting, using
 from nimblebuilder.play.table import Table
 from nimblebuilder.rules.uses import Use
@@ -45,8 +46,10 @@ class HitPointsDialog(QDialog):
         types = table.character.variant.play.damage_types
         self.amount = number_box("How many hit points", MAX_AMOUNT)
         self.type = combo(
-            "Damage type", [("Any damage", ""), *((name.capitalize(), name) for name in types)], self._preview
+            "Damage type", [("Which type?", ""), *((name.capitalize(), name) for name in types)], self._preview
         )
+        softer = health.softer_types(table.character)
+        resisting = label(f"You take less {listed(softer)} damage, so name the type.", "warning", wrap=True)
         self.critical = QCheckBox("It was a critical hit")
         self.reactions = {use: _offer(table, use) for use in reacting.on_offer(table.character)[:MAX_REACTIONS]}
         self.result_line = label(role="strong", wrap=True)
@@ -61,6 +64,7 @@ class HitPointsDialog(QDialog):
             self,
             f"{table.hp} of {table.max_hp} hit points",
             row(self.amount, self.type, grow=self.amount),
+            *([resisting] if softer else []),
             self.critical,
             *([label("React", "caption")] if self.reactions else []),
             *self.reactions.values(),

@@ -113,7 +113,7 @@ class MainWindow(QMainWindow):
                 on_character("Choose the &rest for me", lambda: self.builder.fill(), "Ctrl+R"),
                 SEPARATOR,
                 on_character("&Play, or build again", lambda: self.view.toggle_play(), "Ctrl+G"),
-                on_character("Take damage or &heal…", lambda: self.view.hit_points(), "Ctrl+H"),
+                on_character("Take damage or &heal…", lambda: self.view.hit_points(), "Ctrl+Shift+H"),
                 on_character("&Odds and rolls", lambda: self.builder.go("odds", focus=True), "Ctrl+D"),
             ],
             "&Packs": [
