@@ -27,7 +27,10 @@ from nimblebuilder.notation.formula import FormulaError, fill, in_words, parse
 from nimblebuilder.packs.pack import checked_entry, pack_from
 from nimblebuilder.packs.review import review
 from nimblebuilder.play.primary import primary_odds
-from nimblebuilder.play.steps import turn_steps
+from nimblebuilder.play.steps import play_step, turn_steps
+from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.play.turn import Turn
+from nimblebuilder.play.using import Wish, usable, use_it
 from nimblebuilder.rules import resolve
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.pdf import render
@@ -113,6 +116,13 @@ def play(character):
     as_text(compose(character), markdown=True)
     with suppress(InputError):
         turn_steps(character, [use.name for use in character.uses[:4]] + ["move", "end"])
+    table = Table.of(character, Turn())
+    for use in usable(character)[:6]:
+        with suppress(RefusedError):
+            table = use_it(table, use, lambda sides: (sides + 1) // 2, Wish(overrule=True))
+    for step in ("damage:9", "hit-die:1", "damage:999", *(f"rest:{rest.id}" for rest in character.variant.play.rests)):
+        with suppress(RefusedError):
+            table = play_step(table, step, lambda sides: (sides + 1) // 2)
     with suppress(InputError):  # a damaged portrait
         assert len(page_texts(render([character]).data)) == 1 or character.build.sheet.reference
 

@@ -90,6 +90,7 @@ class UseStat(StrEnum):
     ROLL_FAILS = "roll_fails"
     DAMAGE_BLOCKED = "damage_blocked"
     DAMAGE_HALVED = "damage_halved"
+    HP_KEPT = "hp_kept"
     DAMAGE_TAKEN = "damage_taken"
     CONCENTRATION_DC = "concentration_dc"
 

@@ -69,6 +69,9 @@ def take_damage(table: Table, wound: Wound, roller: Roller, reactions: Sequence[
     state, had = table.state, table.hp
     absorbed = min(state.temp_hp, amount)
     lost = amount - absorbed
+    if had and (kept := max((use.find(UseStat.HP_KEPT) or 0 for use in reactions), default=0)) and lost >= had:
+        dying = table.character.variant.play.dying
+        lost = lost if dying and dying.massive_damage and lost - had >= table.max_hp else max(0, had - kept)
     state = replace(state, temp_hp=state.temp_hp - absorbed, damage=table.max_hp - max(0, had - lost))
     title = " ".join(filter(None, ["Took", str(amount), wound.damage_type, "damage"]))
     table = table.with_state(state).noted(

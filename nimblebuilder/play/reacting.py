@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from nimblebuilder.model.words import CORE_KINDS, Tag
+from nimblebuilder.model.words import CORE_KINDS, Tag, UseStat
 from nimblebuilder.play import effects, health, using
 from nimblebuilder.play.rolls import Roller
 from nimblebuilder.play.table import Table
@@ -18,6 +18,11 @@ def on_offer(character: Character) -> list[Use]:
     reactions = [use for use in character.uses if Tag.REACTION in use.tags]
     found = [use for use in reactions if health.softens(use) or use.entry.kind not in CORE_KINDS]
     return sorted(found, key=lambda use: (not health.softens(use), not effects.started_by(character, use)))
+
+
+def last_stands(character: Character) -> list[Use]:
+    """What keeps the character on their feet when damage would take all their hit points."""
+    return [use for use in using.usable(character) if use.find(UseStat.HP_KEPT) and Tag.REACTION not in use.tags]
 
 
 def take_hit(

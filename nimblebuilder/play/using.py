@@ -162,6 +162,7 @@ def use_it(table: Table, use: Use, roller: Roller, wish: Wish = Wish()) -> Table
         f"Overruled: {step.refused}" if step.refused else "",
         words and f"{words[0].upper()}{words[1:]}.",
         _save_line(character, now),
+        *(_meaning(character, each) for each in rolls),
         rolls=rolls,
         use=now,
     )

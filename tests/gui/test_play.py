@@ -256,3 +256,10 @@ def test_an_effect_is_invented_in_play(player):
     seat.dialogs.then(invent)
     click(seat.view.vitals.add_effect)
     assert (seat.on, seat.saved.invented[0].kind) == (["Stone Gift"], "effect")
+
+
+def test_relentless_endurance_is_offered_when_it_matters_and_keeps_the_rage(player):
+    seat = seated(player, f"{SCORES} --class Barbarian --ancestry Half-Orc")
+    seat.use("Rage")
+    seat.hit_points(20, reacting=["Relentless Endurance"])
+    assert (seat.hp[0], seat.on, seat.counts["Relentless Endurance"]) == (1, ["Rage"], 0)

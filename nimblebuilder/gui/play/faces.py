@@ -25,7 +25,7 @@ def _figures(table: Table, use: Use) -> str:
     parts = [
         "" if use.to_hit is None else f"{signed(use.to_hit)}{use.dice_for(UseStat.TO_HIT).as_added} to hit",
         f"DC {use.find(UseStat.DC)} {save.short_name}" if save and use.find(UseStat.DC) else "",
-        f"{use.damage} {use.damage_type}".strip() + times if use.damage else "",
+        f"{use.damage} {use.damage_type or 'damage'}{times}" if use.damage else "",
         f"heals {use.heal}" if use.heal else "",
     ]
     return " · ".join(filter(None, parts))

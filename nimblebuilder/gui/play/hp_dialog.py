@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
@@ -16,6 +16,7 @@ from nimblebuilder.gui.widgets.layout import STRETCH, row
 from nimblebuilder.model.words import UseStat
 from nimblebuilder.notation.text import listed
 from nimblebuilder.play import health, reacting, using
+from nimblebuilder.play.rolls import Roller
 from nimblebuilder.play.table import Table
 from nimblebuilder.rules.uses import Use
 
@@ -25,6 +26,7 @@ MAX_REACTIONS = 8
 def _offer(table: Table, use: Use) -> QCheckBox:
     planned, blocked = using.plan(table, use), use.added_to(UseStat.DAMAGE_BLOCKED)
     does = f"−{blocked}" if blocked.highest > 0 else "half" if use.find(UseStat.DAMAGE_HALVED) else ""
+    does = does or (f"stay at {kept} HP" if (kept := use.find(UseStat.HP_KEPT)) else "")
     facts = ", ".join(filter(None, [does, cost_of(table, planned), planned.way.label if planned.way else ""]))
     box = QCheckBox(
         literal(f"{use.name} ({facts})" if facts else use.name)
@@ -52,6 +54,7 @@ class HitPointsDialog(QDialog):
         resisting = label(f"You take less {listed(softer)} damage, so name the type.", "warning", wrap=True)
         self.critical = QCheckBox("It was a critical hit")
         self.reactions = {use: _offer(table, use) for use in reacting.on_offer(table.character)[:MAX_REACTIONS]}
+        self.last_stands = {use: _offer(table, use) for use in reacting.last_stands(table.character)}
         self.result_line = label(role="strong", wrap=True)
         self.damage = button("Take damage", self._hurt, "danger")
         self.heal = button("Heal", lambda: self._finish("Heal", partial(health.heal, amount=self._amount)))
@@ -68,6 +71,7 @@ class HitPointsDialog(QDialog):
             self.critical,
             *([label("React", "caption")] if self.reactions else []),
             *self.reactions.values(),
+            *self.last_stands.values(),
             self.result_line,
             row(self.damage, self.heal, self.temp),
             row(maximum, STRETCH, button("Cancel", self.reject, "small")),
@@ -77,7 +81,7 @@ class HitPointsDialog(QDialog):
         self.critical.setVisible(bool(dying and dying.damage_fails and not table.hp))
         self.damage.setDefault(True)
         self.amount.textChanged.connect(self._preview)
-        for box in self.reactions.values():
+        for box in (*self.reactions.values(), *self.last_stands.values()):
             box.toggled.connect(self._preview)
         self.amount.setFocus()
         self._preview()
@@ -86,27 +90,28 @@ class HitPointsDialog(QDialog):
     def _amount(self) -> int:
         return min(MAX_AMOUNT, int(self.amount.text() or 0))
 
-    def _wounding(self) -> partial[Table]:
+    def _wounding(self, boxes: Mapping[Use, QCheckBox]) -> partial[Table]:
         wound = health.Wound(self._amount, self.type.currentData(), self.critical.isChecked())
-        return partial(
-            reacting.take_hit, wound=wound, reactions=[use for use, box in self.reactions.items() if box.isChecked()]
-        )
+        ticked = [use for use, box in boxes.items() if box.isChecked() and box.isVisibleTo(self)]
+        return partial(reacting.take_hit, wound=wound, reactions=ticked)
+
+    def _outcome(self, boxes: Mapping[Use, QCheckBox], roller: Roller) -> Table:
+        return self._wounding(boxes)(self._session.table, roller=roller, overrule=True)
 
     def _preview(self) -> None:
         for each in (self.damage, self.heal, self.temp):
             each.setEnabled(self._amount > 0)
-        if not self._amount:
-            self.result_line.setText("Type a number.")
-            return
-        table = self._session.table
-        best, worst = (
-            self._wounding()(table, roller=roller, overrule=True) for roller in (lambda sides: sides, lambda _: 1)
-        )
+        for box in self.last_stands.values():
+            box.setVisible(self._session.table.hp > 0 and not self._outcome(self.reactions, lambda _: 1).hp)
+        boxes = self.reactions | self.last_stands
+        best, worst = self._outcome(boxes, lambda sides: sides), self._outcome(boxes, lambda _: 1)
         left = str(best.hp) if best.hp == worst.hp else f"{worst.hp} to {best.hp}"
-        self.result_line.setText(f"As damage, it leaves you {left} of {best.max_hp}.")
+        self.result_line.setText(
+            f"As damage, it leaves you {left} of {best.max_hp}." if self._amount else "Type a number."
+        )
 
     def _hurt(self) -> None:
-        step = partial(self._wounding(), roller=self._session.roller)
+        step = partial(self._wounding(self.reactions | self.last_stands), roller=self._session.roller)
         self._finish("Take damage", step, partial(step, overrule=True))
 
     def _finish(self, name: str, step: Step, anyway: Step | None = None) -> None:
