@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from nimblebuilder import schemas
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.rules import Grant, Modify
+from nimblebuilder.model.rules import Action, Grant, Modify
 from nimblebuilder.model.variant import Variant
 from nimblebuilder.model.words import USE_STATS, Mode
 from nimblebuilder.notation.formula import MAX_VALUE, FormulaError, outline
@@ -79,11 +79,19 @@ def references(entry: Entry, catalog: Catalog) -> Iterator[Fault]:
         names = {name for formula in parsed for name in formula.names}
         for name in sorted(names - catalog.stat_names - catalog.stat_aliases.keys()):
             yield Fault(schemas.place(path), f'there is no stat "{name}".{catalog.hint(name, "stat")}')
+    for index, starter in enumerate(entry.switch.started_by):
+        if catalog.get(starter, entry.pack) is None and not _is_an_action(starter, catalog):
+            message = f'there is no entry or action "{starter}", so nothing starts it.{catalog.hint(starter, "entry")}'
+            yield Fault(f"started_by[{index}]", message)
     if isinstance(entry, Variant) and not (entry.based_on or entry.steps):
         yield Fault("based_on", "a variant needs another to be based on, or steps of its own")
     if isinstance(entry, Variant) and isinstance(entry.schema, str) and entry.schema not in schemas.build_names():
         ours = listed(schemas.build_names(), "or")
         yield Fault("schema", f'there is no schema "{entry.schema}". Name {ours}, or write a schema here in {{ }}')
+
+
+def _is_an_action(action_id: str, catalog: Catalog) -> bool:
+    return any(rule.id == action_id for entry in catalog.entries for rule in catalog.rules_of(entry, Action))
 
 
 def cycles(pack: Pack, catalog: Catalog) -> Iterator[tuple[Entry, Fault]]:

@@ -6,7 +6,9 @@ import pytest
 
 from nimblebuilder import editing
 from nimblebuilder.builds.store import build_from
+from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.files import InputError
+from nimblebuilder.packs.review import review
 from nimblebuilder.play import health, reacting, using
 from nimblebuilder.play.odds import attack_odds
 from nimblebuilder.play.steps import play_step, turn_steps, use_named
@@ -324,8 +326,6 @@ def test_true_strike_is_rushed_and_a_quickened_spell_is_not():
 
 
 def test_homebrew_effects_are_started_and_carried():
-    from nimblebuilder.editing.homebrew import with_homebrew
-
     stance = entry("stance", "talent", {"action": {"takes": "free"}})
     rooted = entry("rooted", "effect", {"modify": {"stat": "ac", "add": 3}}, started_by=["stance"], lasts="1 minute")
     character = classic(f"{SCORES} --class Wizard --extra Stance", with_pack(stance, rooted))
@@ -337,3 +337,9 @@ def test_homebrew_effects_are_started_and_carried():
 def test_a_higher_slot_outlasts_a_short_rest(slot, still_on):
     table = played("--class Ranger:9 --extra hunters-mark", f"cast:Hunter's Mark@{slot}, rest:short")
     assert (on(table), bool(table.concentration)) == (still_on, bool(still_on))
+
+
+def test_an_effect_that_nothing_starts_is_reported():
+    library = with_pack(entry("glow", "effect", started_by=["bless", "dodge", "blss"]))
+    [finding] = review(library.packs["ours"], library)
+    assert 'started_by[2]: there is no entry or action "blss"' in finding.message
