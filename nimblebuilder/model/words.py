@@ -151,6 +151,8 @@ class Tag(StrEnum):
     DEATH_SAVE = "death-save"
     SLOT_SPENT = "slot-spent"
     AFTER_HIT = "after-hit"
+    MELEE_STRIKE = "melee-strike"
+    MAKES_ATTACK = "makes-attack"
     WHILE_CONSCIOUS = "while-conscious"
     CONSUMABLE = "consumable"
     ONE_ROLL = "one-roll"

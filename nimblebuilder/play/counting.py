@@ -13,7 +13,6 @@ from nimblebuilder.play import effects, health
 from nimblebuilder.play.pools import Pool
 from nimblebuilder.play.table import RefusedError, Table
 
-SCAR = "A scar"
 MAX_SCARS, MAX_SCAR_LENGTH = 500, 2000
 
 
@@ -68,4 +67,4 @@ def change_coins(table: Table, coin: str, change: int, overrule: bool = False) -
 
 def take_scar(table: Table, text: str) -> Table:
     scars = (*table.state.scars, text.strip()[:MAX_SCAR_LENGTH])[:MAX_SCARS]
-    return table.with_state(replace(table.state, scars=scars)).noted(SCAR, scars[-1])
+    return replace(table.with_state(replace(table.state, scars=scars)), scar_due=False).noted("A scar", scars[-1])

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from nimblebuilder.model.words import Kind, Tag
 from nimblebuilder.notation.dice import Dice, DiceError, parse_dice
 from nimblebuilder.play import effects, using
-from nimblebuilder.play.rolls import HEALING, Roller, roll_added
+from nimblebuilder.play.rolls import HEALING, TO_HIT, Roller, roll_added
 from nimblebuilder.play.table import Note, Table
 
 
@@ -45,3 +46,22 @@ def additions(table: Table) -> list[tuple[str, Dice]]:
 
 def add_to_hit(table: Table, name: str, dice: Dice, roller: Roller) -> Table:
     return table.adding(rolls=(roll_added(table.character, name, dice, roller, using.hit_critically(table)),))
+
+
+def latest(table: Table) -> Note | None:
+    """The latest note. What was added to a hit is shown with the hit."""
+    *earlier, last = table.log[-2:] or (None,)
+    hit = earlier[0] if earlier else None
+    if not (
+        last and last.use and Tag.AFTER_HIT in last.use.tags and hit and hit.use and Tag.ATTACK_ROLL in hit.use.tags
+    ):
+        return last
+    rolls = (*hit.rolls, *(replace(roll, label=last.title) for roll in last.rolls))
+    damage = sum(max(0, roll.total) for roll in rolls if roll.label != TO_HIT)
+    is_one_sum = sum(roll.label == TO_HIT for roll in rolls) == 1
+    return Note(
+        f"{hit.title} + {last.title}",
+        (*([f"{damage} damage in all."] if is_one_sum else []), *last.lines),
+        rolls,
+        last.use,
+    )

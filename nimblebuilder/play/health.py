@@ -116,7 +116,7 @@ def standing(table: Table) -> str:
         return "You live, and take a scar." if dying.scars else "You are stable."
     if state.passes or state.failures:
         return f"{dying.name}s: {state.passes} passed, {state.failures} failed."
-    return f"You are down. To roll: {dying.name}."
+    return "You are down."
 
 
 def revived(table: Table, state: PlayState) -> PlayState:
@@ -178,7 +178,7 @@ def with_tally(table: Table, passes: int, failures: int) -> Table:
     dying = table.character.variant.play.dying
     steady = dying and passes >= dying.passes
     table = table.with_state(replace(table.state, passes=passes, failures=0 if steady else failures))
-    return table.adding(standing(table))
+    return replace(table, scar_due=bool(steady and dying and dying.scars)).adding(standing(table))
 
 
 def _against(roll: Roll, dc: int) -> Roll:

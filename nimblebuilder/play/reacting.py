@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from nimblebuilder.model.words import CORE_KINDS, Tag, UseStat
 from nimblebuilder.play import effects, health, using
@@ -25,13 +26,20 @@ def last_stands(character: Character) -> list[Use]:
     return [use for use in using.usable(character) if use.find(UseStat.HP_KEPT) and Tag.REACTION not in use.tags]
 
 
+def react(table: Table, reactions: Sequence[Use], roller: Roller, overrule: bool = False) -> Table:
+    for use in reactions:
+        table = using.use_it(table, use, roller, Wish(overrule=overrule))
+    return table
+
+
 def take_hit(
     table: Table, wound: health.Wound, reactions: Sequence[Use], roller: Roller, overrule: bool = False
 ) -> Table:
     """Every reaction is taken first, so that one which raises Armor Class raises Block too."""
-    for use in reactions:
-        table = using.use_it(table, use, roller, Wish(overrule=overrule))
+    table = react(table, reactions, roller, overrule)
     taken = [using.same_use(table.character, use) for use in reactions]
     notes = table.log[-len(reactions) :] if reactions else ()
     table = health.take_damage(table, wound, roller, taken)
-    return table.adding(rolls=tuple(roll for note in notes for roll in note.rolls))
+    for note in (note for note in notes if note.rolls):
+        table = table.adding(str(note), rolls=tuple(replace(roll, label=note.title) for roll in note.rolls))
+    return table

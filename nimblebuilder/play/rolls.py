@@ -12,7 +12,7 @@ from nimblebuilder.play.odds import armors, crit_extra, primary_dice, targets
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
 
-HEALING = "Healing"
+HEALING, TO_HIT = "Healing", "To hit"
 FAILS = "Fails"  # the outcome of a check that a condition lets nobody pass
 
 Roller = Callable[[int], int]  # from a die's sides to the face that it shows
@@ -123,7 +123,7 @@ def roll_use(character: Character, use: Use, stacks: int, roller: Roller, on_a_c
         d20s, added = _with_stacks(1, 20, stacks, roller), use.dice_for(UseStat.TO_HIT)
         face, crit_from = next(die.face for die in d20s if die.role == "primary"), use.find(UseStat.CRIT_RANGE)
         outcome = "" if not crit_from else "crit" if face >= crit_from else "miss" if face == 1 else ""
-        rolls.append(Roll("To hit", (*d20s, *_plain(added, roller)), use.to_hit + added.flat, outcome))
+        rolls.append(Roll(TO_HIT, (*d20s, *_plain(added, roller)), use.to_hit + added.flat, outcome))
         if dice and outcome:
             dice = dice + Dice(dice.groups) + crit_extra(use) if outcome == "crit" else None
     if dice and use.damage and not use.tags.isdisjoint({Tag.AFTER_HIT, Tag.AUTO_HIT}):

@@ -26,8 +26,12 @@ END_OF_TURN = TurnStep("End of turn")
 WORDS = ("damage", "heal", "temp", "use", "cast", "on", "off", "hit-die", "rest")
 
 
-def use_named(character: Character, name: str, among: Sequence[Use] | None = None) -> Use:
-    """The word "attack" stands for the first of the weapons that cost the least, a melee one if it can be."""
+def use_named(table: Table, name: str, among: Sequence[Use] | None = None) -> Use:
+    """The word "attack" stands for the first of the weapons that cost the least, a melee one if it can be.
+
+    Of a spell that the character has in several ways, it is one that they can pay for, and an item's last.
+    """
+    character = table.character
     folded, uses = fold(name), using.usable(character) if among is None else among
     found = [use for use in uses if folded in use.spellings]
     found = found or [use for use in uses if use.entry.base and folded in use.entry.base.spellings]
@@ -35,9 +39,9 @@ def use_named(character: Character, name: str, among: Sequence[Use] | None = Non
     found = found or [use for use in uses if use.held.how.charges is not None and folded in use.held.giver.spellings]
     if not found and folded == "attack":
         attacks = (use for use in uses if use.takes.type == ActionType.ATTACK)
-        found = sorted(attacks, key=lambda use: (use.find(UseStat.COST) or 0, use.effect.attack != "melee"))
+        found = sorted(attacks, key=lambda use: (use.find(UseStat.COST) or 0, use.effect.attack != "melee"))[:1]
     if found:
-        return min(found, key=lambda use: use.held.how.charges is not None)
+        return min(found, key=lambda use: (bool(paying.usual_way(table, use)[1]), use.held.how.charges is not None))
     if any(folded in use.spellings for use in character.unprepared):
         raise InputError(f'"{name}" is in the spellbook, but is not prepared.')
     what = "weapon, spell or action" if among is None else "spell"
@@ -63,7 +67,7 @@ def _turn_step(table: Table, text: str, roller: Roller) -> tuple[Table, TurnStep
         if not (feet.strip().isdecimal() and len(feet) < 6 and int(feet) > 0 and int(feet) % FOOT_STEP == 0):
             raise InputError(f'"{text}": movement goes in steps of {FOOT_STEP} ft, as in move:15.')
         text, wish = word, replace(wish, feet=int(feet))
-    use = use_named(table.character, text)
+    use = use_named(table, text)
     ready = using.start_turn(table, roller) if table.turn and table.turn.is_left_by(use) else table
     step = using.plan(ready, using.same_use(ready.character, use), wish).step
     return (table if step.refused else using.use_it(ready, use, roller, replace(wish, overrule=True))), step
@@ -142,11 +146,11 @@ def _use(table: Table, step: str, text: str, roller: Roller, casting: bool) -> T
     """After "@" stands a slot's level, an amount, or the levels of slots to regain, as in @2+1."""
     character = table.character
     name, _, after = (part.strip() for part in text.partition("@"))
-    if any(fold(name) in use.spellings for use in character.unprepared):
-        raise RefusedError(f"{name} is in the spellbook, but is not prepared.")
     try:
-        use = use_named(character, name, character.spells if casting else None)
-    except InputError:
+        use = use_named(table, name, character.spells if casting else None)
+    except InputError as error:
+        if any(fold(name) in use.spellings for use in character.unprepared):
+            raise RefusedError(error.message) from error
         if not casting and (own := matching(name, effects.own_effects(character))):
             return effects.switch_on(table, own[0])
         if not casting and (paid := matching(name, (each.entry for each in character.resources))):

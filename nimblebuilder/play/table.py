@@ -63,6 +63,7 @@ class Table:
     turn: Turn | None = None
     log: tuple[Note, ...] = ()
     save_due: int = 0
+    scar_due: bool = False
 
     @staticmethod
     def of(character: Character, turn: Turn | None = None) -> Table:

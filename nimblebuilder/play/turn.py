@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 from nimblebuilder.model.entry import Budget
 from nimblebuilder.model.words import Stat, Tag, UseStat
@@ -36,6 +37,11 @@ class Allowance:
     feet: int | None
     keeps_unspent: bool
 
+    @property
+    def refills_at_the_end(self) -> bool:
+        """Then a round is a turn and the reactions before it. Otherwise it is a turn and those after it."""
+        return bool(self.unit) and not self.keeps_unspent
+
     @staticmethod
     def of(character: Character) -> Allowance:
         budget = character.budget or Budget(stat="", unit="")
@@ -66,11 +72,15 @@ class Turn:
     def feet_left(self, allowance: Allowance) -> int:
         return 0 if allowance.feet is None else max(0, allowance.feet - self.feet_spent)
 
-    def ended(self) -> Turn:
-        return replace(self, history=tuple(tags for tags in self.history if Tag.REACTION not in tags), over=True)
+    def ended(self, allowance: Allowance) -> Turn:
+        """Reactions from before the first turn are forgotten, and so are all where a round starts here."""
+        own = tuple(dropwhile(lambda tags: Tag.REACTION in tags and self.number == 1, self.history))
+        history = tuple(tags for tags in own if Tag.REACTION not in tags) if allowance.refills_at_the_end else own
+        return replace(self, history=history, over=True)
 
-    def following(self) -> Turn:
-        return Turn(self.number + 1, tuple(tags for tags in self.history if Tag.REACTION in tags), self.debt)
+    def following(self, allowance: Allowance) -> Turn:
+        reactions = tuple(tags for tags in self.history if Tag.REACTION in tags and allowance.refills_at_the_end)
+        return Turn(self.number + 1, reactions, self.debt)
 
     def is_left_by(self, use: Use) -> bool:
         """Whether the use starts the next turn. A reaction does not, nor what is free and no action of its own."""

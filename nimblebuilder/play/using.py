@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from nimblebuilder.builds.play_state import Ongoing
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.play import Moment, Regained
 from nimblebuilder.model.words import Kind, Tag, UseStat
-from nimblebuilder.notation.timing import Period
+from nimblebuilder.notation.timing import ActionType, Period
 from nimblebuilder.play import effects, paying, regaining
 from nimblebuilder.play.checks import Check, bands, casting_check
 from nimblebuilder.play.paying import Way
@@ -37,7 +38,8 @@ class Wish:
     extra: int = 0  # what helps a check
     strikes: int | None = None
     both_hands: bool = False
-    in_a_rest: bool = False
+    untimed: bool = False
+    weapon: Use | None = None  # for what makes an attack with another use
     effect: Entry | None = None
     on_another: bool = False
     slots: tuple[int, ...] | None = None
@@ -77,15 +79,15 @@ def plan(table: Table, use: Use, wish: Wish = Wish()) -> Plan:
         refused = next(iter(now.refusals(in_a_turn=False)), None)
         step = TurnStep(use.name, disadvantage=now.find(UseStat.DISADVANTAGE) or 0, refused=refused, attacks=attacks)
     else:
-        turn = turn.following() if turn.is_left_by(use) else turn
+        turn = turn.following(table.player.allowance) if turn.is_left_by(use) else turn
         now = now.during(turn.history, tags)
         step = turn.price(table.player.allowance, now, wish.feet)
     return Plan(now, way, replace(step, refused=short, borrowed=0) if short and not step.refused else step)
 
 
 def _is_untimed(wish: Wish, way: Way | None) -> bool:
-    """Resting, and choosing a ritual, show that this is no fight."""
-    return wish.in_a_rest or bool(way and way.ritual and wish.way)
+    """To choose a ritual shows that this is no fight."""
+    return wish.untimed or bool(way and way.ritual and wish.way)
 
 
 def count_turns(table: Table, on: bool) -> Table:
@@ -105,14 +107,14 @@ def _meaning(character: Character, rolled: Roll) -> str:
 
 def end_turn(table: Table, roller: Roller) -> Table:
     table = start_turn(table, roller) if table.turn and table.turn.over else table
-    return replace(table, turn=table.turn and table.turn.ended())
+    return replace(table, turn=table.turn and table.turn.ended(table.player.allowance))
 
 
 def start_turn(table: Table, roller: Roller) -> Table:
     """A round has passed."""
     if table.turn is None:
         return table
-    turn = table.turn.ended().following() if not table.turn.over else table.turn.following()
+    turn = table.turn.following(table.player.allowance)
     table = effects.after_time(replace(table, turn=turn).noted(f"Turn {turn.number}"), ROUND)
     each_turn = (
         p for p in table.pools(PoolKind.USES) if p.resource and p.resource.per and p.resource.per.period == Period.TURN
@@ -121,6 +123,37 @@ def start_turn(table: Table, roller: Roller) -> Table:
     for each in table.character.regains(Moment.TURN):
         table = regaining.regain(table, each, roller)
     return table
+
+
+def while_dying(table: Table, step: Callable[[Table], Table], roller: Roller) -> Table:
+    """Where it takes several rolls to live or die, each is one turn."""
+    dying = table.character.variant.play.dying
+    if table.turn is None or dying is None or dying.passes < 2:
+        return step(table)
+    table = step(start_turn(table, roller) if table.turn.over else table)
+    return table if table.hp else end_turn(table, roller)
+
+
+def weapons_for(character: Character, use: Use) -> list[Use]:
+    """The attacks that a use can be made with, if it has none of its own. The hardest hitting is first."""
+    if Tag.MAKES_ATTACK in use.tags and not use.action:
+        return [attack for attack in character.attacks if attack.entry is use.entry and attack.action]
+    melee = (
+        attack
+        for attack in character.attacks
+        if attack.takes.type == ActionType.ATTACK and attack.effect.attack == "melee"
+    )
+    found = list(melee) if Tag.MELEE_STRIKE in use.tags else []
+    return sorted(found, key=lambda attack: -(attack.damage.lowest + attack.damage.highest) if attack.damage else 0)
+
+
+def own_stacks(use: Use) -> int:
+    return (use.find(UseStat.ROLL_ADVANTAGE) or 0) - (use.find(UseStat.DISADVANTAGE) or 0)
+
+
+def switch_on_own(table: Table, effect: Entry, roller: Roller) -> Table:
+    """One that takes no action is still done on one's own turn, so it starts the next."""
+    return effects.switch_on(start_turn(table, roller) if table.turn and table.turn.over else table, effect)
 
 
 def regains_on_use(character: Character, use: Use) -> list[Regaining]:
@@ -151,7 +184,11 @@ def use_it(table: Table, use: Use, roller: Roller, wish: Wish = Wish()) -> Table
         raise RefusedError(step.refused)
     character, allowance = table.character, table.player.allowance
     step = replace(step, attacks=min(step.attacks, wish.strikes or step.attacks))
-    rolls = _rolls(table, now, way, wish, roller) if wish.rolls_dice else ()
+    weapon = same_use(character, wish.weapon) if wish.weapon else next(iter(weapons_for(character, use)), None)
+    rolled, rolling = (
+        (weapon, replace(wish, strikes=1, stacks=wish.stacks + own_stacks(now))) if weapon else (now, wish)
+    )
+    rolls = _rolls(table, rolled, way, rolling, roller) if wish.rolls_dice else ()
     counted = table.turn is not None and not _is_untimed(wish, way) and now.takes.type is not None
     if counted and table.turn:
         table = replace(table, turn=table.turn.after(allowance, now, step))
@@ -161,17 +198,25 @@ def use_it(table: Table, use: Use, roller: Roller, wish: Wish = Wish()) -> Table
         f"{title}, as a ritual" if way.ritual else title,
         f"Overruled: {step.refused}" if step.refused else "",
         words and f"{words[0].upper()}{words[1:]}.",
+        f"With {weapon.name}." if weapon and weapon.entry is not use.entry else "",
         _save_line(character, now),
+        _in_all(now, rolls),
         *(_meaning(character, each) for each in rolls),
         rolls=rolls,
-        use=now,
+        use=rolled,
     )
     started, given = effects.started_by(character, use), regains_on_use(character, now)
-    table = effects.after_roll(table, now.tags) if rolls else table
+    table = effects.after_roll(table, rolled.tags) if rolls else table
     table = _start(paying.pay(table, use, way, step.attacks), now, started, wish)
     for each in given:
         table = _regain(table, each, wish, roller)
     return table
+
+
+def _in_all(use: Use, rolls: tuple[Roll, ...]) -> str:
+    if not (rolls and Tag.ONE_ROLL in use.tags and use.strikes > 1):
+        return ""
+    return f"That is for each of {use.strikes}: {use.strikes * rolls[0].total} in all."
 
 
 def _save_line(character: Character, use: Use) -> str:

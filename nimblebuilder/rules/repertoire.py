@@ -134,7 +134,7 @@ def other_uses(stats: Stats, uses: Sequence[Use], limited: Sequence[Resource]) -
     }
     found = []
     for key, (entry, name) in things.items():
-        if entry.key not in covered and entry.kind != Kind.SPELL:
+        if covered.isdisjoint((entry.key, key.split("/")[0])) and entry.kind != Kind.SPELL:
             held = next(iter(state.by_key.get(entry.key, ())), Held(entry))
             usual = AN_ACTION if Tag.CONSUMABLE in entry.tags else Takes(ActionType.FREE)
             effect = entry.spell.over(Effect(takes=usual))

@@ -169,7 +169,7 @@ def _footer(character: Character, blank: bool) -> str:
     packs = [pack for pack in character.catalog.packs.values() if pack.id in used or pack.game]
     notes = [pack.footer[:200] for pack in packs if pack.footer][:6]
     if character.played:
-        notes.insert(0, "As played.")
+        notes.insert(0, "As played: a filled circle is spent.")
     if character.build.overrides:
         notes.insert(0, "* Set by hand.")
     if not blank and (count := sum(problem.severity == Severity.ERROR for problem in character.problems)):

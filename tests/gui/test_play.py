@@ -73,10 +73,12 @@ def test_a_six_seconds_paladin(player):
     seat.use("Longsword", 20, 1, 5, 6)
     assert ([roll.total for roll in seat.rolls], seat.on) == ([20 + 1 + 6, 5 + 6 + 3], ["Bless"])
     seat.answer("+ Divine Smite", 1, 2, 3, 4)
-    assert ([roll.total for roll in seat.rolls], seat.counts["Level 1 slots"]) == ([10], 2)
+    seat.choose("Level 1 slot")
+    assert ([roll.total for roll in seat.rolls[1:]], seat.counts["Level 1 slots"]) == ([14, 10], 2)
+    assert "24 damage in all" in seat.view.results.lines.text()
     seat.use("Longsword", 9, 2, 4)
     seat.use_with("Divine Smite", "Level 2 slot", 8, 8, 8)
-    assert ([roll.total for roll in seat.rolls], seat.purse.figure) == ([24], "0 s · 30 ft")
+    assert (seat.rolls[-1].total, seat.purse.figure) == (24, "0 s · 30 ft")
     seat.end_turn()
     seat.hit_points(8)
     seat.answer("I failed")
@@ -263,3 +265,31 @@ def test_relentless_endurance_is_offered_when_it_matters_and_keeps_the_rage(play
     seat.use("Rage")
     seat.hit_points(20, reacting=["Relentless Endurance"])
     assert (seat.hp[0], seat.on, seat.counts["Relentless Endurance"]) == (1, ["Rage"], 0)
+
+
+def test_reckless_attack_between_turns_counts_for_the_attack_after_it(player):
+    seat = seated(player, f"{SCORES} --class Barbarian:2 --equip Greataxe")
+    seat.end_turn()
+    seat.use("Reckless Attack")
+    seat.use("Greataxe", 1, 9)
+    assert ([roll.total for roll in seat.rolls], seat.on) == ([9 + 3], ["Reckless Attack"])
+
+
+def test_an_opportunity_attack_rolls_a_weapon(player):
+    seat = seated(player, f"{SCORES} --class Fighter:5 --equip Dagger --equip Greataxe")
+    seat.switch_on("Poisoned")
+    seat.end_turn()
+    assert seat.tile("Opportunity Attack").face.warning == "Disadvantage ×2"
+    seat.use("Opportunity Attack", 11, 9, 5)
+    assert ([roll.total for roll in seat.rolls], seat.purse.figure) == ([5 + 3], "2 AP")
+
+
+def test_shield_can_turn_a_hit_into_a_miss_and_the_reaction_is_back_as_the_turn_starts(player):
+    seat = seated(player, f"--variant classic {SCORES} --class Wizard --pick Shield --pick Identify")
+    seat.end_turn()
+    seat.hit_points(5, "It misses now", reacting=["Shield"])
+    assert (seat.hp[0], seat.figures["AC"], seat.purse.blocks[-1]) == (8, "17", ("Reaction", False))
+    seat.end_turn()
+    assert (seat.figures["AC"], seat.purse.blocks[-1]) == ("12", ("Reaction", True))
+    seat.use("Identify")
+    assert seat.asked == ""

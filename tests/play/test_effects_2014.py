@@ -169,9 +169,9 @@ def test_hit_points(who, steps, lost, temp):
     for step in steps.split("; "):
         word, _, name = step.partition(":")
         if word == "use":
-            table = using.use_it(table, use_named(table.character, name), highest)
+            table = using.use_it(table, use_named(table, name), highest)
         elif word == "cast":
-            use = use_named(table.character, name.partition("@")[0])
+            use = use_named(table, name.partition("@")[0])
             table = using.use_it(table, use, highest, using.Wish(way=ways(table, use)[-1]))
         else:
             table = play_step(table, step, highest)
@@ -184,7 +184,7 @@ def test_hit_points(who, steps, lost, temp):
 )
 def test_reactions_that_lessen_damage(who, reaction, taken):
     table = played(who)
-    assert health.reduced(table, health.Wound(30), [use_named(table.character, reaction)], highest)[0] == taken
+    assert health.reduced(table, health.Wound(30), [use_named(table, reaction)], highest)[0] == taken
 
 
 @pytest.mark.parametrize(
@@ -203,7 +203,7 @@ def test_what_comes_back(who, steps, pool, left):
 
 @pytest.mark.parametrize(("spell", "level", "strikes"), [("Magic Missile", 3, 5), ("Scorching Ray", 4, 5)])
 def test_a_higher_slot_gives_more_strikes(spell, level, strikes):
-    assert use_named(character(f"Sorcerer:7 --pick '{spell}'"), spell).raised_to(level).strikes == strikes
+    assert named(character(f"Sorcerer:7 --pick '{spell}'").spells, spell).raised_to(level).strikes == strikes
 
 
 @pytest.mark.parametrize(

@@ -161,9 +161,9 @@ def test_hit_points(options, steps, lost, temporary):
     for step in steps.split(", "):
         word, _, name = step.partition(":")
         if word == "use":
-            table = using.use_it(table, use_named(table.character, name), threes)
+            table = using.use_it(table, use_named(table, name), threes)
         elif word == "cast" and "@" in name:
-            use = use_named(table.character, name.partition("@")[0])
+            use = use_named(table, name.partition("@")[0])
             way = next(way for way in paying.ways(table, use) if way.slot.level == int(name[-1]))
             table = using.use_it(table, use, threes, using.Wish(way))
         else:
@@ -182,7 +182,7 @@ def test_hit_points(options, steps, lost, temporary):
 )
 def test_reactions_to_30_damage(options, reaction, left):
     table = Table.of(made(options))
-    assert health.reduced(table, health.Wound(30), [use_named(table.character, reaction)], threes)[0] == left
+    assert health.reduced(table, health.Wound(30), [use_named(table, reaction)], threes)[0] == left
 
 
 @pytest.mark.parametrize(
@@ -230,7 +230,7 @@ def test_haste_gives_one_more_attack(variant):
 
 @pytest.mark.parametrize(("spell", "level", "strikes"), [("Magic Missile", 3, 5), ("Scorching Ray", 3, 4)])
 def test_higher_slots_add_strikes(spell, level, strikes):
-    use = use_named(made(f"Sorcerer:5 --pick '{spell}'"), spell)
+    use = named(made(f"Sorcerer:5 --pick '{spell}'").spells, spell)
     assert (use.strikes, use.raised_to(level).strikes) == (3, strikes)
 
 

@@ -84,13 +84,13 @@ def test_a_maximum_set_by_hand_is_respected():
 def test_resistance_counts_once_and_after_block():
     table = played(Table.of(hero(f"{SCORES} --class Barbarian --ancestry Tiefling")), "use:Rage")
     assert [table.hp - played(table, f"damage:9:{kind}").hp for kind in ("slashing", "fire", "cold")] == [4, 4, 9]
-    block = use_named(table.character, "Block")  # AC 14, so Block 6
+    block = use_named(table, "Block")  # AC 14, so Block 6
     assert table.hp - reacting.take_hit(table, health.Wound(11, "slashing"), [block], loaded()).hp == 2
 
 
 def test_shield_raises_the_block_that_goes_with_it():
-    table = Table.of(hero(f"{SCORES} {WIZARD} --extra Shield"), Turn().ended())
-    reactions = [use_named(table.character, name) for name in ("Block", "Shield")]
+    table = Table.of(hero(f"{SCORES} {WIZARD} --extra Shield"), Turn(over=True))
+    reactions = [use_named(table, name) for name in ("Block", "Shield")]
     hurt = reacting.take_hit(table, health.Wound(12), reactions, loaded())
     assert (hurt.hp, hurt.turn.debt, left(hurt)["Level 1 slots"]) == (32 - (12 - 4 - 5), 2, 3)
     assert (on(hurt), on(using.start_turn(hurt, loaded()))) == (["Shield"], [])
@@ -301,6 +301,7 @@ NO = "refused"
             "Healing Word, Cure Wounds",
             [1, NO],
         ),
+        ("--class Wizard --pick Shield --variant classic", "end, Shield, attack, Shield, end, Shield", [0] * 5 + [NO]),
         ("--class Monk:2", "Flurry, attack, Flurry", [NO, 1, 0]),
         (PALADIN, "Divine Smite, Longbow, Divine Smite, Longsword, Divine Smite", [NO, 1, NO, 1, 0]),
         (PALADIN, "end, Opportunity Attack, Divine Smite, move, move, move", [0, 1, 0, 1, 1, NO]),
@@ -343,3 +344,20 @@ def test_an_effect_that_nothing_starts_is_reported():
     library = with_pack(entry("glow", "effect", started_by=["bless", "dodge", "blss"]))
     [finding] = review(library.packs["ours"], library)
     assert 'started_by[2]: there is no entry or action "blss"' in finding.message
+
+
+def test_a_spell_that_is_had_twice_is_cast_in_whichever_way_is_left():
+    rebuke = "cast:Hellish Rebuke"
+    table = played("--ancestry Tiefling --class Wizard:3 --extra 'Hellish Rebuke'", ", ".join([rebuke] * (1 + 4 + 2)))
+    assert refusal(table, rebuke)
+
+
+def test_points_that_only_pay_for_other_things_are_no_use_of_their_own():
+    paladin = classic("--class Paladin:3 --pick 'Oath of Devotion'")
+    assert "Channel Divinity" not in [use.name for use in using.usable(paladin)]
+
+
+def test_darts_that_share_a_roll_are_added_up():
+    table = played("--class Wizard:3 --extra 'Magic Missile'")
+    table = using.use_it(table, use_named(table, "Magic Missile"), loaded(4))
+    assert "That is for each of 3: 15 in all." in table.log[-1].lines

@@ -75,7 +75,7 @@ class InventDialog(QDialog):
         halves.addWidget(self.tabs)
         halves.addWidget(self.preview)
         halves.setSizes([700, 380])
-        kinds = [row(label("Make a", "strong"), self.kind, STRETCH)] if len(sorts) > 1 else []
+        kinds = [row(label("Kind", "strong"), self.kind, STRETCH)] if len(sorts) > 1 else []
         layout = column(*kinds, halves, row(self.fault, cancel, self.ok, grow=self.fault), grow=halves)
         layout.setContentsMargins(14, 10, 14, 14)
         self.setLayout(layout)

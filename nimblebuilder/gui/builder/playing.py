@@ -54,9 +54,15 @@ class PagesDialog(QDialog):
         done = button("Done", self.accept, "primary")
         arrange(self, title, self.tabs, row(self.said, done, grow=self.said))
         self.resize(900, 620)
+        self.tabs.currentChanged.connect(self._focus)
         document.changed.connect(self._refresh)
         document.said.connect(self.said.setText)
         self._refresh()
+        self._focus()
+
+    def _focus(self) -> None:
+        page = self.tabs.currentWidget()
+        (page.search if isinstance(page, Chooser) else page).setFocus()
 
     def _refresh(self) -> None:
         self.said.clear()

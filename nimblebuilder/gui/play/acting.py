@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
-from nimblebuilder.gui.play.faces import explain_use
+from nimblebuilder.gui.play.faces import explain_use, usual_wish
 from nimblebuilder.gui.play.session import Session
 from nimblebuilder.gui.play.slots_dialog import ask_slots
 from nimblebuilder.gui.widgets.controls import literal
@@ -28,7 +28,7 @@ MAX_FEET = 120
 
 def take(parent: QWidget, session: Session, use: Use, wish: Wish | None = None) -> None:
     """One click does it, unless there is something that only the player can say."""
-    table, wish = session.table, wish or Wish()
+    table, wish = session.table, wish or usual_wish(use)
     character, planned = table.character, using.plan(table, use, wish)
     rule = using.slot_rule(character, use)
     undecided = len(effects.started_by(character, use)) > 1 and not (wish.effect or wish.on_another)
@@ -48,6 +48,15 @@ def take(parent: QWidget, session: Session, use: Use, wish: Wish | None = None) 
     wish = replace(wish, stacks=session.stacks, extra=session.extra)
     step = partial(using.use_it, use=use, roller=session.roller)
     session.do(use.name, partial(step, wish=wish), partial(step, wish=replace(wish, overrule=True)))
+
+
+def take_or_choose(parent: QWidget, session: Session, use: Use) -> None:
+    """Asks which slot, if more than one would do."""
+    table = session.table
+    if sum(not paying.shortfall(table, use, way) for way in paying.ways(table, use)) > 1:
+        offer_ways(parent, session, use, QCursor.pos())
+    else:
+        take(parent, session, use)
 
 
 def _other_ways(table: Table, use: Use, wish: Wish) -> list[tuple[str, Wish]]:
@@ -72,6 +81,8 @@ def _other_ways(table: Table, use: Use, wish: Wish) -> list[tuple[str, Wish]]:
         or using.gives_hp(character, use)
     ):
         found.append(("On someone else", replace(wish, on_another=True)))
+    if len(weapons := using.weapons_for(character, use)) > 1:
+        found += [(f"With {weapon.name}", replace(wish, weapon=weapon)) for weapon in weapons]
     if use.two_handed:
         found.append((f"In both hands: {use.two_handed.damage}", replace(wish, both_hands=True)))
     if use.strikes > 1 and Tag.ATTACK_ROLL in use.tags and use.entry.gear.weapon:
@@ -86,7 +97,7 @@ def offer_ways(parent: QWidget, session: Session, use: Use, place: QPoint, wish:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     menu.setFont(parent.font())
-    for text, other in _other_ways(session.table, use, wish or Wish()):
+    for text, other in _other_ways(session.table, use, wish or usual_wish(use)):
         menu.addAction(literal(text), partial(take, parent, session, use, other))
     menu.addSeparator()
     menu.addAction("Read it", partial(_read, parent, session.table, use))

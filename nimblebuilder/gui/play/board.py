@@ -79,7 +79,7 @@ class Board(QWidget):
         attacks = [use for use in attacks if not use.level or few]
         others = [use for use in (*character.actions, *character.other_uses) if use not in attacks]
         sorts: dict[str, list[Use]] = {
-            name: [] for name in ("Features", "Reactions", "Items", "Paid in movement", "Other actions")
+            name: [] for name in ("Features", "Reactions", "Items", "Movement", "Other actions")
         }
         for use in others:
             sorts[_sort_of(use)].append(use)
@@ -89,11 +89,12 @@ class Board(QWidget):
             name: [*map(self._use, uses)] for name, uses in {"Attacks": attacks, "Spells": spells, **sorts}.items()
         }
         usable = using.usable(character)
-        switches = [
-            effect for effect in effects.own_effects(character) if not any(use.starts(effect) for use in usable)
-        ]
+        own = {held.entry.id for held in character.holdings if held.entry.kind != Kind.SPELL}
+        own.update(item.entry.id for item in character.items)
+        switches = [effect for effect in effects.own_effects(character) if not own.isdisjoint(effect.switch.started_by)]
+        switches = [effect for effect in switches if not any(use.starts(effect) for use in usable)]
         offers["Features"] += map(self._switch, switches)
-        order = ("Attacks", "Features", "Spells", "Reactions", "Items", "Paid in movement", "Other actions")
+        order = ("Attacks", "Features", "Spells", "Movement", "Reactions", "Items", "Other actions")
         return [Group(name, offers[name], small=name == order[-1]) for name in order]
 
     def _spells(self) -> list[Group]:
@@ -139,7 +140,11 @@ class Board(QWidget):
         session = self._session
         on = effect in session.table.character.switched_on
         summary = session.table.character.plain_summary(effect)
-        step = partial(effects.switch_off if on else effects.switch_on, effect=effect)
+        step = (
+            partial(effects.switch_off, effect=effect)
+            if on
+            else partial(using.switch_on_own, effect=effect, roller=session.roller)
+        )
         face = Face("On" if on else "Off", text=summary, on=on)
         return Offer(effect.key, effect.name, lambda: face, partial(session.do, effect.name, step), lambda: summary)
 
@@ -165,10 +170,12 @@ class Board(QWidget):
 def _sort_of(use: Use) -> str:
     if Tag.REACTION in use.tags:
         return "Reactions"
+    if use.takes.type == ActionType.MOVE and use.find(UseStat.COST) is not None:
+        return "Movement"
     if Tag.BASIC in use.tags:
         return "Other actions"
     if use.entry.kind in CORE_KINDS:
-        return "Paid in movement" if use.find(UseStat.FEET) else "Other actions"
+        return "Movement" if use.find(UseStat.FEET) else "Other actions"
     return "Items" if use.entry.kind == Kind.ITEM else "Features"
 
 

@@ -8,7 +8,7 @@ from nimblebuilder.model.words import Tag, UseStat
 from nimblebuilder.play import effects, paying
 from nimblebuilder.play.checks import Check, net_stacks
 from nimblebuilder.play.table import Table
-from nimblebuilder.play.using import Plan, plan
+from nimblebuilder.play.using import Plan, Wish, own_stacks, plan, weapons_for
 from nimblebuilder.rules.uses import Use
 from nimblebuilder.sheet.blocks import signed
 from nimblebuilder.sheet.costs import cost_badge
@@ -19,8 +19,8 @@ def cost_of(table: Table, planned: Plan) -> str:
     return badge.text if badge else ""
 
 
-def _figures(table: Table, use: Use) -> str:
-    times = f" ×{use.strikes}" if use.strikes > 1 else ""
+def _figures(table: Table, use: Use, once: bool = False) -> str:
+    times = f" ×{use.strikes}" if use.strikes > 1 and not once else ""
     save = table.character.entry(use.effect.save) if use.effect.save else None
     parts = [
         "" if use.to_hit is None else f"{signed(use.to_hit)}{use.dice_for(UseStat.TO_HIT).as_added} to hit",
@@ -47,10 +47,17 @@ def _count(table: Table, use: Use, planned: Plan) -> str:
     return f"{table.left(limited)}/{limited.size}" if limited else "ritual" if way and way.ritual else ""
 
 
+def usual_wish(use: Use) -> Wish:
+    """Whoever starts what takes minutes is in no fight."""
+    return Wish(untimed=use.takes.type is None)
+
+
 def use_face(table: Table, use: Use) -> Face:
-    planned = plan(table, use)
+    planned = plan(table, use, usual_wish(use))
     now, step = planned.now, planned.step
-    warning = stacks_in_words(net_stacks(now)) if Tag.ATTACK_ROLL in now.tags or step.disadvantage else ""
+    weapon = next(iter(weapons_for(table.character, use)), None)
+    stacks = net_stacks(weapon, own_stacks(now)) if weapon else net_stacks(now)
+    warning = stacks_in_words(stacks) if weapon or Tag.ATTACK_ROLL in now.tags or step.disadvantage else ""
     if warning and step.disadvantage > (use.find(UseStat.DISADVANTAGE) or 0):
         warning = f"Rushed: {warning.lower()}"
     if step.target_advantage:
@@ -60,7 +67,7 @@ def use_face(table: Table, use: Use) -> Face:
     text = now.summary or now.range
     return Face(
         cost_of(table, planned),
-        _figures(table, now),
+        _figures(table, weapon, once=True) if weapon else _figures(table, now),
         text,
         _count(table, use, planned),
         "" if step.refused else warning,
@@ -86,7 +93,7 @@ def _stack_lines(use: Use) -> list[str]:
 
 
 def explain_use(table: Table, use: Use) -> str:
-    planned = plan(table, use)
+    planned = plan(table, use, usual_wish(use))
     now, spell = planned.now, use.entry.spell
     facts = [now.range, "concentration" if Tag.CONCENTRATION in now.tags else "", str(spell.duration or ""), *use.notes]
     numbers = {

@@ -27,7 +27,12 @@ def _offer(table: Table, use: Use) -> QCheckBox:
     planned, blocked = using.plan(table, use), use.added_to(UseStat.DAMAGE_BLOCKED)
     does = f"−{blocked}" if blocked.highest > 0 else "half" if use.find(UseStat.DAMAGE_HALVED) else ""
     does = does or (f"stay at {kept} HP" if (kept := use.find(UseStat.HP_KEPT)) else "")
-    facts = ", ".join(filter(None, [does, cost_of(table, planned), planned.way.label if planned.way else ""]))
+    facts = ", ".join(
+        filter(
+            None,
+            [does, cost_of(table, planned) if table.character.budget else "", planned.way.label if planned.way else ""],
+        )
+    )
     box = QCheckBox(
         literal(f"{use.name} ({facts})" if facts else use.name)
         + (f". {planned.step.refused}" if planned.step.refused else "")
@@ -62,6 +67,7 @@ class HitPointsDialog(QDialog):
             "Temporary HP",
             lambda: self._finish("Temporary hit points", partial(health.gain_temp_hp, amount=self._amount)),
         )
+        self.missed = button("It misses now", self._missed)
         maximum = button("Set the maximum…", self._override, "small")
         arrange(
             self,
@@ -73,12 +79,13 @@ class HitPointsDialog(QDialog):
             *self.reactions.values(),
             *self.last_stands.values(),
             self.result_line,
-            row(self.damage, self.heal, self.temp),
+            row(self.damage, self.missed, self.heal, self.temp),
             row(maximum, STRETCH, button("Cancel", self.reject, "small")),
         )
         dying = table.character.variant.play.dying
         self.type.setVisible(bool(types))
         self.critical.setVisible(bool(dying and dying.damage_fails and not table.hp))
+        self.setMinimumWidth(520)
         self.damage.setDefault(True)
         self.amount.textChanged.connect(self._preview)
         for box in (*self.reactions.values(), *self.last_stands.values()):
@@ -92,8 +99,10 @@ class HitPointsDialog(QDialog):
 
     def _wounding(self, boxes: Mapping[Use, QCheckBox]) -> partial[Table]:
         wound = health.Wound(self._amount, self.type.currentData(), self.critical.isChecked())
-        ticked = [use for use, box in boxes.items() if box.isChecked() and box.isVisibleTo(self)]
-        return partial(reacting.take_hit, wound=wound, reactions=ticked)
+        return partial(reacting.take_hit, wound=wound, reactions=self._ticked(boxes))
+
+    def _ticked(self, boxes: Mapping[Use, QCheckBox]) -> list[Use]:
+        return [use for use, box in boxes.items() if box.isChecked() and box.isVisibleTo(self)]
 
     def _outcome(self, boxes: Mapping[Use, QCheckBox], roller: Roller) -> Table:
         return self._wounding(boxes)(self._session.table, roller=roller, overrule=True)
@@ -106,9 +115,22 @@ class HitPointsDialog(QDialog):
         boxes = self.reactions | self.last_stands
         best, worst = self._outcome(boxes, lambda sides: sides), self._outcome(boxes, lambda _: 1)
         left = str(best.hp) if best.hp == worst.hp else f"{worst.hp} to {best.hp}"
-        self.result_line.setText(
-            f"As damage, it leaves you {left} of {best.max_hp}." if self._amount else "Type a number."
-        )
+        words = f"As damage, it leaves you {left} of {best.max_hp}." if self._amount else "Type a number."
+        before = self._session.table.character
+        guarded = reacting.react(
+            self._session.table, self._ticked(self.reactions), lambda _: 1, overrule=True
+        ).character
+        raised = [
+            f"Your {before.stats.label(stat)} becomes {now}."
+            for stat in before.variant.headline
+            if (now := guarded.stats.get(stat)) > before.stats.get(stat)
+        ]
+        self.missed.setVisible(bool(raised) and before.rolls_to_hit)
+        self.result_line.setText(" ".join([*raised, words]))
+
+    def _missed(self) -> None:
+        step = partial(reacting.react, reactions=self._ticked(self.reactions), roller=self._session.roller)
+        self._finish("React", step, partial(step, overrule=True))
 
     def _hurt(self) -> None:
         step = partial(self._wounding(self.reactions | self.last_stands), roller=self._session.roller)

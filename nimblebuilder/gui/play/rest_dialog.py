@@ -32,10 +32,10 @@ class RestDialog(QDialog):
             pool: button("", partial(self._spend, pool), name=f"Spend a d{pool.level}") for pool in self._pools
         }
         for box in self.faces.values():
-            box.setSpecialValueText("Roll it for me")
+            box.setSpecialValueText("or type your own roll")
             box.setPrefix("I rolled ")
         self.features = {
-            use: button(f"Use {use.name}", partial(acting.take, self, session, use, Wish(in_a_rest=True)))
+            use: button(f"Use {use.name}", partial(acting.take, self, session, use, Wish(untimed=True)))
             for use in resting.offered_at(table.character, rest)
         }
         self.finish = button("Finish the rest", self._finish, "primary")
@@ -59,7 +59,7 @@ class RestDialog(QDialog):
             each.setText(f"Spend a d{pool.level} hit die ({table.left(pool)} left)")
             each.setEnabled(table.left(pool) > 0)
         for use, each in self.features.items():
-            each.setEnabled(not using.plan(table, use, Wish(in_a_rest=True)).step.refused)
+            each.setEnabled(not using.plan(table, use, Wish(untimed=True)).step.refused)
         notes = table.log[-1:] if session.undo.index() > self._began else ()
         latest = [". ".join([*map(roll_text, note.rolls)]) or str(note) for note in notes]
         self.said.setText(session.refusal.reason if session.refusal else "".join(latest))

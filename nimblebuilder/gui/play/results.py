@@ -9,17 +9,22 @@ from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
 from nimblebuilder.gui.play import acting, asking
 from nimblebuilder.gui.play.roll_row import RollRow
-from nimblebuilder.gui.play.session import Session
+from nimblebuilder.gui.play.session import Session, Step
 from nimblebuilder.gui.widgets.controls import button, label, literal, named, restyle
 from nimblebuilder.gui.widgets.flow import Flow
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, scrolling_down
 from nimblebuilder.model.words import Tag
-from nimblebuilder.play import counting, following, health, using
-from nimblebuilder.play.rolls import roll_text
+from nimblebuilder.play import following, health, using
+from nimblebuilder.play.rolls import TO_HIT, roll_text
 from nimblebuilder.play.table import Note, Table
 
 Choices = dict[str, Callable[[], object]]
 WIDTH, MAX_ROWS, MAX_LOGGED = 330, 12, 60
+
+
+_READY = Note(
+    "Ready to play", ("Click an attack, a spell or a feature to use it. Click your hit points to take damage or heal.",)
+)
 
 
 class _Buttons(QWidget):
@@ -65,8 +70,8 @@ class Results(QWidget):
         area = scrolling_down(card)
         self.log = named(QPlainTextEdit(readOnly=True, placeholderText="The log"), "The log", role="log")
         layout = column(self.prompt)
-        layout.addWidget(framed(column(area), "card", 3), 7)
-        layout.addWidget(self.log, 3)
+        layout.addWidget(framed(column(area), "card", 3), 4)
+        layout.addWidget(self.log, 1)
         self.setLayout(layout)
 
     def refresh(self) -> None:
@@ -78,14 +83,7 @@ class Results(QWidget):
         self.prompt.setVisible(bool(question))
         if table.log is not self._logged:
             self._logged = table.log
-            self._show_note(
-                table.log[-1]
-                if table.log
-                else Note(
-                    "Ready to play",
-                    ("Click an attack, a spell or a feature to use it. Click your hit points to take damage or heal.",),
-                )
-            )
+            self._show_note(following.latest(table) or _READY)
             self.log.setPlainText("\n".join(map(_logged, reversed(table.log[-MAX_LOGGED:]))))
         self.next.offer(self._following(table))
 
@@ -100,7 +98,7 @@ class Results(QWidget):
             self._rows.addWidget(self.rows[-1])
         for index, each in enumerate(self.rows):
             if index < len(rolls):
-                each.show_roll(rolls[index])
+                each.show_roll(rolls[index], ruled=index > 0 and rolls[index].label == TO_HIT)
             each.setVisible(index < len(rolls))
 
     def _due(self, table: Table) -> tuple[str, Choices]:
@@ -108,44 +106,45 @@ class Results(QWidget):
         if refusal := session.refusal:
             anyway: Choices = {"Do it anyway": session.overrule} if refusal.anyway else {}
             return f"{refusal.name} is refused. {refusal.reason}", {**anyway, "OK": session.dismiss}
-
-        def rolling(name: str, roll: Callable[..., Table]) -> Callable[[], object]:
-            return lambda: session.do(name, partial(roll, stacks=session.stacks, roller=session.roller))
-
         if table.save_due:
             name, settle = "Concentration save", health.settle_concentration
             spell = table.concentration.name if table.concentration else "your spell"
             return f"{name}, DC {table.save_due}, to keep {spell}.", {
-                "Roll it": rolling(name, health.roll_to_concentrate),
+                "Roll it": partial(
+                    session.do, name, lambda now: health.roll_to_concentrate(now, session.stacks, session.roller)
+                ),
                 "I passed": partial(session.do, name, partial(settle, passed=True)),
                 "I failed": partial(session.do, name, partial(settle, passed=False)),
             }
         if dying and health.is_dying(table):
-            return f"You are at 0 hit points. {dying.name}: {dying.dc} or more passes.", {
-                "Roll it": rolling(dying.name, health.roll_to_live),
-                "I passed": partial(session.do, dying.name, partial(health.settle_dying, passed=True)),
-                "I failed": partial(session.do, dying.name, partial(health.settle_dying, passed=False)),
+            steps: dict[str, Step] = {
+                "Roll it": lambda now: health.roll_to_live(now, session.stacks, session.roller),
+                "I passed": partial(health.settle_dying, passed=True),
+                "I failed": partial(health.settle_dying, passed=False),
             }
-        if dying and table.max_hp and not table.hp:
-            scarred = not dying.scars or health.is_dead(table) or not table.log or table.log[-1].title == counting.SCAR
-            return (
-                (health.standing(table), {})
-                if scarred
-                else (health.standing(table), {"Write the scar…": partial(asking.scar, self, session)})
-            )
-        return "", {}
+            when = "On each of your turns" if dying.passes > 1 else "Now"
+            return f"You are at 0 hit points. {when}: {dying.name}, at {dying.dc} or more.", {
+                text: partial(session.do, dying.name, partial(using.while_dying, step=step, roller=session.roller))
+                for text, step in steps.items()
+            }
+        if table.scar_due and not table.hp:
+            return health.standing(table), {"Write the scar…": partial(asking.scar, self, session)}
+        if healing := following.healing_rolled(table):
+            heal = partial(session.do, "Heal", partial(health.heal, amount=healing))
+            return "Is the healing for you?", {f"Heal me {healing}": heal}
+        return (
+            health.standing(table) if dying and table.max_hp and (health.is_dead(table) or not dying.scars) else ""
+        ), {}
 
     def _following(self, table: Table) -> Choices:
         session, found = self._session, Choices()
-        if healing := following.healing_rolled(table):
-            found[f"Heal me {healing}"] = partial(session.do, "Heal", partial(health.heal, amount=healing))
         for name, dice in following.additions(table):
             step = partial(following.add_to_hit, name=name, dice=dice, roller=session.roller)
             found[f"+ {name} {dice}"] = partial(session.do, name, step)
         if following.last_hit(table):
             for use in using.usable(table.character):
                 if Tag.AFTER_HIT in use.tags and not using.plan(table, use).step.refused:
-                    found[f"+ {use.name}"] = partial(acting.take, self, session, use)
+                    found[f"+ {use.name}"] = partial(acting.take_or_choose, self, session, use)
         return found
 
 

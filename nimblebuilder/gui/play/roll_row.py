@@ -17,10 +17,11 @@ TOTAL, TOP = 78, 26
 class RollRow(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.roll = Roll("", ())
+        self.roll, self._ruled = Roll("", ()), False
 
-    def show_roll(self, roll: Roll) -> None:
-        self.roll = roll
+    def show_roll(self, roll: Roll, ruled: bool) -> None:
+        """A rule above it sets one attack off from the last."""
+        self.roll, self._ruled = roll, ruled
         self.setAccessibleName(roll_text(roll))
         self.setFixedHeight(84 if roll.against else 56)
         self.update()
@@ -28,6 +29,8 @@ class RollRow(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         painter, roll = QPainter(self), self.roll
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self._ruled:
+            painter.fillRect(0, 0, self.width(), 1, theme.color("quiet"))
         missed, tone = roll.outcome == "miss", theme.color(_TONES.get(roll.outcome, "text"))
         total = "Miss" if missed else str(max(0, roll.total) if roll.against else roll.total)
         painter.setFont(theme.font(30 if len(total) < 3 else 22, bold=True))

@@ -92,6 +92,6 @@ class Session(QObject):
         present = self.document.build
         build = new.build if present is old.build else present.following(old.build, new.build)
         self._table, self.refusal = new, None
-        if build is not present:
+        if build is not present or self.document.path is None:
             self.document.play(build)
         self.changed.emit()

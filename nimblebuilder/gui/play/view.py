@@ -52,7 +52,10 @@ class PlayView(QWidget):
         self.rests: dict[str, QPushButton] = {}
         self._rest_row = row()
         self.build = button("← Build", self.builder_wanted.emit, name="Back to the builder")
-        head = row(self.build, self.name, self.take_back, self.prepare, self.gear, self._rest_row, grow=self.name)
+        purse = self.vitals.experience, self.vitals.coins
+        head = row(
+            self.build, self.name, self.take_back, *purse, self.prepare, self.gear, self._rest_row, grow=self.name
+        )
         middle = column(self.turn_bar, self.board, grow=self.board)
         body = row(self.vitals, middle, self.results, grow=middle)
         body.setSpacing(14)

@@ -50,15 +50,13 @@ class Vitals(QScrollArea):
         )
         self._chips = Flow(self.add_effect)
         self.dying, self.counts = Tallies(), Tallies()
-        self.coins = button("", partial(asking.coins, self, session), "small", "Coins")
-        self.experience = button("", partial(asking.experience, self, session), "small", "Experience")
+        # These two stand in the head of the view, where a long list of counts cannot push them out of sight.
+        self.coins = button("", partial(asking.coins, self, session), name="Coins")
+        self.experience = button("", partial(asking.experience, self, session), name="Experience")
         self.scars = label(role="quiet", wrap=True)
         figures = row(*self.figures)
         figures.setSpacing(4)
-        purse = Flow(self.coins, self.experience)
-        self.setWidget(
-            framed(column(self.hp, self.dying, figures, self._chips, self.counts, purse, self.scars, STRETCH))
-        )
+        self.setWidget(framed(column(self.hp, self.dying, figures, self._chips, self.counts, self.scars, STRETCH)))
 
     def refresh(self) -> None:
         table = self._session.table
@@ -70,7 +68,8 @@ class Vitals(QScrollArea):
             self._for = table.player
             self._show_figures(table)
             coins = [f"{amount:,} {coin}" for coin in character.variant.coins if (amount := character.stats.get(coin))]
-            self.coins.setText(literal(" · ".join(coins) or "No coins"))
+            self.coins.setText(literal(" · ".join([*coins[:2], *(["…"] if coins[2:] else [])]) or "No coins"))
+            self.coins.setToolTip(tip(", ".join(coins)))
             self.coins.setVisible(bool(character.variant.coins))
         self._show_chips(table)
         self.dying.show_counts(self._dying(table))

@@ -59,7 +59,7 @@ QPushButton[role="effect"] {{
 QPushButton[role="effect"]:focus {{ padding: 3px 9px; }}
 QLineEdit[role="number"] {{ font-size: 24pt; font-weight: 600; }}
 QTabBar[role="large"] {{ font-size: 13pt; }}
-QPlainTextEdit[role="log"] {{ color: {quiet}; font-size: 10pt; background: transparent; }}
+QPlainTextEdit[role="log"] {{ font-size: 11pt; background: transparent; }}
 QCheckBox[refused="true"] {{ color: {quiet}; }}
 QPushButton[role="stat"] {{ font-size: 13pt; font-weight: 600; }}
 QPushButton[role="small"], QPushButton[role="chip"] {{ padding: 3px 9px; }}
