@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+import pytest
 from PySide6.QtTest import QTest
 
 from nimblebuilder.builds.store import read_builds, write_build
-from tests.gui.driver import click, click_cell, click_tab, enter, keys, press, row_of, select, type_in
+from tests.gui.driver import LEFT, click, click_cell, click_tab, drop, enter, keys, press, row_of, select, type_in
 from tests.gui.seat import Seat
-from tests.helpers import changed, hero, names
+from tests.helpers import EXAMPLES, changed, hero, names
 
 SCORES = "--abilities str=16,dex=14,con=14,int=16,wis=10,cha=16"
 FILE = Path("hero.json")
@@ -293,3 +294,15 @@ def test_shield_can_turn_a_hit_into_a_miss_and_the_reaction_is_back_as_the_turn_
     assert (seat.figures["AC"], seat.purse.blocks[-1]) == ("12", ("Reaction", True))
     seat.use("Identify")
     assert seat.asked == ""
+
+
+@pytest.mark.parametrize("variant", ["nimble", "rules-light", "low-tide"])
+def test_a_blank_character_of_any_game_can_be_played(player, variant):
+    drop(player.window, EXAMPLES / "packs" / "low-tide.json")
+    player.start(variant)
+    seat = Seat(player)
+    QTest.mouseClick(tabs := seat.view.board.tabs, LEFT, pos=tabs.tabRect(2).center())
+    click(next(tile for tile in seat.view.board.grid.tiles.values() if tile.isVisible()))
+    assert len(seat.rolls) == 1
+    click([*seat.view.rests.values()][-1])
+    assert (seat.asked, seat.view.results.lines.text()) == ("", "Nothing was due to come back.")

@@ -1,1 +1,1 @@
-"""Tools for the table: odds, rolls and the turn planner."""
+"""The Play view, and the pages of odds."""

@@ -16,7 +16,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import CORE_KINDS, Area, Kind, Tag, UseStat
 from nimblebuilder.notation.text import fold
 from nimblebuilder.notation.timing import ActionType
-from nimblebuilder.play import checks, effects, using
+from nimblebuilder.play import checks, effects, reacting, using
 from nimblebuilder.play.checks import Check
 from nimblebuilder.play.table import Player
 from nimblebuilder.rules.uses import Use
@@ -77,7 +77,8 @@ class Board(QWidget):
         few = len(character.spells) <= FEW_SPELLS
         attacks = [use for use in character.attacks if use.takes.type != ActionType.REACTION]
         attacks = [use for use in attacks if not use.level or few]
-        others = [use for use in (*character.actions, *character.other_uses) if use not in attacks]
+        apart = {*attacks, *reacting.last_stands(character)}  # a last stand is offered with the damage
+        others = [use for use in (*character.actions, *character.other_uses) if use not in apart]
         sorts: dict[str, list[Use]] = {
             name: [] for name in ("Features", "Reactions", "Items", "Movement", "Other actions")
         }
