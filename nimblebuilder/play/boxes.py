@@ -23,7 +23,7 @@ from nimblebuilder.play.pools import COINS, Pool, PoolKind
 from nimblebuilder.play.table import Table
 from nimblebuilder.rules import resolve
 from nimblebuilder.rules.records import Problem
-from nimblebuilder.storage.kinds import FileKind, kind_of_file
+from nimblebuilder.storage.kinds import is_pdf
 
 MAX_NOTES = 100_000
 
@@ -31,7 +31,7 @@ MAX_NOTES = 100_000
 def open_with_boxes(path: Path, library: Library) -> list[Opened]:
     """As `open_file`, and a sheet's filled boxes are taken as the character's play."""
     found = open_file(path, library)
-    boxes = boxes_in(read_bytes(path)) if kind_of_file(path) == FileKind.PDF else []
+    boxes = boxes_in(raw) if is_pdf(raw := read_bytes(path)) else []
     for number, opened in enumerate(found, 1):
         own = [box for box in boxes if box.character == number or (not box.character and len(found) == 1)]
         if any(box.text or box.ticked for box in own):

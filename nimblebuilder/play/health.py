@@ -60,7 +60,8 @@ def softer_types(character: Character) -> list[str]:
     def taken(damage_type: str) -> int:
         return character.occasion("Damage", {Tag.DAMAGE, damage_type}, damage_taken=100).find(UseStat.DAMAGE_TAKEN) or 0
 
-    return [name for name in character.variant.play.damage_types if taken(name) < taken("")]
+    usual = taken("")
+    return [name for name in character.variant.play.damage_types if taken(name) < usual]
 
 
 def take_damage(table: Table, wound: Wound, roller: Roller, reactions: Sequence[Use] = ()) -> Table:

@@ -36,8 +36,8 @@ def regain(table: Table, regaining: Regaining, roller: Roller, rolls_hp: bool = 
         case Regained.SLOTS:
             return with_slots(table, highest_slots(table, regaining))
         case Regained.USES:
-            own = [pool for pool in table.pools(PoolKind.USES) if pool.key.split("/")[0] == regaining.of.key]
-            return refill(table, own[:1], amount)
+            points = points_of(table, regaining)
+            return refill(table, [points], amount) if points else table
     return refill(table, table.pools(PoolKind(what)), amount)
 
 

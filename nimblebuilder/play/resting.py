@@ -34,9 +34,9 @@ def offered_at(character: Character, rest: Rest) -> list[Use]:
     return [use for use in (*character.actions, *character.other_uses) if use.belongs_to.key in limited]
 
 
-def take_rest(table: Table, rest: Rest, roller: Roller, with_what_it_brings: bool = True) -> Table:
+def take_rest(table: Table, rest: Rest, roller: Roller) -> Table:
     table = _rest(table.noted(rest.name), rest, roller)
-    if with_what_it_brings and (brought := rest_named(table.character, rest.brings)):
+    if brought := rest_named(table.character, rest.brings):
         table = _rest(table, brought, roller)
     table = replace(table, turn=table.turn and Turn(), save_due=0)
     return table if table.log[-1].lines else table.adding("Nothing was due to come back.")

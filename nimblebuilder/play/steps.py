@@ -12,7 +12,7 @@ from nimblebuilder.model.words import Kind, UseStat
 from nimblebuilder.notation.text import fold, listed
 from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.packs.catalog import matching, nearest, unknown_name
-from nimblebuilder.play import effects, health, paying, resting, using
+from nimblebuilder.play import counting, effects, health, paying, resting, using
 from nimblebuilder.play.pools import PoolKind
 from nimblebuilder.play.rolls import Roller
 from nimblebuilder.play.table import RefusedError, Table
@@ -188,4 +188,4 @@ def _spend_one(table: Table, key: str) -> Table:
     )
     if not (left := table.left(pool)):
         raise RefusedError(f"You have no {pool.name} left.")
-    return table.with_state(pool.with_left(table.state, left - 1)).noted(pool.name, f"{left - 1} of {pool.size} left.")
+    return counting.set_left(table, pool, left - 1)

@@ -239,7 +239,7 @@ class BuilderView(QWidget):
             number, widget = stat_number(character, stat), self.stat_buttons[stat]
             by_hand = stat in character.build.overrides
             damage = character.build.play.damage if stat == Stat.HP else 0
-            present = f"{Table.of(character).hp}/" if damage else ""
+            present = f"{Table.of(self.document.played).hp}/" if damage else ""
             widget.setText(literal(f"{number.label} {present}{number.value}{'*' if by_hand else ''}"))
             widget.setAccessibleName(f"{number.label} {number.value} = {number.parts}")
             does = "take damage or heal" if stat == Stat.HP else "override it"

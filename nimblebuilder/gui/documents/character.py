@@ -17,7 +17,7 @@ from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import Opened, open_build
 from nimblebuilder.files import InputError, Json, fingerprint, real_path
 from nimblebuilder.gui.documents.autosave import Autosave, saved_path
-from nimblebuilder.gui.documents.history import UNDO_LIMIT, BuildEdit
+from nimblebuilder.gui.documents.history import UNDO_LIMIT, Move
 from nimblebuilder.gui.documents.shelf import note_recent, unused_path
 from nimblebuilder.notation.text import is_blank
 from nimblebuilder.packs.library import Library
@@ -101,6 +101,9 @@ class Document(QObject):
     def modified(self) -> bool:
         return not self.undo.isClean() or (self._play_unsaved and not self._saving_play.isActive())
 
+    def roller(self, sides: int) -> int:
+        return self.rng.randint(1, sides)
+
     def edit(self, text: str, make: Build | Callable[[], Build | None], run: str = "") -> bool:
         try:
             build = make if isinstance(make, Build) else make()
@@ -112,7 +115,7 @@ class Document(QObject):
         if self.record:
             self.record(text, build)
         else:
-            self.undo.push(BuildEdit(self._move, text, self.build, build, run))
+            self.undo.push(Move(self._move, text, self.build, build, run))
         return True
 
     def _move(self, old: Build, new: Build) -> None:

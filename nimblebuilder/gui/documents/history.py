@@ -8,7 +8,6 @@ from typing import Any
 from PySide6.QtGui import QAction, QKeySequence, QUndoCommand, QUndoGroup, QUndoStack
 from PySide6.QtWidgets import QWidget
 
-from nimblebuilder.builds.build import Build
 from nimblebuilder.gui.widgets.controls import literal
 
 UNDO_LIMIT = 1000
@@ -37,10 +36,12 @@ class Edit(QUndoCommand):
         self._show(self._before)
 
 
-class BuildEdit(QUndoCommand):
-    """Makes its change to the build as it is by then, which play may have changed too."""
+class Move(QUndoCommand):
+    """Hands over both ends of a change, so that it can be made to a build that the other history has changed too."""
 
-    def __init__(self, move: Callable[[Build, Build], None], text: str, before: Build, after: Build, run: str) -> None:
+    def __init__(
+        self, move: Callable[[Any, Any], None], text: str, before: object, after: object, run: str = ""
+    ) -> None:
         super().__init__(literal(text))
         self._move, self.before, self.after, self.run = move, before, after, run
 
@@ -48,7 +49,7 @@ class BuildEdit(QUndoCommand):
         return 2 if self.run else -1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        if not isinstance(other, BuildEdit) or other.run != self.run or other.before is not self.after:
+        if not isinstance(other, Move) or other.run != self.run or other.before is not self.after:
             return False
         self.after = other.after
         return True

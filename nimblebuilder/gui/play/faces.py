@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nimblebuilder.gui.documents.page import explained
+from nimblebuilder.gui.play.stacks import stacks_in_words
 from nimblebuilder.gui.play.tiles import Face
 from nimblebuilder.model.words import Tag, UseStat
 from nimblebuilder.play import effects, paying
@@ -29,11 +30,6 @@ def _figures(table: Table, use: Use, once: bool = False) -> str:
         f"heals {use.heal}" if use.heal else "",
     ]
     return " · ".join(filter(None, parts))
-
-
-def stacks_in_words(stacks: int) -> str:
-    times = f" ×{abs(stacks)}" if abs(stacks) > 1 else ""
-    return "" if not stacks else f"Advantage{times}" if stacks > 0 else f"Disadvantage{times}"
 
 
 def _count(table: Table, use: Use, planned: Plan) -> str:

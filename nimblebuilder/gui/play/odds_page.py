@@ -16,6 +16,7 @@ from nimblebuilder.gui.documents.page import Page, explained
 from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.play.dice_tray import DiceTray
+from nimblebuilder.gui.play.stacks import stack_choices
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import Elided, button, combo, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
@@ -88,21 +89,9 @@ class _RollingPage(Page):
         return self.document.played
 
     def offer_stacks(self, most: int) -> None:
-        def name(stacks: int) -> str:
-            times = f" ×{abs(stacks)}" if abs(stacks) > 1 else ""
-            rushed = " (or rushed)" if most > 1 and self.character.budget else ""
-            return (
-                "No advantage" if not stacks else f"Advantage{times}" if stacks > 0 else f"Disadvantage{times}{rushed}"
-            )
-
-        refill(
-            self.stacks,
-            [(name(n), n) for n in sorted(range(-most, most + 1), key=lambda n: (n < 0, abs(n)))],
-            self.stacks.currentData(),
-        )
-
-    def roller(self, sides: int) -> int:
-        return self.document.rng.randint(1, sides)
+        rushed = " (or rushed)" if most > 1 and self.character.budget else ""
+        choices = [(name + (rushed if stacks < 0 else ""), stacks) for name, stacks in stack_choices(most)]
+        refill(self.stacks, choices, self.stacks.currentData())
 
     def _roll_current(self) -> None:
         if self.model.rows:
@@ -170,7 +159,7 @@ class OddsPage(_RollingPage):
 
     def _roll(self, line: TableRow) -> None:
         self.tray.show_rolls(
-            line.subject.name, roll_use(self.character, line.subject, self.stacks.currentData(), self.roller)
+            line.subject.name, roll_use(self.character, line.subject, self.stacks.currentData(), self.document.roller)
         )
 
 
@@ -211,7 +200,7 @@ class ChecksPage(_RollingPage):
             self.view.selectRow(0)
 
     def _roll(self, line: TableRow) -> None:
-        roll = make_check(self.character, line.subject, self.stacks.currentData(), self.roller, self._extra)
+        roll = make_check(self.character, line.subject, self.stacks.currentData(), self.document.roller, self._extra)
         self.tray.show_rolls(line.subject.name, [replace(roll, label="Total")])
 
     @property

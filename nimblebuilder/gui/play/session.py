@@ -6,12 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoStack
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.gui.documents.character import Document
-from nimblebuilder.gui.documents.history import UNDO_LIMIT
-from nimblebuilder.gui.widgets.controls import literal
+from nimblebuilder.gui.documents.history import UNDO_LIMIT, Move
 from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.play.turn import Turn
 
@@ -25,18 +24,6 @@ class Refusal:
     anyway: Step | None
 
 
-class _Taken(QUndoCommand):
-    def __init__(self, move: Callable[[Table, Table], None], text: str, before: Table, after: Table) -> None:
-        super().__init__(literal(text))
-        self._move, self._before, self._after = move, before, after
-
-    def redo(self) -> None:
-        self._move(self._before, self._after)
-
-    def undo(self) -> None:
-        self._move(self._after, self._before)
-
-
 class Session(QObject):
     """The turn and the log last as long as the window. All else is in the build, which the document saves."""
 
@@ -44,7 +31,7 @@ class Session(QObject):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.document = document
+        self.document, self.roller = document, document.roller
         self.undo = QUndoStack(self, undoLimit=UNDO_LIMIT)
         self.refusal: Refusal | None = None
         self.stacks, self.extra = 0, 0  # the player's own advantage, and what helps, for the next roll
@@ -58,9 +45,6 @@ class Session(QObject):
             self._table = table.with_build(document.build, document.library)
         return self._table
 
-    def roller(self, sides: int) -> int:
-        return self.document.rng.randint(1, sides)
-
     def do(self, name: str, step: Step, anyway: Step | None = None) -> bool:
         """If the rules refuse it, the player is told why and may take `anyway` instead."""
         before = self.table
@@ -72,7 +56,7 @@ class Session(QObject):
             return False
         if any(note.rolls for note in after.log[-1:]) and after.log is not before.log:
             self.stacks = self.extra = 0
-        self.undo.push(_Taken(self._move, name, before, after))
+        self.undo.push(Move(self._move, name, before, after))
         return True
 
     def overrule(self) -> None:

@@ -8,8 +8,8 @@ from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
-from nimblebuilder.gui.play.faces import stacks_in_words
 from nimblebuilder.gui.play.session import Session
+from nimblebuilder.gui.play.stacks import stack_choices
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import button, combo, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
@@ -114,10 +114,7 @@ class TurnBar(QWidget):
             self.counting.setChecked(table.turn is not None)
         if table.player is not self._for:
             self._for, most = table.player, 3 if table.character.stats.get(Stat.PRIMARY_DIE) else 1
-            order = sorted(range(-most, most + 1), key=lambda stacks: (stacks < 0, abs(stacks)))
-            refill(
-                self.stacks, [(stacks_in_words(stacks) or "No advantage", stacks) for stacks in order], session.stacks
-            )
+            refill(self.stacks, stack_choices(most), session.stacks)
             refill(self.extra, helping(check_extras(table.character)), self.extra.currentData())
             self.extra.setVisible(self.extra.count() > 1)
         for box, value in ((self.stacks, session.stacks), (self.extra, session.extra)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -11,7 +12,7 @@ from nimblebuilder.gui.documents.page import explained
 from nimblebuilder.gui.play import asking
 from nimblebuilder.gui.play.board import roll_check
 from nimblebuilder.gui.play.gauges import Figure, HitPoints
-from nimblebuilder.gui.play.session import Session, Step
+from nimblebuilder.gui.play.session import Session
 from nimblebuilder.gui.play.tally import Count, Tallies
 from nimblebuilder.gui.widgets.controls import button, label, literal, tip
 from nimblebuilder.gui.widgets.flow import Flow
@@ -129,15 +130,14 @@ class Vitals(QScrollArea):
         name: str,
         value: int,
         size: int | None,
-        step: partial[Table],
+        step: Callable[..., Table],
         note: str = "",
         color: str = "accent",
+        can_overrule: bool = False,
     ) -> Count:
         def set_to(amount: int) -> None:
-            bound: Step = partial(step, amount=amount)
-            self._session.do(
-                name, bound, partial(step, amount=amount, overrule=True) if step.func is counting.set_left else None
-            )
+            bound = partial(step, amount=amount)
+            self._session.do(name, bound, partial(bound, overrule=True) if can_overrule else None)
 
         return Count(key, name, value, size, set_to, note, color)
 
@@ -151,7 +151,7 @@ class Vitals(QScrollArea):
                 f"{dying.name}s passed",
                 state.passes,
                 dying.passes,
-                partial(counting.set_passes),
+                counting.set_passes,
                 color="good",
             ),
             self._count(
@@ -159,7 +159,7 @@ class Vitals(QScrollArea):
                 f"{dying.name}s failed",
                 state.failures,
                 dying.failures,
-                partial(counting.set_failures),
+                counting.set_failures,
                 color="bad",
             ),
         ]
@@ -175,7 +175,15 @@ class Vitals(QScrollArea):
             )
             note = f"Comes back: {str(per).replace('-', ' ')}" if per else ""
             found.append(
-                self._count(pool.key, name, table.left(pool), pool.size, partial(counting.set_left, pool=pool), note)
+                self._count(
+                    pool.key,
+                    name,
+                    table.left(pool),
+                    pool.size,
+                    partial(counting.set_left, pool=pool),
+                    note,
+                    can_overrule=True,
+                )
             )
         return found
 
@@ -194,9 +202,7 @@ class Vitals(QScrollArea):
         found, state = [], table.state
         for track, name in tracks.items():
             if track == Track.INSPIRATION:
-                found.append(
-                    self._count(track, name, state.inspiration, 1, partial(counting.set_inspiration), color="good")
-                )
+                found.append(self._count(track, name, state.inspiration, 1, counting.set_inspiration, color="good"))
             elif track not in tuple(Track) and (effect := table.character.entry(track)) and effect.switch.levels:
                 step = partial(counting.set_level, effect=effect)
                 found.append(
