@@ -131,6 +131,7 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     title: str = ""
     summary: str = ""
     description: str = ""
+    under: dict[str, dict[str, str]] = field(default_factory=dict)  # phrases and their wordings, by a module's id
     book: str = ""
     own_tags: tuple[str, ...] = field(default=(), name="tags")
     aliases: tuple[str, ...] = ()

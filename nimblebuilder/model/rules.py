@@ -35,6 +35,8 @@ class Holding(Struct, frozen=True, kw_only=True, eq=False):
     quantity: int = 1
     tags: tuple[str, ...] | None = None
     charges: int | None = None  # a spell is cast from the giver, for this many of its uses
+    most_charges: int = 0  # each beyond `charges` raises its level
+    at_level: int = 0
     dc: int | None = None
     to_hit: int | None = None
 

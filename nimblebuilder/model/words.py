@@ -30,6 +30,8 @@ class Kind(StrEnum):
     VARIANT = "variant"
     EFFECT = "effect"
     CONDITION = "condition"
+    TERM = "term"
+    CREATURE = "creature"
 
 
 class Mode(StrEnum):

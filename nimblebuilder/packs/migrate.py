@@ -10,9 +10,9 @@ from nimblebuilder.packs.parse import RULE_TYPES
 
 _NEW_IN_2 = ("header", "dice", "rolls", "book")
 _NEW_IN_2_RULES = {"action": ("id", "of", "paid_from"), "resource": ("id", "shares"), "modify": ("best_of",)}
-_LATER = ("holds_spell", "started_by", "lasts", "lasts_at", "levels", "falls_on", "play")
+_LATER = ("holds_spell", "started_by", "lasts", "lasts_at", "levels", "falls_on", "play", "under", "block", "form")
 _LATER_RULES = {
-    "grant": ("charges", "dc", "to_hit"),
+    "grant": ("charges", "most_charges", "at_level", "dc", "to_hit"),
     "choose": ("charges", "dc", "to_hit", "distinct"),
     "modify": ("less_dice",),
     "reword": ("takes",),

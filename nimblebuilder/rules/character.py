@@ -373,16 +373,16 @@ class Character:
         own = next((u for u in self._offered if u.held is held and u.action and u.action.summary is None), None)
         if own and own.written_name == entry.name:
             return own.summary
-        template = reworded(self._stats, entry.tags, entry.name, entry.summary).summary
+        template = reworded(self._stats, entry.tags, entry.name, entry.summary, entry).summary
         return own.text(template) if own else self._stats.text(template, Scope(held))
 
     def plain_summary(self, entry: Entry) -> str:
         """In the variant's words, for an entry that the character need not have."""
-        return entry.in_words(reworded(self._stats, entry.tags, entry.name, entry.summary).summary)
+        return entry.in_words(reworded(self._stats, entry.tags, entry.name, entry.summary, entry).summary)
 
     def description(self, entry: Entry) -> str:
         """Its full text, with the variant's phrases."""
-        return in_phrases(self._stats, entry.tags, entry.description)
+        return in_phrases(self._stats, entry, entry.description)
 
     @cached_property
     def talents(self) -> tuple[Talent, ...]:

@@ -64,7 +64,7 @@ class Use:
         if held.klass:
             own.add(f"from-{held.klass.id}")
         self.own_tags = frozenset(own)  # before any module adds to them
-        wording = reworded(stats, own, name, summary)
+        wording = reworded(stats, own, name, summary, held.entry)
         self.tags, self.name, self.hidden, self._template = wording.tags, wording.name, wording.hidden, wording.summary
         self._facts: dict[str, Amount] = dict(effect.stats or {})
         if effect.ability:

@@ -7,7 +7,9 @@ from collections.abc import Set
 from dataclasses import dataclass
 from functools import partial
 
+from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Reword
+from nimblebuilder.model.words import Mode
 from nimblebuilder.rules.stats import Scope, Stats
 
 
@@ -19,7 +21,8 @@ class Wording:
     hidden: bool
 
 
-def reworded(stats: Stats, tags: Set[str], name: str = "", summary: str = "") -> Wording:
+def reworded(stats: Stats, tags: Set[str], name: str = "", summary: str = "", entry: Entry | None = None) -> Wording:
+    """`entry` is the one whose text it is."""
     (final, rules), hidden = _matching(stats, tags), False
     for rule in rules:
         name = rule.name or name
@@ -28,12 +31,19 @@ def reworded(stats: Stats, tags: Set[str], name: str = "", summary: str = "") ->
     if own_lines := stats.state.build.sheet.lines:
         summary = next((line for key, line in own_lines.items() if key in tags and summary), summary)
     summary = " ".join(filter(None, [summary, *(rule.append for rule in rules)]))
-    return Wording(frozenset(final), name, _rephrased(summary, rules), hidden)
+    return Wording(frozenset(final), name, _rephrased(summary, _phrases(stats, entry, rules)), hidden)
 
 
-def in_phrases(stats: Stats, tags: Set[str], text: str) -> str:
-    """Plain text, with only the phrases changed."""
-    return _rephrased(text, _matching(stats, tags)[1])
+def in_phrases(stats: Stats, entry: Entry, text: str) -> str:
+    """Plain text of the entry's, with only the phrases changed."""
+    return _rephrased(text, _phrases(stats, entry, _matching(stats, entry.tags)[1])) if text else ""
+
+
+def _phrases(stats: Stats, entry: Entry | None, rules: list[Reword]) -> list[dict[str, str]]:
+    """The entry's own for the modules that are on, and then those of the rules."""
+    on = stats.state.ids[Mode.HAVE]
+    own = [phrases for module, phrases in entry.under.items() if module in on] if entry and entry.under else []
+    return own + [rule.phrases for rule in rules if rule.phrases]
 
 
 def _matching(stats: Stats, tags: Set[str]) -> tuple[set[str], list[Reword]]:
@@ -52,13 +62,13 @@ def _matching(stats: Stats, tags: Set[str]) -> tuple[set[str], list[Reword]]:
     return final, rules
 
 
-def _rephrased(text: str, rules: list[Reword]) -> str:
-    for rule in rules if text else ():
-        for phrase, wording in rule.phrases.items():
-            if phrase in text.lower():
+def _rephrased(text: str, phrase_books: list[dict[str, str]]) -> str:
+    for phrases in phrase_books if text else ():
+        for phrase, wording in phrases.items():
+            if phrase.lower() in text.lower():
                 text = re.sub(re.escape(phrase), partial(_in_case, wording), text, flags=re.IGNORECASE)
     return text
 
 
 def _in_case(wording: str, found: re.Match[str]) -> str:
-    return wording[:1].upper() + wording[1:] if found[0][0].isupper() else wording
+    return wording[:1].upper() + wording[1:] if found[0][0].isupper() and not found[0][:2].isupper() else wording
