@@ -54,7 +54,7 @@ def _fill(character: Character, rng: random.Random, step: str | None, choice: st
     skipped = {other.key for other in character.choices if other.key != choice} if choice else set()
     for _ in range(MAX_PICKS):
         waiting = [c for c in character.choices if c.open and c.key not in skipped and step in (None, c.step)]
-        waiting = [c for c in waiting if not c.optional or c.key == choice]
+        waiting = [c for c in waiting if not c.optional or c.key == choice or _is_advised(c)]
         # What builds on other picks (expertise, invocations) comes after them, and a free pick after a narrow one.
         current = min(waiting, key=partial(_lateness, character.catalog), default=None)
         if current is None:
@@ -62,9 +62,14 @@ def _fill(character: Character, rng: random.Random, step: str | None, choice: st
         if picks := _best(character, current, rng):
             keys = [*editing.answers(character, current), *(entry.key for entry in picks)]
             character = resolve(character.build.with_answers(current.key, keys), library)
-        if not picks or current.optional:
+        if not picks or (current.optional and not _is_advised(current)):
             skipped.add(current.key)
     return character
+
+
+def _is_advised(choice: Choice) -> bool:
+    """Creatures may always be left unpicked. They are filled in where whatever asks for them suggests some."""
+    return choice.rule.for_creatures and bool(choice.owner.entry.suggest)
 
 
 def _lateness(catalog: Catalog, choice: Choice) -> int:

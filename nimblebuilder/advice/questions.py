@@ -22,6 +22,7 @@ _EXTRA_SORTS = {
     Kind.ITEM: "Training",
     Kind.TALENT: "Feature",
     Kind.SPELL: "Spell",
+    Kind.CREATURE: "Creature",
 }
 
 
@@ -123,6 +124,11 @@ class ChoiceQuestion(Question):
 
     def unpick(self, entry: Entry) -> Build:
         return editing.unpick(self.character, next(c for c in reversed(self._choices) if entry in c.picks), entry.key)
+
+    def rank(self, entry: Entry) -> int:
+        """Most creatures of a list are beyond the character, so those that they can take come first."""
+        choice = self._choices[0]
+        return int(choice.rule.for_creatures and bool(self.character.offers.why_not(choice, entry)))
 
     def repeats(self, entry: Entry) -> bool:
         rule = self._choices[0].rule

@@ -17,6 +17,7 @@ from nimblebuilder.exchange.content.items import ItemText, item_entry
 from nimblebuilder.exchange.content.known import Known
 from nimblebuilder.exchange.content.origin_text import Read
 from nimblebuilder.exchange.content.outline import Outline, outline
+from nimblebuilder.exchange.content.stat_blocks import NO_STAT_BLOCK, read_stat_blocks
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.exchange.summary import as_template, short_line
 from nimblebuilder.files import InputError, Json
@@ -68,6 +69,8 @@ def _read(text: str, name: str, body: str, context: Context, harvest: Harvest) -
     if kind in _OUTLINED and (parts := outline(text, run_in=kind == Kind.ANCESTRY)):
         has_features = parts.sections or kind == Kind.BACKGROUND
         return _OUTLINED[kind](parts if has_features else outline(text, run_in=True) or parts, harvest)
+    if kind == Kind.CREATURE:
+        return _read_creature(text, harvest)
     if form.has_field or form.has_slot:
         item = (
             gear_text.weapon_text(text) if form.has_field else gear_text.armor_text(text, form.has_slot == Tag.SHIELD)
@@ -85,6 +88,13 @@ def _read(text: str, name: str, body: str, context: Context, harvest: Harvest) -
         data, unread = feat_entry(name, "", "", body, harvest)
         return Read(data, unread=unread)
     return origin_text.feature_entry(name, body, harvest) if kind == Kind.TALENT else None
+
+
+def _read_creature(text: str, harvest: Harvest) -> Read:
+    read_stat_blocks(text, "The text", Book(name=""), harvest)
+    for made in harvest.made.values():
+        return Read(made.data, unread=made.lost)
+    raise InputError(next(iter(harvest.faults), NO_STAT_BLOCK))
 
 
 def _read_item(item: ItemText, harvest: Harvest) -> Read:

@@ -57,6 +57,8 @@ class SlotType(StrEnum):
     TEXT = "text"
     PROSE = "prose"
     LONG_TEXT = "long-text"
+    NUMBERS = "numbers"  # one for each option that is picked
+    ITEMS = "items"  # a list of things that each have its `parts`
     LIST = "list"  # the tag that an entry's own options carry, which is never shown
 
 
@@ -83,6 +85,7 @@ class Slot(Offered, frozen=True, kw_only=True, eq=False):
     unit: str = ""
     signed: bool = False
     sides: bool = False  # the amount is the size of a die
+    parts: tuple[Slot, ...] = ()
     plain: bool = False  # dice or prose that no character's numbers go into
 
 

@@ -6,16 +6,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from nimblebuilder.builds.parts import LevelTaken, SavedPart, with_key
+from nimblebuilder.builds.parts import NOT_SAVED, LevelTaken, SavedPart, with_key
 from nimblebuilder.builds.play_state import PlayState
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import OWN, SWITCHED_KINDS
+from nimblebuilder.model.words import OWN, SWITCHED_KINDS, Kind
 from nimblebuilder.packs.parse import entry_from
 
-FORMAT = 5
+FORMAT = 6
 SHORTENED_CARDS = "shortened"
-CARD_SETS = (SHORTENED_CARDS, "spell", "talent", "item")
+CARD_SETS = (SHORTENED_CARDS, "spell", "talent", "item", "creature")
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class SheetOptions(SavedPart):
 
 @dataclass(frozen=True, eq=False)
 class Build(SavedPart):
-    """`packs` holds the carried copies of homebrew, as JSON."""
+    """`packs` holds the carried copies of homebrew, as JSON. A build that is a `creature` is never saved."""
 
     variant: str
     edition: str = ""
@@ -80,6 +80,7 @@ class Build(SavedPart):
     play: PlayState = field(default_factory=PlayState)
     packs: tuple[Json, ...] = ()
     portrait: str = ""
+    creature: Entry | None = field(default=None, metadata=NOT_SAVED)
 
     @staticmethod
     def from_json(data: Json) -> Build:
@@ -100,7 +101,9 @@ class Build(SavedPart):
         """In the lowest format that holds it, so that a friend's earlier release can open it."""
         needs_3 = self.left_blank or self.sheet.cards or self.sheet.hide_rules
         needs_5 = self.play != PlayState() or any(entry.kind in SWITCHED_KINDS for entry in self.invented)
-        number = 5 if needs_5 else 4 if self.extras else 3 if needs_3 else 2
+        needs_6 = self.play.has_creatures or Kind.CREATURE in self.sheet.cards
+        needs_6 = needs_6 or any(entry.kind in (Kind.CREATURE, Kind.TERM) for entry in self.invented)
+        number = 6 if needs_6 else 5 if needs_5 else 4 if self.extras else 3 if needs_3 else 2
         first = {"format": number, "name": self.name} if self.name else {"format": number}
         return {**first, **super().as_json()}
 

@@ -10,6 +10,7 @@ from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
 
 _Value = TypeVar("_Value")
+NOT_SAVED = {"saved": False}  # a file's field of the same name is the user's own
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class SavedPart:
 
     @classmethod
     def read(cls, data: Json, **parsed: Any) -> Self:
-        names = {part.name for part in fields(cls)} - {"unknown"}
+        names = {part.name for part in fields(cls) if part.metadata != NOT_SAVED} - {"unknown"}
         plain = {
             name: tuple(value) if isinstance(value, list) else value for name, value in data.items() if name in names
         }

@@ -22,6 +22,8 @@ class Ongoing(SavedPart):
     level: int = 1
     seconds: int | None = None
     concentrated: bool = False  # it ends with the character's own concentration
+    form: str = ""  # the creature that it has turned them into
+    damage: int | None = None  # to that form, if it has hit points of its own
 
 
 @dataclass(frozen=True)
@@ -39,13 +41,33 @@ class PlayState(SavedPart):
     inspiration: int = 0
     experience: int = 0
     scars: tuple[str, ...] = ()
+    companions: Mapping[str, PlayState] = field(default_factory=dict)  # by creature
+    summoned: Mapping[str, int] = field(default_factory=dict)  # the level that each spell with creatures was cast at
 
     @staticmethod
     def from_json(data: Json) -> PlayState:
         concentration = Ongoing.read(data["concentration"]) if "concentration" in data else None
-        return PlayState.read(
-            data, active=tuple(map(Ongoing.read, data.get("active", ()))), concentration=concentration
-        )
+        companions = {key: PlayState.from_json(own) for key, own in data.get("companions", {}).items()}
+        active = tuple(map(Ongoing.read, data.get("active", ())))
+        return PlayState.read(data, active=active, concentration=concentration, companions=companions)
+
+    @property
+    def form(self) -> Ongoing | None:
+        return next((ongoing for ongoing in reversed(self.active) if ongoing.form), None)
+
+    @property
+    def has_creatures(self) -> bool:
+        return bool(self.form or self.companions or self.summoned)
+
+    @property
+    def lost(self) -> int:
+        """Of the hit points that damage now comes off."""
+        return self.form.damage if self.form and self.form.damage is not None else self.damage
+
+    def with_lost(self, amount: int) -> PlayState:
+        if self.form and self.form.damage is not None:
+            return self.with_active(replace(self.form, damage=amount))
+        return replace(self, damage=amount)
 
     def with_spent(self, key: str, amount: int) -> PlayState:
         waited = self.waited if amount > 0 else with_key(self.waited, key, None)

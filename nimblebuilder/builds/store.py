@@ -53,7 +53,9 @@ def build_from(data: Any, file: Path | str) -> Build:
     if "variant" not in data and ("entries" in data or "version" in data):
         raise InputError("is a content pack, not a character. Load it with --pack, or install it", file)
     if data.get("format") in (1, 2, 3, 4):
-        data = _from_format_4(data)
+        data = set_aside(data, ["play"])
+    if data.get("format") in (1, 2, 3, 4, 5):
+        data = _from_format_5(data)
     if data.get("format") in (1, 2, 3):
         data = set_aside(data, ["extras"])
     if data.get("format") in (1, 2):
@@ -68,11 +70,21 @@ def build_from(data: Any, file: Path | str) -> Build:
     return Build.from_json(data)
 
 
-def _from_format_4(data: Json) -> Json:
-    data = set_aside(data, ["play"])
+def _from_format_5(data: Json) -> Json:
+    data = dict(data)
+    if isinstance(data.get("play"), dict):
+        play = data["play"] = set_aside(data["play"], ["companions", "summoned"])
+        if isinstance(play.get("active"), list):
+            play["active"] = [_without_form(ongoing) for ongoing in play["active"]]
+        if "concentration" in play:
+            play["concentration"] = _without_form(play["concentration"])
     if isinstance(data.get("invented"), list):
         data["invented"] = [_made_way(entry, without_later_fields) for entry in data["invented"]]
     return data
+
+
+def _without_form(ongoing: Any) -> Any:
+    return set_aside(ongoing, ["form", "damage"]) if isinstance(ongoing, dict) else ongoing
 
 
 def _made_way(entry: Any, migrate: Callable[[Any], Any]) -> Any:

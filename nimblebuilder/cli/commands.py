@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import random
 import sys
 from argparse import Namespace
@@ -16,10 +17,12 @@ from nimblebuilder.builds.store import write_build
 from nimblebuilder.cli.make import blank_character, make, namesakes
 from nimblebuilder.cli.report import as_json, entry_as_json, play_as_json
 from nimblebuilder.editing.homebrew import with_homebrew
-from nimblebuilder.files import InputError, make_folder
+from nimblebuilder.files import InputError, make_folder, read_bytes
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Severity, Stat
 from nimblebuilder.notation.dice import parse_dice
+from nimblebuilder.notation.text import fold
+from nimblebuilder.packs.catalog import unknown_name
 from nimblebuilder.packs.library import Library, built_in_packs
 from nimblebuilder.packs.pack import Finding, is_pack, read_pack
 from nimblebuilder.packs.review import review
@@ -32,6 +35,8 @@ from nimblebuilder.sheet.text import as_text
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
 from nimblebuilder.storage.names import free_path
 from nimblebuilder.storage.saving import save_file
+
+MAX_RULES = 20
 
 
 def _print_json(value: object) -> None:
@@ -168,6 +173,45 @@ def run_list(args: Namespace) -> int:
     return 0
 
 
+def run_rule(args: Namespace) -> int:
+    from nimblebuilder.sheet.articles import as_plain_text
+    from nimblebuilder.sheet.lookup import Lookup
+
+    typed, lookup = " ".join(args.words), Lookup(blank_character(_library(args), args.variant, args.edition))
+    if not (found := lookup.search(typed)):
+        raise unknown_name("rule", typed, [topic.name for topic in lookup.topics])
+    if args.format == "json":
+        shown = found[:MAX_RULES]
+        _print_json([{"name": t.name, "kind": t.sort.lower(), "text": as_plain_text(lookup.article(t))} for t in shown])
+    else:
+        print(f"{found[0].name} ({found[0].sort.lower()})\n{as_plain_text(lookup.article(found[0]))}")
+        if others := [f"{topic.name} ({topic.sort.lower()})" for topic in found[1:MAX_RULES]]:
+            print(f"\nAlso: {', '.join(others)}{', …' if found[MAX_RULES:] else ''}")
+    return 0
+
+
+def run_cards(args: Namespace) -> int:
+    from nimblebuilder.exchange.content.sources import as_text as decoded
+    from nimblebuilder.exchange.content.stat_blocks import creatures_in
+    from nimblebuilder.sheet.lookup import Lookup
+    from nimblebuilder.sheet.pdf import render_cards
+    from nimblebuilder.sheet.rulebook import article_of
+
+    character = blank_character(_library(args), args.variant, args.edition)
+    lookup, articles = Lookup(character), []
+    for name in args.names:
+        if found := [topic for topic in lookup.search(name) if fold(name) in topic.names]:
+            articles.append(lookup.article(found[0]))
+        elif os.path.isfile(name):
+            pasted = creatures_in(decoded(read_bytes(Path(name)), name), name, character.build.edition)
+            articles += [article_of(character, entry) for entry in pasted]
+        else:
+            raise unknown_name("rule or file", name, [topic.name for topic in lookup.topics])
+    made = render_cards(character, articles, args.paper)
+    _warn(args.output, save_file(args.output, made.data, FileKind.PDF), *made.warnings)
+    return 0
+
+
 def run_odds(args: Namespace) -> int:
     from nimblebuilder.play.odds import armors, targets
     from nimblebuilder.play.primary import primary_odds
@@ -214,6 +258,7 @@ def run_turn(args: Namespace) -> int:
 
 def run_play(args: Namespace) -> int:
     """All of the steps are saved, or none."""
+    from nimblebuilder.play.companions import as_themselves
     from nimblebuilder.play.rolls import roll_text
     from nimblebuilder.play.steps import play_step
 
@@ -227,6 +272,7 @@ def run_play(args: Namespace) -> int:
         except RefusedError as refusal:
             print(f"nimblebuilder: {step} is refused. {refusal} Nothing was changed.", file=sys.stderr)
             return 1
+    table = as_themselves(table)
     _warn(args.file, write_build(replace(with_homebrew(table.character), play=table.state), args.file))
     lines = [" ".join([str(note), *(f"{roll_text(roll)}." for roll in note.rolls)]) for note in table.log]
     if args.format == "json":
@@ -304,6 +350,8 @@ RUN: dict[str, Callable[[Namespace], int]] = {
     "check": run_check,
     "export": run_export,
     "list": run_list,
+    "rule": run_rule,
+    "cards": run_cards,
     "odds": run_odds,
     "turn": run_turn,
     "play": run_play,

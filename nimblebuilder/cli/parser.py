@@ -13,6 +13,8 @@ COMMANDS = {
     "check": "check characters or packs",
     "export": "write a PDF with one page for each character",
     "list": "list the entries of one kind",
+    "rule": "look up any rule, in full",
+    "cards": "write a PDF of cards for any creatures, spells, features or items",
     "odds": "exact Nimble odds for some dice",
     "turn": "cost a turn, such as: dagger dagger move",
     "play": "take steps of play and save them, such as: damage:7 cast:Bless rest:long",
@@ -33,6 +35,8 @@ KINDS = (
     "variant",
     "condition",
     "effect",
+    "creature",
+    "term",
 )
 
 
@@ -54,9 +58,9 @@ def parser(command: str) -> ArgumentParser:
         add("--format", type=_word, choices=names, default=names[0])
 
     add("--pack", type=Path, action="append", default=[], metavar="PATH", help="load an extra pack; repeatable")
-    if command in ("new", "list", "show", "export", "turn", "import"):
+    if command in ("new", "list", "rule", "cards", "show", "export", "turn", "import"):
         add("--variant", default="", help="rules-light, nimble, six-seconds, classic, or one from a pack")
-    if command in ("new", "list", "import-pack"):
+    if command in ("new", "list", "rule", "cards", "import-pack"):
         add("--edition", type=_word, default="", help="2014 (the default) or 2024")
     match command:
         case "":
@@ -91,7 +95,7 @@ def parser(command: str) -> ArgumentParser:
                 action="append",
                 default=[],
                 metavar="NAME",
-                help="add a feat, feature, spell or proficiency outside any choice",
+                help="add a feat, feature, spell, proficiency or creature outside any choice",
             )
             add("--module", action="append", default=[], metavar="ID=on|off")
             add("--portrait", type=Path, metavar="PICTURE")
@@ -110,7 +114,7 @@ def parser(command: str) -> ArgumentParser:
             add("--paper", type=_word, choices=("letter", "a4"))
             add("--style", type=_word, choices=("color", "ink-saving"))
             add("--reference", action="store_true", default=None, help="add pages with everything in full")
-            add("--cards", action="store_true", help="add a card for each spell, feature and magic item")
+            add("--cards", action="store_true", help="add a card for each spell, feature, magic item and creature")
             add("--no-rules", action="store_true", help="leave off the variant's rules in brief")
             add("--as-played", action="store_true", help="with present hit points, spent uses and effects")
             add("--blank", action="store_true", help="a sheet to fill in by hand; needs no FILE")
@@ -118,6 +122,13 @@ def parser(command: str) -> ArgumentParser:
         case "list":
             add("kind", type=_word, choices=KINDS, metavar="KIND", help=", ".join(KINDS))
             formats("text", "json")
+        case "rule":
+            add("words", nargs="+", metavar="WORD", help="a name, or any words of the rule")
+            formats("text", "json")
+        case "cards":
+            add("names", nargs="+", metavar="NAME", help="an entry's name, or a text file with stat blocks in it")
+            add("-o", "--output", type=Path, required=True, metavar="OUT.pdf")
+            add("--paper", type=_word, choices=("letter", "a4"), default="letter")
         case "odds":
             add("dice", metavar="DICE", help="the first dice hold the Primary Die, as in 1d4+2d6+3")
             add("--advantage", type=int, default=0, metavar="N")
@@ -134,7 +145,7 @@ def parser(command: str) -> ArgumentParser:
                 nargs="+",
                 metavar="STEP",
                 help="damage:7, heal:3, temp:5, use:NAME, cast:NAME@4, on:NAME, off:NAME, exhaustion:2, hit-die:6, "
-                "rest:short or rest:long",
+                "rest:short, rest:long, use:NAME@CREATURE for a form, or as:CREATURE for a companion",
             )
             add("--seed", type=int, help="the same seed gives the same rolls, as for a wand's charges")
             formats("text", "json")

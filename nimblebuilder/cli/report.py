@@ -6,13 +6,17 @@ import re
 
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind, Tag, UseStat
+from nimblebuilder.model.words import Kind, Stat, Tag, UseStat
 from nimblebuilder.notation.formula import fill
+from nimblebuilder.play.odds import armor_of
 from nimblebuilder.play.pools import PoolKind, uses_of
 from nimblebuilder.play.table import Table
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.records import Problem
+from nimblebuilder.rules.creatures import Creature
+from nimblebuilder.rules.records import Held, Problem
 from nimblebuilder.rules.uses import Use
+from nimblebuilder.sheet.articles import as_plain_text, creature_article
+from nimblebuilder.sheet.creatures import own_uses
 
 
 def _given(**fields: object) -> Json:
@@ -33,6 +37,11 @@ def _use(use: Use) -> Json:
             dc=use.find(UseStat.DC) if use.effect.save else None,
             damage=str(use.damage) if use.damage else None,
             damage_type=use.damage_type,
+            heal=str(use.heal) if use.heal else None,
+            includes=use.included or None,
+            weapon=use.weapon and use.weapon.name,
+            source=use.held.giver.name if use.held.how.charges is not None else None,
+            charges=use.held.how.charges,
             strikes=use.strikes if Tag.ATTACK_ROLL in use.tags or use.strikes > 1 else None,
         ),
         "summary": use.summary,
@@ -42,13 +51,34 @@ def _use(use: Use) -> Json:
 def entry_as_json(entry: Entry, character: Character) -> Json:
     summary = character.plain_summary(entry)
     row: Json = {"id": entry.id, "name": entry.name, "summary": summary, "pack": entry.pack}
-    row |= {"description": entry.description or summary, "book": entry.book or None}
+    row |= {"description": character.description(entry) or summary, "book": entry.book or None}
     if entry.kind == Kind.SPELL:
         spell = entry.spell
         dice = re.search(r"\d+d\d+", fill(str(spell.damage or ""), lambda _: 1))  # a cantrip's, as at level 1
         row |= {"level": spell.level, "takes": str(spell.takes or "action"), "range": entry.in_words(spell.range or "")}
         row |= {"save": spell.save, "damage": dice[0] if dice else None, "concentration": spell.needs_concentration}
+    if block := entry.block:
+        creature = Creature(character, Held(entry))
+        row |= {**_body(creature.body), "description": as_plain_text(creature_article(creature))}
+        row |= {"cr": block.challenge if block.cr != "" else None, "size": block.size, "type": block.type}
     return row
+
+
+def _body(body: Character) -> Json:
+    armor, uses = armor_of(body), own_uses(body)
+    return {
+        "ac": body.stats.get(Stat.AC),
+        "hp": body.stats.get(Stat.HP),
+        **_given(armor=armor and armor.id),
+        "speed": body.stats.get(Stat.SPEED),
+        "attacks": [{"damage": "0", **_use(use)} for use in uses if Tag.ATTACK_ROLL in use.tags],
+        "actions": [_use(use) for use in uses if Tag.ATTACK_ROLL not in use.tags],
+    }
+
+
+def _creature(creature: Creature) -> Json:
+    body = creature.body
+    return {"name": creature.name, "from": creature.origin, **_body(body), "hp_left": Table.of(body).hp}
 
 
 def play_as_json(table: Table) -> Json:
@@ -64,6 +94,7 @@ def play_as_json(table: Table) -> Json:
         "pact_slots": left(PoolKind.POOL_SLOTS),
         "casts": left(PoolKind.CASTS),
         "active": [effect.name for effect in on],
+        "form": table.character.shape and table.character.shape.name,
         "levels": {effect.id: level for effect, level in on.items() if effect.switch.levels},
         "concentration": table.concentration and table.concentration.name,
         "death_saves": {"passed": state.passes, "failed": state.failures},
@@ -102,6 +133,7 @@ def as_json(character: Character, problems: list[Problem]) -> Json:
             {"name": r.name, "uses": r.uses, "left": table.left(uses_of(r)), "per": str(r.per or "")}
             for r in character.resources
         ],
+        "creatures": [_creature(creature) for creature in character.creatures],
         "play": play_as_json(table),
         "items": [
             {

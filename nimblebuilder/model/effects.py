@@ -15,6 +15,11 @@ DiceText = str | int  # dice, perhaps with formulas in braces
 AN_ACTION = Takes("action")
 
 
+class Requirement(Struct, frozen=True, kw_only=True):
+    when: str
+    message: str
+
+
 class Effect(Struct, frozen=True, kw_only=True, eq=False):
     """None is "not said", so that one effect can be laid over another."""
 

@@ -8,18 +8,14 @@ from typing import Literal
 from msgspec import Struct, field
 
 from nimblebuilder.files import Json
-from nimblebuilder.model.effects import DiceText, Spell, Weapon
-from nimblebuilder.model.words import COUNTS_AS, Kind, Local, Tag, UseStat
+from nimblebuilder.model.creature import Form, StatBlock
+from nimblebuilder.model.effects import DiceText, Effect, Requirement, Spell, Weapon
+from nimblebuilder.model.words import COUNTS_AS, Kind, Local, Stat, Tag, UseStat
 from nimblebuilder.notation.costs import Price
-from nimblebuilder.notation.formula import fill, in_words
+from nimblebuilder.notation.reading import Known, read_out
 from nimblebuilder.notation.tags import Filter
 from nimblebuilder.notation.text import fold
 from nimblebuilder.notation.timing import Duration
-
-
-class Requirement(Struct, frozen=True, kw_only=True):
-    when: str
-    message: str
 
 
 class Advice(Struct, frozen=True, kw_only=True):
@@ -89,6 +85,7 @@ class Target(Struct, frozen=True, kw_only=True):
     id: str
     name: str
     ac: int = 10
+    from_ac: int | None = None  # a creature with this AC or more counts as it
     damage: str = "dice + bonus"
 
 
@@ -110,6 +107,7 @@ class Switch(Struct, frozen=True, kw_only=True):
     lasts: Duration | None = None
     lasts_at: dict[int, Duration] = field(default_factory=dict)  # from these levels of slot
     levels: int = 0
+    form: Form | None = None  # it turns the character into a creature
 
 
 class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
@@ -151,6 +149,7 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     short: str = ""
     group: str = ""
     covers: Filter | None = None
+    block: StatBlock | None = None
 
     spell: Spell = Spell()
     gear: Gear = Gear()
@@ -196,6 +195,8 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
             tags |= spell.implied_tags()
             if spell.level is not None:
                 tags |= {Tag.LEVELED if spell.level else Tag.CANTRIP, f"level-{spell.level}"}
+        if self.block:
+            tags |= self.block.implied_tags
         if self.base:
             tags |= {*(self.base.tags if self.base.kind == self.kind else ()), self.key.partition("+")[0]}
         return frozenset(tags)
@@ -204,11 +205,13 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     def plain_summary(self) -> str:
         return self.in_words(self.summary)
 
-    def in_words(self, template: str) -> str:
-        """One of this entry's texts, with no character's numbers in it."""
-        dice: dict[str, DiceText | None] = {UseStat.DAMAGE: self.spell.damage, UseStat.HEAL: self.spell.heal}
+    def in_words(self, template: str, known: Known = lambda _: None, effect: Effect | None = None) -> str:
+        """One of this entry's texts, for someone who need not have it. `effect` has its dice, if it is no spell."""
+        effect = effect or self.spell
+        first: dict[str, int | None] = {Stat.CANTRIP_DICE: 1, UseStat.SPELL_LEVEL: self.spell.level}
+        dice: dict[str, DiceText | None] = {UseStat.DAMAGE: effect.damage, UseStat.HEAL: effect.heal}
 
-        def words(source: str) -> str:
-            return fill(str(own), in_words) if (own := dice.get(source)) else in_words(source)
+        def number(name: str) -> int | str | None:
+            return known(name) or first.get(name)
 
-        return fill(template, words)
+        return read_out(template, lambda name: read_out(str(own), number) if (own := dice.get(name)) else number(name))

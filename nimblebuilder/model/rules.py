@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from nimblebuilder.model.effects import Amount, DiceText, Effect
+from nimblebuilder.model.effects import Amount, DiceText, Effect, Requirement
 from nimblebuilder.model.play import Moment, Regained
 from nimblebuilder.model.words import TRAINED_KINDS, Kind, Mode, Severity, UseStat
 from nimblebuilder.notation.tags import Filter
@@ -37,6 +37,7 @@ class Holding(Struct, frozen=True, kw_only=True, eq=False):
     charges: int | None = None  # a spell is cast from the giver, for this many of its uses
     most_charges: int = 0  # each beyond `charges` raises its level
     at_level: int = 0
+    takes: Takes | None = None  # in place of the spell's own casting time
     dc: int | None = None
     to_hit: int | None = None
 
@@ -71,6 +72,8 @@ class Choose(Rule, frozen=True, kw_only=True, eq=False):
     count: int | str | dict[int, int] = 1
     max_level: Amount = 9
     held: Mode | None = None
+    carried: Filter | None = None  # the items of their own that are offered too
+    requires: tuple[Requirement, ...] = ()  # what each option must meet
     step: str | None = None
     optional: bool = False
     swap: bool = False
@@ -83,6 +86,10 @@ class Choose(Rule, frozen=True, kw_only=True, eq=False):
     @property
     def for_spells(self) -> bool:
         return self.options.terms[:1] == (Kind.SPELL,)
+
+    @property
+    def for_creatures(self) -> bool:
+        return self.options.terms[:1] == (Kind.CREATURE,)
 
 
 class Modify(Rule, frozen=True, kw_only=True, eq=False):
@@ -117,6 +124,7 @@ class Action(Rule, frozen=True, kw_only=True, eq=False):
     spends: str = ""
     paid_from: str = ""
     made_with: Filter | None = field(default=None, name="with")
+    makes: dict[str, int] = field(default_factory=dict)  # a creature's other actions, by name
 
 
 class ResourceRule(Rule, frozen=True, kw_only=True, eq=False):

@@ -146,6 +146,7 @@ class PanelType(StrEnum):
     RESOURCES = "resources"
     PROFICIENCIES = "proficiencies"
     GEAR = "gear"
+    CREATURES = "creatures"
     STORY = "story"
     BANDS = "bands"
     CHECKS = "checks"

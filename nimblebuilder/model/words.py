@@ -44,6 +44,7 @@ class Mode(StrEnum):
     PREPARED = "prepared"
     ALWAYS = "always"
     MENTION = "mention"
+    LEFT_BEHIND = "left-behind"  # while they are in another form
 
 
 class Severity(StrEnum):
@@ -62,6 +63,11 @@ class Stat(StrEnum):
     PRIMARY_DIE = "primary_die"
     HIT_MARGIN = "hit_margin"
     HP_ROLL = "hp_roll"
+    AC = "ac"
+    IN_FORM = "in_form"
+    MULTIATTACK = "multiattack"
+    PROFICIENCY = "proficiency"
+    CANTRIP_DICE = "cantrip_dice"
 
 
 class UseStat(StrEnum):
@@ -75,6 +81,8 @@ class UseStat(StrEnum):
     DIE = "die"
     FLAT_DIE = "flat_die"
     STRIKES = "strikes"
+    OWN_ATTACKS = "own_attacks"
+    HEALS_MOST = "heals_most"
     SPELL_LEVEL = "spell_level"
     CRITS = "crits"
     CRIT_RANGE = "crit_range"
@@ -111,6 +119,8 @@ class Local(StrEnum):
     ROLL = "roll"
     EFFECT_LEVEL = "effect_level"
     EFFECT_MOD = "effect_mod"
+    CR = "cr"
+    FORM_HP = "form_hp"
 
 
 class Tag(StrEnum):
@@ -159,6 +169,23 @@ class Tag(StrEnum):
     CONSUMABLE = "consumable"
     ONE_ROLL = "one-roll"
     ENDS_CONCENTRATION = "ends-concentration"
+    OFF_HAND = "off-hand"
+    FROM_ITEM = "from-item"
+    UNLINKED = "unlinked"
+    FLIES = "flies"
+    SWIMS = "swims"
+    NATURAL = "natural"
+    MANY_ATTACKS = "many-attacks"
+
+
+class Kept(StrEnum):
+    """What a character can keep in another form, besides their abilities."""
+
+    HP = "hp"
+    TRAINING = "training"
+    FEATURES = "features"
+    ANCESTRY = "ancestry"
+    SPELLS = "spells"
 
 
 class Area(StrEnum):
@@ -181,6 +208,10 @@ class Family(StrEnum):
     CLASS_LEVEL = "{}_level"
     SLOTS = "slots_{}"
     POOL_SLOTS = "{}_slots"
+    SPEED = "{}_speed"
+    RESISTS = "resist-{}"
+    IMMUNE = "immune-{}"
+    VULNERABLE = "vulnerable-{}"
 
     def of(self, name: str | int) -> str:
         return self.format(stat_name(str(name)))
@@ -195,10 +226,20 @@ WEARS_NO = "wears-no-"  # and then a slot, which is left empty unless the player
 COUNTS_AS = "counts-as-"  # and then the id of an ancestry or a module, for which the tagged one passes
 FIRES = "fires-"  # and then the id of the item that each attack uses up
 USE_TAG = "use:"  # and then the id or name of an attack, spell or action
+WITH = "@"  # in the key of an action, before that of a weapon other than its usual one
 USE_STATS = frozenset[str](UseStat)
 LOCALS = frozenset[str]((*Local, Stat.WEIGHT))
 CORE_KINDS = (Kind.VARIANT, Kind.MODULE, Kind.RULING)
 SWITCHED_KINDS = (Kind.EFFECT, Kind.CONDITION)  # their rules hold while they are on
 TRAINED_KINDS = (Kind.SKILL, Kind.ABILITY, Kind.PROFICIENCY)  # to hold one of these is to be proficient in it
-EXTRA_KINDS = (Kind.TALENT, Kind.SPELL, Kind.LANGUAGE, *TRAINED_KINDS, Kind.ITEM, Kind.OPTION, Kind.RULING)
+EXTRA_KINDS = (
+    Kind.TALENT,
+    Kind.SPELL,
+    Kind.LANGUAGE,
+    *TRAINED_KINDS,
+    Kind.ITEM,
+    Kind.OPTION,
+    Kind.RULING,
+    Kind.CREATURE,
+)
 ACTIVE_MODES = (Mode.HAVE, Mode.PREPARED, Mode.ALWAYS)  # held so, an entry's rules apply and a spell can be cast

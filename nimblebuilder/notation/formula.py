@@ -52,7 +52,18 @@ MATHS: dict[str, Callable[..., float]] = {
 }
 # These take ids or tags in quotes. The first kind gives a number; the second gives names, for use in text.
 TURN_QUERIES = frozenset({"taken", "since", "last"})
-QUERIES = TURN_QUERIES | {"has", "count", "worn", "attuned", "proficient", "expert", "tagged", "given"}
+QUERIES = TURN_QUERIES | {
+    "has",
+    "count",
+    "worn",
+    "attuned",
+    "proficient",
+    "expert",
+    "tagged",
+    "given",
+    "picked",
+    "before",
+}
 NAMERS = frozenset({"picks", "names", "worn_names", "attuned_names"})
 
 _PLACEHOLDER = re.compile(r"(\{\{|\}\}|\{[^{}]+\})")  # a doubled brace stands for itself
@@ -173,23 +184,6 @@ def fill(text: str, value_of: Callable[[str], int | str]) -> str:
                 result = result[:-1]
         result += f"{value}{after}"
     return result
-
-
-def in_words(source: str) -> str:
-    """A formula as it reads when there is no character to work it out for."""
-    try:
-        tree = parse(source, True).tree
-    except FormulaError:
-        return f"{{{source}}}"
-    match tree:
-        case ast.Call(ast.Name(id="step"), [_, _, first, *_]):
-            return ast.unparse(first)
-        case ast.Call(ast.Name(id=name)) if name in NAMERS:
-            return "your choice"
-        case ast.Call(ast.Name(id="max"), [ast.Constant(), inner]):
-            tree = inner
-    words = ast.unparse(tree).replace("_", " ").replace("//", "/").replace("*", "×")
-    return f"[{words}]"
 
 
 def stat_name(entry_id: str) -> str:

@@ -225,6 +225,13 @@ class Catalog:
         return names | {Family.SCORE.of(name): Family.SCORE.of(stat) for name, stat in names.items()}
 
     @cached_property
+    def first_values(self) -> dict[str, int]:
+        """What each column of a class's table starts at."""
+        tables = (klass.source.get("table", {}) for klass in reversed(self.of_kind(Kind.CLASS)))
+        columns = ((stat, column) for table in tables for stat, column in table.items())
+        return {stat_name(stat): min(filter(None, column.values()), default=0) for stat, column in columns}
+
+    @cached_property
     def casting_abilities(self) -> list[str]:
         """Those that any class casts with."""
         classes = self.of_kind(Kind.CLASS)

@@ -12,8 +12,8 @@ _NEW_IN_2 = ("header", "dice", "rolls", "book")
 _NEW_IN_2_RULES = {"action": ("id", "of", "paid_from"), "resource": ("id", "shares"), "modify": ("best_of",)}
 _LATER = ("holds_spell", "started_by", "lasts", "lasts_at", "levels", "falls_on", "play", "under", "block", "form")
 _LATER_RULES = {
-    "grant": ("charges", "most_charges", "at_level", "dc", "to_hit"),
-    "choose": ("charges", "dc", "to_hit", "distinct"),
+    "grant": ("charges", "most_charges", "at_level", "takes", "dc", "to_hit"),
+    "choose": ("charges", "dc", "to_hit", "distinct", "carried", "requires"),
     "modify": ("less_dice",),
     "reword": ("takes",),
     "show": ("tracks",),

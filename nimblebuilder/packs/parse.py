@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from nimblebuilder.files import Json
+from nimblebuilder.model.creature import StatBlock
 from nimblebuilder.model.effects import Spell
 from nimblebuilder.model.entry import Entry, Gear, Module, Progression, Switch
 from nimblebuilder.model.rules import (
@@ -51,6 +52,7 @@ _FACETS: dict[str, type[Struct]] = {
     "module": Module,
     "switch": Switch,
 }
+_ONLY_IN_GRANTS = ("most_charges", "at_level", "takes")
 _FACET_OF = {name: facet for facet, shape in _FACETS.items() for name in shape.__struct_fields__ if name != "tags"}
 _EMPTY_FACETS = {facet: shape() for facet, shape in _FACETS.items()}
 
@@ -86,6 +88,9 @@ def entry_from(data: Json, pack: str, file: str = "", key: str = "", base: Entry
     }
     for facet in {_FACET_OF[name] for name in data.keys() & _FACET_OF.keys()}:
         fields[facet] = _convert(data, _FACETS[facet])
+    if data["kind"] == Kind.CREATURE:
+        fields["block"] = block = _convert(data.get("block", {}), StatBlock)
+        fields["summary"] = data.get("summary") or block.in_brief
     return _convert(fields, Variant if data["kind"] == Kind.VARIANT else Entry)
 
 
@@ -161,7 +166,9 @@ def _rule_from(data: Json, owner_key: str) -> Rule:
         body = {"entries": [body] if isinstance(body, str) else body}
     terms = [owner_key if term == Tag.SELF else term for term in data.get("for", ())]
     shared = {"level": data.get("level", 0), "when": data.get("when", ""), "applies_to": terms or None}
-    return _convert({**body, **shared, "how": body, "effect": body}, RULE_TYPES[kind])
+    shared["makes"] = {}  # only a creature's actions have it
+    how = body if kind == "grant" else {name: value for name, value in body.items() if name not in _ONLY_IN_GRANTS}
+    return _convert({**body, **shared, "how": how, "effect": body}, RULE_TYPES[kind])
 
 
 def _give_ids(rules: list[Rule], shape: type[Action] | type[ResourceRule]) -> None:

@@ -115,7 +115,7 @@ def _typed(table: Table, box: FormBox) -> Table | None:
         return None
     match track:
         case Track.HP:
-            return table.with_state(replace(state, damage=max(0, table.max_hp - number)))
+            return table.with_state(state.with_lost(max(0, table.max_hp - number)))
         case Track.TEMP_HP:
             return table.with_state(replace(state, temp_hp=min(number, MAX_AMOUNT)))
         case Track.EXPERIENCE:

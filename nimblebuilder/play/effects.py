@@ -11,6 +11,7 @@ from nimblebuilder.model.rules import Modify
 from nimblebuilder.model.words import Kind, Local, Tag
 from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.lint import stats_read_by
+from nimblebuilder.play import forms
 from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
@@ -54,13 +55,15 @@ def level_range(character: Character, effect: Entry) -> range:
     return range(lowest, 10 if spell and grows else lowest + 1)
 
 
-def switch_on(table: Table, effect: Entry, level: int | None = None) -> Table:
+def switch_on(table: Table, effect: Entry, level: int | None = None, form: Entry | None = None) -> Table:
     """From anyone, and at no cost. If it comes of the spell that the character concentrates on, it ends with that."""
     character, levels = table.character, effect.switch.levels
     if level is not None and level > (levels or 9):
         raise RefusedError(f"{effect.name} goes up to level {levels or 9}.")
     if level == 0:
         return switch_off(table, effect)
+    if effect.switch.form and not (form := form or forms.only_form(character, effect)):
+        raise RefusedError(f"{effect.name} needs a form to take.")
     held = table.state.concentration
     if (
         held
@@ -73,7 +76,7 @@ def switch_on(table: Table, effect: Entry, level: int | None = None) -> Table:
         usual = min(levels, table.state.level_of(effect.key) + 1) if levels else level_range(character, effect)[0]
         ongoing = Ongoing(effect.key, level or usual, seconds_of(effect, _spell_of(character, effect), level or usual))
     return begin(
-        table.noted(f"{name_at(effect, ongoing.level)} is on", character.plain_summary(effect)), effect, ongoing
+        table.noted(f"{name_at(effect, ongoing.level)} is on", character.plain_summary(effect)), effect, ongoing, form
     )
 
 
@@ -81,7 +84,9 @@ def name_at(effect: Entry, level: int) -> str:
     return f"{effect.name} {level}" if effect.switch.levels else effect.name
 
 
-def begin(table: Table, effect: Entry, ongoing: Ongoing) -> Table:
+def begin(table: Table, effect: Entry, ongoing: Ongoing, form: Entry | None = None) -> Table:
+    if form and effect.switch.form:
+        return forms.in_form(table, effect, ongoing, form)
     table = table.with_state(table.state.with_active(ongoing))
     dying = table.character.variant.play.dying
     if dying and effect.id == dying.falls:
@@ -99,13 +104,13 @@ def unconscious(table: Table, state: PlayState) -> PlayState:
 
 
 def switch_off(table: Table, effect: Entry) -> Table:
-    return table.noted(f"{effect.name} is off").with_state(_without(table.state, effect))
+    return table.noted(f"{effect.name} is off").with_state(without(table.state, effect.key))
 
 
-def _without(state: PlayState, effect: Entry) -> PlayState:
+def without(state: PlayState, key: str) -> PlayState:
     """To end one's own concentration spell on oneself is to stop concentrating."""
-    concentrated = any(ongoing.concentrated for ongoing in state.active if ongoing.entry == effect.key)
-    return state.without_concentration() if concentrated else state.without(effect.key)
+    concentrated = any(ongoing.concentrated for ongoing in state.active if ongoing.entry == key)
+    return state.without_concentration() if concentrated else state.without(key)
 
 
 def lose_concentration(table: Table) -> Table:
@@ -133,6 +138,7 @@ def ongoing_now(table: Table) -> list[Running]:
     for each in (*alone, *state.active):
         entry = character.entry(each.entry)
         name = name_at(entry, each.level) if entry else each.entry
+        name += f": {shape.name}" if each.form and (shape := character.entry(each.form)) else ""
         summary = character.text(entry.summary, entry) if entry and entry.kind != Kind.SPELL else ""
         found.append(Running(each.entry, name, summary, _time_left(each.seconds), each.concentrated))
     return found
@@ -161,7 +167,7 @@ def after_roll(table: Table, tags: Set[str]) -> Table:
         if any(
             rule.applies_to and rule.applies_to.matches(tags) for rule in character.catalog.rules_of(effect, Modify)
         ):
-            state = _without(state, effect)
+            state = without(state, effect.key)
     return table if state is table.state else ending(table, state)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from nimblebuilder.builds.play_state import Ongoing, PlayState
 from nimblebuilder.model.words import Tag, UseStat
-from nimblebuilder.play import effects
+from nimblebuilder.play import effects, forms
 from nimblebuilder.play.checks import concentration_save, dying_roll
 from nimblebuilder.play.rolls import FAILS, Roll, Roller, make_check, roll_dice
 from nimblebuilder.play.table import RefusedError, Table
@@ -73,7 +73,7 @@ def take_damage(table: Table, wound: Wound, roller: Roller, reactions: Sequence[
     if had and (kept := max((use.find(UseStat.HP_KEPT) or 0 for use in reactions), default=0)) and lost >= had:
         dying = table.character.variant.play.dying
         lost = lost if dying and dying.massive_damage and lost - had >= table.max_hp else max(0, had - kept)
-    state = replace(state, temp_hp=state.temp_hp - absorbed, damage=table.max_hp - max(0, had - lost))
+    state = replace(state, temp_hp=state.temp_hp - absorbed).with_lost(table.max_hp - max(0, had - lost))
     title = " ".join(filter(None, ["Took", str(amount), wound.damage_type, "damage"]))
     table = table.with_state(state).noted(
         title,
@@ -81,6 +81,13 @@ def take_damage(table: Table, wound: Wound, roller: Roller, reactions: Sequence[
         f"Temporary hit points took {absorbed}." if absorbed else "",
         f"{max(0, had - lost)} of {table.max_hp} HP left.",
     )
+    if state.form and forms.is_spent(table):
+        table = effects.ending(table, effects.without(state, state.form.entry))
+        if state.form.damage is not None:  # the rest of the damage is the character's own
+            lost, had = lost - had, table.hp
+            table = table.with_state(table.state.with_lost(table.max_hp - max(0, had - lost)))
+            table = table.adding(f"You have {table.hp} of your own {table.max_hp} HP.")
+        state = table.state
     if lost and not table.hp:
         return _at_zero(table, was_down=not had, beyond=lost - had, critical=wound.critical)
     if amount and state.concentration and concentration_save(table.character):
@@ -129,7 +136,7 @@ def revived(table: Table, state: PlayState) -> PlayState:
 def healed(table: Table, amount: int) -> Table:
     """Adds to the latest note."""
     hp = min(table.max_hp, table.hp + amount)
-    state = replace(table.state, damage=table.max_hp - hp)
+    state = table.state.with_lost(table.max_hp - hp)
     return table.with_state(revived(table, state) if hp else state).adding(f"{hp} of {table.max_hp} HP.")
 
 

@@ -20,6 +20,13 @@ def targets(character: Character) -> tuple[Target, ...]:
     return next((entry.module.targets for entry in sources if entry.module.targets), ())
 
 
+def armor_of(creature: Character) -> Target | None:
+    """What its Armor Class counts as, under rules that sort creatures by their armor."""
+    ac = creature.stats.get(Stat.AC)
+    reached = [target for target in targets(creature) if target.from_ac is not None and target.from_ac <= max(0, ac)]
+    return max(reached, key=lambda target: target.from_ac or 0, default=None)
+
+
 def armors(character: Character) -> dict[str, Callable[[int, int], int]]:
     def damage(formula: str, dice: int, bonus: int) -> int:
         return character.work_out(formula, dice=dice, bonus=bonus)

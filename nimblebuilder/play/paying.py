@@ -11,6 +11,7 @@ from nimblebuilder.model.words import FIRES, Kind, Mode, Tag
 from nimblebuilder.notation.costs import CastingNote
 from nimblebuilder.play.pools import Pool, PoolKind, uses_of
 from nimblebuilder.play.table import Table
+from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Held
 from nimblebuilder.rules.uses import Use
 
@@ -27,12 +28,18 @@ class Cost:
 
 @dataclass(frozen=True)
 class Way:
-    """`used_up` is an item of which there is one fewer afterwards."""
+    """`used_up` is an item of which there is one fewer afterwards. `level` is what further charges raise a spell to."""
 
     label: str = ""
     costs: tuple[Cost, ...] = ()
     used_up: Entry | None = None
     ritual: bool = False
+    level: int = 0
+
+    @property
+    def cast_at(self) -> int:
+        """0 if it sets no level."""
+        return self.slot.level if self.slot else self.level
 
     @property
     def slot(self) -> Pool | None:
@@ -73,10 +80,7 @@ def _ways_from(table: Table, use: Use, held: Held) -> Iterator[Way]:
     character, how = table.character, held.how
     note = CastingNote(how.note or "")
     if how.charges is not None:
-        giver = held.giver
-        charges = next((each for each in character.resources if each.entry.key == giver.key), None)
-        costs = (Cost(uses_of(charges), how.charges),) if charges and how.charges else ()
-        yield Way(giver.name, costs, giver if Tag.CONSUMABLE in giver.tags and not costs else None)
+        yield from _item_ways(character, use, held)
         return
     own = character.resource_of(use.entry) if how.uses is not None else None
     free = (Cost(uses_of(own)),) if own else ()
@@ -93,6 +97,21 @@ def _ways_from(table: Table, use: Use, held: Held) -> Iterator[Way]:
     prepared = held.mode in (Mode.PREPARED, Mode.ALWAYS)
     if use.level and (prepared or not (free or note.needs_no_slot)):
         yield from _slot_ways(table, use.level)
+
+
+def _item_ways(character: Character, use: Use, held: Held) -> Iterator[Way]:
+    giver, least = held.giver, held.how.charges or 0
+    if held.how.uses is not None and (own := character.resource_of(giver, use.written_name)):
+        yield Way(giver.name, (Cost(uses_of(own)),))
+    elif least and (charges := next((each for each in character.resources if each.entry.key == giver.key), None)):
+        yield Way(giver.name, (Cost(uses_of(charges), least),))
+        for more in range(1, min(held.how.most_charges - least, 9 - (use.level or 0)) + 1):
+            level = (use.level or 0) + more
+            yield Way(
+                f"{least + more} charges, for level {level}", (Cost(uses_of(charges), least + more),), level=level
+            )
+    else:
+        yield Way(giver.name, used_up=giver if Tag.CONSUMABLE in giver.tags else None)
 
 
 def _feature_ways(table: Table, use: Use) -> Iterator[Way]:

@@ -56,8 +56,9 @@ def _rest(table: Table, rest: Rest, roller: Roller) -> Table:
     for regaining in table.character.regains(rest.id):
         if not table.character.resource_of(regaining.source):
             table = regain(table, regaining, roller)
-    if Regained.HP in rest.restores and table.state.damage:
-        table = health.healed(table, table.max_hp)
+    if Regained.HP in rest.restores:
+        table = health.healed(table, table.max_hp) if table.state.lost else table
+        table = table.with_state(replace(table.state, damage=0, companions={}))
     return table
 
 

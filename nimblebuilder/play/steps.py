@@ -8,22 +8,23 @@ from dataclasses import replace
 from nimblebuilder.builds.play_state import MAX_AMOUNT
 from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind, UseStat
+from nimblebuilder.model.words import Kind, Tag, UseStat
 from nimblebuilder.notation.text import fold, listed
 from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.packs.catalog import matching, nearest, unknown_name
-from nimblebuilder.play import counting, effects, health, paying, resting, using
+from nimblebuilder.play import companions, counting, effects, health, paying, resting, using
 from nimblebuilder.play.pools import PoolKind
 from nimblebuilder.play.rolls import Roller
 from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.play.turn import FOOT_STEP, Turn, TurnStep
 from nimblebuilder.play.using import Wish
 from nimblebuilder.rules import Character
+from nimblebuilder.rules.creatures import Creature
 from nimblebuilder.rules.uses import Use
 
-END = "end"
+END, ME = "end", "me"
 END_OF_TURN = TurnStep("End of turn")
-WORDS = ("damage", "heal", "temp", "use", "cast", "on", "off", "hit-die", "rest")
+WORDS = ("damage", "heal", "temp", "use", "cast", "on", "off", "as", "hit-die", "rest")
 
 
 def use_named(table: Table, name: str, among: Sequence[Use] | None = None) -> Use:
@@ -91,8 +92,9 @@ def play_step(table: Table, text: str, roller: Roller) -> Table:
         case "use" | "cast":
             return _use(table, text, rest, roller, casting=word == "cast")
         case "on":
-            name, _, level = rest.partition("@")
-            return effects.switch_on(table, _effect(table.character, name), _number(text, level) if level else None)
+            return _switch_on(table, text, rest)
+        case "as":
+            return _play_as(table, rest)
         case "off":
             return _switch_off(table, rest)
         case "hit-die":
@@ -135,7 +137,40 @@ def _effect(character: Character, name: str) -> Entry:
     return max(reversed(found), key=lambda effect: (effect in character.switched_on, fold(effect.name) == fold(name)))
 
 
+def _creature(character: Character, name: str) -> Entry:
+    own = matching(name, (each.held.entry for each in character.creatures)) or matching(name, character.build.invented)
+    return own[0] if own else character.catalog.named(name, Kind.CREATURE)
+
+
+def _picked_form(character: Character, name: str) -> Creature | None:
+    return next((each for each in character.creatures if each.forms and matching(name, [each.held.entry])), None)
+
+
+def _switch_on(table: Table, step: str, text: str) -> Table:
+    """After "@" stands a level, or the creature whose form is taken. A form that they have picked can stand alone."""
+    character = table.character
+    name, _, after = (part.strip() for part in text.partition("@"))
+    if picked := _picked_form(character, name):
+        return effects.switch_on(table, picked.forms[0], form=picked.held.entry)
+    effect = _effect(character, name)
+    if effect.switch.form and after:
+        return effects.switch_on(table, effect, form=_creature(character, after))
+    return effects.switch_on(table, effect, _number(step, after) if after else None)
+
+
+def _play_as(table: Table, name: str) -> Table:
+    own = companions.as_themselves(table).character
+    if fold(name) in (ME, fold(own.name)):
+        return companions.switch_to(table, None)
+    kept = companions.companions(own)
+    if found := next((each for each in kept if matching(name, [each.held.entry])), None):
+        return companions.switch_to(table, found)
+    raise unknown_name("companion of this character", name, [ME, *(each.name for each in kept)])
+
+
 def _switch_off(table: Table, name: str) -> Table:
+    if table.state.form and table.character.shape and matching(name, [table.character.shape]):
+        return effects.end(table, table.state.form.entry)
     spell = table.concentration
     if fold(name) == "concentration" or (spell and fold(name) in spell.spellings):
         return effects.lose_concentration(table.noted("You stop concentrating"))
@@ -143,9 +178,11 @@ def _switch_off(table: Table, name: str) -> Table:
 
 
 def _use(table: Table, step: str, text: str, roller: Roller, casting: bool) -> Table:
-    """After "@" stands a slot's level, an amount, or the levels of slots to regain, as in @2+1."""
+    """After "@" stands a slot's level, an amount, a creature, or the levels of slots to regain, as in @2+1."""
     character = table.character
     name, _, after = (part.strip() for part in text.partition("@"))
+    if not after and (picked := _picked_form(character, name)):
+        name, after = picked.held.giver.name, name
     try:
         use = use_named(table, name, character.spells if casting else None)
     except InputError as error:
@@ -160,14 +197,20 @@ def _use(table: Table, step: str, text: str, roller: Roller, casting: bool) -> T
         raise
     wish = Wish(rolls_dice=False)
     way, short = paying.usual_way(table, use, slots_first=casting)
-    if after and using.slot_rule(character, use):
+    if after and not after.isdecimal() and any(effect.switch.form for effect in effects.started_by(character, use)):
+        wish = replace(wish, form=_creature(character, after))
+    elif after and using.slot_rule(character, use):
         sign = -1 if after.startswith("-") else 1
         wish = replace(wish, slots=tuple(sign * _number(step, level) for level in after.removeprefix("-").split("+")))
     elif after and way and way.open_cost:
         way, short = way.with_amount(max(1, _number(step, after))), ""
     elif after:
         level = _number(step, after)
-        slots = [way for way in paying.ways(table, use) if way.slot and way.slot.level == level]
+        slots = [
+            way
+            for way in paying.ways(table, use)
+            if level and (way.cast_at or use.level) == level and (way.slot or Tag.FROM_ITEM in use.tags)
+        ]
         if not slots:
             too_low = use.level and level < use.level
             raise RefusedError(

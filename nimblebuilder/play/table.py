@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from nimblebuilder.builds.build import Build
+from nimblebuilder.builds.parts import with_key
 from nimblebuilder.builds.play_state import Ongoing, PlayState
+from nimblebuilder.model.creature import Form
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Stat
 from nimblebuilder.packs.library import Library
@@ -64,10 +66,11 @@ class Table:
     log: tuple[Note, ...] = ()
     save_due: int = 0
     scar_due: bool = False
+    owner: Table | None = None  # if this is a companion's table
 
     @staticmethod
     def of(character: Character, turn: Turn | None = None) -> Table:
-        fits = character.played or not character.build.play.active
+        fits = character.played or not (character.build.play.active or character.build.play.companions)
         played = character if fits else resolve(character.build, character.library, played=True)
         return Table(played.build, Player(played), turn)
 
@@ -85,7 +88,27 @@ class Table:
 
     @property
     def hp(self) -> int:
-        return max(0, self.max_hp - self.state.damage)
+        return max(0, self.max_hp - self.state.lost)
+
+    @property
+    def form(self) -> Form | None:
+        effect = self.character.entry(self.state.form.entry) if self.state.form else None
+        return effect.switch.form if effect else None
+
+    @cached_property
+    def saved(self) -> Build:
+        """What goes in the character's file."""
+        if self.owner is None or self.build.creature is None:
+            return self.build
+        own = self.owner.state
+        companions = with_key(
+            own.companions, self.build.creature.key, None if self.state == PlayState() else self.state
+        )
+        return (
+            self.owner.build
+            if companions == own.companions
+            else replace(self.owner.build, play=replace(own, companions=companions))
+        )
 
     @property
     def concentration(self) -> Entry | None:
@@ -109,17 +132,20 @@ class Table:
 
     def with_state(self, state: PlayState) -> Table:
         """An effect that raises the maximum gives those hit points too. Otherwise present hit points stay."""
+        shape_changes = _shape(state) != _shape(self.state)
+        if shape_changes and self.form and self.form.temp_hp:
+            state = replace(state, temp_hp=0)  # they go with the form that gave them
         build = replace(self.build, play=state)
         before, after = _levels(self.state.active), _levels(state.active)
         save_due = self.save_due if state.concentration == self.state.concentration else 0
-        if before == after:
+        if before == after and not shape_changes and state.summoned == self.state.summoned:
             return replace(self, build=build, save_due=save_due)
         table = replace(self.with_build(build), save_due=save_due)
         gained = any(level > before.get(entry, 0) for entry, level in after.items())
-        if table.max_hp == self.max_hp or (gained and table.max_hp > self.max_hp):
+        if table.max_hp == self.max_hp or shape_changes or (gained and table.max_hp > self.max_hp):
             return table
-        kept = max(0, self.max_hp - state.damage)
-        return replace(table, build=replace(table.build, play=replace(table.state, damage=max(0, table.max_hp - kept))))
+        kept = max(0, self.max_hp - state.lost)
+        return replace(table, build=replace(table.build, play=table.state.with_lost(max(0, table.max_hp - kept))))
 
     def noted(self, title: str, *lines: str, rolls: tuple[Roll, ...] = (), use: Use | None = None) -> Table:
         return replace(self, log=(*self.log[-MAX_LOG:], Note(title, tuple(filter(None, lines)), rolls, use)))
@@ -135,3 +161,7 @@ class Table:
 
 def _levels(active: tuple[Ongoing, ...]) -> dict[str, int]:
     return {ongoing.entry: max(1, ongoing.level) for ongoing in active}
+
+
+def _shape(state: PlayState) -> str:
+    return state.form.form if state.form else ""

@@ -10,14 +10,14 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.play import Moment, Regained
 from nimblebuilder.model.words import Kind, Tag, UseStat
 from nimblebuilder.notation.timing import ActionType, Period
-from nimblebuilder.play import effects, paying, regaining
+from nimblebuilder.play import companions, effects, forms, paying, regaining
 from nimblebuilder.play.checks import Check, bands, casting_check
 from nimblebuilder.play.paying import Way
 from nimblebuilder.play.pools import PoolKind
 from nimblebuilder.play.rolls import HEALING, Roll, Roller, make_check, roll_dice, roll_use
 from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.play.turn import Turn, TurnStep, cost_in_words
-from nimblebuilder.rules import Character
+from nimblebuilder.rules import Character, weapon_rank
 from nimblebuilder.rules.records import Regaining
 from nimblebuilder.rules.uses import Use
 
@@ -41,6 +41,7 @@ class Wish:
     untimed: bool = False
     weapon: Use | None = None  # for what makes an attack with another use
     effect: Entry | None = None
+    form: Entry | None = None  # the creature that the effect turns them into
     on_another: bool = False
     slots: tuple[int, ...] | None = None
     overrule: bool = False
@@ -71,7 +72,7 @@ def plan(table: Table, use: Use, wish: Wish = Wish()) -> Plan:
     way, short = (wish.way, paying.shortfall(table, use, wish.way)) if wish.way else paying.usual_way(table, use)
     short = short or paying.out_of_ammunition(table, use)
     slot = way and way.slot
-    now = use.raised_to(slot.level) if slot and slot.level != use.level else use
+    now = use.raised_to(way.cast_at) if way and way.cast_at not in (0, use.level) else use
     tags = {Tag.SLOT_SPENT} if slot else set()
     if (turn := table.turn) is None or _is_untimed(wish, way):
         now = now.during((), tags)
@@ -144,7 +145,7 @@ def weapons_for(character: Character, use: Use) -> list[Use]:
         if attack.takes.type == ActionType.ATTACK and attack.effect.attack == "melee"
     )
     found = list(melee) if Tag.MELEE_STRIKE in use.tags else []
-    return sorted(found, key=lambda attack: -(attack.damage.lowest + attack.damage.highest) if attack.damage else 0)
+    return sorted(found, key=weapon_rank)
 
 
 def own_stacks(use: Use) -> int:
@@ -180,6 +181,10 @@ def use_it(table: Table, use: Use, roller: Roller, wish: Wish = Wish()) -> Table
     use = same_use(table.character, use)
     planned = plan(table, use, wish)
     now, way, step = planned.now, planned.way or Way(), planned.step
+    started = effects.started_by(table.character, use)
+    if wish.form and not step.refused:
+        reasons = [forms.why_not(table.character, effect, wish.form) for effect in started if effect.switch.form]
+        step = replace(step, refused=min(reasons, key=len, default=f"{use.name} turns you into nothing.") or None)
     if step.refused and not wish.overrule:
         raise RefusedError(step.refused)
     character, allowance = table.character, table.player.allowance
@@ -205,9 +210,10 @@ def use_it(table: Table, use: Use, roller: Roller, wish: Wish = Wish()) -> Table
         rolls=rolls,
         use=rolled,
     )
-    started, given = effects.started_by(character, use), regains_on_use(character, now)
+    given = regains_on_use(character, now)
     table = effects.after_roll(table, rolled.tags) if rolls else table
     table = _start(paying.pay(table, use, way, step.attacks), now, started, wish)
+    table = companions.after_summoning(table, now)
     for each in given:
         table = _regain(table, each, wish, roller)
     return table
@@ -228,6 +234,15 @@ def _rolls(table: Table, use: Use, way: Way, wish: Wish, roller: Roller) -> tupl
     character = table.character
     if use.entry.kind == Kind.SPELL and use.level is None and (check := casting_check(character)):
         return (make_check(character, check, wish.stacks, roller, wish.extra),)
+    if use.action and use.action.makes:
+        own = {other.written_name: other for other in character.uses if other.entry is use.entry}
+        made = [own[name] for name, count in use.action.makes.items() if name in own for _ in range(count)][:MAX_ROLLS]
+        stacks = (
+            wish.stacks
+            - (use.find(UseStat.DISADVANTAGE) or 0)
+            + (same_use(character, use).find(UseStat.DISADVANTAGE) or 0)
+        )
+        return tuple(roll for each in made for roll in roll_use(character, each, stacks, roller, False))
     if Tag.HEAL in use.tags and not use.heal and way.costs:
         return (Roll(HEALING, (), way.costs[0].amount or 1),)  # it heals what it spends
     if effects.started_by(character, use) and not (use.effect.attack or use.effect.save or use.heal):
@@ -254,9 +269,12 @@ def _start(table: Table, use: Use, started: list[Entry], wish: Wish) -> Table:
         seconds = effects.seconds_of(next((e for e in started if e.switch.lasts_at), spell), spell, level)
         table = table.with_state(replace(table.state, concentration=Ongoing(spell.key, level, seconds)))
     effect = wish.effect or (started[0] if len(started) == 1 else None)
+    form = effect and effect.switch.form and (wish.form or forms.only_form(table.character, effect))
+    if effect and effect.switch.form and not (form or wish.on_another):
+        return table.adding(f"If it is on you, switch on {effect.name} with a form.")
     if effect and not wish.on_another:
         ongoing = Ongoing(effect.key, level, effects.seconds_of(effect, spell, level), concentrates)
-        return effects.begin(table.adding(f"{effect.name} is on."), effect, ongoing)
+        return effects.begin(table.adding(f"{effect.name} is on."), effect, ongoing, form or None)
     if started and not wish.on_another:
         table = table.adding(f"If it is on you, switch on one of: {', '.join(entry.name for entry in started)}.")
     return table.adding("You are concentrating on it." if concentrates else "")

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
 
 from nimblebuilder.builds.build import Build
+from nimblebuilder.builds.play_state import PlayState
 from nimblebuilder.files import InputError
-from nimblebuilder.model.effects import Amount, Effect
+from nimblebuilder.model.effects import Amount, Effect, Requirement
 from nimblebuilder.model.entry import Budget, Entry
 from nimblebuilder.model.rules import Regain, Show
 from nimblebuilder.model.variant import AbilityMethod, HeaderField, Variant
@@ -19,7 +20,9 @@ from nimblebuilder.notation.timing import ActionType, Takes
 from nimblebuilder.packs.catalog import Catalog
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import facts, inventory, legality, phases, renamed, repertoire
-from nimblebuilder.rules.options import Offers, unmet
+from nimblebuilder.rules.creatures import Creature, creatures_of
+from nimblebuilder.rules.options import Offers, unmet, unmet_by
+from nimblebuilder.rules.plain import in_plain_words
 from nimblebuilder.rules.records import (
     Carried,
     Casting,
@@ -34,8 +37,10 @@ from nimblebuilder.rules.records import (
     Shown,
     Talent,
 )
+from nimblebuilder.rules.shape import take_shape
 from nimblebuilder.rules.state import State
 from nimblebuilder.rules.stats import Scope, Stats
+from nimblebuilder.rules.terms import Terms
 from nimblebuilder.rules.uses import Use, regainings, rolls_to_hit
 from nimblebuilder.rules.wording import in_phrases, reworded
 
@@ -62,6 +67,8 @@ def resolve(build: Build, library: Library, blanks: Set[str] = frozenset(), play
     catalog = library.catalog(game, build.edition)
     build = renamed.with_current_ids(build, catalog)
     stats = phases.settle(build, catalog, variant, blanks, played)
+    if build.creature or (played and build.play.form):
+        take_shape(stats)
     character = Character(build, library, catalog, variant, stats.state, stats)
     if renamed.has_named_overrides(build):
         uses = [*character.uses, *character.unprepared, *character.casting_uses]
@@ -216,6 +223,9 @@ class Character:
         """The first of the entry's requirements that fails."""
         return unmet(self._stats, entry, self._scope(entry, local))
 
+    def unmet_by(self, limits: Sequence[Requirement], option: Entry) -> str:
+        return unmet_by(self._stats, limits, option, self._state.root)
+
     @property
     def ability_method(self) -> AbilityMethod:
         return self.variant.abilities.method(self.build.abilities.method)
@@ -241,7 +251,7 @@ class Character:
 
     @cached_property
     def numbers(self) -> Mapping[str, int]:
-        own = (key for key in self.build.overrides if ":" not in key and "/" not in key)
+        own = (key for key in self._state.overrides if ":" not in key and "/" not in key)
         names = [name for name in (*self._stats.facts, *self._state.modifiers, *own) if name not in USE_STATS]
         return MappingProxyType({name: value for name in names if (value := self._stats.find(name)) is not None})
 
@@ -305,7 +315,7 @@ class Character:
     def attacks(self) -> tuple[Use, ...]:
         """Weapons, then other attacks, then the spells that are attacks."""
         others = [use for use in self._offered if Tag.ATTACK_ROLL in use.tags]
-        others.sort(key=lambda use: bool(use.action and use.action.made_with))
+        others.sort(key=lambda use: use.weapon is not None)
         return (*self._weapons, *others, *(use for use in self.spells if Tag.ATTACK_ROLL in use.tags and use.damage))
 
     @cached_property
@@ -345,9 +355,8 @@ class Character:
     def pays_for(self, use: Use) -> Resource | None:
         """What the use's `spends` is taken from."""
         entry = self.entry(use.action.paid_from, use.entry.pack) if use.action and use.action.paid_from else None
-        return next(
-            (resource for resource in self.resources if entry and resource.key.split("/")[0] == entry.key), None
-        )
+        owners = ((resource, resource.key.split("/")[0].partition("+")[0]) for resource in self.resources)
+        return next((resource for resource, owner in owners if entry and owner == entry.key), None)
 
     # What is on
 
@@ -365,6 +374,25 @@ class Character:
         """Every effect and condition that could be switched on."""
         return (*self.catalog.effects, *(entry for entry in self.build.invented if entry.kind in SWITCHED_KINDS))
 
+    # Creatures
+
+    @cached_property
+    def creatures(self) -> tuple[Creature, ...]:
+        return tuple(creatures_of(self))
+
+    @property
+    def shape(self) -> Entry | None:
+        """The creature that they are now, if they are one."""
+        return self._state.shape
+
+    def as_creature(self, entry: Entry) -> Character:
+        """Under these rules, as play has left it."""
+        own = self.build
+        play = own.play.companions.get(entry.key, PlayState()) if self.played else PlayState()
+        effects = tuple(invented for invented in own.invented if invented.kind in SWITCHED_KINDS)
+        build = Build(own.variant, own.edition, entry.name, own.modules, invented=effects, play=play, creature=entry)
+        return resolve(build, self.library, played=self.played)
+
     # In words
 
     def summary(self, held: Held) -> str:
@@ -378,11 +406,25 @@ class Character:
 
     def plain_summary(self, entry: Entry) -> str:
         """In the variant's words, for an entry that the character need not have."""
-        return entry.in_words(reworded(self._stats, entry.tags, entry.name, entry.summary, entry).summary)
+        return in_plain_words(self._stats, entry)
 
     def description(self, entry: Entry) -> str:
         """Its full text, with the variant's phrases."""
-        return in_phrases(self._stats, entry, entry.description)
+        return self.in_phrases(entry, entry.description)
+
+    @cached_property
+    def terms(self) -> Terms:
+        """For text on paper, where only conditions and terms are explained."""
+        return Terms(self.glossary)
+
+    @cached_property
+    def glossary(self) -> list[Entry]:
+        """The conditions and terms that have a meaning under these rules."""
+        found = (entry for kind in (Kind.CONDITION, Kind.TERM) for entry in self.catalog.offered(kind))
+        return [entry for entry in found if self.meets(entry.offered_if)]
+
+    def in_phrases(self, entry: Entry, text: str) -> str:
+        return in_phrases(self._stats, entry, text)
 
     @cached_property
     def talents(self) -> tuple[Talent, ...]:
@@ -415,6 +457,8 @@ class Character:
 
     @cached_property
     def problems(self) -> tuple[Problem, ...]:
+        if self.shape:  # another form makes nothing legal or illegal
+            return () if self.build.creature else resolve(self.build, self.library).problems
         entries = (self.variant, *(held.entry for held in self._state.held), *(item.entry for item in self.items))
         sources = {part.pack for entry in entries for part in (entry, entry.base) if part}
         if not all(pack in self.library.packs and self.library.packs[pack].built_in for pack in sources):

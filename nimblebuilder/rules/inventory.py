@@ -27,7 +27,11 @@ def settle(state: State, granted: list[Held]) -> list[Carried]:
     for index, entry in enumerate(changes):
         if entry not in sources and entry.key not in state.items:
             sources[entry] = Held(entry, state.root, step=step, path=entry.key, order=(Branch.ADDED_ITEMS, index))
-    totals = {entry: sum(h.how.quantity for h in granted if h.entry is entry) for entry in sources}
+    gifts = [held for held in granted if not (held.choice and held.choice.rule.carried)]
+    totals = {entry: sum(h.how.quantity for h in gifts if h.entry is entry) for entry in sources}
+    for entry in {held.entry for held in granted if held not in gifts and held.entry.key not in state.items}:
+        if changes.get(entry, UNCHANGED).quantity <= 0:  # one that they picked, and have none of
+            totals[entry] = totals[entry] or 1
     new = []
     # What the player chose to wear takes its slot before any starting gear can.
     for entry in sorted(

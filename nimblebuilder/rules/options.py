@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
+from nimblebuilder.model.effects import Requirement
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Reword
 from nimblebuilder.model.words import ACTIVE_MODES, COUNTS_AS, OWN, Kind, Local, Mode
 from nimblebuilder.rules.records import Choice, Held, Option, casting_of
-from nimblebuilder.rules.stats import Scope, Stats
+from nimblebuilder.rules.stats import Scope, Stats, Subject
 from nimblebuilder.rules.wording import reworded
 
 
@@ -33,7 +34,8 @@ class Offers:
             wanted = choice.rule.options
             invented = (entry for entry in self._state.build.invented if wanted.matches(entry.tags))
             catalog = self._state.catalog
-            found = [*filter(catalog.is_on, catalog.candidates(wanted, self._added_tags)), *invented]
+            carried = (item.entry for item in self._state.items.values() if choice.rule.carried)
+            found = [*carried, *filter(catalog.is_on, catalog.candidates(wanted, self._added_tags)), *invented]
         entries = dict.fromkeys([*(entry for entry in found if self.offers(choice, entry)), *choice.picks])
         return [Option(entry, self.why_not(choice, entry)) for entry in entries]
 
@@ -44,6 +46,8 @@ class Offers:
         if rule.held and not any(held.mode == rule.held for held in state.by_key.get(entry.key, ())):
             return False
         if entry.pack == OWN and (entry in choice.picks or rule.held):
+            return True
+        if rule.carried and entry.key in state.items and rule.carried.matches(entry.tags):
             return True
         if not rule.options.matches(entry.tags) and not (
             self._added_tags and rule.options.matches(reworded(self._stats, entry.tags).tags)
@@ -90,6 +94,8 @@ class Offers:
             return "You need proficiency in it first."
         if choice.rule.distinct and choice.picks.count(entry) > 1:
             return "Each pick must be a different one."
+        if reason := unmet_by(self._stats, choice.rule.requires, entry, choice.owner):
+            return reason
         if other := self.other_source(choice, entry):
             return f"You already have it, from {other.source_name}."
         return unmet(self._stats, entry, self._scope(choice, entry)) if entry.kind != Kind.ITEM else ""
@@ -105,6 +111,7 @@ class Offers:
             return None  # since swapped out
         for held in holdings:
             alike = held.mode == mode or (held.mode in ACTIVE_MODES and mode in ACTIVE_MODES)
+            alike = alike and (entry.kind != Kind.CREATURE or held.choice is choice)
             alike = alike and held.how.tags == how.tags and held.how.charges is None
             if entry.spell.level:  # another class, or a free cast, is a real second use
                 alike = alike and held.klass is choice.owner.klass and held.how.note is None and how.note is None
@@ -119,3 +126,11 @@ class Offers:
 
 def unmet(stats: Stats, entry: Entry, scope: Scope) -> str:
     return next((need.message for need in entry.requires if not stats.holds(need.when, scope)), "")
+
+
+def unmet_by(stats: Stats, limits: Sequence[Requirement], option: Entry, asker: Held) -> str:
+    """The first of the asker's limits that the option breaks."""
+    if not limits:
+        return ""
+    scope = Scope(asker, Subject("", asker, option.tags, {}), {Local.CR: option.block.challenge if option.block else 0})
+    return next((limit.message for limit in limits if not stats.holds(limit.when, scope)), "")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence, Set
 
+from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import ACTIVE_MODES, Mode, Tag
 from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.notation.text import listed
@@ -60,10 +61,19 @@ def attuned_names(state: State, *terms: str) -> str:
     return listed([item.entry.name for item in _items(state, terms) if item.attuned])
 
 
-def picks(state: State, held: Held, *choice_ids: str) -> str:
-    """What was picked for one of this entry's own choices."""
+def picked(state: State, held: Held, *choice_ids: str) -> list[Entry]:
+    """For one of this entry's own choices."""
     ours = (choice for choice in state.choices.values() if choice.owner is held and choice.rule.id in choice_ids)
-    return listed([entry.name for choice in ours for entry in choice.picks]) or "your choice"
+    return [entry for choice in ours for entry in choice.picks]
+
+
+def picks(state: State, held: Held, *choice_ids: str) -> str:
+    return listed([entry.name for entry in picked(state, held, *choice_ids)]) or "your choice"
+
+
+def before(state: State, first: str, *others: str) -> bool:
+    """Whether the character took a level of the first class before any of the others."""
+    return next((klass.id for klass in state.class_levels if klass.id in (first, *others)), "") == first
 
 
 def taken(history: Sequence[Set[str]], *terms: str) -> int:
@@ -82,6 +92,7 @@ def last(history: Sequence[Set[str]], *terms: str) -> int:
 
 
 OF_THE_CHARACTER: dict[str, Callable[..., int | str]] = {
-    query.__name__: query for query in (has, proficient, expert, count, names, worn, worn_names, attuned, attuned_names)
+    query.__name__: query
+    for query in (has, proficient, expert, before, count, names, worn, worn_names, attuned, attuned_names)
 }
 OF_THE_TURN: dict[str, Callable[..., int]] = {"taken": taken, "since": since, "last": last}

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from msgspec import structs
 from msgspec.structs import replace
 
-from nimblebuilder.model.effects import AN_ACTION, Effect, Weapon
+from nimblebuilder.model.effects import AN_ACTION, Amount, Effect, Weapon
 from nimblebuilder.model.rules import Action, ResourceRule
-from nimblebuilder.model.words import ACTIVE_MODES, USE_TAG, Kind, Mode, Tag
+from nimblebuilder.model.words import ACTIVE_MODES, USE_TAG, WITH, Kind, Mode, Tag
 from nimblebuilder.notation.timing import ActionType, Takes
 from nimblebuilder.rules.records import Carried, Casting, Held, Resource
 from nimblebuilder.rules.stats import Scope, Stats
@@ -40,8 +40,9 @@ def _weapon(stats: Stats, item: Carried, weapon: Weapon, two_hands: bool, other_
 
 
 def _cast_from(held: Held) -> str:
-    charges = held.how.charges
-    return f"{held.giver.name}: {charges} {'charge' if charges == 1 else 'charges'}" if charges else held.giver.name
+    how = held.how
+    count = f"{how.charges}–{how.most_charges}" if how.most_charges else str(how.charges)
+    return f"{held.giver.name}: {count} {'charge' if count == '1' else 'charges'}" if how.charges else held.giver.name
 
 
 def _action_keys(rules: Sequence[tuple[Action, Scope]]) -> list[str]:
@@ -53,7 +54,7 @@ def _action_keys(rules: Sequence[tuple[Action, Scope]]) -> list[str]:
     for rule, scope in rules:
         entry = scope.held.entry
         key = f"{Kind.VARIANT if entry.kind == Kind.VARIANT else entry.key}/{rule.id or 'action'}"
-        if (name := rule.name or entry.name) in core:
+        if (name := rule.name or entry.name) in core and entry.kind != Kind.CREATURE:
             earlier_key, earlier = core[name]
             if rule.name or Tag.BASIC in (earlier.effect.tags or ()):
                 key = earlier_key
@@ -64,30 +65,56 @@ def _action_keys(rules: Sequence[tuple[Action, Scope]]) -> list[str]:
 
 
 def action_uses(stats: Stats, weapons: Sequence[Use]) -> list[Use]:
-    """An action "with" a weapon is that weapon's attack, made another way."""
+    """An action "with" a weapon is that weapon's attack, made another way. There is one for each weapon that fits."""
     rules = list(stats.active(stats.state.rules(Action)))
     keys = _action_keys(rules)
-    uses: dict[int, Use] = {}
-    for index, (rule, scope) in sorted(enumerate(rules), key=lambda pair: pair[1][0].made_with is not None):
-        effect, entry = rule.effect, scope.held.entry
-        summary = entry.summary if rule.summary is None else rule.summary
-        # A module's or a weapon's own tags say nothing about an action that it offers.
-        apart = entry.kind in (Kind.VARIANT, Kind.MODULE, Kind.SPELL) or entry.gear.weapon
-        tags = set() if apart else set(entry.tags)
-        if entry.kind == Kind.SPELL and (ability := stats.casting(scope.held)[1]):
-            effect = effect.over(Effect(ability=ability))
+    uses = {
+        n: [_action(stats, keys[n], rule, scope.held)] for n, (rule, scope) in enumerate(rules) if not rule.made_with
+    }
+    own = (use for (use,) in uses.values() if use.takes.type == ActionType.ATTACK and use.effect.attack)
+    attacks = [*weapons, *own]
+    for index, (rule, scope) in enumerate(rules):
         if rule.made_with:
-            attacks = [u for u in (*uses.values(), *weapons) if u.takes.type == ActionType.ATTACK and u.effect.attack]
-            weapon = next((use for use in reversed(attacks) if rule.made_with.matches(use.tags)), None)
-            if weapon is None:
-                continue
-            tags |= {tag for tag in weapon.own_tags if tag != ActionType.ATTACK and not tag.startswith(USE_TAG)}
-            effect = effect.over(structs.replace(weapon.effect, takes=AN_ACTION))
-            summary = summary.replace("$weapon", weapon.name)
-        elif effect.attack and any(group.matches({*(effect.tags or ())}) for group in stats.state.covers):
-            tags.add(Tag.PROFICIENT)
-        uses[index] = Use(stats, keys[index], scope.held, effect, tags, rule.name or entry.name, summary, action=rule)
-    return list({use.key: use for _, use in sorted(uses.items()) if not use.hidden}.values())
+            uses[index] = [
+                _action(stats, keys[index] + (WITH + weapon.key if place else ""), rule, scope.held, weapon)
+                for place, weapon in enumerate(_fitting(stats, rule, attacks))
+            ]
+    return list({use.key: use for index in sorted(uses) for use in uses[index] if not use.hidden}.values())
+
+
+def _fitting(stats: Stats, rule: Action, attacks: Sequence[Use]) -> list[Use]:
+    """The usual one first: the hardest hitting or, for the off hand, the next, unless there are two of it."""
+    found = sorted((use for use in attacks if rule.made_with and rule.made_with.matches(use.tags)), key=weapon_rank)
+    best = stats.state.items.get(found[0].entry.key) if found else None
+    if best and best.equipped < 2 and Tag.OFF_HAND in (rule.effect.tags or ()):
+        return found[1:] + found[:1]
+    return found
+
+
+def weapon_rank(use: Use) -> tuple[bool, float, float]:
+    """The best is the lowest. Two points to hit are worth about one of damage; of two alike, the heavier is first."""
+    mean = (use.damage.lowest + use.damage.highest) / 2 if use.damage else 0
+    return Tag.PROFICIENT not in use.tags, -mean - (use.to_hit or 0) / 2, -use.entry.gear.weight
+
+
+def _action(stats: Stats, key: str, rule: Action, held: Held, weapon: Use | None = None) -> Use:
+    effect, entry = rule.effect, held.entry
+    summary = entry.summary if rule.summary is None else rule.summary
+    # A module's or a weapon's own tags say nothing about an action that it offers.
+    apart = entry.kind in (Kind.VARIANT, Kind.MODULE, Kind.SPELL, Kind.CREATURE) or entry.gear.weapon
+    tags = set() if apart else set(entry.tags)
+    if entry.kind == Kind.SPELL and (ability := stats.casting(held)[1]):
+        effect = effect.over(Effect(ability=ability))
+    if entry.kind == Kind.SPELL and (weapon or Kind.SPELL in (effect.tags or ())):
+        tags.update(filter(None, [entry.spell.school, Tag.CANTRIP if entry.spell.level == 0 else ""]))
+        tags.update(tag for source in stats.state.by_key[entry.key] for tag in source.how.tags or ())
+    if weapon:
+        tags |= {tag for tag in weapon.own_tags if tag != ActionType.ATTACK and not tag.startswith(USE_TAG)}
+        effect = effect.over(structs.replace(weapon.effect, takes=AN_ACTION))
+        summary = summary.replace("$weapon", weapon.name)
+    elif effect.attack and any(group.matches({*(effect.tags or ())}) for group in stats.state.covers):
+        tags.add(Tag.PROFICIENT)
+    return Use(stats, key, held, effect, tags, rule.name or entry.name, summary, action=rule, weapon=weapon)
 
 
 def spell_uses(stats: Stats) -> tuple[list[Use], list[Use]]:
@@ -111,7 +138,11 @@ def spell_uses(stats: Stats) -> tuple[list[Use], list[Use]]:
         if as_ritual:
             notes.append("ritual only")
         effect = structs.replace(entry.spell, ability=ability) if ability else entry.spell
-        use = Use(stats, key, held, effect, entry.tags, entry.name, entry.summary, notes=notes, casting=casting)
+        tags = entry.tags if held.how.charges is None else entry.tags | {Tag.FROM_ITEM}
+        if held.how.takes:
+            effect, tags = structs.replace(effect, takes=held.how.takes), tags - {(effect.takes or AN_ACTION).tag}
+        use = Use(stats, key, held, effect, tags, entry.name, entry.summary, notes=notes, casting=casting)
+        use = use.raised_to(held.how.at_level) if held.how.at_level > (use.level or 0) else use
         use.sources = tuple(source for source, _ in sources)
         if not use.hidden:
             (written if held.mode == Mode.BOOK and not as_ritual else ready).append(use)
@@ -134,7 +165,7 @@ def other_uses(stats: Stats, uses: Sequence[Use], limited: Sequence[Resource]) -
     }
     found = []
     for key, (entry, name) in things.items():
-        if covered.isdisjoint((entry.key, key.split("/")[0])) and entry.kind != Kind.SPELL:
+        if covered.isdisjoint((entry.key, entry.key.partition("+")[0], key.split("/")[0])) and entry.kind != Kind.SPELL:
             held = next(iter(state.by_key.get(entry.key, ())), Held(entry))
             usual = AN_ACTION if Tag.CONSUMABLE in entry.tags else Takes(ActionType.FREE)
             effect = entry.spell.over(Effect(takes=usual))
@@ -148,11 +179,22 @@ def casting_use(stats: Stats, casting: Casting) -> Use:
     return Use(stats, f"casting/{casting.id}", casting.held, effect, {Kind.SPELL}, casting.name, "")
 
 
+def _free_casts(held: Held, uses: Amount) -> tuple[ResourceRule, Scope]:
+    """Those of a spell that an item casts are the item's."""
+    if held.how.charges is None or held.parent is None:
+        return ResourceRule(uses=uses, per=held.how.per), Scope(held)
+    return ResourceRule(id=held.entry.id, name=held.entry.name, uses=uses, per=held.how.per), Scope(held.parent)
+
+
 def resources(stats: Stats) -> list[Resource]:
     """Two sources of one resource, such as Channel Divinity, give the larger count and not the sum."""
     state = stats.state
     sources = list(stats.active(state.rules(ResourceRule)))
-    sources += [(ResourceRule(uses=h.how.uses, per=h.how.per), Scope(h)) for h in state.held if h.how.uses is not None]
+    sources += [
+        _free_casts(held, held.how.uses)
+        for held in state.held
+        if held.how.uses is not None and held.mode != Mode.LEFT_BEHIND
+    ]
     found: dict[str, Resource] = {}
     for rule, scope in sources:
         entry = scope.held.entry

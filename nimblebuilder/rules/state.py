@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
 from enum import IntEnum, auto
+from itertools import count
 from typing import Any, TypeVar
 
 from nimblebuilder.builds.build import Build
@@ -25,8 +26,10 @@ class Branch(IntEnum):
     EXTRAS = auto()
     ADDED_ITEMS = auto()
     EFFECTS = auto()
+    SHAPE = auto()
 
 
+_NOT_HAD = (Mode.PROFICIENCY, Mode.EXPERTISE, Mode.BOOK, Mode.LEFT_BEHIND)
 _Rule = TypeVar("_Rule", bound=Rule)
 
 
@@ -34,6 +37,8 @@ class State:
     def __init__(self, build: Build, catalog: Catalog, variant: Variant, played: bool) -> None:
         self.build, self.catalog, self.variant, self.played = build, catalog, variant, played
         self.switched_on: dict[Entry, int] = {}  # with its level
+        self.shape: Entry | None = None  # the creature that they are
+        self.overrides = build.overrides
         self.turn_rewords: list[tuple[Reword, Held]] = []
         self.invented = {entry.key: entry for entry in build.invented}
         self.abilities = catalog.of_kind(Kind.ABILITY)
@@ -52,6 +57,7 @@ class State:
         self.modifiers: defaultdict[str, list[tuple[Modify, Held]]] = defaultdict(list)  # by stat
         self._rules: defaultdict[type[Rule], list[tuple[Any, Held]]] = defaultdict(list)
         self._rewords: defaultdict[str, list[tuple[int, Reword, Held]]] = defaultdict(list)  # by a tag that they need
+        self._numbers = count()
         self.problems: dict[Problem, None] = {}
 
     @property
@@ -87,7 +93,7 @@ class State:
         if isinstance(rule, Reword):
             wanted = rule.applies_to.wanted if rule.applies_to else ()
             for tag in wanted[0] if wanted else ("",):
-                self._rewords[tag].append((len(self._rules[Reword]), rule, held))
+                self._rewords[tag].append((next(self._numbers), rule, held))
 
     def rules(self, shape: type[_Rule]) -> Sequence[tuple[_Rule, Held]]:
         return self._rules[shape]
@@ -96,6 +102,11 @@ class State:
         self.turn_rewords = [(rule, held) for rule, held in self.turn_rewords if held not in owners]
         for rules in (*self.modifiers.values(), *self._rules.values()):
             rules[:] = [(rule, held) for rule, held in rules if held not in owners]
+
+    def drop_rewords(self, owners: Set[Held]) -> None:
+        """`drop_rules` leaves these, as what is removed must stay so."""
+        for rules in self._rewords.values():
+            rules[:] = [found for found in rules if found[2] not in owners]
 
     @property
     def max_level(self) -> int:
@@ -112,7 +123,7 @@ class State:
 
     def having(self, wanted: Filter) -> list[Entry]:
         """A spell that an item casts is the item's."""
-        own = (held for held in self.held if held.mode not in (Mode.PROFICIENCY, Mode.EXPERTISE, Mode.BOOK))
+        own = (held for held in self.held if held.mode not in _NOT_HAD)
         entries = (held.entry for held in own if held.how.charges is None)
         return list(dict.fromkeys(entry for entry in entries if wanted.matches(entry.tags)))
 

@@ -12,7 +12,7 @@ from simpleeval import SimpleEval
 
 from nimblebuilder.model.effects import Amount, DiceText
 from nimblebuilder.model.rules import Modify, Rule
-from nimblebuilder.model.words import CORE_KINDS, USE_STATS, USE_TAG, Family, Local, Mode, Tag, UseStat
+from nimblebuilder.model.words import CORE_KINDS, USE_STATS, USE_TAG, WITH, Family, Local, Mode, Tag, UseStat
 from nimblebuilder.notation.dice import Dice, DiceError, parse_dice, with_braces
 from nimblebuilder.notation.formula import (
     MATHS,
@@ -50,8 +50,8 @@ class Subject:
 
 
 def own_tag(key: str) -> str:
-    """The one tag that tells a use from all others."""
-    return f"{USE_TAG}={key}"
+    """The one tag that tells a use from all others. An action is the same with any weapon."""
+    return f"{USE_TAG}={key.partition(WITH)[0]}"
 
 
 class Scope:
@@ -70,7 +70,6 @@ class Stats:
         self.state = state
         self.facts: dict[str, Facts] = {}
         self._blanks = blanks  # stats that text leaves for a pencil, on a blank sheet
-        self._overrides = state.build.overrides
         self._cache: dict[str, int | None] = {}
         self._chain: list[tuple[str, Subject | None]] = []
         self._scope = Scope(state.root)
@@ -178,6 +177,8 @@ class Stats:
             return bool(subject and tag_filter(*words).matches(subject.tags))
         if name == "picks":
             return queries.picks(self.state, self._scope.held, *words)
+        if name == "picked":
+            return len(queries.picked(self.state, self._scope.held, *words))
         if name == "given":
             wanted = tag_filter(*words[1:])
             return sum(
@@ -247,10 +248,10 @@ class Stats:
                     value = math.floor(apply(before, self._real(given, scope)))
                     if parts is not None:
                         parts.append(Part(rule.label or scope.held.entry.name, value - before))
-        if self._overrides and (key := f"{subject.key}/{name}" if subject else name) in self._overrides:
+        if (overrides := self.state.overrides) and (key := f"{subject.key}/{name}" if subject else name) in overrides:
             if parts is not None:
-                parts.append(Part("Your override", self._overrides[key] - (value or 0)))
-            value = self._overrides[key]
+                parts.append(Part("Your override", overrides[key] - (value or 0)))
+            value = overrides[key]
         if value is not None and abs(value) > MAX_VALUE:
             return self._capped(value, self.label(name), rules[-1][1] if rules else self._scope)
         return value

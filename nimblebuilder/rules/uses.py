@@ -9,7 +9,7 @@ from functools import cached_property
 from nimblebuilder.model.effects import AN_ACTION, Amount, Effect, Spell
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Action, Modify, ProblemRule, Regain, Reword, Show
-from nimblebuilder.model.words import USE_TAG, Area, Kind, Stat, Tag, UseStat
+from nimblebuilder.model.words import CORE_KINDS, USE_TAG, WITH, Area, Kind, Stat, Tag, UseStat
 from nimblebuilder.notation.costs import Spend
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.notation.formula import TURN_QUERIES, stat_name
@@ -50,11 +50,15 @@ class Use:
         notes: Sequence[str] = (),
         two_handed: Use | None = None,
         casting: Casting | None = None,
+        weapon: Use | None = None,
     ) -> None:
-        """`key` is made of ids, and is what overrides are stored under. `two_handed` is this weapon in both hands."""
+        """`key` is made of ids, and is what overrides are stored under. `two_handed` is this weapon in both hands.
+
+        `weapon` is the attack that an action is made with.
+        """
         self._stats, self.key, self.held, self.effect = stats, key, held, effect
         self.action, self.notes, self.two_handed, self.written_name = action, tuple(notes), two_handed, name
-        self.casting = casting
+        self.casting, self.weapon = casting, weapon
         self.sources: tuple[Held, ...] = (held,)  # each way in which the character has it
         self.takes = effect.takes or AN_ACTION
         self.level = effect.level if isinstance(effect, Spell) else None
@@ -66,6 +70,8 @@ class Use:
         self.own_tags = frozenset(own)  # before any module adds to them
         wording = reworded(stats, own, name, summary, held.entry)
         self.tags, self.name, self.hidden, self._template = wording.tags, wording.name, wording.hidden, wording.summary
+        self.is_alternative = WITH in key  # it is made with another weapon than the usual one
+        self.name += f" ({weapon.name})" if weapon and self.is_alternative else ""
         self._facts: dict[str, Amount] = dict(effect.stats or {})
         if effect.ability:
             self._facts.setdefault(UseStat.MOD, stat_name(effect.ability))
@@ -102,7 +108,7 @@ class Use:
 
     def _copy(self, tags: frozenset[str], facts: dict[str, Amount], history: Sequence[Set[str]]) -> Use:
         other = copy.copy(self)
-        for worked_out in ("damage", "heal", "summary"):
+        for worked_out in ("damage", "heal", "included", "summary"):
             vars(other).pop(worked_out, None)
         other.tags, other._facts = tags, facts  # noqa: SLF001
         other._subject = Subject(self.key, self.held, tags, facts, history)  # noqa: SLF001
@@ -128,7 +134,7 @@ class Use:
         scope, upcast = Scope(self.held, raised._subject), self.entry.spell.upcast  # noqa: SLF001
         dice, heal = self._stats.dice(self.effect.damage, scope), self._stats.dice(self.effect.heal, scope)
         if upcast and (more := self._stats.dice(upcast.dice, scope)):
-            more = more.times(upcast.steps(level - (self.level or 0)))
+            more = more.times(upcast.steps(level - (self.entry.spell.level or 0)))
             dice, heal = dice and dice.with_more(more), heal and heal.with_more(more)
         raised.level, raised._dice, raised._heal_dice = level, dice, heal  # noqa: SLF001
         return raised
@@ -162,6 +168,14 @@ class Use:
         rules = self._stats.state.rules(Regain)
         own = [(rule, held) for rule, held in rules if rule.applies_to or held.entry.key == self.belongs_to.key]
         return regainings(self._stats, own, self._subject)
+
+    def as_summons(self, level: int) -> Use:
+        """Cast at this level, with the bonus to hit that its creature's attacks are given."""
+        raised = self.raised_to(level)
+        return raised._copy(raised.tags | {Tag.ATTACK_ROLL}, raised._facts, ())  # noqa: SLF001
+
+    def work_out(self, amount: Amount) -> int:
+        return self._stats.number(amount, Scope(self.held, self._subject))
 
     def find(self, stat: str) -> int | None:
         return self._stats.find(stat, self._subject)
@@ -210,7 +224,24 @@ class Use:
 
     @cached_property
     def heal(self) -> Dice | None:
-        return self._heal_dice and self._heal_dice + self.added_to(UseStat.HEAL)
+        dice = self._heal_dice and self._heal_dice + self.added_to(UseStat.HEAL)
+        return Dice(flat=dice.highest) if dice and self.find(UseStat.HEALS_MOST) else dice
+
+    @cached_property
+    def included(self) -> list[str]:
+        """The features, effects and other items whose bonuses its damage or healing has in it already."""
+        stats: list[str] = [UseStat.DAMAGE] if self.damage else []
+        stats += [UseStat.HEAL, UseStat.HEALS_MOST] if self.heal else []
+        stats += [rule.convert for stat in stats for rule, _ in self._modifiers(stat, dice=False) if rule.convert]
+        own = (self.entry, self.weapon and self.weapon.entry)
+        rules = (bound for stat in stats for bound in self._stats.state.modifiers.get(stat, ()))
+        others = [(rule, held) for rule, held in rules if held.entry.kind not in CORE_KINDS and held.entry not in own]
+        names = (
+            rule.label or scope.held.entry.name
+            for rule, scope in self._stats.active(others, self._subject)
+            if rule.dice or self._stats.number(rule.add or rule.base or 0, scope) > 0
+        )
+        return list(dict.fromkeys(names))
 
     def added_to(self, stat: str) -> Dice:
         """The number, and all the dice that rules add to it."""

@@ -152,7 +152,9 @@ class Walk:
             if (entry := state.get(ref)) is None:
                 state.report_missing(ref, place, EXTRAS_STEP)
             elif entry.kind not in EXTRA_KINDS:
-                state.report(f"{entry.name} is no feat, feature, spell or proficiency.", EXTRAS_STEP, place=place)
+                state.report(
+                    f"{entry.name} is no feat, feature, spell, proficiency or creature.", EXTRAS_STEP, place=place
+                )
             else:
                 self.hold(entry, state.root, _AS_EXTRA.get(entry.kind, PLAINLY), (Branch.EXTRAS, index), EXTRAS_STEP)
 
@@ -194,9 +196,14 @@ class Walk:
             state.covers.append(entry.covers)
         if entry.kind == Kind.ITEM and mode == Mode.HAVE:
             self._granted_items.append(held)
-        elif mode in ACTIVE_MODES and path not in self._expanded:
+        elif (mode in ACTIVE_MODES or (mode == Mode.BOOK and self._only_summons(entry))) and path not in self._expanded:
             self._expanded.add(path)
             self._expand(held, state.catalog.rules(entry))
+
+    def _only_summons(self, spell: Entry) -> bool:
+        """A familiar stays, though the spell that brought it is not prepared."""
+        rules = self.state.catalog.rules(spell)
+        return bool(rules) and all(isinstance(rule, Choose) and rule.for_creatures for rule in rules)
 
     def _leads_back(self, entry: Entry, parent: Held) -> bool:
         chain, link = [entry], parent

@@ -9,8 +9,8 @@ from nimblebuilder.model.words import CORE_KINDS, Kind, Tag, UseStat
 from nimblebuilder.notation.tags import Filter
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
-from nimblebuilder.sheet.blocks import Block, Column, More, Row, Subject, Worth, cell, strong
-from nimblebuilder.sheet.contents import Contents, dice_unsaid, key_of, roll_of, spends_of, trigger_of
+from nimblebuilder.sheet.blocks import Block, Column, More, Row, Subject, Worth, cell, note, strong
+from nimblebuilder.sheet.contents import Contents, dice_unsaid, included_in, key_of, roll_of, spends_of, trigger_of
 from nimblebuilder.sheet.costs import ACTION_BADGES, cost_badge
 from nimblebuilder.sheet.rows import at_each_length, line
 
@@ -49,12 +49,12 @@ def _row(contents: Contents, use: Use) -> Row:
     character, key = contents.character, key_of(use)
     badge, after, roll = cell(cost_badge(character, use)), contents.take(use), roll_of(character, use)
     roll = f"{roll} save." if roll and use.effect.save else roll
-    spends = spends_of(use)
+    spends, included = spends_of(use), cell(note(included_in(use)))
     subject = Subject.ITEM if use.entry.kind == Kind.ITEM else Subject.ACTION
 
     def make(text: str) -> Row:
         unsaid_roll = cell(strong("" if f"DC {use.find(UseStat.DC)}" in text else roll))
-        words = (*spends, *trigger_of(use), *unsaid_roll, *dice_unsaid(use, text), *line(text, key), *after)
+        words = (*spends, *trigger_of(use), *unsaid_roll, *dice_unsaid(use, text), *line(text, key), *included, *after)
         return Row((badge, cell(strong(use.name)), words), use.name, key, subject, _worth(character, use))
 
     return at_each_length(make, use.summary, (*badge, strong(use.name), More(key), *spends, *after))

@@ -8,14 +8,24 @@ from dataclasses import dataclass, field
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import CORE_KINDS, OWN, SHORTENED, Kind, Tag
 from nimblebuilder.rules import Character
+from nimblebuilder.rules.creatures import Creature
 from nimblebuilder.rules.records import Carried
 from nimblebuilder.rules.uses import Use
-from nimblebuilder.sheet.blocks import Badge, Cell, Subject, cell, note, quiet, strong
-from nimblebuilder.sheet.contents import dice_unsaid, key_of, roll_of, spends_of, state_of, trigger_of
+from nimblebuilder.sheet import creatures
+from nimblebuilder.sheet.blocks import Badge, Cell, Span, Subject, Words, cell, note, quiet, strong
+from nimblebuilder.sheet.contents import dice_unsaid, included_in, key_of, roll_of, spends_of, state_of, trigger_of
 from nimblebuilder.sheet.costs import cost_badge, tracker
 from nimblebuilder.sheet.holdings import details_of
 from nimblebuilder.sheet.spells import UNPREPARED, as_cast, reach_of
 
+SUBJECTS = {
+    Kind.SPELL: Subject.SPELL,
+    Kind.ITEM: Subject.ITEM,
+    Kind.CONDITION: Subject.TERM,
+    Kind.TERM: Subject.TERM,
+    Kind.RULING: Subject.TERM,
+}
+_ROW_OF_A_LIST = re.compile(r"([^.:]{1,32}:) (.+)")
 _ORIGINS = (Kind.ANCESTRY, Kind.BACKGROUND, Kind.CLASS, Kind.SUBCLASS)
 
 
@@ -35,7 +45,7 @@ class Article:
 
 def articles(character: Character) -> list[Article]:
     spells = sorted([*character.spells, *character.unprepared], key=lambda use: (use.level or 0, use.name))
-    found = [_spell(character, use) for use in spells]
+    found = [_spell(character, use) for use in _once_each(spells)]
     for talent in character.talents:
         article = _entry(character, talent.entry, Subject.TALENT, talent.summary)
         article.name, article.plain = talent.name, talent.folded
@@ -43,10 +53,11 @@ def articles(character: Character) -> list[Article]:
         article.paragraphs += [cell(note(talent.note))] if talent.note else []
         found.append(article)
     found += [_item(character, item) for item in character.items if item.entry.display != "hidden"]
+    found += map(creature_article, {each.key: each for each in character.creatures}.values())
     written = {key for article in found for key in article.keys}
     for use in (use for use in character.uses if use.entry.key not in written):
         is_core = use.entry.kind in CORE_KINDS
-        text = _paragraphs(use.summary, "" if is_core else character.description(use.entry))
+        text = [cell(use.summary)] if is_core else _texts(character, use.entry, use.summary)
         keys, badge = (key_of(use),), cost_badge(character, use)
         subject = Subject.ACTION if is_core else Subject.TALENT
         found.append(Article(keys, subject, use.name, "", badge, _facts(character, use), text, is_core))
@@ -55,11 +66,61 @@ def articles(character: Character) -> list[Article]:
         is_told = is_told or held.entry.kind in _ORIGINS
         if is_told and held.entry.summary and held.entry.key not in written:
             written.add(held.entry.key)
-            text = _paragraphs(character.summary(held), character.description(held.entry))
+            text = _texts(character, held.entry, character.summary(held))
             found.append(Article((held.entry.key,), Subject.STORY, held.entry.name, paragraphs=text, plain=True))
     for label, words in details_of(character).items():
-        found.append(Article((label,), Subject.STORY, label, paragraphs=_paragraphs("", words), plain=True))
+        found.append(
+            Article(
+                (label,),
+                Subject.STORY,
+                label,
+                paragraphs=[cell(line.strip()) for line in words.splitlines() if line.strip()],
+                plain=True,
+            )
+        )
     return [article for article in found if not {*article.keys} & {*character.build.sheet.hidden}]
+
+
+def _once_each(spells: list[Use]) -> list[Use]:
+    """A spell that an item casts too is told once, as the character's own."""
+    own = {use.entry for use in spells if use.held.how.charges is None}
+    return [use for use in spells if use.held.how.charges is None or use.entry not in own]
+
+
+def creature_article(creature: Creature) -> Article:
+    body, entry = creature.body, creature.held.entry
+    text = [*creatures.numbers(body), *creatures.details(body), *full_text(body.description(entry))]
+    about, facts = creatures.about_of(creature), creatures.vitals(body)
+    return Article((creature.key,), Subject.CREATURE, creature.name, about, None, facts, [*filter(None, text)])
+
+
+def term_article(character: Character, term: Entry) -> Article:
+    text = full_text(character.description(term)) or [cell(character.plain_summary(term))]
+    return Article((term.key,), Subject.TERM, term.name, paragraphs=text)
+
+
+def full_text(description: str) -> list[Cell]:
+    """A line such as "Higher slots: …" has its lead in bold."""
+    lines = [line.strip() for line in description.splitlines() if line.strip()]
+    rows = (_ROW_OF_A_LIST.fullmatch(line) if place else None for place, line in enumerate(lines))
+    return [cell(strong(row[1]), row[2]) if row else cell(line) for line, row in zip(lines, rows, strict=True)]
+
+
+def as_plain_text(article: Article) -> str:
+    def words(span: Span) -> str:
+        return span.text if isinstance(span, Words) else f"({span.text})" if isinstance(span, Badge) else ""
+
+    lines = (" ".join(filter(None, map(words, spans))) for spans in (article.facts, *article.paragraphs))
+    return "\n".join(filter(None, [article.about, *lines])).replace("\u00a0", " ")
+
+
+def _texts(character: Character, entry: Entry, summary: str) -> list[Cell]:
+    """A built-in description stands alone. The summary joins it if it works out a number, or is the player's."""
+    description, pack = character.description(entry), character.library.packs.get(entry.pack)
+    has_numbers = "{" in entry.summary.replace("{damage}", "").replace("{heal}", "")
+    if description and pack and pack.built_in and not (has_numbers or entry.key in character.build.sheet.lines):
+        return full_text(description)
+    return _paragraphs(summary, description)
 
 
 def _words(text: str) -> set[str]:
@@ -72,7 +133,7 @@ def _paragraphs(summary: str, description: str) -> list[Cell]:
     new = _words(own) - _words(description)
     repeats = description and len(new) <= len(_words(own)) / 4 and not any(word[0].isdigit() for word in new)
     lead = added.strip() if repeats else own + added
-    rest = [cell(line.strip()) for line in description.splitlines() if line.strip()]
+    rest = full_text(description)
     return [cell(strong(lead) if rest else lead), *rest] if lead else rest
 
 
@@ -83,6 +144,7 @@ def _facts(character: Character, use: Use) -> Cell:
         *spends_of(use),
         strong(roll_of(character, use)),
         *dice_unsaid(use, "" if use.entry.description else use.summary),
+        note(included_in(use)),
     )
 
 
@@ -99,7 +161,7 @@ def _other_uses(character: Character, entry: Entry, own: Use | None) -> list[Cel
     uses = (
         use
         for use in character.uses
-        if use.action and use is not own and entry.key in (use.entry.key, use.belongs_to.key)
+        if use.action and use is not own and not use.is_alternative and entry.key in (use.entry.key, use.belongs_to.key)
     )
     return [
         cell(
@@ -114,13 +176,17 @@ def _other_uses(character: Character, entry: Entry, own: Use | None) -> list[Cel
 
 def _entry(character: Character, entry: Entry, subject: Subject, summary: str) -> Article:
     own = next((use for use in character.uses if use.entry.key == entry.key and use.written_name == entry.name), None)
-    article = Article((entry.key,), subject, entry.name, paragraphs=_paragraphs(summary, character.description(entry)))
+    article = Article((entry.key,), subject, entry.name, paragraphs=_texts(character, entry, summary))
     if own:
         article.badge, article.facts = cost_badge(character, own), _facts(character, own)
         article.paragraphs += [cell(own.summary)] if own.summary and own.summary != summary else []
     article.facts += _boxes(character, entry)
     article.paragraphs += _other_uses(character, entry, own)
     return article
+
+
+def tells_of_higher_slots(spell: Entry) -> bool:
+    return bool(re.search(r"(?i)higher[- ](?:slot|level)", spell.description))
 
 
 def _item(character: Character, item: Carried) -> Article:
@@ -145,7 +211,8 @@ def _spell(character: Character, known: Use) -> Article:
         spell.components,
         "" if is_ready else "not prepared",
     ]
-    text = _paragraphs(summary, character.description(entry)) + _other_uses(character, entry, None)
+    text = _texts(character, entry, summary) + _other_uses(character, entry, None)
+    higher = "" if higher.startswith("↑") and tells_of_higher_slots(entry) else higher
     text += [last] if (last := cell(quiet(higher), note("; ".join(use.notes)))) else []
     return Article(
         (entry.key,) if is_ready else (entry.key, UNPREPARED),

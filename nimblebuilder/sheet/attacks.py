@@ -10,7 +10,7 @@ from nimblebuilder.model.variant import Panel
 from nimblebuilder.model.words import Kind, Stat, Tag, UseStat
 from nimblebuilder.notation.dice import Dice, DiceError
 from nimblebuilder.play.odds import attack_odds, crit_extra, primary_dice, targets
-from nimblebuilder.rules import Character
+from nimblebuilder.rules import Character, weapon_rank
 from nimblebuilder.rules.uses import Use
 from nimblebuilder.sheet.blocks import (
     Blank,
@@ -28,7 +28,7 @@ from nimblebuilder.sheet.blocks import (
     signed,
     strong,
 )
-from nimblebuilder.sheet.contents import Contents, key_of, spends_of, trigger_of
+from nimblebuilder.sheet.contents import Contents, included_in, key_of, spends_of, trigger_of
 from nimblebuilder.sheet.costs import cost_badge
 from nimblebuilder.sheet.rows import chief_sentences, line
 
@@ -42,19 +42,26 @@ def attacks(contents: Contents, block: Block, _: Panel) -> None:
         block.aside = f"mean: one swing against {' / '.join(armors).lower()} armor"
     block.style = "table"
     block.columns = (Column(share=0.12), Column(), Column("Range", 0.2), *(Column(head, 0.28) for head in heads))
-    weapons = sorted(filter(_is_weapon, character.attacks), key=_strength, reverse=True)
+    weapons = sorted(filter(_is_weapon, character.attacks), key=weapon_rank)
     others = [use for use in character.attacks if not _is_weapon(use) and Tag.LEVELED not in use.tags]
-    block.rows = [_row(contents, use) for use in (*weapons, *others)]
+    block.rows = [_row(contents, use) for use in (*weapons, *others) if not use.is_alternative]
 
 
 def _is_weapon(use: Use) -> bool:
-    return use.entry.kind != Kind.SPELL and not (use.action and use.action.made_with)
+    return use.entry.kind != Kind.SPELL and not use.weapon
 
 
-def _strength(use: Use) -> tuple[bool, float, float]:
-    """Two points to hit are worth about one of damage. Of two alike, the heavier is the main one."""
-    mean = (use.damage.lowest + use.damage.highest) / 2 if use.damage else 0
-    return Tag.PROFICIENT in use.tags, mean + (use.to_hit or 0) / 2, use.entry.gear.weight
+def _weapons_of(contents: Contents, use: Use, text: str) -> str:
+    """Which weapon the row's numbers are for, and what the others would deal."""
+    others = [other for other in contents.character.attacks if other.is_alternative and other.action is use.action]
+    contents.uses.update(others)
+    if not use.weapon or (not others and use.weapon.action):
+        return ""
+    parts = [] if use.weapon.name in text else [f"with {use.weapon.name}"]
+    for other in others:
+        to_hit = "" if other.to_hit in (None, use.to_hit) else f"{signed(other.to_hit or 0)}, "
+        parts.append(f"or {other.weapon and other.weapon.name} {to_hit}{other.damage}")
+    return ", ".join(parts)
 
 
 def _additions(character: Character, use: Use) -> Cell:
@@ -97,12 +104,14 @@ def _text(contents: Contents, use: Use) -> str:
 
 def _row(contents: Contents, use: Use) -> Row:
     character, key = contents.character, key_of(use)
-    adds = () if use.action and use.action.made_with else _additions(character, use)  # or its weapon's row has them
+    adds = () if use.weapon else _additions(character, use)  # or its weapon's row has them
     count = f"{use.strikes}\u00a0attacks" if use.strikes > 1 else ""
     marks = "C" if use.entry.spell.needs_concentration else ""
     name = cell(strong(use.name), Words(marks, "label"), count, *spends_of(use))
     cells = (cell(cost_badge(character, use)), name, cell(use.range), *_numbers(character, use))
+    text = _text(contents, use)
     facts = [f"{use.two_handed.damage} in both hands"] if use.two_handed else []
+    facts += [_weapons_of(contents, use, text), included_in(use)]
     facts += [] if use.rolls_primary_die else [crit_text(use)]
     blanks = (shown.label for _, shown in use.additions if shown.style == "write-in")
     after = (
@@ -110,7 +119,6 @@ def _row(contents: Contents, use: Use) -> Row:
         *(() if _has_action(character, use) else contents.take(use)),
         *(span for label in blanks for span in (quiet(label), Blank(f"{use.name}: {label}", 3.5))),
     )
-    text = _text(contents, use)
 
     def with_text(words: Cell) -> Row:
         return Row(cells, use.name, key, Subject.ATTACK, Worth.FIGHT, (*adds, *trigger_of(use), *words, *after))

@@ -11,11 +11,12 @@ SIDE, MAIN = 0, 1
 
 
 class Words(Struct, frozen=True):
-    """`style` is body, strong, quiet, note, accent, label, title or big. The text is never markup."""
+    """`style` is body, strong, quiet, note, accent, term, label, title or big. The text is never markup."""
 
     text: str
     style: str = "body"
     starts_line: bool = False
+    leads_to: str = ""  # the key of the entry that it names
 
 
 class Pips(Struct, frozen=True):
@@ -84,6 +85,8 @@ class Subject(StrEnum):
     SPELL = "spell"
     TALENT = "talent"
     ITEM = "item"
+    CREATURE = "creature"
+    TERM = "term"
     STORY = "story"
 
 

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.sentences import sentences
+from nimblebuilder.rules import Character
+from nimblebuilder.rules.terms import Terms
 from nimblebuilder.sheet.articles import Article
-from nimblebuilder.sheet.blocks import Cell, Sheet, Subject, Words, cell, quiet, strong
+from nimblebuilder.sheet.blocks import Cell, Subject, Words, cell, quiet, strong
+from nimblebuilder.sheet.links import linked, named_in
 from nimblebuilder.sheet.marks import PAPERS, Box, Mark, PrintedPage, Shape
 from nimblebuilder.sheet.typeset import MIN_BODY, Type, Typesetter
 
@@ -17,13 +21,24 @@ INNER = WIDTH - 2 * PAD
 FOOT = 11
 CUT_MARK = 9
 SIZES = (9.5, 8.5, 7.5, MIN_BODY)
-_SORTS = {Subject.TALENT: "Feature", Subject.STORY: "About"}
+_SORTS = {Subject.TALENT: "Feature", Subject.STORY: "About", Subject.TERM: "Rule"}
+
+
+def with_conditions(character: Character, articles: Sequence[Article]) -> tuple[list[Article], Terms]:
+    """One more article, with a line for each condition that these name; and those conditions."""
+    conditions = Terms(term for term in character.glossary if term.kind == Kind.CONDITION)
+    named = named_in((text for article in articles for text in article.paragraphs), conditions)
+    ordered = sorted(named, key=lambda condition: condition.name)
+    lines = [cell(strong(f"{each.name}."), character.plain_summary(each)) for each in ordered]
+    last = Article(tuple(each.key for each in ordered), Subject.TERM, "Conditions", paragraphs=lines)
+    return [*articles, *([last] if named else [])], conditions
 
 
 def cards(
-    sheet: Sheet, articles: Sequence[Article], paper: str, first_number: int, lacking: set[str]
+    character: Character, articles: Sequence[Article], terms: Terms, paper: str, first_number: int, lacking: set[str]
 ) -> list[PrintedPage]:
-    press, size = _CardPress(sheet, lacking), PAPERS[paper]
+    """`terms` are those that some page explains."""
+    press, size = _CardPress(character, terms, lacking), PAPERS[paper]
     made = [(card, () if index else a.keys) for a in articles for index, card in enumerate(press.cards(a))]
     left, top = (size[0] - ACROSS * WIDTH) / 2, (size[1] - ACROSS * HEIGHT) / 2
     pages: list[PrintedPage] = []
@@ -34,8 +49,21 @@ def cards(
             keys.update(own)
         number = press.small.set(cell(quiet(f"page {first_number + len(pages)}")), ACROSS * WIDTH, "center")
         page.put(0, ACROSS * HEIGHT + 3, number)
-        pages.append(PrintedPage(page.flat(left, top), size, sheet.accent, keys))
+        pages.append(PrintedPage(page.flat(left, top), size, character.variant.sheet.accent, keys))
     return pages
+
+
+def with_credit(character: Character, page: PrintedPage, lacking: set[str]) -> PrintedPage:
+    """For cards that follow no sheet, and so no footer."""
+    packs = [
+        pack
+        for pack in character.catalog.packs.values()
+        if pack.game or pack.edition or pack.id == character.variant.pack
+    ]
+    words = cell(quiet(" ".join(pack.footer[:200] for pack in packs if pack.footer)))
+    credit = Typesetter(Type(MIN_BODY, tight=True), lacking).set(words, ACROSS * WIDTH, "center")
+    page.marks += credit.flat((page.size[0] - ACROSS * WIDTH) / 2, (page.size[1] + ACROSS * HEIGHT) / 2 + 13)
+    return page
 
 
 def _cut_marks() -> list[Mark]:
@@ -47,8 +75,9 @@ def _cut_marks() -> list[Mark]:
 
 
 class _CardPress:
-    def __init__(self, sheet: Sheet, lacking: set[str]) -> None:
-        self._owner = sheet.name if len(sheet.name) <= 24 else ""
+    def __init__(self, character: Character, terms: Terms, lacking: set[str]) -> None:
+        self._character, self._terms = character, terms
+        self._owner = character.name if len(character.name) <= 24 else ""
         self._bodies = [Typesetter(Type(size, tight=size < 8), lacking) for size in SIZES]
         self._large, self.small = Typesetter(Type(11, tight=True), lacking), self._bodies[-1]
 
@@ -83,11 +112,12 @@ class _CardPress:
     def _text(self, article: Article, typesetter: Typesetter, room: float) -> list[Box]:
         bodies, gap, leading = [Box()], typesetter.type.size * 0.35, typesetter.type.leading
         waiting = [cell(quiet(article.about)), article.facts, *article.paragraphs]
+        seen = set(filter(None, map(self._character.entry, article.keys)))
         for paragraph in filter(None, waiting):
             while paragraph:
                 most = int((room - bodies[-1].height - gap) // leading)
                 start, paragraph = _whole_sentences(paragraph, most, typesetter, is_first=not bodies[-1].children)
-                for index, line in enumerate(typesetter.lines(start, INNER)):
+                for index, line in enumerate(typesetter.lines(linked(start, self._terms, seen), INNER)):
                     if index and bodies[-1].height + leading > room:  # one sentence is longer than a card
                         bodies.append(Box(2))
                     bodies[-1].stack(typesetter.draw([line], INNER), gap=0 if index else gap)
@@ -104,9 +134,10 @@ def _whole_sentences(paragraph: Cell, most: int, typesetter: Typesetter, is_firs
     if fits(paragraph):
         return paragraph, ()
     match paragraph:
-        case (Words(text, style),):
+        case (*lead, Words(text, style)):
             parts, count = sentences(text), int(is_first)
-            while count < len(parts) and fits(cell(Words(" ".join(parts[: count + 1]), style))):
+            while count < len(parts) and fits(cell(*lead, Words(" ".join(parts[: count + 1]), style))):
                 count += 1
-            return cell(Words(" ".join(parts[:count]), style)), cell(Words(" ".join(parts[count:]), style))
+            if count:
+                return cell(*lead, Words(" ".join(parts[:count]), style)), cell(Words(" ".join(parts[count:]), style))
     return (paragraph, ()) if is_first else ((), paragraph)

@@ -33,6 +33,7 @@ from nimblebuilder.sheet.blocks import (
 )
 from nimblebuilder.sheet.contents import Contents
 from nimblebuilder.sheet.costs import MAX_PIPS, spent_of
+from nimblebuilder.sheet.creatures import creatures
 from nimblebuilder.sheet.spells import spells
 
 MAX_VITALS = 10
@@ -51,6 +52,7 @@ _FILLERS: dict[PanelType, Callable[[Contents, Block, Panel], None]] = {
     PanelType.ACTIONS: actions,
     PanelType.SPELLS: spells,
     PanelType.TALENTS: holdings.talents,
+    PanelType.CREATURES: creatures,
     PanelType.GEAR: holdings.gear,
     PanelType.STORY: holdings.story,
     PanelType.RESOURCES: holdings.resources,
@@ -71,6 +73,9 @@ def compose(character: Character, blank: bool = False, hide_rules: bool = False)
     build, layout, contents = character.build, character.variant.sheet, Contents(character, blank)
     hide_rules = hide_rules or build.sheet.hide_rules
     wanted = [panel for panel in layout.panels if not (hide_rules and panel.id == Area.RULES)]
+    if character.creatures and all(panel.type != PanelType.CREATURES for panel in wanted):
+        after = max((n for n, panel in enumerate(wanted) if panel.type == PanelType.TALENTS), default=len(wanted))
+        wanted.insert(after + 1, Panel(type=PanelType.CREATURES, title="Creatures", place="main"))
     blocks = [Block(panel.title, _column(panel), spare=panel.spare) for panel in wanted]
     for block, panel in sorted(zip(blocks, wanted, strict=True), key=lambda pair: [*_FILLERS].index(pair[1].type)):
         _FILLERS[PanelType.LINES if blank and panel.type in _WRITTEN_IN else panel.type](contents, block, panel)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import CORE_KINDS, Kind, Tag, UseStat
+from nimblebuilder.notation.text import listed
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Carried
 from nimblebuilder.rules.uses import Use
@@ -32,6 +33,8 @@ class Contents:
         """Note that the use has its row, and give what ends the row: its boxes, and how an item is carried."""
         entry, state = use.belongs_to, ""
         self.uses.add(use)
+        if use.held.how.charges is not None and not use.action:
+            return self.boxes(use.held.giver, use.written_name)
         if entry.kind != Kind.SPELL and entry.name in (use.name, use.written_name) and entry.key not in self.entries:
             self.entries.add(entry.key)
             if item := self.character.carried(entry):
@@ -66,12 +69,17 @@ def trigger_of(use: Use) -> Cell:
 
 
 def roll_of(character: Character, use: Use) -> str:
-    """The save or the attack roll."""
-    if use.effect.save and (dc := use.find(UseStat.DC)):
-        return f"{character.stats.label(use.effect.save)}\u00a0{dc}{use.mark(UseStat.DC)}"
+    """The attack roll, the save, or both."""
+    rolls = []
     if Tag.ATTACK_ROLL in use.tags:
-        return "Attack" if use.to_hit is None else f"{signed(use.to_hit)} to hit"
-    return ""
+        rolls.append("Attack" if use.to_hit is None else f"{signed(use.to_hit)} to hit")
+    if use.effect.save and (dc := use.find(UseStat.DC)):
+        rolls.append(f"{character.stats.label(use.effect.save)}\u00a0{dc}{use.mark(UseStat.DC)}")
+    return ", ".join(rolls)
+
+
+def included_in(use: Use) -> str:
+    return f"includes {listed(use.included)}" if use.included else ""
 
 
 def dice_unsaid(use: Use, text: str) -> Cell:

@@ -65,7 +65,17 @@ class Pointer(NamedTuple):
     size: float
 
 
-Mark = Text | Shape | Field | Picture | Pointer
+class Link(NamedTuple):
+    """A place to click, which leads to the page that has this entry."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    key: str
+
+
+Mark = Text | Shape | Field | Picture | Pointer | Link
 
 
 @dataclass

@@ -11,7 +11,7 @@ from nimblebuilder.model.words import SHORTENED
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet.articles import Article, articles
 from nimblebuilder.sheet.blocks import Sheet, Subject, Worth, cell
-from nimblebuilder.sheet.cards import cards
+from nimblebuilder.sheet.cards import cards, with_conditions
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.cuts import Cut
 from nimblebuilder.sheet.fit import FirstPage, fit, is_in_the_header, names_of
@@ -72,11 +72,12 @@ class Losses:
 
     @property
     def font_warnings(self) -> list[str]:
-        if not self.lacking:
-            return []
-        return [
-            f"The sheet's fonts have no {' '.join(sorted(self.lacking)[:30])}, so a question mark is printed instead."
-        ]
+        return font_warnings(self.lacking)
+
+
+def font_warnings(lacking: set[str]) -> list[str]:
+    letters = " ".join(sorted(lacking)[:30])
+    return [f"The sheet's fonts have no {letters}, so a question mark is printed instead."] if lacking else []
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,8 @@ def lay_out(character: Character, options: Options) -> Pages:
         needed, listed = (cut, unlisted) if SHORTENED_CARDS in card_sets else (set(), [])
         wanted = [a for a in full if (a.subject in card_sets and not a.plain) or needed.intersection(a.keys)]
         wanted += [Article((), Subject.ITEM, "More gear", paragraphs=[cell(", ".join(listed))])] if listed else []
-        pages += cards(sheet, wanted, paper, 2, lacking)
+        wanted, terms = (wanted, character.terms) if with_reference else with_conditions(character, wanted)
+        pages += cards(character, wanted, terms, paper, 2, lacking)
     if with_reference:
         pages += reference(character, sheet, full, paper, len(pages) + 1, lacking)
     numbers = {key: number for number, page in reversed([*enumerate(pages, 1)]) for key in page.keys}

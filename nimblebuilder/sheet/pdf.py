@@ -17,10 +17,12 @@ from nimblebuilder.builds.pdf import attachments
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet import fonts
+from nimblebuilder.sheet.articles import Article
+from nimblebuilder.sheet.cards import cards, with_conditions, with_credit
 from nimblebuilder.sheet.colors import as_painted, palette
 from nimblebuilder.sheet.forms import PdfForm
-from nimblebuilder.sheet.marks import Field, Picture, PrintedPage, Shape, Text
-from nimblebuilder.sheet.pages import Losses, Options, lay_out
+from nimblebuilder.sheet.marks import Field, Link, Picture, PrintedPage, Shape, Text
+from nimblebuilder.sheet.pages import Losses, Options, font_warnings, lay_out
 from nimblebuilder.sheet.portrait import SIZE
 
 rl_config.useA85 = False  # binary streams are smaller, and quicker to write
@@ -44,25 +46,12 @@ def render(
 
 
 def _render(characters: Sequence[Character], options: Options, progress: Callable[[int], None] | None) -> Export:
-    fonts.load()
     out, warnings, losses = io.BytesIO(), [], []
-    canvas = Canvas(out, invariant=True, initialFontName=fonts.FACES[0], lang="en")  # type: ignore[arg-type]
-    canvas.setTitle(
-        ", ".join(character.name for character in characters)[:200].encode(errors="replace").decode()
-        or "Character sheet"
-    )
-    canvas.setAuthor("")
-    canvas.setSubject("Character sheet")
-    canvas.setCreator("Nimble Builder")
+    canvas = _canvas(out, [character.name for character in characters], "Character sheet")
     form = PdfForm(canvas)
     for done, character in enumerate(characters, 1):
         laid, form.character = lay_out(character, options), done
-        faces = {}
-        if fallback := fonts.fallback_for(laid.pages):
-            faces[fonts.FALLBACK], data = fallback
-            pdfmetrics.registerFont(TTFont(faces[fonts.FALLBACK], io.BytesIO(data)))
-        for page in laid.pages:
-            _paint(canvas, form, page, laid.ink_saving, faces)
+        _paint_all(canvas, form, laid.pages, laid.ink_saving)
         who = f"{character.name[:40] or 'Unnamed'}: " if len(characters) > 1 else ""
         warnings += [who + warning for warning in laid.losses.warnings]
         losses.append(laid.losses)
@@ -75,10 +64,50 @@ def _render(characters: Sequence[Character], options: Options, progress: Callabl
     return Export(out.getvalue(), warnings, losses)
 
 
+def render_cards(character: Character, articles: Sequence[Article], paper: str) -> Export:
+    """Cards alone, under the character's rules."""
+    with fonts.IN_USE:
+        out, lacking = io.BytesIO(), set[str]()
+        canvas = _canvas(out, [article.name for article in articles], "Cards")
+        pages = cards(character, *with_conditions(character, articles), paper, 1, lacking)
+        pages = [with_credit(character, page, lacking) for page in pages]
+        _paint_all(canvas, form := PdfForm(canvas), pages, ink_saving=False)
+        form.finish()
+        canvas.save()
+    return Export(out.getvalue(), font_warnings(lacking), [])
+
+
+def _canvas(out: io.BytesIO, names: Sequence[str], subject: str) -> Canvas:
+    fonts.load()
+    canvas = Canvas(out, invariant=True, initialFontName=fonts.FACES[0], lang="en")  # type: ignore[arg-type]
+    canvas.setTitle(", ".join(names)[:200].encode(errors="replace").decode() or subject)
+    canvas.setAuthor("")
+    canvas.setSubject(subject)
+    canvas.setCreator("Nimble Builder")
+    return canvas
+
+
+def _paint_all(canvas: Canvas, form: PdfForm, pages: Sequence[PrintedPage], ink_saving: bool) -> None:
+    faces, first = {}, canvas.getPageNumber()
+    if fallback := fonts.fallback_for(pages):
+        faces[fonts.FALLBACK], data = fallback
+        pdfmetrics.registerFont(TTFont(faces[fonts.FALLBACK], io.BytesIO(data)))
+    places = {key: f"page {number}" for number, page in enumerate(pages, first) for key in page.keys}
+    for number, page in enumerate(pages, first):
+        canvas.setPageSize(page.size)
+        if page.keys:
+            canvas.bookmarkPage(f"page {number}")
+        for link in (mark for mark in page.marks if isinstance(mark, Link) and mark.key in places):
+            top = page.size[1] - link.y
+            canvas.linkAbsolute(
+                "", places[link.key], (link.x, top - link.height, link.x + link.width, top), thickness=0
+            )
+        _paint(canvas, form, page, ink_saving, faces)
+
+
 def _paint(canvas: Canvas, form: PdfForm, page: PrintedPage, ink_saving: bool, faces: dict[str, str]) -> None:
     """`faces` has the names under which reportlab knows a font, where they differ from ours."""
     colors, height = {name: HexColor(code) for name, code in palette(page.accent, ink_saving).items()}, page.size[1]
-    canvas.setPageSize(page.size)
     words = canvas.beginText()
     font, ink = ("", 0.0), ""
     for mark in page.marks:

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 
 from nimblebuilder.model.words import Kind
 from nimblebuilder.rules import Character
-from nimblebuilder.sheet.articles import Article
+from nimblebuilder.rules.terms import Terms
+from nimblebuilder.sheet.articles import Article, term_article
 from nimblebuilder.sheet.blocks import MAIN, Block, Sheet, Subject, cell, quiet, strong
+from nimblebuilder.sheet.links import linked, named_in
 from nimblebuilder.sheet.marks import MARGIN, PAPERS, Box, PrintedPage
 from nimblebuilder.sheet.tables import Table
 from nimblebuilder.sheet.typeset import Type, Typesetter
@@ -17,6 +19,7 @@ _TITLES = {
     Subject.ACTION: "Actions",
     Subject.SPELL: "Spells",
     Subject.ITEM: "Items",
+    Subject.CREATURE: "Creatures",
     Subject.STORY: "About",
 }
 
@@ -29,6 +32,11 @@ def reference(
         Article((), Subject.STORY, entry.name, paragraphs=[cell(entry.plain_summary)])
         for entry in character.held(Kind.RULING)
     ]
+    named = named_in((text for article in articles for text in article.paragraphs), character.terms)
+    weapons = [use.tags for use in character.attacks if use.entry.gear.weapon]
+    named.update(term for term in character.glossary if term.covers and any(map(term.covers.matches, weapons)))
+    groups["Conditions and terms"] = [term_article(character, term) for term in sorted(named, key=lambda t: t.name)]
+    explained = Terms(named)
     size, typesetter = PAPERS[paper], Typesetter(Type(9), lacking)
     full, room = size[0] - 2 * MARGIN, size[1] - 2 * MARGIN - 26
     width, leading = (full - 16) / 2, typesetter.type.leading
@@ -41,7 +49,8 @@ def reference(
         columns[-1].stack(heading, gap=typesetter.type.gap if columns[-1].height else 0)
         for article in group:
             head = cell(article.badge, strong(f"{article.name}."), quiet(article.about), *article.facts)
-            first, *rest = article.paragraphs or [()]
+            seen = set(filter(None, map(character.entry, article.keys)))
+            first, *rest = [linked(paragraph, explained, seen) for paragraph in article.paragraphs] or [()]
             if columns[-1].height + 4 * leading > room:
                 columns.append(Box())
             keys.setdefault((len(columns) - 1) // 2, set()).update(article.keys)

@@ -26,7 +26,7 @@ from nimblebuilder.sheet.blocks import (
     signed,
     strong,
 )
-from nimblebuilder.sheet.contents import Contents, dice_unsaid, roll_of, trigger_of
+from nimblebuilder.sheet.contents import Contents, dice_unsaid, included_in, roll_of, trigger_of
 from nimblebuilder.sheet.costs import boxes_for, cost_badge
 from nimblebuilder.sheet.rows import chief_sentences, line
 
@@ -107,7 +107,8 @@ def as_cast(character: Character, use: Use) -> tuple[Use, str, str]:
     upcast, pool = use.entry.spell.upcast, pool_of(character, use)
     higher = f"↑\u00a0{upcast}" + (f" per {upcast.every} levels" if upcast.every else "") if upcast else ""
     if not pool:
-        return use, use.summary, higher
+        can_rise = use.held.how.charges is None or use.held.how.most_charges
+        return use, use.summary, higher if can_rise else ""
     level = character.stats.get(Family.CLASS_LEVEL.of(pool))
     raised, up = use.raised_to(level), level - (use.level or 0)
     summary, steps = raised.summary, upcast.steps(up) if upcast else 0
@@ -140,7 +141,7 @@ def _row(contents: Contents, known: Use) -> Row:
 
     def make(text: str, *notes: str) -> Row:
         words = (*reacts, *trigger_of(use), *roll, *dice_unsaid(use, text), *line(text, key))
-        after = cell(quiet(higher), note("; ".join(notes)), *boxes)
+        after = cell(quiet(higher), note("; ".join(filter(None, [*notes, included_in(use)]))), *boxes)
         return Row((badge, name, cell(quiet(reach_of(use))), words + after), use.name, key, Subject.SPELL, worth)
 
     fewer = chief_sentences(summary)

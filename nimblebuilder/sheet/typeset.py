@@ -9,7 +9,7 @@ from functools import cached_property
 
 from nimblebuilder.sheet import fonts
 from nimblebuilder.sheet.blocks import Badge, Blank, Cell, Dot, More, Pips, Span, Words
-from nimblebuilder.sheet.marks import Box, Field, Mark, Pointer, Shape, Text
+from nimblebuilder.sheet.marks import Box, Field, Link, Mark, Pointer, Shape, Text
 
 MIN_BODY = 7
 MIN_LABEL = 6
@@ -45,6 +45,7 @@ class Type:
         return {
             "body": ("Regular", self.size, "ink"),
             "strong": ("SemiBold", self.size, "ink"),
+            "term": ("Italic", self.size, "accent"),
             "quiet": ("Regular", small, "quiet"),
             "note": ("Italic", small, "quiet"),
             "accent": ("SemiBold", small, "accent"),
@@ -177,14 +178,17 @@ class Typesetter:
             used = sum(atom[0] + atom[1] for atom in line) - line[0][1]
             x = {"left": 0, "center": (width - used) / 2, "right": width - used}[align] - line[0][1]
             baseline = box.height + (self.type.leading / 2 + self.type.size * 0.33) * scale
-            last = None
+            last, links = None, []
             for advance, space, span, value in line:
                 x += space
                 if span is last and isinstance(span, Words) and isinstance(run := box.marks[-1], Text):
                     box.marks[-1] = run._replace(text=f"{run.text} {value}" if space else f"{run.text}{value}")
                 else:
                     box.marks += self._marks(span, value, x, baseline, advance)
+                if isinstance(span, Words) and span.leads_to:
+                    links.append(Link(x, box.height, advance, self.type.leading, span.leads_to))
                 x, last = x + advance, span
+            box.marks += links
             box.height += self.type.leading * scale
         return box
 

@@ -73,8 +73,7 @@ def read_book_text(text: str, file: str, book: Book, harvest: Harvest, any_feat:
         blocks = list(_blocks(lines, titles_are_feats=not any(b.header and b.header["sort"] for b in blocks)))
     lists = _class_lists(lines, harvest)
     for block in blocks:
-        name = string.capwords(block.title.text) if block.title.text.isupper() else block.title.text
-        name = re.sub(r"(?<= )(Of|The|And|From|To|With)(?= )", lambda word: word[0].lower(), name)
+        name = as_name(block.title.text)
         if block.kind == Kind.SPELL:
             if spell := _spell(name, block):
                 add_spell(replace(spell, lists=spell.lists or lists.get(gist(name), [])), book, harvest)
@@ -91,7 +90,12 @@ def read_book_text(text: str, file: str, book: Book, harvest: Harvest, any_feat:
     return len(blocks)
 
 
-def plain_lines(text: str) -> list[TextLine]:
+def as_name(title: str) -> str:
+    name = string.capwords(title) if title.isupper() else title
+    return re.sub(r"(?<= )(Of|The|And|From|To|With)(?= )", lambda word: word[0].lower(), name)
+
+
+def plain_lines(text: str, keep_numbers: bool = False) -> list[TextLine]:
     """Without markup or page numbers. A heading that a PDF broke inside its brackets is made whole."""
     text = (
         unicodedata.normalize("NFKC", text)
@@ -109,7 +113,7 @@ def plain_lines(text: str) -> list[TextLine]:
         plain = re.sub(r"^[-*+] (?=\*\*(?:Casting|Range|Comp|Dura|Class))", "", raw.strip("# "))
         plain = re.sub(r"\[([^\[\]]{0,200})\]\([^()]{0,400}\)", r"\1", re.sub(r"^[*+] ", "• ", plain))
         plain = " ".join(html.unescape(re.sub(r"[*_`\\]", "", plain)).split())
-        if not re.search(r"[^\d\s|:=-]", plain):
+        if not re.search(r"[^\s|:=-]" if keep_numbers else r"[^\d\s|:=-]", plain):
             gap = gap or not plain.isdecimal()
             continue
         last = found[-1].text if found else ""

@@ -13,13 +13,14 @@ from nimblebuilder.exchange.content.fivetools.shelf import Shelf
 from nimblebuilder.exchange.content.harvest import Harvest
 from nimblebuilder.exchange.content.sources import Source, as_text
 from nimblebuilder.exchange.content.spreadsheet import is_spreadsheet, read_spreadsheet
+from nimblebuilder.exchange.content.stat_blocks import read_stat_blocks
 from nimblebuilder.files import InputError, parse_json
 from nimblebuilder.model.entry import Book
 from nimblebuilder.storage.kinds import is_pdf
 
 NOTHING_FOUND = (
-    "holds no spell, item or feat that can be read. Each needs its name on a line, and under it the line that "
-    'a book prints, such as "3rd-level evocation" or "Wondrous item, rare"'
+    "holds no spell, item, feat or creature that can be read. Each needs its name on a line, and under it the line "
+    'that a book prints, such as "3rd-level evocation", "Wondrous item, rare" or "Medium beast, unaligned"'
 )
 
 
@@ -45,8 +46,11 @@ class Readers:
                 )
         elif is_spreadsheet(text) or source.name.lower().endswith((".csv", ".tsv")):
             read_spreadsheet(text, source.name, book, self._harvest)
-        elif not read_book_text(text, source.name, book, self._harvest, any_feat=source.named) and source.named:
-            raise InputError(NOTHING_FOUND, source.name)
+        else:
+            creatures = read_stat_blocks(text, source.name, book, self._harvest)
+            others = read_book_text(text, source.name, book, self._harvest, any_feat=source.named and not creatures)
+            if source.named and not (creatures or others):
+                raise InputError(NOTHING_FOUND, source.name)
 
     def _read_aurora(self, text: str, source: Source) -> None:
         if file := read_elements(text, source.name):

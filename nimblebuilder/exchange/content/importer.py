@@ -110,7 +110,7 @@ def _why_nothing(harvest: Harvest) -> str:
         return "\n".join(harvest.faults[:10])
     if harvest.other_edition:
         return f"All of this is for the other edition, and none for the {harvest.known.edition} rules."
-    return "There is nothing here to import: no Aurora or 5etools content, and no spell, item or feat in any text."
+    return "There is nothing here to import: no Aurora or 5etools content, and no spell, item, feat or creature."
 
 
 def _make_sound(made: Made, harvest: Harvest) -> bool:

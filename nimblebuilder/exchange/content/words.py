@@ -77,6 +77,7 @@ class Words(Struct, frozen=True):
     core_books: str
     newer_books: str
     newer_edition: str
+    no_roll_to_hit: str  # the id of that module
     schools: list[str]
     damage_types: list[str]
     rarities: list[str]

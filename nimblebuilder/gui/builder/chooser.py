@@ -19,6 +19,7 @@ from nimblebuilder.gui.models.cards import MARK_WIDTH, CardDelegate, card_height
 from nimblebuilder.gui.models.options import OptionFilter, OptionModel, facets
 from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import plain_view
+from nimblebuilder.gui.rulebook.window import follow_links
 from nimblebuilder.gui.widgets.controls import button, combo, literal, reader, refill, restyle, search_box
 from nimblebuilder.gui.widgets.dialogs import ask
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
@@ -60,6 +61,7 @@ class Chooser(Page):
         self.view.installEventFilter(self)
         self.view.viewport().installEventFilter(self)
         self.details = reader("About this option")
+        follow_links(self.details, lambda: self.character)
         self._describing = QTimer(self, singleShot=True)  # after the numbers have been painted
         self._describing.timeout.connect(self._describe)
         self.base = combo("Made from", chosen=self._show_current)

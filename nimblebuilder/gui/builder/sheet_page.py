@@ -20,7 +20,13 @@ from nimblebuilder.model.words import Kind
 
 MAX_LINE = 1000
 _PAPERS = [("US Letter", "letter"), ("A4", "a4")]
-_CARDS = {SHORTENED_CARDS: "What page 1 shortens", "spell": "Spells", "talent": "Features", "item": "Magic items"}
+_CARDS = {
+    SHORTENED_CARDS: "What page 1 shortens",
+    "spell": "Spells",
+    "talent": "Features",
+    "item": "Magic items",
+    "creature": "Creatures",
+}
 _STYLES = [("Color", "color"), ("Ink-saving", "ink-saving")]
 
 
@@ -63,6 +69,7 @@ class SheetPage(Page):
         for entry in (*(item.entry for item in character.items), *origins):
             held = character.sources(entry)
             summaries[entry] = character.summary(held[0]) if held else character.plain_summary(entry)
+        summaries |= {each.held.entry: "" for each in character.creatures}
         lines = []
         for entry, summary in summaries.items():
             ticks = [

@@ -8,12 +8,12 @@ from html import escape
 
 from nimblebuilder.exchange.content.harvest import Harvest, Made
 from nimblebuilder.files import Json
-from nimblebuilder.gui.models.options import spell_level
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.packs.parse import entry_from
 from nimblebuilder.packs.sentences import sentence
+from nimblebuilder.sheet.rulebook import spell_level
 
 MAX_RULES = 40
 
@@ -21,7 +21,7 @@ MAX_RULES = 40
 def _facts(entry: Entry) -> dict[str, object]:
     spell, gear = entry.spell, entry.gear
     effect = gear.weapon or spell
-    damage = entry.in_words(str(effect.damage or "").replace("{cantrip_dice}", "1"))
+    damage = entry.in_words(str(effect.damage or ""))
     grows = ", growing at levels 5, 11 and 17" if "cantrip_dice" in str(effect.damage) else ""
     return {
         "Level": spell_level(entry).removeprefix("Level "),
@@ -43,6 +43,10 @@ def _facts(entry: Entry) -> dict[str, object]:
         "Attunement": gear.attunement and "needed",
         "Price": gear.price,
         "Weight": gear.weight and f"{gear.weight:g} lb",
+        "Armor Class": entry.block and entry.block.ac,
+        "Scores": entry.block and ", ".join(f"{name.upper()} {n}" for name, n in entry.block.scores.items()),
+        "Traits": entry.block and ", ".join(trait.name for trait in entry.block.traits),
+        "Actions": entry.block and ", ".join(f"{a.name} {a.damage or ''}".strip() for a in entry.block.actions),
         "Needs": " ".join(need.message for need in entry.requires),
     }
 

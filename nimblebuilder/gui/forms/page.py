@@ -125,7 +125,7 @@ class EntryPage(QScrollArea):
             self._add_part(form, line)
             return
         self.inputs[title] = widget
-        if line.slot and line.slot.type == SlotType.LONG_TEXT:
+        if line.slot and line.slot.type in (SlotType.LONG_TEXT, SlotType.ITEMS):
             form.addRow(label(title, "section"))
             form.addRow(widget)
             return

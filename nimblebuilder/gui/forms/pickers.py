@@ -13,6 +13,7 @@ from nimblebuilder.authoring import slots
 from nimblebuilder.authoring.context import Context
 from nimblebuilder.authoring.vocabulary import Option, Slot, SlotType
 from nimblebuilder.gui.forms.amount_pickers import AmountPicker, DicePicker
+from nimblebuilder.gui.forms.block_pickers import ItemsPicker, MakePicker, NumbersPicker
 from nimblebuilder.gui.forms.inputs import Finder, ListBox, NumberBox
 from nimblebuilder.gui.forms.picker import Picker
 from nimblebuilder.gui.widgets.controls import button, label, literal, named
@@ -177,7 +178,7 @@ class ProsePicker(Picker):
         self.report((slots.as_template(text, self.context) if self._is_prose else text) or None)
 
 
-_PICKERS: dict[SlotType, type[Picker]] = {
+_PICKERS: dict[SlotType, MakePicker] = {
     SlotType.CHOICE: ChoicePicker,
     SlotType.MANY: ManyPicker,
     SlotType.NUMBER: NumberPicker,
@@ -189,6 +190,8 @@ _PICKERS: dict[SlotType, type[Picker]] = {
     SlotType.TEXT: TextPicker,
     SlotType.PROSE: ProsePicker,
     SlotType.LONG_TEXT: ProsePicker,
+    SlotType.NUMBERS: NumbersPicker,
+    SlotType.ITEMS: lambda slot, value, context: ItemsPicker(slot, value, context, picker_for),
 }
 
 

@@ -18,14 +18,10 @@ from nimblebuilder.model.words import OWN, Kind, Tag
 from nimblebuilder.notation.text import fold
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Option
+from nimblebuilder.sheet.rulebook import spell_level
 
 _SORTS = (Tag.WEAPON, Tag.ARMOR, Tag.SHIELD, Tag.TOOL, Tag.PACK, Tag.TRANSPORT)
 _FOR_EXTRAS = ("Any kind", "Any level", "Any list", "Any source")
-
-
-def spell_level(entry: Entry) -> str:
-    level = entry.spell.level
-    return "" if level is None else f"Level {level}" if level else "Cantrip"
 
 
 def kind_name(entry: Entry) -> str:
@@ -75,6 +71,8 @@ def facets(character: Character, question: Question | None = None) -> dict[str, 
         "Any casting": casting,
         "Any sort": sort,
         "Any rarity": lambda entry: [entry.gear.rarity.capitalize()],
+        "Any challenge": lambda entry: [f"Challenge {entry.block.cr}"] if entry.block and entry.block.cr != "" else [],
+        "Any movement": lambda entry: [way.capitalize() for way in entry.block.speeds] if entry.block else [],
         "Any source": lambda entry: [source(character, entry)],
     }
     if isinstance(question, ExtrasQuestion):  # it has something of every sort, and there is no room for them all

@@ -10,11 +10,12 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from nimblebuilder.gui.play.faces import explain_use, usual_wish
+from nimblebuilder.gui.play.form_dialog import ask_form
 from nimblebuilder.gui.play.session import Session
 from nimblebuilder.gui.play.slots_dialog import ask_slots
+from nimblebuilder.gui.rulebook.window import show_rulebook
 from nimblebuilder.gui.widgets.controls import literal
-from nimblebuilder.gui.widgets.dialogs import ask
-from nimblebuilder.model.words import Tag, UseStat
+from nimblebuilder.model.words import CORE_KINDS, Tag, UseStat
 from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.play import effects, paying, regaining, using
 from nimblebuilder.play.pools import PoolKind
@@ -22,6 +23,9 @@ from nimblebuilder.play.table import Table
 from nimblebuilder.play.turn import FOOT_STEP
 from nimblebuilder.play.using import Wish
 from nimblebuilder.rules.uses import Use
+from nimblebuilder.sheet.articles import Article
+from nimblebuilder.sheet.blocks import Subject, Words, cell
+from nimblebuilder.sheet.rulebook import article_of
 
 MAX_FEET = 120
 
@@ -35,6 +39,12 @@ def take(parent: QWidget, session: Session, use: Use, wish: Wish | None = None) 
     if undecided or (rule and rule.rule.prices and not wish.slots):
         offer_ways(parent, session, use, QCursor.pos(), wish)
         return
+    shaping = next((effect for effect in effects.started_by(character, use) if effect.switch.form), None)
+    if shaping and not (wish.form or wish.on_another or planned.step.refused):
+        go_on, form = ask_form(parent, character, shaping, for_others=shaping.switch.falls_on == "anyone")
+        if not go_on:
+            return
+        wish = replace(wish, form=form, on_another=form is None)
     if rule and not rule.rule.prices and not planned.step.refused and regaining.spent_slots(table, rule):
         if not (slots := ask_slots(parent, table, rule)):
             return
@@ -82,7 +92,7 @@ def _other_ways(table: Table, use: Use, wish: Wish) -> list[tuple[str, Wish]]:
     ):
         found.append(("On someone else", replace(wish, on_another=True)))
     if len(weapons := using.weapons_for(character, use)) > 1:
-        found += [(f"With {weapon.name}", replace(wish, weapon=weapon)) for weapon in weapons]
+        found += [(f"With {(weapon.weapon or weapon).name}", replace(wish, weapon=weapon)) for weapon in weapons]
     if use.two_handed:
         found.append((f"In both hands: {use.two_handed.damage}", replace(wish, both_hands=True)))
     if use.strikes > 1 and Tag.ATTACK_ROLL in use.tags and use.entry.gear.weapon:
@@ -105,4 +115,10 @@ def offer_ways(parent: QWidget, session: Session, use: Use, place: QPoint, wish:
 
 
 def _read(parent: QWidget, table: Table, use: Use) -> None:
-    ask(parent, explain_use(table, use), table.character.description(use.belongs_to), warning=False)
+    character, (_, *numbers) = table.character, explain_use(table, use).splitlines()
+    if use.entry.kind in CORE_KINDS:
+        article = Article((), Subject.ACTION, use.name, paragraphs=[*map(cell, numbers)])
+    else:
+        article = article_of(character, use.belongs_to)
+        article.paragraphs += [(Words("For you, now", "title"),), *map(cell, numbers)]
+    show_rulebook(parent, character, article)

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 from nimblebuilder.gui.play import acting, faces
 from nimblebuilder.gui.play.session import Session
 from nimblebuilder.gui.play.tiles import Face, Group, Offer, TileGrid
+from nimblebuilder.gui.rulebook import text
+from nimblebuilder.gui.rulebook.window import follow_links
 from nimblebuilder.gui.widgets.controls import named, reader, search_box
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row, scrolling_down
-from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import CORE_KINDS, Area, Kind, Tag, UseStat
 from nimblebuilder.notation.text import fold
@@ -20,6 +21,8 @@ from nimblebuilder.play import checks, effects, reacting, using
 from nimblebuilder.play.checks import Check
 from nimblebuilder.play.table import Player
 from nimblebuilder.rules.uses import Use
+from nimblebuilder.sheet.articles import Article
+from nimblebuilder.sheet.blocks import Subject, Words, cell
 
 ACTIONS, SPELLS, CHECKS, TRAITS = "Actions", "Spells", "Checks", "Traits"
 FEW_SPELLS = 8  # so many stand among the actions
@@ -38,6 +41,7 @@ class Board(QWidget):
         self.search = search_box("Search what you can do")
         self.search.setMaximumWidth(200)
         self.grid, self.traits = TileGrid(), reader("Traits and rules")
+        follow_links(self.traits, lambda: session.table.character)
         self.area = scrolling_down(self.grid)
         self._stack = QStackedWidget()
         for page in (self.area, self.traits):
@@ -77,6 +81,7 @@ class Board(QWidget):
         few = len(character.spells) <= FEW_SPELLS
         attacks = [use for use in character.attacks if use.takes.type != ActionType.REACTION]
         attacks = [use for use in attacks if not use.level or few]
+        attacks = [use for use in character.actions if use.action and use.action.makes] + attacks
         apart = {*attacks, *reacting.last_stands(character)}  # a last stand is offered with the damage
         others = [use for use in (*character.actions, *character.other_uses) if use not in apart]
         sorts: dict[str, list[Use]] = {
@@ -93,7 +98,9 @@ class Board(QWidget):
         own = {held.entry.id for held in character.holdings if held.entry.kind != Kind.SPELL}
         own.update(item.entry.id for item in character.items)
         switches = [effect for effect in effects.own_effects(character) if not own.isdisjoint(effect.switch.started_by)]
-        switches = [effect for effect in switches if not any(use.starts(effect) for use in usable)]
+        switches = [
+            effect for effect in switches if not (effect.switch.form or any(use.starts(effect) for use in usable))
+        ]
         offers["Features"] += map(self._switch, switches)
         order = ("Attacks", "Features", "Spells", "Movement", "Reactions", "Items", "Other actions")
         return [Group(name, offers[name], small=name == order[-1]) for name in order]
@@ -154,18 +161,24 @@ class Board(QWidget):
             return
         self._traits_for, character = player, player.character
         rows = [row for row in character.shown if row.text and row.panel not in (Area.STATUS, Area.VITALS)]
+        shape, magic = character.shape, (item for item in character.items if Tag.MAGIC in item.entry.tags)
+        traits = shape.block.traits if shape and shape.block else ()
         parts = {
-            "Features": [(talent.name, talent.summary) for talent in character.talents],
-            "Senses and more": [(row.label, row.text) for row in rows if row.panel != Area.RULES],
-            "Rules in brief": [(row.label, row.text) for row in rows if row.panel == Area.RULES],
+            shape.name if shape else "": [
+                (t.name, character.in_phrases(shape, t.text), shape.key) for t in traits if shape
+            ],
+            "Features": [(talent.name, talent.summary, talent.entry.key) for talent in character.talents],
+            "Magic items": [
+                (item.entry.name, character.summary(item.held), item.entry.key) for item in magic if not shape
+            ],
+            "Senses and more": [(row.label, row.text, "") for row in rows if row.panel != Area.RULES],
+            "Rules in brief": [(row.label, row.text, "") for row in rows if row.panel == Area.RULES],
         }
-        self.traits.setHtml(
-            "".join(
-                heading(title) + "".join(paragraph(text, lead=f"{name}.") for name, text in lines)
-                for title, lines in parts.items()
-                if lines
-            )
-        )
+        article = Article((), Subject.TALENT, TRAITS)
+        for title, lines in parts.items():
+            article.paragraphs += [(Words(title, "title"),)] if lines else []
+            article.paragraphs += [cell(Words(f"{name}.", "strong", leads_to=key), words) for name, words, key in lines]
+        self.traits.setHtml(text.body(character, article))
 
 
 def _sort_of(use: Use) -> str:

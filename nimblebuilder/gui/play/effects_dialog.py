@@ -11,7 +11,10 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from nimblebuilder.advice.compare import changes
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.play.form_dialog import ask_form
 from nimblebuilder.gui.play.session import Session
+from nimblebuilder.gui.rulebook import text
+from nimblebuilder.gui.rulebook.window import follow_links
 from nimblebuilder.gui.widgets.controls import button, combo, reader, refill, search_box
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, row
@@ -20,6 +23,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN, Kind
 from nimblebuilder.notation.text import fold
 from nimblebuilder.play import effects
+from nimblebuilder.sheet.rulebook import article_of
 
 
 class EffectsDialog(QDialog):
@@ -50,6 +54,7 @@ class EffectsDialog(QDialog):
         self.search.textChanged.connect(self._list)
         self.view.selectionModel().currentChanged.connect(self._offer_levels)
         self.view.doubleClicked.connect(self._switch)
+        follow_links(self.about, lambda: session.table.character)
         self.search.setFocus()
         self._list()
 
@@ -87,18 +92,19 @@ class EffectsDialog(QDialog):
         if effect is None:
             self.about.setHtml(paragraph("Nothing matches. You can invent it.", "quiet"))
             return
-        character, after = table.character, effects.switch_on(table, effect, self.level.currentData()).character
-        numbers = changes(character, after).numbers
-        text = [
-            heading(effect.name),
-            paragraph(character.plain_summary(effect)),
-            paragraph(character.description(effect)),
-        ]
-        self.about.setHtml("".join([*text, heading("It would change") if numbers else "", *map(paragraph, numbers)]))
+        character = table.character
+        after = table if effect.switch.form else effects.switch_on(table, effect, self.level.currentData())
+        numbers = changes(character, after.character).numbers
+        would = [heading("It would change"), *map(paragraph, numbers)] if numbers else []
+        self.about.setHtml("".join([text.whole(character, article_of(character, effect)), *would]))
 
     def _switch(self) -> None:
-        if effect := self.entry:
-            self._session.do(effect.name, partial(effects.switch_on, effect=effect, level=self.level.currentData()))
+        if (effect := self.entry) is None:
+            return
+        go_on, form = ask_form(self, self._session.table.character, effect) if effect.switch.form else (True, None)
+        if go_on:
+            step = partial(effects.switch_on, effect=effect, level=self.level.currentData(), form=form)
+            self._session.do(effect.name, step)
             self.accept()
 
     def _make(self, entry: Entry | None) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
@@ -11,6 +11,7 @@ from PySide6.QtGui import QUndoStack
 from nimblebuilder.builds.build import Build
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.history import UNDO_LIMIT, Move
+from nimblebuilder.play.companions import as_companion, as_themselves
 from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.play.turn import Turn
 
@@ -41,8 +42,10 @@ class Session(QObject):
     def table(self) -> Table:
         """With whatever the builder has changed since."""
         table, document = self._table, self.document
-        if table.build is not document.build or table.character.library is not document.library:
-            self._table = table.with_build(document.build, document.library)
+        if table.saved is not document.build or table.character.library is not document.library:
+            self._table = as_themselves(table).with_build(document.build, document.library)
+            if table.owner and table.build.creature:
+                self._table = replace(as_companion(self._table, table.build.creature.key), turn=table.turn)
         return self._table
 
     def do(self, name: str, step: Step, anyway: Step | None = None) -> bool:
@@ -69,12 +72,12 @@ class Session(QObject):
 
     def record(self, text: str, build: Build) -> None:
         """An edit from one of the builder's pages, such as loot, becomes a step of play."""
-        self.do(text, lambda table: table.with_build(build).noted(text))
+        self.do(text, lambda table: as_themselves(table).with_build(build).noted(text))
         self.document.changed.emit()
 
     def _move(self, old: Table, new: Table) -> None:
         present = self.document.build
-        build = new.build if present is old.build else present.following(old.build, new.build)
+        build = new.saved if present is old.saved else present.following(old.saved, new.saved)
         self._table, self.refusal = new, None
         if build is not present or self.document.path is None:
             self.document.play(build)

@@ -14,11 +14,13 @@ from nimblebuilder.gui.play.results import Results
 from nimblebuilder.gui.play.session import Session
 from nimblebuilder.gui.play.turn_bar import TurnBar
 from nimblebuilder.gui.play.vitals import Vitals
+from nimblebuilder.gui.rulebook.window import show_rulebook
 from nimblebuilder.gui.widgets import theme
-from nimblebuilder.gui.widgets.controls import Elided, button
+from nimblebuilder.gui.widgets.controls import Elided, button, combo, refill
 from nimblebuilder.gui.widgets.layout import column, empty, row
 from nimblebuilder.model.play import Rest
 from nimblebuilder.model.words import Mode
+from nimblebuilder.play.companions import as_themselves, companions, switch_to
 
 
 class PlayView(QWidget):
@@ -52,9 +54,20 @@ class PlayView(QWidget):
         self.rests: dict[str, QPushButton] = {}
         self._rest_row = row()
         self.build = button("← Build", self.builder_wanted.emit, name="Back to the builder")
+        self.playing = combo("Whom you play", chosen=self._switch)
+        self.rules = button("Rules", lambda: show_rulebook(self, session.table.character), name="Look up a rule")
         purse = self.vitals.experience, self.vitals.coins
         head = row(
-            self.build, self.name, self.take_back, *purse, self.prepare, self.gear, self._rest_row, grow=self.name
+            self.build,
+            self.name,
+            self.playing,
+            self.take_back,
+            self.rules,
+            *purse,
+            self.prepare,
+            self.gear,
+            self._rest_row,
+            grow=self.name,
         )
         middle = column(self.turn_bar, self.board, grow=self.board)
         body = row(self.vitals, middle, self.results, grow=middle)
@@ -69,7 +82,8 @@ class PlayView(QWidget):
         if not self.isVisibleTo(self.window()):
             return
         character = self.session.table.character
-        self.name.setText(self.session.document.title)
+        self._show_who()
+        self.gear.setVisible(self.session.table.owner is None)
         self.prepare.setVisible(any(choice.mode == Mode.PREPARED for choice in character.choices))
         if self._rests != character.variant.play.rests:
             self._rests = character.variant.play.rests
@@ -81,6 +95,19 @@ class PlayView(QWidget):
                 self._rest_row.addWidget(each)
         for part in (self.vitals, self.turn_bar, self.board, self.results):
             part.refresh()
+
+    def _show_who(self) -> None:
+        table, title = self.session.table, self.session.document.title
+        kept, shape = companions(as_themselves(table).character), table.character.shape
+        self.name.setText(title if shape is None else shape.name if table.owner else f"{title}, as {shape.name}")
+        listed = [("Yourself", ""), *((each.name, each.key) for each in kept)]
+        refill(self.playing, listed, shape.key if shape and table.owner else "")
+        self.playing.setVisible(bool(kept))
+
+    def _switch(self) -> None:
+        kept = companions(as_themselves(self.session.table).character)
+        wanted = next((each for each in kept if each.key == self.playing.currentData()), None)
+        self.session.do(f"Play {self.playing.currentText()}", partial(switch_to, creature=wanted))
 
     def _pick_effect(self) -> None:
         dialog = EffectsDialog(self, self.session, self.invention_wanted.emit)

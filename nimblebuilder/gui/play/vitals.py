@@ -71,12 +71,12 @@ class Vitals(QScrollArea):
             coins = [f"{amount:,} {coin}" for coin in character.variant.coins if (amount := character.stats.get(coin))]
             self.coins.setText(literal(" · ".join([*coins[:2], *(["…"] if coins[2:] else [])]) or "No coins"))
             self.coins.setToolTip(tip(", ".join(coins)))
-            self.coins.setVisible(bool(character.variant.coins))
+            self.coins.setVisible(bool(character.variant.coins) and not table.owner)
         self._show_chips(table)
         self.dying.show_counts(self._dying(table))
         self.counts.show_counts([*self._pools(table), *self._ammunition(table), *self._marks(table, tracks)])
         self.experience.setText(f"{state.experience:,} XP")
-        self.experience.setVisible(Track.EXPERIENCE in tracks)
+        self.experience.setVisible(Track.EXPERIENCE in tracks and not table.owner)
         self.scars.setText("\n".join(f"Scar: {scar}" for scar in state.scars))
         self.scars.setVisible(bool(state.scars))
 
@@ -88,7 +88,7 @@ class Vitals(QScrollArea):
         self._stats, on = [row.stat for row in wanted], character.switched_on
         for figure, shown in zip(self.figures, wanted, strict=False):
             value, parts = stats.get(shown.stat), stats.explain(shown.stat)
-            changed = bool(on) and value != self._usual(shown.stat)
+            changed = bool(on) and not table.owner and value != self._usual(shown.stat)
             figure.show_figure(
                 stats.label(shown.stat), signed(value) if shown.style == "signed" else str(value), changed
             )

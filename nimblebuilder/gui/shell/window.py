@@ -130,6 +130,8 @@ class MainWindow(QMainWindow):
                 *theme_actions(self, self.set_theme),
             ],
             "&Help": [
+                Command("&Look up a rule…", self.look_up, "Ctrl+Shift+F"),
+                SEPARATOR,
                 Command("&Manual", self.show_manual, keys.HelpContents),
                 Command("Making &homebrew", partial(self.show_manual, "homebrew")),
                 SEPARATOR,
@@ -415,6 +417,12 @@ class MainWindow(QMainWindow):
         from nimblebuilder.gui.widgets.manual import show_manual
 
         show_manual(self, page)
+
+    def look_up(self) -> None:
+        from nimblebuilder.gui.rulebook.window import show_rulebook
+
+        usual = Build(self.library.variant().id, self.start.edition.currentData())
+        show_rulebook(self, self.view.document.character if self.tabs.currentIndex() else resolve(usual, self.library))
 
     def about(self) -> None:
         credits = dict.fromkeys(pack.credit for pack in self.library.packs.values() if pack.credit and not pack.edition)

@@ -1,0 +1,65 @@
+"""An article as rich text, in which each term leads to its rule. All of an entry's own text is escaped."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from html import escape
+from urllib.parse import quote
+
+from nimblebuilder.gui.widgets import theme
+from nimblebuilder.gui.widgets.richtext import heading, paragraph
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kind
+from nimblebuilder.packs.catalog import Catalog
+from nimblebuilder.rules import Character
+from nimblebuilder.rules.terms import Terms
+from nimblebuilder.sheet.articles import Article
+from nimblebuilder.sheet.blocks import Badge, Cell, Span, Words
+
+SCHEME = "rule"
+
+
+@lru_cache(maxsize=4)
+def _terms(catalog: Catalog, glossary: tuple[Entry, ...]) -> Terms:
+    return Terms([*glossary, *sorted(catalog.offered(Kind.SPELL), key=catalog.precedence, reverse=True)])
+
+
+def title(name: str) -> str:
+    return f'<p style="font-size: 14pt; font-weight: 600; margin: 0">{escape(name)}</p>'
+
+
+def whole(character: Character, article: Article) -> str:
+    return title(article.name) + paragraph(article.about, "quiet") + body(character, article)
+
+
+def body(character: Character, article: Article) -> str:
+    terms = _terms(character.catalog, tuple(character.glossary))
+    seen = set(filter(None, map(character.entry, article.keys)))
+    return "".join(_paragraph(spans, terms, seen) for spans in (article.facts, *article.paragraphs) if spans)
+
+
+def _paragraph(spans: Cell, terms: Terms, seen: set[Entry]) -> str:
+    if isinstance(spans[0], Words) and spans[0].style == "title":
+        return heading(spans[0].text)
+    text = " ".join(filter(None, (_span(span, terms, seen) for span in spans)))
+    return f'<p style="color: {theme.colors["text"]}; margin: 5px 0">{text}</p>'
+
+
+def _span(span: Span, terms: Terms, seen: set[Entry]) -> str:
+    match span:
+        case Badge(text):
+            return f'<span style="color: {theme.colors["quiet"]}">({escape(text)})</span>'
+        case Words(text, "body"):
+            pieces = terms.split(text, seen)
+            return "".join(_link(piece, entry.key) if entry else escape(piece) for piece, entry in pieces)
+        case Words(text, "strong" | "accent"):
+            return (
+                f'<span style="font-weight: 600">{_link(text, span.leads_to) if span.leads_to else escape(text)}</span>'
+            )
+        case Words(text):
+            return f'<span style="color: {theme.colors["quiet"]}">{escape(text)}</span>'
+    return ""
+
+
+def _link(text: str, key: str) -> str:
+    return f'<a href="{SCHEME}:{quote(key)}" style="color: {theme.colors["accent"]}">{escape(text)}</a>'

@@ -1,0 +1,109 @@
+"""A creature's stat block, and the terms on which a character takes its form."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from msgspec import Struct, field
+
+from nimblebuilder.model.effects import Amount, Effect, Requirement
+from nimblebuilder.model.words import Tag
+from nimblebuilder.notation.tags import Filter
+from nimblebuilder.notation.timing import Recharge
+
+WALK = "walk"
+SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
+
+
+class Trait(Struct, frozen=True, kw_only=True):
+    name: str
+    text: str = ""
+
+
+class CreatureAction(Effect, frozen=True, kw_only=True, eq=False):
+    """`makes` counts the block's other actions that this one is made of, by name. `recharge` is faces of a d6."""
+
+    name: str
+    text: str = ""
+    to_hit: Amount | None = None
+    dc: Amount | None = None
+    makes: dict[str, int] = field(default_factory=dict)
+    uses: int = 0
+    per: Recharge | None = None
+    recharge: str = ""
+
+
+class StatBlock(Struct, frozen=True, kw_only=True, eq=False):
+    """A summoned creature's numbers may be formulas, which are worked out for the spell that summons it."""
+
+    size: str = ""
+    type: str = ""
+    cr: str | int = ""
+    ac: Amount = 10
+    hp: Amount = 1
+    hit_dice: str = ""
+    initiative: int | None = None
+    speeds: dict[str, Amount] = field(default_factory=dict)
+    hovers: bool = False
+    scores: dict[str, int] = field(default_factory=dict)
+    saves: dict[str, int] = field(default_factory=dict)
+    skills: dict[str, int] = field(default_factory=dict)
+    senses: dict[str, int] = field(default_factory=dict)
+    resists: tuple[str, ...] = ()
+    immune: tuple[str, ...] = ()
+    vulnerable: tuple[str, ...] = ()
+    languages: str = ""
+    traits: tuple[Trait, ...] = ()
+    actions: tuple[CreatureAction, ...] = ()
+
+    @property
+    def challenge(self) -> float:
+        return float(Fraction(self.cr or 0))
+
+    @property
+    def is_fixed(self) -> bool:
+        """It is the same whoever summons it."""
+        return not isinstance(self.hp, str)
+
+    @property
+    def implied_tags(self) -> set[str]:
+        moves = {Tag.FLIES: "fly", Tag.SWIMS: "swim"}
+        return {*filter(None, (self.size, self.type)), *(tag for tag, way in moves.items() if self.speeds.get(way))}
+
+    @property
+    def movement(self) -> str:
+        """Such as "30 ft, fly 60 ft". A speed that is a formula is left out."""
+        ways = sorted(self.speeds.items(), key=lambda pair: pair[0] != WALK)
+        words = [
+            f"{'' if way == WALK else f'{way} '}{feet} ft" for way, feet in ways if feet and not isinstance(feet, str)
+        ]
+        return ", ".join(words) + (" (hovers)" if self.hovers else "")
+
+    @property
+    def in_brief(self) -> str:
+        """For a creature with no summary of its own."""
+        health = f"{self.hp} HP" if self.is_fixed else ""
+        attacks = (
+            ", ".join(action.name for action in self.actions if action.attack).replace("{", "{{").replace("}", "}}")
+        )
+        return " ".join(
+            f"{part}." for part in (self.sort, ", ".join(filter(None, [health, self.movement])), attacks) if part
+        )
+
+    @property
+    def sort(self) -> str:
+        """Such as "Medium beast, challenge 1/4"."""
+        kind = f"{self.size} {self.type.replace('-', ' ')}".strip().capitalize()
+        return ", ".join(filter(None, [kind, f"challenge {self.cr}" if self.cr != "" else ""]))
+
+
+class Form(Struct, frozen=True, kw_only=True):
+    """`keeps` holds the ids of abilities, and words of `Kept`. With `known`, only picked creatures are on offer."""
+
+    creatures: Filter | None = field(default=None, name="from")
+    requires: tuple[Requirement, ...] = ()
+    known: bool = False
+    keeps: tuple[str, ...] = ()
+    lasts: str = ""  # a time with formulas in it
+    temp_hp: Amount = 0
+    ends_without_temp_hp: bool = False

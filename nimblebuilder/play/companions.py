@@ -1,0 +1,54 @@
+"""Playing a familiar, a steed or any other creature that stands beside the character. Each has a state of its own."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from nimblebuilder.builds.parts import with_key
+from nimblebuilder.builds.play_state import PlayState
+from nimblebuilder.model.words import Kind
+from nimblebuilder.play.table import Player, Table
+from nimblebuilder.play.turn import Turn
+from nimblebuilder.rules import Character, resolve
+from nimblebuilder.rules.creatures import Creature
+from nimblebuilder.rules.uses import Use
+
+
+def companions(character: Character) -> list[Creature]:
+    return list({each.key: each for each in character.creatures if not each.forms}.values())
+
+
+def as_themselves(table: Table) -> Table:
+    """Back at the character's own turn, as it was left."""
+    return replace(table.owner, build=table.saved, log=table.log) if table.owner else table
+
+
+def as_companion(table: Table, key: str) -> Table:
+    """The character's own table, if they have no such companion any more."""
+    own = as_themselves(table)
+    if (creature := next((each for each in companions(own.character) if each.key == key), None)) is None:
+        return own
+    build = replace(creature.body.build, play=own.state.companions.get(key, PlayState()))
+    body = resolve(build, own.character.library, played=True)
+    return Table(body.build, Player(body), own.turn and Turn(), own.log, owner=own)
+
+
+def switch_to(table: Table, creature: Creature | None) -> Table:
+    if creature is None:
+        table = as_themselves(table)
+        return table.noted(f"You play {table.character.name or 'your character'} again")
+    return as_companion(table, creature.key).noted(f"You play the {creature.name}")
+
+
+def after_summoning(table: Table, spell: Use) -> Table:
+    """Its creatures come fresh, and as strong as this level makes them."""
+    if spell.entry.kind != Kind.SPELL or spell.action:
+        return table
+    called = [each for each in companions(table.character) if each.held.giver is spell.entry]
+    if not called:
+        return table
+    state, keys = table.state, {each.key for each in called}
+    varies = any(each.held.entry.block and not each.held.entry.block.is_fixed for each in called)
+    summoned = with_key(state.summoned, spell.entry.key, spell.level if varies else None)
+    rest = {key: own for key, own in state.companions.items() if key not in keys}
+    return table.with_state(replace(state, companions=rest, summoned=summoned))

@@ -1,0 +1,74 @@
+"""Taking a creature's form, and what that does to hit points. Each effect's `form` says what is kept."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from nimblebuilder.builds.play_state import Ongoing
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kept, Kind, Local
+from nimblebuilder.notation.timing import Duration
+from nimblebuilder.play.table import Table
+from nimblebuilder.rules import Character
+from nimblebuilder.rules.records import Choice
+
+
+def _choices(character: Character, effect: Entry) -> list[Choice]:
+    started_by = effect.switch.started_by
+    return [c for c in character.choices if c.rule.for_creatures and c.owner.entry.id in started_by]
+
+
+def known_forms(character: Character, effect: Entry) -> list[Entry]:
+    return [pick for choice in _choices(character, effect) for pick in choice.picks]
+
+
+def why_not(character: Character, effect: Entry, creature: Entry) -> str:
+    form, choices, known = effect.switch.form, _choices(character, effect), known_forms(character, effect)
+    if form is None or creature.block is None:
+        return f"{effect.name} cannot turn you into that."
+    if form.known and known and creature not in known:
+        return "It is not one of your known forms."
+    for choice in choices:
+        if character.offers.offers(choice, creature) or creature in choice.picks:
+            return character.offers.why_not(choice, creature)
+    if form.creatures.matches(creature.tags) if form.creatures else not choices:
+        return character.unmet_by(form.requires, creature)
+    return f"{effect.name} cannot turn you into that."
+
+
+def forms_on_offer(character: Character, effect: Entry) -> list[Entry]:
+    """The known ones first, and then the others from the strongest."""
+    invented = (entry for entry in character.build.invented if entry.kind == Kind.CREATURE)
+    every = [*character.catalog.offered(Kind.CREATURE), *invented]
+    every.sort(key=lambda entry: (-entry.block.challenge if entry.block else 0, entry.name))
+    found = dict.fromkeys([*known_forms(character, effect), *every])
+    return [entry for entry in found if entry.block and entry.block.is_fixed and not why_not(character, effect, entry)]
+
+
+def only_form(character: Character, effect: Entry) -> Entry | None:
+    """Where there is nothing to ask."""
+    known = known_forms(character, effect)
+    return known[0] if len(known) == 1 and effect.switch.falls_on == "you" else None
+
+
+def in_form(table: Table, effect: Entry, ongoing: Ongoing, creature: Entry) -> Table:
+    """It takes the place of any other form. Adds to the latest note."""
+    form, state = effect.switch.form, table.state
+    assert form
+    seconds = Duration(table.character.text(form.lasts)).seconds if form.lasts else ongoing.seconds
+    ongoing = replace(ongoing, form=creature.key, damage=None if Kept.HP in form.keeps else 0, seconds=seconds)
+    table = table.with_state(state.without(state.form.entry)) if state.form else table
+    form_hp = table.character.work_out(creature.block.hp) if creature.block else 0
+    temp_hp = max(table.state.temp_hp, table.character.work_out(form.temp_hp, **{Local.FORM_HP.value: form_hp}))
+    gained = f" and {temp_hp} temporary" if temp_hp > table.state.temp_hp else ""
+    table = table.with_state(replace(table.state.with_active(ongoing), temp_hp=temp_hp))
+    whose = "your own " if ongoing.damage is None else "its "
+    return table.adding(f"Your form is now: {creature.name}. You have {whose}{table.hp} HP{gained}.")
+
+
+def is_spent(table: Table) -> bool:
+    """Whether damage has ended the form."""
+    ongoing, form = table.state.form, table.form
+    if ongoing is None or form is None:
+        return False
+    return (ongoing.damage is not None and not table.hp) or (form.ends_without_temp_hp and not table.state.temp_hp)

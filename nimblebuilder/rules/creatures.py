@@ -1,0 +1,98 @@
+"""The creatures that a character can become, summon, ride or keep."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from msgspec import structs
+
+from nimblebuilder.model.creature import CreatureAction
+from nimblebuilder.model.effects import Amount, DiceText
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import CORE_KINDS, Family, Kind, Mode
+from nimblebuilder.rules.records import Held
+from nimblebuilder.rules.uses import Use
+
+if TYPE_CHECKING:
+    from nimblebuilder.rules.character import Character
+
+
+@dataclass(frozen=True, eq=False)
+class Creature:
+    """`held` is how its `owner` has it, and `summons` the spell that brings it."""
+
+    owner: Character
+    held: Held
+    summons: Use | None = None
+
+    @property
+    def key(self) -> str:
+        return self.held.entry.key
+
+    @property
+    def name(self) -> str:
+        return self.held.entry.name
+
+    @property
+    def origin(self) -> str:
+        """Such as Wild Shape, or Find Familiar."""
+        return "" if self.held.giver.kind in (*CORE_KINDS, Kind.CREATURE) else self.held.giver.name
+
+    @cached_property
+    def forms(self) -> list[Entry]:
+        """The effects through which its owner becomes it."""
+        effects = (effect for effect in self.owner.effects if effect.switch.form)
+        return [effect for effect in effects if self.held.giver.id in effect.switch.started_by]
+
+    @cached_property
+    def body(self) -> Character:
+        """The creature on its own, under its owner's rules, to be read as any character is."""
+        return self.owner.as_creature(self._worked_out())
+
+    def _worked_out(self) -> Entry:
+        entry, use = self.held.entry, self.summons or self.owner.as_use(self.held.entry)
+        if (block := entry.block) is None:
+            return entry
+
+        number = use.work_out
+
+        def words(text: DiceText | None) -> str | None:
+            return None if text is None else use.text(str(text))
+
+        def action(own: CreatureAction) -> CreatureAction:
+            return structs.replace(
+                own,
+                to_hit=None if own.to_hit is None else number(own.to_hit),
+                dc=None if own.dc is None else number(own.dc),
+                damage=words(own.damage),
+                heal=words(own.heal),
+                text=use.text(own.text).replace("{", "{{").replace("}", "}}"),
+            )
+
+        speeds: dict[str, Amount] = {way: number(feet) for way, feet in block.speeds.items()}
+        actions = tuple(map(action, block.actions))
+        known = structs.replace(block, ac=number(block.ac), hp=number(block.hp), speeds=speeds, actions=actions)
+        return structs.replace(entry, block=known)
+
+
+def creatures_of(character: Character) -> list[Creature]:
+    """A druid who both becomes an owl and has one for a familiar has two."""
+    found: dict[tuple[Entry, Entry], Creature] = {}
+    for held in character.holdings:
+        if held.entry.kind == Kind.CREATURE and held.mode == Mode.HAVE and held.entry.block:
+            found.setdefault((held.entry, held.giver), Creature(character, held, _summons(character, held)))
+    return list(found.values())
+
+
+def _summons(character: Character, held: Held) -> Use | None:
+    """At the level that it was last cast at; else at its own, or that of the pact slots that cast it."""
+    spells: Sequence[Use] = (*character.spells, *character.unprepared) if held.giver.kind == Kind.SPELL else ()
+    if (use := next((use for use in spells if use.entry is held.giver), None)) is None:
+        return None
+    pool = use.casting.progression.progression.pool if use.casting and use.casting.progression else ""
+    pooled = character.stats.get(Family.CLASS_LEVEL.of(pool)) if pool else 0
+    level = max(use.level or 0, character.build.play.summoned.get(use.entry.key, pooled))
+    return use.as_summons(level)

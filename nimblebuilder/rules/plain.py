@@ -1,0 +1,42 @@
+"""The summary of an entry that the character need not have, as a list shows it: with no formula in it."""
+
+from __future__ import annotations
+
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.rules import Action, Modify
+from nimblebuilder.model.words import USE_STATS, Family, Kind, Local, Stat, UseStat
+from nimblebuilder.notation.reading import read_out
+from nimblebuilder.rules.records import Held
+from nimblebuilder.rules.stats import Stats, Subject
+from nimblebuilder.rules.wording import reworded
+
+
+def in_plain_words(stats: Stats, entry: Entry) -> str:
+    """Abilities and levels are named. A number that comes from a table is given: the character's own, or its first."""
+    wording = reworded(stats, entry.tags, entry.name, entry.summary, entry)
+    if "{" not in wording.summary:
+        return entry.in_words(wording.summary)
+    catalog = stats.state.catalog
+    effects = [entry.spell, *(action.effect for action in catalog.rules_of(entry, Action))]
+    own = next((effect for effect in effects if effect.damage or effect.heal or effect.stats), entry.spell)
+
+    def known(name: str) -> int | str | None:
+        if _is_personal(stats, name):
+            return None
+        bases = (rule.base for rule in catalog.rules_of(entry, Modify) if rule.stat == name and rule.base is not None)
+        if (amount := (own.stats or {}).get(name, next(bases, None))) is not None:
+            words = read_out(f"{{{amount}}}", lambda other: stats.find(other) if other == Stat.CANTRIP_DICE else None)
+            return int(words) if words.isdecimal() else None
+        if name in USE_STATS:
+            tags = {*wording.tags, *(tag for effect in effects for tag in effect.tags or ())}
+            return stats.find(name, Subject("", Held(entry), tags, {})) if name == UseStat.GAINS else None
+        return stats.find(name) or catalog.first_values.get(name)
+
+    return entry.in_words(wording.summary, known, own)
+
+
+def _is_personal(stats: Stats, name: str) -> bool:
+    stem = Family.SCORE.member(name) or Family.CLASS_LEVEL.member(name) or name
+    entry = stats.state.get(stem.replace("_", "-"))
+    is_named = bool(entry and entry.kind in (Kind.ABILITY, Kind.CLASS))
+    return is_named or name in (Local.LEVEL, Local.CLASS_LEVEL, Stat.PROFICIENCY, Stat.SPEED)

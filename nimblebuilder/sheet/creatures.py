@@ -1,0 +1,137 @@
+"""A creature's stat block in the variant's terms: as a row of the sheet, and in full for a card."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from nimblebuilder.model.creature import CreatureAction, StatBlock
+from nimblebuilder.model.variant import Panel
+from nimblebuilder.model.words import Family, Kind, Stat, Tag, UseStat
+from nimblebuilder.play.odds import armor_of
+from nimblebuilder.rules import Character
+from nimblebuilder.rules.creatures import Creature
+from nimblebuilder.rules.uses import Use
+from nimblebuilder.sheet.blocks import Block, Cell, More, Row, Subject, Words, Worth, cell, note, quiet, signed, strong
+from nimblebuilder.sheet.contents import Contents, dice_unsaid
+from nimblebuilder.sheet.costs import cost_badge
+
+
+def creatures(contents: Contents, block: Block, _: Panel) -> None:
+    block.rows = [_row(creature) for creature in {each.key: each for each in contents.character.creatures}.values()]
+
+
+def _row(creature: Creature) -> Row:
+    body, key = creature.body, creature.key
+    name, about = cell(strong(creature.name)), cell(quiet(about_of(creature)))
+    uses = own_uses(body)
+    brief = [_action(body, use, with_text=False) for use in uses]
+    traits = cell(note(", ".join(trait.name for trait in _block(body).traits)), More(key))
+
+    def make(*lines: Cell) -> Row:
+        first = (*name, *about, *vitals(body))
+        return Row(
+            (
+                (
+                    *first,
+                    *(span for line in lines for span in _on_a_new_line(line)),
+                ),
+            ),
+            *facts,
+        )
+
+    is_called = creature.held.giver.kind == Kind.ITEM and Tag.TRANSPORT not in creature.held.giver.tags
+    facts = creature.name, key, Subject.CREATURE, Worth.ITEM if is_called else Worth.PASSIVE
+    scores, *rest = numbers(body)
+    whole = make((*scores, *(span for line in rest for span in line)), *details(body))
+    trimmed = make((*(span for line in brief for span in line), *traits))
+    return replace(whole, trimmed=trimmed, short=Row(((*name, More(key)),)))
+
+
+def _on_a_new_line(line: Cell) -> Cell:
+    first = line[0] if line else None
+    return (replace(first, starts_line=True), *line[1:]) if isinstance(first, Words) else line
+
+
+def _block(body: Character) -> StatBlock:
+    return (body.shape and body.shape.block) or StatBlock()
+
+
+def about_of(creature: Creature) -> str:
+    block, use = creature.held.entry.block or StatBlock(), creature.summons
+    level = f" at level {use.level}" if use and not block.is_fixed else ""
+    return " · ".join(filter(None, [block.sort, creature.origin + level]))
+
+
+def own_uses(body: Character) -> list[Use]:
+    """In the order of its block."""
+    uses = {use.written_name: use for use in body.uses if use.entry.kind == Kind.CREATURE}
+    return [uses[action.name] for action in _block(body).actions if action.name in uses]
+
+
+def vitals(body: Character) -> Cell:
+    armor, ac = armor_of(body), body.stats.get(Stat.AC)
+    defense = (strong(f"{armor.name}\u00a0armor"),) if armor else (strong(f"AC\u00a0{ac}"),)
+    return cell(strong(f"{body.stats.get(Stat.HP)}\u00a0HP"), quiet("·"), *defense, quiet("·"), _block(body).movement)
+
+
+def numbers(body: Character) -> list[Cell]:
+    """Its abilities, and then whatever else it lists."""
+    block, stats = _block(body), body.stats
+
+    def listed(family: Family, names: dict[str, int]) -> list[str]:
+        return [f"{stats.label(family.of(name))}\u00a0{signed(stats.get(family.of(name)))}" for name in names]
+
+    modifiers = [(ability.short_name, signed(stats.get(ability.id))) for ability in body.abilities if block.scores]
+    senses = [f"{sense} {feet}\u00a0ft" for sense, feet in block.senses.items()]
+    initiative = [f"Initiative\u00a0{signed(block.initiative)}"] if block.initiative else []
+    lines = {
+        "": [*initiative, *listed(Family.SAVE, block.saves), *listed(Family.SKILL, block.skills), *senses],
+        "Resists": block.resists,
+        "Immune to": block.immune,
+        "Vulnerable to": block.vulnerable,
+        "Languages": [block.languages] if block.languages else [],
+    }
+    scores = tuple(span for name, value in modifiers for span in (Words(name, "label"), Words(value)))
+    return [scores, *(cell(quiet(label), _sentence(parts)) for label, parts in lines.items() if parts)]
+
+
+def _sentence(parts: Sequence[str]) -> str:
+    text = ("; " if any("," in part for part in parts) else ", ").join(parts)
+    return text + "."
+
+
+def details(body: Character) -> list[Cell]:
+    """Its actions, and then its traits."""
+    entry = body.shape
+    traits = [cell(strong(f"{t.name}."), body.in_phrases(entry, t.text)) for t in _block(body).traits] if entry else []
+    return [*(_action(body, use, with_text=True) for use in own_uses(body)), *traits]
+
+
+def _limit(action: CreatureAction) -> str:
+    per = str(action.per or "rest").replace("-", " ")
+    return f"(recharge {action.recharge})" if action.recharge else f"({action.uses} a {per})" if action.uses else ""
+
+
+def _action(body: Character, use: Use, with_text: bool) -> Cell:
+    action = next(action for action in _block(body).actions if action.name == use.written_name)
+    text = use.summary if with_text else ""
+    dc = use.find(UseStat.DC) if use.effect.save else None
+    words = [
+        "" if use.to_hit is None else f"{signed(use.to_hit)}\u00a0to\u00a0hit",
+        "" if use.range == "5 ft" else use.range,
+        f"DC\u00a0{dc} {body.stats.label(use.effect.save or '')} save" if dc and f"DC {dc}" not in text else "",
+        "reaction" if Tag.REACTION in use.tags and body.budget else "",
+    ]
+    facts = ", ".join(filter(None, words))
+    dice = dice_unsaid(use, "" if Tag.ATTACK_ROLL in use.tags else text)
+    usual = not body.budget and use.takes.tag in ("action", "attack-action")
+    return cell(
+        strong(use.name if facts or dice else f"{use.name}."),
+        None if usual else cost_badge(body, use),
+        quiet(_limit(action)),
+        facts + ("," if dice else ".") if facts else "",
+        *(replace(span, style="body") for span in dice if isinstance(span, Words)),
+        text,
+    )
