@@ -23,7 +23,8 @@ from nimblebuilder.exchange.characters.beyond.snippets import line_from
 from nimblebuilder.exchange.characters.markup import plain_text
 from nimblebuilder.files import InputError, parse_json
 from nimblebuilder.notation.dice import DiceError, parse_dice
-from nimblebuilder.notation.formula import FormulaError, fill, in_words, parse
+from nimblebuilder.notation.formula import FormulaError, fill, parse
+from nimblebuilder.notation.reading import read_out
 from nimblebuilder.packs.pack import checked_entry, pack_from
 from nimblebuilder.packs.review import review
 from nimblebuilder.play.primary import primary_odds
@@ -287,7 +288,7 @@ WORDS = [
 @given(pieces(*WORDS, *"+-*/%<{}", "//", "**", " if ", " else ", " and ", "not ", "=="))
 def test_formulas(text):
     character = resolve(filled("Fighter", 1).build, LIBRARY)
-    assert isinstance(fill(text, in_words), str) and isinstance(character.text(text), str)
+    assert isinstance(read_out(text, lambda _: None), str) and isinstance(character.text(text), str)
     with suppress(FormulaError):
         parse(text).terms()
     assert abs(character.work_out(text)) <= 10**9

@@ -63,12 +63,21 @@ class StatBlock(Struct, frozen=True, kw_only=True, eq=False):
     @property
     def is_fixed(self) -> bool:
         """It is the same whoever summons it."""
-        return not isinstance(self.hp, str)
+        return not any(isinstance(number, str) for number in (self.hp, self.ac, *(a.to_hit for a in self.actions)))
+
+    @property
+    def attacks_in_a_turn(self) -> int:
+        attacks = {action.name for action in self.actions if action.attack}
+        return max((sum(n for name, n in each.makes.items() if name in attacks) for each in self.actions), default=0)
 
     @property
     def implied_tags(self) -> set[str]:
         moves = {Tag.FLIES: "fly", Tag.SWIMS: "swim"}
-        return {*filter(None, (self.size, self.type)), *(tag for tag, way in moves.items() if self.speeds.get(way))}
+        rated = Tag.UNRATED if self.cr == "" else ""
+        return {
+            *filter(None, (self.size, self.type, rated)),
+            *(tag for tag, way in moves.items() if self.speeds.get(way)),
+        }
 
     @property
     def movement(self) -> str:

@@ -174,6 +174,7 @@ class Tag(StrEnum):
     UNLINKED = "unlinked"
     FLIES = "flies"
     SWIMS = "swims"
+    UNRATED = "unrated"
     NATURAL = "natural"
     MANY_ATTACKS = "many-attacks"
 

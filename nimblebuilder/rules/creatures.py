@@ -12,6 +12,7 @@ from msgspec import structs
 from nimblebuilder.model.creature import CreatureAction
 from nimblebuilder.model.effects import Amount, DiceText
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.rules import Choose
 from nimblebuilder.model.words import CORE_KINDS, Family, Kind, Mode
 from nimblebuilder.rules.records import Held
 from nimblebuilder.rules.uses import Use
@@ -52,12 +53,28 @@ class Creature:
         """The creature on its own, under its owner's rules, to be read as any character is."""
         return self.owner.as_creature(self._worked_out())
 
+    def _usual_summons(self) -> Use:
+        """The spell that offers it, at its lowest level."""
+        entry, catalog = self.held.entry, self.owner.catalog
+        for spell in catalog.of_kind(Kind.SPELL) if entry.block and not entry.block.is_fixed else ():
+            if any(rule.for_creatures and rule.options.matches(entry.tags) for rule in catalog.rules_of(spell, Choose)):
+                return self.owner.as_use(spell)
+        return self.owner.as_use(entry)
+
     def _worked_out(self) -> Entry:
-        entry, use = self.held.entry, self.summons or self.owner.as_use(self.held.entry)
+        """With no summoner, a bonus to hit or a DC that would be theirs is left unsaid."""
+        entry = self.held.entry
         if (block := entry.block) is None:
             return entry
-
+        use = self.summons or self._usual_summons()
         number = use.work_out
+
+        def own_number(amount: Amount | None) -> int | None:
+            return None if amount is None or (isinstance(amount, str) and not self.summons) else number(amount)
+
+        def text(template: str) -> str:
+            filled = use.text(template if self.summons else template.replace("DC {dc} ", ""))
+            return filled.replace("{", "{{").replace("}", "}}")
 
         def words(text: DiceText | None) -> str | None:
             return None if text is None else use.text(str(text))
@@ -65,16 +82,16 @@ class Creature:
         def action(own: CreatureAction) -> CreatureAction:
             return structs.replace(
                 own,
-                to_hit=None if own.to_hit is None else number(own.to_hit),
-                dc=None if own.dc is None else number(own.dc),
+                to_hit=own_number(own.to_hit),
+                dc=own_number(own.dc),
                 damage=words(own.damage),
                 heal=words(own.heal),
-                text=use.text(own.text).replace("{", "{{").replace("}", "}}"),
+                text=text(own.text),
             )
 
         speeds: dict[str, Amount] = {way: number(feet) for way, feet in block.speeds.items()}
         actions = tuple(map(action, block.actions))
-        known = structs.replace(block, ac=number(block.ac), hp=number(block.hp), speeds=speeds, actions=actions)
+        known = structs.replace(block, ac=number(block.ac), hp=max(1, number(block.hp)), speeds=speeds, actions=actions)
         return structs.replace(entry, block=known)
 
 

@@ -46,7 +46,7 @@ def take_shape(stats: Stats) -> None:
     for stat, value in {**numbers, **whole}.items():
         fixed(stats, stat, creature.name, stats.number(value, Scope(held)))
     fixed(stats, Stat.IN_FORM, creature.name, 1)
-    fixed(stats, Stat.MULTIATTACK, creature.name, max((sum(a.makes.values()) for a in block.actions), default=0))
+    fixed(stats, Stat.MULTIATTACK, creature.name, block.attacks_in_a_turn)
     for rule in (*_listed_bonuses(state, block), *(rule for action in block.actions for rule in _rules_of(action))):
         state.add_rule(rule, held)
     for entry in _resistances(state, block):

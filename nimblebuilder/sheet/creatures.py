@@ -60,8 +60,8 @@ def _block(body: Character) -> StatBlock:
 
 def about_of(creature: Creature) -> str:
     block, use = creature.held.entry.block or StatBlock(), creature.summons
-    level = f" at level {use.level}" if use and not block.is_fixed else ""
-    return " · ".join(filter(None, [block.sort, creature.origin + level]))
+    level = "" if block.is_fixed else f" at level {use.level}" if use else " It grows with whoever summons it."
+    return " · ".join(filter(None, [block.sort, (creature.origin + level).strip()]))
 
 
 def own_uses(body: Character) -> list[Use]:
@@ -111,15 +111,17 @@ def details(body: Character) -> list[Cell]:
 
 def _limit(action: CreatureAction) -> str:
     per = str(action.per or "rest").replace("-", " ")
-    return f"(recharge {action.recharge})" if action.recharge else f"({action.uses} a {per})" if action.uses else ""
+    return f"(recharge {action.recharge})" if action.recharge else f"({action.uses} per {per})" if action.uses else ""
 
 
 def _action(body: Character, use: Use, with_text: bool) -> Cell:
     action = next(action for action in _block(body).actions if action.name == use.written_name)
     text = use.summary if with_text else ""
-    dc = use.find(UseStat.DC) if use.effect.save else None
+    dc = use.find(UseStat.DC) if use.effect.save and action.dc is not None else None
     words = [
-        "" if use.to_hit is None else f"{signed(use.to_hit)}\u00a0to\u00a0hit",
+        ""
+        if use.to_hit is None
+        else f"{'your spell attack' if action.to_hit is None else signed(use.to_hit)}\u00a0to\u00a0hit",
         "" if use.range == "5 ft" else use.range,
         f"DC\u00a0{dc} {body.stats.label(use.effect.save or '')} save" if dc and f"DC {dc}" not in text else "",
         "reaction" if Tag.REACTION in use.tags and body.budget else "",
