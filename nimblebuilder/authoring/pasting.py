@@ -60,6 +60,8 @@ def pasted(text: str, context: Context) -> Pasted:
 
 
 def _nothing_read(context: Context) -> list[str]:
+    if context.data["kind"] == Kind.CREATURE:
+        return [f"All of its numbers. {NO_STAT_BLOCK}"]
     is_spell = context.data["kind"] == Kind.SPELL and words().game in context.catalog.packs
     return ["Its level, casting time, range and duration: the lines that give them were not found"] if is_spell else []
 
@@ -90,11 +92,9 @@ def _read(text: str, name: str, body: str, context: Context, harvest: Harvest) -
     return origin_text.feature_entry(name, body, harvest) if kind == Kind.TALENT else None
 
 
-def _read_creature(text: str, harvest: Harvest) -> Read:
+def _read_creature(text: str, harvest: Harvest) -> Read | None:
     read_stat_blocks(text, "The text", Book(name=""), harvest)
-    for made in harvest.made.values():
-        return Read(made.data, unread=made.lost)
-    raise InputError(next(iter(harvest.faults), NO_STAT_BLOCK))
+    return next((Read(made.data, unread=made.lost) for made in harvest.made.values()), None)
 
 
 def _read_item(item: ItemText, harvest: Harvest) -> Read:

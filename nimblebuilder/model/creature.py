@@ -21,7 +21,10 @@ class Trait(Struct, frozen=True, kw_only=True):
 
 
 class CreatureAction(Effect, frozen=True, kw_only=True, eq=False):
-    """`makes` counts the block's other actions that this one is made of, by name. `recharge` is faces of a d6."""
+    """`makes` counts the block's other actions that this one is made of, by name in small letters.
+
+    `recharge` is the faces of a d6 that bring it back.
+    """
 
     name: str
     text: str = ""
@@ -67,7 +70,7 @@ class StatBlock(Struct, frozen=True, kw_only=True, eq=False):
 
     @property
     def attacks_in_a_turn(self) -> int:
-        attacks = {action.name for action in self.actions if action.attack}
+        attacks = {action.name.lower() for action in self.actions if action.attack}
         return max((sum(n for name, n in each.makes.items() if name in attacks) for each in self.actions), default=0)
 
     @property

@@ -235,7 +235,7 @@ def _rolls(table: Table, use: Use, way: Way, wish: Wish, roller: Roller) -> tupl
     if use.entry.kind == Kind.SPELL and use.level is None and (check := casting_check(character)):
         return (make_check(character, check, wish.stacks, roller, wish.extra),)
     if use.action and use.action.makes:
-        own = {other.written_name: other for other in character.uses if other.entry is use.entry}
+        own = {other.written_name.lower(): other for other in character.uses if other.entry is use.entry}
         made = [own[name] for name, count in use.action.makes.items() if name in own for _ in range(count)][:MAX_ROLLS]
         stacks = (
             wish.stacks

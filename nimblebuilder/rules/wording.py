@@ -67,8 +67,10 @@ def _rephrased(text: str, phrase_books: list[dict[str, str]]) -> str:
         for phrase, wording in phrases.items():
             if phrase.lower() in text.lower():
                 text = re.sub(re.escape(phrase), partial(_in_case, wording), text, flags=re.IGNORECASE)
+                text = re.sub(r" +(?=[ ,.\n]|$)", "", text)  # what a phrase that is taken out leaves
     return text
 
 
 def _in_case(wording: str, found: re.Match[str]) -> str:
-    return wording[:1].upper() + wording[1:] if found[0][0].isupper() and not found[0][:2].isupper() else wording
+    opens_sentence = found.string[: found.start()].rstrip(" ")[-1:] in ("", ".", ":", "\n")
+    return wording[:1].upper() + wording[1:] if opens_sentence and found[0][0].isupper() else wording

@@ -100,10 +100,10 @@ def term_article(character: Character, term: Entry) -> Article:
 
 
 def full_text(description: str) -> list[Cell]:
-    """A line such as "Higher slots: …" has its lead in bold."""
+    """A line such as "Higher slots: …" has its lead set apart."""
     lines = [line.strip() for line in description.splitlines() if line.strip()]
     rows = (_ROW_OF_A_LIST.fullmatch(line) if place else None for place, line in enumerate(lines))
-    return [cell(strong(row[1]), row[2]) if row else cell(line) for line, row in zip(lines, rows, strict=True)]
+    return [cell(Words(row[1], "lead"), row[2]) if row else cell(line) for line, row in zip(lines, rows, strict=True)]
 
 
 def as_plain_text(article: Article) -> str:

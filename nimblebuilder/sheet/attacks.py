@@ -60,7 +60,7 @@ def _weapons_of(contents: Contents, use: Use, text: str) -> str:
     parts = [] if use.weapon.name in text else [f"with {use.weapon.name}"]
     for other in others:
         to_hit = "" if other.to_hit in (None, use.to_hit) else f"{signed(other.to_hit or 0)}, "
-        parts.append(f"or {other.weapon and other.weapon.name} {to_hit}{other.damage}")
+        parts.append(f"or {other.name} {to_hit}{other.damage}")
     return ", ".join(parts)
 
 

@@ -11,7 +11,7 @@ SIDE, MAIN = 0, 1
 
 
 class Words(Struct, frozen=True):
-    """`style` is body, strong, quiet, note, accent, term, label, title or big. The text is never markup."""
+    """`style` is body, strong, quiet, note, accent, lead, term, label, title or big. The text is never markup."""
 
     text: str
     style: str = "body"

@@ -28,6 +28,7 @@ def with_conditions(character: Character, articles: Sequence[Article]) -> tuple[
     """One more article, with a line for each condition that these name; and those conditions."""
     conditions = Terms(term for term in character.glossary if term.kind == Kind.CONDITION)
     named = named_in((text for article in articles for text in article.paragraphs), conditions)
+    named = {each for each in named if not any(each.key in article.keys for article in articles)}
     ordered = sorted(named, key=lambda condition: condition.name)
     lines = [cell(strong(f"{each.name}."), character.plain_summary(each)) for each in ordered]
     last = Article(tuple(each.key for each in ordered), Subject.TERM, "Conditions", paragraphs=lines)

@@ -24,7 +24,7 @@ def creatures(contents: Contents, block: Block, _: Panel) -> None:
 
 def _row(creature: Creature) -> Row:
     body, key = creature.body, creature.key
-    name, about = cell(strong(creature.name)), cell(quiet(about_of(creature)))
+    name, about = cell(Words(creature.name, "accent")), cell(quiet(about_of(creature)))
     uses = own_uses(body)
     brief = [_action(body, use, with_text=False) for use in uses]
     traits = cell(note(", ".join(trait.name for trait in _block(body).traits)), More(key))
@@ -46,7 +46,7 @@ def _row(creature: Creature) -> Row:
     scores, *rest = numbers(body)
     whole = make((*scores, *(span for line in rest for span in line)), *details(body))
     trimmed = make((*(span for line in brief for span in line), *traits))
-    return replace(whole, trimmed=trimmed, short=Row(((*name, More(key)),)))
+    return replace(whole, trimmed=trimmed, short=Row(((strong(creature.name), More(key)),)))
 
 
 def _on_a_new_line(line: Cell) -> Cell:
@@ -129,9 +129,10 @@ def _action(body: Character, use: Use, with_text: bool) -> Cell:
     facts = ", ".join(filter(None, words))
     dice = dice_unsaid(use, "" if Tag.ATTACK_ROLL in use.tags else text)
     usual = not body.budget and use.takes.tag in ("action", "attack-action")
+    badge = None if usual else cost_badge(body, use)
     return cell(
-        strong(use.name if facts or dice else f"{use.name}."),
-        None if usual else cost_badge(body, use),
+        strong(use.name if facts or dice or badge else f"{use.name}."),
+        badge,
         quiet(_limit(action)),
         facts + ("," if dice else ".") if facts else "",
         *(replace(span, style="body") for span in dice if isinstance(span, Words)),

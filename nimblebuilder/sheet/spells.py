@@ -117,7 +117,8 @@ def as_cast(character: Character, use: Use) -> tuple[Use, str, str]:
         summary = summary.replace(str(use.damage), str(raised.damage), 1)
     words = ""
     if steps and not shows_it and upcast:
-        each = "" if steps == 1 or "+" not in str(upcast) else f" per {upcast.every}" if upcast.every else " each"
+        is_per_level = "+" in str(upcast) and " at " not in str(upcast)
+        each = "" if steps == 1 or not is_per_level else f" per {upcast.every}" if upcast.every else " each"
         words = f"{up} {'level' if up == 1 else 'levels'} up: {upcast}{each}."
     if character.stats.get(Family.SLOTS.of(1)) and level != use.level:  # other slots can cast it too
         words = f"{words} From level {use.level} {higher}".strip()

@@ -92,9 +92,9 @@ def test_list(run):
     assert {
         "id": "charm",
         "name": "Charm",
-        "summary": "+[proficiency] AC.",
+        "summary": "Add your proficiency bonus to AC.",
         "pack": "ours",
-        "description": "+[proficiency] AC.",
+        "description": "Add your proficiency bonus to AC.",
         "book": None,
     } in run("--pack p.json list item --format json")
     assert len(run("list spell --variant classic --edition 2014 --format json")) == 319

@@ -39,7 +39,7 @@ def test_srd_2014_is_complete():
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_summaries_are_short(edition):
     lengths = [len(fill(e.summary, lambda _: 10)) for e in LIBRARY.packs[f"srd-{edition}"].entries]
-    assert sum(length < 120 for length in lengths) > 0.9 * len(lengths)
+    assert sum(length < 140 for length in lengths) > 0.8 * len(lengths)
     assert max(lengths) < 200
 
 

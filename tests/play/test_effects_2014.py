@@ -41,7 +41,7 @@ def check(table, name):
 def test_every_effect_can_be_on_without_a_problem(variant):
     table = played(FIGHTER, variant=variant)
     before = messages(table.character), messages(table.character, "warning")
-    for effect in table.character.effects:
+    for effect in (effect for effect in table.character.effects if not effect.switch.form):
         table = effects.switch_on(table, effect)
     for each in all_checks(table.character):
         make_check(table.character, each, 0, highest)

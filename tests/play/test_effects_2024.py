@@ -42,7 +42,7 @@ def check(character, name):
 def test_every_effect_can_be_on(variant):
     table = Table.of(made(FIGHTER, variant))
     before = messages(table.character)
-    ours = [effect for effect in table.character.effects if effect.pack == "srd-2024"]
+    ours = [effect for effect in table.character.effects if effect.pack == "srd-2024" and not effect.switch.form]
     for effect in sorted(ours, key=lambda effect: "while-conscious" in effect.tags):
         table = effects.switch_on(table, effect)
     for each in all_checks(table.character):

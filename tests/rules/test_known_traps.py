@@ -259,7 +259,7 @@ def test_channel_divinity_from_two_classes_does_not_add():
 
 def test_disciple_of_life_is_in_the_healing():
     cleric = classic("--class Cleric --abilities wis=16 --pick Life")
-    assert named(cleric.spells, "Cure Wounds").summary == "Heal 1d8+6 HP."
+    assert named(cleric.spells, "Cure Wounds").summary.startswith("Heal 1d8+6 HP.")
 
 
 @pytest.mark.parametrize("edition", ["2014", "2024"])

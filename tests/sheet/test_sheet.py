@@ -192,7 +192,7 @@ def test_reference_pages_and_several_characters(tmp_path):
     for page in more:
         assert_sound(page)
     text = squeezed("".join(map(text_of, more)))
-    assert all(squeezed(use.summary)[:25] in text for use in party[0].unprepared)
+    assert all(squeezed(party[0].description(use.entry))[:25] in text for use in party[0].unprepared)
 
 
 def test_ink_saving_has_no_color_and_less_ink():

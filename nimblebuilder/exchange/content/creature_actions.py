@@ -87,7 +87,7 @@ def _read_save(text: str, action: Json, harvest: Harvest) -> None:
 
 def with_multiattacks(actions: list[Json]) -> list[Json]:
     """Of several ways to make one, the first is what a click rolls."""
-    attacks = [action["name"] for action in actions if "attack" in action]
+    attacks = [action["name"].lower() for action in actions if "attack" in action]
     for action in actions:
         if action["name"].lower().startswith("multiattack") and (makes := _made_of(action.get("text", ""), attacks)):
             action["makes"] = makes

@@ -52,7 +52,7 @@ class NumbersPicker(Picker):
             return self.context.options(self.context.list_of(self.slot))
         actions = value_at(self.context.data, ("block", "actions"))
         attacks = (each for each in actions if value_at(each, ("attack",))) if isinstance(actions, list) else ()
-        return [Option(label=name, value=name) for each in attacks if isinstance(name := each.get("name"), str)]
+        return [Option(label=name, value=name.lower()) for each in attacks if isinstance(name := each.get("name"), str)]
 
     def _show(self, key: str, name: str, number: Any) -> None:
         slot = self.slot

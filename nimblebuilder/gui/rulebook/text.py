@@ -52,7 +52,7 @@ def _span(span: Span, terms: Terms, seen: set[Entry]) -> str:
         case Words(text, "body"):
             pieces = terms.split(text, seen)
             return "".join(_link(piece, entry.key) if entry else escape(piece) for piece, entry in pieces)
-        case Words(text, "strong" | "accent"):
+        case Words(text, "strong" | "accent" | "lead"):
             return (
                 f'<span style="font-weight: 600">{_link(text, span.leads_to) if span.leads_to else escape(text)}</span>'
             )
