@@ -111,7 +111,8 @@ def test_shillelagh_takes_the_place_of_its_own_row():
         ("Wizard", "exhaustion:2", "WIS save", 0),
         ("Wizard", "exhaustion:3", "WIS save", -1),
         ("Wizard", "on:Restrained", "DEX save", -1),
-        ("Wizard --equip 'Cloak of Elvenkind'", "", "Stealth", 1),
+        ("Wizard --equip 'Cloak of Elvenkind'", "", "Stealth", 0),
+        ("Wizard --equip 'Cloak of Elvenkind'", "on:Cloak of Elvenkind", "Stealth", 1),
     ],
 )
 def test_advantage(who, steps, name, stacks):
