@@ -23,7 +23,7 @@ from nimblebuilder.exchange.characters.beyond.snippets import line_from
 from nimblebuilder.exchange.characters.markup import plain_text
 from nimblebuilder.files import InputError, parse_json
 from nimblebuilder.notation.dice import DiceError, parse_dice
-from nimblebuilder.notation.formula import FormulaError, fill, parse
+from nimblebuilder.notation.formula import FormulaError, parse
 from nimblebuilder.notation.reading import read_out
 from nimblebuilder.packs.pack import checked_entry, pack_from
 from nimblebuilder.packs.review import review

@@ -97,6 +97,7 @@ class Modify(Rule, frozen=True, kw_only=True, eq=False):
     base: Amount | None = None
     default: Amount | None = None
     add: Amount | None = None
+    up_to: int | None = None  # `add` takes it no higher, and comes after the other additions
     multiply: Amount | None = None
     at_most: Amount | None = None
     at_least: Amount | None = None

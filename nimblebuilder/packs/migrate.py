@@ -14,7 +14,7 @@ _LATER = ("holds_spell", "started_by", "lasts", "lasts_at", "levels", "falls_on"
 _LATER_RULES = {
     "grant": ("charges", "most_charges", "at_level", "takes", "dc", "to_hit"),
     "choose": ("charges", "dc", "to_hit", "distinct", "carried", "requires"),
-    "modify": ("less_dice",),
+    "modify": ("less_dice", "up_to"),
     "reword": ("takes",),
     "show": ("tracks",),
 }

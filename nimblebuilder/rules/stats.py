@@ -235,12 +235,20 @@ class Stats:
             value = self._start(name, subject, rules, parts)
         elif subject and parts is not None:
             parts.append(Part(subject.source.giver.name, value))
+        capped = []
         for rule, scope in self._stacking(rules):
-            if rule.add is not None:
+            if rule.up_to is not None:
+                capped.append((rule, scope, rule.up_to))
+            elif rule.add is not None:
                 for amount, terms in self._additions(name, rule, rule.add, scope, parts is not None):
                     value = (value or 0) + amount
                     if parts is not None:
                         parts += terms
+        for rule, scope, most in capped:
+            amount = max(0, min(self.number(rule.add or 0, scope), most - (value or 0)))
+            value = (value or 0) + amount
+            if parts is not None:
+                parts.append(Part(rule.label or scope.held.entry.name, amount))
         for amount_of, apply, gives_value in _LATER if rules else ():
             for rule, scope in rules:
                 if (given := amount_of(rule)) is not None and (value is not None or gives_value):

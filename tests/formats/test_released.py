@@ -116,3 +116,20 @@ def test_fields_of_the_users_own_make_way_for_format_5():
     charm = {"id": "charm", "kind": "item", "name": "Charm", "lasts": 3, "levels": "many"}
     build = build_from({"format": 4, "variant": "nimble", "play": "Tuesdays", "invented": [charm]}, "a.json")
     assert (build.as_json()["x-play"], build.invented[0].source["x-lasts"]) == ("Tuesdays", 3)
+
+
+def test_format_6_holds_a_form_and_a_companion():
+    [build] = read_builds(HERE / "creatures-6.json")
+    table = Table.of(resolve(build, LIBRARY))
+    assert (table.character.shape.name, table.hp, table.state.damage) == ("Wolf", 11 - 4, 1)
+    assert [Table.of(each.body).hp for each in table.character.creatures if not each.forms] == [5 - 2]
+    assert build.as_json() == json.loads((HERE / "creatures-6.json").read_bytes())
+
+
+def test_fields_of_the_users_own_make_way_for_format_6():
+    play = {"companions": "Rex", "active": [{"entry": "srd-2014:prone", "form": 3, "damage": "none"}]}
+    charm = {"id": "charm", "kind": "item", "name": "Charm", "under": "the bed", "block": 2}
+    data = {"format": 5, "variant": "nimble", "creature": "owl", "play": play, "invented": [charm]}
+    saved = build_from(data, "a.json").as_json()
+    assert (saved["creature"], saved["play"]["x-companions"], saved["play"]["active"][0]["x-form"]) == ("owl", "Rex", 3)
+    assert (saved["invented"][0]["x-under"], saved["invented"][0]["x-block"]) == ("the bed", 2)

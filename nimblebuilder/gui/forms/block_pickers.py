@@ -65,6 +65,7 @@ class NumbersPicker(Picker):
         remove.setAutoDefault(False)
         pair: QWidget = framed(row(label(name[:30]), box, *([remove] if slot.optional else [])))
         self._flow.addWidget(pair)
+        pair.show()
 
     def _set(self, key: str, number: int | None) -> None:
         self.report(put(self._numbers, (key,), number) or None)
@@ -118,6 +119,7 @@ class ItemsPicker(Picker):
             column(row(first, remove, grow=first), *([Flow(*short)] if short else []), *lines), "item", 8
         )
         self._cards.addWidget(card)
+        card.show()
 
     def _set(self, pickers: dict[str, Picker], name: str) -> None:
         self.report(put(self._items, (self.items.index(pickers), name), pickers[name].value))

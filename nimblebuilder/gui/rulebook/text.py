@@ -50,15 +50,17 @@ def _span(span: Span, terms: Terms, seen: set[Entry]) -> str:
         case Badge(text):
             return f'<span style="color: {theme.colors["quiet"]}">({escape(text)})</span>'
         case Words(text, "body"):
-            pieces = terms.split(text, seen)
-            return "".join(_link(piece, entry.key) if entry else escape(piece) for piece, entry in pieces)
+            return _with_links(text, terms, seen)
         case Words(text, "strong" | "accent" | "lead"):
-            return (
-                f'<span style="font-weight: 600">{_link(text, span.leads_to) if span.leads_to else escape(text)}</span>'
-            )
+            words = _link(text, span.leads_to) if span.leads_to else _with_links(text, terms, seen)
+            return f'<span style="font-weight: 600">{words}</span>'
         case Words(text):
             return f'<span style="color: {theme.colors["quiet"]}">{escape(text)}</span>'
     return ""
+
+
+def _with_links(text: str, terms: Terms, seen: set[Entry]) -> str:
+    return "".join(_link(piece, entry.key) if entry else escape(piece) for piece, entry in terms.split(text, seen))
 
 
 def _link(text: str, key: str) -> str:
