@@ -77,14 +77,16 @@ def action_uses(stats: Stats, weapons: Sequence[Use]) -> list[Use]:
         if rule.made_with:
             uses[index] = [
                 _action(stats, keys[index] + (WITH + weapon.key if place else ""), rule, scope.held, weapon)
-                for place, weapon in enumerate(_fitting(stats, rule, attacks))
+                for place, weapon in enumerate(_fitting(stats, rule, scope.held, attacks))
             ]
     return list({use.key: use for index in sorted(uses) for use in uses[index] if not use.hidden}.values())
 
 
-def _fitting(stats: Stats, rule: Action, attacks: Sequence[Use]) -> list[Use]:
+def _fitting(stats: Stats, rule: Action, held: Held, attacks: Sequence[Use]) -> list[Use]:
     """The usual one first: the hardest hitting or, for the off hand, the next, unless there are two of it."""
-    found = sorted((use for use in attacks if rule.made_with and rule.made_with.matches(use.tags)), key=weapon_rank)
+    found = [use for use in attacks if rule.made_with and rule.made_with.matches(use.tags)]
+    has_own_ability = found[1:] and (rule.effect.ability or held.entry.kind == Kind.SPELL)
+    found.sort(key=lambda use: weapon_rank(_action(stats, "", rule, held, use) if has_own_ability else use))
     best = stats.state.items.get(found[0].entry.key) if found else None
     if best and best.equipped < 2 and Tag.OFF_HAND in (rule.effect.tags or ()):
         return found[1:] + found[:1]

@@ -29,7 +29,7 @@ def test_an_action_is_once_a_round_whichever_weapon_it_is_made_with():
 
 def test_true_strike_is_offered_with_every_weapon_that_the_caster_is_trained_in():
     weapons = "--equip Dagger --equip 'Light Crossbow' --equip Greatsword"
-    wizard = classic(f"--edition 2024 --class Wizard:5 --abilities int=16 --pick 'True Strike' {weapons}")
+    wizard = classic(f"--edition 2024 --class Wizard:5 --abilities int=16,dex=16 --pick 'True Strike' {weapons}")
     offered = [("Light Crossbow", "1d8+1d6+3"), ("Quarterstaff", "1d6+1d6+3"), ("Dagger", "1d4+1d6+3")]
     assert made_with(wizard, "True Strike attack") == offered
 
