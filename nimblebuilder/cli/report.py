@@ -16,6 +16,7 @@ from nimblebuilder.rules.creatures import Creature
 from nimblebuilder.rules.records import Held, Problem
 from nimblebuilder.rules.uses import Use
 from nimblebuilder.sheet.articles import as_plain_text, creature_article
+from nimblebuilder.sheet.attacks import weapons_of
 from nimblebuilder.sheet.creatures import own_uses
 
 
@@ -46,6 +47,17 @@ def _use(use: Use) -> Json:
         ),
         "summary": use.summary,
     }
+
+
+def _attack(character: Character, use: Use) -> Json:
+    row = {"damage": "0", **_use(use)}
+    if others := character.alternatives_to(use):
+        words = weapons_of(character, use, use.summary)
+        row |= {
+            "summary": f"{use.summary} {words[:1].upper()}{words[1:]}.".strip(),
+            "other_weapons": [*map(_use, others)],
+        }
+    return row
 
 
 def entry_as_json(entry: Entry, character: Character) -> Json:
@@ -119,7 +131,7 @@ def as_json(character: Character, problems: list[Problem]) -> Json:
         "classes": [{"name": klass.name, "level": level} for klass, level in character.class_levels.items()],
         "modules": [module.id for module in character.modules],
         "stats": dict(character.numbers),
-        "attacks": [{"damage": "0", **_use(use)} for use in character.attacks],
+        "attacks": [_attack(character, use) for use in character.attacks],
         "actions": [_use(use) for use in character.actions],
         "spellcasting": [
             _given(name=c.name, ability=c.ability, dc=use.find(UseStat.DC), to_hit=use.to_hit) for c, use in castings

@@ -58,7 +58,7 @@ class Plan:
 
 
 def usable(character: Character) -> tuple[Use, ...]:
-    return (*character.uses, *character.other_uses)
+    return (*character.uses, *character.other_uses, *character.alternatives)
 
 
 def same_use(character: Character, use: Use) -> Use:
@@ -138,7 +138,8 @@ def while_dying(table: Table, step: Callable[[Table], Table], roller: Roller) ->
 def weapons_for(character: Character, use: Use) -> list[Use]:
     """The attacks that a use can be made with, if it has none of its own. The hardest hitting is first."""
     if Tag.MAKES_ATTACK in use.tags and not use.action:
-        return [attack for attack in character.attacks if attack.entry is use.entry and attack.action]
+        own = (*character.attacks, *character.alternatives)
+        return [attack for attack in own if attack.entry is use.entry and attack.action]
     melee = (
         attack
         for attack in character.attacks

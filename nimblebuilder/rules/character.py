@@ -292,8 +292,20 @@ class Character:
         return repertoire.weapon_uses(self._stats)
 
     @cached_property
-    def _offered(self) -> list[Use]:
+    def _with_every_weapon(self) -> list[Use]:
         return repertoire.action_uses(self._stats, self._weapons)
+
+    @cached_property
+    def _offered(self) -> list[Use]:
+        return [use for use in self._with_every_weapon if not use.is_alternative]
+
+    @cached_property
+    def alternatives(self) -> tuple[Use, ...]:
+        """Each action that is made with a weapon, with the weapons other than its usual one."""
+        return tuple(use for use in self._with_every_weapon if use.is_alternative)
+
+    def alternatives_to(self, use: Use) -> list[Use]:
+        return [other for other in self.alternatives if other.action is use.action] if use.weapon else []
 
     @cached_property
     def _spells(self) -> tuple[list[Use], list[Use]]:

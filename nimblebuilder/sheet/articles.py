@@ -161,7 +161,7 @@ def _other_uses(character: Character, entry: Entry, own: Use | None) -> list[Cel
     uses = (
         use
         for use in character.uses
-        if use.action and use is not own and not use.is_alternative and entry.key in (use.entry.key, use.belongs_to.key)
+        if use.action and use is not own and entry.key in (use.entry.key, use.belongs_to.key)
     )
     return [
         cell(

@@ -44,23 +44,22 @@ def attacks(contents: Contents, block: Block, _: Panel) -> None:
     block.columns = (Column(share=0.12), Column(), Column("Range", 0.2), *(Column(head, 0.28) for head in heads))
     weapons = sorted(filter(_is_weapon, character.attacks), key=weapon_rank)
     others = [use for use in character.attacks if not _is_weapon(use) and Tag.LEVELED not in use.tags]
-    block.rows = [_row(contents, use) for use in (*weapons, *others) if not use.is_alternative]
+    block.rows = [_row(contents, use) for use in (*weapons, *others)]
 
 
 def _is_weapon(use: Use) -> bool:
     return use.entry.kind != Kind.SPELL and not use.weapon
 
 
-def _weapons_of(contents: Contents, use: Use, text: str) -> str:
-    """Which weapon the row's numbers are for, and what the others would deal."""
-    others = [other for other in contents.character.attacks if other.is_alternative and other.action is use.action]
-    contents.uses.update(others)
+def weapons_of(character: Character, use: Use, text: str) -> str:
+    """Which weapon the row's numbers are for, unless its text says, and what the others would deal."""
+    others = character.alternatives_to(use)
     if not use.weapon or (not others and use.weapon.action):
         return ""
     parts = [] if use.weapon.name in text else [f"with {use.weapon.name}"]
     for other in others:
         to_hit = "" if other.to_hit in (None, use.to_hit) else f"{signed(other.to_hit or 0)}, "
-        parts.append(f"or {other.name} {to_hit}{other.damage}")
+        parts.append(f"or {other.weapon and other.weapon.name} {to_hit}{other.damage}")
     return ", ".join(parts)
 
 
@@ -111,7 +110,7 @@ def _row(contents: Contents, use: Use) -> Row:
     cells = (cell(cost_badge(character, use)), name, cell(use.range), *_numbers(character, use))
     text = _text(contents, use)
     facts = [f"{use.two_handed.damage} in both hands"] if use.two_handed else []
-    facts += [_weapons_of(contents, use, text), included_in(use)]
+    facts += [weapons_of(character, use, text), included_in(use)]
     facts += [] if use.rolls_primary_die else [crit_text(use)]
     blanks = (shown.label for _, shown in use.additions if shown.style == "write-in")
     after = (

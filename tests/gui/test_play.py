@@ -306,3 +306,10 @@ def test_a_blank_character_of_any_game_can_be_played(player, variant):
     assert len(seat.rolls) == 1
     click([*seat.view.rests.values()][-1])
     assert (seat.asked, seat.view.results.lines.text()) == ("", "Nothing was due to come back.")
+
+
+def test_an_action_is_made_with_another_weapon_from_its_menu(player):
+    barbarian = hero("--class Barbarian:3 --abilities str=16 --pick Berserker --equip Greataxe")
+    seat = Seat(player, barbarian, Path("grum.json"))
+    seat.use_with("Frenzy", "With Javelin", 5)
+    assert [(die.sides, die.face) for die in seat.rolls[0].dice] == [(6, 5)]

@@ -33,6 +33,8 @@ MAX_FEET = 120
 def take(parent: QWidget, session: Session, use: Use, wish: Wish | None = None) -> None:
     """One click does it, unless there is something that only the player can say."""
     table, wish = session.table, wish or usual_wish(use)
+    if wish.weapon and wish.weapon in table.character.alternatives_to(use):
+        use, wish = wish.weapon, replace(wish, weapon=None)
     character, planned = table.character, using.plan(table, use, wish)
     rule = using.slot_rule(character, use)
     undecided = len(effects.started_by(character, use)) > 1 and not (wish.effect or wish.on_another)
@@ -93,6 +95,8 @@ def _other_ways(table: Table, use: Use, wish: Wish) -> list[tuple[str, Wish]]:
         found.append(("On someone else", replace(wish, on_another=True)))
     if len(weapons := using.weapons_for(character, use)) > 1:
         found += [(f"With {(weapon.weapon or weapon).name}", replace(wish, weapon=weapon)) for weapon in weapons]
+    for other in character.alternatives_to(use):
+        found.append((f"With {(other.weapon or other).name}: {other.damage}", replace(wish, weapon=other)))
     if use.two_handed:
         found.append((f"In both hands: {use.two_handed.damage}", replace(wish, both_hands=True)))
     if use.strikes > 1 and Tag.ATTACK_ROLL in use.tags and use.entry.gear.weapon:

@@ -61,6 +61,11 @@ def use_face(table: Table, use: Use) -> Face:
     on = table.concentration is use.entry and not use.action
     on = on or any(use.starts(effect) for effect in table.character.switched_on)
     text = now.summary or now.range
+    text = (
+        f"With {use.weapon.name}. {text}"
+        if use.weapon and not use.weapon.action and use.weapon.name not in text
+        else text
+    )
     return Face(
         cost_of(table, planned),
         _figures(table, weapon, once=True) if weapon else _figures(table, now),
