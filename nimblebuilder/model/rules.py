@@ -169,6 +169,7 @@ class Reword(Rule, frozen=True, kw_only=True, eq=False):
     name: str | None = None
     summary: str | None = None
     append: str = ""
+    damage_type: str = ""
     phrases: dict[str, str] = field(default_factory=dict)
     hide: bool | None = None
     remove: bool | None = None

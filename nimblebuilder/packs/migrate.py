@@ -15,7 +15,7 @@ _LATER_RULES = {
     "grant": ("charges", "most_charges", "at_level", "takes", "dc", "to_hit"),
     "choose": ("charges", "dc", "to_hit", "distinct", "carried", "requires"),
     "modify": ("less_dice", "up_to"),
-    "reword": ("takes",),
+    "reword": ("takes", "damage_type"),
     "show": ("tracks",),
 }
 

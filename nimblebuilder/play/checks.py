@@ -123,7 +123,7 @@ def casting_check(character: Character) -> Check | None:
 
 
 def dying_roll(character: Character) -> Check | None:
-    dying = character.variant.play.dying
+    dying = character.dying
     return Check(dying.name, dying.stat, frozenset({Tag.SAVING_THROW, Tag.DEATH_SAVE})) if dying else None
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from nimblebuilder.builds.parts import with_key
 from nimblebuilder.builds.play_state import PlayState
-from nimblebuilder.model.words import Kind
+from nimblebuilder.model.words import Kind, Stat
 from nimblebuilder.play.table import Player, Table
 from nimblebuilder.play.turn import Turn
 from nimblebuilder.rules import Character, resolve
@@ -37,7 +37,7 @@ def switch_to(table: Table, creature: Creature | None) -> Table:
     if creature is None:
         table = as_themselves(table)
         return table.noted(f"You play {table.character.name or 'your character'} again")
-    return as_companion(table, creature.key).noted(f"You play the {creature.name}")
+    return as_companion(table, creature.key).noted(f"You play the {creature.name}", creature.note.capitalize())
 
 
 def after_summoning(table: Table, spell: Use) -> Table:
@@ -52,3 +52,8 @@ def after_summoning(table: Table, spell: Use) -> Table:
     summoned = with_key(state.summoned, spell.entry.key, spell.level if varies else None)
     rest = {key: own for key, own in state.companions.items() if key not in keys}
     return table.with_state(replace(state, companions=rest, summoned=summoned))
+
+
+def is_down(table: Table, creature: Creature) -> bool:
+    state = table.saved.play.companions.get(creature.key)
+    return bool(state and state.damage >= creature.body.stats.get(Stat.HP))

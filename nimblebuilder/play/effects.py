@@ -88,7 +88,7 @@ def begin(table: Table, effect: Entry, ongoing: Ongoing, form: Entry | None = No
     if form and effect.switch.form:
         return forms.in_form(table, effect, ongoing, form)
     table = table.with_state(table.state.with_active(ongoing))
-    dying = table.character.variant.play.dying
+    dying = table.character.dying
     if dying and effect.id == dying.falls:
         table = ending(table, unconscious(table, table.state))
     if Tag.ENDS_CONCENTRATION in effect.tags and not ongoing.concentrated:

@@ -23,12 +23,12 @@ class Wound:
 
 
 def is_dead(table: Table) -> bool:
-    dying = table.character.variant.play.dying
+    dying = table.character.dying
     return bool(dying and table.state.failures >= dying.failures)
 
 
 def is_dying(table: Table) -> bool:
-    dying = table.character.variant.play.dying
+    dying = table.character.dying
     return bool(dying and table.max_hp and not table.hp and table.state.passes < dying.passes and not is_dead(table))
 
 
@@ -71,7 +71,7 @@ def take_damage(table: Table, wound: Wound, roller: Roller, reactions: Sequence[
     absorbed = min(state.temp_hp, amount)
     lost = amount - absorbed
     if had and (kept := max((use.find(UseStat.HP_KEPT) or 0 for use in reactions), default=0)) and lost >= had:
-        dying = table.character.variant.play.dying
+        dying = table.character.dying
         lost = lost if dying and dying.massive_damage and lost - had >= table.max_hp else max(0, had - kept)
     state = replace(state, temp_hp=state.temp_hp - absorbed).with_lost(table.max_hp - max(0, had - lost))
     title = " ".join(filter(None, ["Took", str(amount), wound.damage_type, "damage"]))
@@ -99,9 +99,11 @@ def take_damage(table: Table, wound: Wound, roller: Roller, reactions: Sequence[
 
 def _at_zero(table: Table, was_down: bool, beyond: int, critical: bool) -> Table:
     character, state = table.character, effects.unconscious(table, table.state)
-    dying = character.variant.play.dying
+    dying = character.dying
     if dying is None:
-        return effects.ending(table, state)
+        return effects.ending(table, state).adding(
+            "It is down: dead, or gone if it was summoned." if table.owner else ""
+        )
     failures = state.failures + (1 + critical if was_down and dying.damage_fails else 0)
     if dying.massive_damage and beyond >= table.max_hp:
         failures = dying.failures
@@ -115,7 +117,7 @@ def _at_zero(table: Table, was_down: bool, beyond: int, critical: bool) -> Table
 
 def standing(table: Table) -> str:
     """How things are at 0 hit points."""
-    dying, state = table.character.variant.play.dying, table.state
+    dying, state = table.character.dying, table.state
     if dying is None or table.hp:
         return ""
     if is_dead(table):
@@ -128,7 +130,7 @@ def standing(table: Table) -> str:
 
 
 def revived(table: Table, state: PlayState) -> PlayState:
-    dying = table.character.variant.play.dying
+    dying = table.character.dying
     falls = dying and dying.falls and not table.hp and table.character.entry(dying.falls)
     return replace(state.without(falls.key) if falls else state, passes=0, failures=0)
 
@@ -158,7 +160,7 @@ def gain_temp_hp(table: Table, amount: int) -> Table:
 
 
 def roll_to_live(table: Table, stacks: int, roller: Roller) -> Table:
-    dying, check = table.character.variant.play.dying, dying_roll(table.character)
+    dying, check = table.character.dying, dying_roll(table.character)
     if dying is None or check is None or not is_dying(table):
         raise RefusedError("You are not dying.")
     roll = _against(make_check(table.character, check, stacks, roller), dying.dc)
@@ -175,7 +177,7 @@ def roll_to_live(table: Table, stacks: int, roller: Roller) -> Table:
 
 def settle_dying(table: Table, passed: bool) -> Table:
     """For a player who rolls their own dice."""
-    state, dying = table.state, table.character.variant.play.dying
+    state, dying = table.state, table.character.dying
     return with_tally(
         table.noted(dying.name if dying else "Roll"), state.passes + passed, state.failures + (not passed)
     )
@@ -183,7 +185,7 @@ def settle_dying(table: Table, passed: bool) -> Table:
 
 def with_tally(table: Table, passes: int, failures: int) -> Table:
     """Whoever is steadied starts afresh if they are hurt again."""
-    dying = table.character.variant.play.dying
+    dying = table.character.dying
     steady = dying and passes >= dying.passes
     table = table.with_state(replace(table.state, passes=passes, failures=0 if steady else failures))
     return replace(table, scar_due=bool(steady and dying and dying.scars)).adding(standing(table))

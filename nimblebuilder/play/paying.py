@@ -108,7 +108,7 @@ def _item_ways(character: Character, use: Use, held: Held) -> Iterator[Way]:
         for more in range(1, min(held.how.most_charges - least, 9 - (use.level or 0)) + 1):
             level = (use.level or 0) + more
             yield Way(
-                f"{least + more} charges, for level {level}", (Cost(uses_of(charges), least + more),), level=level
+                f"Level {level}, for {least + more} charges", (Cost(uses_of(charges), least + more),), level=level
             )
     else:
         yield Way(giver.name, used_up=giver if Tag.CONSUMABLE in giver.tags else None)

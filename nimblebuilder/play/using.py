@@ -14,7 +14,7 @@ from nimblebuilder.play import companions, effects, forms, paying, regaining
 from nimblebuilder.play.checks import Check, bands, casting_check
 from nimblebuilder.play.paying import Way
 from nimblebuilder.play.pools import PoolKind
-from nimblebuilder.play.rolls import HEALING, Roll, Roller, make_check, roll_dice, roll_use
+from nimblebuilder.play.rolls import HEALING, TO_HIT, Roll, Roller, make_check, roll_dice, roll_use
 from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.play.turn import Turn, TurnStep, cost_in_words
 from nimblebuilder.rules import Character, weapon_rank
@@ -128,7 +128,7 @@ def start_turn(table: Table, roller: Roller) -> Table:
 
 def while_dying(table: Table, step: Callable[[Table], Table], roller: Roller) -> Table:
     """Where it takes several rolls to live or die, each is one turn."""
-    dying = table.character.variant.play.dying
+    dying = table.character.dying
     if table.turn is None or dying is None or dying.passes < 2:
         return step(table)
     table = step(start_turn(table, roller) if table.turn.over else table)
@@ -243,7 +243,8 @@ def _rolls(table: Table, use: Use, way: Way, wish: Wish, roller: Roller) -> tupl
             - (use.find(UseStat.DISADVANTAGE) or 0)
             + (same_use(character, use).find(UseStat.DISADVANTAGE) or 0)
         )
-        return tuple(roll for each in made for roll in roll_use(character, each, stacks, roller, False))
+        rolled = ((each, roll) for each in made for roll in roll_use(character, each, stacks, roller, False))
+        return tuple(roll if roll.label == TO_HIT else replace(roll, label=each.name) for each, roll in rolled)
     if Tag.HEAL in use.tags and not use.heal and way.costs:
         return (Roll(HEALING, (), way.costs[0].amount or 1),)  # it heals what it spends
     if effects.started_by(character, use) and not (use.effect.attack or use.effect.save or use.heal):

@@ -9,10 +9,11 @@ from functools import cached_property
 from types import MappingProxyType
 
 from nimblebuilder.builds.build import Build
-from nimblebuilder.builds.play_state import PlayState
+from nimblebuilder.builds.play_state import Ongoing, PlayState
 from nimblebuilder.files import InputError
 from nimblebuilder.model.effects import Amount, Effect, Requirement
 from nimblebuilder.model.entry import Budget, Entry
+from nimblebuilder.model.play import Dying
 from nimblebuilder.model.rules import Regain, Show
 from nimblebuilder.model.variant import AbilityMethod, HeaderField, Variant
 from nimblebuilder.model.words import SWITCHED_KINDS, USE_STATS, Kind, Mode, Severity, Tag
@@ -282,6 +283,11 @@ class Character:
         return next((entry.module.budget for entry in reversed(self.modules) if entry.module.budget), None)
 
     @property
+    def dying(self) -> Dying | None:
+        """What happens at 0 hit points. A creature is just down."""
+        return None if self.build.creature else self.variant.play.dying
+
+    @property
     def rolls_to_hit(self) -> bool:
         return rolls_to_hit(self._stats)
 
@@ -404,6 +410,11 @@ class Character:
         effects = tuple(invented for invented in own.invented if invented.kind in SWITCHED_KINDS)
         build = Build(own.variant, own.edition, entry.name, own.modules, invented=effects, play=play, creature=entry)
         return resolve(build, self.library, played=self.played)
+
+    def in_form(self, effect: Entry, creature: Entry) -> Character:
+        """As they would be in that form, with nothing else on."""
+        play = PlayState(active=(Ongoing(effect.key, form=creature.key),))
+        return resolve(replace(self.build, play=play), self.library, played=True)
 
     # In words
 

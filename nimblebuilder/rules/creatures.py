@@ -53,6 +53,15 @@ class Creature:
         """The creature on its own, under its owner's rules, to be read as any character is."""
         return self.owner.as_creature(self._worked_out())
 
+    @cached_property
+    def as_printed(self) -> Character:
+        """A form has the numbers that its owner has in it."""
+        return self.owner.in_form(self.forms[0], self.held.entry) if self.forms else self.body
+
+    @property
+    def note(self) -> str:
+        return self.owner.text(self.held.how.note or "")
+
     def _usual_summons(self) -> Use:
         """The spell that offers it, at its lowest level."""
         entry, catalog = self.held.entry, self.owner.catalog

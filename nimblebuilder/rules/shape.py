@@ -132,7 +132,8 @@ def _drop_own_numbers(state: State, replaced: set[str]) -> None:
 
 
 def _is_no_start(rule: Modify, held: Held) -> bool:
-    return held.entry.kind in CORE_KINDS or (rule.base, rule.set, rule.at_least) == (None, None, None)
+    starts = (rule.default,) if held.entry.kind in CORE_KINDS else (rule.default, rule.base, rule.set, rule.at_least)
+    return all(amount is None for amount in starts)
 
 
 def _listed_bonuses(state: State, block: StatBlock) -> Iterator[Modify]:

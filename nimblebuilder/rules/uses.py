@@ -62,7 +62,6 @@ class Use:
         self.sources: tuple[Held, ...] = (held,)  # each way in which the character has it
         self.takes = effect.takes or AN_ACTION
         self.level = effect.level if isinstance(effect, Spell) else None
-        self.damage_type = effect.damage_type or ""
         own = {*tags, *(effect.tags or ()), *effect.implied_tags(), own_tag(key), USE_TAG + fold(name)}
         own.add(USE_TAG + ((action and action.id) or held.entry.id))
         if held.klass:
@@ -70,6 +69,7 @@ class Use:
         self.own_tags = frozenset(own)  # before any module adds to them
         wording = reworded(stats, own, name, summary, held.entry)
         self.tags, self.name, self.hidden, self._template = wording.tags, wording.name, wording.hidden, wording.summary
+        self.damage_type = wording.damage_type or effect.damage_type or ""
         self.is_alternative = WITH in key  # it is made with another weapon than the usual one
         self.name += f" ({weapon.name})" if weapon and self.is_alternative else ""
         self._facts: dict[str, Amount] = dict(effect.stats or {})

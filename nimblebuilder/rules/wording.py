@@ -19,19 +19,21 @@ class Wording:
     name: str
     summary: str
     hidden: bool
+    damage_type: str = ""
 
 
 def reworded(stats: Stats, tags: Set[str], name: str = "", summary: str = "", entry: Entry | None = None) -> Wording:
     """`entry` is the one whose text it is."""
-    (final, rules), hidden = _matching(stats, tags), False
+    (final, rules), hidden, damage_type = _matching(stats, tags), False, ""
     for rule in rules:
-        name = rule.name or name
+        name, damage_type = rule.name or name, rule.damage_type or damage_type
         summary = summary if rule.summary is None else rule.summary
         hidden = next((flag for flag in (rule.hide, rule.remove) if flag is not None), hidden)
     if own_lines := stats.state.build.sheet.lines:
         summary = next((line for key, line in own_lines.items() if key in tags and summary), summary)
-    summary = " ".join(filter(None, [summary, *(rule.append for rule in rules)]))
-    return Wording(frozenset(final), name, _rephrased(summary, _phrases(stats, entry, rules)), hidden)
+    if added := [rule.append for rule in rules if rule.append]:
+        summary = " ".join(filter(None, [f"{summary}." if summary[-1:].isalpha() else summary, *added]))
+    return Wording(frozenset(final), name, _rephrased(summary, _phrases(stats, entry, rules)), hidden, damage_type)
 
 
 def in_phrases(stats: Stats, entry: Entry, text: str) -> str:

@@ -88,9 +88,9 @@ def _once_each(spells: list[Use]) -> list[Use]:
 
 
 def creature_article(creature: Creature) -> Article:
-    body, entry = creature.body, creature.held.entry
+    body, entry = creature.as_printed, creature.held.entry
     text = [*creatures.numbers(body), *creatures.details(body), *full_text(body.description(entry))]
-    about, facts = creatures.about_of(creature), creatures.vitals(body)
+    about, facts = creatures.about_of(creature), creatures.vitals(creature)
     return Article((creature.key,), Subject.CREATURE, creature.name, about, None, facts, [*filter(None, text)])
 
 
@@ -142,7 +142,8 @@ def _facts(character: Character, use: Use) -> Cell:
         quiet(reach_of(use)),
         *trigger_of(use),
         *spends_of(use),
-        strong(roll_of(character, use)),
+        strong(f"{roll} save." if (roll := roll_of(character, use)) and use.effect.save else roll and f"{roll}."),
+        f"{use.strikes} attacks." if use.strikes > 1 and Tag.WEAPON in use.tags else "",
         *dice_unsaid(use, "" if use.entry.description else use.summary),
         note(included_in(use)),
     )
@@ -179,7 +180,8 @@ def _entry(character: Character, entry: Entry, subject: Subject, summary: str) -
     article = Article((entry.key,), subject, entry.name, paragraphs=_texts(character, entry, summary))
     if own:
         article.badge, article.facts = cost_badge(character, own), _facts(character, own)
-        article.paragraphs += [cell(own.summary)] if own.summary and own.summary != summary else []
+        is_said = own.summary.lower().strip(".") in summary.lower()
+        article.paragraphs += [] if is_said else [cell(own.summary)]
     article.facts += _boxes(character, entry)
     article.paragraphs += _other_uses(character, entry, own)
     return article

@@ -11,7 +11,10 @@ SIDE, MAIN = 0, 1
 
 
 class Words(Struct, frozen=True):
-    """`style` is body, strong, quiet, note, accent, lead, term, label, title or big. The text is never markup."""
+    """`style` is body, plain, strong, quiet, note, accent, lead, term, label, title or big. The text is never markup.
+
+    Plain is as body, but no terms are looked for in it.
+    """
 
     text: str
     style: str = "body"

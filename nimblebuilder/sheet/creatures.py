@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from nimblebuilder.model.creature import CreatureAction, StatBlock
+from nimblebuilder.model.creature import CreatureAction, Form, StatBlock
 from nimblebuilder.model.variant import Panel
-from nimblebuilder.model.words import Family, Kind, Stat, Tag, UseStat
+from nimblebuilder.model.words import Family, Kept, Kind, Local, Stat, Tag, UseStat
 from nimblebuilder.play.odds import armor_of
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.creatures import Creature
@@ -19,18 +19,32 @@ from nimblebuilder.sheet.costs import cost_badge
 
 
 def creatures(contents: Contents, block: Block, _: Panel) -> None:
-    block.rows = [_row(creature) for creature in {each.key: each for each in contents.character.creatures}.values()]
+    """The strongest first."""
+    found = sorted({each.key: each for each in contents.character.creatures}.values(), key=_challenge, reverse=True)
+    strongest_form = max((_challenge(each) for each in found if each.forms), default=0)
+    block.rows = [_row(each, _worth(each, strongest_form)) for each in found]
 
 
-def _row(creature: Creature) -> Row:
-    body, key = creature.body, creature.key
+def _challenge(creature: Creature) -> float:
+    return creature.held.entry.block.challenge if creature.held.entry.block else 0
+
+
+def _worth(creature: Creature, strongest_form: float) -> Worth:
+    """A weak form, and what an item calls up now and then, give way before the rest."""
+    giver = creature.held.giver
+    is_called = giver.kind == Kind.ITEM and Tag.TRANSPORT not in giver.tags
+    return Worth.ITEM if is_called or (creature.forms and _challenge(creature) < strongest_form) else Worth.PASSIVE
+
+
+def _row(creature: Creature, worth: Worth) -> Row:
+    body, key = creature.as_printed, creature.key
     name, about = cell(Words(creature.name, "accent")), cell(quiet(about_of(creature)))
     uses = own_uses(body)
-    brief = [_action(body, use, with_text=False) for use in uses]
+    brief = [_action(body, use) for use in uses]
     traits = cell(note(", ".join(trait.name for trait in _block(body).traits)), More(key))
 
     def make(*lines: Cell) -> Row:
-        first = (*name, *about, *vitals(body))
+        first = (*name, *about, *vitals(creature))
         return Row(
             (
                 (
@@ -41,11 +55,10 @@ def _row(creature: Creature) -> Row:
             *facts,
         )
 
-    is_called = creature.held.giver.kind == Kind.ITEM and Tag.TRANSPORT not in creature.held.giver.tags
-    facts = creature.name, key, Subject.CREATURE, Worth.ITEM if is_called else Worth.PASSIVE
+    facts = creature.name, key, Subject.CREATURE, worth
     scores, *rest = numbers(body)
     whole = make((*scores, *(span for line in rest for span in line)), *details(body))
-    trimmed = make((*(span for line in brief for span in line), *traits))
+    trimmed = make(*brief, traits)
     return replace(whole, trimmed=trimmed, short=Row(((strong(creature.name), More(key)),)))
 
 
@@ -61,7 +74,7 @@ def _block(body: Character) -> StatBlock:
 def about_of(creature: Creature) -> str:
     block, use = creature.held.entry.block or StatBlock(), creature.summons
     level = "" if block.is_fixed else f" at level {use.level}" if use else " It grows with whoever summons it."
-    return " · ".join(filter(None, [block.sort, (creature.origin + level).strip()]))
+    return " · ".join(filter(None, [block.sort, (creature.origin + level).strip(), creature.note]))
 
 
 def own_uses(body: Character) -> list[Use]:
@@ -70,10 +83,24 @@ def own_uses(body: Character) -> list[Use]:
     return [uses[action.name] for action in _block(body).actions if action.name in uses]
 
 
-def vitals(body: Character) -> Cell:
-    armor, ac = armor_of(body), body.stats.get(Stat.AC)
-    defense = (strong(f"{armor.name}\u00a0armor"),) if armor else (strong(f"AC\u00a0{ac}"),)
-    return cell(strong(f"{body.stats.get(Stat.HP)}\u00a0HP"), quiet("·"), *defense, quiet("·"), _block(body).movement)
+def vitals(creature: Creature) -> Cell:
+    """One that a player runs also has the other numbers that the variant makes much of, such as Block."""
+    body = creature.as_printed
+    stats, armor, form = body.stats, armor_of(body), creature.forms[0].switch.form if creature.forms else None
+    said = (Stat.HP, Stat.AC, Stat.SPEED, body.budget and body.budget.stat)
+    others = [stat for stat in body.variant.headline if stat not in said and stats.find(stat) is not None]
+    parts = [
+        _kept_hit_points(creature, form) if form and Kept.HP in form.keeps else f"{stats.get(Stat.HP)} HP",
+        f"{armor.name} armor" if armor else f"AC {stats.get(Stat.AC)}",
+        *(f"{stats.label(stat)} {stats.get(stat)}" for stat in others if creature.held.parent),
+    ]
+    spans = (span for part in parts for span in (strong(part.replace(" ", "\u00a0")), quiet("·")))
+    return cell(*spans, _block(body).movement)
+
+
+def _kept_hit_points(creature: Creature, form: Form) -> str:
+    more = creature.owner.work_out(form.temp_hp, **{Local.FORM_HP.value: creature.body.stats.get(Stat.HP)})
+    return f"Your HP + {more} temporary" if more else "Your HP"
 
 
 def numbers(body: Character) -> list[Cell]:
@@ -106,7 +133,7 @@ def details(body: Character) -> list[Cell]:
     """Its actions, and then its traits."""
     entry = body.shape
     traits = [cell(strong(f"{t.name}."), body.in_phrases(entry, t.text)) for t in _block(body).traits] if entry else []
-    return [*(_action(body, use, with_text=True) for use in own_uses(body)), *traits]
+    return [*(_action(body, use) for use in own_uses(body)), *traits]
 
 
 def _limit(action: CreatureAction) -> str:
@@ -114,9 +141,9 @@ def _limit(action: CreatureAction) -> str:
     return f"(recharge {action.recharge})" if action.recharge else f"({action.uses} per {per})" if action.uses else ""
 
 
-def _action(body: Character, use: Use, with_text: bool) -> Cell:
+def _action(body: Character, use: Use) -> Cell:
     action = next(action for action in _block(body).actions if action.name == use.written_name)
-    text = use.summary if with_text else ""
+    text = use.summary
     dc = use.find(UseStat.DC) if use.effect.save and action.dc is not None else None
     words = [
         ""

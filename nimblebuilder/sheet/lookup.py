@@ -81,7 +81,7 @@ class Lookup:
         return [Topic(e.name, _sort_of(e), _ORDER.index(e.kind), e) for e in entries if is_a_rule(e)]
 
     def search(self, typed: str) -> list[Topic]:
-        """By name first: whole, then its start, then any word's start. Then whatever has all the words in its text."""
+        """By name first: whole, its start, any word's start, or among the words. Then what has them all in its text."""
         name, words = fold(typed), typed.casefold().replace("’", "'").split()
         if not words:
             return self.topics
@@ -91,12 +91,15 @@ class Lookup:
                 return 0
             if name and any(f"-{name}" in f"-{own}" for own in topic.names):
                 return 1 if topic.names[0].startswith(name) else 2
+            if any(len(own) > 3 and f"-{own}-" in f"-{name}-" for own in topic.names[:1]):
+                return 3
             if all(word in topic.text for word in words):
-                return 3 if " ".join(words) in topic.text else 4
+                return 4 if " ".join(words) in topic.text else 5
             return None
 
         found = [(near, topic) for topic in self.topics if (near := closeness(topic)) is not None]
-        return [topic for _, topic in sorted(found, key=lambda pair: pair[0])]
+        found.sort(key=lambda pair: (pair[0], -len(pair[1].name) if pair[0] == 3 else 0))
+        return [topic for _, topic in found]
 
     def article(self, topic: Topic) -> Article:
         if topic.entry:

@@ -25,6 +25,9 @@ def article_of(character: Character, entry: Entry) -> Article:
         return creature_article(own or Creature(character, Held(entry)))
     summary, description = summary_of(character, entry), character.description(_told_by(character, entry))
     is_repeated = bool(entry.book) and summary[:40] in entry.description  # an imported line is cut from its text
+    pack, is_short = character.library.packs.get(entry.pack), len(description) < 2.5 * len(summary)
+    if description and is_short and pack and pack.built_in and "{" not in entry.summary.replace("{damage}", ""):
+        is_repeated = True
     lead = [] if is_repeated or not summary else [cell(strong(summary) if description else summary)]
     article = Article((entry.key,), SUBJECTS.get(entry.kind, Subject.TALENT), entry.name, _facts(character, entry))
     if entry.kind == Kind.CLASS:
@@ -73,7 +76,7 @@ def _facts(character: Character, entry: Entry) -> str:
         entry.in_words(spell.range or "") and f"range {entry.in_words(spell.range or '')}",
         spell.save and f"{character.stats.label(spell.save)} save",
         spell.attack in ("melee", "ranged") and f"{spell.attack} attack",
-        use and use.damage and "{damage}" not in entry.summary and f"{use.damage} {use.damage_type}".strip(),
+        use and use.damage and f"{use.damage} {use.damage_type}".strip(),
         spell.components,
         spell.needs_concentration and "concentration",
         spell.duration,

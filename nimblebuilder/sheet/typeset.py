@@ -45,6 +45,7 @@ class Type:
         return {
             "body": ("Regular", self.size, "ink"),
             "strong": ("SemiBold", self.size, "ink"),
+            "plain": ("Regular", self.size, "ink"),
             "lead": ("Italic", self.size, "ink"),
             "term": ("Italic", self.size, "accent"),
             "quiet": ("Regular", small, "quiet"),

@@ -113,3 +113,10 @@ def test_a_creature_prints_on_the_sheet_and_as_a_card():
     first, cards = pages(render([druid], Options(cards=("creature",))).data)
     assert_sound(cards)
     assert all("2d4+2" in text_of(page) for page in (first, cards)) and "Crawl" in text_of(cards)
+
+
+def test_a_form_is_printed_with_the_druids_own_numbers():
+    options = "--class Druid:2 --abilities int=12,wis=16 --pick Wolf"
+    older, newer = (block("Wolf", f"--edition {edition} {options}") for edition in EDITIONS)
+    assert "11 HP · Light armor · Block 5" in older and "INT +1 WIS +3" in older
+    assert "Your HP · Light armor · Block 4" in newer

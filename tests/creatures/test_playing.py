@@ -1,9 +1,9 @@
 import pytest
 
 from nimblebuilder.builds.store import build_from
-from nimblebuilder.play import using
+from nimblebuilder.play import health, using
 from nimblebuilder.play.companions import as_themselves
-from nimblebuilder.play.steps import play_step
+from nimblebuilder.play.steps import play_step, turn_steps
 from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.rules import resolve
 from tests.helpers import EDITIONS, LIBRARY, classic, hero, messages, named, names
@@ -116,3 +116,22 @@ def test_a_steed_grows_with_the_slot_that_called_it():
     paladin = classic("--edition 2024 --class Paladin:13 --pick 'Celestial Steed'")
     table = played(paladin, "cast:Find Steed@4", "as:Celestial Steed")
     assert (table.hp, *numbers(table, "ac", "fly_speed")) == (45, 14, 60)
+
+
+def test_a_slow_creature_is_slow():
+    assert numbers(played(classic(DRUID), "use:Wild Shape@Giant Eagle"), "speed", "fly_speed") == [10, 80]
+
+
+def test_a_companion_makes_no_death_saves():
+    table = played(classic("--class Fighter --extra Mastiff"), "as:Mastiff", "damage:5")
+    assert not health.is_dying(table) and not table.character.switched_on and "It is down" in str(table.log[-1])
+
+
+def test_a_beast_has_no_true_strike():
+    druid = classic("--edition 2024 --class Druid:2 --extra 'True Strike' --pick Wolf")
+    assert [use.name for use in played(druid, "use:Wolf").character.attacks] == ["Bite"]
+
+
+def test_under_nimble_only_the_first_attack_is_a_multiattack():
+    _, steps = turn_steps(played(hero(DRUID), "use:Brown Bear").character, ["Bite", "Multiattack", "Claws"])
+    assert [(bool(step.refused), step.cost) for step in steps[::2]] == [(False, 1)] * 2 and steps[1].refused

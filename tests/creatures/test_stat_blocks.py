@@ -141,3 +141,11 @@ def test_an_imported_creature_can_be_listed_and_kept(capsys):
     main(["show", "ash.json", "--format", "json"])
     [kept] = json.loads(capsys.readouterr().out)["creatures"]
     assert [(each["ac"], each["hp"], each["armor"]) for each in (listed, kept)] == [(15, 52, "medium")] * 2
+
+
+def test_lists_of_spells_stay_apart_and_the_story_is_no_part_of_an_attack():
+    casting = "Spellcasting. It knows:\nCantrips (at will): light\n1st level (2 slots): sleep\nActions\n"
+    bite = "Bite. Melee Weapon Attack: +2 to hit, reach 5 ft., one target. Hit: 1 piercing damage.\n\nIt lives in fens."
+    [stalker] = creatures_in(OLDER.partition("Reed Walker")[0] + casting + bite, "a.txt", "")
+    assert stalker.block.traits[0].text == "It knows: Cantrips (at will): light; 1st level (2 slots): sleep"
+    assert (stalker.block.actions[0].text, stalker.description) == ("", "It lives in fens.")

@@ -103,7 +103,6 @@ def test_a_familiar_is_invented_in_the_creature_form(player):
         click(page.inputs["Actions"].add)
         action = page.inputs["Actions"].items[0]
         type_in(action["name"].box, "Dust")
-        select(action["attack"].box, "Melee")
         type_in(action["damage"].box, "1d4")
         click(dialog.ok)
 

@@ -137,3 +137,9 @@ def test_a_staff_casts_at_its_own_level_and_pays_for_its_own_actions():
 def test_an_ioun_stone_stops_at_20_though_a_tome_goes_past_it(score, raised):
     wizard = classic(f"--abilities int={score} --equip 'Ioun Stone of Intellect' --equip 'Tome of Clear Thought'")
     assert wizard.stats.get("int_score") == raised
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_demon_armors_claws_slash(edition):
+    claws = named(classic(f"--edition {edition} --class Fighter --equip 'Demon Armor'").attacks, "Unarmed Strike")
+    assert (str(claws.damage), claws.damage_type) == ("1d8+1", "slashing")

@@ -97,7 +97,9 @@ def test_a_class_page_lists_its_training_and_each_level(edition):
         ("", "interpose", "Interpose"),
         ("--edition 2024", "topple", "Topple"),
         ("--variant six-seconds", "guard ally", "Guard Ally"),
-        ("", "pack tactics wolf", "Dire Wolf"),
+        ("", "what does restrained do?", "Restrained"),
+        ("", "paladin level 6", "Paladin"),
+        ("", "pack tactics", "Baboon"),
     ],
 )
 def test_one_search_finds_any_rule(options, typed, first):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from nimblebuilder.exchange.content.book_text import TextLine, as_name, paragraphs, plain_lines
 from nimblebuilder.exchange.content.creature_actions import action_from, is_attack, with_multiattacks, without_averages
@@ -163,6 +163,7 @@ def _entry(name: str, sort: re.Match[str], parts: _Parts, harvest: Harvest) -> t
     initiative = re.search(rf"(?i)initiative:? ({_SIGNED})", f"{fields['ac']} initiative {fields.get('initiative')}")
     lost += [] if scores else ["its ability scores were not found"]
     lost += [f"its {what} depends on who summons it" for what in ("ac", "hp") if _varies(fields[what])]
+    story = _story(parts)
     traits, actions = _features(parts, harvest)
     block = {
         "size": sort["size"].lower(),
@@ -188,7 +189,7 @@ def _entry(name: str, sort: re.Match[str], parts: _Parts, harvest: Harvest) -> t
         "actions": actions,
     }
     block = {key: value for key, value in block.items() if value not in (None, "", [], {})}
-    data = {"id": id_from(name), "kind": Kind.CREATURE.value, "name": name, "block": block}
+    data = {"id": id_from(name), "kind": Kind.CREATURE.value, "name": name, "description": story, "block": block}
     texts = " ".join(each.get("text", "") for each in (*traits, *actions))
     if bonuses := re.findall(rf"[,;] {_SIGNED} to hit with spell attacks", texts):
         data["under"] = {words().no_roll_to_hit: dict.fromkeys(bonuses, "")}
@@ -227,10 +228,30 @@ def _listed(text: str) -> list[str]:
     return [name.strip().removeprefix("and ")[:300] for names in split for name in names if name.strip()]
 
 
+def _as_a_list(line: TextLine) -> TextLine:
+    """Lines of spells would run together."""
+    is_of_spells = re.match(r"(?i)(?:• )?(?:cantrips|at will|\d\w\w level|\d/day)\b[^:]{0,20}:", line.text)
+    return replace(line, text=f"; {line.text.removeprefix('• ')}") if is_of_spells else line
+
+
+def _story(parts: _Parts) -> str:
+    """What stands apart after the last attack is no part of it. It is taken from there."""
+    lines = parts.features[-1].lines if parts.features else []
+    apart = next((n for n, line in enumerate(lines) if n and line.after_gap and lines[n - 1].text[-1] == "."), 0)
+    if not (apart and is_attack(paragraphs(lines[:apart]))):
+        return ""
+    parts.features[-1].lines = lines[:apart]
+    return paragraphs(lines[apart:])
+
+
 def _features(parts: _Parts, harvest: Harvest) -> tuple[list[Json], list[Json]]:
     traits, actions = list[Json](), list[Json]()
     for feature in parts.features[:MAX_FEATURES]:
-        text = " ".join(paragraphs(feature.lines).split())
+        text = (
+            " ".join(paragraphs([_as_a_list(line) for line in feature.lines]).split())
+            .replace(" ; ", "; ")
+            .replace(":; ", ": ")
+        )
         takes = feature.section or ("action" if is_attack(text) else "")
         if feature.name and takes in ("action", "bonus-action", "reaction"):
             actions.append(action_from(feature.name, text, takes, harvest))

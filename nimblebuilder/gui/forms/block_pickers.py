@@ -64,6 +64,7 @@ class NumbersPicker(Picker):
         remove = button("✕", lambda: self._remove(key, pair), "small", f"Remove {name}")
         remove.setAutoDefault(False)
         pair: QWidget = framed(row(label(name[:30]), box, *([remove] if slot.optional else [])))
+        pair.setContentsMargins(0, 0, 10, 0)
         self._flow.addWidget(pair)
         pair.show()
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
-from nimblebuilder.gui.play.faces import explain_use, usual_wish
+from nimblebuilder.gui.play.faces import numbers_of, usual_wish
 from nimblebuilder.gui.play.form_dialog import ask_form
 from nimblebuilder.gui.play.session import Session
 from nimblebuilder.gui.play.slots_dialog import ask_slots
@@ -83,7 +83,10 @@ def _other_ways(table: Table, use: Use, wish: Wish) -> list[tuple[str, Wish]]:
         return found + [(f"Turn a level {level} slot into {level}", replace(wish, slots=(-level,))) for level in sold]
     if len(ways := paying.ways(table, use)) > 1 and not wish.way:
         for way in ways:
-            left = [f"{table.left(cost.pool)} left" for cost in way.costs[:1]]
+            left = [
+                f"you have {table.left(cost.pool)}" if way.level else f"{table.left(cost.pool)} left"
+                for cost in way.costs[:1]
+            ]
             found.append((": ".join([way.label or "As usual", *left]), replace(wish, way=way)))
     if len(started) > 1:
         found += [(effect.name, replace(wish, effect=effect)) for effect in started]
@@ -119,10 +122,10 @@ def offer_ways(parent: QWidget, session: Session, use: Use, place: QPoint, wish:
 
 
 def _read(parent: QWidget, table: Table, use: Use) -> None:
-    character, (_, *numbers) = table.character, explain_use(table, use).splitlines()
+    character, numbers = table.character, numbers_of(table, use)
     if use.entry.kind in CORE_KINDS:
-        article = Article((), Subject.ACTION, use.name, paragraphs=[*map(cell, numbers)])
+        article = Article((), Subject.ACTION, use.name, paragraphs=[*map(cell, [use.summary, *numbers])])
     else:
         article = article_of(character, use.belongs_to)
-        article.paragraphs += [(Words("For you, now", "title"),), *map(cell, numbers)]
+        article.paragraphs += [(Words("For you, now", "title"),), *map(cell, numbers)] if numbers else []
     show_rulebook(parent, character, article)

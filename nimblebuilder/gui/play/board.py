@@ -11,7 +11,7 @@ from nimblebuilder.gui.play.session import Session
 from nimblebuilder.gui.play.tiles import Face, Group, Offer, TileGrid
 from nimblebuilder.gui.rulebook import text
 from nimblebuilder.gui.rulebook.window import follow_links
-from nimblebuilder.gui.widgets.controls import named, reader, search_box
+from nimblebuilder.gui.widgets.controls import label, named, reader, search_box
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row, scrolling_down
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import CORE_KINDS, Area, Kind, Tag, UseStat
@@ -46,7 +46,10 @@ class Board(QWidget):
         self._stack = QStackedWidget()
         for page in (self.area, self.traits):
             self._stack.addWidget(page)
-        self.setLayout(column(row(self.tabs, STRETCH, self.search), self._stack, grow=self._stack))
+        self.nothing = label(
+            "Nothing of that name. An item must be attuned or in hand, under Gear and loot.", "quiet", True
+        )
+        self.setLayout(column(row(self.tabs, STRETCH, self.search), self.nothing, self._stack, grow=self._stack))
         self.tabs.tabBarClicked.connect(self.search.clear)
         for signal in (self.tabs.currentChanged, self.search.textChanged):
             signal.connect(self._turn_to)
@@ -62,10 +65,12 @@ class Board(QWidget):
             self.tabs.setTabVisible(1, len(player.character.spells) > FEW_SPELLS)
         tab = self.tabs.tabText(self.tabs.currentIndex())
         self._stack.setCurrentWidget(self.traits if tab == TRAITS and not wanted else self.area)
+        self.nothing.hide()
         if wanted:
             every = (group for name in (ACTIONS, SPELLS, CHECKS) for group in self._of(name))
             found = {offer.key: offer for group in every for offer in group.offers if wanted in fold(offer.name)}
             self.grid.show_groups([Group("Found", list(found.values()))])
+            self.nothing.setVisible(not found)
         elif tab == TRAITS:
             self._show_traits(player)
         else:
@@ -127,7 +132,7 @@ class Board(QWidget):
         session = self._session
         return Offer(
             f"{use.key} {use.effect.ability} {use.name}",
-            use.name,
+            f"{use.name} ({use.held.giver.name})" if Tag.FROM_ITEM in use.tags else use.name,
             lambda: faces.use_face(session.table, use),
             partial(acting.take, self, session, use),
             lambda: faces.explain_use(session.table, use),

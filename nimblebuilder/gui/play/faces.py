@@ -94,19 +94,23 @@ def _stack_lines(use: Use) -> list[str]:
 
 
 def explain_use(table: Table, use: Use) -> str:
-    planned = plan(table, use, usual_wish(use))
-    now, spell = planned.now, use.entry.spell
+    now, spell = plan(table, use, usual_wish(use)).now, use.entry.spell
     facts = [now.range, "concentration" if Tag.CONCENTRATION in now.tags else "", str(spell.duration or ""), *use.notes]
+    return "\n".join(filter(None, [use.name, " · ".join(filter(None, facts)), now.summary, *numbers_of(table, use)]))
+
+
+def numbers_of(table: Table, use: Use) -> list[str]:
+    planned = plan(table, use, usual_wish(use))
+    now = planned.now
     numbers = {
         "To hit": _with_dice(now, UseStat.TO_HIT) if now.to_hit is not None else "",
         "Added to damage": _with_dice(now, UseStat.DAMAGE) if now.damage else "",
-        "DC": explained(now.explain(UseStat.DC)) if now.effect.save else "",
+        f"DC {now.find(UseStat.DC)}": explained(now.explain(UseStat.DC)) if now.effect.save else "",
         "Spends": planned.way.label if planned.way else "",
         "Starts": ", ".join(effect.name for effect in effects.started_by(table.character, use)),
         "Not now": planned.step.refused,
     }
-    lines = [use.name, " · ".join(filter(None, facts)), now.summary, *_stack_lines(now)]
-    return "\n".join(filter(None, [*lines, *(f"{name}: {words}" for name, words in numbers.items() if words)]))
+    return [*_stack_lines(now), *(f"{name}: {words}" for name, words in numbers.items() if words)]
 
 
 def check_face(table: Table, check: Check) -> Face:

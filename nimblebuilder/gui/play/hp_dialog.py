@@ -82,7 +82,7 @@ class HitPointsDialog(QDialog):
             row(self.damage, self.missed, self.heal, self.temp),
             row(maximum, STRETCH, button("Cancel", self.reject, "small")),
         )
-        dying = table.character.variant.play.dying
+        dying = table.character.dying
         self.type.setVisible(bool(types))
         self.critical.setVisible(bool(dying and dying.damage_fails and not table.hp))
         self.setMinimumWidth(520)

@@ -102,7 +102,7 @@ class Results(QWidget):
             each.setVisible(index < len(rolls))
 
     def _due(self, table: Table) -> tuple[str, Choices]:
-        session, dying = self._session, table.character.variant.play.dying
+        session, dying = self._session, table.character.dying
         if refusal := session.refusal:
             anyway: Choices = {"Do it anyway": session.overrule} if refusal.anyway else {}
             return f"{refusal.name} is refused. {refusal.reason}", {**anyway, "OK": session.dismiss}

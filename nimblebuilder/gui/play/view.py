@@ -20,7 +20,7 @@ from nimblebuilder.gui.widgets.controls import Elided, button, combo, refill
 from nimblebuilder.gui.widgets.layout import column, empty, row
 from nimblebuilder.model.play import Rest
 from nimblebuilder.model.words import Mode
-from nimblebuilder.play.companions import as_themselves, companions, switch_to
+from nimblebuilder.play.companions import as_themselves, companions, is_down, switch_to
 
 
 class PlayView(QWidget):
@@ -59,8 +59,8 @@ class PlayView(QWidget):
         purse = self.vitals.experience, self.vitals.coins
         head = row(
             self.build,
-            self.name,
             self.playing,
+            self.name,
             self.take_back,
             self.rules,
             *purse,
@@ -100,14 +100,18 @@ class PlayView(QWidget):
         table, title = self.session.table, self.session.document.title
         kept, shape = companions(as_themselves(table).character), table.character.shape
         self.name.setText(title if shape is None else shape.name if table.owner else f"{title}, as {shape.name}")
-        listed = [("Yourself", ""), *((each.name, each.key) for each in kept)]
+        listed = [
+            ("Yourself", ""),
+            *((each.name + (" (down)" if is_down(table, each) else ""), each.key) for each in kept),
+        ]
         refill(self.playing, listed, shape.key if shape and table.owner else "")
         self.playing.setVisible(bool(kept))
 
     def _switch(self) -> None:
         kept = companions(as_themselves(self.session.table).character)
         wanted = next((each for each in kept if each.key == self.playing.currentData()), None)
-        self.session.do(f"Play {self.playing.currentText()}", partial(switch_to, creature=wanted))
+        self.board.search.clear()
+        self.session.do(f"Play {wanted.name if wanted else 'yourself'}", partial(switch_to, creature=wanted))
 
     def _pick_effect(self) -> None:
         dialog = EffectsDialog(self, self.session, self.invention_wanted.emit)

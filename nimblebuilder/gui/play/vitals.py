@@ -17,6 +17,7 @@ from nimblebuilder.gui.play.tally import Count, Tallies
 from nimblebuilder.gui.widgets.controls import button, label, literal, tip
 from nimblebuilder.gui.widgets.flow import Flow
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
+from nimblebuilder.model.creature import WALK
 from nimblebuilder.model.play import Track
 from nimblebuilder.model.words import FIRES, Area, Stat
 from nimblebuilder.play import checks, counting, effects
@@ -55,9 +56,12 @@ class Vitals(QScrollArea):
         self.coins = button("", partial(asking.coins, self, session), name="Coins")
         self.experience = button("", partial(asking.experience, self, session), name="Experience")
         self.scars = label(role="quiet", wrap=True)
+        self.movement = label(role="quiet", wrap=True)
         figures = row(*self.figures)
         figures.setSpacing(4)
-        self.setWidget(framed(column(self.hp, self.dying, figures, self._chips, self.counts, self.scars, STRETCH)))
+        self.setWidget(
+            framed(column(self.hp, self.dying, figures, self.movement, self._chips, self.counts, self.scars, STRETCH))
+        )
 
     def refresh(self) -> None:
         table = self._session.table
@@ -68,6 +72,9 @@ class Vitals(QScrollArea):
         if table.player is not self._for:
             self._for = table.player
             self._show_figures(table)
+            block = character.shape.block if character.shape else None
+            self.movement.setText(f"Moves {block.movement}" if block else "")
+            self.movement.setVisible(bool(block and block.speeds.keys() - {WALK}))
             coins = [f"{amount:,} {coin}" for coin in character.variant.coins if (amount := character.stats.get(coin))]
             self.coins.setText(literal(" · ".join([*coins[:2], *(["…"] if coins[2:] else [])]) or "No coins"))
             self.coins.setToolTip(tip(", ".join(coins)))
@@ -142,7 +149,7 @@ class Vitals(QScrollArea):
         return Count(key, name, value, size, set_to, note, color)
 
     def _dying(self, table: Table) -> list[Count]:
-        dying, state = table.character.variant.play.dying, table.state
+        dying, state = table.character.dying, table.state
         if not dying or dying.passes < 2 or (table.hp and not state.failures):
             return []
         return [

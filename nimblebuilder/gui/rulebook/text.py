@@ -51,6 +51,9 @@ def _span(span: Span, terms: Terms, seen: set[Entry]) -> str:
             return f'<span style="color: {theme.colors["quiet"]}">({escape(text)})</span>'
         case Words(text, "body"):
             return _with_links(text, terms, seen)
+        case Words(text, "plain"):
+            name = text.rstrip(",.")
+            return _link(name, span.leads_to) + text[len(name) :] if span.leads_to else escape(text)
         case Words(text, "strong" | "accent" | "lead"):
             words = _link(text, span.leads_to) if span.leads_to else _with_links(text, terms, seen)
             return f'<span style="font-weight: 600">{words}</span>'

@@ -19,6 +19,7 @@ from nimblebuilder.gui.widgets.richtext import paragraph
 from nimblebuilder.gui.widgets.settings import settings
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
+from nimblebuilder.notation.text import fold
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.sheet.articles import Article
 from nimblebuilder.sheet.lookup import Lookup, Topic
@@ -28,6 +29,7 @@ from nimblebuilder.storage.names import file_name
 from nimblebuilder.storage.saving import save_file
 
 MAX_LISTED = 400
+_NOTHING = "Nothing matches in these rules. The box beside the search has the other edition and variants."
 
 
 class Rulebook(QDialog):
@@ -38,14 +40,15 @@ class Rulebook(QDialog):
     def __init__(self, parent: QWidget, character: Character) -> None:
         super().__init__(parent)
         self._trail: list[Article] = []
-        self._cards: list[Article] = []
+        self._cards: dict[tuple[str, ...], Article] = {}  # by name and keys
+        self._pasted: list[Topic] = []
         self.search, self.model = search_box("Search every rule"), TableModel(self, ["Name", "Sort"])
         self.search.setPlaceholderText("Search every rule: prone, cover, Fireball, wolf…")
         self.rules = combo("Whose rules", chosen=self._use_other_rules)
         self.view, self.page = table_view("Rules found", self.model, [0, 11]), reader("The rule")
         self.view.horizontalHeader().hide()
         self.back = button("← Back", self._go_back)
-        self.paste = button("Paste a stat block…", self._paste)
+        self.paste = button("Paste a stat block…", self.paste_blocks)
         self.add_card, self.save_cards = button("Add a card", self._add_card), button("", self._save_cards, "primary")
         self.said, self.open_pdf = Elided("quiet"), button("Open it", self._open_pdf)
         self._saved: Path | None = None
@@ -70,8 +73,15 @@ class Rulebook(QDialog):
             listed = [(f"{variant.name} {edition}".strip(), f"{variant.id} {edition}") for variant, edition in games]
             edition = character.build.edition or next(iter(library.editions(library.game_of(character.variant))), "")
             refill(self.rules, listed, f"{character.variant.id} {edition}")
+            self._cards = {name: self._afresh(article) for name, article in self._cards.items()}
             self.paste.setVisible(bool(character.catalog.has_tag(Kind.CREATURE)))
             self._list()
+
+    def _afresh(self, article: Article) -> Article:
+        """Under the rules that are now chosen, if they have it."""
+        topics = (topic for topic in (*self._pasted, *self._lookup.topics) if topic.name == article.name)
+        same = next((topic for topic in topics if topic.entry and topic.entry.key in article.keys), None)
+        return self._lookup.article(same) if same else article
 
     def _use_other_rules(self) -> None:
         variant, _, edition = self.rules.currentData().partition(" ")
@@ -85,7 +95,9 @@ class Rulebook(QDialog):
             super().keyPressEvent(event)
 
     def _list(self) -> None:
-        found = self._lookup.search(self.search.text())[:MAX_LISTED]
+        wanted = fold(self.search.text())
+        found = [topic for topic in self._pasted if wanted in topic.names[0]]
+        found += self._lookup.search(self.search.text())[:MAX_LISTED]
         self.model.show([TableRow(t, [TableCell(t.name), TableCell(t.sort, color="quiet")]) for t in found])
         self.view.selectRow(0)
         self._show_current()
@@ -108,28 +120,30 @@ class Rulebook(QDialog):
 
     def _show(self, trail: list[Article]) -> None:
         self._trail = trail
-        self.page.setHtml(text.whole(self.character, trail[-1]) if trail else paragraph("Nothing matches.", "quiet"))
+        self.page.setHtml(text.whole(self.character, trail[-1]) if trail else paragraph(_NOTHING, "quiet"))
         self.back.setVisible(len(trail) > 1)
         self._show_cards()
 
     # Cards
 
     def _show_cards(self, said: str = "") -> None:
-        count = len(self._cards)
+        is_added = bool(self._trail) and _name_of(self._trail[-1]) in self._cards
+        self.add_card.setText("Remove this card" if is_added else "Add a card")
         self.add_card.setEnabled(bool(self._trail))
         self.save_cards.setEnabled(bool(self._cards or self._trail))
-        self.save_cards.setText(f"Export {count} cards…" if count > 1 else "Export the card…")
-        self.said.setText(said or ", ".join(article.name for article in self._cards))
+        self.save_cards.setText("Export the cards…" if len(self._cards) > 1 else "Export the card…")
+        self.said.setText(said or ", ".join(article.name for article in self._cards.values()))
         self.open_pdf.setVisible(bool(said))
 
     def _add_card(self) -> None:
-        self._cards.append(self._trail[-1])
+        if not self._cards.pop(name := _name_of(self._trail[-1]), None):
+            self._cards[name] = self._trail[-1]
         self._show_cards()
 
     def _save_cards(self) -> None:
         from nimblebuilder.sheet.pdf import render_cards
 
-        wanted = self._cards or self._trail[-1:]
+        wanted = [*self._cards.values()] or self._trail[-1:]
         name = wanted[0].name if len(wanted) == 1 else "Cards"
         start = Path(str(settings().value("export_folder", Path.home()))) / file_name(name, ".pdf")
         for path in choose_files(self, "Export cards", start, "PDF (*.pdf)", "pdf")[:1]:
@@ -137,18 +151,24 @@ class Rulebook(QDialog):
                 made = render_cards(self.character, wanted, self.character.build.sheet.paper or "letter")
                 warning = save_file(path, made.data, FileKind.PDF)
                 settings().setValue("export_folder", str(path.parent))
-                self._cards, self._saved = [], path
+                self._saved = path
                 self._show_cards(" ".join([f"Exported to {path}.", warning, *made.warnings]))
 
     def _open_pdf(self) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(str(self._saved)))
 
-    def _paste(self) -> None:
+    def paste_blocks(self) -> None:
         from nimblebuilder.gui.rulebook.pasting import ask_creatures
 
-        if pasted := [article_of(self.character, entry) for entry in ask_creatures(self, self.character)]:
-            self._cards += pasted
-            self._show(pasted[-1:])
+        if pasted := [Topic(entry.name, "Pasted", 0, entry) for entry in ask_creatures(self, self.character)]:
+            self._pasted[:0] = pasted
+            self._cards |= {_name_of(article): article for article in map(self._lookup.article, pasted)}
+            self.search.clear()
+            self._list()
+
+
+def _name_of(article: Article) -> tuple[str, ...]:
+    return article.name, *article.keys
 
 
 def show_rulebook(parent: QWidget, character: Character, article: Article | None = None) -> Rulebook:

@@ -43,6 +43,7 @@ from nimblebuilder.storage.litter import STALE_SECONDS
 if TYPE_CHECKING:  # these are imported when first used, so that the window opens sooner
     from nimblebuilder.gui.builder.view import BuilderView
     from nimblebuilder.gui.editor.manager import PackManager
+    from nimblebuilder.gui.rulebook.window import Rulebook
 
 
 class MainWindow(QMainWindow):
@@ -95,6 +96,7 @@ class MainWindow(QMainWindow):
                 on_character("Export PDF as pla&yed…", partial(self.export, as_played=True)),
                 on_character("Export all open characters…", partial(self.export, everyone=True)),
                 on_character("Export a &blank sheet…", partial(self.export, blank=True)),
+                Command("Cards for &monsters…", lambda: self.look_up().paste_blocks()),
                 on_character("&Print…", self.print_sheet, keys.Print),
                 SEPARATOR,
                 on_character("&Close", lambda: self.close_tab(self.tabs.currentIndex()), "Ctrl+W"),
@@ -418,11 +420,12 @@ class MainWindow(QMainWindow):
 
         show_manual(self, page)
 
-    def look_up(self) -> None:
+    def look_up(self) -> Rulebook:
         from nimblebuilder.gui.rulebook.window import show_rulebook
 
         usual = Build(self.library.variant().id, self.start.edition.currentData())
-        show_rulebook(self, self.view.document.character if self.tabs.currentIndex() else resolve(usual, self.library))
+        character = self.view.document.character if self.tabs.currentIndex() else resolve(usual, self.library)
+        return show_rulebook(self, character)
 
     def about(self) -> None:
         credits = dict.fromkeys(pack.credit for pack in self.library.packs.values() if pack.credit and not pack.edition)

@@ -20,7 +20,7 @@ def _within(number: int, most: int = MAX_AMOUNT) -> int:
 
 
 def take_present(work: Reconstruction) -> None:
-    now, dying = work.foreign.now, work.character.variant.play.dying
+    now, dying = work.foreign.now, work.character.dying
     state = PlayState(
         temp_hp=_within(now.temp_hp),
         inspiration=int(now.inspiration),
