@@ -1,12 +1,15 @@
 """Keep each pack as it was after checking, with its index: checking takes far longer than reading.
 
-A copy is named for the pack's bytes and place, so it is never out of date. It can be lost or damaged at no cost but
+A copy is named for the pack's place and bytes, so it is never out of date. Once its files have been still for a while,
+their sizes and times stand for their bytes, which then need not be read. A copy can be lost or damaged at no cost but
 time.
 """
 
 from __future__ import annotations
 
 import hashlib
+import os
+import time
 import zlib
 from contextlib import suppress
 from functools import cache, cached_property
@@ -19,6 +22,8 @@ from nimblebuilder.files import InputError, Json, bundled, make_folder, read_byt
 from nimblebuilder.model.words import Kind
 from nimblebuilder.packs.index import Index
 from nimblebuilder.packs.pack import Finding, Pack, pack_files, read_built_in, read_pack
+
+SETTLED_SECONDS = 2.5  # some disks keep times only to 2 seconds
 
 
 class _Copy(msgspec.Struct):
@@ -61,12 +66,21 @@ def _standard() -> bytes:
     return hashlib.sha256(b"".join([f"{__version__}{changed}".encode(), *map(Path.read_bytes, schemas)])).digest()
 
 
-def _name_for(path: Path) -> str:
+def _name_by_bytes(path: Path) -> str:
     digest = hashlib.sha256(_standard())
     for file in pack_files(path):
         digest.update(bytes(file) + b"\0")
         digest.update(read_bytes(file))
     return digest.hexdigest()
+
+
+def _name_by_times(path: Path) -> str:
+    """Nothing, while a further change could still leave a file's times as they are."""
+    found = {os.fspath(file): file.stat() for file in pack_files(path)}
+    if any(time.time() - max(stat.st_mtime, stat.st_ctime) < SETTLED_SECONDS for stat in found.values()):
+        return ""
+    marks = [(name, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for name, stat in found.items()]
+    return hashlib.sha256(_standard() + ascii(marks).encode()).hexdigest()
 
 
 def _checksum(body: bytes | memoryview) -> bytes:
@@ -93,8 +107,8 @@ class CheckedPacks:
         if path.name.lower() == "pack.json":
             return read_pack(path)
         try:
-            copy = self._folder / _name_for(path)
-        except InputError:  # one of its files cannot be read, which is a finding
+            copy = self._copy_of(path)
+        except (InputError, OSError):  # one of its files cannot be read, which is a finding
             return read_pack(path)
         self._used.add(copy)
         with suppress(OSError, msgspec.DecodeError):
@@ -102,10 +116,19 @@ class CheckedPacks:
             if raw[:4] == _checksum(raw[4:]):
                 return _CheckedPack(msgspec.msgpack.decode(raw[4:], type=_Copy), path, self._built_in)
         pack = read_built_in(path) if self._built_in else read_pack(path)
-        with suppress(InputError, OverflowError, UnicodeError):
-            if copy.name == _name_for(path):  # it has not changed meanwhile
+        with suppress(InputError, OSError, OverflowError, UnicodeError):
+            if copy.name in (_name_by_times(path), _name_by_bytes(path)):  # it has not changed meanwhile
                 write_atomic(make_folder(self._folder) / copy.name, _packed(pack))
         return pack
+
+    def _copy_of(self, path: Path) -> Path:
+        settled = self._folder / name if (name := _name_by_times(path)) else None
+        if settled and settled.exists():
+            return settled
+        recent = self._folder / _name_by_bytes(path)
+        with suppress(OSError):
+            return recent.replace(settled) if settled else recent
+        return settled if settled and not recent.exists() else recent
 
     def forget_others(self) -> None:
         for copy in {*self._folder.glob("[!.]*")} - self._used:

@@ -38,7 +38,6 @@ from nimblebuilder.rules.records import (
     Shown,
     Talent,
 )
-from nimblebuilder.rules.shape import take_shape
 from nimblebuilder.rules.state import State
 from nimblebuilder.rules.stats import Scope, Stats
 from nimblebuilder.rules.terms import Terms
@@ -69,6 +68,8 @@ def resolve(build: Build, library: Library, blanks: Set[str] = frozenset(), play
     build = renamed.with_current_ids(build, catalog)
     stats = phases.settle(build, catalog, variant, blanks, played)
     if build.creature or (played and build.play.form):
+        from nimblebuilder.rules.shape import take_shape  # most characters never need it
+
         take_shape(stats)
     character = Character(build, library, catalog, variant, stats.state, stats)
     if renamed.has_named_overrides(build):

@@ -87,3 +87,15 @@ def test_a_folder_is_checked_once_and_again_when_any_file_changes(home, checks):
     assert load()[2][0][3]["name"] == "Lamp"
     assert checks == [folder, folder]
     assert len([*(home / "checked-packs").iterdir()]) == 1
+
+
+def test_a_pack_that_has_settled_is_not_read_again_until_it_changes(file, checks, monkeypatch):
+    write(file, pack_data(GOOD))
+    first = load()
+    monkeypatch.setattr(checked, "SETTLED_SECONDS", -1)
+    assert load() == first and checks == [file]
+    with monkeypatch.context() as unread:
+        unread.setattr(checked, "read_bytes", None)
+        assert load() == first
+    write(file, pack_data({**GOOD, "name": "Brighter Lantern"}))
+    assert load()[2][0][3]["name"] == "Brighter Lantern"
