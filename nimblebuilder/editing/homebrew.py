@@ -20,7 +20,7 @@ def packs_used(build: Build) -> set[str]:
     refs = [
         *build.items,
         *build.extras,
-        *(ongoing.entry for ongoing in build.play.active),
+        *(ref for ongoing in build.play.active for ref in (ongoing.entry, ongoing.form) if ref),
         *(row.klass for row in build.levels),
         *chain.from_iterable(build.choices.values()),
     ]
@@ -36,9 +36,11 @@ def _giving(stat: str, packs: Iterable[Pack]) -> list[Entry]:
 
 
 def _effects_used(character: Character, ids: set[str]) -> list[Entry]:
-    """Those that are on, and those that something of the character's starts."""
+    """Those that are on, with any form, and those that something of the character's starts."""
     on = [character.entry(ongoing.entry) for ongoing in character.build.play.active]
-    return [entry for entry in character.catalog.effects if entry in on or not ids.isdisjoint(entry.switch.started_by)]
+    used = [entry for entry in character.catalog.effects if entry in on or not ids.isdisjoint(entry.switch.started_by)]
+    form = character.build.play.form
+    return [*used, creature] if form and (creature := character.entry(form.form)) else used
 
 
 def _homebrew_used(character: Character) -> dict[str, set[str]]:

@@ -46,8 +46,9 @@ class Catalog:
         self._rules: dict[Entry, Sequence[Rule]] = {}
         for number, pack in enumerate(packs):
             moving = set(pack.index.moving)
+            prefix = f"{pack.id}:"
             for entry_id, place in pack.places.items():
-                key = f"{pack.id}:{entry_id}"
+                key = prefix + entry_id
                 if not (place in moving and self._stands_in(pack.entry_at(place))):
                     self._places[key] = number, place
                 self._by_id.setdefault(entry_id, key)

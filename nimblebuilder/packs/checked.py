@@ -42,7 +42,7 @@ class _CheckedPack(Pack):
     def __init__(self, copy: _Copy, path: Path, built_in: bool) -> None:
         super().__init__(copy.head, path, built_in=built_in)
         self._copy, self.findings, self.index = copy, copy.findings, copy.index
-        self.places = {entry_id: place for place, entry_id in enumerate(copy.ids)}
+        self.places = dict(zip(copy.ids, range(len(copy.ids)), strict=True))
 
     @cached_property
     def written(self) -> list[tuple[Json, str]]:

@@ -74,24 +74,24 @@ def _convert(data: Json, shape: type[_Value]) -> _Value:
 
 def entry_from(data: Json, pack: str, file: str = "", key: str = "", base: Entry | None = None) -> Entry:
     """`key` is given for an entry that stands in for another, or is made from two."""
-    fields = {
-        **data,
-        **_EMPTY_FACETS,
-        "key": key or f"{pack}:{data['id']}",
-        "id": key.partition("+")[0].rpartition(":")[2] or data["id"],
-        "name": data["name"].replace("$base", data.get("made_from", {}).get("label", "Item")),
-        "pack": pack,
-        "file": file,
-        "source": data,
-        "base": base,
-        "has_rules": bool(data.get("rules") or data.get("table")),
-    }
-    for facet in {_FACET_OF[name] for name in data.keys() & _FACET_OF.keys()}:
-        fields[facet] = _convert(data, _FACETS[facet])
-    if data["kind"] == Kind.CREATURE:
+    fields, kind = data | _EMPTY_FACETS, data["kind"]
+    fields.update(key=key or f"{pack}:{data['id']}", pack=pack, file=file, source=data, base=base)
+    fields["has_rules"] = bool(data.get("rules") or data.get("table"))
+    if key:
+        fields["id"] = key.partition("+")[0].rpartition(":")[2] or data["id"]
+    if "$base" in data["name"]:
+        fields["name"] = data["name"].replace("$base", data.get("made_from", {}).get("label", "Item"))
+    for facet, shape in _facets_among(tuple(data)):
+        fields[facet] = _convert(data, shape)
+    if kind == Kind.CREATURE:
         fields["block"] = block = _convert(data.get("block", {}), StatBlock)
         fields["summary"] = data.get("summary") or block.in_brief
-    return _convert(fields, Variant if data["kind"] == Kind.VARIANT else Entry)
+    return _convert(fields, Variant if kind == Kind.VARIANT else Entry)
+
+
+@lru_cache(maxsize=1024)
+def _facets_among(names: tuple[str, ...]) -> list[tuple[str, type[Struct]]]:
+    return [(facet, _FACETS[facet]) for facet in {_FACET_OF[name] for name in names if name in _FACET_OF}]
 
 
 def variant_from(own: Variant, parent: Variant) -> Variant:

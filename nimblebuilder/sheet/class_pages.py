@@ -19,7 +19,7 @@ def proficiencies(character: Character, klass: Entry) -> list[Cell]:
     """Those of a character who starts in the class."""
     catalog, lines = character.catalog, defaultdict[str, list[str]](list)
     lines.update({"Hit die": [f"d{klass.hit_die}"]} if klass.hit_die else {})
-    if catalog.has_tag(Kind.PROFICIENCY):  # in a game that has training, to have none is worth saying
+    if "Armor" in map(_sort_of, catalog.of_kind(Kind.PROFICIENCY)):  # where there is training, to have none matters
         lines.update({"Saving throws": [], "Armor": [], "Weapons": []})
     for rule in filter(_at_the_start, catalog.rules(klass)):
         if isinstance(rule, Grant):

@@ -95,7 +95,7 @@ def vitals(creature: Creature) -> Cell:
         *(f"{stats.label(stat)} {stats.get(stat)}" for stat in others if creature.held.parent),
     ]
     spans = (span for part in parts for span in (strong(part.replace(" ", "\u00a0")), quiet("·")))
-    return cell(*spans, _block(body).movement)
+    return cell(*spans, movement) if (movement := _block(body).movement) else cell(*spans)[:-1]
 
 
 def _kept_hit_points(creature: Creature, form: Form) -> str:

@@ -1,12 +1,16 @@
+from pathlib import Path
+
 import pytest
 
 from nimblebuilder.builds.store import build_from
+from nimblebuilder.editing.homebrew import with_homebrew
+from nimblebuilder.editing.opening import open_build
 from nimblebuilder.play import health, using
 from nimblebuilder.play.companions import as_themselves
 from nimblebuilder.play.steps import play_step, turn_steps
 from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.rules import resolve
-from tests.helpers import EDITIONS, LIBRARY, classic, hero, messages, named, names
+from tests.helpers import EDITIONS, LIBRARY, classic, entry, hero, messages, named, names, with_pack
 
 DRUID = (
     "--class Druid:8 --abilities str=8,dex=12,con=14,int=12,wis=16 --pick Wolf --pick 'Brown Bear' --pick Perception"
@@ -135,3 +139,10 @@ def test_a_beast_has_no_true_strike():
 def test_under_nimble_only_the_first_attack_is_a_multiattack():
     _, steps = turn_steps(played(hero(DRUID), "use:Brown Bear").character, ["Bite", "Multiattack", "Claws"])
     assert [(bool(step.refused), step.cost) for step in steps[::2]] == [(False, 1)] * 2 and steps[1].refused
+
+
+def test_a_character_carries_the_homebrew_form_that_they_are_in():
+    library = with_pack(entry("moss-hound", "creature", block={"type": "beast", "cr": "1/4", "hp": 9}))
+    table = played(classic("--class Fighter", library), "on:Polymorph@Moss Hound")
+    opened = open_build(with_homebrew(table.character), LIBRARY, Path("ash.json"))
+    assert Table.of(opened.character).hp == 9

@@ -1,4 +1,6 @@
 import json
+import random
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -149,3 +151,14 @@ def test_lists_of_spells_stay_apart_and_the_story_is_no_part_of_an_attack():
     [stalker] = creatures_in(OLDER.partition("Reed Walker")[0] + casting + bite, "a.txt", "")
     assert stalker.block.traits[0].text == "It knows: Cantrips (at will): light; 1st level (2 slots): sleep"
     assert (stalker.block.actions[0].text, stalker.description) == ("", "It lives in fens.")
+
+
+def test_a_garbled_block_is_read_or_explained():
+    rng, read = random.Random(1), 0
+    for _ in range(150):
+        words = rng.choice([OLDER, NEWER]).split(" ")
+        for _ in range(6):
+            words[rng.randrange(len(words))] = rng.choice(["", "\n", "{x}", "0d0", "999999", "<b>", "(", ")", "-"])
+        with suppress(InputError):
+            read += len(creatures_in(" ".join(words), "a.txt", ""))
+    assert read > 75

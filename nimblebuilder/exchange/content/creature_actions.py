@@ -10,7 +10,7 @@ from nimblebuilder.files import Json
 from nimblebuilder.model.words import Kind
 
 _DICE = r"\d{1,2}d\d{1,3}(?: ?[-+–] ?\d{1,3})?"
-_DAMAGE = rf"(?:\d+ ?\((?P<dice>{_DICE})\)|(?P<bare>{_DICE}|\d{{1,3}})) (?P<type>[a-z]+) damage"
+_DAMAGE = rf"\b(?:\d+ ?\((?P<dice>{_DICE})\)|(?P<bare>{_DICE}|\d{{1,3}})) (?P<type>[a-z]+) damage"
 _FEET = r".{1,30}?(?:ft|feet)\b\.?"
 _ATTACK = re.compile(
     r"(?P<way>melee|ranged)(?: or ranged)? (?:weapon |spell )?attack(?: roll)? ?: ?"
@@ -77,7 +77,7 @@ def _read_attack(attack: re.Match[str], action: Json) -> str:
 
 
 def _read_save(text: str, action: Json, harvest: Harvest) -> None:
-    newer = re.search(r"(?i)(?P<ability>[a-z]+) saving throw ?: ?DC (?P<dc>\d{1,2})", text)
+    newer = re.search(r"(?i)\b(?P<ability>[a-z]+) saving throw ?: ?DC (?P<dc>\d{1,2})", text)
     found = newer or re.search(r"(?i)DC (?P<dc>\d{1,2}) (?P<ability>[a-z]+) saving throw", text)
     if found and (ability := harvest.known.find(found["ability"], Kind.ABILITY)):
         action |= {"save": ability.id, "dc": int(found["dc"])}

@@ -20,6 +20,7 @@ from nimblebuilder.packs.pack import checked_entry
 from nimblebuilder.packs.parse import entry_from
 
 MAX_FEATURES = 100
+MAX_FIELD = 1000  # characters of a line such as Skills
 NO_STAT_BLOCK = (
     "There is no stat block that can be read. It needs its name on a line, under that a line such as "
     '"Medium beast, unaligned", and then its Armor Class.'
@@ -129,16 +130,16 @@ def _parts(body: list[TextLine]) -> _Parts:
             parts.features.append(_Feature(section, "", []))
         elif new_label:
             label = new_label
-            parts.fields[label] = f"{parts.fields[label]}; {value}" if label in parts.fields else value
+            parts.fields[label] = (f"{parts.fields[label]}; {value}" if label in parts.fields else value)[:MAX_FIELD]
         elif section is None and _is_of_scores(text):
-            parts.scores, label = f"{parts.scores} {text}", ""
+            parts.scores, label = f"{parts.scores} {text}"[:MAX_FIELD], ""
         elif feature and (section is not None or "cr" in parts.fields or (parts.scores and line.after_gap)):
             section = section or ""
             parts.features.append(_Feature(section, feature[1], [TextLine(feature[2] or " ", line.number)]))
         elif parts.features:
             parts.features[-1].lines += [] if text.isdecimal() else [line]
         elif label:
-            parts.fields[label] = f"{parts.fields[label]} {text}".strip()
+            parts.fields[label] = f"{parts.fields[label]} {text}".strip()[:MAX_FIELD]
     return parts
 
 
@@ -206,7 +207,11 @@ def _scores(text: str, abilities: list[Entry]) -> tuple[dict[str, int], dict[str
     if len(rows) < len(abilities):
         return {}, {}
     read = list(zip(abilities, rows, strict=False))
-    saves = {ability.id: int(save) for ability, (_, modifier, save) in read if save and int(save) != int(modifier)}
+    saves = {
+        ability.id: int(save)
+        for ability, (_, modifier, save) in read
+        if modifier and save and int(save) != int(modifier)
+    }
     return {ability.id: int(score) for ability, (score, _, _) in read}, saves
 
 
