@@ -130,6 +130,13 @@ def reach_of(use: Use) -> str:
     return " · ".join(filter(None, [use.range, str(duration) if duration and duration.seconds != 0 else ""]))
 
 
+def _worth(use: Use) -> Worth:
+    is_for_a_fight = use.takes.type is not None and not use.tags.isdisjoint(_FOR_A_FIGHT)
+    if Tag.FROM_ITEM in use.tags and not is_for_a_fight:
+        return Worth.ITEM
+    return Worth.FIGHT if is_for_a_fight else Worth.SLOW if use.takes.type is None else Worth.ACTIVE
+
+
 def _row(contents: Contents, known: Use) -> Row:
     character, spell, key = contents.character, known.entry.spell, known.entry.key
     use, summary, higher = as_cast(character, known)
@@ -138,7 +145,7 @@ def _row(contents: Contents, known: Use) -> Row:
     name, roll = cell(strong(use.name), Words(marks, "label")), cell(strong(roll_of(character, use)))
     reacts = cell(strong("Reaction.") if Tag.REACTION in use.tags and character.budget else None)
     needs = [f"needs {spell.components.partition(' ')[2]}"] if " " in spell.components else []
-    worth = Worth.SLOW if use.takes.type is None else Worth.ACTIVE if use.tags.isdisjoint(_FOR_A_FIGHT) else Worth.FIGHT
+    worth = _worth(use)
 
     def make(text: str, *notes: str) -> Row:
         words = (*reacts, *trigger_of(use), *roll, *dice_unsaid(use, text), *line(text, key))
@@ -148,5 +155,6 @@ def _row(contents: Contents, known: Use) -> Row:
     fewer = chief_sentences(summary)
     if not fewer and len("".join(needs)) > 40:
         fewer = summary if SHORTENED in summary else summary + SHORTENED
-    short = Row(((*badge, *name, More(key), *roll, *dice_unsaid(use, ""), *boxes),))
+    source = cell(note(use.held.giver.name if Tag.FROM_ITEM in use.tags else ""))
+    short = Row(((*badge, *name, More(key), *roll, *dice_unsaid(use, ""), *source, *boxes),))
     return replace(make(summary, *use.notes, *needs), trimmed=make(fewer, *use.notes) if fewer else None, short=short)

@@ -148,6 +148,15 @@ def test_spells_swapped_in_at_later_levels_are_legal(level, known):
     assert not result.character.build.invented
 
 
+@pytest.mark.parametrize("said", [{}, {"sourceClass": "sorcerer", "prepared": 2}])
+def test_a_wand_does_not_stand_in_for_a_spell_that_was_learned(said):
+    wand = thing("consumable", "Wand of Magic Missiles", equipped=True)
+    spell = thing("spell", "Magic Missile", level=1, **said)
+    character = imported(actor(klass("Sorcerer", 1), wand, spell)).character
+    assert names(character.spells) == ["Magic Missile", "Magic Missile"]
+    assert {use.held.how.charges for use in character.spells} == {None, 1}
+
+
 def test_a_feat_is_not_taken_for_a_trait_of_the_same_name():
     lucky = thing("feat", "Lucky", text="Three rerolls a day.", type={"value": "feat"})
     character = imported(actor(klass("Rogue", 4), thing("race", "Lightfoot Halfling"), lucky)).character

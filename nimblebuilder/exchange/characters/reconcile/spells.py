@@ -58,10 +58,19 @@ class Spells:
         """By a feature, and not as one of a class's own picks."""
         return spell.readiness == Readiness.ALWAYS or not (spell.giver is None or isinstance(spell.giver, ForeignClass))
 
+    def _holdings(self, spell: ForeignSpell, *modes: Mode) -> list[Held]:
+        """A wand that casts it does not stand in for a spell that was learned."""
+        is_learned = isinstance(spell.giver, ForeignClass) or not self._is_given(spell)
+        return [
+            held
+            for held in self._work.character.sources(self._work.entries[spell])
+            if (not modes or held.mode in modes) and not (is_learned and held.how.charges is not None)
+        ]
+
     def _is_had(self, spell: ForeignSpell) -> bool:
         """From the source that the file names. One spell can come from two."""
         work, entry = self._work, self._work.entries[spell]
-        sources = [held for held in work.character.sources(entry) if held.mode != Mode.MENTION]
+        sources = [held for held in self._holdings(spell) if held.mode != Mode.MENTION]
         giver, klass = next(iter(work.sources_of(spell)), None), self._class_of(spell)
         if giver is None or not entry.spell.level:
             return bool(sources)
@@ -135,9 +144,7 @@ class Spells:
                 wanted = [spell for spell in theirs if spell.readiness == Readiness.ALWAYS and choice.rule.held]
             else:
                 unready = [
-                    spell
-                    for spell in theirs
-                    if not any(_is_ready(held, choice) for held in work.character.sources(work.entries[spell]))
+                    spell for spell in theirs if not any(_is_ready(held, choice) for held in self._holdings(spell))
                 ]
                 unsaid = [spell for spell in unready if spell.readiness == Readiness.UNSAID]
                 wanted = [spell for spell in unready if spell.readiness == Readiness.PREPARED]
@@ -154,7 +161,7 @@ class Spells:
             self._place(
                 theirs, lambda choice, spell: self._teaches(choice, spell) and self._is_classes_own(choice, spell)
             )
-        unheld = [spell for spell in self._waiting() if not work.holds(work.entries[spell])]
+        unheld = [spell for spell in self._waiting() if not self._holdings(spell)]
         if work.build is before:
             self._place(unheld, self._teaches)
         listed = {work.entries[spell] for spell in self._spells}
@@ -189,7 +196,7 @@ class Spells:
         unprepared = set()
         for spell in self._spells:
             entry = work.entries[spell]
-            if work.holds(entry, *ACTIVE_MODES):
+            if self._holdings(spell, *ACTIVE_MODES):
                 pass
             elif spell.readiness not in _READY and (
                 work.holds(entry, Mode.BOOK)
