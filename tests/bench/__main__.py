@@ -26,8 +26,9 @@ PARTS = {
 
 compileall.compile_dir(Path(__file__).parents[2] / "nimblebuilder", quiet=1)  # as installing does
 with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-    os.environ |= {"NIMBLEBUILDER_HOME": f"{folder}/home", "PYTHONPATH": str(Path(__file__).parents[2])}
+    os.environ["PYTHONPATH"] = str(Path(__file__).parents[2])
     if not has_display():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     for name in sys.argv[1:] or PARTS:
+        os.environ["NIMBLEBUILDER_HOME"] = f"{folder}/home-for-{name}"  # so that no part reopens another's tabs
         PARTS[name]()
