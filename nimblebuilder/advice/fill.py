@@ -9,6 +9,7 @@ from functools import partial
 from itertools import zip_longest
 
 from nimblebuilder import editing
+from nimblebuilder.advice.hints import Hints
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Choose, Modify
@@ -64,6 +65,15 @@ def _fill(character: Character, rng: random.Random, step: str | None, choice: st
             character = resolve(character.build.with_answers(current.key, keys), library)
         if not picks or (current.optional and not _is_advised(current)):
             skipped.add(current.key)
+    return _without_clashing_gear(character) if wanted(StepPage.EQUIPMENT) else character
+
+
+def _without_clashing_gear(character: Character) -> Character:
+    """Stow what would undo a pick, unless the player has said to wear it."""
+    avoided = Hints(character).avoided
+    for item in character.items:
+        if item.equipped and item.entry.gear.slot and item.entry in avoided and item.entry.key not in character.build.items:
+            character = resolve(editing.change_item(character, item.entry, equipped=0), character.library)
     return character
 
 
@@ -78,7 +88,7 @@ def _lateness(catalog: Catalog, choice: Choice) -> int:
         return -1
     if rule.held or choice.mode in (Mode.EXPERTISE, Mode.PREPARED, Mode.MENTION):
         return 3
-    if rule.for_spells or rule.options.terms in _FREE_PICKS:
+    if rule.for_spells or rule.options.terms in _FREE_PICKS or choice.owner.entry.repeatable:
         return 1
     return 2 if rule.swap and any(entry.requires for entry in catalog.select(rule.options)) else 0
 
@@ -145,13 +155,16 @@ def _modified(catalog: Catalog, entry: Entry) -> list[str]:
     return [rule.stat for rule in catalog.rules_of(entry, Modify)]
 
 
+def _may_repeat(choice: Choice, entry: Entry) -> bool:
+    return choice.rule.repeat or (entry.repeatable and not choice.rule.distinct)
+
+
 def _best(character: Character, choice: Choice, rng: random.Random) -> list[Entry]:
     """Entries with no rules of their own can be taken several at a time."""
     catalog = character.catalog
     legal = (option.entry for option in character.offers.options(choice) if not option.why_not)
-    options = [entry for entry in legal if choice.rule.repeat or entry not in choice.picks]
-    advisers = (held.entry for held in (choice.owner, *character.holdings))
-    advised = {character.entry(ref, entry.pack) for entry in advisers if entry.suggest for ref in entry.suggest.picks}
+    options = [entry for entry in legal if entry not in choice.picks or _may_repeat(choice, entry)]
+    hints = Hints(character)
     ranked = ranked_abilities(character)
     worth = {character.variant.ability_stat(a): 4 / (1 + ranked.index(a.id)) for a in character.abilities}
     mode = choice.mode or Mode.HAVE
@@ -167,24 +180,25 @@ def _best(character: Character, choice: Choice, rng: random.Random) -> list[Entr
 
     def appeal(entry: Entry) -> float:
         score = rng.random()
-        if entry in advised:
-            score += 2.5
+        score += 6 if entry in hints.first else 2.5 if entry in hints.good else 0
+        if hints.clashes(entry):
+            score -= 10
         if Tag.UNUSUAL in entry.tags:
             score -= 3
         if mode == Mode.MENTION and character.carried(entry):  # master the weapons that are carried
-            score += 4
+            score += 10
         raised = [stat for stat in _modified(catalog, entry) if stat in worth]
-        if entry.repeatable and raised:  # a plain increase: take the best one that is not at its cap
+        if raised and (entry.repeatable or entry.kind == Kind.OPTION):  # a plain increase: the best that is not at its cap
             tried = character.build.with_answers(choice.key, [*editing.answers(character, choice), entry.key])
-            gains = resolve(tried, character.library).stats.get(raised[0]) > character.stats.get(raised[0])
-            return worth[raised[0]] if gains else -1
+            now, then = character.stats.get(raised[0]), resolve(tried, character.library).stats.get(raised[0])
+            return worth[raised[0]] + (0.9 if now % 2 else 0) if then > now else -1  # an odd score is a step from a bonus
         # An option that names the ability to cast with is as good as that ability.
         bases = (str(rule.base) for rule in catalog.rules_of(entry, Modify))
         score += sum(3 / (1 + ranked.index(base)) for base in bases if base in ranked)
         if increase := best_increase(entry):
             score += increase if entry.kind == Kind.BACKGROUND else 0
         elif (entry.repeatable or entry.kind == Kind.SPELL) and not choice.rule.held and character.holds(entry):
-            score -= 5
+            score -= 9
         return score + max((worth[stat] for stat in raised), default=0) / 2.5
 
     scores = {entry: appeal(entry) for entry in options}

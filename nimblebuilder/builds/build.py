@@ -13,7 +13,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN, SWITCHED_KINDS, Kind
 from nimblebuilder.packs.parse import entry_from
 
-FORMAT = 6
+FORMAT = 7
 SHORTENED_CARDS = "shortened"
 CARD_SETS = (SHORTENED_CARDS, "spell", "talent", "item", "creature")
 
@@ -41,6 +41,10 @@ class Details(SavedPart):
     looks: str = ""
     personality: str = ""
     notes: str = ""
+    alignment: str = ""
+    ideals: str = ""
+    bonds: str = ""
+    flaws: str = ""
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,8 @@ class Build(SavedPart):
         needs_5 = self.play != PlayState() or any(entry.kind in SWITCHED_KINDS for entry in self.invented)
         needs_6 = self.play.has_creatures or Kind.CREATURE in self.sheet.cards
         needs_6 = needs_6 or any(entry.kind in (Kind.CREATURE, Kind.TERM) for entry in self.invented)
-        number = 6 if needs_6 else 5 if needs_5 else 4 if self.extras else 3 if needs_3 else 2
+        needs_7 = any((self.details.alignment, self.details.ideals, self.details.bonds, self.details.flaws))
+        number = 7 if needs_7 else 6 if needs_6 else 5 if needs_5 else 4 if self.extras else 3 if needs_3 else 2
         first = {"format": number, "name": self.name} if self.name else {"format": number}
         return {**first, **super().as_json()}
 

@@ -52,6 +52,8 @@ def build_from(data: Any, file: Path | str) -> Build:
     schemas.check_format(data, FORMAT, file)
     if "variant" not in data and ("entries" in data or "version" in data):
         raise InputError("is a content pack, not a character. Load it with --pack, or install it", file)
+    if data.get("format") in (1, 2, 3, 4, 5, 6):
+        data = _from_format_6(data)
     if data.get("format") in (1, 2, 3, 4):
         data = set_aside(data, ["play"])
     if data.get("format") in (1, 2, 3, 4, 5):
@@ -70,6 +72,15 @@ def build_from(data: Any, file: Path | str) -> Build:
     return Build.from_json(data)
 
 
+def _from_format_6(data: Json) -> Json:
+    data = dict(data)
+    if isinstance(data.get("details"), dict):
+        data["details"] = set_aside(data["details"], ["alignment", "ideals", "bonds", "flaws"])
+    if isinstance(data.get("invented"), list):
+        data["invented"] = [_made_way(entry, without_later_fields) for entry in data["invented"]]
+    return data
+
+
 def _from_format_5(data: Json) -> Json:
     data = dict(data)
     if isinstance(data.get("play"), dict):
@@ -78,8 +89,6 @@ def _from_format_5(data: Json) -> Json:
             play["active"] = [_without_form(ongoing) for ongoing in play["active"]]
         if "concentration" in play:
             play["concentration"] = _without_form(play["concentration"])
-    if isinstance(data.get("invented"), list):
-        data["invented"] = [_made_way(entry, without_later_fields) for entry in data["invented"]]
     return data
 
 

@@ -19,8 +19,14 @@ from nimblebuilder.notation.timing import Duration
 
 
 class Advice(Struct, frozen=True, kw_only=True):
+    """`first` are taken before `picks`. An entry and those that it would `avoid` are not taken together."""
+
     abilities: tuple[str, ...] = ()
     picks: tuple[str, ...] = ()
+    first: tuple[str, ...] = ()
+    avoid: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    alignments: tuple[str, ...] = ()
 
 
 class Book(Struct, frozen=True, kw_only=True):

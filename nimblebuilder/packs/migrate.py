@@ -11,6 +11,7 @@ from nimblebuilder.packs.parse import RULE_TYPES
 _NEW_IN_2 = ("header", "dice", "rolls", "book")
 _NEW_IN_2_RULES = {"action": ("id", "of", "paid_from"), "resource": ("id", "shares"), "modify": ("best_of",)}
 _LATER = ("holds_spell", "started_by", "lasts", "lasts_at", "levels", "falls_on", "play", "under", "block", "form")
+_LATER_ADVICE = ("first", "avoid", "names", "alignments")
 _LATER_RULES = {
     "grant": ("charges", "most_charges", "at_level", "takes", "dc", "to_hit"),
     "choose": ("charges", "dc", "to_hit", "distinct", "carried", "requires"),
@@ -30,6 +31,8 @@ def from_format_1(entry: Any) -> Any:
 
 def without_later_fields(entry: Any) -> Any:
     """The same, for the names that have been taken since format 2 was first released."""
+    if isinstance(entry, dict) and isinstance(entry.get("suggest"), dict):
+        entry = {**entry, "suggest": set_aside(entry["suggest"], _LATER_ADVICE)}
     return _without(entry, _LATER, _LATER_RULES)
 
 

@@ -140,5 +140,13 @@ def _written_row(label: str, words: str) -> Row:
 
 def details_of(character: Character) -> dict[str, str]:
     details = character.build.details
-    written = {"Looks": details.looks, "Personality": details.personality, "Notes": details.notes}
+    written = {
+        "Alignment": details.alignment,
+        "Looks": details.looks,
+        "Personality": details.personality,
+        "Ideals": details.ideals,
+        "Bonds": details.bonds,
+        "Flaws": details.flaws,
+        "Notes": details.notes,
+    }
     return {label: words for label, words in written.items() if words.strip()}

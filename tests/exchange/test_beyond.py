@@ -52,7 +52,7 @@ def test_json_and_pdf_give_the_same_character(source):
         "bonus-action",
         "Thunder rolls from you at a prone foe.",
     )
-    assert "Ideal: Everyone gets across." in tamsin.build.details.personality
+    assert tamsin.build.details.ideals == "Everyone gets across."
 
 
 @pytest.mark.parametrize("variant", FIFTH)

@@ -37,7 +37,7 @@ def test_decisions_are_recovered_and_no_bonus_counts_twice():
     assert named(character.talents, "Swarm Friend").summary == "Bees never sting you."
     assert character.plain_summary(character.held("background")[0]) == "You kept bees & {hives}."
     assert character.build.details.as_json() == {
-        "personality": "Alignment: Neutral Good",
+        "alignment": "Neutral Good",
         "notes": "Left home.\nCame back.",
     }
 

@@ -34,7 +34,7 @@ def test_roll20(wrap):
     whip = named(harl.attacks, "Cart Whip")
     assert (whip.to_hit, str(whip.damage)) == (5, "1d4+3")
     assert (named(harl.resources, "Whistle").uses, named(harl.actions, "Whistle").takes.type) == (2, "bonus-action")
-    assert harl.build.details.personality == "Flaw: Sings to horses."
+    assert harl.build.details.flaws == "Sings to horses."
 
 
 def test_roll20s_totals_are_stated():
@@ -63,8 +63,8 @@ def test_aurora():
     assert (slots(orla), names(choice(orla, "Prepared cleric spells").picks)) == ([4, 3], ["Command"])
     assert (str(named(orla.attacks, "Clapper").damage), result.report.kept_as_text) == ("1d6+1", [])
     assert orla.build.portrait.startswith("/9j/")  # a JPEG
-    assert (orla.build.details.personality, orla.build.details.notes) == (
-        "Bond: The bell must ring.",
+    assert (orla.build.details.bonds, orla.build.details.notes) == (
+        "The bell must ring.",
         "Backstory: Raised by bell-ringers.",
     )
 

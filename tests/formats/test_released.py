@@ -133,3 +133,18 @@ def test_fields_of_the_users_own_make_way_for_format_6():
     saved = build_from(data, "a.json").as_json()
     assert (saved["creature"], saved["play"]["x-companions"], saved["play"]["active"][0]["x-form"]) == ("owl", "Rex", 3)
     assert (saved["invented"][0]["x-under"], saved["invented"][0]["x-block"]) == ("the bed", 2)
+
+
+def test_format_7_holds_alignment_ideals_bonds_and_flaws():
+    [build] = read_builds(HERE / "details-7.json")
+    assert (build.details.alignment, build.details.bonds) == ("Lawful Good", "Her brother's forge.")
+    assert build.as_json() == json.loads((HERE / "details-7.json").read_bytes())
+
+
+def test_fields_of_the_users_own_make_way_for_format_7():
+    folk = {"id": "folk", "kind": "ancestry", "name": "Folk", "suggest": {"names": "short ones"}}
+    data = {"format": 6, "variant": "nimble", "details": {"alignment": 3}, "invented": [folk]}
+    saved = build_from(data, "a.json").as_json()
+    assert (saved["details"], saved["invented"][0]["suggest"]) == ({"x-alignment": 3}, {"x-names": "short ones"})
+    pack = pack_from({"format": 2, "id": "ours", "name": "Ours", "entries": [folk]}, Path("ours.json"))
+    assert [entry.id for entry in pack.entries] == ["folk"]

@@ -12,16 +12,19 @@ from nimblebuilder.files import InputError
 from nimblebuilder.sheet.portrait import portrait_from
 
 MAX_TEXT = 100_000
+_OWN_FIELDS = {"Alignment": "alignment", "Ideal": "ideals", "Bond": "bonds", "Flaw": "flaws"}  # by the readers' labels
 
 
 def take_details(work: Reconstruction) -> None:
     foreign = work.foreign
-    texts = {"looks": foreign.looks, "personality": foreign.personality, "notes": foreign.notes}
+    others = {label: text for label, text in foreign.personality.items() if label not in _OWN_FIELDS}
+    texts = {"looks": foreign.looks, "personality": others, "notes": foreign.notes}
+    texts |= {name: {"": foreign.personality.get(label, "")} for label, name in _OWN_FIELDS.items()}
     written = {name: _labelled(parts) for name, parts in texts.items()}
     for name in (name for name, text in written.items() if len(text) > MAX_TEXT):
         work.report.notes.append(f"The {name} run past the limit of {MAX_TEXT:,} characters, and are cut there.")
-    looks, personality, notes = (text[:MAX_TEXT] for text in written.values())
-    work.build = replace(work.build, details=Details(one_line(foreign.player, 100), looks, personality, notes))
+    kept = {name: text[:MAX_TEXT] for name, text in written.items()}
+    work.build = replace(work.build, details=Details.read({**kept, "player": one_line(foreign.player, 100)}))
     try:
         if foreign.portrait:
             work.build = replace(work.build, portrait=portrait_from(foreign.portrait))

@@ -1,0 +1,40 @@
+"""What the packs advise for a character as it stands: good picks, poor matches, and names."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Collection, Iterable
+
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kind
+from nimblebuilder.rules.character import Character
+
+
+class Hints:
+    def __init__(self, character: Character) -> None:
+        self._character = character
+        self._held = {held.entry for held in character.holdings}
+        advisers = [(entry, entry.suggest) for entry in self._held if entry.suggest]
+        self.good = {found for entry, advice in advisers for found in self._entries(entry, advice.picks)}
+        self.first = {found for entry, advice in advisers for found in self._entries(entry, advice.first)}
+        self.avoided = {found for entry, advice in advisers for found in self._entries(entry, advice.avoid)}
+
+    def _entries(self, adviser: Entry, refs: Iterable[str]) -> list[Entry]:
+        return [entry for ref in refs if (entry := self._character.entry(ref, adviser.pack))]
+
+    def clashes(self, entry: Entry) -> bool:
+        """Whether it does not go with something that the character has, on the word of either."""
+        own = self._entries(entry, entry.suggest.avoid) if entry.suggest else []
+        return entry in self.avoided or any(self._character.carried(other) or self._has(other) for other in own)
+
+    def _has(self, entry: Entry) -> bool:
+        return entry.kind != Kind.ITEM and entry in self._held
+
+
+def a_name(character: Character, rng: random.Random, taken: Collection[str] = ()) -> str:
+    """One of its ancestry's, or else of any. Empty if the packs suggest none that is free."""
+    for entries in (character.held(Kind.ANCESTRY), character.catalog.of_kind(Kind.ANCESTRY)):
+        names = [name for entry in entries if entry.suggest for name in entry.suggest.names if name not in taken]
+        if names:
+            return rng.choice(names)
+    return ""
