@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from nimblebuilder.model.words import Family, Kind, Mode, UseStat
+from nimblebuilder.model.words import Area, Family, Kind, Mode, UseStat
 from nimblebuilder.notation.text import listed
 from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.rules.character import Character
@@ -27,7 +27,10 @@ class Changes:
 
 def key_numbers(character: Character) -> dict[str, int]:
     """The numbers that a player thinks of first, by label."""
-    stats = [*character.variant.headline, *(row.stat for row in character.shown if row.stat)]
+    stats = [
+        *character.variant.headline,
+        *(row.stat for row in character.shown if row.stat and row.panel != Area.PASSIVES),
+    ]
     stats += [character.variant.ability_stat(ability) for ability in character.abilities]
     stats += [name for name in character.numbers if Family.SLOTS.member(name) or Family.POOL_SLOTS.member(name)]
     return {character.stats.label(stat): value for stat in stats if (value := character.stats.find(stat)) is not None}

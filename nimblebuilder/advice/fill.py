@@ -72,7 +72,12 @@ def _without_clashing_gear(character: Character) -> Character:
     """Stow what would undo a pick, unless the player has said to wear it."""
     avoided = Hints(character).avoided
     for item in character.items:
-        if item.equipped and item.entry.gear.slot and item.entry in avoided and item.entry.key not in character.build.items:
+        if (
+            item.equipped
+            and item.entry.gear.slot
+            and item.entry in avoided
+            and item.entry.key not in character.build.items
+        ):
             character = resolve(editing.change_item(character, item.entry, equipped=0), character.library)
     return character
 
@@ -188,10 +193,12 @@ def _best(character: Character, choice: Choice, rng: random.Random) -> list[Entr
         if mode == Mode.MENTION and character.carried(entry):  # master the weapons that are carried
             score += 10
         raised = [stat for stat in _modified(catalog, entry) if stat in worth]
-        if raised and (entry.repeatable or entry.kind == Kind.OPTION):  # a plain increase: the best that is not at its cap
+        if raised and (entry.repeatable or entry.kind == Kind.OPTION):  # a plain increase: the best below its cap
             tried = character.build.with_answers(choice.key, [*editing.answers(character, choice), entry.key])
             now, then = character.stats.get(raised[0]), resolve(tried, character.library).stats.get(raised[0])
-            return worth[raised[0]] + (0.9 if now % 2 else 0) if then > now else -1  # an odd score is a step from a bonus
+            return (
+                worth[raised[0]] + (0.9 if now % 2 else 0) if then > now else -1
+            )  # an odd score is a step from a bonus
         # An option that names the ability to cast with is as good as that ability.
         bases = (str(rule.base) for rule in catalog.rules_of(entry, Modify))
         score += sum(3 / (1 + ranked.index(base)) for base in bases if base in ranked)

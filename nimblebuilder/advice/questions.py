@@ -267,4 +267,18 @@ def choice_questions(character: Character) -> list[ChoiceQuestion]:
     groups: dict[str, list[Choice]] = {}
     for choice in character.choices:
         groups.setdefault(choice.group if _pooled(choice) else choice.key, []).append(choice)
-    return [ChoiceQuestion(character, choices) for choices in groups.values()]
+    questions = [ChoiceQuestion(character, choices) for choices in groups.values()]
+    _tell_apart(questions)
+    return questions
+
+
+def _tell_apart(questions: list[ChoiceQuestion]) -> None:
+    """A "Language" beside a "Languages" each say what asks for them."""
+    alike: dict[tuple[str, str, int], list[ChoiceQuestion]] = {}
+    for question in questions:
+        key = question.choices[0].step, question.label.casefold().removesuffix("s"), max(1, question.level)
+        alike.setdefault(key, []).append(question)
+    for group in alike.values():
+        askers = [question.choices[0].owner.entry.name for question in group]
+        for question, asker in zip(group, askers, strict=True) if len(set(askers)) > 1 else ():
+            question.label = f"{question.label} from {asker}"

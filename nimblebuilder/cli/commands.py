@@ -128,10 +128,19 @@ def run_check(args: Namespace) -> int:
     return 2 if unreadable else int(any(finding.severity == Severity.ERROR for finding in findings))
 
 
+def _check_portrait(character: Character, path: Path) -> None:
+    from nimblebuilder.sheet.portrait import stored_portrait
+
+    try:
+        if portrait := character.build.portrait:
+            stored_portrait(portrait)
+    except InputError as error:
+        raise InputError(error.message, path, error.place) from error
+
+
 def run_export(args: Namespace) -> int:
     from nimblebuilder.sheet.pages import Options
     from nimblebuilder.sheet.pdf import render
-    from nimblebuilder.sheet.portrait import stored_portrait
 
     library, characters, sources = _library(args), [], []
     if not args.files and not args.blank:
@@ -141,11 +150,7 @@ def run_export(args: Namespace) -> int:
             characters.append(_as_played(character) if args.as_played else character)
             sources.append(path)
             _tell(path, problems)
-            try:
-                if portrait := character.build.portrait:
-                    stored_portrait(portrait)
-            except InputError as error:
-                raise InputError(error.message, path, error.place) from error
+            _check_portrait(character, path)
     options = Options(
         args.paper, args.style, args.reference, args.blank, CARD_SETS if args.cards else None, args.no_rules
     )
@@ -154,6 +159,33 @@ def run_export(args: Namespace) -> int:
     if args.format == "json":
         each = zip(sources, characters, export.losses, strict=False)  # a blank sheet may have no file
         _print_json([{"file": str(path), "name": one.name, **losses.as_json()} for path, one, losses in each])
+    return 0
+
+
+def run_party(args: Namespace) -> int:
+    from nimblebuilder.advice.making import MAX_PARTY, make_party
+    from nimblebuilder.sheet.pages import Options
+    from nimblebuilder.sheet.pdf import render_party
+
+    library, characters = _library(args), []
+    for path in args.files:
+        for character, problems in _read(path, library, args.variant):
+            characters.append(character)
+            _tell(path, problems)
+            _check_portrait(character, path)
+    if args.make is not None:
+        blank = blank_character(library, args.variant, args.edition)
+        if not 1 <= args.make <= MAX_PARTY:
+            raise InputError(f"--make {args.make}: a party has from 1 to {MAX_PARTY} new characters.")
+        if not 1 <= args.level <= blank.max_level:
+            raise InputError(f"--level {args.level}: a level runs from 1 to {blank.max_level}.")
+        characters += make_party(blank, args.make, args.level, random.Random(args.seed))
+    if not characters:
+        raise InputError("Name the party's characters, or ask for new ones with --make 4.")
+    export = render_party(
+        characters, args.name.strip(), Options(args.paper, args.style), args.sheets or bool(args.make)
+    )
+    _warn(args.output, save_file(args.output, export.data, FileKind.PDF), *export.warnings)
     return 0
 
 
@@ -349,6 +381,7 @@ RUN: dict[str, Callable[[Namespace], int]] = {
     "show": run_show,
     "check": run_check,
     "export": run_export,
+    "party": run_party,
     "list": run_list,
     "rule": run_rule,
     "cards": run_cards,

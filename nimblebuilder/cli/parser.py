@@ -12,6 +12,7 @@ COMMANDS = {
     "show": "print a character as text, Markdown or JSON",
     "check": "check characters or packs",
     "export": "write a PDF with one page for each character",
+    "party": "write the GM's page for some characters, or make a whole party",
     "list": "list the entries of one kind",
     "rule": "look up any rule, in full",
     "cards": "write a PDF of cards for any creatures, spells, features or items",
@@ -58,9 +59,9 @@ def parser(command: str) -> ArgumentParser:
         add("--format", type=_word, choices=names, default=names[0])
 
     add("--pack", type=Path, action="append", default=[], metavar="PATH", help="load an extra pack; repeatable")
-    if command in ("new", "list", "rule", "cards", "show", "export", "turn", "import"):
+    if command in ("new", "list", "rule", "cards", "show", "export", "party", "turn", "import"):
         add("--variant", default="", help="rules-light, nimble, six-seconds, classic, or one from a pack")
-    if command in ("new", "list", "rule", "cards", "import-pack"):
+    if command in ("new", "list", "rule", "cards", "party", "import-pack"):
         add("--edition", type=_word, default="", help="2014 (the default) or 2024")
     match command:
         case "":
@@ -119,6 +120,16 @@ def parser(command: str) -> ArgumentParser:
             add("--as-played", action="store_true", help="with present hit points, spent uses and effects")
             add("--blank", action="store_true", help="a sheet to fill in by hand; needs no FILE")
             formats("text", "json")
+        case "party":
+            add("files", type=Path, nargs="*", metavar="FILE")
+            add("-o", "--output", type=Path, required=True, metavar="OUT.pdf")
+            add("--name", default="The party", help="the page's title")
+            add("--paper", type=_word, choices=("letter", "a4"))
+            add("--style", type=_word, choices=("color", "ink-saving"))
+            add("--sheets", action="store_true", help="add each character's sheet")
+            add("--make", type=int, metavar="N", help="make up to 8 new characters, and add their sheets")
+            add("--level", type=int, default=1, help="of those that are made")
+            add("--seed", type=int, help="the same seed makes the same party")
         case "list":
             add("kind", type=_word, choices=KINDS, metavar="KIND", help=", ".join(KINDS))
             formats("text", "json")

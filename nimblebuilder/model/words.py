@@ -196,6 +196,9 @@ class Area(StrEnum):
     STATUS = "status"
     ATTACKS = "attacks"
     RULES = "rules"
+    SENSES = "senses"
+    PASSIVES = "passives"
+    GM = "gm"
 
 
 class Family(StrEnum):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reportlab import rl_config
 from reportlab.lib.colors import Color, HexColor
@@ -42,13 +42,20 @@ def render(
 ) -> Export:
     """`progress` hears how many characters are done, and may raise to cancel."""
     with fonts.IN_USE:
-        return _render(characters, options or Options(), progress)
+        canvas = _canvas(out := io.BytesIO(), [character.name for character in characters], "Character sheet")
+        return _with_sheets(out, canvas, PdfForm(canvas), characters, options or Options(), progress)
 
 
-def _render(characters: Sequence[Character], options: Options, progress: Callable[[int], None] | None) -> Export:
-    out, warnings, losses = io.BytesIO(), [], []
-    canvas = _canvas(out, [character.name for character in characters], "Character sheet")
-    form = PdfForm(canvas)
+def _with_sheets(
+    out: io.BytesIO,
+    canvas: Canvas,
+    form: PdfForm,
+    characters: Sequence[Character],
+    options: Options,
+    progress: Callable[[int], None] | None,
+) -> Export:
+    """Finish the PDF with a sheet for each."""
+    warnings, losses = [], []
     for done, character in enumerate(characters, 1):
         laid, form.character = lay_out(character, options), done
         _paint_all(canvas, form, laid.pages, laid.ink_saving)
@@ -58,10 +65,29 @@ def _render(characters: Sequence[Character], options: Options, progress: Callabl
         if progress:
             progress(done)
     form.finish()
-    if not options.blank:
+    if characters and not options.blank:
         form.embed(attachments([with_homebrew(character) for character in characters]))
     canvas.save()
     return Export(out.getvalue(), warnings, losses)
+
+
+def render_party(
+    characters: Sequence[Character],
+    title: str,
+    options: Options,
+    with_sheets: bool,
+    progress: Callable[[int], None] | None = None,
+) -> Export:
+    """The GM's page, and perhaps each character's after it."""
+    from nimblebuilder.sheet.gm_page import gm_pages
+
+    with fonts.IN_USE:
+        out, lacking, own = io.BytesIO(), set[str](), characters[0].build.sheet
+        form = PdfForm(canvas := _canvas(out, [title], "Party"))
+        pages = gm_pages(characters, title, options.paper or own.paper or "letter", lacking)
+        _paint_all(canvas, form, pages, (options.style or own.style) == "ink-saving")
+        made = _with_sheets(out, canvas, form, characters if with_sheets else [], options, progress)
+    return replace(made, warnings=[*dict.fromkeys([*font_warnings(lacking), *made.warnings])])
 
 
 def render_cards(character: Character, articles: Sequence[Article], paper: str) -> Export:

@@ -31,6 +31,7 @@ from nimblebuilder.rules import resolve
 from nimblebuilder.rules.records import Option
 
 MANY, TYPING_MS = 2000, 80  # in a list this long, the description waits for a pause in the typing
+SOME = 60  # in a list this short, each option has more lines
 FEW = 8  # a list this short needs no filters
 
 
@@ -56,7 +57,6 @@ class Chooser(Page):
         self.view.setItemDelegate(CardDelegate(self.view))
         self.view.horizontalHeader().hide()
         self.view.horizontalHeader().setStretchLastSection(True)
-        self.view.verticalHeader().setDefaultSectionSize(card_height(self.font()))
         self.view.selectionModel().currentChanged.connect(self._show_current)
         self.view.installEventFilter(self)
         self.view.viewport().installEventFilter(self)
@@ -86,8 +86,8 @@ class Chooser(Page):
             grow=self.details,
         )
         halves = row()
-        halves.addLayout(left, 1)
-        halves.addLayout(right, 1)
+        halves.addLayout(left, 11)
+        halves.addLayout(right, 10)
         self.setLayout(column(row(self.search, self.available), self._grid, halves, self.note, grow=halves))
         self.setFocusProxy(self.view)
 
@@ -109,6 +109,10 @@ class Chooser(Page):
         moved, current = section.key != self._key, self.option
         self.question, self._key = section.question, section.key
         if self.model.show(self.question) or moved:
+            count = len(self.model.options)
+            lines = 5 if count <= FEW // 2 else 4 if count <= 2 * FEW else 3 if count <= SOME else 2
+            longest = max((len(option.entry.summary) for option in self.model.options), default=0)
+            self.view.verticalHeader().setDefaultSectionSize(card_height(self.font(), min(lines, 2 + longest // 40)))
             self._offer_filters(keep=not moved)
             if moved:
                 self.search.clear()
@@ -182,11 +186,8 @@ class Chooser(Page):
             else literal(f"{question.verb} anyway" if option and option.why_not else question.verb)
         )
         self.choose.setEnabled(entry is not None and (not picked or question.repeats(entry)))
-        restyle(
-            self.choose,
-            "role",
-            "" if (option and option.why_not) or len(question.picks) >= question.count > 1 else "primary",
-        )
+        is_unneeded = (question.optional and question.count) or len(question.picks) >= question.count > 1
+        restyle(self.choose, "role", "" if (option and option.why_not) or is_unneeded else "primary")
         self.remove.setVisible(picked and bool(question.choices or isinstance(question, ShopQuestion | ExtrasQuestion)))
         self.buy.setVisible(bool(entry and isinstance(question, ShopQuestion) and purse.price(self.character, entry)))
         self.change.setVisible(bool(entry and entry.pack == OWN))
@@ -211,6 +212,13 @@ class Chooser(Page):
 
     def _pick(self) -> None:
         self._act(self.question.verb, self.question.pick)
+
+    def take_highlighted(self) -> None:
+        """If the question needs one answer and has none, and this one is allowed."""
+        question, option = self.question, self.option
+        is_wanted = question.count == 1 and not (question.picks or question.optional)
+        if is_wanted and option and not option.why_not:
+            self._pick()
 
     def _choose_for_me(self) -> None:
         self.document.edit("Choose for me", lambda: self.question.choose_for_me(self.document.rng))

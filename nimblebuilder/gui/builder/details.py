@@ -1,4 +1,4 @@
-"""Name, portrait, looks, personality and notes."""
+"""Name, portrait, alignment, looks, personality and notes."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QPlainTextEdit
 
+from nimblebuilder.advice.hints import a_name
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
@@ -20,7 +21,14 @@ from nimblebuilder.gui.widgets.dialogs import ask, choose_files
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 
 MAX_TEXT = 100_000
-_TEXTS = {"looks": "Looks", "personality": "Personality", "notes": "Notes"}
+_TEXTS = {
+    "looks": "Looks",
+    "personality": "Personality",
+    "ideals": "Ideals",
+    "bonds": "Bonds",
+    "flaws": "Flaws",
+    "notes": "Notes",
+}
 
 
 class DetailsPage(Page):
@@ -31,15 +39,20 @@ class DetailsPage(Page):
             named(QLineEdit(maxLength=100), "Player"),
         )
         self.texts = {
-            name: named(QPlainTextEdit(tabChangesFocus=True), text, minimumHeight=50) for name, text in _TEXTS.items()
+            name: named(QPlainTextEdit(tabChangesFocus=True), text, minimumHeight=36) for name, text in _TEXTS.items()
         }
         self.name.textEdited.connect(
             lambda text: document.edit("Type the name", replace(document.build, name=text), "name")
         )
         self.player.textEdited.connect(partial(self._write, "player"))
         form = QFormLayout()
-        for line in (self.name, self.player):
-            form.addRow(line.accessibleName(), line)
+        self.alignment = named(QComboBox(editable=True), "Alignment", minimumWidth=60)
+        self.alignment.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.alignment.editTextChanged.connect(partial(self._write, "alignment"))
+        self.suggest = button("Suggest", self._suggest, name="Suggest a name")
+        form.addRow("Name", row(self.name, self.suggest))
+        form.addRow("Player", self.player)
+        form.addRow("Alignment", self.alignment)
         for name, box in self.texts.items():
             box.textChanged.connect(lambda name=name, box=box: self._write(name, box.toPlainText()[:MAX_TEXT]))
             form.addRow(_TEXTS[name], box)
@@ -62,7 +75,14 @@ class DetailsPage(Page):
         for line, text in ((self.name, build.name), (self.player, details.player)):
             if line.text() != text:
                 line.setText(text)
-        for box, text in zip(self.texts.values(), (details.looks, details.personality, details.notes), strict=True):
+        advice = self.character.variant.suggest
+        with QSignalBlocker(self.alignment):
+            if not self.alignment.count():
+                self.alignment.addItems(["", *(advice.alignments if advice else ())])
+            if self.alignment.currentText() != details.alignment:
+                self.alignment.setEditText(details.alignment)
+        written = details.looks, details.personality, details.ideals, details.bonds, details.flaws, details.notes
+        for box, text in zip(self.texts.values(), written, strict=True):
             if box.toPlainText() != text:
                 with QSignalBlocker(box):
                     box.setPlainText(text)
@@ -73,6 +93,12 @@ class DetailsPage(Page):
             else:
                 self.picture.setText("No portrait")
         self.clear.setVisible(bool(stored))
+
+    def _suggest(self) -> None:
+        if name := a_name(self.character, self.document.rng, [self.character.name]):
+            self.document.edit("Suggest a name", replace(self.character.build, name=name))
+        else:
+            self.document.said.emit("The packs of this game suggest no names.")
 
     def _write(self, name: str, text: str) -> None:
         build, typed = self.character.build, dict[str, Any]({name: text})

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QUndoStack
+from PySide6.QtGui import QShowEvent, QUndoStack
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QSplitter, QStackedWidget, QTreeView, QWidget
 
 from nimblebuilder import editing
@@ -37,6 +37,7 @@ from nimblebuilder.gui.widgets.preview import Preview
 from nimblebuilder.gui.widgets.settings import settings, stored_bytes
 from nimblebuilder.model.variant import StepPage
 from nimblebuilder.model.words import Kind, Severity, Stat
+from nimblebuilder.notation.text import is_blank
 from nimblebuilder.play.table import Table
 
 if TYPE_CHECKING:
@@ -68,6 +69,7 @@ class BuilderView(QWidget):
         super().__init__()
         self.document = document
         self._key = ""
+        self._is_stale = False
         self.is_playing = False
         self._syncing = False
         self._pages: dict[str, Page] = {}
@@ -79,12 +81,13 @@ class BuilderView(QWidget):
         for stretch, widget in enumerate((self._make_steps(), self._make_middle(), self.preview)):
             self.splitter.addWidget(widget)
             self.splitter.setStretchFactor(stretch, min(1, stretch))
-        self.splitter.setSizes([225, 640, 395])
+        self.splitter.setSizes([235, 665, 360])
         if state := stored_bytes("builder/splitter"):
             self.splitter.restoreState(state)
         self.splitter.splitterMoved.connect(
             lambda *_: settings().setValue("builder/splitter", self.splitter.saveState())
         )
+        self.splitter.splitterMoved.connect(self.steps.doItemsLayout)
         self._header = self._make_header()
         self._layout = layout = column(self._header, self._notices, self.splitter, grow=self.splitter)
         layout.setContentsMargins(10, 8, 10, 0)
@@ -92,6 +95,7 @@ class BuilderView(QWidget):
         self._leveled_to: list[str] = []
         document.changed.connect(self._level_settled)
         document.changed.connect(self.refresh)
+        document.undo.indexChanged.connect(self._export_outdated)
         self.refresh()
         document.section_wanted.connect(partial(self.go, focus=True))
         if not (self.section.errors or document.imported):
@@ -163,18 +167,18 @@ class BuilderView(QWidget):
         self.steps.setProperty("role", "steps")
         self.steps.setItemsExpandable(False)
         self.steps.setModel(self.model)
-        self.steps.setItemDelegate(CardDelegate(self.steps))
+        self.steps.setItemDelegate(CardDelegate(self.steps, fit=True))
         self.steps.clicked.connect(lambda index: self.go(self.model.section_at(index).key))
         self.steps.selectionModel().currentChanged.connect(self._arrowed)
         self.finish = button("Choose the rest for me", self.fill)
         return framed(column(self.steps, self.finish))
 
     def _make_middle(self) -> QWidget:
-        self.title, self.progress = Elided("heading"), label(role="quiet")
+        self.title, self.progress = label(role="heading", wrap=True), label(role="quiet")
         self.fill_step = button(
             "Finish this step for me", lambda: self.fill(self.model.step_at(self.steps.currentIndex()).id)
         )
-        self.next = button("Next", self.next_open)
+        self.next = button("Next", self._take_and_go_on)
         self._stack = QStackedWidget()
         self.todo_model = TableModel(self, ["To do"])
         self.todo = table_view("To do", self.todo_model, [0])
@@ -192,6 +196,17 @@ class BuilderView(QWidget):
     def page(self) -> Page:
         return self._pages[self.section.page]
 
+    def refresh_when_seen(self) -> None:
+        self._is_stale = not self.isVisible()
+        if not self._is_stale:
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.steps.doItemsLayout()  # now that its width is known
+        if self._is_stale:
+            self._is_stale = False
+            self.refresh()
+
     def refresh(self) -> None:
         if self.is_playing:
             return
@@ -206,6 +221,9 @@ class BuilderView(QWidget):
             for p in section.problems
         ]
         errors = sum(section.errors for section in self.model.sections)
+        if is_blank(character.name):
+            details = next((section.key for section in self.model.sections if section.page == "details"), "")
+            lines.append(TableRow(details, [TableCell("Give your character a name.", color="warn")]))
         self.todo_model.show(
             lines or [TableRow("", [TableCell("Nothing left to do. This character is ready to print.", color="good")])],
             [f"To do: {errors}" if errors else "To do"],
@@ -291,7 +309,7 @@ class BuilderView(QWidget):
         self._stack.setCurrentWidget(self.page)
         self.page.refresh(section)
         question = section.question
-        self.title.setText(section.title)
+        self.title.setText(section.title[:120])
         counted = question and question.count > 1 and not question.optional
         self.progress.setText(
             f"{len(question.picks)} of {question.count}"
@@ -304,10 +322,15 @@ class BuilderView(QWidget):
             any(other.errors and (other is not section or not question) for other in step.sections) and step.building
         )
         waiting = any(other.errors or other.has_blanks for other in self.model.sections if other is not section)
-        self.next.setVisible(waiting)
+        self.next.setVisible(waiting or bool(section.errors and question and question.count == 1))
         restyle(self.next, "role", "" if section.errors else "primary")
         if focus:
             self.page.setFocus()
+
+    def _take_and_go_on(self) -> None:
+        if isinstance(page := self.page, Chooser):
+            page.take_highlighted()
+        self.next_open()
 
     def next_open(self) -> None:
         """Go on to the next thing to do."""
@@ -343,6 +366,9 @@ class BuilderView(QWidget):
             focus=True,
         )
 
+    def _export_outdated(self) -> None:
+        self.withdraw("export")
+
     def _level_settled(self) -> None:
         """The banner's button takes back the last level, so it goes as soon as that is another."""
         if [level.klass for level in self.document.build.levels] != self._leveled_to:
@@ -354,13 +380,19 @@ class BuilderView(QWidget):
         self.go("multiclass", focus=True)
 
     def announce(self, topic: str, text: str, actions: dict[str, Callable[[], object] | None] | None = None) -> None:
-        """A banner replaces any earlier one on the same topic."""
+        """A banner replaces any earlier one on the same topic. The newest is shown, and the others wait."""
         self.withdraw(topic)
         banner = self.banners[topic] = Banner(text, actions or {"OK": None})
         banner.dismissed.connect(partial(self.withdraw, topic))
         self._notices.addWidget(banner)
+        self._show_newest()
 
     def withdraw(self, topic: str) -> None:
         if banner := self.banners.pop(topic, None):
             banner.hide()
             banner.deleteLater()
+            self._show_newest()
+
+    def _show_newest(self) -> None:
+        for number, banner in enumerate(reversed(self.banners.values())):
+            banner.setVisible(number == 0)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from concurrent.futures import Future
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import cast
 
@@ -14,7 +15,7 @@ from nimblebuilder.authoring.wording import finding_on_screen
 from nimblebuilder.builds.store import read_builds
 from nimblebuilder.editing.homebrew import packs_used
 from nimblebuilder.files import InputError, bundled
-from nimblebuilder.gui.documents.shelf import character_files
+from nimblebuilder.gui.documents.shelf import changed_at, character_files
 from nimblebuilder.gui.editor.packs import Packs
 from nimblebuilder.gui.editor.window import export_pack
 from nimblebuilder.gui.forms.dialogs import ask_name
@@ -22,7 +23,9 @@ from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, tabl
 from nimblebuilder.gui.widgets.controls import button, reader
 from nimblebuilder.gui.widgets.dialogs import ask, choose_files, dropped, explaining
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.progress import counting
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
+from nimblebuilder.gui.widgets.worker import worker
 from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.draft import Draft
 from nimblebuilder.packs.installed import Installed
@@ -42,12 +45,17 @@ def foundations(library: Library) -> list[tuple[str, object]]:
     ]
 
 
-def users(pack: Pack | None) -> list[str]:
-    names = []
-    for path in character_files() if pack else ():
-        with suppress(InputError):
-            names += [build.name or path.stem for build in read_builds(path) if pack and pack.id in packs_used(build)]
-    return names
+@lru_cache(10_000)
+def _packs_by_user(path: Path, _changed_at: int) -> dict[str, set[str]]:
+    with suppress(InputError):
+        return {build.name or path.stem: packs_used(build) for build in read_builds(path)}
+    return {}
+
+
+def users(parent: QWidget, pack: Pack | None) -> list[str]:
+    paths = counting(parent, "Looking through your characters…", character_files() if pack else [])
+    found = (user for path in paths for user in _packs_by_user(path, changed_at(path)).items())
+    return [name for name, used in found if pack and pack.id in used]
 
 
 class PackManager(QDialog):
@@ -58,6 +66,7 @@ class PackManager(QDialog):
         self.resize(900, 520)
         self._packs = packs
         self._findings: dict[Path, list[Finding]] = {}
+        self._is_reviewing = False
         self.model = TableModel(self, ["Pack", "Version", "Source", "Problems"])
         self.view = table_view("Packs", self.model, [0, 8, 18, 9])
         self.view.selectionModel().currentRowChanged.connect(self._describe)
@@ -90,31 +99,55 @@ class PackManager(QDialog):
             self.refresh()
 
     def refresh(self) -> None:
+        """Reviewing a pack is slow, so that is done in the background, one at a time."""
+        self._findings.clear()
+        self._list()
+        self._review_next()
+
+    def _review_next(self) -> None:
+        every = (self.current, *(line.subject for line in self.model.rows))
+        each = next((each for each in every if each.path not in self._findings), None)
+        if each and each.pack and not self._is_reviewing:
+            self._is_reviewing, library = True, self._packs.library
+            worker().run(partial(review, each.pack, library), self, partial(self._reviewed, each.path, library))
+
+    def _reviewed(self, path: Path, library: Library, job: Future[list[Finding]]) -> None:
+        self._is_reviewing = False
+        if library is self._packs.library:
+            self._findings[path] = job.result()
+            self._list(describe=path == self.current.path)
+        if self.isVisible():
+            self._review_next()
+
+    @property
+    def busy(self) -> bool:
+        return len(self._findings) < len(self.model.rows)
+
+    def _list(self, describe: bool = True) -> None:
         library, lines = self._packs.library, []
         paths = [each.path for each in library.installed]
         others = [Installed(pack.path, True, pack) for pack in library.packs.values() if pack.path not in paths]
         for each in [*library.installed, *others]:
             pack, own = each.pack, self._own(each)
-            found = [each.fault] if each.fault else review(pack, library) if pack and not pack.built_in else []
-            self._findings[each.path] = found
+            if each.fault or not pack or pack.built_in:
+                self._findings[each.path] = [each.fault] if each.fault else []
+            found = self._findings.get(each.path)
             change = partial(self._packs.enable, each.path) if own else None
             cells = [TableCell(each.name, checked=each.enabled, change=change, color="" if own else "quiet")]
             if each.enabled and pack and all(used.path != pack.path for used in library.packs.values()):
                 cells = [TableCell(f"{each.name} (not in use)", checked=True, change=change, color="quiet")]
             cells += [TableCell(pack.version if pack else "")]
             cells += [TableCell("Built in" if pack and pack.built_in else each.path.name, color="quiet")]
-            lines.append(
-                TableRow(
-                    each, [*cells, TableCell(f"{len(found):,}" if found else "none", color="bad" if found else "quiet")]
-                )
-            )
+            problems = "checking…" if found is None else f"{len(found):,}" if found else "none"
+            lines.append(TableRow(each, [*cells, TableCell(problems, color="bad" if found else "quiet")]))
         self.model.show(lines)
         if not self.view.currentIndex().isValid():
             self.view.selectRow(0)
-        self._describe()
+        if describe:
+            self._describe()
 
     def _describe(self) -> None:
-        each, found = self.current, self._findings[self.current.path]
+        each, found = self.current, self._findings.get(self.current.path)
         parts = [heading(each.name)]
         if pack := each.pack:
             needs = [self._packs.library.packs[p].name if p in self._packs.library.packs else p for p in pack.requires]
@@ -122,7 +155,7 @@ class PackManager(QDialog):
                 f" Builds on {listed(needs)}." if needs else ""
             )
             parts += [paragraph(pack.summary), paragraph(facts), paragraph(pack.credit, "quiet")]
-            parts += [heading("Used by"), paragraph(listed(users(pack)) or "None of your saved characters.")]
+            parts += [heading("Used by"), paragraph(listed(users(self, pack)) or "None of your saved characters.")]
         if found:
             parts += [
                 heading("Problems"),
@@ -153,7 +186,7 @@ class PackManager(QDialog):
             export_pack(self, Draft.read(self.current.path))
 
     def _trash(self) -> None:
-        each, names = self.current, users(self.current.pack)
+        each, names = self.current, users(self, self.current.pack)
         detail = f"It is used by {listed(names)}, who will go on with their own copy of what they use."
         if not names or ask(self, f"Move {each.name} to the trash?", detail, ("Move to trash", "Cancel")) != "Cancel":
             self._packs.trash(each.path)

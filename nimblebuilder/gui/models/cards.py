@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen, QPixmap, QPixmapCache
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from nimblebuilder.gui.models.table import Index, Role
-from nimblebuilder.gui.widgets import theme
+from nimblebuilder.gui.widgets import emblems, theme
 
 CARD = int(Role.UserRole) + 1
-MARK_WIDTH = 34
+SCROLL_BAR = 16
+MARK_WIDTH, EMBLEM, LARGE_EMBLEM = 34, 32, 42
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ class Card:
     tone: str = ""
     minor: bool = False
     picture: QPixmap | None = None
+    emblem: str = ""
+    large: bool = False
 
 
 def _fonts(base: QFont, minor: bool) -> tuple[QFont, QFont]:
@@ -40,11 +43,18 @@ def card_height(font: QFont, lines: int = 2) -> int:
 
 
 class CardDelegate(QStyledItemDelegate):
+    """With a view to `fit`, a title that is too long for it takes two lines."""
+
+    def __init__(self, view: QAbstractItemView, fit: bool = False) -> None:
+        super().__init__(view)
+        self._fitted = view if fit else None
+
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         card: Card = index.data(CARD)
-        return QSize(
-            100, card_height(option.font, 2 if card.text else 1) - 4 * card.minor + 14 * (card.picture is not None)
-        )
+        lines = 2 if card.text else 1
+        if self._fitted:
+            lines += _title_lines(card, option.font, self._fitted.width() - SCROLL_BAR) - 1
+        return QSize(100, card_height(option.font, lines) - 4 * card.minor + 14 * card.large)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         """Setting text is slow and most cards outlast an edit, so each is drawn once."""
@@ -61,35 +71,71 @@ class CardDelegate(QStyledItemDelegate):
         painter.drawPixmap(option.rect.topLeft(), picture)
 
 
+def _is_step(card: Card) -> bool:
+    """Its emblem comes first, and the mark of how it stands comes last."""
+    return bool(card.emblem) and not (card.large or card.mark.startswith(("radio", "check")))
+
+
+def _text_starts(card: Card) -> int:
+    if _is_step(card) or not card.emblem:
+        return 14 * card.minor + MARK_WIDTH
+    return (MARK_WIDTH - 4 if card.mark else 8) + (LARGE_EMBLEM if card.large else EMBLEM) + 10
+
+
+def _aside_width(card: Card, font: QFont) -> int:
+    return QFontMetrics(font).horizontalAdvance(card.aside[:30]) + 6 if card.aside else 0
+
+
+def _title_lines(card: Card, font: QFont, width: int) -> int:
+    title, small = _fonts(font, card.minor)
+    room = width - _text_starts(card) - 9 - _aside_width(card, small)
+    return 2 if card.minor and QFontMetrics(title).horizontalAdvance(card.title[:200]) > room else 1
+
+
 def _draw(painter: QPainter, card: Card, area: QRect, font: QFont, selected: bool) -> None:
+    """The text takes as many lines as the card has room for."""
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     if selected:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.color("chosen"))
         painter.drawRoundedRect(area, 4, 4)
-    left = area.left() + 14 * card.minor + MARK_WIDTH
-    title, small = _fonts(font, card.minor)
+    (title, small), left, middle = _fonts(font, card.minor), _text_starts(card), area.center().y() + 1
+    painter.setFont(small)
+    _mark(painter, card, QPointF(area.right() - 18 if _is_step(card) else 14 * card.minor + MARK_WIDTH / 2, middle))
+    size = LARGE_EMBLEM if card.large else EMBLEM
     if card.picture is not None:
-        frame = QRect(area.left() + 6, area.top() + 4, (area.height() - 8) * 4 // 5, area.height() - 8)
-        painter.drawPixmap(frame, card.picture)
-        left = frame.right() + 12
-    else:
-        painter.setFont(small)
-        _mark(painter, card, QPointF(left - MARK_WIDTH / 2, area.center().y() + 1))
-    line = QFontMetrics(title).height()
-    box = QRect(left, area.center().y() - (line - 1 if card.text else line // 2 - 1), area.right() - left - 8, line)
-    aside = QFontMetrics(small).horizontalAdvance(card.aside[:30])
-    _text(painter, box.adjusted(0, 0, -aside - 6 * bool(aside), 0), card.title, title, card.tone or "text")
-    _text(painter, box.adjusted(box.width() - aside - 2, 0, 0, 0), card.aside[:30], small, "quiet")
-    _text(painter, box.translated(0, line - 1), card.text, small, "bad" if card.tone == "bad" else "quiet")
+        painter.drawPixmap(QRect(left - 10 - size, 4, size, area.height() - 8), card.picture)
+    elif _is_step(card):
+        painter.drawPixmap(7, middle - 10, emblems.plain(card.emblem, 20, "accent"))
+    elif card.emblem:
+        painter.drawPixmap(left - 10 - size, middle - size // 2, emblems.badge(card.emblem, size))
+    line, aside, width = QFontMetrics(title).height(), _aside_width(card, small), area.right() - left - 8
+    above = _title_lines(card, font, area.width())
+    below = wrapped(card.text, small, width, max(1, (area.height() - 4) // line - above))
+    box = QRect(left, middle - (above * line + len(below) * (line - 2)) // 2, width, line)
+    draw_lines(painter, box.adjusted(0, 0, -aside, 0), card.title, title, card.tone or "text", above)
+    draw_lines(painter, box.adjusted(width - aside + 4, 1, 4, 0), card.aside[:30], small, "quiet")
+    tone = "bad" if card.tone == "bad" else "quiet"
+    draw_lines(painter, box.translated(0, above * line), card.text, small, tone, len(below))
 
 
-def _text(painter: QPainter, box: QRect, text: str, font: QFont, color: str) -> None:
-    if text:
-        painter.setFont(font)
-        painter.setPen(theme.color(color))
-        line = painter.fontMetrics().elidedText(" ".join(text[:300].split()), Qt.TextElideMode.ElideRight, box.width())
-        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, line)
+def wrapped(text: str, font: QFont, width: int, most: int) -> list[str]:
+    """The last line is cut short if it must be."""
+    metrics, rest, lines = QFontMetrics(font), text[:600].split(), list[str]()
+    while rest and len(lines) < most - 1:
+        count = 1
+        while count < len(rest) and metrics.horizontalAdvance(" ".join(rest[: count + 1])) <= width:
+            count += 1
+        lines.append(" ".join(rest[:count]))
+        rest = rest[count:]
+    return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width) for line in (*lines, " ".join(rest)) if line]
+
+
+def draw_lines(painter: QPainter, first: QRect, text: str, font: QFont, color: str, most: int = 1) -> None:
+    painter.setFont(font)
+    painter.setPen(theme.color(color))
+    for number, line in enumerate(wrapped(text, font, first.width(), most)):
+        painter.drawText(first.translated(0, number * painter.fontMetrics().height()), 0, line)
 
 
 def _mark(painter: QPainter, card: Card, middle: QPointF) -> None:

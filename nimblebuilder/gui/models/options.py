@@ -13,6 +13,7 @@ from nimblebuilder.advice.compare import cost_text
 from nimblebuilder.advice.questions import ExtrasQuestion, Question
 from nimblebuilder.gui.models.cards import CARD, Card
 from nimblebuilder.gui.models.table import ROOT, Index, Role
+from nimblebuilder.gui.widgets.emblems import KINDS_WITH_EMBLEMS, emblem_of
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN, Kind, Tag
 from nimblebuilder.notation.text import fold
@@ -86,6 +87,7 @@ class OptionModel(QAbstractListModel):
         self.question: Question | None = None
         self.options: list[Option] = []
         self.names: list[str] = []
+        self._has_emblems = False
         self._picked: Counter[str] = Counter()
         self._namesakes: Counter[str] = Counter()
 
@@ -104,6 +106,7 @@ class OptionModel(QAbstractListModel):
             self.__dict__.pop("haystacks", None)
             self.names = [option.entry.name.casefold() for option in options]
             self._namesakes = Counter(self.names)
+            self._has_emblems = all(option.entry.kind in KINDS_WITH_EMBLEMS for option in options)
         self.question, self.options = question, options
         self._picked = Counter(entry.key.partition("+")[0] for entry in question.picks)
         if fresh:
@@ -153,8 +156,9 @@ class OptionModel(QAbstractListModel):
         if self._namesakes[self.names[index.row()]] > 1 and entry.book:
             aside = _initials(entry.book)
         mark = ("radio" if self.question.count == 1 else "check") + ("-on" if times else "")
+        emblem = emblem_of(entry) if self._has_emblems else ""
         tone = ("bad" if times else "quiet") if option.why_not else ""
-        return Card(entry.name + (f" ×{times}" if times > 1 else ""), words, aside, mark, tone)
+        return Card(entry.name + (f" ×{times}" if times > 1 else ""), words, aside, mark, tone, emblem=emblem)
 
 
 class OptionFilter(QAbstractProxyModel):

@@ -12,6 +12,7 @@ from nimblebuilder.gui.models.cards import CARD, Card
 from nimblebuilder.gui.models.groups import GroupedModel
 from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.gui.widgets.controls import tip
+from nimblebuilder.gui.widgets.emblems import emblem_named
 from nimblebuilder.model.variant import BuildStep, StepPage
 from nimblebuilder.model.words import EXTRAS_NAME, EXTRAS_STEP, Kind, Severity
 from nimblebuilder.rules import Character
@@ -79,7 +80,9 @@ def steps_of(character: Character) -> list[Step]:
             case StepPage.SKILLS:
                 sections = [Section("skills", "All skills", "skills"), *asked]
             case StepPage.EQUIPMENT:
-                sections = [*asked, Section("inventory", "Carried", "inventory"), _asking(ShopQuestion(character))]
+                optional = [section for section in asked if section.question and section.question.optional]
+                sections = [section for section in asked if section not in optional]
+                sections += [Section("inventory", "Carried", "inventory"), _asking(ShopQuestion(character)), *optional]
             case StepPage.DETAILS:
                 sections = [Section("details", spec.name, "details"), *asked]
             case _:
@@ -187,7 +190,8 @@ class StepModel(GroupedModel):
                 for section in step.sections
             )
             has_blanks = any(section.has_blanks for section in step.sections)
-            card = Card(step.name, mark=str(errors) if errors else "dot" if has_blanks else "done" if answered else "")
+            mark = str(errors) if errors else "dot" if has_blanks else "done" if answered else ""
+            card = Card(step.name, mark=mark, emblem=emblem_named(step.id.lstrip("+"), step.sections[0].page, "extras"))
         if role == Role.ToolTipRole:
             return tip(f"{card.title}\n{card.text}".strip()) if card.minor else None
         if role == Role.AccessibleTextRole:

@@ -22,7 +22,7 @@ class AmountDialog(QDialog):
         super().__init__(parent)
         self.amount, self.unit = number_box("How much", MAX_AMOUNT), combo("Coin")
         gain = button("Gain", partial(self.done, GAIN), "primary")
-        buttons = row(button("Cancel", self.reject), STRETCH, button(lose, partial(self.done, LOSE)), gain)
+        buttons = row(STRETCH, button("Cancel", self.reject), button(lose, partial(self.done, LOSE)), gain)
         arrange(self, title, label(has, wrap=True), row(self.amount, self.unit, grow=self.amount), buttons)
         gain.setDefault(True)
         self.amount.setFocus()

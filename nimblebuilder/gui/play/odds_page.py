@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 from textwrap import fill
 
 from PySide6.QtCore import QRectF, Qt
@@ -33,6 +35,12 @@ MAX_BARS = 10
 _SHADES = (255, 160, 85, 50, 35, 25)
 
 
+def axis_ticks(tallest: float) -> list[int]:
+    """Up to five round numbers, from 0 to at least the tallest bar."""
+    step = next(step for power in count() for first in (1, 2, 5) if 4 * (step := first * 10**power) >= tallest)
+    return [number * step for number in range(max(1, math.ceil(tallest / step)) + 1)]
+
+
 class Chart(QWidget):
     """A group of bars for each attack, one bar for each target."""
 
@@ -56,9 +64,16 @@ class Chart(QWidget):
             painter.fillRect(QRectF(x, line / 2 - 5, 10, 10), shade)
             painter.drawText(x + 14, line - 4, name)
             x += self.fontMetrics().horizontalAdvance(name) + 28
-        top, floor = line + 6, self.height() - line - 2
-        tallest = max((value for _, values in self.groups for value in values), default=0) or 1
-        pitch = min(130, self.width() / max(1, len(self.groups)))
+        top, floor = line * 3 // 2 + 4, self.height() - line - 2
+        ticks = axis_ticks(max((value for _, values in self.groups for value in values), default=0))
+        tallest, left = ticks[-1], self.fontMetrics().horizontalAdvance(str(ticks[-1])) + 8
+        for tick in ticks:
+            y = round(floor - (floor - top) * tick / tallest)
+            painter.setPen(theme.color("quiet"))
+            painter.drawText(QRectF(0, y - line / 2, left - 6, line), Qt.AlignmentFlag.AlignRight, str(tick))
+            painter.fillRect(left, y, self.width(), 1, theme.color("line"))
+        painter.translate(left, 0)
+        pitch = min(130, (self.width() - left) / max(1, len(self.groups)))
         for index, (name, values) in enumerate(self.groups):
             width = pitch * 0.7 / max(1, len(values))
             for place, (value, shade) in enumerate(zip(values, shades, strict=True)):
@@ -69,8 +84,6 @@ class Chart(QWidget):
             painter.setPen(theme.color("text"))
             short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(pitch) - 4)
             painter.drawText(QRectF(index * pitch, floor + 2, pitch, line), Qt.AlignmentFlag.AlignCenter, short)
-        painter.setPen(theme.color("line"))
-        painter.drawLine(0, floor, self.width(), floor)
 
 
 class _RollingPage(Page):

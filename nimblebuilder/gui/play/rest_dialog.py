@@ -46,7 +46,7 @@ class RestDialog(QDialog):
             *(row(self.dice[pool], self.faces[pool]) for pool in self._pools),
             *self.features.values(),
             self.said,
-            row(button("Cancel", self.reject), STRETCH, self.finish),
+            row(STRETCH, button("Cancel", self.reject), self.finish),
         )
         self.finish.setDefault(True)
         session.changed.connect(self._refresh)

@@ -3,104 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QFile, QModelIndex, QObject, QSortFilterProxyModel, Qt, Signal
-from PySide6.QtGui import QPixmap, QShowEvent
-from PySide6.QtWidgets import QListView, QPushButton, QWidget
+from PySide6.QtCore import (
+    QFile,
+    Signal,
+    SignalInstance,
+)
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLabel, QListView, QPushButton, QWidget
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.builds.store import read_builds, write_build
-from nimblebuilder.editing.opening import open_build
-from nimblebuilder.files import InputError, bundled, read_json
-from nimblebuilder.gui.documents.pictures import portrait_pixmap
-from nimblebuilder.gui.documents.shelf import changed_at, character_files, is_example, unused_path
-from nimblebuilder.gui.models.cards import CARD, Card, CardDelegate
-from nimblebuilder.gui.models.table import ROOT, Index, Role
-from nimblebuilder.gui.widgets import theme
-from nimblebuilder.gui.widgets.controls import button, combo, label, named, refill, search_box, tip
+from nimblebuilder.files import InputError
+from nimblebuilder.gui.documents.shelf import is_example, unused_path
+from nimblebuilder.gui.documents.shelf_model import ShelfFilter, ShelfModel, shelf_paths
+from nimblebuilder.gui.models.cards import CardDelegate
+from nimblebuilder.gui.widgets import emblems
+from nimblebuilder.gui.widgets.controls import button, combo, label, named, refill, search_box
 from nimblebuilder.gui.widgets.dialogs import Banner, ask
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row, scrolling
 from nimblebuilder.gui.widgets.settings import settings
 from nimblebuilder.model.words import Kind, Severity
-from nimblebuilder.notation.text import is_blank
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import Finding
-from nimblebuilder.rules import resolve
-
-
-@dataclass(frozen=True)
-class _Known:
-    stamp: float
-    card: Card
-
-
-class ShelfModel(QAbstractListModel):
-    """Character files. Each is read when it is first shown."""
-
-    def __init__(self, parent: QObject, library: Library) -> None:
-        super().__init__(parent)
-        self.library = library
-        self.paths: list[Path] = []
-        self._cards: dict[Path, _Known] = {}
-
-    def show(self, paths: list[Path]) -> None:
-        self.beginResetModel()
-        self.paths = paths
-        self._cards = {
-            path: known for path in paths if (known := self._cards.get(path)) and known.stamp == changed_at(path)
-        }
-        self.endResetModel()
-
-    def _card(self, path: Path) -> Card:
-        if path not in self._cards:
-            blank = QPixmap(80, 100)
-            blank.fill(theme.color("line"))
-            try:
-                if is_example(path):  # the tests have checked these, which spares the launch from loading a validator
-                    character = resolve(Build.from_json(read_json(path)), self.library)
-                else:
-                    character = open_build(read_builds(path)[0], self.library, path).character
-            except InputError as error:
-                card = Card(path.name, error.detail, tone="bad", picture=blank)
-            else:
-                stored = character.build.portrait
-                picture = (
-                    portrait_pixmap(stored).scaledToHeight(100, Qt.TransformationMode.SmoothTransformation)
-                    if stored
-                    else theme.monogram(character.name)
-                )
-                text = character.in_brief or "Just begun"
-                card = Card(
-                    "Unnamed" if is_blank(character.name) else character.name,
-                    text,
-                    f"{character.variant.name} example" if is_example(path) else character.variant.name,
-                    picture=picture,
-                )
-            self._cards[path] = _Known(changed_at(path), card)
-        return self._cards[path].card
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.paths)
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if not index.isValid() or role not in (CARD, Role.DisplayRole, Role.AccessibleTextRole, Role.ToolTipRole):
-            return None
-        card = self._card(path := self.paths[index.row()])
-        return (
-            card
-            if role == CARD
-            else tip(str(path))
-            if role == Role.ToolTipRole
-            else f"{card.title}. {card.text}. {card.aside}"
-        )
 
 
 class StartPage(QWidget):
     new_wanted = Signal(str, str)  # variant, edition
+    guide_wanted = Signal(str, str)
+    party_wanted = Signal(bool)  # whether to make one
     quick_wanted = Signal(str, str, str, int)  # and class and level
     open_wanted = Signal(Path)
     books_wanted = Signal()
@@ -110,18 +44,25 @@ class StartPage(QWidget):
         super().__init__()
         self._variants = column()
         self.new_buttons: dict[str, QPushButton] = {}
+        self.guide_buttons: dict[str, QPushButton] = {}
+        self._emblems: list[tuple[QLabel, str]] = []
         self.edition = combo("Edition", chosen=self._offer_classes)
         self.quick_variant, self.quick_class = combo("Variant", chosen=self._offer_classes), combo("Class")
         self.quick_level = combo("Level", [(f"Level {level}", level) for level in range(1, 21)])
         self.quick = button("Make one for me", self._quick)
-        quick = column(
-            label("In a hurry?", "strong"),
-            row(self.quick_variant, self.quick_class, self.quick_level, STRETCH, self.quick),
+        quick = row(
+            label("In a hurry?", "strong"), self.quick_variant, self.quick_class, self.quick_level, STRETCH, self.quick
         )
         left = column(
             row(label("New character", "title"), STRETCH, self.edition),
             self._variants,
             framed(quick, "card", 12),
+            row(
+                label("Running the game?", "quiet"),
+                STRETCH,
+                button("Your parties…", partial(self.party_wanted.emit, False)),
+                button("Make a party…", partial(self.party_wanted.emit, True)),
+            ),
             row(
                 label("On D&D Beyond, Foundry, Roll20 or Aurora?", "quiet"),
                 STRETCH,
@@ -130,13 +71,11 @@ class StartPage(QWidget):
             row(label("Play with other books?", "quiet"), STRETCH, button("Import content…", self.books_wanted.emit)),
             STRETCH,
         )
-        self.model, self.proxy = (
-            ShelfModel(self, library),
-            QSortFilterProxyModel(self, filterCaseSensitivity=Qt.CaseSensitivity.CaseInsensitive),
-        )
-        self.proxy.setSourceModel(self.model)
+        self.model = ShelfModel(self, library)
+        self.proxy, self.searching = ShelfFilter(self.model), label(role="quiet")
+        self.proxy.progressed.connect(self.searching.setText)
         self.search = search_box("Search your characters")
-        self.search.textChanged.connect(lambda text: self.proxy.setFilterFixedString(text.strip()))
+        self.search.textChanged.connect(self.proxy.search)
         self.view = named(QListView(uniformItemSizes=True, spacing=2), "Your characters")
         self.view.setModel(self.proxy)
         self.view.setItemDelegate(CardDelegate(self.view))
@@ -148,10 +87,10 @@ class StartPage(QWidget):
             button("Move to trash", self._trash),
         )
         actions = row(button("Open a file…", browse), STRETCH, self.trash, self.duplicate, self.open)
-        right = column(label("Your characters", "title"), self.search, self.view, actions)
+        right = column(row(label("Your characters", "title"), STRETCH, self.searching), self.search, self.view, actions)
         layout = row()
-        layout.addWidget(scrolling(left), 1)
-        layout.addLayout(right, 1)
+        layout.addWidget(scrolling(left), 4)
+        layout.addLayout(right, 3)
         layout.setSpacing(28)
         self.notices, self._findings = column(), list[Finding]()
         page = column(self.notices, layout, grow=layout)
@@ -163,14 +102,22 @@ class StartPage(QWidget):
         self._library = self.model.library = library
         self.model.show([])
         empty(self._variants)
-        self.new_buttons = {}
+        self.new_buttons, self.guide_buttons, self._emblems = {}, {}, []
         for variant in library.variants.values():
             words = column(label(variant.name, "heading"), label(variant.plain_summary, "quiet", wrap=True))
             words.setSpacing(2)
-            self.new_buttons[variant.id] = button(
-                "Start", partial(self._new, variant.id), "primary", f"New {variant.name} character"
+            blank = self.new_buttons[variant.id] = button(
+                "Blank", partial(self._ask, self.new_wanted, variant.id), name=f"Blank {variant.name} character"
             )
-            self._variants.addWidget(framed(row(words, self.new_buttons[variant.id], grow=words), "card", 12))
+            blank.setToolTip("Begin with nothing chosen, and make every pick yourself.")
+            guide = self.guide_buttons[variant.id] = button(
+                "Start", partial(self._ask, self.guide_wanted, variant.id), "primary", f"New {variant.name} character"
+            )
+            self._emblems.append((picture := label(), emblems.emblem_of(variant)))
+            card = row(picture, words, blank, guide, grow=words)
+            card.insertSpacing(1, 6)
+            self._variants.addWidget(framed(card, "card", 12))
+        self.draw_emblems()
         editions = library.editions(library.game_of(library.variant()))
         refill(
             self.edition,
@@ -180,7 +127,12 @@ class StartPage(QWidget):
         self.edition.setVisible(len(editions) > 1)
         refill(self.quick_variant, [(variant.name, variant.id) for variant in library.variants.values()])
         self._offer_classes()
-        self.reload()
+        if self.isVisible():
+            self.reload()
+
+    def draw_emblems(self) -> None:
+        for picture, name in self._emblems:
+            picture.setPixmap(emblems.badge(name, 52))
 
     def show_findings(self, findings: list[Finding], manage: Callable[[], object]) -> bool:
         """True if there is something new to tell."""
@@ -215,8 +167,8 @@ class StartPage(QWidget):
         for box in (self.quick_class, self.quick_level):
             box.setEnabled(self.quick_class.count() > 1)
 
-    def _new(self, variant: str) -> None:
-        self.new_wanted.emit(variant, self.edition_for(variant))
+    def _ask(self, wanted: SignalInstance, variant: str) -> None:
+        wanted.emit(variant, self.edition_for(variant))
 
     def _quick(self) -> None:
         variant = self.quick_variant.currentData()
@@ -225,7 +177,7 @@ class StartPage(QWidget):
         )
 
     def reload(self) -> None:
-        self.model.show([*character_files(), *sorted((bundled("resources") / "examples").glob("*.json"))])
+        self.model.show(shelf_paths())
         self.view.setCurrentIndex(self.proxy.index(0, 0))
         self._enable()
 
@@ -234,8 +186,7 @@ class StartPage(QWidget):
 
     @property
     def path(self) -> Path | None:
-        index: QModelIndex = self.proxy.mapToSource(self.view.currentIndex())
-        return self.model.paths[index.row()] if index.isValid() else None
+        return self.proxy.path(self.view.currentIndex())
 
     def _enable(self) -> None:
         for widget in (self.open, self.duplicate):

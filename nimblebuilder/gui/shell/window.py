@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
@@ -15,7 +15,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QTabBar, QTabWidget
 
 from nimblebuilder import __version__
-from nimblebuilder.advice.fill import fill
 from nimblebuilder.builds.build import Build, SheetOptions
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import Opened
@@ -32,11 +31,10 @@ from nimblebuilder.gui.shell.start import StartPage
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import literal, named, take_typing
 from nimblebuilder.gui.widgets.dialogs import ask, choose_files, dropped, explaining
+from nimblebuilder.gui.widgets.progress import progress_bar
 from nimblebuilder.gui.widgets.settings import mend_settings, settings, stored_bytes
-from nimblebuilder.model.variant import StepPage
-from nimblebuilder.model.words import Kind
 from nimblebuilder.packs.library import Library
-from nimblebuilder.rules import resolve
+from nimblebuilder.rules import Character, resolve
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
 from nimblebuilder.storage.litter import STALE_SECONDS
 
@@ -44,6 +42,9 @@ if TYPE_CHECKING:  # these are imported when first used, so that the window open
     from nimblebuilder.gui.builder.view import BuilderView
     from nimblebuilder.gui.editor.manager import PackManager
     from nimblebuilder.gui.rulebook.window import Rulebook
+    from nimblebuilder.gui.shell.party import PartyWindow
+
+FEW_TABS = 1
 
 
 class MainWindow(QMainWindow):
@@ -58,9 +59,12 @@ class MainWindow(QMainWindow):
         theme.apply(str(settings().value("theme", "system")))
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.undo = QUndoGroup(self)
+        self.undo.indexChanged.connect(lambda _: self.statusBar().clearMessage())
         self.start = StartPage(library, self.browse)
         self.start.new_wanted.connect(self.new)
-        self.start.quick_wanted.connect(self.new)
+        self.start.quick_wanted.connect(self.new_at_once)
+        self.start.guide_wanted.connect(self.new_with_guide)
+        self.start.party_wanted.connect(self.show_party)
         self.start.open_wanted.connect(self.open)
         self.start.books_wanted.connect(self.import_content)
         self.start.import_wanted.connect(self.browse_other_tools)
@@ -117,6 +121,10 @@ class MainWindow(QMainWindow):
                 on_character("&Play, or build again", lambda: self.view.toggle_play(), "Ctrl+G"),
                 on_character("Take damage or &heal…", lambda: self.view.hit_points(), "Ctrl+Shift+H"),
                 on_character("&Odds and rolls", lambda: self.builder.go("odds", focus=True), "Ctrl+D"),
+            ],
+            "Part&y": [
+                Command("&Your parties…", self.show_party, "Ctrl+Shift+Y"),
+                Command("&Make a party…", partial(self.show_party, make=True)),
             ],
             "&Packs": [
                 Command("&Import content…", self.import_content, "Ctrl+Shift+I"),
@@ -185,7 +193,7 @@ class MainWindow(QMainWindow):
 
     def show_start(self) -> None:
         self.tabs.setCurrentIndex(0)
-        next(iter(self.start.new_buttons.values())).setFocus()
+        next(iter(self.start.guide_buttons.values())).setFocus()
 
     def add(self, document: Document) -> BuilderView:
         from nimblebuilder.gui.builder.view import BuilderView
@@ -218,28 +226,48 @@ class MainWindow(QMainWindow):
                 {"Use the installed pack": None, "Keep the character's copy": keep} if document.differing else None,
             )
 
-    def new(self, variant: str, edition: str, klass: str = "", level: int = 0) -> None:
-        """With a level, everything is chosen for the user."""
-        build = Build(variant, edition)
-        if QLocale.system().territory() not in (
-            QLocale.Country.UnitedStates,
-            QLocale.Country.Canada,
-            QLocale.Country.AnyTerritory,
-        ):
-            build = replace(build, sheet=SheetOptions(paper="a4"))
-        document = Document(Opened(resolve(build, self.library)))
-        if level:
-            classes = document.character.catalog.offered(Kind.CLASS)
-            if classes and document.character.variant.step_of(StepPage.CLASS):
-                taken = klass or document.rng.choice(classes).key
-                build = build.with_levels(*[taken] * min(level, document.character.max_level))
-            document.edit("Make a character", fill(resolve(build, self.library), document.rng))
+    def blank(self, variant: str, edition: str) -> Character:
+        """With the paper that is usual in the user's country."""
+        countries = QLocale.Country
+        has_letter = QLocale.system().territory() in (countries.UnitedStates, countries.Canada, countries.AnyTerritory)
+        return resolve(Build(variant, edition, sheet=SheetOptions(paper="" if has_letter else "a4")), self.library)
+
+    def new(self, variant: str, edition: str) -> None:
+        self.add(Document(Opened(self.blank(variant, edition))))
+
+    def new_at_once(self, variant: str, edition: str, klass: str, level: int) -> None:
+        from nimblebuilder.advice.making import Wishes, make_character
+
+        blank = self.blank(variant, edition)
+        self._add_made(blank, make_character(blank, Wishes(blank.entry(klass), level=level), random.Random()))
+
+    def new_with_guide(self, variant: str, edition: str) -> None:
+        from nimblebuilder.gui.shell.guide import GuideDialog
+
+        dialog = GuideDialog(self, blank := self.blank(variant, edition))
+        if dialog.exec():
+            self._add_made(blank, dialog.character)
+        dialog.deleteLater()
+
+    def _add_made(self, blank: Character, made: Character) -> None:
+        document = Document(Opened(blank))
+        document.edit("Make a character", made.build)
         view = self.add(document)
-        if level:
-            view.go(
-                next((section.key for section in view.model.sections if section.page == "details"), view.section.key),
-                focus=True,
-            )
+        details = (section.key for section in view.model.sections if section.page == "details")
+        view.go(next(details, view.section.key), focus=True)
+
+    @cached_property
+    def party(self) -> PartyWindow:
+        from nimblebuilder.gui.shell.party import PartyWindow
+
+        return PartyWindow(self)
+
+    def show_party(self, make: bool = False) -> None:
+        self.party.refresh()
+        self.party.show()
+        self.party.raise_()
+        if make:
+            self.party.make()
 
     def browse(self) -> None:
         self.open(*choose_files(self, "Open a character", characters_folder(), opening.FILES))
@@ -367,8 +395,8 @@ class MainWindow(QMainWindow):
             box.selectAll()
 
     def manage_packs(self) -> None:
-        self.manager.refresh()
         self.manager.show()
+        self.manager.refresh()
         self.manager.raise_()
 
     def import_content(self, paths: Sequence[Path] = ()) -> None:
@@ -408,9 +436,14 @@ class MainWindow(QMainWindow):
     def set_theme(self, choice: str = "") -> None:
         if choice:
             settings().setValue("theme", choice)
-        theme.apply(str(settings().value("theme", "system")))
+        with progress_bar(self, "Changing the theme…", 2) as bar:
+            if len(self.views) > FEW_TABS:  # Qt restyles every tab in one call, so the bar has to come first
+                bar.show()
+                bar.setValue(1)
+            theme.apply(str(settings().value("theme", "system")))
+        self.start.draw_emblems()
         for view in self.views:
-            view.refresh()
+            view.refresh_when_seen()
 
     def _follow_system(self) -> None:
         self.set_theme()

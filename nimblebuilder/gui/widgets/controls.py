@@ -23,6 +23,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+LEAST_WRAPPED = 60
+
 _Widget = TypeVar("_Widget", bound=QWidget)
 
 
@@ -47,6 +49,8 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     made = QLabel(text)
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setWordWrap(wrap)
+    if wrap:
+        made.setMinimumWidth(LEAST_WRAPPED)  # or one long word would widen the window
     made.setProperty("role", role)
     return made
 

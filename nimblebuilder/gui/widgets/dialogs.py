@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from nimblebuilder.files import InputError
-from nimblebuilder.gui.widgets.controls import button, label, reader
+from nimblebuilder.gui.widgets.controls import button, label, reader, restyle
 from nimblebuilder.gui.widgets.layout import STRETCH, Child, column, row
 from nimblebuilder.storage.earlier import KEPT_DAYS
 
@@ -53,7 +53,10 @@ def ask(
     warning: bool = True,
     default: str = "",
 ) -> str:
-    """The first answer is the default unless another is named, and the last is what Escape gives."""
+    """The first answer is the default unless another is named, and the last is what Escape gives.
+
+    They stand from right to left, as in every dialog of ours.
+    """
     box = QMessageBox(
         QMessageBox.Icon.Warning if warning else QMessageBox.Icon.NoIcon,
         "Nimble Builder",
@@ -61,8 +64,9 @@ def ask(
         parent=parent,
     )
     box.setTextFormat(Qt.TextFormat.PlainText)
-    buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
-    box.setDefaultButton(buttons[answers.index(default) if default else 0])
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in reversed(answers)][::-1]
+    box.setDefaultButton(usual := buttons[answers.index(default) if default else 0])
+    restyle(usual, "role", "primary")
     box.setEscapeButton(buttons[-1])
     box.exec()
     clicked = box.clickedButton()

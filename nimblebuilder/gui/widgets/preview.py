@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
+from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import button, label, named, restyle
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.worker import worker
@@ -82,7 +83,10 @@ class _Pages(QWidget):
         painter = QPainter(self)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         for image, rect in zip(self.images, self.rects(self.width()), strict=True):
-            painter.fillRect(rect, Qt.GlobalColor.white)
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+            painter.fillRect(rect, theme.color("paper"))
+            if theme.is_dark():  # white paper would glare
+                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
             painter.drawImage(rect, image)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from nimblebuilder.files import bundled
@@ -26,6 +26,7 @@ _COLORS = {
     "bad": ("#b3352b", "#f08a80"),
     "notice": ("#fdf3d8", "#3d3420"),
     "desk": ("#d9d8d2", "#131517"),
+    "paper": ("#ffffff", "#b9b7b0"),
 }
 LIGHT, DARK = ({name: pair[side] for name, pair in _COLORS.items()} for side in (0, 1))
 colors: dict[str, str] = {}
@@ -83,6 +84,9 @@ QRadioButton::indicator {{ border-radius: 8px; }}
 QCheckBox::indicator:checked, QRadioButton::indicator:checked, QAbstractItemView::indicator:checked {{
     border-color: {accent}; background: {accent}; image: url("{icons}/tick-{side}.svg"); }}
 QCheckBox::indicator:focus, QRadioButton::indicator:focus {{ border-color: {text}; }}
+QFileDialog QToolButton, QFileDialog QToolButton:focus {{ padding: 3px; }}
+QListView[role="tiles"] {{ background: transparent; border: none; }}
+QTableView[role="party"] QHeaderView::section {{ color: {text}; font-size: 12pt; font-weight: 600; }}
 QHeaderView {{ border: none; }}
 QHeaderView::section {{
     background: {base}; color: {quiet}; border: none; border-bottom: 1px solid {line}; padding: 4px; }}
@@ -122,6 +126,10 @@ def icon() -> QIcon:
     return QIcon(str(bundled("resources") / "icon.svg"))
 
 
+def is_dark() -> bool:
+    return colors == DARK
+
+
 def color(name: str) -> QColor:
     return QColor(colors[name])
 
@@ -158,20 +166,8 @@ def apply(choice: str) -> None:
             palette.setColor(target, color(name))
     for target in roles["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, target, color("quiet"))
+    app.setStyleSheet("")  # replacing one sheet by another takes Qt five times as long
     app.setPalette(palette)
     app.setStyleSheet(
         _STYLE.format(**colors, icons=(bundled("resources") / "icons").as_posix(), side="dark" if dark else "light")
     )
-
-
-def monogram(name: str) -> QPixmap:
-    """Stands in for a portrait."""
-    picture = QPixmap(80, 100)
-    picture.fill(QColor.fromHsl(sum(map(ord, name)) * 47 % 360, 80, 105))
-    painter, font = QPainter(picture), QApplication.font()
-    font.setPixelSize(54)
-    painter.setFont(font)
-    painter.setPen(QColor("white"))
-    painter.drawText(picture.rect(), Qt.AlignmentFlag.AlignCenter, name.strip()[:1].upper() or "?")
-    painter.end()
-    return picture

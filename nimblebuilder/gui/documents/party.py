@@ -1,0 +1,106 @@
+"""One party: its file, and its characters, whether they are open in the window or only on disk."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from nimblebuilder import editing
+from nimblebuilder.builds.party import Party, read_party, write_party
+from nimblebuilder.builds.store import read_builds, write_build
+from nimblebuilder.editing.homebrew import with_homebrew
+from nimblebuilder.editing.opening import open_build
+from nimblebuilder.files import InputError, home, make_folder, real_path
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.shelf import changed_at, is_example, unused_path
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.packs.library import Library
+from nimblebuilder.rules import Character, resolve
+
+MAX_MEMBERS = 100
+OpenDocument = Callable[[Path], Document | None]
+
+
+def parties_folder() -> Path:
+    return make_folder(home() / "parties")
+
+
+def party_files() -> list[Path]:
+    """The latest first."""
+    return sorted(parties_folder().glob("[!.]*.json"), key=changed_at, reverse=True)
+
+
+@dataclass(frozen=True)
+class Seat:
+    """`fault` says why there is no `character`."""
+
+    path: Path
+    character: Character | None = None
+    fault: str = ""
+
+
+class PartyFile:
+    """Each change is saved at once."""
+
+    def __init__(self, path: Path, opened: OpenDocument) -> None:
+        self.path, self._opened, self.party = path, opened, read_party(path)
+
+    @staticmethod
+    def new(name: str, opened: OpenDocument) -> PartyFile:
+        paths = (parties_folder() / f"party-{number}.json" for number in range(1, 100_000))
+        write_party(Party(name), path := next(path for path in paths if not path.exists()))
+        return PartyFile(path, opened)
+
+    def _save(self, party: Party) -> None:
+        write_party(party, self.path)
+        self.party = party
+
+    @property
+    def paths(self) -> list[Path]:
+        return [real_path(self.path.parent / member) for member in self.party.members]
+
+    def rename(self, name: str) -> None:
+        self._save(replace(self.party, name=name))
+
+    def set_members(self, paths: Iterable[Path]) -> None:
+        """An example joins as a copy. Those in the user's folder are found again if that is moved."""
+        wanted = [*dict.fromkeys(paths)]
+        if len(wanted) > MAX_MEMBERS:
+            raise InputError(f"A party holds up to {MAX_MEMBERS} characters.")
+        own, folder = real_path(home()), real_path(self.path.parent)
+        kept = (real_path(_copied(path) if is_example(path) else path) for path in wanted)
+        members = (Path(os.path.relpath(path, folder)) if path.is_relative_to(own) else path for path in kept)
+        self._save(replace(self.party, members=tuple(member.as_posix() for member in members)))
+
+    def add_new(self, characters: Iterable[Character]) -> None:
+        paths = []
+        for character in characters:
+            write_build(with_homebrew(character), path := unused_path(character.name))
+            paths.append(path)
+        self.set_members([*self.paths, *paths])
+
+    def seat(self, path: Path, library: Library) -> Seat:
+        if document := self._opened(path):
+            return Seat(path, document.character)
+        try:
+            return Seat(path, open_build(read_builds(path)[0], library, path).character)
+        except InputError as error:
+            return Seat(path, fault=error.detail)
+
+    def set_variant(self, seat: Seat, variant: Entry) -> None:
+        """In its tab if it is open, where it can be undone, and otherwise in its file."""
+        if seat.character is None or seat.character.variant.id == variant.id:
+            return
+        build = editing.set_variant(seat.character, variant)
+        if document := self._opened(seat.path):
+            document.edit(f"Switch to {variant.name}", build)
+        else:
+            write_build(with_homebrew(resolve(build, seat.character.library)), seat.path)
+
+
+def _copied(example: Path) -> Path:
+    build = read_builds(example)[0]
+    write_build(build, path := unused_path(build.name))
+    return path

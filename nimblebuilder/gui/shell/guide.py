@@ -1,0 +1,184 @@
+"""The guided start: a class, an ancestry, a background and a name. All the rest is chosen for the player."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QStackedWidget, QTabBar, QWidget
+
+from nimblebuilder.advice.hints import a_name
+from nimblebuilder.advice.making import Wishes, make_character, on_offer
+from nimblebuilder.gui.models.cards import CARD, SCROLL_BAR, Card
+from nimblebuilder.gui.models.tiles import TileDelegate
+from nimblebuilder.gui.widgets import emblems
+from nimblebuilder.gui.widgets.controls import button, combo, label, literal, named, restyle, search_box, tip
+from nimblebuilder.gui.widgets.dialogs import arrange
+from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
+from nimblebuilder.gui.widgets.preview import Preview
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kind
+from nimblebuilder.notation.text import fold
+from nimblebuilder.rules import Character, resolve
+
+_ASKING = {
+    Kind.CLASS: "What are you good at?",
+    Kind.ANCESTRY: "Who are your people?",
+    Kind.BACKGROUND: "What did you do before?",
+}
+LEAST_TILE_WIDTH = 240
+FEW = 18  # so many tiles need no search
+LATER = "Skills, spells and gear are chosen to fit. You can change any of it afterwards."
+
+
+class Tiles(QListWidget):
+    picked = Signal(object)
+
+    def __init__(self, name: str, entries: list[Entry], character: Character) -> None:
+        super().__init__()
+        named(self, name, role="tiles", isWrapping=True, uniformItemSizes=True, mouseTracking=True)
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.entries, self._delegate = entries, TileDelegate(self)
+        self.setItemDelegate(self._delegate)
+        for entry in entries:
+            text = ". ".join(filter(None, [entry.book, character.plain_summary(entry)]))
+            self.addItem(item := QListWidgetItem(entry.name))
+            item.setData(CARD, Card(entry.name, text, emblem=emblems.emblem_of(entry)))
+            item.setToolTip(tip(text))
+        self.itemClicked.connect(lambda item: self.picked.emit(entries[self.row(item)]))
+
+    def mark(self, chosen: Entry | None) -> None:
+        for number, entry in enumerate(self.entries):
+            item = self.item(number)
+            item.setData(CARD, replace(item.data(CARD), mark="radio-on" if entry is chosen else ""))
+
+    def narrow(self, text: str) -> None:
+        for number, entry in enumerate(self.entries):
+            self.setRowHidden(number, fold(text) not in fold(f"{entry.name} {entry.book}"))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.currentRow() >= 0:
+            self.picked.emit(self.entries[self.currentRow()])
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        room = self.width() - SCROLL_BAR
+        self._delegate.width = room // max(1, room // LEAST_TILE_WIDTH)
+        self.doItemsLayout()
+        super().resizeEvent(event)
+
+
+class GuideDialog(QDialog):
+    """`character` is whole at every moment, so the player can finish at any step."""
+
+    def __init__(self, parent: QWidget, blank: Character) -> None:
+        super().__init__(parent)
+        self._blank, self._rng = blank, random.Random()
+        self._wished: dict[Kind, Entry] = {}
+        offers = {kind: on_offer(blank, kind) for kind in _ASKING}
+        self.tiles = {kind: Tiles(kind.capitalize(), found, blank) for kind, found in offers.items() if found}
+        self.steps, self._pages = (
+            named(QTabBar(expanding=False, drawBase=False), "Steps", role="large"),
+            QStackedWidget(),
+        )
+        for kind, tiles in self.tiles.items():
+            tiles.picked.connect(self._pick)
+            self.steps.addTab(kind.capitalize())
+            self._pages.addWidget(tiles)
+        self.steps.addTab("Name")
+        self._pages.addWidget(self._make_naming())
+        self.steps.currentChanged.connect(self._show_step)
+        self.question, self.search = label(role="heading"), search_box("Search")
+        self.search.textChanged.connect(self._narrow)
+        levels = [(f"Level {level}", level) for level in range(1, blank.max_level + 1)]
+        self.level = combo("Level", levels, self._make)
+        self.next = button("Next", lambda: self.steps.setCurrentIndex(self.steps.currentIndex() + 1), "primary")
+        self.finish = button("Finish", self.accept)
+        self.preview = Preview(lambda: self.character)
+        left = column(
+            row(self.steps, STRETCH, self.level),
+            row(self.question, STRETCH, self.search),
+            self._pages,
+            grow=self._pages,
+        )
+        halves = row()
+        halves.addLayout(left, 2)
+        halves.addWidget(self.preview, 1)
+        buttons = row(label(LATER, "quiet"), STRETCH, button("Cancel", self.reject), self.finish, self.next)
+        arrange(self, f"New {blank.variant.name} character", halves, buttons)
+        self.level.setVisible(Kind.CLASS in self.tiles and len(levels) > 1)
+        self.resize(1240, 690)
+        self._make()
+        self._show_step()
+
+    def _make_naming(self) -> QWidget:
+        self.name = named(QLineEdit(maxLength=1000), "Name", role="title")
+        self.name.textEdited.connect(self._rename)
+        self.name.returnPressed.connect(self.accept)
+        self.about = label(role="quiet", wrap=True)
+        return framed(
+            column(row(self.name, button("Suggest another", self._suggest), grow=self.name), self.about, STRETCH)
+        )
+
+    def _chosen(self, kind: Kind) -> Entry | None:
+        held = set(self.character.held(kind))
+        return next((entry for entry in self.tiles[kind].entries if entry in held), None)
+
+    def _make(self) -> None:
+        typed = self.name.text() if self.name.isModified() else ""
+        klass, ancestry, background = map(self._wished.get, _ASKING)
+        wishes = Wishes(klass, ancestry, background, self.level.currentData() or 1, typed)
+        self.character = make_character(self._blank, wishes, self._rng)
+        if not typed:
+            self.name.setText(self.character.name)
+        for number, (kind, tiles) in enumerate(self.tiles.items()):
+            tiles.mark(chosen := self._chosen(kind))
+            self.steps.setTabText(
+                number, literal(f"{kind.capitalize()}: {chosen.name[:20]}" if chosen else kind.capitalize())
+            )
+        self.about.setText(" · ".join(text for _, text in self.character.header if text))
+        self.preview.request()
+
+    def _pick(self, entry: Entry) -> None:
+        self._wished[Kind(entry.kind)] = entry
+        self._make()
+        self.steps.setCurrentIndex(self.steps.currentIndex() + 1)
+
+    def _show_step(self) -> None:
+        """What a step that is passed showed stays, as the player has seen it."""
+        at, kinds = self.steps.currentIndex(), [*self.tiles]
+        self._wished |= {kind: chosen for kind in kinds[:at] if (chosen := self._chosen(kind))}
+        is_last = at == len(kinds)
+        self._pages.setCurrentIndex(at)
+        self.question.setText("What are you called?" if is_last else _ASKING[kinds[at]])
+        self.search.clear()
+        self.search.setVisible(not is_last and self.tiles[kinds[at]].count() > FEW)
+        self.next.setVisible(not is_last)
+        restyle(self.finish, "role", "primary" if is_last else "")
+        if is_last:
+            self.name.setFocus()
+            self.name.selectAll()
+        else:
+            tiles = self.tiles[kinds[at]]
+            tiles.setCurrentRow(tiles.entries.index(chosen) if (chosen := self._chosen(kinds[at])) else 0)
+            tiles.setFocus()
+
+    def _narrow(self, text: str) -> None:
+        for tiles in self.tiles.values():
+            tiles.narrow(text)
+
+    def _rename(self, name: str) -> None:
+        self.character = resolve(replace(self.character.build, name=name), self.character.library)
+        self.preview.request()
+
+    def _suggest(self) -> None:
+        if name := a_name(self.character, self._rng, [self.name.text()]):
+            self.name.setText(name)
+            self.name.setModified(True)
+            self._rename(name)

@@ -1,0 +1,261 @@
+"""The party window: characters side by side, their rules set once, and the GM's page."""
+
+from __future__ import annotations
+
+import random
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QFile, Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QDialog, QHeaderView
+
+from nimblebuilder.advice.making import make_party
+from nimblebuilder.files import InputError
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.party import PartyFile, Seat, party_files
+from nimblebuilder.gui.forms.dialogs import ask_name
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, plain_view
+from nimblebuilder.gui.shell.party_dialogs import MakePartyDialog, MembersDialog
+from nimblebuilder.gui.widgets.controls import button, combo, label, refill
+from nimblebuilder.gui.widgets.dialogs import Banner, arrange, ask, choose_files, explaining
+from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row
+from nimblebuilder.gui.widgets.progress import counting, progress_bar
+from nimblebuilder.gui.widgets.settings import settings
+from nimblebuilder.model.words import Severity
+from nimblebuilder.notation.text import fold
+from nimblebuilder.rules import Character
+from nimblebuilder.sheet.party import Member, member, number_labels
+from nimblebuilder.storage.kinds import FileKind
+from nimblebuilder.storage.names import file_name
+from nimblebuilder.storage.saving import save_file
+
+if TYPE_CHECKING:
+    from nimblebuilder.gui.shell.window import MainWindow
+
+NOBODY = (
+    "A party puts characters side by side, and prints one page for the GM.\nChoose some of yours, or make a new party."
+)
+HINT = "Double-click a character to open it."
+LEAST_WIDTH = 135
+
+
+def _rows(seats: list[Seat]) -> list[TableRow]:
+    """A column for each character. The numbers of one group share a row."""
+    members = [member(seat.character) if seat.character else Member("", seat.fault, "", {}, {}) for seat in seats]
+    lines: dict[str, list[TableCell]] = {
+        "": [
+            TableCell(each.about, color="bad" if seat.fault else "quiet")
+            for seat, each in zip(seats, members, strict=True)
+        ]
+    }
+    for group, labels in number_labels(members).items():
+        for name in labels:
+            values = (each.numbers.get(group, {}).get(name, "") for each in members)
+            lines[f"{group}: {name}" if group else name] = [TableCell(value, bold=True) for value in values]
+    lines["Initiative"] = [TableCell(each.initiative, bold=True) for each in members]
+    for name in dict.fromkeys(name for each in members for name in each.facts):
+        lines[name] = [TableCell(each.facts.get(name, "")[:400]) for each in members]
+    lines["Rules"] = [TableCell(_rules(seat.character) if seat.character else "") for seat in seats]
+    lines["Books that are off"] = [
+        TableCell(_books_off(s.character) if s.character else "", color="warn") for s in seats
+    ]
+    lines["To do"] = [TableCell(_to_do(seat.character) if seat.character else "", color="warn") for seat in seats]
+    shown = ((name, cells) for name, cells in lines.items() if any(cell.text for cell in cells))
+    return [TableRow(name, [TableCell(name, color="quiet"), *cells]) for name, cells in shown]
+
+
+def _rules(character: Character) -> str:
+    return ", ".join(filter(None, [character.variant.name, character.build.edition]))
+
+
+def _books_off(character: Character) -> str:
+    entries = [*(held.entry for held in character.holdings), *(item.entry for item in character.items)]
+    return ", ".join(sorted({entry.book for entry in entries if fold(entry.book) in character.library.books_off}))
+
+
+def _to_do(character: Character) -> str:
+    count = sum(problem.severity == Severity.ERROR for problem in character.problems)
+    return f"{count} {'thing' if count == 1 else 'things'}" if count else ""
+
+
+class PartyWindow(QDialog):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self.file: PartyFile | None = None
+        self.seats: list[Seat] = []
+        self.parties = combo("Party", chosen=lambda: self.show_party(self.parties.currentData()))
+        self.variant = combo("Rules for all", chosen=self._set_variant)
+        self.model = TableModel(self, [""])
+        self.view = plain_view("The party, side by side")
+        self.view.setModel(self.model)
+        self.view.setWordWrap(True)
+        self.view.setProperty("role", "party")
+        self.view.setAlternatingRowColors(True)
+        self.view.setSelectionMode(self.view.SelectionMode.NoSelection)
+        self.view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.view.verticalHeader().setMinimumSectionSize(1)
+        self.view.horizontalHeader().setMinimumSectionSize(LEAST_WIDTH)
+        self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.view.horizontalHeader().sectionDoubleClicked.connect(self._open)
+        self.view.activated.connect(lambda index: self._open(index.column()))
+        self.nobody, self.hint, self._notices = label(NOBODY, "caption"), label(HINT, "quiet"), column()
+        self.nobody.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._of_a_party = (self.parties, button("Rename…", self._rename), button("Disband", self._disband))
+        self._of_members = (
+            label("Rules for all"),
+            self.variant,
+            button("Export the GM's page", partial(self.export, with_sheets=False)),
+            button("Export with all sheets", partial(self.export, with_sheets=True), "primary"),
+        )
+        self.choose = button("Choose characters…", self._choose)
+        top = row(
+            *self._of_a_party, button("New party…", self._new), STRETCH, self.choose, button("Make a party…", self.make)
+        )
+        books = button("Books…", window.show_books)
+        bottom = row(*self._of_members[:2], books, self.hint, STRETCH, *self._of_members[2:])
+        middle = column()
+        middle.addWidget(self.view, 1)
+        middle.addWidget(self.nobody, 1)
+        arrange(self, "Party", top, self._notices, middle, bottom)
+        self.resize(1240, 700)
+        window.packs.changed.connect(lambda: self.refresh() if self.isVisible() else None)
+        self.show_party(next(iter(party_files()), None))
+
+    def _opened(self, path: Path) -> Document | None:
+        return next((view.document for view in self._window.views if view.document.path == path), None)
+
+    def show_party(self, path: Path | None) -> None:
+        empty(self._notices)
+        self.file = None
+        try:
+            self.file = PartyFile(path, self._opened) if path else None
+        except InputError as error:
+            self._tell(f"This party cannot be opened, and has not been changed. {error}")
+        self.refresh()
+
+    def _name_of(self, path: Path) -> str:
+        try:
+            return PartyFile(path, self._opened).party.name or "Unnamed party"
+        except InputError:
+            return f"{path.name} (damaged)"
+
+    def refresh(self) -> None:
+        file, library = self.file, self._window.library
+        refill(self.parties, [(self._name_of(path), path) for path in party_files()], file.path if file else None)
+        self.seats = (
+            [file.seat(path, library) for path in counting(self, "Reading the party…", file.paths)] if file else []
+        )
+        names = [
+            (seat.character.name.strip() or "Unnamed" if seat.character else seat.path.name)[:40] for seat in self.seats
+        ]
+        self.model.show(_rows(self.seats), ["", *names])
+        used = {character.variant.id: character.variant for character in self.characters}
+        offered = {each.id: each.name for variant in used.values() for each in library.sisters(variant)}
+        mixed = [("Mixed", "")] if len(used) > 1 else []
+        refill(
+            self.variant,
+            [*mixed, *((name, key) for key, name in offered.items())],
+            "" if mixed else next(iter(used), ""),
+        )
+        self.parties.setVisible(self.parties.count() > 0)
+        for command in self._of_a_party[1:]:
+            command.setVisible(file is not None)
+        for widget in (*self._of_members, self.hint):
+            widget.setVisible(bool(used))
+        self.view.setVisible(bool(self.seats))
+        self.nobody.setVisible(not self.seats)
+
+    @property
+    def characters(self) -> list[Character]:
+        return [seat.character for seat in self.seats if seat.character]
+
+    def changeEvent(self, event: QEvent) -> None:
+        """A character may have been edited in its tab meanwhile."""
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            documents = ((seat, self._opened(seat.path)) for seat in self.seats)
+            if any(document and document.character is not seat.character for seat, document in documents):
+                self.refresh()
+        super().changeEvent(event)
+
+    def _tell(self, text: str, pdf: Path | None = None) -> None:
+        empty(self._notices)
+        opening = {"Open it": partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(pdf)))} if pdf else {}
+        banner = Banner(text, {**opening, "OK": None})
+        banner.dismissed.connect(partial(empty, self._notices))
+        self._notices.addWidget(banner)
+
+    def _open(self, column_number: int) -> None:
+        if column_number:
+            self._window.open(self.seats[column_number - 1].path)
+            self.hide()
+
+    def _new(self) -> None:
+        if answer := ask_name(self, "New party", "Such as The Tuesday table", {}):
+            with explaining(self, "The party could not be saved."):
+                self.show_party(PartyFile.new(answer[0], self._opened).path)
+                self._choose()
+
+    def _rename(self) -> None:
+        if self.file and (answer := ask_name(self, "Rename the party", self.file.party.name, {})):
+            with explaining(self, "The party could not be saved."):
+                self.file.rename(answer[0])
+            self.refresh()
+
+    def _disband(self) -> None:
+        detail = "Its characters stay with your others."
+        if self.file and ask(self, "Disband this party?", detail, ("Disband", "Cancel")) == "Disband":
+            if not QFile(str(self.file.path)).moveToTrash():
+                ask(self, "It could not be moved to the trash, so it is still where it was.", str(self.file.path))
+            self.show_party(next(iter(party_files()), None))
+
+    def _choose(self) -> None:
+        dialog = MembersDialog(self, self._window.library, self.file.paths if self.file else [])
+        if dialog.exec() and (self.file or dialog.chosen):
+            with explaining(self, "The party could not be saved."):
+                self.file = self.file or PartyFile.new("The party", self._opened)
+                self.file.set_members(dialog.chosen)
+            self.refresh()
+        dialog.deleteLater()
+
+    def make(self) -> None:
+        dialog = MakePartyDialog(self, self._window.library, self._window.start.edition.currentData())
+        if dialog.exec():
+            blank = self._window.blank(dialog.variant.currentData(), dialog.edition.currentData() or "")
+            count = dialog.count.currentData()
+            made = make_party(blank, count, dialog.level.currentData(), random.Random())
+            with explaining(self, "The party could not be saved."):
+                file = PartyFile.new(dialog.name.text().strip(), self._opened)
+                file.add_new(counting(self, "Making the characters…", made, count))
+                self.show_party(file.path)
+            self._window.start.reload()
+        dialog.deleteLater()
+
+    def _set_variant(self) -> None:
+        if not (self.file and self.variant.currentData()):
+            return
+        variant, faults = self._window.library.variant(self.variant.currentData()), []
+        for path in counting(self, "Switching the rules…", self.file.paths):
+            try:
+                self.file.set_variant(self.file.seat(path, self._window.library), variant)
+            except InputError as error:
+                faults.append(f"{path.stem} stays as it was: {error}")
+        self.refresh()
+        self._tell(" ".join(faults) or f"Everyone now plays {variant.name}. All their choices are kept.")
+
+    def export(self, with_sheets: bool) -> None:
+        from nimblebuilder.sheet.pages import Options
+        from nimblebuilder.sheet.pdf import render_party
+
+        self.refresh()
+        name = (self.file.party.name if self.file else "") or "The party"
+        start = Path(str(settings().value("export_folder", Path.home()))) / file_name(name, ".pdf")
+        for path in choose_files(self, "Export a PDF", start, "PDF (*.pdf)", "pdf")[:1] if self.characters else ():
+            with explaining(self, "The PDF could not be written. Any earlier file is whole."):
+                with progress_bar(self, "Writing the sheets…", len(self.characters)) as bar:
+                    made = render_party(self.characters, name, Options(), with_sheets, bar.setValue)
+                warning = save_file(path, made.data, FileKind.PDF)
+                settings().setValue("export_folder", str(path.parent))
+                self._tell(f"Exported to {path}. {warning}".strip(), path)
