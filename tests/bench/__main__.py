@@ -1,4 +1,4 @@
-"""python3 packaging/start.py bench [engine] [processes] [window] [library] [characters]"""
+"""python3 packaging/start.py bench [engine] [processes] [window] [size] [library] [characters]"""
 
 import compileall
 import contextlib
@@ -12,14 +12,15 @@ from nimblebuilder.gui.shell.system import has_display
 from tests.bench import characters, engine, library, processes
 
 
-def window():
-    subprocess.run([sys.executable, "-m", "tests.bench.window"], check=True)
+def apart(name):
+    return lambda: subprocess.run([sys.executable, "-m", f"tests.bench.{name}"], check=True)
 
 
 PARTS = {
     "engine": engine.run,
     "processes": processes.run,
-    "window": window,
+    "window": apart("window"),
+    "size": apart("size"),
     "library": library.run,
     "characters": characters.run,
 }

@@ -32,6 +32,8 @@ def installed(player, *entries):
 
 def manager(player):
     keys(player.window, "Ctrl+K")
+    while player.window.manager.busy:
+        QApplication.processEvents()
     return player.window.manager
 
 

@@ -42,7 +42,7 @@ LEAST_WIDTH = 135
 
 
 def _rows(seats: list[Seat]) -> list[TableRow]:
-    """A column for each character. The numbers of one group share a row."""
+    """A column for each character."""
     members = [member(seat.character) if seat.character else Member("", seat.fault, "", {}, {}) for seat in seats]
     lines: dict[str, list[TableCell]] = {
         "": [

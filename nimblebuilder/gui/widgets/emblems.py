@@ -44,7 +44,7 @@ def emblem_of(entry: Entry) -> str:
     if entry.kind not in KINDS_WITH_EMBLEMS:
         return ""
     words = entry.name.lower().split() if entry.kind != Kind.BACKGROUND else []
-    return emblem_named(*reversed(words), *(word.rpartition("-")[2] for word in words), entry.kind)
+    return emblem_named(*reversed(words), *(word.rpartition("-")[2] for word in words), entry.parent, entry.kind)
 
 
 def badge(name: str, size: int) -> QPixmap:

@@ -1,0 +1,76 @@
+"""The window with many characters, packs and tabs. It runs in a process of its own."""
+
+import time
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QProgressDialog
+
+from nimblebuilder.editing.opening import Opened
+from nimblebuilder.files import dump_json, make_folder
+from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.documents.shelf import characters_folder
+from nimblebuilder.gui.shell.launch import tune_collector
+from nimblebuilder.gui.shell.window import MainWindow
+from nimblebuilder.packs.installed import packs_folder
+from nimblebuilder.packs.library import Library
+from tests.bench.measure import huge_pack, report
+from tests.helpers import CLASSES, filled, write
+
+
+class Watch(QObject):
+    """Notes each moment at which a progress bar is painted."""
+
+    def __init__(self):
+        super().__init__()
+        self.moments = []
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint and isinstance(watched, QProgressDialog):
+            self.moments.append(time.perf_counter())
+        return False
+
+
+def held(what, work, is_done=lambda: True):
+    """The longest time for which the window neither answered nor had a progress bar up."""
+    QApplication.processEvents()
+    watch, longest, first = Watch(), 0, time.perf_counter()
+    real_show = QProgressDialog.showEvent
+    QProgressDialog.showEvent = lambda bar, event: (bar.installEventFilter(watch), real_show(bar, event))[1]
+    while work:
+        watch.moments.clear()
+        start = time.perf_counter()
+        work()
+        longest = max(longest, min([*watch.moments, time.perf_counter()]) - start)
+        work = None if work is QApplication.processEvents and is_done() else QApplication.processEvents
+    QProgressDialog.showEvent = real_show
+    report(what, longest * 1000, " ms", 200, detail=f"all done in {time.perf_counter() - first:.1f} s")
+
+
+def run():
+    for number in range(1000):
+        build = replace(filled(CLASSES[number % 12], 5).build, name=f"Hero {number}")
+        (characters_folder() / f"Hero {number}.json").write_bytes(dump_json(build.as_json()))
+    for number in range(50):
+        write(make_folder(packs_folder()) / f"{number}.json", {**huge_pack(100), "id": f"pack-{number}"})
+    window = MainWindow(Library.load())
+    window.show()
+    QTest.qWaitForWindowActive(window)
+    tune_collector()
+    start = window.start
+    held(
+        "held by a search of 1,000 characters",
+        lambda: QTest.keyClicks(start.search, "w"),
+        lambda: not start.model.unread,
+    )
+    held("held by Manage packs, with 50", window.manage_packs, lambda: not window.manager.busy)
+    window.manager.hide()
+    for _ in range(30):
+        window.add(Document(Opened(filled("Wizard", 5)))).go("class")
+    held("held by a change of theme, with 30 tabs", lambda: window.set_theme("dark"))
+
+
+if __name__ == "__main__":
+    app = QApplication([])
+    run()

@@ -1,0 +1,78 @@
+from pathlib import Path
+
+from nimblebuilder.builds.store import read_builds
+from nimblebuilder.gui.documents.party import parties_folder
+from nimblebuilder.gui.documents.shelf import character_files
+from tests.gui.driver import cells, click, click_cell, keys, press, row_of, select, type_in
+from tests.sheet.reading import page_texts
+
+
+def made_party(player, count="3"):
+    def answer(dialog):
+        type_in(dialog.name, "Tuesdays")
+        select(dialog.count, count)
+        select(dialog.level, "2")
+        press(dialog, "Make them")
+
+    player.dialogs.then(answer)
+    press(player.window.start, "Make a party…")
+    return player.window.party
+
+
+def line(party, label):
+    return next(row[1:] for row in cells(party.view) if row[0] == label)
+
+
+def test_a_party_is_made_printed_and_there_next_time(player, launch):
+    party = made_party(player)
+    player.dialogs.file("party.pdf")
+    press(party, "Export with all sheets")
+    first, *sheets = page_texts(Path("party.pdf").read_bytes())
+    assert "Tuesdays" in first and "Monster armor" in first and len(sheets) == 3
+    assert all(each.level == 2 and each.name in first for each in party.characters)
+    again = launch()
+    press(again.window.start, "Your parties…")
+    assert cells(again.window.party.view) == cells(party.view) and line(party, "AP") == ["3"] * 3
+
+
+def test_the_variant_is_set_once_for_the_open_and_the_closed(player):
+    party = made_party(player, "2")
+    opened, closed = party.file.paths
+    player.open(opened)
+    select(party.variant, "Six Seconds")
+    assert line(party, "Rules") == ["Six Seconds, 2014"] * 2
+    assert (read_builds(closed)[0].variant, read_builds(opened)[0].variant) == ("six-seconds", "nimble")
+    keys(player.window, "Ctrl+Z")
+    keys(player.window, "Ctrl+Shift+Y")
+    assert party.variant.currentText() == "Mixed"
+
+
+def test_members_are_chosen_and_a_lost_one_is_named(player):
+    def tick(*names):
+        def answer(dialog):
+            for name in names:
+                click_cell(dialog.view, row_of(dialog.view, name))
+            press(dialog, "OK")
+
+        player.dialogs.then(answer)
+        click(party.choose)
+
+    press(player.window.start, "Your parties…")
+    party = player.window.party
+    tick("Glow", "Grudge")
+    assert [each.name for each in party.characters] == ["Glow", "Grudge"] and len(character_files()) == 2
+    party.file.paths[0].unlink()
+    keys(player.window, "Ctrl+Shift+Y")
+    assert "cannot be read" in line(party, "")[0]
+    tick("Glow.json")
+    assert [seat.character.name for seat in party.seats] == ["Grudge"]
+    player.dialogs.answer("Disband")
+    press(party, "Disband")
+    assert (party.seats, len(character_files())) == ([], 1)
+
+
+def test_a_damaged_party_is_told_of_and_left_alone(player):
+    (path := parties_folder() / "party-1.json").write_text("{broken")
+    assert len(made_party(player).characters) == 3 and path.read_text() == "{broken"
+    select(player.window.party.parties, "party-1.json (damaged)")
+    assert not player.window.party.seats
