@@ -48,6 +48,10 @@ class Question(ABC):
     @abstractmethod
     def picks(self) -> list[Entry]: ...
 
+    @property
+    def wants_one(self) -> bool:
+        return self.count == 1 and not (self.picks or self.optional)
+
     @abstractmethod
     def options(self) -> list[Option]: ...
 

@@ -198,6 +198,7 @@ class Area(StrEnum):
     RULES = "rules"
     SENSES = "senses"
     PASSIVES = "passives"
+    DCS = "dcs"
     GM = "gm"
 
 

@@ -60,7 +60,8 @@ def weapons_of(character: Character, use: Use, text: str) -> str:
     for other in others:
         to_hit = "" if other.to_hit in (None, use.to_hit) else f"{signed(other.to_hit or 0)}, "
         parts.append(f"or {other.weapon and other.weapon.name} {to_hit}{other.damage}")
-    return ", ".join(parts)
+    words = ", ".join(parts)
+    return words[:1].upper() + words[1:] if text.endswith(".") else words
 
 
 def _additions(character: Character, use: Use) -> Cell:

@@ -39,7 +39,7 @@ def member(character: Character) -> Member:
     senses = (row for row in character.shown if row.panel == Area.SENSES and row.label not in passives)
     facts = {
         "Save DCs": _dcs(character),
-        "Senses": "; ".join(f"{row.label} {_value(character, row)}" for row in senses),
+        "Senses and traits": "; ".join(f"{row.label} {_value(character, row)}" for row in senses),
         "Languages": ", ".join(sorted(entry.name for entry in character.held(Kind.LANGUAGE))),
     }
     return Member(
@@ -82,6 +82,9 @@ def _dcs(character: Character) -> str:
     for name, use in named:
         if (dc := use.find(UseStat.DC)) is not None:
             names.setdefault(dc, {})[name] = None
+    for row in character.shown:
+        if row.panel == Area.DCS and (value := _value(character, row)[:4]).isdecimal():
+            names.setdefault(int(value), {})[row.label] = None
     return "; ".join(f"{dc} ({', '.join([*names[dc]][:3])})" for dc in sorted(names, reverse=True))
 
 

@@ -3,7 +3,6 @@
 import time
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QProgressDialog
 
@@ -13,38 +12,31 @@ from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.shelf import characters_folder
 from nimblebuilder.gui.shell.launch import tune_collector
 from nimblebuilder.gui.shell.window import MainWindow
+from nimblebuilder.gui.widgets import progress
 from nimblebuilder.packs.installed import packs_folder
 from nimblebuilder.packs.library import Library
 from tests.bench.measure import huge_pack, report
 from tests.helpers import CLASSES, filled, write
 
+PAINTED = []  # each moment at which a progress bar was painted
 
-class Watch(QObject):
-    """Notes each moment at which a progress bar is painted."""
 
-    def __init__(self):
-        super().__init__()
-        self.moments = []
-
-    def eventFilter(self, watched, event):
-        if event.type() == QEvent.Type.Paint and isinstance(watched, QProgressDialog):
-            self.moments.append(time.perf_counter())
-        return False
+class WatchedBar(QProgressDialog):
+    def paintEvent(self, event):
+        PAINTED.append(time.perf_counter())
+        super().paintEvent(event)
 
 
 def held(what, work, is_done=lambda: True):
     """The longest time for which the window neither answered nor had a progress bar up."""
     QApplication.processEvents()
-    watch, longest, first = Watch(), 0, time.perf_counter()
-    real_show = QProgressDialog.showEvent
-    QProgressDialog.showEvent = lambda bar, event: (bar.installEventFilter(watch), real_show(bar, event))[1]
+    longest, first = 0, time.perf_counter()
     while work:
-        watch.moments.clear()
+        PAINTED.clear()
         start = time.perf_counter()
         work()
-        longest = max(longest, min([*watch.moments, time.perf_counter()]) - start)
+        longest = max(longest, min([*PAINTED, time.perf_counter()]) - start)
         work = None if work is QApplication.processEvents and is_done() else QApplication.processEvents
-    QProgressDialog.showEvent = real_show
     report(what, longest * 1000, " ms", 200, detail=f"all done in {time.perf_counter() - first:.1f} s")
 
 
@@ -73,4 +65,5 @@ def run():
 
 if __name__ == "__main__":
     app = QApplication([])
+    progress.QProgressDialog = WatchedBar
     run()

@@ -154,6 +154,7 @@ def test_a_to_do_item_jumps_to_its_fix_and_edits_undo(player):
 def test_the_keyboard_alone_makes_a_character(player):
     window = player.window
     keys(window, "Ctrl+N")
+    QTest.keyClick(window.focusWidget(), Key.Key_Backtab)  # from Start to Blank
     QTest.keyClick(window.focusWidget(), Key.Key_Space)
     keys(window, "Ctrl+F")
     QTest.keyClicks(window.focusWidget(), "tiefling\r")

@@ -180,7 +180,7 @@ def test_disabling_a_pack_and_enabling_it_loses_nothing(player):
         assert player.character.stats.get("ac") == 19 and not messages(player.character)
 
 
-def test_the_manager_installs_exports_and_trashes(player, home):
+def test_the_manager_installs_exports_and_trashes(player, home, qtbot):
     Path("folder").mkdir()
     write("folder/pack.json", pack_data())
     write("folder/rings.json", [RING, entry("lost", "item", {"grant": "nothing-at-all"})])
@@ -188,6 +188,7 @@ def test_the_manager_installs_exports_and_trashes(player, home):
     player.dialogs.file("folder/pack.json")
     click(packs.install)
     click_cell(packs.view, row_of(packs.view, "Ours"))
+    qtbot.waitUntil(lambda: not packs.busy)
     assert cells(packs.view)[0] == ["Ours", "1", "ours.json", "1"] and "nothing-at-all" in packs.details.toPlainText()
     player.dialogs.file("shared.json")
     click(packs.export)

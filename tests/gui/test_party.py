@@ -41,10 +41,13 @@ def test_the_variant_is_set_once_for_the_open_and_the_closed(player):
     player.open(opened)
     select(party.variant, "Six Seconds")
     assert line(party, "Rules") == ["Six Seconds, 2014"] * 2
-    assert (read_builds(closed)[0].variant, read_builds(opened)[0].variant) == ("six-seconds", "nimble")
+    assert (read_builds(closed)[0].variant, read_builds(opened)[0].variant) == ("six-seconds", "six-seconds")
     keys(player.window, "Ctrl+Z")
     keys(player.window, "Ctrl+Shift+Y")
     assert party.variant.currentText() == "Mixed"
+    select(party.variant, "Classic")  # the undoing is not saved, so neither is this
+    assert (read_builds(closed)[0].variant, read_builds(opened)[0].variant) == ("classic", "six-seconds")
+    assert player.character.variant.id == "classic" and player.view.document.modified
 
 
 def test_members_are_chosen_and_a_lost_one_is_named(player):

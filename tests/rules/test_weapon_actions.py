@@ -19,7 +19,7 @@ def made_with(character, name):
 def test_frenzy_is_made_with_the_best_melee_weapon_and_offered_with_the_rest():
     barbarian = classic("--class Barbarian:3 --abilities str=16 --pick Berserker --equip Greataxe --equip Shortbow")
     assert made_with(barbarian, "Frenzy") == [("Greataxe", "1d12+3"), ("Javelin", "1d6+3")]
-    assert "with Greataxe, or Javelin 1d6+3" in as_text(compose(barbarian))
+    assert "With Greataxe, or Javelin 1d6+3" in as_text(compose(barbarian))
 
 
 def test_an_action_is_once_a_round_whichever_weapon_it_is_made_with():

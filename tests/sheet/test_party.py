@@ -31,7 +31,15 @@ def test_a_members_numbers():
         "Saves": {"STR": "+1", "DEX": "+1", "CON": "+3", "INT": "−1", "WIS": "+6", "CHA": "+3"},
     }
     assert (odda.initiative, odda.facts["Languages"]) == ("+1", "Common, Dwarvish")
-    assert odda.facts["Save DCs"].startswith("14 (Cleric") and odda.facts["Senses"].startswith("Darkvision 60 ft")
+    assert odda.facts["Save DCs"].startswith("14 (Cleric") and odda.facts["Senses and traits"].startswith(
+        "Darkvision 60 ft"
+    )
+
+
+@pytest.mark.parametrize(("edition", "way"), [("2014", "Way"), ("2024", "Warrior")])
+def test_a_dc_that_belongs_to_no_action(edition, way):
+    monk = hero(f"--edition {edition} --class Monk:3 --abilities wis=14 --pick '{way} of the Open Hand'")
+    assert member(monk).facts["Save DCs"].startswith("12 (")
 
 
 @pytest.mark.parametrize(

@@ -215,9 +215,7 @@ class Chooser(Page):
 
     def take_highlighted(self) -> None:
         """If the question needs one answer and has none, and this one is allowed."""
-        question, option = self.question, self.option
-        is_wanted = question.count == 1 and not (question.picks or question.optional)
-        if is_wanted and option and not option.why_not:
+        if self.question.wants_one and (option := self.option) and not option.why_not:
             self._pick()
 
     def _choose_for_me(self) -> None:

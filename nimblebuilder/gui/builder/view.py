@@ -322,7 +322,9 @@ class BuilderView(QWidget):
             any(other.errors and (other is not section or not question) for other in step.sections) and step.building
         )
         waiting = any(other.errors or other.has_blanks for other in self.model.sections if other is not section)
-        self.next.setVisible(waiting or bool(section.errors and question and question.count == 1))
+        takes = bool(question and question.wants_one)
+        self.next.setText("Choose, and next" if takes else "Next")
+        self.next.setVisible(waiting or takes)
         restyle(self.next, "role", "" if section.errors else "primary")
         if focus:
             self.page.setFocus()

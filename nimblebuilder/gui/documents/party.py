@@ -90,12 +90,15 @@ class PartyFile:
             return Seat(path, fault=error.detail)
 
     def set_variant(self, seat: Seat, variant: Entry) -> None:
-        """In its tab if it is open, where it can be undone, and otherwise in its file."""
+        """In its file, and in its tab if it is open. One with unsaved changes is left for the user to save."""
         if seat.character is None or seat.character.variant.id == variant.id:
             return
         build = editing.set_variant(seat.character, variant)
         if document := self._opened(seat.path):
+            was_saved = not (document.modified or document.differs_on_disk())
             document.edit(f"Switch to {variant.name}", build)
+            if was_saved:
+                document.save(seat.path)
         else:
             write_build(with_homebrew(resolve(build, seat.character.library)), seat.path)
 

@@ -113,7 +113,7 @@ class ShelfFilter(QSortFilterProxyModel):
         self._reading = QTimer(self, singleShot=True, interval=0)
         self._reading.timeout.connect(self._read_on)
         self.setSourceModel(model)
-        model.modelReset.connect(lambda: self._reading.start() if self._typed else None)
+        model.modelReset.connect(lambda: self._read_on() if self._typed else None)
 
     def search(self, text: str) -> None:
         self._typed = text.strip().casefold()

@@ -17,7 +17,6 @@ from nimblebuilder.editing.homebrew import packs_used
 from nimblebuilder.files import InputError, bundled
 from nimblebuilder.gui.documents.shelf import changed_at, character_files
 from nimblebuilder.gui.editor.packs import Packs
-from nimblebuilder.gui.editor.window import export_pack
 from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, reader
@@ -182,6 +181,8 @@ class PackManager(QDialog):
             self.hide()
 
     def _export(self) -> None:
+        from nimblebuilder.gui.editor.window import export_pack
+
         with explaining(self, "The pack could not be exported."):
             export_pack(self, Draft.read(self.current.path))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
@@ -14,7 +15,7 @@ from nimblebuilder.advice.making import Wishes, make_character, on_offer
 from nimblebuilder.gui.models.cards import CARD, SCROLL_BAR, Card
 from nimblebuilder.gui.models.tiles import TileDelegate
 from nimblebuilder.gui.widgets import emblems
-from nimblebuilder.gui.widgets.controls import button, combo, label, literal, named, restyle, search_box, tip
+from nimblebuilder.gui.widgets.controls import button, combo, label, literal, named, search_box, tip
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
 from nimblebuilder.gui.widgets.preview import Preview
@@ -98,8 +99,9 @@ class GuideDialog(QDialog):
         self.search.textChanged.connect(self._narrow)
         levels = [(f"Level {level}", level) for level in range(1, blank.max_level + 1)]
         self.level = combo("Level", levels, self._make)
-        self.next = button("Next", lambda: self.steps.setCurrentIndex(self.steps.currentIndex() + 1), "primary")
-        self.finish = button("Finish", self.accept)
+        self.next = button("Keep this one", partial(self._move, 1))
+        self.back = button("Back", partial(self._move, -1))
+        self.finish = button("Finish", self.accept, "primary")
         self.preview = Preview(lambda: self.character)
         left = column(
             row(self.steps, STRETCH, self.level),
@@ -110,7 +112,7 @@ class GuideDialog(QDialog):
         halves = row()
         halves.addLayout(left, 2)
         halves.addWidget(self.preview, 1)
-        buttons = row(label(LATER, "quiet"), STRETCH, button("Cancel", self.reject), self.finish, self.next)
+        buttons = row(label(LATER, "quiet"), STRETCH, button("Cancel", self.reject), self.back, self.next, self.finish)
         arrange(self, f"New {blank.variant.name} character", halves, buttons)
         self.level.setVisible(Kind.CLASS in self.tiles and len(levels) > 1)
         self.resize(1240, 690)
@@ -148,7 +150,10 @@ class GuideDialog(QDialog):
     def _pick(self, entry: Entry) -> None:
         self._wished[Kind(entry.kind)] = entry
         self._make()
-        self.steps.setCurrentIndex(self.steps.currentIndex() + 1)
+        self._move(1)
+
+    def _move(self, steps: int) -> None:
+        self.steps.setCurrentIndex(self.steps.currentIndex() + steps)
 
     def _show_step(self) -> None:
         """What a step that is passed showed stays, as the player has seen it."""
@@ -160,7 +165,7 @@ class GuideDialog(QDialog):
         self.search.clear()
         self.search.setVisible(not is_last and self.tiles[kinds[at]].count() > FEW)
         self.next.setVisible(not is_last)
-        restyle(self.finish, "role", "primary" if is_last else "")
+        self.back.setEnabled(at > 0)
         if is_last:
             self.name.setFocus()
             self.name.selectAll()
@@ -168,6 +173,7 @@ class GuideDialog(QDialog):
             tiles = self.tiles[kinds[at]]
             tiles.setCurrentRow(tiles.entries.index(chosen) if (chosen := self._chosen(kinds[at])) else 0)
             tiles.setFocus()
+            self.next.setText(literal(f"Keep {chosen.name[:20]}" if chosen else "Skip"))
 
     def _narrow(self, text: str) -> None:
         for tiles in self.tiles.values():

@@ -24,7 +24,7 @@ from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row
 from nimblebuilder.gui.widgets.progress import counting, progress_bar
 from nimblebuilder.gui.widgets.settings import settings
 from nimblebuilder.model.words import Severity
-from nimblebuilder.notation.text import fold
+from nimblebuilder.notation.text import fold, listed
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet.party import Member, member, number_labels
 from nimblebuilder.storage.kinds import FileKind
@@ -35,7 +35,8 @@ if TYPE_CHECKING:
     from nimblebuilder.gui.shell.window import MainWindow
 
 NOBODY = (
-    "A party puts characters side by side, and prints one page for the GM.\nChoose some of yours, or make a new party."
+    "A party puts characters side by side, and prints one page for the GM.\n"
+    "Add some of yours, or make a party of new ones."
 )
 HINT = "Double-click a character to open it."
 LEAST_WIDTH = 135
@@ -50,6 +51,7 @@ def _rows(seats: list[Seat]) -> list[TableRow]:
             for seat, each in zip(seats, members, strict=True)
         ]
     }
+    lines["To do"] = [TableCell(_to_do(seat.character) if seat.character else "", color="warn") for seat in seats]
     for group, labels in number_labels(members).items():
         for name in labels:
             values = (each.numbers.get(group, {}).get(name, "") for each in members)
@@ -61,7 +63,6 @@ def _rows(seats: list[Seat]) -> list[TableRow]:
     lines["Books that are off"] = [
         TableCell(_books_off(s.character) if s.character else "", color="warn") for s in seats
     ]
-    lines["To do"] = [TableCell(_to_do(seat.character) if seat.character else "", color="warn") for seat in seats]
     shown = ((name, cells) for name, cells in lines.items() if any(cell.text for cell in cells))
     return [TableRow(name, [TableCell(name, color="quiet"), *cells]) for name, cells in shown]
 
@@ -110,9 +111,13 @@ class PartyWindow(QDialog):
             button("Export the GM's page", partial(self.export, with_sheets=False)),
             button("Export with all sheets", partial(self.export, with_sheets=True), "primary"),
         )
-        self.choose = button("Choose characters…", self._choose)
+        self.choose = button("Add or remove characters…", self._choose)
         top = row(
-            *self._of_a_party, button("New party…", self._new), STRETCH, self.choose, button("Make a party…", self.make)
+            *self._of_a_party,
+            button("Group others…", self._new),
+            STRETCH,
+            self.choose,
+            button("Make a party…", self.make),
         )
         books = button("Books…", window.show_books)
         bottom = row(*self._of_members[:2], books, self.hint, STRETCH, *self._of_members[2:])
@@ -190,6 +195,7 @@ class PartyWindow(QDialog):
     def _open(self, column_number: int) -> None:
         if column_number:
             self._window.open(self.seats[column_number - 1].path)
+            self._window.say("To go back, choose Party, Your parties.")
             self.hide()
 
     def _new(self) -> None:
@@ -243,7 +249,10 @@ class PartyWindow(QDialog):
             except InputError as error:
                 faults.append(f"{path.stem} stays as it was: {error}")
         self.refresh()
-        self._tell(" ".join(faults) or f"Everyone now plays {variant.name}. All their choices are kept.")
+        words = faults or [f"Everyone now plays {variant.name}. All their choices are kept."]
+        if unsaved := [each.title for each in map(self._opened, self.file.paths) if each and each.modified]:
+            words.append(f"Not saved yet, as they have other changes too: {listed(unsaved)}.")
+        self._tell(" ".join(words))
 
     def export(self, with_sheets: bool) -> None:
         from nimblebuilder.sheet.pages import Options

@@ -31,7 +31,7 @@ from nimblebuilder.gui.shell.start import StartPage
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import literal, named, take_typing
 from nimblebuilder.gui.widgets.dialogs import ask, choose_files, dropped, explaining
-from nimblebuilder.gui.widgets.progress import progress_bar
+from nimblebuilder.gui.widgets.progress import progress_bar, show_now
 from nimblebuilder.gui.widgets.settings import mend_settings, settings, stored_bytes
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import Character, resolve
@@ -438,8 +438,8 @@ class MainWindow(QMainWindow):
             settings().setValue("theme", choice)
         with progress_bar(self, "Changing the theme…", 2) as bar:
             if len(self.views) > FEW_TABS:  # Qt restyles every tab in one call, so the bar has to come first
-                bar.show()
                 bar.setValue(1)
+                show_now(bar)
             theme.apply(str(settings().value("theme", "system")))
         self.start.draw_emblems()
         for view in self.views:

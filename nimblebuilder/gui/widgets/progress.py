@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtCore import QDeadlineTimer, QEventLoop, Qt
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
-PATIENCE_MS = 100
+PATIENCE_MS = 80
 
 _Thing = TypeVar("_Thing")
 
@@ -34,3 +34,12 @@ def counting(parent: QWidget, text: str, things: Iterable[_Thing], total: int = 
         for done, thing in enumerate(things, 1):
             yield thing
             bar.setValue(done)
+
+
+def show_now(bar: QProgressDialog) -> None:
+    """Before one long call, during which nothing can be painted."""
+    bar.show()
+    deadline = QDeadlineTimer(PATIENCE_MS)
+    while not (bar.windowHandle().isExposed() or deadline.hasExpired()):
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    bar.repaint()

@@ -84,7 +84,7 @@ QRadioButton::indicator {{ border-radius: 8px; }}
 QCheckBox::indicator:checked, QRadioButton::indicator:checked, QAbstractItemView::indicator:checked {{
     border-color: {accent}; background: {accent}; image: url("{icons}/tick-{side}.svg"); }}
 QCheckBox::indicator:focus, QRadioButton::indicator:focus {{ border-color: {text}; }}
-QFileDialog QToolButton, QFileDialog QToolButton:focus {{ padding: 3px; }}
+QFileDialog QToolButton, QFileDialog QToolButton:focus {{ padding: 3px; background: {paper}; }}
 QListView[role="tiles"] {{ background: transparent; border: none; }}
 QTableView[role="party"] QHeaderView::section {{ color: {text}; font-size: 12pt; font-weight: 600; }}
 QHeaderView {{ border: none; }}
