@@ -73,8 +73,9 @@ def choice(character, label):
     return next(found for found in character.choices if found.title == label)
 
 
-def pack_data(*entries, requires=("srd-2014",), id="ours"):
-    return {"format": 1, "id": id, "name": "Ours", "version": "1", "requires": list(requires), "entries": list(entries)}
+def pack_data(*entries, requires=("srd-2014",), id="ours", **head):
+    usual = {"format": 1, "id": id, "name": "Ours", "version": "1", "requires": list(requires)}
+    return {**usual, **head, "entries": list(entries)}
 
 
 def with_pack(*entries, **head):

@@ -46,7 +46,7 @@ def on_offer(blank: Character, kind: Kind) -> list[Entry]:
 
 
 def make_character(blank: Character, wishes: Wishes, rng: random.Random) -> Character:
-    character, classes = blank, on_offer(blank, Kind.CLASS)
+    character, classes = blank, _usual(blank, Kind.CLASS)
     if classes:
         klass, level = wishes.klass or rng.choice(classes), min(wishes.level, blank.max_level)
         character = resolve(blank.build.with_levels(*[klass.key] * level), blank.library)
@@ -55,6 +55,16 @@ def make_character(blank: Character, wishes: Wishes, rng: random.Random) -> Char
             character = resolve(editing.pick(character, choice, entry), blank.library)
     character = resolve(fill(character, rng), blank.library)
     return resolve(replace(character.build, name=wishes.name or a_name(character, rng)), blank.library)
+
+
+def _usual(blank: Character, kind: Kind) -> list[Entry]:
+    """What is chosen unasked: nothing from a playtest, and of several with one name only the first."""
+    offered, found = on_offer(blank, kind), dict[str, Entry]()
+    for entry in offered:
+        book = blank.catalog.book(entry)
+        if Tag.UNUSUAL not in entry.tags and not (book and book.playtest):
+            found.setdefault(entry.name.partition("(")[0].strip(), entry)
+    return [*found.values()] or offered
 
 
 def _in_turn(classes: Sequence[Entry], rng: random.Random) -> list[Entry]:
@@ -70,8 +80,8 @@ def _in_turn(classes: Sequence[Entry], rng: random.Random) -> list[Entry]:
 
 def make_party(blank: Character, count: int, level: int, rng: random.Random) -> Iterator[Character]:
     """No two share a name, nor a class or an ancestry while there are enough to go round."""
-    classes = cycle(_in_turn(on_offer(blank, Kind.CLASS), rng))
-    usual = [entry for entry in on_offer(blank, Kind.ANCESTRY) if Tag.UNUSUAL not in entry.tags]
+    classes = cycle(_in_turn(_usual(blank, Kind.CLASS), rng))
+    usual = _usual(blank, Kind.ANCESTRY)
     ancestries, names = cycle(rng.sample(usual, len(usual))), list[str]()
     for number in range(1, count + 1):
         made = make_character(blank, Wishes(next(classes, None), next(ancestries, None), level=level), rng)

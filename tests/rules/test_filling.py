@@ -5,7 +5,7 @@ import random
 import pytest
 
 from nimblebuilder.advice.hints import a_name
-from nimblebuilder.advice.making import make_party
+from nimblebuilder.advice.making import make_party, on_offer
 from nimblebuilder.cli.make import blank_character
 from tests.helpers import CLASSES, EDITIONS, FIFTH, LIBRARY, classic, entry, hero, messages, names, with_pack
 
@@ -73,3 +73,11 @@ def test_a_party_is_named_different_and_legal(variant, edition):
     assert [(each.level, messages(each)) for each in party] == [(3, [])] * 8
     for trait in (lambda c: c.name, lambda c: c.classes(), lambda c: c.ancestry):
         assert len(set(filter(None, map(trait, party)))) == 8
+
+
+def test_a_party_takes_nothing_from_a_playtest():
+    trial = entry("trial", "class", book="Draft", hit_die=8)
+    library = with_pack(trial, books=[{"name": "Draft", "playtest": True}], format=2)
+    blank = blank_character(library, "nimble")
+    assert "Trial" in names(on_offer(blank, "class"))
+    assert len({each.classes() for each in make_party(blank, 13, 1, random.Random(1))}) == 12

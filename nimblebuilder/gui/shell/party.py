@@ -104,7 +104,12 @@ class PartyWindow(QDialog):
         self.view.activated.connect(lambda index: self._open(index.column()))
         self.nobody, self.hint, self._notices = label(NOBODY, "caption"), label(HINT, "quiet"), column()
         self.nobody.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._of_a_party = (self.parties, button("Rename…", self._rename), button("Disband", self._disband))
+        self._of_a_party = (
+            self.parties,
+            button("Rename…", self._rename),
+            button("Disband", self._disband),
+            button("Group others…", self._new),
+        )
         self._of_members = (
             label("Rules for all"),
             self.variant,
@@ -114,7 +119,6 @@ class PartyWindow(QDialog):
         self.choose = button("Add or remove characters…", self._choose)
         top = row(
             *self._of_a_party,
-            button("Group others…", self._new),
             STRETCH,
             self.choose,
             button("Make a party…", self.make),

@@ -115,6 +115,7 @@ def dropped(event: QDropEvent) -> list[Path]:
 def choose_files(parent: QWidget, title: str, start: Path, kinds: str, suffix: str = "") -> list[Path]:
     """With a suffix, one file to save; without, any number to open."""
     dialog = QFileDialog(parent, title, str(start), kinds)
+    dialog.resize(860, 520)
     if suffix:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
