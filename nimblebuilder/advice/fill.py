@@ -196,9 +196,8 @@ def _best(character: Character, choice: Choice, rng: random.Random) -> list[Entr
         if raised and (entry.repeatable or entry.kind == Kind.OPTION):  # a plain increase: the best below its cap
             tried = character.build.with_answers(choice.key, [*editing.answers(character, choice), entry.key])
             now, then = character.stats.get(raised[0]), resolve(tried, character.library).stats.get(raised[0])
-            return (
-                worth[raised[0]] + (0.9 if now % 2 else 0) if then > now else -1
-            )  # an odd score is a step from a bonus
+            rounds_up = 0.9 if now % 2 else 0  # an odd score is a step from a bonus
+            return worth[raised[0]] + rounds_up if then > now else -1
         # An option that names the ability to cast with is as good as that ability.
         bases = (str(rule.base) for rule in catalog.rules_of(entry, Modify))
         score += sum(3 / (1 + ranked.index(base)) for base in bases if base in ranked)

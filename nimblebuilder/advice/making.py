@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import cycle
+from itertools import cycle, zip_longest
 
 from nimblebuilder import editing
 from nimblebuilder.advice.fill import fill
@@ -73,9 +73,7 @@ def _in_turn(classes: Sequence[Entry], rng: random.Random) -> list[Entry]:
     for klass in rng.sample(classes, len(classes)):
         best = klass.suggest.abilities[:1] if klass.suggest else ()
         by_ability.setdefault("".join(best), []).append(klass)
-    return sorted(
-        classes, key=lambda klass: next((g.index(klass), n) for n, g in enumerate(by_ability.values()) if klass in g)
-    )
+    return [klass for turn in zip_longest(*by_ability.values()) for klass in turn if klass]
 
 
 def make_party(blank: Character, count: int, level: int, rng: random.Random) -> Iterator[Character]:

@@ -33,3 +33,7 @@ def numbered(name: str, number: int, gap: str = " ") -> str:
 def is_blank(text: str) -> bool:
     """True if nothing of it would show: it holds only spaces, marks, and zero-width or filler characters."""
     return all(unicodedata.category(c)[0] in "CZM" or c in "\u115f\u1160\u2800\u3164\uffa0" for c in text)
+
+
+def cut_to(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"

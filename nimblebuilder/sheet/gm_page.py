@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from nimblebuilder.notation.text import cut_to
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet.blocks import MAIN, Block, Cell, Column, Row, Words, cell, quiet, strong
 from nimblebuilder.sheet.marks import MARGIN, PAPERS, Box, PrintedPage, Shape
@@ -51,10 +52,6 @@ def _credit(characters: Sequence[Character]) -> str:
     return " ".join([*dict.fromkeys(pack.footer[:200] for pack in packs if pack.footer), "Made with Nimble Builder."])
 
 
-def _short(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
 class _Parts:
     def __init__(self, typesetter: Typesetter, width: float, members: Sequence[Member]) -> None:
         self._typesetter, self._type, self._width, self._members = typesetter, typesetter.type, width, members
@@ -74,7 +71,7 @@ class _Parts:
 
     def heading(self, title: str, characters: Sequence[Character]) -> Box:
         large = Typesetter(Type(12), self._typesetter.lacking)
-        box = large.draw(large.lines(cell(Words(_short(title, MAX_NAME), "big")), self._width * 0.7)[:1], self._width)
+        box = large.draw(large.lines(cell(Words(cut_to(title, MAX_NAME), "big")), self._width * 0.7)[:1], self._width)
         variants = " · ".join(dict.fromkeys(character.variant.name for character in characters))
         box.put(
             self._width * 0.7,
@@ -100,8 +97,8 @@ class _Parts:
 
     def row(self, each: Member) -> Box:
         pad, leading = self._type.size * 0.35, self._type.leading
-        who, rest = self._typesetter.set(cell(strong(_short(each.name, MAX_NAME))), self._left - 6), Box(leading + 3)
-        who.stack(self._typesetter.set(cell(quiet(_short(each.about, 2 * MAX_NAME))), self._left - 6))
+        who, rest = self._typesetter.set(cell(strong(cut_to(each.name, MAX_NAME))), self._left - 6), Box(leading + 3)
+        who.stack(self._typesetter.set(cell(quiet(cut_to(each.about, 2 * MAX_NAME))), self._left - 6))
         x = 0.0
         for labels in self._groups.values():
             rest.marks.append(Shape(x + 1.5, -1, self._pitch * len(labels) - 3, leading + 2, "", "tint", radius=2))
@@ -109,7 +106,7 @@ class _Parts:
         for index, (group, label) in enumerate(self._columns):
             value = each.numbers.get(group, {}).get(label, "–")
             rest.put(index * self._pitch, 0, self._line(cell(strong(value)), self._pitch, "center"))
-        facts = [cell(Words(label, "accent"), f"{_short(text, MAX_FACT)}.") for label, text in each.facts.items()]
+        facts = [cell(Words(label, "accent"), f"{cut_to(text, MAX_FACT)}.") for label, text in each.facts.items()]
         rest.stack(self._typesetter.set(sum(facts, ()), self._width - self._left - 4), x=3)
         box = Box(max(who.height, rest.height) + 2 * pad)
         box.put(0, pad, who)
@@ -140,7 +137,7 @@ class _Parts:
         boxes = []
         for variant, rules in by_variant.items():
             rows = [
-                Row((cell(strong(label[:MAX_NAME])), cell(_short(text, MAX_RULE)))) for label, text in rules.items()
+                Row((cell(strong(label[:MAX_NAME])), cell(cut_to(text, MAX_RULE)))) for label, text in rules.items()
             ]
             block = Block(f"{variant} for the GM", MAIN, rows[:20], columns=(Column(share=0.3), Column()))
             boxes.append(Box(self._type.gap))

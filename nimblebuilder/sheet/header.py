@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nimblebuilder.notation.text import cut_to
 from nimblebuilder.sheet import fonts
 from nimblebuilder.sheet.blocks import Blank, Cell, Pips, Sheet, Vital, Words, cell, strong
 from nimblebuilder.sheet.marks import Box, Field, Picture, Shape, Text
@@ -22,7 +23,7 @@ def header(sheet: Sheet, width: float, typesetter: Typesetter) -> Box:
     box.stack(name)
     lead = Typesetter(Type(max(8.5, type_.size * 1.08)), typesetter.lacking)
     blanks = tuple(span for label in sheet.blanks for span in (Words(label[:40], "label"), Blank(label, 9)))
-    subtitle = sheet.subtitle if len(sheet.subtitle) <= 400 else sheet.subtitle[:399] + "…"
+    subtitle = cut_to(sheet.subtitle, 400)
     box.stack(lead.set(cell(subtitle) or blanks, inner), gap=1 if subtitle else 6)
     box.stack(_vitals(sheet.vitals, inner, typesetter), gap=type_.gap * 0.7)
     if sheet.status:

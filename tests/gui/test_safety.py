@@ -47,7 +47,7 @@ from nimblebuilder.gui.shell.window import MainWindow
 from nimblebuilder.packs.library import Library
 app = QApplication([])
 window = MainWindow(Library.load())
-window.new("nimble", "2014")
+window.start.new_buttons["nimble"].click()
 QTest.keyClicks(window.view.name, "Phoenix")
 while not list((home() / "autosave").glob("*.json")):
     QTest.qWait(20)

@@ -193,6 +193,11 @@ class BuilderView(QWidget):
         return next(section for section in self.model.sections if section.key == self._key)
 
     @property
+    def details_key(self) -> str:
+        """Empty if the variant has no such step."""
+        return next((section.key for section in self.model.sections if section.page == "details"), "")
+
+    @property
     def page(self) -> Page:
         return self._pages[self.section.page]
 
@@ -222,8 +227,7 @@ class BuilderView(QWidget):
         ]
         errors = sum(section.errors for section in self.model.sections)
         if is_blank(character.name):
-            details = next((section.key for section in self.model.sections if section.page == "details"), "")
-            lines.append(TableRow(details, [TableCell("Give your character a name.", color="warn")]))
+            lines.append(TableRow(self.details_key, [TableCell("Give your character a name.", color="warn")]))
         self.todo_model.show(
             lines or [TableRow("", [TableCell("Nothing left to do. This character is ready to print.", color="good")])],
             [f"To do: {errors}" if errors else "To do"],

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QObject, QSortFilterProxyModel, Qt, QTimer, Signal
+from PySide6.QtWidgets import QLineEdit, QListView
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.builds.store import read_builds
@@ -14,9 +15,9 @@ from nimblebuilder.editing.opening import open_build
 from nimblebuilder.files import InputError, bundled, read_json
 from nimblebuilder.gui.documents.pictures import portrait_pixmap
 from nimblebuilder.gui.documents.shelf import changed_at, character_files, is_example
-from nimblebuilder.gui.models.cards import CARD, Card
+from nimblebuilder.gui.models.cards import CARD, Card, CardDelegate
 from nimblebuilder.gui.models.table import ROOT, Index, Role
-from nimblebuilder.gui.widgets.controls import tip
+from nimblebuilder.gui.widgets.controls import named, search_box, tip
 from nimblebuilder.gui.widgets.emblems import emblem_of
 from nimblebuilder.notation.text import is_blank
 from nimblebuilder.packs.library import Library
@@ -135,3 +136,13 @@ class ShelfFilter(QSortFilterProxyModel):
     def path(self, index: Index) -> Path | None:
         source = self.mapToSource(index)
         return self._model.paths[source.row()] if source.isValid() else None
+
+
+def shelf_widgets(proxy: ShelfFilter) -> tuple[QLineEdit, QListView]:
+    """A search box, and the list that it narrows."""
+    search = search_box("Search your characters")
+    search.textChanged.connect(proxy.search)
+    view = named(QListView(uniformItemSizes=True, spacing=2), "Your characters")
+    view.setModel(proxy)
+    view.setItemDelegate(CardDelegate(view))
+    return search, view

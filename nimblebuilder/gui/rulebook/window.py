@@ -13,10 +13,10 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.rulebook import text
 from nimblebuilder.gui.widgets.controls import Elided, button, combo, reader, refill, search_box
-from nimblebuilder.gui.widgets.dialogs import arrange, choose_files, explaining
+from nimblebuilder.gui.widgets.dialogs import arrange, explaining
+from nimblebuilder.gui.widgets.exporting import choose_pdf, save_pdf
 from nimblebuilder.gui.widgets.layout import column, framed, row
 from nimblebuilder.gui.widgets.richtext import paragraph
-from nimblebuilder.gui.widgets.settings import settings
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.text import fold
@@ -24,9 +24,6 @@ from nimblebuilder.rules import Character, resolve
 from nimblebuilder.sheet.articles import Article
 from nimblebuilder.sheet.lookup import Lookup, Topic
 from nimblebuilder.sheet.rulebook import article_of
-from nimblebuilder.storage.kinds import FileKind
-from nimblebuilder.storage.names import file_name
-from nimblebuilder.storage.saving import save_file
 
 MAX_LISTED = 400
 _NOTHING = "Nothing matches in these rules. The box beside the search has the other edition and variants."
@@ -145,12 +142,10 @@ class Rulebook(QDialog):
 
         wanted = [*self._cards.values()] or self._trail[-1:]
         name = wanted[0].name if len(wanted) == 1 else "Cards"
-        start = Path(str(settings().value("export_folder", Path.home()))) / file_name(name, ".pdf")
-        for path in choose_files(self, "Export cards", start, "PDF (*.pdf)", "pdf")[:1]:
+        if path := choose_pdf(self, "Export cards", name):
             with explaining(self, "The PDF could not be written. Any earlier file is whole."):
                 made = render_cards(self.character, wanted, self.character.build.sheet.paper or "letter")
-                warning = save_file(path, made.data, FileKind.PDF)
-                settings().setValue("export_folder", str(path.parent))
+                warning = save_pdf(path, made.data)
                 self._saved = path
                 self._show_cards(" ".join([f"Exported to {path}.", warning, *made.warnings]))
 

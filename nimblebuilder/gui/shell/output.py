@@ -13,13 +13,10 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QProgressDialog
 
 from nimblebuilder.builds.build import SHORTENED_CARDS, SheetOptions
-from nimblebuilder.gui.widgets.dialogs import choose_files, explaining
-from nimblebuilder.gui.widgets.settings import settings
+from nimblebuilder.gui.widgets.dialogs import explaining
+from nimblebuilder.gui.widgets.exporting import choose_pdf, save_pdf
 from nimblebuilder.model.words import SHORTENED
 from nimblebuilder.rules import resolve
-from nimblebuilder.storage.kinds import FileKind
-from nimblebuilder.storage.names import file_name
-from nimblebuilder.storage.saving import save_file
 
 if TYPE_CHECKING:
     from nimblebuilder.gui.builder.view import BuilderView
@@ -35,8 +32,7 @@ def export(view: BuilderView, documents: Sequence[Document], blank: bool = False
     """`view` is where to tell of it."""
     first = documents[0].character
     name = f"Blank {first.variant.name} sheet" if blank else first.name if len(documents) == 1 else "Party"
-    start = Path(str(settings().value("export_folder", Path.home()))) / file_name(name, ".pdf")
-    for path in choose_files(view.window(), "Export a PDF", start, "PDF (*.pdf)", "pdf")[:1]:
+    if path := choose_pdf(view.window(), "Export a PDF", name):
         _write(view, documents, path, blank, as_played)
 
 
@@ -46,8 +42,7 @@ def _write(
     with explaining(view.window(), "The PDF could not be written. Any earlier file is whole."):
         if (made := _render(view, documents, blank, as_played)) is None:
             return
-        words = [f"Exported to {path}.", save_file(path, made.data, FileKind.PDF)]
-        settings().setValue("export_folder", str(path.parent))
+        words = [f"Exported to {path}.", save_pdf(path, made.data)]
         words += dict.fromkeys(warning for losses in made.losses for warning in losses.font_warnings)
         actions: dict[str, Callable[[], object] | None] = {}
         if crowded := [document for document, losses in zip(documents, made.losses, strict=True) if losses.unshown]:

@@ -17,19 +17,17 @@ from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.party import PartyFile, Seat, party_files
 from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, plain_view
+from nimblebuilder.gui.shell.new import blank_for
 from nimblebuilder.gui.shell.party_dialogs import MakePartyDialog, MembersDialog
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
-from nimblebuilder.gui.widgets.dialogs import Banner, arrange, ask, choose_files, explaining
+from nimblebuilder.gui.widgets.dialogs import Banner, arrange, ask, explaining
+from nimblebuilder.gui.widgets.exporting import choose_pdf, save_pdf
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row
 from nimblebuilder.gui.widgets.progress import counting, progress_bar
-from nimblebuilder.gui.widgets.settings import settings
 from nimblebuilder.model.words import Severity
 from nimblebuilder.notation.text import fold, listed
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet.party import Member, member, number_labels
-from nimblebuilder.storage.kinds import FileKind
-from nimblebuilder.storage.names import file_name
-from nimblebuilder.storage.saving import save_file
 
 if TYPE_CHECKING:
     from nimblebuilder.gui.shell.window import MainWindow
@@ -233,7 +231,7 @@ class PartyWindow(QDialog):
     def make(self) -> None:
         dialog = MakePartyDialog(self, self._window.library, self._window.start.edition.currentData())
         if dialog.exec():
-            blank = self._window.blank(dialog.variant.currentData(), dialog.edition.currentData() or "")
+            blank = blank_for(self._window.library, dialog.variant.currentData(), dialog.edition.currentData() or "")
             count = dialog.count.currentData()
             made = make_party(blank, count, dialog.level.currentData(), random.Random())
             with explaining(self, "The party could not be saved."):
@@ -264,11 +262,9 @@ class PartyWindow(QDialog):
 
         self.refresh()
         name = (self.file.party.name if self.file else "") or "The party"
-        start = Path(str(settings().value("export_folder", Path.home()))) / file_name(name, ".pdf")
-        for path in choose_files(self, "Export a PDF", start, "PDF (*.pdf)", "pdf")[:1] if self.characters else ():
+        if self.characters and (path := choose_pdf(self, "Export a PDF", name)):
             with explaining(self, "The PDF could not be written. Any earlier file is whole."):
                 with progress_bar(self, "Writing the sheets…", len(self.characters)) as bar:
                     made = render_party(self.characters, name, Options(), with_sheets, bar.setValue)
-                warning = save_file(path, made.data, FileKind.PDF)
-                settings().setValue("export_folder", str(path.parent))
+                warning = save_pdf(path, made.data)
                 self._tell(f"Exported to {path}. {warning}".strip(), path)

@@ -7,12 +7,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QShortcut
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListView, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from nimblebuilder.advice.making import MAX_PARTY
-from nimblebuilder.gui.documents.shelf_model import ShelfFilter, ShelfModel, shelf_paths
-from nimblebuilder.gui.models.cards import CardDelegate
-from nimblebuilder.gui.widgets.controls import button, combo, label, named, refill, search_box
+from nimblebuilder.gui.documents.shelf_model import ShelfFilter, ShelfModel, shelf_paths, shelf_widgets
+from nimblebuilder.gui.widgets.controls import button, combo, label, named, refill
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, row
 from nimblebuilder.packs.library import Library
@@ -29,11 +28,7 @@ class MembersDialog(QDialog):
         self.chosen = self.model.ticked = [*members]
         self.model.show([*dict.fromkeys([*members, *shelf_paths()])])
         self._proxy = ShelfFilter(self.model)
-        self.search = search_box("Search your characters")
-        self.search.textChanged.connect(self._proxy.search)
-        self.view = named(QListView(uniformItemSizes=True, spacing=2), "Your characters")
-        self.view.setModel(self._proxy)
-        self.view.setItemDelegate(CardDelegate(self.view))
+        self.search, self.view = shelf_widgets(self._proxy)
         self.view.clicked.connect(self._toggle)
         QShortcut(
             Qt.Key.Key_Space,

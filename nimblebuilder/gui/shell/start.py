@@ -7,22 +7,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import (
-    QFile,
-    Signal,
-    SignalInstance,
-)
+from PySide6.QtCore import QFile, Signal, SignalInstance
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLabel, QListView, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.builds.store import read_builds, write_build
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.documents.shelf import is_example, unused_path
-from nimblebuilder.gui.documents.shelf_model import ShelfFilter, ShelfModel, shelf_paths
-from nimblebuilder.gui.models.cards import CardDelegate
+from nimblebuilder.gui.documents.shelf_model import ShelfFilter, ShelfModel, shelf_paths, shelf_widgets
 from nimblebuilder.gui.widgets import emblems
-from nimblebuilder.gui.widgets.controls import button, combo, label, named, refill, search_box
+from nimblebuilder.gui.widgets.controls import button, combo, label, refill
 from nimblebuilder.gui.widgets.dialogs import Banner, ask
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row, scrolling
 from nimblebuilder.gui.widgets.settings import settings
@@ -74,11 +69,7 @@ class StartPage(QWidget):
         self.model = ShelfModel(self, library)
         self.proxy, self.searching = ShelfFilter(self.model), label(role="quiet")
         self.proxy.progressed.connect(self.searching.setText)
-        self.search = search_box("Search your characters")
-        self.search.textChanged.connect(self.proxy.search)
-        self.view = named(QListView(uniformItemSizes=True, spacing=2), "Your characters")
-        self.view.setModel(self.proxy)
-        self.view.setItemDelegate(CardDelegate(self.view))
+        self.search, self.view = shelf_widgets(self.proxy)
         self.view.activated.connect(self._open)
         self.view.selectionModel().currentChanged.connect(self._enable)
         self.open, self.duplicate, self.trash = (

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import random
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, partial
@@ -10,14 +9,13 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, cast
 
-from PySide6.QtCore import QLocale, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QUndoGroup, QUndoStack
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QTabBar, QTabWidget
 
 from nimblebuilder import __version__
-from nimblebuilder.builds.build import Build, SheetOptions
+from nimblebuilder.builds.build import Build
 from nimblebuilder.editing.homebrew import with_homebrew
-from nimblebuilder.editing.opening import Opened
 from nimblebuilder.files import InputError, home, real_path
 from nimblebuilder.gui.documents.autosave import Autosave, clear_locks, recover_all
 from nimblebuilder.gui.documents.character import AUTOSAVES, Document
@@ -25,7 +23,7 @@ from nimblebuilder.gui.documents.history import undo_actions
 from nimblebuilder.gui.documents.pictures import PICTURES, set_portrait
 from nimblebuilder.gui.documents.shelf import characters_folder
 from nimblebuilder.gui.editor.packs import Packs
-from nimblebuilder.gui.shell import opening, output, recovery, saving
+from nimblebuilder.gui.shell import new, opening, output, recovery, saving
 from nimblebuilder.gui.shell.menus import SEPARATOR, Command, MenuItem, Menus, recent_menu, theme_actions
 from nimblebuilder.gui.shell.start import StartPage
 from nimblebuilder.gui.widgets import theme
@@ -34,7 +32,7 @@ from nimblebuilder.gui.widgets.dialogs import ask, choose_files, dropped, explai
 from nimblebuilder.gui.widgets.progress import progress_bar, show_now
 from nimblebuilder.gui.widgets.settings import mend_settings, settings, stored_bytes
 from nimblebuilder.packs.library import Library
-from nimblebuilder.rules import Character, resolve
+from nimblebuilder.rules import resolve
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
 from nimblebuilder.storage.litter import STALE_SECONDS
 
@@ -61,9 +59,9 @@ class MainWindow(QMainWindow):
         self.undo = QUndoGroup(self)
         self.undo.indexChanged.connect(lambda _: self.statusBar().clearMessage())
         self.start = StartPage(library, self.browse)
-        self.start.new_wanted.connect(self.new)
-        self.start.quick_wanted.connect(self.new_at_once)
-        self.start.guide_wanted.connect(self.new_with_guide)
+        self.start.new_wanted.connect(partial(new.add_blank, self))
+        self.start.quick_wanted.connect(partial(new.add_at_once, self))
+        self.start.guide_wanted.connect(partial(new.add_with_guide, self))
         self.start.party_wanted.connect(self.show_party)
         self.start.open_wanted.connect(self.open)
         self.start.books_wanted.connect(self.import_content)
@@ -225,36 +223,6 @@ class MainWindow(QMainWindow):
                 text,
                 {"Use the installed pack": None, "Keep the character's copy": keep} if document.differing else None,
             )
-
-    def blank(self, variant: str, edition: str) -> Character:
-        """With the paper that is usual in the user's country."""
-        countries = QLocale.Country
-        has_letter = QLocale.system().territory() in (countries.UnitedStates, countries.Canada, countries.AnyTerritory)
-        return resolve(Build(variant, edition, sheet=SheetOptions(paper="" if has_letter else "a4")), self.library)
-
-    def new(self, variant: str, edition: str) -> None:
-        self.add(Document(Opened(self.blank(variant, edition))))
-
-    def new_at_once(self, variant: str, edition: str, klass: str, level: int) -> None:
-        from nimblebuilder.advice.making import Wishes, make_character
-
-        blank = self.blank(variant, edition)
-        self._add_made(blank, make_character(blank, Wishes(blank.entry(klass), level=level), random.Random()))
-
-    def new_with_guide(self, variant: str, edition: str) -> None:
-        from nimblebuilder.gui.shell.guide import GuideDialog
-
-        dialog = GuideDialog(self, blank := self.blank(variant, edition))
-        if dialog.exec():
-            self._add_made(blank, dialog.character)
-        dialog.deleteLater()
-
-    def _add_made(self, blank: Character, made: Character) -> None:
-        document = Document(Opened(blank))
-        document.edit("Make a character", made.build)
-        view = self.add(document)
-        details = (section.key for section in view.model.sections if section.page == "details")
-        view.go(next(details, view.section.key), focus=True)
 
     @cached_property
     def party(self) -> PartyWindow:

@@ -23,6 +23,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from nimblebuilder.notation.text import cut_to
+
 LEAST_WRAPPED = 60
 
 _Widget = TypeVar("_Widget", bound=QWidget)
@@ -38,7 +40,7 @@ def named(widget: _Widget, name: str, **properties: object) -> _Widget:
 
 def literal(text: str) -> str:
     """For buttons, menus and tabs, where & would mark a shortcut."""
-    return (text if len(text) <= 60 else text[:59] + "…").replace("&", "&&")
+    return cut_to(text, 60).replace("&", "&&")
 
 
 def tip(text: str) -> str:
