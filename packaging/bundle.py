@@ -17,7 +17,7 @@ from PySide6.QtGui import QImageReader
 
 from nimblebuilder import __version__
 from nimblebuilder.packs.library import built_in_packs
-from nimblebuilder.sheet.fonts import FACES, font_file
+from nimblebuilder.sheet.faces import FACES, font_file
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent

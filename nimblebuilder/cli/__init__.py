@@ -6,7 +6,7 @@ import io
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from nimblebuilder.cli.parser import COMMANDS, parser
@@ -50,11 +50,23 @@ def _run(command: str, words: list[str]) -> int:
         args = parser(command).parse_intermixed_args(words)
     except SystemExit as stop:
         return int(stop.code or 0)
-    if not command:
-        return _open_window(args)
-    from nimblebuilder.cli import commands
+    return _commands_with(command)[command](args) if command else _open_window(args)
 
-    return commands.RUN[command](args)
+
+def _commands_with(command: str) -> Mapping[str, Callable[[Namespace], int]]:
+    """Only the module that is needed is imported."""
+    match command:
+        case "export" | "party" | "cards":
+            from nimblebuilder.cli.printing import RUN
+        case "list" | "rule":
+            from nimblebuilder.cli.looking_up import RUN
+        case "odds" | "turn" | "play":
+            from nimblebuilder.cli.playing import RUN
+        case "import" | "import-pack":
+            from nimblebuilder.cli.importing import RUN
+        case _:
+            from nimblebuilder.cli.characters import RUN
+    return RUN
 
 
 def _open_window(args: Namespace) -> int:

@@ -11,6 +11,7 @@ from dataclasses import replace
 from nimblebuilder import editing
 from nimblebuilder.advice.fill import fill
 from nimblebuilder.builds.build import Abilities, Build
+from nimblebuilder.cli.shared import blank_character
 from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Choose
@@ -21,12 +22,6 @@ from nimblebuilder.packs.catalog import matching, nearest, unknown_name
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Choice, Problem
-
-
-def blank_character(library: Library, variant_name: str, edition: str = "") -> Character:
-    variant = library.variant(variant_name)
-    editions = library.editions(library.game_of(variant))
-    return resolve(Build(variant.id, edition or editions[0] if editions else ""), library)
 
 
 def make(args: Namespace, library: Library) -> Character:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from nimblebuilder import schemas
 from nimblebuilder.builds.build import Build
@@ -19,8 +20,7 @@ from nimblebuilder.rules.character import Character, resolve
 from nimblebuilder.rules.records import Problem
 
 
-@dataclass
-class Opened:
+class Opened(Struct):
     """`differing` names, for each installed pack, the entries that are not as the character remembers them."""
 
     character: Character

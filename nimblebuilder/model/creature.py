@@ -1,7 +1,5 @@
 """A creature's stat block, and the terms on which a character takes its form."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 
 from msgspec import Struct, field

@@ -1,7 +1,5 @@
 """What a spell, weapon or action does."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from msgspec import Struct, structs
@@ -34,7 +32,7 @@ class Effect(Struct, frozen=True, kw_only=True, eq=False):
     stats: dict[str, Amount] | None = None
     tags: tuple[str, ...] | None = None
 
-    def over(self, base: Effect) -> Effect:
+    def over(self, base: "Effect") -> "Effect":
         own, inherited = structs.asdict(self), structs.asdict(base)
         return Effect(
             **{name: inherited[name] if own[name] is None else own[name] for name in Effect.__struct_fields__}

@@ -1,7 +1,5 @@
 """Entries, the one shape of all content."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import Literal
 
@@ -128,7 +126,7 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     pack: str
     file: str = ""
     source: Json
-    base: Entry | None = None
+    base: "Entry | None" = None
 
     kind: Kind
     name: str

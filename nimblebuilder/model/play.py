@@ -1,7 +1,5 @@
 """What a game says about play: its rests, what happens at 0 hit points, and how spells are paid for."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 
 from msgspec import Struct

@@ -1,7 +1,5 @@
 """The ten kinds of rule that an entry can carry."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from msgspec import Struct, field

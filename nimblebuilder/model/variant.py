@@ -1,7 +1,5 @@
 """A variant is a whole game's frame: its steps, its dice, how abilities and hit points are set, and its sheet."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from enum import StrEnum
 from typing import Literal

@@ -8,9 +8,10 @@ import operator
 import re
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
+
+from msgspec import Struct
 
 MAX_LENGTH = 400
 MAX_NODES = 200
@@ -76,8 +77,7 @@ class FormulaError(ValueError):
     pass
 
 
-@dataclass(frozen=True, eq=False)
-class Formula:
+class Formula(Struct, frozen=True, eq=False):
     text: str
     tree: ast.expr
     names: frozenset[str]

@@ -6,32 +6,26 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
-from nimblebuilder.builds.pdf import FormBox, boxes_in
+from nimblebuilder.builds.pdf import FormBox
 from nimblebuilder.builds.play_state import MAX_AMOUNT, Ongoing
 from nimblebuilder.editing.equipment import set_coins
-from nimblebuilder.editing.opening import Opened, open_file
-from nimblebuilder.files import read_bytes
+from nimblebuilder.editing.opening import Opened
 from nimblebuilder.model.play import Track
 from nimblebuilder.model.words import Severity, Stat
 from nimblebuilder.notation.text import fold, listed
 from nimblebuilder.packs.catalog import matching
-from nimblebuilder.packs.library import Library
 from nimblebuilder.play import counting, effects, paying
 from nimblebuilder.play.pools import COINS, Pool, PoolKind
 from nimblebuilder.play.table import Table
 from nimblebuilder.rules import resolve
 from nimblebuilder.rules.records import Problem
-from nimblebuilder.storage.kinds import is_pdf
 
 MAX_NOTES = 100_000
 
 
-def open_with_boxes(path: Path, library: Library) -> list[Opened]:
-    """As `open_file`, and a sheet's filled boxes are taken as the character's play."""
-    found = open_file(path, library)
-    boxes = boxes_in(raw) if is_pdf(raw := read_bytes(path)) else []
+def take_boxes(found: Sequence[Opened], boxes: Sequence[FormBox]) -> None:
+    """Each character of a PDF takes its own sheet's boxes as its play."""
     for number, opened in enumerate(found, 1):
         own = [box for box in boxes if box.character == number or (not box.character and len(found) == 1)]
         if any(box.text or box.ticked for box in own):
@@ -39,7 +33,6 @@ def open_with_boxes(path: Path, library: Library) -> list[Opened]:
             opened.character = resolve(table.build, opened.character.library)
             if read:
                 opened.notices.append(Problem(Severity.NOTE, f"Taken from the sheet's boxes: {listed(read)}."))
-    return found
 
 
 def _filled(table: Table, boxes: Sequence[FormBox]) -> tuple[Table, list[str]]:

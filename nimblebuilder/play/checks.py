@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from fractions import Fraction
+
+from msgspec import Struct
 
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Family, Stat, Tag, UseStat
@@ -14,8 +15,7 @@ from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
 
 
-@dataclass(frozen=True)
-class Band:
+class Band(Struct, frozen=True):
     """A range of check totals with one result. `low` or `high` is None at the open ends."""
 
     label: str
@@ -62,11 +62,10 @@ def check_dice(character: Character) -> Dice:
 def ability_number(character: Character, ability: Entry) -> str:
     """The stat that a check of the ability goes by: the modifier, unless the game has only the score."""
     modifier = stat_name(ability.id)
-    return modifier if modifier in character.numbers else character.variant.ability_stat(ability)
+    return modifier if character.stats.find(modifier) is not None else character.variant.ability_stat(ability)
 
 
-@dataclass(frozen=True)
-class Check:
+class Check(Struct, frozen=True):
     """Any roll of the game's dice that is no attack. `stat` is added, and rules that are `for` its tags act on it."""
 
     name: str

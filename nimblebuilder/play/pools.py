@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from nimblebuilder.builds.play_state import PlayState
 from nimblebuilder.model.words import Family
@@ -25,8 +26,7 @@ class PoolKind(StrEnum):
         return f"{self}/{which}"
 
 
-@dataclass(frozen=True)
-class Pool:
+class Pool(Struct, frozen=True):
     """`level` is a slot's level, or a hit die's sides. `key` is what the character's file counts it under."""
 
     key: str

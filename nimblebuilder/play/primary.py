@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 from math import comb
+
+from msgspec import Struct
 
 from nimblebuilder.notation.dice import Dice, DiceError
 
@@ -19,8 +20,7 @@ MAX_PENALTY = 200
 Weights = list[int]  # how many ways there are to roll each total
 
 
-@dataclass(frozen=True)
-class Odds:
+class Odds(Struct, frozen=True):
     """`mean` is the damage against each target, counting a miss as 0."""
 
     miss: Fraction

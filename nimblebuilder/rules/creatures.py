@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from nimblebuilder.model.creature import CreatureAction
 from nimblebuilder.model.effects import Amount, DiceText
@@ -21,8 +20,7 @@ if TYPE_CHECKING:
     from nimblebuilder.rules.character import Character
 
 
-@dataclass(frozen=True, eq=False)
-class Creature:
+class Creature(Struct, frozen=True, eq=False, dict=True):
     """`held` is how its `owner` has it, and `summons` the spell that brings it."""
 
     owner: Character

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple, cast
 
-from msgspec import structs
+from msgspec import Struct, field, structs
 
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import PLAINLY, CastingRule, Choose, Grant, Holding, Reword, Rule
@@ -52,8 +51,7 @@ class Waiting(NamedTuple):
         return self.held.path, self.position
 
 
-@dataclass(frozen=True)
-class Verdicts:
+class Verdicts(Struct, frozen=True):
     """What an earlier walk found: conditions that fail in the end, and what counts come to in the end."""
 
     barred: frozenset[RuleId] = frozenset()

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Set
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Reword
@@ -13,8 +14,7 @@ from nimblebuilder.model.words import Mode
 from nimblebuilder.rules.stats import Scope, Stats
 
 
-@dataclass(frozen=True)
-class Wording:
+class Wording(Struct, frozen=True):
     tags: frozenset[str]
     name: str
     summary: str

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from nimblebuilder.model.play import Track
 from nimblebuilder.model.words import Area
-from nimblebuilder.play import effects
-from nimblebuilder.play.table import Table
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet.blocks import SIDE, Block, Row, Worth, cell, quiet, strong
 
@@ -15,6 +13,8 @@ MAX_LINE = 120
 def written(character: Character, track: str) -> str:
     if not character.played:
         return ""
+    from nimblebuilder.play.table import Table
+
     table = Table.of(character)
     tracked = {row.tracks for row in character.shown if row.panel == Area.STATUS}
     texts: dict[str, str] = {
@@ -34,17 +34,23 @@ def ticked(character: Character, track: str) -> int:
     return counts.get(track, 0) if character.played else 0
 
 
-def blocks(character: Character) -> list[Block]:
-    running = effects.ongoing_now(Table.of(character)) if character.played else []
-    on = [
+def _on_now(character: Character) -> list[Row]:
+    from nimblebuilder.play.effects import ongoing_now
+    from nimblebuilder.play.table import Table
+
+    return [
         Row(
             (cell(strong(each.name), quiet(each.time_left), each.summary),),
             each.name,
             worth=Worth.FIGHT,
             short=Row((cell(strong(each.name)),)),
         )
-        for each in running
+        for each in ongoing_now(Table.of(character))
         if each.summary
     ]
+
+
+def blocks(character: Character) -> list[Block]:
+    on = _on_now(character) if character.played else []
     scars = [Row((cell(scar),), "Scar", worth=Worth.PASSIVE) for scar in character.build.play.scars]
     return [Block(title, SIDE, rows) for title, rows in (("On now", on), ("Scars taken", scars)) if rows]

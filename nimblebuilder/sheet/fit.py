@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeVar
+
+from msgspec import Struct
 
 from nimblebuilder.model.words import SHORTENED
 from nimblebuilder.sheet.blocks import Block, Cell, More, Row, Sheet, Worth, cell, strong
@@ -20,8 +22,7 @@ MAX_NAMED = 5
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class FirstPage:
+class FirstPage(Struct, frozen=True):
     page: PrintedPage
     cuts: Mapping[Row, Cut]
 

@@ -8,18 +8,11 @@ import zlib
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import groupby
-from pathlib import Path
 
-import fontpkg_fira_sans_condensed
-
+from nimblebuilder.sheet.faces import FACES, font_file
 from nimblebuilder.sheet.marks import PrintedPage, Text
 
-FACES = ("Regular", "SemiBold", "Italic")
 FALLBACK = "Fallback"
-
-
-def font_file(face: str) -> Path:
-    return Path(fontpkg_fira_sans_condensed.ROOT) / "files" / f"FiraSansCondensed-{face}.ttf"
 
 
 @cache
@@ -28,7 +21,7 @@ def _widths(face: str) -> dict[int, float]:
     from reportlab.pdfbase import pdfmetrics
     from reportlab.pdfbase.ttfonts import TTFont
 
-    font = TTFont(face, str(font_file(face)))
+    font = TTFont(face, str(font_file(face)), asciiReadable=False)  # embed only the letters that are used
     pdfmetrics.registerFont(font)
     return dict(font.face.charWidths)
 

@@ -4,23 +4,22 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Collection
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from nimblebuilder.sheet.blocks import MAIN, SIDE, Block, Cell, Row, Sheet, cell, quiet
 from nimblebuilder.sheet.cuts import Cuts
 from nimblebuilder.sheet.header import header
 from nimblebuilder.sheet.marks import MARGIN, Box
-from nimblebuilder.sheet.tables import Density, Table
+from nimblebuilder.sheet.tables import Density, RunIns, Table
 from nimblebuilder.sheet.typeset import MIN_BODY, Type, Typesetter
 
 _FROM = {SIDE: "from the left", MAIN: "from the right"}
 _Rows = dict[Block, tuple[Row, ...]]
 
 
-@dataclass
-class Layout:
+class Layout(Struct):
     """`spare` is the room left in the fuller column, and is negative if it overflows."""
 
     press: Press
@@ -61,6 +60,7 @@ class Press:
         self.widths = (side, self.width - side - type_.size * 1.5)
         self._small = Typesetter(Type(MIN_BODY, tight=True), typesetter.lacking)
         self._tables: dict[tuple[Block, tuple[Row, ...], int, Density], Table] = {}
+        self._run_ins: RunIns = {}
 
     def lay_out(self, cuts: Cuts, notice: Cell, may_continue: Collection[Block]) -> Layout:
         footer = self._small.set((*notice, *cell(quiet(self.sheet.footer))), self.width)
@@ -95,7 +95,9 @@ class Press:
                     if column == block.column
                     else replace(block, title=f"{block.title}, continued", aside=_FROM[block.column])
                 )
-                table = self._tables[key] = Table(titled, rows, self.widths[column], self.typesetter, cuts.density)
+                table = self._tables[key] = Table(
+                    titled, rows, self.widths[column], self.typesetter, cuts.density, self._run_ins
+                )
             tables += [table] if table.height else []
         return tables
 

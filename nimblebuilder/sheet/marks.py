@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 PAPERS = {"letter": (612.0, 792.0), "a4": (595.28, 841.89)}
 MARGIN = 30
@@ -78,8 +79,7 @@ class Link(NamedTuple):
 Mark = Text | Shape | Field | Picture | Pointer | Link
 
 
-@dataclass
-class Box:
+class Box(Struct):
     """Marks that move together."""
 
     height: float = 0
@@ -100,8 +100,7 @@ class Box:
         return marks
 
 
-@dataclass
-class PrintedPage:
+class PrintedPage(Struct):
     """`keys` are those of the entries whose full text starts on it."""
 
     marks: list[Mark]

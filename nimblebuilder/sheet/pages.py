@@ -2,25 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from nimblebuilder.builds.build import SHORTENED_CARDS
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import SHORTENED
 from nimblebuilder.rules import Character
-from nimblebuilder.sheet.articles import Article, articles
 from nimblebuilder.sheet.blocks import Sheet, Subject, Worth, cell
-from nimblebuilder.sheet.cards import cards, with_conditions
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.cuts import Cut
 from nimblebuilder.sheet.fit import FirstPage, fit, is_in_the_header, names_of
 from nimblebuilder.sheet.marks import Pointer, PrintedPage, Text
-from nimblebuilder.sheet.reference import reference
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(Struct, frozen=True):
     """What is None is taken from each character's own settings."""
 
     paper: str | None = None
@@ -36,8 +33,7 @@ class Named(NamedTuple):
     kind: Subject
 
 
-@dataclass(frozen=True)
-class Losses:
+class Losses(Struct, frozen=True):
     """`unshown` is whether some entry's full text is on no page."""
 
     trimmed: list[Named]
@@ -80,8 +76,7 @@ def font_warnings(lacking: set[str]) -> list[str]:
     return [f"The sheet's fonts have no {letters}, so a question mark is printed instead."] if lacking else []
 
 
-@dataclass(frozen=True)
-class Pages:
+class Pages(Struct, frozen=True):
     pages: list[PrintedPage]
     losses: Losses
     ink_saving: bool
@@ -98,15 +93,20 @@ def lay_out(character: Character, options: Options) -> Pages:
     cut = {mark.key for mark in first.page.marks if isinstance(mark, Pointer)} | {row.key for row in lost if row.key}
     unlisted = [name for row in lost if row.subject == Subject.ITEM for name in row.lists]
     pages = [first.page]
-    full = articles(character) if card_sets or with_reference else []
-    if card_sets:
-        needed, listed = (cut, unlisted) if SHORTENED_CARDS in card_sets else (set(), [])
-        wanted = [a for a in full if (a.subject in card_sets and not a.plain) or needed.intersection(a.keys)]
-        wanted += [Article((), Subject.ITEM, "More gear", paragraphs=[cell(", ".join(listed))])] if listed else []
-        wanted, terms = (wanted, character.terms) if with_reference else with_conditions(character, wanted)
-        pages += cards(character, wanted, terms, paper, 2, lacking)
-    if with_reference:
-        pages += reference(character, sheet, full, paper, len(pages) + 1, lacking)
+    if card_sets or with_reference:
+        from nimblebuilder.sheet.articles import Article, articles
+        from nimblebuilder.sheet.cards import cards, with_conditions
+        from nimblebuilder.sheet.reference import reference
+
+        full = articles(character)
+        if card_sets:
+            needed, listed = (cut, unlisted) if SHORTENED_CARDS in card_sets else (set(), [])
+            wanted = [a for a in full if (a.subject in card_sets and not a.plain) or needed.intersection(a.keys)]
+            wanted += [Article((), Subject.ITEM, "More gear", paragraphs=[cell(", ".join(listed))])] if listed else []
+            wanted, terms = (wanted, character.terms) if with_reference else with_conditions(character, wanted)
+            pages += cards(character, wanted, terms, paper, 2, lacking)
+        if with_reference:
+            pages += reference(character, sheet, full, paper, len(pages) + 1, lacking)
     numbers = {key: number for number, page in reversed([*enumerate(pages, 1)]) for key in page.keys}
     first.page.marks = [
         Text(mark.x, mark.y, f"{SHORTENED}{numbers.get(mark.key, '')}", "SemiBold", mark.size, "accent")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from reportlab import rl_config
 from reportlab.lib.colors import Color, HexColor
@@ -17,13 +18,15 @@ from nimblebuilder.builds.pdf import attachments
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet import fonts
-from nimblebuilder.sheet.articles import Article
-from nimblebuilder.sheet.cards import cards, with_conditions, with_credit
 from nimblebuilder.sheet.colors import as_painted, palette
+from nimblebuilder.sheet.faces import FACES
 from nimblebuilder.sheet.forms import PdfForm
 from nimblebuilder.sheet.marks import Field, Link, Picture, PrintedPage, Shape, Text
 from nimblebuilder.sheet.pages import Losses, Options, font_warnings, lay_out
 from nimblebuilder.sheet.portrait import SIZE
+
+if TYPE_CHECKING:
+    from nimblebuilder.sheet.articles import Article
 
 rl_config.useA85 = False  # binary streams are smaller, and quicker to write
 
@@ -92,6 +95,8 @@ def render_party(
 
 def render_cards(character: Character, articles: Sequence[Article], paper: str) -> Export:
     """Cards alone, under the character's rules."""
+    from nimblebuilder.sheet.cards import cards, with_conditions, with_credit
+
     with fonts.IN_USE:
         out, lacking = io.BytesIO(), set[str]()
         canvas = _canvas(out, [article.name for article in articles], "Cards")
@@ -105,7 +110,7 @@ def render_cards(character: Character, articles: Sequence[Article], paper: str) 
 
 def _canvas(out: io.BytesIO, names: Sequence[str], subject: str) -> Canvas:
     fonts.load()
-    canvas = Canvas(out, invariant=True, initialFontName=fonts.FACES[0], lang="en")  # type: ignore[arg-type]
+    canvas = Canvas(out, invariant=True, initialFontName=FACES[0], lang="en")  # type: ignore[arg-type]
     canvas.setTitle(", ".join(names)[:200].encode(errors="replace").decode() or subject)
     canvas.setAuthor("")
     canvas.setSubject(subject)

@@ -24,7 +24,7 @@ def article_of(character: Character, entry: Entry) -> Article:
         own = next((each for each in character.creatures if each.held.entry is entry), None)
         return creature_article(own or Creature(character, Held(entry)))
     summary, description = summary_of(character, entry), character.description(_told_by(character, entry))
-    is_repeated = bool(entry.book) and summary[:40] in entry.description  # an imported line is cut from its text
+    is_repeated = summary[:40] in entry.description and (bool(entry.book) or summary in description)  # cut from it
     pack, is_short = character.library.packs.get(entry.pack), len(description) < 2.5 * len(summary)
     if description and is_short and pack and pack.built_in and "{" not in entry.summary.replace("{damage}", ""):
         is_repeated = True

@@ -34,6 +34,9 @@ class _Line(NamedTuple):
     height: float
 
 
+RunIns = dict[tuple[float, float], dict[Row, _Line]]  # rows as paragraphs, by their width and their badges'
+
+
 class _Shape(NamedTuple):
     """One way to arrange the rows: in one column, or in two of `width` each."""
 
@@ -47,8 +50,16 @@ class Table:
     """Some of a block's rows."""
 
     def __init__(
-        self, block: Block, rows: Sequence[Row], width: float, typesetter: Typesetter, density: Density = Density.USUAL
+        self,
+        block: Block,
+        rows: Sequence[Row],
+        width: float,
+        typesetter: Typesetter,
+        density: Density = Density.USUAL,
+        run_ins: RunIns | None = None,
     ) -> None:
+        """`run_ins` is shared by tables that are tried with one typesetter."""
+        self._run_ins = {} if run_ins is None else run_ins
         self.block, self.width, self.typesetter, self.type = block, width, typesetter, typesetter.type
         self._rows, self._density = [*rows], density
         self._dense = density >= Density.DENSE
@@ -129,14 +140,14 @@ class Table:
     def _run_in(self, rows: list[Row], width: float) -> list[_Line]:
         """Each row as one paragraph, hung from its cost."""
         badge, gutter = 0 if self._dense else self._badge_width(rows), self._gutter * 0.7
-        lines = []
-        for row in rows:
+        known = self._run_ins.setdefault((width, badge), {})
+        for row in (row for row in rows if row not in known):
             if badge and len(row.cells) > 1:
                 parts = [(row.cells[0], badge, "left"), (row.after_first, width - badge - gutter, "left")]
             else:
                 parts = [(row.cells[0] if len(row.cells) == 1 else row.whole, width, "left")]
-            lines.append(self._line(row, parts, gutter))
-        return lines
+            known[row] = self._line(row, parts, gutter)
+        return [known[row] for row in rows]
 
     def _aligned(self, rows: list[Row], columns: tuple[Column, ...], width: float, gutter: float) -> list[_Line]:
         full = [row.cells for row in rows if len(row.cells) > 1]

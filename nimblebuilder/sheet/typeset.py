@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from nimblebuilder.sheet import fonts
 from nimblebuilder.sheet.blocks import Badge, Blank, Cell, Dot, More, Pips, Span, Words
@@ -15,11 +16,11 @@ MIN_BODY = 7
 MIN_LABEL = 6
 NEW_LINE = 10_000  # a space that no line has room for
 # Chinese and Japanese have no spaces, and a line may end after any of their characters and the stops that follow it.
-_PIECES = re.compile(r"[\u3040-\u9fff][\u3001-\u303f\uff01-\uff1f]*|[^\u3040-\u9fff]+")
+_PIECES = r"[\u3040-\u9fff][\u3001-\u303f\uff01-\uff1f]*|[^\u3040-\u9fff]+"  # slow to compile
+_FIRST_UNSPACED = "\u3040"
 
 
-@dataclass(frozen=True)
-class Type:
+class Type(Struct, frozen=True, dict=True):
     """The measures of one density of page."""
 
     size: float
@@ -114,7 +115,7 @@ class Typesetter:
                 between = NEW_LINE if span.starts_line else between
                 for index, word in enumerate(filter(None, text.split(" "))):
                     before = space if index else between
-                    for piece in (word,) if word.isascii() else _PIECES.findall(word):
+                    for piece in (word,) if max(word) < _FIRST_UNSPACED else re.findall(_PIECES, word):
                         yield fonts.ems(piece, face) * points, before, span, piece
                         before = 0
             case More():
@@ -184,7 +185,8 @@ class Typesetter:
             for advance, space, span, value in line:
                 x += space
                 if span is last and isinstance(span, Words) and isinstance(run := box.marks[-1], Text):
-                    box.marks[-1] = run._replace(text=f"{run.text} {value}" if space else f"{run.text}{value}")
+                    text = f"{run.text} {value}" if space else f"{run.text}{value}"
+                    box.marks[-1] = Text(run.x, run.y, text, run.font, run.size, run.color)
                 else:
                     box.marks += self._marks(span, value, x, baseline, advance)
                 if isinstance(span, Words) and span.leads_to:

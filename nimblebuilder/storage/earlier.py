@@ -10,9 +10,10 @@ import shutil
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+
+from msgspec import Struct
 
 from nimblebuilder.files import InputError, digest, home, real_path, write_atomic
 from nimblebuilder.storage.litter import remove
@@ -21,8 +22,7 @@ KEPT_DAYS = 30
 _DAY = 86_400
 
 
-@dataclass(frozen=True)
-class Version:
+class Version(Struct, frozen=True):
     """`copy` is a file, or a folder for a pack that is one."""
 
     original: Path

@@ -8,7 +8,7 @@ import pytest
 
 from nimblebuilder.cli import main
 from nimblebuilder.exchange.content import sources
-from nimblebuilder.packs.installed import packs_folder, switch_books
+from nimblebuilder.packs.installed import packs_folder, set_books_off
 from tests.exchange.books import FEAT, ITEM, NEW_SPELL, OLD_SPELL
 
 
@@ -83,7 +83,7 @@ def test_importing_again_updates_and_loses_nothing(run):
 def test_a_book_that_is_off_is_not_offered_but_is_kept_by_who_has_it(run):
     run("import-pack", text_file("a.md", NEW_SPELL), "--book", "Sea Book", "-o", packs_folder() / "sea.json")
     run("new", "--class", "Druid:5", "--pick", "Salt Lance", "-o", "a.json")
-    switch_books(["sea book"], on=False)
+    set_books_off(["sea book"])
     assert "Salt Lance" not in run("list", "spell")
     assert "Salt Lance" in [spell["name"] for spell in run("show", "a.json", "--format", "json")["spells"]]
     assert "no open choice" in run("new", "--class", "Druid:5", "--pick", "Salt Lance", "-o", "b.json", status=2)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from pypdf import PdfReader, PdfWriter
 
-from nimblebuilder.play.boxes import open_with_boxes
+from nimblebuilder.play.opening import open_with_boxes
 from nimblebuilder.play.steps import play_step
 from nimblebuilder.play.table import Table
 from nimblebuilder.rules import resolve

@@ -1,0 +1,49 @@
+"""List entries, and look up rules."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from nimblebuilder.cli.report import entry_as_json
+from nimblebuilder.cli.shared import blank_character, library_for, print_json
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kind
+from nimblebuilder.packs.catalog import unknown_name
+from nimblebuilder.sheet.articles import as_plain_text
+from nimblebuilder.sheet.lookup import Lookup
+
+MAX_RULES = 20
+
+
+def run_list(args: Namespace) -> int:
+    library = library_for(args)
+    character = blank_character(library, args.variant, args.edition)
+    entries: list[Entry] = (
+        list(library.variants.values()) if args.kind == Kind.VARIANT else character.catalog.offered(args.kind)
+    )
+    entries.sort(key=lambda entry: entry.name.casefold())
+    rows = [entry_as_json(entry, character) for entry in entries]
+    if args.format == "json":
+        print_json(rows)
+    else:
+        width = min(32, max((len(row["name"]) for row in rows), default=0))
+        print("".join(f"{row['name']:{width}}  {row['summary']}\n" for row in rows), end="")
+    return 0
+
+
+def run_rule(args: Namespace) -> int:
+
+    typed, lookup = " ".join(args.words), Lookup(blank_character(library_for(args), args.variant, args.edition))
+    if not (found := lookup.search(typed)):
+        raise unknown_name("rule", typed, [topic.name for topic in lookup.topics])
+    if args.format == "json":
+        shown = found[:MAX_RULES]
+        print_json([{"name": t.name, "kind": t.sort.lower(), "text": as_plain_text(lookup.article(t))} for t in shown])
+    else:
+        print(f"{found[0].name} ({found[0].sort.lower()})\n{as_plain_text(lookup.article(found[0]))}")
+        if others := [f"{topic.name} ({topic.sort.lower()})" for topic in found[1:MAX_RULES]]:
+            print(f"\nAlso: {', '.join(others)}{', …' if found[MAX_RULES:] else ''}")
+    return 0
+
+
+RUN = {"list": run_list, "rule": run_rule}

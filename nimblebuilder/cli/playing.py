@@ -1,0 +1,90 @@
+"""Odds, turns and play."""
+
+from __future__ import annotations
+
+import random
+import sys
+from argparse import Namespace
+from dataclasses import asdict, replace
+
+from nimblebuilder.builds.store import write_build
+from nimblebuilder.cli.report import play_as_json
+from nimblebuilder.cli.shared import blank_character, library_for, print_json, read_characters, warn
+from nimblebuilder.editing.homebrew import with_homebrew
+from nimblebuilder.files import InputError
+from nimblebuilder.model.words import Stat
+from nimblebuilder.notation.dice import parse_dice
+from nimblebuilder.play.companions import as_themselves
+from nimblebuilder.play.odds import armors, targets
+from nimblebuilder.play.primary import primary_odds
+from nimblebuilder.play.rolls import roll_text
+from nimblebuilder.play.steps import END_OF_TURN, play_step, turn_steps
+from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.play.turn import Turn, cost_in_words
+from nimblebuilder.storage.kinds import FileKind, kind_of_file
+
+
+def run_odds(args: Namespace) -> int:
+
+    if args.advantage < 0 or args.disadvantage < 0:
+        raise InputError("--advantage and --disadvantage count stacks, from 0 up.")
+    dice, library = parse_dice(args.dice), library_for(args)
+    tables = (blank_character(library, variant) for variant in library.variants)
+    rules = next((table for table in tables if table.stats.get(Stat.PRIMARY_DIE)), None)
+    if rules is None:
+        raise InputError("No installed variant rolls a Primary Die.")
+    odds = primary_odds(dice, args.advantage - args.disadvantage, armors(rules))
+    if args.format == "json":
+        print_json(
+            {
+                "miss": float(odds.miss),
+                "crit": float(odds.crit),
+                "mean": {k: round(float(v), 6) for k, v in odds.mean.items()},
+            }
+        )
+    else:
+        print(f"{dice}: misses {float(odds.miss):.1%}, crits {float(odds.crit):.1%}")
+        for target in targets(rules):
+            print(f"  mean damage against {target.name.lower()} armor: {float(odds.mean[target.id]):.3f}")
+    return 0
+
+
+def run_turn(args: Namespace) -> int:
+
+    table, steps = turn_steps(read_characters(args.file, library_for(args), args.variant)[0][0], args.steps)
+    turn, allowance = table.turn or Turn(), table.player.allowance
+    if args.format == "json":
+        left = {"left": turn.left(allowance), "feet_left": turn.feet_left(allowance), "next_turn_owes": turn.debt}
+        print_json({"steps": [asdict(step) for step in steps], **left})
+    else:
+        for step in steps:
+            words = "reactions come next" if step is END_OF_TURN else ", ".join(cost_in_words(step, allowance.unit))
+            print(f"{step.name}: {f'refused. {step.refused}' if step.refused else words or 'done'}")
+        print(turn.status(allowance))
+    return int(any(step.refused for step in steps))
+
+
+def run_play(args: Namespace) -> int:
+    """All of the steps are saved, or none."""
+
+    found = read_characters(args.file, library_for(args))
+    if kind_of_file(args.file) != FileKind.CHARACTER:
+        raise InputError("is a sheet, which play cannot be saved in. Open it in the window, and save it", args.file)
+    table, rng = Table.of(found[0][0]), random.Random(args.seed)
+    for step in args.steps:
+        try:
+            table = play_step(table, step, lambda sides: rng.randint(1, sides))
+        except RefusedError as refusal:
+            print(f"nimblebuilder: {step} is refused. {refusal} Nothing was changed.", file=sys.stderr)
+            return 1
+    table = as_themselves(table)
+    warn(args.file, write_build(replace(with_homebrew(table.character), play=table.state), args.file))
+    lines = [" ".join([str(note), *(f"{roll_text(roll)}." for roll in note.rolls)]) for note in table.log]
+    if args.format == "json":
+        print_json({"log": lines, "play": play_as_json(table)})
+    else:
+        print("\n".join(lines))
+    return 0
+
+
+RUN = {"odds": run_odds, "turn": run_turn, "play": run_play}
