@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from textwrap import shorten
+
+from msgspec.structs import replace
 
 from nimblebuilder import schemas
 from nimblebuilder.authoring.context import Context, capital

@@ -13,7 +13,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN, SWITCHED_KINDS, Kind
 from nimblebuilder.packs.parse import entry_from
 
-FORMAT = 7
+FORMAT = 8
 SHORTENED_CARDS = "shortened"
 CARD_SETS = (SHORTENED_CARDS, "spell", "talent", "item", "creature")
 
@@ -67,6 +67,7 @@ class Build(SavedPart):
     edition: str = ""
     name: str = ""
     modules: Mapping[str, bool] = field(default_factory=dict)
+    books_off: tuple[str, ...] = ()  # by name
     abilities: Abilities = field(default_factory=Abilities)
     hit_points: str = ""
     rolled: Mapping[str, int] = field(default_factory=dict)
@@ -103,14 +104,21 @@ class Build(SavedPart):
 
     def as_json(self) -> Json:
         """In the lowest format that holds it, so that a friend's earlier release can open it."""
-        needs_3 = self.left_blank or self.sheet.cards or self.sheet.hide_rules
-        needs_5 = self.play != PlayState() or any(entry.kind in SWITCHED_KINDS for entry in self.invented)
-        needs_6 = self.play.has_creatures or Kind.CREATURE in self.sheet.cards
-        needs_6 = needs_6 or any(entry.kind in (Kind.CREATURE, Kind.TERM) for entry in self.invented)
-        needs_7 = any((self.details.alignment, self.details.ideals, self.details.bonds, self.details.flaws))
-        number = 7 if needs_7 else 6 if needs_6 else 5 if needs_5 else 4 if self.extras else 3 if needs_3 else 2
+        number = self._lowest_format()
         first = {"format": number, "name": self.name} if self.name else {"format": number}
         return {**first, **super().as_json()}
+
+    def _lowest_format(self) -> int:
+        details, sheet, kinds = self.details, self.sheet, {entry.kind for entry in self.invented}
+        needs = {
+            8: self.books_off,
+            7: details.alignment or details.ideals or details.bonds or details.flaws,
+            6: self.play.has_creatures or Kind.CREATURE in sheet.cards or kinds & {Kind.CREATURE, Kind.TERM},
+            5: self.play != PlayState() or kinds.intersection(SWITCHED_KINDS),
+            4: self.extras,
+            3: self.left_blank or sheet.cards or sheet.hide_rules,
+        }
+        return next((number for number, needed in needs.items() if needed), 2)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Build) and self.as_json() == other.as_json()

@@ -7,9 +7,10 @@ import io
 import re
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import MAX_BYTES, ForeignFileError, InputError, dump_json, parse_json, within_size
@@ -22,8 +23,7 @@ _NAME = re.compile(r"nimble-character-\d+\.json")
 _FORMAT_1_KEY = "/NimbleBuilds"  # in the form's dictionary: a list of builds, compressed, in base64
 
 
-@dataclass(frozen=True)
-class FormBox:
+class FormBox(Struct, frozen=True):
     """A form field. `character` counts from 1, and is 0 in a sheet that does not say. `ticked` is None for text."""
 
     character: int

@@ -52,6 +52,8 @@ def build_from(data: Any, file: Path | str) -> Build:
     schemas.check_format(data, FORMAT, file)
     if "variant" not in data and ("entries" in data or "version" in data):
         raise InputError("is a content pack, not a character. Load it with --pack, or install it", file)
+    if data.get("format") in (1, 2, 3, 4, 5, 6, 7):
+        data = set_aside(data, ["books_off"])
     if data.get("format") in (1, 2, 3, 4, 5, 6):
         data = _from_format_6(data)
     if data.get("format") in (1, 2, 3, 4):

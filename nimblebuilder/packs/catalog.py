@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
@@ -275,6 +274,8 @@ def matching(name: str, entries: Iterable[_Entry]) -> list[_Entry]:
 
 def nearest(name: str, names: Iterable[str]) -> str:
     """A sentence that suggests the closest names, with a space before it; or nothing."""
+    import difflib
+
     by_fold = {fold(candidate): candidate for candidate in names}
     folded = fold(name)
     close = difflib.get_close_matches(folded, by_fold, 3, 0.72) or [f for f in by_fold if folded and folded in f][:3]

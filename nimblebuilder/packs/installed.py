@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from nimblebuilder.files import InputError, home, read_bytes, write_atomic
 from nimblebuilder.notation.text import fold, numbered
@@ -17,8 +18,7 @@ from nimblebuilder.storage.names import file_name
 _PACKS_OFF, _BOOKS_OFF = "disabled-packs.txt", "disabled-books.txt"
 
 
-@dataclass(frozen=True)
-class Installed:
+class Installed(Struct, frozen=True):
     """`fault` says why there is no `pack`."""
 
     path: Path
@@ -41,22 +41,22 @@ def _switched_off(list_name: str) -> list[str]:
     return []
 
 
-def _switch(list_name: str, names: Collection[str], on: bool) -> None:
-    off = [name for name in _switched_off(list_name) if name not in names] + ([] if on else [*names])
-    write_atomic(home() / list_name, "".join(f"{name}\n" for name in off).encode(errors="replace"))
+def _write_off(list_name: str, names: Iterable[str]) -> None:
+    write_atomic(home() / list_name, "".join(f"{name}\n" for name in names).encode(errors="replace"))
 
 
 def set_enabled(path: Path, enabled: bool) -> None:
     """By file name, so that a pack too broken to have an id can be switched off too."""
-    _switch(_PACKS_OFF, [path.name], enabled)
+    others = [name for name in _switched_off(_PACKS_OFF) if name != path.name]
+    _write_off(_PACKS_OFF, others if enabled else [*others, path.name])
 
 
 def books_off() -> frozenset[str]:
     return frozenset(map(fold, _switched_off(_BOOKS_OFF)))
 
 
-def switch_books(names: Collection[str], on: bool) -> None:
-    _switch(_BOOKS_OFF, [*map(fold, names)], on)
+def set_books_off(names: Iterable[str]) -> None:
+    _write_off(_BOOKS_OFF, map(fold, names))
 
 
 def read_installed() -> list[Installed]:

@@ -7,8 +7,9 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from nimblebuilder.files import bundled, home
-from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.entry import Book, Entry
 from nimblebuilder.model.variant import Variant
+from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.catalog import Catalog, matching, unknown_name
 from nimblebuilder.packs.checked import CheckedPacks
 from nimblebuilder.packs.clashes import may_replace_twice, one_for_each_id, replaced_twice, same_variant_ids
@@ -42,7 +43,7 @@ class Library:
         self._findings = [*(each.fault for each in installed if each.fault and each.enabled), *clashes]
         self._findings += [finding for pack in self.packs.values() for finding in pack.findings]
         self._reach = {pack_id: self._required_by(pack_id) for pack_id in self.packs}
-        self._catalogs: dict[tuple[str, str], Catalog] = {}
+        self._catalogs: dict[tuple[str, str, tuple[str, ...]], Catalog] = {}
         self._usable: list[Pack] = []
         for pack in sorted(self.packs.values(), key=lambda p: (not p.built_in, len(self._reach[p.id]))):
             if missing := [needed for needed in self._reach[pack.id] if needed not in self.packs]:
@@ -105,12 +106,17 @@ class Library:
         """The game's editions, the default first."""
         return sorted({pack.edition for pack in self._in_game(game) if pack.edition})
 
-    def catalog(self, game: str, edition: str = "") -> Catalog:
-        if (game, edition) not in self._catalogs:
+    def books(self, only_on: bool = False) -> list[Book]:
+        found = {fold(book.name): book for pack in self.packs.values() for book in pack.books.values()}
+        return [book for name, book in found.items() if not (only_on and name in self.books_off)]
+
+    def catalog(self, game: str, edition: str = "", books_off: tuple[str, ...] = ()) -> Catalog:
+        """`books_off` are a character's own, beside those that are off for all."""
+        if (key := (game, edition, books_off)) not in self._catalogs:
             chosen = edition or next(iter(self.editions(game)), "")
             packs = [p for p in self._in_game(game) if chosen in (self.editions_of(p.id) or [chosen])]
-            self._catalogs[game, edition] = Catalog(packs, self._reach, self.books_off)
-        return self._catalogs[game, edition]
+            self._catalogs[key] = Catalog(packs, self._reach, self.books_off.union(map(fold, books_off)))
+        return self._catalogs[key]
 
     @cached_property
     def variants(self) -> dict[str, Variant]:

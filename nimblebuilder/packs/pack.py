@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from nimblebuilder import schemas
 from nimblebuilder.files import InputError, Json, read_json, real_path
@@ -31,8 +31,7 @@ IMPORTED = "x-imported"  # a digest of the entry as it was imported, by which a 
 SAME_ID = Fault("id", "another entry of this pack has the same id")
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(Struct, frozen=True):
     file: str
     severity: str
     message: str
@@ -141,7 +140,7 @@ def pack_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     finish_save(path)
-    files = sorted(_json_files(path))
+    files = sorted(_json_files(path), key=lambda file: file.parts)
     head = next((p for p in files if p.parent == path and p.name.lower() == "pack.json"), None)
     if head is None:
         raise InputError("is a folder with no pack.json, so it is not a pack", path)

@@ -24,7 +24,7 @@ GRUDGE = (EXAMPLES / "grudge.json").read_text("utf-8")
         (b'{"format": 1,\n}', "line [12].*a comma stands before the closing bracket|trailing comma"),
         (b'// mine\n{"format": 1}', "comments and ``` marks are not allowed"),
         (b"[1]", "is not a character"),
-        (b'{"format": 8, "variant": "nimble"}', "format: this file is format 8"),
+        (b'{"format": 9, "variant": "nimble"}', "format: this file is format 9"),
         (b'{"format": 1, "variant": "nimble", "levels": [{"class": 3}]}', r"levels\[0\].class: should be text"),
         (b'{"format": 1, "variant": "nimbel"}', "variant: There is no rule variant.*Did you mean nimble"),
         (b'{"format": 1, "variant": "nimble", "edition": "1974"}', "edition: .*not installed"),

@@ -148,3 +148,10 @@ def test_fields_of_the_users_own_make_way_for_format_7():
     assert (saved["details"], saved["invented"][0]["suggest"]) == ({"x-alignment": 3}, {"x-names": "short ones"})
     pack = pack_from({"format": 2, "id": "ours", "name": "Ours", "entries": [folk]}, Path("ours.json"))
     assert [entry.id for entry in pack.entries] == ["folk"]
+
+
+def test_format_8_holds_books_that_are_off_and_a_field_of_that_name_makes_way():
+    [build] = read_builds(HERE / "books-8.json")
+    assert build.books_off == ("The Salt Almanac",)
+    assert build.as_json() == json.loads((HERE / "books-8.json").read_bytes())
+    assert build_from({"format": 7, "variant": "nimble", "books_off": 2}, "a.json").as_json()["x-books_off"] == 2

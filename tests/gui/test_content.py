@@ -6,11 +6,13 @@ from pathlib import Path
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from nimblebuilder.builds.store import read_builds
 from nimblebuilder.gui.editor import import_dialog
 from nimblebuilder.packs.installed import packs_folder
 from tests.exchange.aurora import TIDE_BOOK
 from tests.exchange.books import ITEM, NEW_SPELL
 from tests.gui.driver import Key, activate, cells, click, click_cell, drop, keys, press, row_of, select, type_in
+from tests.gui.test_party import made_party
 from tests.helpers import named
 
 
@@ -60,11 +62,7 @@ def test_a_second_import_goes_into_the_same_pack_and_books_can_be_switched(playe
     select(shop.filters["Any source"], "Armory")
     assert cells(shop.view) == [["Harbor Knife"]]
 
-    def switch_off(dialog):
-        click_cell(dialog.view, row_of(dialog.view, "Armory"), x=12)
-        press(dialog, "Done")
-
-    player.dialogs.then(switch_off)
+    player.dialogs.then(toggle_book("Armory"))
     player.window.menus.actions["Books"].trigger()
     assert ["Harbor Knife"] not in cells(player.go("Add items").view)
 
@@ -120,3 +118,43 @@ def test_a_dropped_aurora_library_is_built_with_by_clicks(player):
     player.choose("Prepared tidecaller spells", "Brine Lash")
     assert [player.character.stats.get(name) for name in ("ac", "speed", "slots_1")] == [17, 25, 2]
     assert named(player.character.spells, "Brine Lash").entry.book == "Tide Book"
+
+
+def toggle_book(name):
+    def answer(dialog):
+        click_cell(dialog.view, row_of(dialog.view, name), x=12)
+        press(dialog, "Done")
+
+    return answer
+
+
+def test_a_partys_books_are_set_once_and_hold_for_no_one_else(player):
+    def offered():
+        return ["Harbor Knife"] in cells(player.go("Add items").view)
+
+    bring_in(player, ITEM, "Armory.txt")
+    party = made_party(player, "2")
+    player.dialogs.then(toggle_book("Armory"))
+    press(party, "Books for all…")
+    assert [read_builds(path)[0].books_off for path in party.file.paths] == [("Armory",)] * 2
+    player.start("nimble")
+    assert offered()
+    player.open(party.file.paths[0])
+    assert not offered()
+    player.dialogs.then(toggle_book("Armory"))
+    press(player.go("Variant and modules"), "Books…")
+    assert offered()
+    keys(player.window, "Ctrl+Z")
+    assert not offered()
+
+
+def test_a_party_is_made_with_the_books_that_are_ticked(player):
+    def answer(dialog):
+        player.dialogs.then(toggle_book("Armory"))
+        click(dialog.books)
+        press(dialog, "Make them")
+
+    bring_in(player, ITEM, "Armory.txt")
+    player.dialogs.then(answer)
+    press(player.window.start, "Make a party…")
+    assert [each.build.books_off for each in player.window.party.characters] == [("Armory",)] * 4

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QHeaderView, QRadioButton
+from PySide6.QtWidgets import QCheckBox, QRadioButton
 
 from nimblebuilder import editing
 from nimblebuilder.advice.compare import side_by_side
 from nimblebuilder.builds.build import Build
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
+from nimblebuilder.gui.forms.books import books_in_words, choose_books
 from nimblebuilder.gui.models.steps import Section
-from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view, wrap_rows
 from nimblebuilder.gui.widgets.controls import button, combo, label, literal, reader, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row, scrolling
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
@@ -37,7 +39,14 @@ class RulesPage(Page):
         halves = row()
         halves.addWidget(scrolling(self._list), 3)
         halves.addWidget(self.rulings, 2)
-        self.setLayout(column(row(self._edition_label, self.edition, STRETCH), halves, grow=halves))
+        self.books, self._books_off = button("Books…", self._choose_books), label(role="quiet")
+        top = row(self._edition_label, self.edition, STRETCH, self._books_off, self.books)
+        self.setLayout(column(top, halves, grow=halves))
+
+    def _choose_books(self) -> None:
+        build, books = self.character.build, self.character.library.books(only_on=True)
+        if (off := choose_books(self, "Books for this character", books, build.books_off)) is not None:
+            self.document.edit("Switch books", replace(build, books_off=off))
 
     def _in_edition(self) -> Build:
         return editing.set_edition(self.character, self.edition.currentData())
@@ -48,6 +57,8 @@ class RulesPage(Page):
         refill(self.edition, [(f"{edition} rules", edition) for edition in editions], character.build.edition)
         for widget in (self.edition, self._edition_label):
             widget.setVisible(len(editions) > 1)
+        self.books.setVisible(bool(character.library.books() or character.build.books_off))
+        self._books_off.setText(books_in_words(character.build.books_off))
         variants, modules = character.library.sisters(character.variant), character.catalog.of_kind(Kind.MODULE)
         usual = character.variant.modules
         modules.sort(key=lambda module: usual.index(module.id) if module.id in usual else len(usual))
@@ -99,9 +110,8 @@ class ComparePage(Page):
         super().__init__(document)
         self.model = TableModel(self, [])
         self.view = table_view("What differs between the variants", self.model, [])
-        self.view.setWordWrap(True)
         self.view.setShowGrid(True)
-        self.view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        wrap_rows(self.view)
         self._buttons = row()
         self.setLayout(
             column(

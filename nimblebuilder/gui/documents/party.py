@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from nimblebuilder import editing
+from nimblebuilder.builds.build import Build
 from nimblebuilder.builds.party import Party, read_party, write_party
 from nimblebuilder.builds.store import read_builds, write_build
 from nimblebuilder.editing.homebrew import with_homebrew
@@ -15,7 +15,6 @@ from nimblebuilder.editing.opening import open_build
 from nimblebuilder.files import InputError, home, make_folder, real_path
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.shelf import changed_at, is_example, unused_path
-from nimblebuilder.model.entry import Entry
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import Character, resolve
 
@@ -89,14 +88,13 @@ class PartyFile:
         except InputError as error:
             return Seat(path, fault=error.detail)
 
-    def set_variant(self, seat: Seat, variant: Entry) -> None:
+    def edit(self, seat: Seat, text: str, change: Callable[[Character], Build]) -> None:
         """In its file, and in its tab if it is open. One with unsaved changes is left for the user to save."""
-        if seat.character is None or seat.character.variant.id == variant.id:
+        if seat.character is None or (build := change(seat.character)) == seat.character.build:
             return
-        build = editing.set_variant(seat.character, variant)
         if document := self._opened(seat.path):
             was_saved = not (document.modified or document.differs_on_disk())
-            document.edit(f"Switch to {variant.name}", build)
+            document.edit(text, build)
             if was_saved:
                 document.save(seat.path)
         else:

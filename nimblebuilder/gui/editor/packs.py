@@ -11,18 +11,17 @@ from PySide6.QtCore import QFile, QFileSystemWatcher, QObject, Qt, QTimer, Signa
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from nimblebuilder.files import InputError, make_folder, real_path
-from nimblebuilder.gui.documents.autosave import Autosave, recover_all
-from nimblebuilder.gui.documents.pack import AUTOSAVES, PackDocument
+from nimblebuilder.gui.documents.autosave import OF_PACKS, Autosave, recover_all
 from nimblebuilder.gui.documents.shelf import changed_at
 from nimblebuilder.gui.widgets.dialogs import ask, explaining
-from nimblebuilder.packs.checked_draft import checked
-from nimblebuilder.packs.draft import Draft
-from nimblebuilder.packs.installed import free_path, packs_folder, set_enabled
+from nimblebuilder.gui.widgets.progress import busy
+from nimblebuilder.packs.installed import free_path, packs_folder, set_books_off, set_enabled
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import pack_files, read_pack
 from nimblebuilder.storage import earlier
 
 if TYPE_CHECKING:
+    from nimblebuilder.gui.documents.pack import PackDocument
     from nimblebuilder.gui.editor.window import PackEditor
 
 RELOAD_MS = 300
@@ -58,6 +57,7 @@ class Packs(QObject):
             self.reload()
 
     def reload(self) -> None:
+        busy(self.window, "Reading the packs…")
         self._watch()
         self.library = self.library.reloaded()
         for editor in self.editors:
@@ -69,9 +69,21 @@ class Packs(QObject):
             set_enabled(path, enabled)
         self.reload()
 
+    def switch_books(self) -> None:
+        from nimblebuilder.gui.forms.books import choose_books
+
+        off = choose_books(self.window, "Books for every character", self.library.books(), self.library.books_off)
+        if off is not None:
+            with explaining(self.window, "That could not be remembered."):
+                set_books_off(off)
+            self.reload()
+
     def install(self, path: Path) -> str:
         """The pack's name, if it went in. An older copy goes to the trash."""
+        from nimblebuilder.packs.draft import Draft
+
         with explaining(self.window, "This cannot be installed. It has not been changed."):
+            busy(self.window, f"Checking {path.name}…")
             pack = read_pack(path)
             if (known := self.library.packs.get(pack.id)) and known.built_in:
                 raise InputError(f'its id "{pack.id}" is that of a built-in pack', path)
@@ -107,16 +119,24 @@ class Packs(QObject):
         return bool(moved)
 
     def new(self, name: str, requires: Sequence[str]) -> PackEditor:
+        from nimblebuilder.gui.documents.pack import PackDocument
+        from nimblebuilder.packs.draft import Draft
+
         taken = {*self.library.packs, *(each.pack.id for each in self.library.installed if each.pack)}
         taken |= {editor.document.draft.id for editor in self.editors}
         return self._open(PackDocument(Draft.new(name, list(requires), taken)))
 
     def edit(self, path: Path) -> PackEditor | None:
+        from nimblebuilder.gui.documents.pack import PackDocument
+        from nimblebuilder.packs.checked_draft import checked
+        from nimblebuilder.packs.draft import Draft
+
         if known := next((editor for editor in self.editors if editor.document.path == path), None):
             known.raise_()
             known.activateWindow()
             return known
         with explaining(self.window, "This pack cannot be opened. It has not been changed."):
+            busy(self.window, f"Reading {path.name}…")
             draft = Draft.read(path)
             bar = QProgressDialog("Checking the entries…", "Cancel", 0, len(draft.entries), self.window)
             bar.setWindowModality(Qt.WindowModality.ApplicationModal)
@@ -134,6 +154,7 @@ class Packs(QObject):
         return None
 
     def _open(self, document: PackDocument) -> PackEditor:
+        busy(self.window, "Opening the editor…")
         from nimblebuilder.gui.editor.window import PackEditor
 
         editor = PackEditor(document, lambda: self.library)
@@ -150,9 +171,11 @@ class Packs(QObject):
 
     def recover(self) -> list[str]:
         """Gives a message for each autosave that is damaged."""
-        return recover_all(AUTOSAVES, self._bring_back)
+        return recover_all(OF_PACKS, self._bring_back)
 
     def _bring_back(self, data: Any, file: Path) -> Autosave:
+        from nimblebuilder.gui.documents.pack import PackDocument
+
         document = PackDocument.recovered(data, file)
         try:
             editor = self._open(document)

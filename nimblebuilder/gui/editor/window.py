@@ -256,7 +256,8 @@ class PackEditor(QMainWindow):
         sorts: list[tuple[str, object]] = [
             (kind_name(sort), sort) for sort in kinds() if sort not in forms() or forms()[sort] in offered
         ]
-        sorts.insert(len(offered), SEPARATOR)  # what follows is for house rules and whole games
+        if offered:
+            sorts.insert(len(offered), SEPARATOR)  # what follows is for house rules and whole games
         if answer := ask_name(self, "New entry", "What it is called", {"Kind": sorts}):
             self.add_entry(self._blank(answer[1], answer[0]))
             self.tabs.setCurrentWidget(self.page)

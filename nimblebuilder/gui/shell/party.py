@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,10 +13,13 @@ from PySide6.QtCore import QEvent, QFile, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QHeaderView
 
+from nimblebuilder import editing
 from nimblebuilder.advice.making import make_party
+from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.party import PartyFile, Seat, party_files
+from nimblebuilder.gui.forms.books import books_in_words, choose_books
 from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, plain_view
 from nimblebuilder.gui.shell.new import blank_for
@@ -25,7 +30,7 @@ from nimblebuilder.gui.widgets.exporting import choose_pdf, save_pdf
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row
 from nimblebuilder.gui.widgets.progress import counting, progress_bar
 from nimblebuilder.model.words import Severity
-from nimblebuilder.notation.text import fold, listed
+from nimblebuilder.notation.text import listed
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet.party import Member, member, number_labels
 
@@ -58,20 +63,22 @@ def _rows(seats: list[Seat]) -> list[TableRow]:
     for name in dict.fromkeys(name for each in members for name in each.facts):
         lines[name] = [TableCell(each.facts.get(name, "")[:400]) for each in members]
     lines["Rules"] = [TableCell(_rules(seat.character) if seat.character else "") for seat in seats]
-    lines["Books that are off"] = [
-        TableCell(_books_off(s.character) if s.character else "", color="warn") for s in seats
+    lines["Uses a book that is off"] = [
+        TableCell(_books_off(seat.character) if seat.character else "", color="warn") for seat in seats
     ]
     shown = ((name, cells) for name, cells in lines.items() if any(cell.text for cell in cells))
     return [TableRow(name, [TableCell(name, color="quiet"), *cells]) for name, cells in shown]
 
 
 def _rules(character: Character) -> str:
-    return ", ".join(filter(None, [character.variant.name, character.build.edition]))
+    return ", ".join(
+        filter(None, [character.variant.name, character.build.edition, books_in_words(character.build.books_off)])
+    )
 
 
 def _books_off(character: Character) -> str:
     entries = [*(held.entry for held in character.holdings), *(item.entry for item in character.items)]
-    return ", ".join(sorted({entry.book for entry in entries if fold(entry.book) in character.library.books_off}))
+    return ", ".join(sorted({entry.book for entry in entries if not character.catalog.is_on(entry)}))
 
 
 def _to_do(character: Character) -> str:
@@ -111,6 +118,7 @@ class PartyWindow(QDialog):
         self._of_members = (
             label("Rules for all"),
             self.variant,
+            button("Books for all…", self._set_books),
             button("Export the GM's page", partial(self.export, with_sheets=False)),
             button("Export with all sheets", partial(self.export, with_sheets=True), "primary"),
         )
@@ -121,8 +129,7 @@ class PartyWindow(QDialog):
             self.choose,
             button("Make a party…", self.make),
         )
-        books = button("Books…", window.show_books)
-        bottom = row(*self._of_members[:2], books, self.hint, STRETCH, *self._of_members[2:])
+        bottom = row(*self._of_members[:3], self.hint, STRETCH, *self._of_members[3:])
         middle = column()
         middle.addWidget(self.view, 1)
         middle.addWidget(self.nobody, 1)
@@ -231,7 +238,8 @@ class PartyWindow(QDialog):
     def make(self) -> None:
         dialog = MakePartyDialog(self, self._window.library, self._window.start.edition.currentData())
         if dialog.exec():
-            blank = blank_for(self._window.library, dialog.variant.currentData(), dialog.edition.currentData() or "")
+            variant, edition = dialog.variant.currentData(), dialog.edition.currentData() or ""
+            blank = blank_for(self._window.library, variant, edition, dialog.books_off)
             count = dialog.count.currentData()
             made = make_party(blank, count, dialog.level.currentData(), random.Random())
             with explaining(self, "The party could not be saved."):
@@ -242,16 +250,29 @@ class PartyWindow(QDialog):
         dialog.deleteLater()
 
     def _set_variant(self) -> None:
-        if not (self.file and self.variant.currentData()):
-            return
-        variant, faults = self._window.library.variant(self.variant.currentData()), []
-        for path in counting(self, "Switching the rules…", self.file.paths):
+        if self.variant.currentData():
+            variant = self._window.library.variant(self.variant.currentData())
+            done = f"Everyone now plays {variant.name}. All their choices are kept."
+            self._edit_all(f"Switch to {variant.name}", lambda each: editing.set_variant(each, variant), done)
+
+    def _set_books(self) -> None:
+        """It starts with every book off that is off for anyone, so that a newcomer is one click from the table's."""
+        before = {name for each in self.characters for name in each.build.books_off}
+        off = choose_books(self, "Books for this party", self._window.library.books(only_on=True), before)
+        if off is not None:
+            done = "Everyone is now offered the same books. They keep what they have already."
+            self._edit_all("Switch books", lambda each: replace(each.build, books_off=off), done)
+
+    def _edit_all(self, text: str, change: Callable[[Character], Build], done: str) -> None:
+        assert self.file
+        faults = []
+        for path in counting(self, "Changing the party…", self.file.paths):
             try:
-                self.file.set_variant(self.file.seat(path, self._window.library), variant)
+                self.file.edit(self.file.seat(path, self._window.library), text, change)
             except InputError as error:
                 faults.append(f"{path.stem} stays as it was: {error}")
         self.refresh()
-        words = faults or [f"Everyone now plays {variant.name}. All their choices are kept."]
+        words = faults or [done]
         if unsaved := [each.title for each in map(self._opened, self.file.paths) if each and each.modified]:
             words.append(f"Not saved yet, as they have other changes too: {listed(unsaved)}.")
         self._tell(" ".join(words))

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from nimblebuilder.advice.making import MAX_PARTY
 from nimblebuilder.gui.documents.shelf_model import ShelfFilter, ShelfModel, shelf_paths, shelf_widgets
+from nimblebuilder.gui.forms.books import books_in_words, choose_books
 from nimblebuilder.gui.widgets.controls import button, combo, label, named, refill
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, row
@@ -65,11 +66,21 @@ class MakePartyDialog(QDialog):
         self._form = QFormLayout()
         for widget in (self.name, self.count, self.level, self.variant, self.edition):
             self._form.addRow(widget.accessibleName(), widget)
+        self.books_off: tuple[str, ...] = ()
+        self.books = button("All that are on…", self._choose_books, name="Books")
+        self._form.addRow("Books", self.books)
+        self._form.setRowVisible(self.books, bool(library.books(only_on=True)))
         make = button("Make them", self.accept, "primary")
         hint = label("Each has a different class and a name, and is saved with your characters.", "quiet", wrap=True)
         arrange(self, "Make a party", hint, self._form, row(STRETCH, button("Cancel", self.reject), make))
         make.setDefault(True)
         self._offer_editions()
+
+    def _choose_books(self) -> None:
+        off = choose_books(self, "Books for this party", self._library.books(only_on=True), self.books_off)
+        if off is not None:
+            self.books_off = off
+            self.books.setText(f"{books_in_words(off) or 'All that are on'}…")
 
     def _offer_editions(self) -> None:
         editions = self._library.editions(self._library.game_of(self._library.variant(self.variant.currentData())))

@@ -1,0 +1,73 @@
+"""Tick which imported books are on: for every character, for a party, or for one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.widgets.controls import button, label, search_box
+from nimblebuilder.gui.widgets.dialogs import arrange
+from nimblebuilder.gui.widgets.layout import STRETCH, row
+from nimblebuilder.model.entry import Book
+from nimblebuilder.notation.text import fold
+
+HINT = "What is in a book that is off is not offered. A character who has it already keeps it."
+NO_BOOKS = "You have no books here. Bring some in with Packs, Import content, or switch them on with Packs, Books."
+
+
+class BooksDialog(QDialog):
+    """`off` holds the books' names. One that is not listed stays as it was."""
+
+    def __init__(self, parent: QWidget, title: str, books: Sequence[Book], off: Iterable[str]) -> None:
+        super().__init__(parent)
+        self.off = {fold(name): name for name in off}
+        self._books = sorted(books, key=lambda book: (book.playtest, book.name.casefold()))
+        self.search = search_box("Search the books")
+        self.search.textChanged.connect(self._list)
+        self.model = TableModel(self, ["Book", "Published", "Kind"])
+        self.view = table_view("Books", self.model, [0, 11, 9])
+        buttons = row(
+            button("All on", lambda: self._switch(self._shown(), True)),
+            button("All off", lambda: self._switch(self._shown(), False)),
+            button("No playtests", lambda: self._switch([book for book in books if book.playtest], False)),
+            STRETCH,
+            button("Cancel", self.reject),
+            button("Done", self.accept, "primary"),
+        )
+        arrange(self, title, label(HINT if books else NO_BOOKS, "quiet", wrap=True), self.search, self.view, buttons)
+        self.resize(680, 560)
+        self._list()
+
+    def _shown(self) -> list[Book]:
+        return [book for book in self._books if fold(self.search.text()) in fold(book.name)]
+
+    def _list(self) -> None:
+        rows = []
+        for book in self._shown():
+            name = TableCell(book.name, checked=fold(book.name) not in self.off, change=partial(self._switch, [book]))
+            facts = (book.published, "Playtest" if book.playtest else "")
+            rows.append(TableRow(book, [name, *(TableCell(fact, color="quiet") for fact in facts)]))
+        self.model.show(rows)
+
+    def _switch(self, books: list[Book], on: bool) -> None:
+        for book in books:
+            if on:
+                self.off.pop(fold(book.name), None)
+            else:
+                self.off[fold(book.name)] = book.name
+        self._list()
+
+
+def choose_books(parent: QWidget, title: str, books: Sequence[Book], off: Iterable[str]) -> tuple[str, ...] | None:
+    """The names of those that are to be off. None if the user thought better of it."""
+    dialog = BooksDialog(parent, title, books, off)
+    chosen = tuple(sorted(dialog.off.values())) if dialog.exec() else None
+    dialog.deleteLater()
+    return chosen
+
+
+def books_in_words(off: Sequence[str]) -> str:
+    return f"{len(off)} {'book is' if len(off) == 1 else 'books are'} off" if off else ""
