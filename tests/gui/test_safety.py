@@ -199,6 +199,7 @@ def test_printing_a_range_of_pages(player):
 
 def test_the_theme_is_remembered(launch):
     launch().window.menus.actions["Dark"].trigger()
-    theme.apply("light")
+    theme.choose("light")
+    theme.restyle_all()
     launch()
     assert theme.colors == theme.DARK

@@ -13,7 +13,7 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.models.steps import Section
-from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view, wrap_rows
 from nimblebuilder.gui.widgets.controls import button, combo, label, literal, refill, set_quietly, spin
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.entry import Entry
@@ -41,6 +41,7 @@ class LevelsPage(Page):
         )
         self.model = TableModel(self, ["Level", "Class", "Hit die", "Brings"])
         self.view = table_view("Levels", self.model, [5, 13, 11, 0])
+        wrap_rows(self.view)
         self.hint = label("Double-click a hit die to type in what you rolled.", "quiet")
         self.reclass = button("Change its class…", self._offer_classes)
         self.remove = button("Remove this level", lambda: document.edit("Remove a level", self._without_level))

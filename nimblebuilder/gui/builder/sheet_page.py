@@ -14,9 +14,10 @@ from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
-from nimblebuilder.gui.widgets.controls import combo, label, refill
+from nimblebuilder.gui.widgets.controls import combo, label, refill, search_box
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.words import Kind
+from nimblebuilder.notation.text import fold
 
 MAX_LINE = 1000
 _PAPERS = [("US Letter", "letter"), ("A4", "a4")]
@@ -51,18 +52,24 @@ class SheetPage(Page):
             "quiet",
             wrap=True,
         )
-        page = row(self.paper, self.look, self.rules, STRETCH)
+        self.search = search_box("Search the sheet's entries")
+        self.search.textChanged.connect(self._list)
+        page = row(self.paper, self.look, self.rules, self.search, grow=self.search)
         cards = row(label("Cards for", "strong"), *self.cards.values(), STRETCH)
         self.setLayout(column(page, cards, self.reference, hint, self.view))
 
     def refresh(self, section: Section) -> None:
-        character, own = self.character, self.character.build.sheet
+        own = self.character.build.sheet
         refill(self.paper, _PAPERS, own.paper)
         refill(self.look, _STYLES, own.style)
         self.reference.setChecked(own.reference)
         self.rules.setChecked(not own.hide_rules)
         for cards, box in self.cards.items():
             box.setChecked(cards in own.cards)
+        self._list()
+
+    def _list(self) -> None:
+        character, own, wanted = self.character, self.character.build.sheet, fold(self.search.text())
         summaries = {talent.entry: talent.summary for talent in character.talents}
         summaries |= {use.entry: use.summary for use in character.spells}
         origins = (*character.held(Kind.ANCESTRY), *character.held(Kind.BACKGROUND))
@@ -72,6 +79,8 @@ class SheetPage(Page):
         summaries |= {each.held.entry: "" for each in character.creatures}
         lines = []
         for entry, summary in summaries.items():
+            if wanted not in fold(entry.name):
+                continue
             ticks = [
                 TableCell(checked=entry.key in own.pinned, change=partial(self._pin, entry.key)),
                 TableCell(checked=entry.key in own.hidden, change=partial(self._hide, entry.key)),

@@ -24,7 +24,7 @@ class SkillsPage(Page):
         super().__init__(document)
         self.status = label(role="strong", wrap=True)
         self.model = TableModel(self, ["Skill", "Expert", "Bonus", "From", "Good for"])
-        self.view = table_view("Skills", self.model, [21, 6, 6, 12, 0])
+        self.view = table_view("Skills", self.model, [19, 6, 6, 13, 0])
         self.setLayout(column(self.status, self.view))
         self.setFocusProxy(self.view)
 
@@ -38,7 +38,7 @@ class SkillsPage(Page):
         self._offers = dict(
             sorted(((choice, some) for choice, some in offers.items() if some), key=lambda pair: len(pair[1]))
         )
-        waiting = [f"{choice.title}: {choice.open} to pick" for choice in self._offers]
+        waiting = [f"{choice.title}: {choice.open} to pick" for choice in self._offers if not choice.optional]
         self.status.setText(
             ". ".join(waiting) + "." if waiting else "No skills are left to pick. Untick one to change it."
         )

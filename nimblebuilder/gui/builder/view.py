@@ -34,6 +34,7 @@ from nimblebuilder.gui.widgets.controls import Elided, button, combo, label, lit
 from nimblebuilder.gui.widgets.dialogs import Banner
 from nimblebuilder.gui.widgets.layout import column, framed, row
 from nimblebuilder.gui.widgets.preview import Preview
+from nimblebuilder.gui.widgets.progress import busy
 from nimblebuilder.gui.widgets.settings import settings, stored_bytes
 from nimblebuilder.model.variant import StepPage
 from nimblebuilder.model.words import Kind, Severity, Stat
@@ -63,6 +64,7 @@ _TONES = {Severity.ERROR: "text", Severity.WARNING: "warn", Severity.NOTE: "quie
 
 class BuilderView(QWidget):
     export_wanted = Signal()
+    save_wanted = Signal()
     mode_changed = Signal()
 
     def __init__(self, document: Document) -> None:
@@ -100,12 +102,14 @@ class BuilderView(QWidget):
         document.section_wanted.connect(partial(self.go, focus=True))
         if not (self.section.errors or document.imported):
             self.next_open()
+            if self.section is self.model.sections[0] and self.details_key:  # there is nothing to do
+                self.go(self.details_key)
 
     def _make_header(self) -> QWidget:
         document = self.document
         self.name = named(QLineEdit(placeholderText="Name your character", maxLength=1000), "Character name")
         self.name.setStyleSheet("font-size: 14pt; font-weight: 600; padding: 2px 6px")
-        self.name.setFixedWidth(225)
+        self.name.setFixedWidth(205)
         self.name.textEdited.connect(
             lambda text: document.edit("Type the name", replace(document.build, name=text), run="name")
         )
@@ -120,8 +124,15 @@ class BuilderView(QWidget):
         self.pdf = button("Export PDF", self.export_wanted.emit)
         self.play_button = button("Play", self.toggle_play)
         self.play_button.setToolTip("Run this character at the table: hit points, slots, effects, rolls and rests.")
-        buttons = self.variant, self.level_button, self.pdf, self.play_button
+        self.save = button("Save", self.save_wanted.emit)
+        for signal in (document.changed, document.saved, document.undo.cleanChanged):
+            signal.connect(self._show_saved)
+        self._show_saved()
+        buttons = self.variant, self.level_button, self.save, self.pdf, self.play_button
         return framed(row(self.name, self.subtitle, self._stats, *buttons, grow=self.subtitle))
+
+    def _show_saved(self) -> None:
+        self.save.setEnabled(self.document.modified or self.document.path is None)
 
     @cached_property
     def playing(self) -> Playing:
@@ -139,6 +150,7 @@ class BuilderView(QWidget):
         return self.playing.session.undo if self.is_playing else self.document.undo
 
     def toggle_play(self) -> None:
+        busy(self, "Opening the builder…" if self.is_playing else "Setting the table…")
         play, self.is_playing = self.playing, not self.is_playing
         self.document.record = play.session.record if self.is_playing else None
         building = self._header, self.splitter
@@ -299,8 +311,10 @@ class BuilderView(QWidget):
         QTimer.singleShot(0, self, lambda: self.go(key))
 
     def go(self, key: str, focus: bool = False) -> None:
-        self._key = key
+        is_another, self._key = key != self._key, key
         section, index = self.section, self.model.index_of(key)
+        if is_another and section.can_be_slow:
+            busy(self, f"{section.title}…")
         step = self.model.step_at(index)
         self._syncing = True
         for number, other in enumerate(self.model.steps):
@@ -347,6 +361,7 @@ class BuilderView(QWidget):
             self.go(waiting[0].key, focus=True)
 
     def fill(self, step: str | None = None) -> None:
+        busy(self, "Choosing…")
         document = self.document
         if not document.edit("Choose for me", lambda: fill(document.character, document.rng, step)):
             document.said.emit("What is left needs your own decision. See the to-do list.")

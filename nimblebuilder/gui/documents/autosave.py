@@ -14,6 +14,7 @@ from nimblebuilder.files import InputError, Json, dump_json, home, make_folder, 
 from nimblebuilder.storage.litter import remove, set_aside
 
 DELAY_MS = 700
+OF_CHARACTERS, OF_PACKS = "autosave", "autosave/packs"  # in the user's folder
 
 
 class Autosave(QObject):

@@ -16,7 +16,7 @@ from nimblebuilder.builds.store import build_from, write_build
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import Opened, open_build
 from nimblebuilder.files import InputError, Json, fingerprint, real_path
-from nimblebuilder.gui.documents.autosave import Autosave, saved_path
+from nimblebuilder.gui.documents.autosave import OF_CHARACTERS, Autosave, saved_path
 from nimblebuilder.gui.documents.history import UNDO_LIMIT, Move
 from nimblebuilder.gui.documents.shelf import note_recent, unused_path
 from nimblebuilder.notation.text import is_blank
@@ -26,7 +26,6 @@ from nimblebuilder.rules import Character, resolve
 if TYPE_CHECKING:
     from nimblebuilder.exchange.characters.report import Report
 
-AUTOSAVES = "autosave"
 PLAY_SAVED_MS = 100  # after the click has shown its result
 
 
@@ -57,7 +56,7 @@ class Document(QObject):
         self._on_disk: str | None = ""  # the fingerprint of the file that these edits began from, if it is known
         self._watcher = QFileSystemWatcher(self)
         self._watcher.fileChanged.connect(self._look_at_disk)
-        self.autosave = Autosave(self, AUTOSAVES, self._unsaved)
+        self.autosave = Autosave(self, OF_CHARACTERS, self._unsaved)
         self.autosave.failed.connect(self.said)
         if path:
             self._remember(path)

@@ -13,13 +13,12 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
 from nimblebuilder.files import InputError, Json, digest, fingerprint
-from nimblebuilder.gui.documents.autosave import Autosave, saved_path
+from nimblebuilder.gui.documents.autosave import OF_PACKS, Autosave, saved_path
 from nimblebuilder.gui.documents.history import UNDO_LIMIT, Edit
 from nimblebuilder.packs.draft import Draft, DraftEntry, field_of
 from nimblebuilder.packs.installed import free_path
 from nimblebuilder.packs.pack import pack_files
 
-AUTOSAVES = "autosave/packs"
 HEAD = -1  # in place of an entry's index: the pack's own name and details
 
 
@@ -49,7 +48,7 @@ class PackDocument(QObject):
         self.untaken: dict[str, str] = {}  # text of the JSON tab that does not parse, by `place`
         self._written: dict[str, str] | None = None
         self.undo = QUndoStack(self, undoLimit=UNDO_LIMIT)
-        self.autosave = Autosave(self, AUTOSAVES, self._unsaved)
+        self.autosave = Autosave(self, OF_PACKS, self._unsaved)
         self._remember()
         if path is None:
             self.undo.resetClean()

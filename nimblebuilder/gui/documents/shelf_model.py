@@ -2,61 +2,44 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QObject, QSortFilterProxyModel, Qt, QTimer, Signal
+from msgspec.structs import replace
+from PySide6.QtCore import QAbstractListModel, QDeadlineTimer, QObject, QSortFilterProxyModel, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QListView
 
-from nimblebuilder.builds.build import Build
-from nimblebuilder.builds.store import read_builds
-from nimblebuilder.editing.opening import open_build
-from nimblebuilder.files import InputError, bundled, read_json
-from nimblebuilder.gui.documents.pictures import portrait_pixmap
+from nimblebuilder.files import bundled
+from nimblebuilder.gui.documents.glances import Glance, glance_at, keep_glances, kept_glances
+from nimblebuilder.gui.documents.pictures import pixmap_of
 from nimblebuilder.gui.documents.shelf import changed_at, character_files, is_example
 from nimblebuilder.gui.models.cards import CARD, Card, CardDelegate
 from nimblebuilder.gui.models.table import ROOT, Index, Role
-from nimblebuilder.gui.widgets.controls import named, search_box, tip
-from nimblebuilder.gui.widgets.emblems import emblem_of
-from nimblebuilder.notation.text import is_blank
+from nimblebuilder.gui.widgets.controls import down_leads_to, named, search_box, tip
 from nimblebuilder.packs.library import Library
-from nimblebuilder.rules import resolve
 
-AT_A_TIME = 10  # files that a search reads before the window has its turn
+TURN_MS = 50  # for how long files are read before the window has its turn
+KEEP_MS = 1000
 
 
 def shelf_paths() -> list[Path]:
     return [*character_files(), *sorted((bundled("resources") / "examples").glob("*.json"))]
 
 
-@dataclass(frozen=True)
-class _Known:
-    stamp: float
-    card: Card
-
-
-def _card_of(path: Path, library: Library) -> Card:
-    try:
-        if is_example(path):  # the tests have checked these, which spares the launch from loading a validator
-            character = resolve(Build.from_json(read_json(path)), library)
-        else:
-            character = open_build(read_builds(path)[0], library, path).character
-    except InputError as error:
-        return Card(path.name, error.detail, tone="bad", emblem="sheet", large=True)
-    stored, smooth = character.build.portrait, Qt.TransformationMode.SmoothTransformation
+def _card(path: Path, glance: Glance) -> Card:
     return Card(
-        "Unnamed" if is_blank(character.name) else character.name,
-        character.in_brief or "Just begun",
-        f"{character.variant.name} example" if is_example(path) else character.variant.name,
-        picture=portrait_pixmap(stored).scaledToHeight(100, smooth) if stored else None,
-        emblem=next(map(emblem_of, character.class_levels), "ancestry"),
+        glance.name,
+        glance.about,
+        f"{glance.variant} example" if is_example(path) else glance.variant,
+        tone="" if glance.variant else "bad",
+        picture=pixmap_of(glance.portrait) if glance.portrait else None,
+        emblem=glance.emblem,
         large=True,
     )
 
 
-def _words(card: Card) -> str:
-    return f"{card.title}. {card.text}. {card.aside}"
+def _words(glance: Glance) -> str:
+    return f"{glance.name}. {glance.about}. {glance.variant}"
 
 
 class ShelfModel(QAbstractListModel):
@@ -64,32 +47,55 @@ class ShelfModel(QAbstractListModel):
 
     def __init__(self, parent: QObject, library: Library) -> None:
         super().__init__(parent)
-        self.library = library
         self.paths: list[Path] = []
         self.ticked: list[Path] | None = None
-        self._cards: dict[Path, _Known] = {}
+        self._keeping = QTimer(self, singleShot=True, interval=KEEP_MS)
+        self._keeping.timeout.connect(self.keep)
+        self._turn, self._next_turn = QDeadlineTimer(), QTimer(self, singleShot=True, interval=0)
+        self._next_turn.timeout.connect(lambda: self.dataChanged.emit(self.index(0), self.index(len(self.paths) - 1)))
+        self._library, self._glances = library, kept_glances(library)
+        self._cards: dict[Path, Card] = {}
+
+    def use_library(self, library: Library) -> None:
+        if library is not self._library:
+            self._library, self._glances = library, {}
+            self.show(self.paths)
+
+    def keep(self) -> None:
+        """For the next run."""
+        self._keeping.stop()
+        keep_glances(self._glances, self._library)
 
     def show(self, paths: list[Path]) -> None:
         self.beginResetModel()
         self.paths = paths
-        self._cards = {
-            path: known for path in paths if (known := self._cards.get(path)) and known.stamp == changed_at(path)
+        self._glances = {
+            path: known for path in paths if (known := self._glances.get(path)) and known.stamp == changed_at(path)
         }
+        self._cards = {}
         self.endResetModel()
 
     @property
     def unread(self) -> list[Path]:
-        return [path for path in self.paths if path not in self._cards]
+        return [path for path in self.paths if path not in self._glances]
 
-    def card(self, path: Path) -> Card:
-        if path not in self._cards:
-            self._cards[path] = _Known(changed_at(path), _card_of(path, self.library))
-        return self._cards[path].card
+    def glance(self, path: Path) -> Glance:
+        if path not in self._glances:
+            self._glances[path] = glance_at(path, self._library)
+            self._keeping.start()
+        return self._glances[path]
+
+    def _may_read(self) -> bool:
+        """What there is no time to read for one painting is read for the next."""
+        if not self._next_turn.isActive():
+            self._next_turn.start()
+            self._turn = QDeadlineTimer(TURN_MS)
+        return not self._turn.hasExpired()
 
     def words_so_far(self, row: int) -> str:
         """Until a file is read, its name is all that is known of it."""
-        known = self._cards.get(path := self.paths[row])
-        return _words(known.card) if known else path.stem
+        known = self._glances.get(path := self.paths[row])
+        return _words(known) if known else path.stem
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.paths)
@@ -97,10 +103,16 @@ class ShelfModel(QAbstractListModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if not index.isValid() or role not in (CARD, Role.DisplayRole, Role.AccessibleTextRole, Role.ToolTipRole):
             return None
-        card = self.card(path := self.paths[index.row()])
-        if self.ticked is not None:
-            card = replace(card, mark="check-on" if path in self.ticked else "check")
-        return card if role == CARD else tip(str(path)) if role == Role.ToolTipRole else _words(card)
+        path = self.paths[index.row()]
+        if role == CARD and path not in self._glances and not self._may_read():
+            return Card(path.stem, "Reading…", emblem="sheet", large=True)
+        glance = self.glance(path)
+        if role != CARD:
+            return tip(str(path)) if role == Role.ToolTipRole else _words(glance)
+        if path not in self._cards:
+            self._cards[path] = _card(path, glance)
+        mark = "" if self.ticked is None else "check-on" if path in self.ticked else "check"
+        return replace(self._cards[path], mark=mark)
 
 
 class ShelfFilter(QSortFilterProxyModel):
@@ -121,12 +133,12 @@ class ShelfFilter(QSortFilterProxyModel):
         self._read_on()
 
     def _read_on(self) -> None:
-        unread = self._model.unread if self._typed else []
+        unread, turn = self._model.unread if self._typed else [], QDeadlineTimer(TURN_MS)
         self.beginFilterChange()
-        for path in unread[:AT_A_TIME]:
-            self._model.card(path)
+        while unread and not turn.hasExpired():
+            self._model.glance(unread.pop(0))
         self.endFilterChange()
-        if left := len(unread[AT_A_TIME:]):
+        if left := len(unread):
             self._reading.start()
         self.progressed.emit(f"Searching: {left:,} more to read…" if left else "")
 
@@ -144,5 +156,6 @@ def shelf_widgets(proxy: ShelfFilter) -> tuple[QLineEdit, QListView]:
     search.textChanged.connect(proxy.search)
     view = named(QListView(uniformItemSizes=True, spacing=2), "Your characters")
     view.setModel(proxy)
+    down_leads_to(search, view)
     view.setItemDelegate(CardDelegate(view))
     return search, view

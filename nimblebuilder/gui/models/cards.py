@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen, QPixmap, QPixmapCache
-from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem
 
 from nimblebuilder.gui.models.table import Index, Role
 from nimblebuilder.gui.widgets import emblems, theme
@@ -16,8 +15,7 @@ SCROLL_BAR = 16
 MARK_WIDTH, EMBLEM, LARGE_EMBLEM = 34, 32, 42
 
 
-@dataclass(frozen=True)
-class Card:
+class Card(Struct, frozen=True):
     """`mark` is radio, check, either with -on, done, a count, or a dot."""
 
     title: str
@@ -47,19 +45,19 @@ class CardDelegate(QStyledItemDelegate):
 
     def __init__(self, view: QAbstractItemView, fit: bool = False) -> None:
         super().__init__(view)
-        self._fitted = view if fit else None
+        self._view, self._fit = view, fit
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         card: Card = index.data(CARD)
         lines = 2 if card.text else 1
-        if self._fitted:
-            lines += _title_lines(card, option.font, self._fitted.width() - SCROLL_BAR) - 1
+        if self._fit:
+            lines += _title_lines(card, option.font, self._view.width() - SCROLL_BAR) - 1
         return QSize(100, card_height(option.font, lines) - 4 * card.minor + 14 * card.large)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         """Setting text is slow and most cards outlast an edit, so each is drawn once."""
         card, size, ratio = index.data(CARD), option.rect.size(), painter.device().devicePixelRatioF()
-        selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        selected = self._view.selectionModel().isSelected(index)
         key = repr((card, size.toTuple(), ratio, selected, option.font.key(), theme.colors["text"]))
         if not QPixmapCache.find(key, picture := QPixmap()):
             picture = QPixmap(size * ratio)

@@ -34,6 +34,11 @@ class Section:
         return sum(problem.severity == Severity.ERROR for problem in self.problems)
 
     @property
+    def can_be_slow(self) -> bool:
+        """It resolves other builds, or lists a great deal."""
+        return self.page == "compare" or bool(self.question and self.question.optional)
+
+    @property
     def has_blanks(self) -> bool:
         """Picks that an imported file left open, which are only warned of."""
         return any(choice.open and not choice.optional for choice in self.question.choices) if self.question else False

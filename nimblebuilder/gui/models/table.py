@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
@@ -18,8 +18,7 @@ ROOT = QModelIndex()
 Role = Qt.ItemDataRole
 
 
-@dataclass(frozen=True)
-class TableCell:
+class TableCell(Struct, frozen=True):
     """With `checked` it has a check box. With `change` it can be ticked, or edited starting from `value`."""
 
     text: str = ""
@@ -31,8 +30,7 @@ class TableCell:
     value: int | str | None = None
 
 
-@dataclass(frozen=True)
-class TableRow:
+class TableRow(Struct, frozen=True):
     subject: Any
     cells: Sequence[TableCell]
 
@@ -145,3 +143,10 @@ def table_view(name: str, model: TableModel, widths: Sequence[int]) -> QTableVie
             view.horizontalHeader().setSectionResizeMode(index, QHeaderView.ResizeMode.Fixed)
             view.setColumnWidth(index, width * view.fontMetrics().horizontalAdvance("n") + 8)
     return view
+
+
+def wrap_rows(view: QTableView) -> None:
+    """Each row is as tall as its text needs."""
+    view.setWordWrap(True)
+    view.verticalHeader().setMinimumSectionSize(view.verticalHeader().defaultSectionSize())
+    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)

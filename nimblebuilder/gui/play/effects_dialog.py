@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
 from nimblebuilder.advice.compare import changes
@@ -15,7 +13,7 @@ from nimblebuilder.gui.play.form_dialog import ask_form
 from nimblebuilder.gui.play.session import Session
 from nimblebuilder.gui.rulebook import text
 from nimblebuilder.gui.rulebook.window import follow_links
-from nimblebuilder.gui.widgets.controls import button, combo, reader, refill, search_box
+from nimblebuilder.gui.widgets.controls import button, combo, down_leads_to, reader, refill, search_box
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, row
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
@@ -52,6 +50,7 @@ class EffectsDialog(QDialog):
         self.resize(820, 560)
         self.switch.setDefault(True)
         self.search.textChanged.connect(self._list)
+        down_leads_to(self.search, self.view)
         self.view.selectionModel().currentChanged.connect(self._offer_levels)
         self.view.doubleClicked.connect(self._switch)
         follow_links(self.about, lambda: session.table.character)
@@ -62,12 +61,6 @@ class EffectsDialog(QDialog):
     def entry(self) -> Entry | None:
         index = self.view.currentIndex()
         return self.model.rows[index.row()].subject if index.isValid() else None
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Down and self.search.hasFocus():
-            self.view.setFocus()
-        else:
-            super().keyPressEvent(event)
 
     def _list(self) -> None:
         wanted, order = fold(self.search.text()), ("Condition", "Yours", "Effect")

@@ -23,7 +23,7 @@ from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import Elided, button, combo, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.words import Stat, Tag, UseStat
-from nimblebuilder.notation.dice import DiceError
+from nimblebuilder.notation.dice import Dice, DiceError
 from nimblebuilder.notation.text import listed
 from nimblebuilder.play.checks import all_checks, band_odds, bands, chance_under, check_extras, helping, net_stacks
 from nimblebuilder.play.odds import attack_odds, targets
@@ -199,7 +199,7 @@ class ChecksPage(_RollingPage):
             chances = (
                 [chance_under(character, number, net)]
                 if under
-                else band_odds(character, number, net, replace(added, flat=0)).values()
+                else band_odds(character, number, net, Dice(added.groups, less=added.less)).values()
             )
             cells = [
                 TableCell(name, bold=True),

@@ -6,16 +6,17 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QKeyEvent
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.rulebook import text
-from nimblebuilder.gui.widgets.controls import Elided, button, combo, reader, refill, search_box
+from nimblebuilder.gui.widgets.controls import Elided, button, combo, down_leads_to, reader, refill, search_box
 from nimblebuilder.gui.widgets.dialogs import arrange, explaining
 from nimblebuilder.gui.widgets.exporting import choose_pdf, save_pdf
 from nimblebuilder.gui.widgets.layout import column, framed, row
+from nimblebuilder.gui.widgets.progress import busy
 from nimblebuilder.gui.widgets.richtext import paragraph
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
@@ -55,6 +56,7 @@ class Rulebook(QDialog):
         arrange(self, "Look up a rule", row(self.search, self.rules, grow=self.search), row(left, self.page), foot)
         self.resize(960, 640)
         self.search.textChanged.connect(self._list)
+        down_leads_to(self.search, self.view)
         self.view.selectionModel().currentChanged.connect(self._show_current)
         self.page.anchorClicked.connect(lambda link: self.lead_to(self.character.entry(link.path())))
         self.use(character)
@@ -81,17 +83,14 @@ class Rulebook(QDialog):
         return self._lookup.article(same) if same else article
 
     def _use_other_rules(self) -> None:
+        busy(self, "Reading those rules…")
         variant, _, edition = self.rules.currentData().partition(" ")
         own = self.character.build
         self.use(resolve(Build(variant, edition, invented=own.invented, sheet=own.sheet), self.character.library))
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Down and self.search.hasFocus():
-            self.view.setFocus()
-        else:
-            super().keyPressEvent(event)
-
     def _list(self) -> None:
+        if len(self.search.text()) == 1:  # the first letter may have every rule's text to read
+            busy(self, "Searching…")
         wanted = fold(self.search.text())
         found = [topic for topic in self._pasted if wanted in topic.names[0]]
         found += self._lookup.search(self.search.text())[:MAX_LISTED]
@@ -168,7 +167,7 @@ def _name_of(article: Article) -> tuple[str, ...]:
 
 def show_rulebook(parent: QWidget, character: Character, article: Article | None = None) -> Rulebook:
     """Each window has one, so that it can be used over a dialog too."""
-    window = parent.window()
+    busy(window := parent.window(), "Opening the rules…")
     book = window.findChild(Rulebook, options=Qt.FindChildOption.FindDirectChildrenOnly) or Rulebook(window, character)
     book.use(character)
     if article:

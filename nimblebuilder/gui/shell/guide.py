@@ -6,6 +6,7 @@ import random
 from dataclasses import replace
 from functools import partial
 
+from msgspec import structs
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QStackedWidget, QTabBar, QWidget
@@ -19,6 +20,7 @@ from nimblebuilder.gui.widgets.controls import button, combo, label, literal, na
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
 from nimblebuilder.gui.widgets.preview import Preview
+from nimblebuilder.gui.widgets.progress import busy
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.text import fold
@@ -56,7 +58,7 @@ class Tiles(QListWidget):
     def mark(self, chosen: Entry | None) -> None:
         for number, entry in enumerate(self.entries):
             item = self.item(number)
-            item.setData(CARD, replace(item.data(CARD), mark="radio-on" if entry is chosen else ""))
+            item.setData(CARD, structs.replace(item.data(CARD), mark="radio-on" if entry is chosen else ""))
 
     def narrow(self, text: str) -> None:
         for number, entry in enumerate(self.entries):
@@ -133,6 +135,7 @@ class GuideDialog(QDialog):
         return next((entry for entry in self.tiles[kind].entries if entry in held), None)
 
     def _make(self) -> None:
+        busy(self, "Choosing the rest to fit…")
         typed = self.name.text() if self.name.isModified() else ""
         klass, ancestry, background = map(self._wished.get, _ASKING)
         wishes = Wishes(klass, ancestry, background, self.level.currentData() or 1, typed)

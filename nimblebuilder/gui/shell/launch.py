@@ -31,7 +31,6 @@ def launch(files: list[Path], packs: list[Path]) -> int:
     app.setApplicationName("Nimble Builder")
     app.setDesktopFileName("nimblebuilder")
     from nimblebuilder.gui.shell.window import MainWindow
-    from nimblebuilder.gui.widgets.worker import worker
 
     window = MainWindow(library)
     sys.excepthook = window.report_crash
@@ -41,6 +40,8 @@ def launch(files: list[Path], packs: list[Path]) -> int:
     window.open(*files)
     tune_collector()
     status = app.exec()
+    from nimblebuilder.gui.widgets.worker import worker
+
     worker().finish()
     return status
 

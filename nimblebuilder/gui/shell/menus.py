@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from msgspec import Struct
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
@@ -17,8 +17,7 @@ from nimblebuilder.gui.widgets.settings import settings
 SEPARATOR = None
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Struct, frozen=True):
     text: str
     run: Callable[[], object]
     keys: QKeySequence.StandardKey | str = ""

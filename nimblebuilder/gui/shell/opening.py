@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStandardPaths
 
-from nimblebuilder.editing.opening import Opened
 from nimblebuilder.files import ForeignFileError, InputError, real_path
-from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.shelf import is_example, note_recent
 from nimblebuilder.gui.widgets.dialogs import ask, choose_files
+from nimblebuilder.gui.widgets.progress import busy, counting
 from nimblebuilder.packs.pack import is_pack
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
 
@@ -31,7 +30,8 @@ def choose_imports(window: MainWindow) -> list[Path]:
 def open_files(window: MainWindow, paths: Sequence[Path]) -> None:
     """One that fails does not stop the rest."""
     faults, before = [], len(window.views)
-    for path in paths:
+    for path in counting(window, "Opening the files…", paths) if len(paths) > 1 else paths:
+        busy(window, f"Opening {path.name}…")
         try:
             _open(window, path)
         except InputError as error:
@@ -48,7 +48,8 @@ def open_files(window: MainWindow, paths: Sequence[Path]) -> None:
 
 def _open(window: MainWindow, path: Path) -> None:
     """An example or a PDF opens as a new character, so that saving cannot overwrite it."""
-    from nimblebuilder.play.boxes import open_with_boxes
+    from nimblebuilder.gui.documents.character import Document
+    from nimblebuilder.play.opening import open_with_boxes
 
     if known := next((view for view in window.views if view.document.path == real_path(path)), None):
         window.tabs.setCurrentWidget(known)
@@ -69,7 +70,9 @@ def _open(window: MainWindow, path: Path) -> None:
 
 
 def _import(window: MainWindow, path: Path) -> None:
+    from nimblebuilder.editing.opening import Opened
     from nimblebuilder.exchange.characters.importer import import_file
+    from nimblebuilder.gui.documents.character import Document
 
     imported = import_file(path, window.library)
     for view in window.views:  # an earlier import of it that nothing was done to

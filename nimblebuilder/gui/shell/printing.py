@@ -13,6 +13,7 @@ from nimblebuilder.files import InputError
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet import fonts
 from nimblebuilder.sheet.colors import as_painted, palette
+from nimblebuilder.sheet.faces import FACES, font_file
 from nimblebuilder.sheet.marks import Picture, PrintedPage, Shape, Text
 from nimblebuilder.sheet.pages import Options, lay_out
 from nimblebuilder.sheet.portrait import SIZE
@@ -39,7 +40,7 @@ def send(printer: QPrinter, character: Character) -> None:
     with fonts.IN_USE:
         laid, painter = lay_out(character, Options()), QPainter()
         pages = _wanted(printer, laid.pages)
-        faces = {face: _font(fonts.font_file(face).read_bytes(), face) for face in fonts.FACES}
+        faces = {face: _font(font_file(face).read_bytes(), face) for face in FACES}
         if fallback := fonts.fallback_for(pages):
             faces[fonts.FALLBACK] = _font(fallback[1])
     if not painter.begin(printer):

@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from nimblebuilder.editing.opening import open_file
 from nimblebuilder.gui.documents.shelf import note_recent, unused_path
 from nimblebuilder.gui.widgets.dialogs import OVERWRITING, ask, choose_files, explaining
 from nimblebuilder.packs.library import Library
@@ -39,6 +38,8 @@ def save(view: BuilderView, rename: bool = False) -> bool:
 
 def load_from_disk(view: BuilderView, library: Library) -> None:
     """Undo brings back what was in the window."""
+    from nimblebuilder.editing.opening import open_file
+
     assert view.document.path
     with explaining(view, "The file on disk cannot be opened. What is in the window is unchanged."):
         view.document.accept_disk(open_file(view.document.path, library)[0].character)

@@ -11,8 +11,6 @@ from PySide6.QtCore import QFile, Signal, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
-from nimblebuilder.builds.build import Build
-from nimblebuilder.builds.store import read_builds, write_build
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.documents.shelf import is_example, unused_path
 from nimblebuilder.gui.documents.shelf_model import ShelfFilter, ShelfModel, shelf_paths, shelf_widgets
@@ -90,8 +88,8 @@ class StartPage(QWidget):
         self.use_library(library)
 
     def use_library(self, library: Library) -> None:
-        self._library = self.model.library = library
-        self.model.show([])
+        self._library = library
+        self.model.use_library(library)
         empty(self._variants)
         self.new_buttons, self.guide_buttons, self._emblems = {}, {}, []
         for variant in library.variants.values():
@@ -189,10 +187,12 @@ class StartPage(QWidget):
             self.open_wanted.emit(self.path)
 
     def _duplicate(self) -> None:
+        from nimblebuilder.builds.store import read_builds, write_build
+
         if not self.path:
             return
         try:
-            build: Build = read_builds(self.path)[0]
+            build = read_builds(self.path)[0]
             build = replace(build, name=f"{build.name[:990] or 'Unnamed'} (copy)")
             write_build(build, unused_path(build.name))
         except InputError as error:

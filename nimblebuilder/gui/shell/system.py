@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ctypes
 import os
-import subprocess
 import sys
 
 # Each library that Qt loads on Linux, with its package on Debian or Ubuntu, and on Fedora.
@@ -55,6 +54,8 @@ def has_display() -> bool:
 
 def install_if_root(window: bool) -> None:
     """In a container or on a build machine there is nobody to ask."""
+    import subprocess
+
     missing = missing_packages(window)
     if missing and os.geteuid() == 0 and os.path.exists("/usr/bin/apt-get"):
         subprocess.run(install_line(missing).replace("sudo ", ""), shell=True, check=False)

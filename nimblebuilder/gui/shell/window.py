@@ -14,32 +14,30 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QTabBar, QTabWidget
 
 from nimblebuilder import __version__
-from nimblebuilder.builds.build import Build
-from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.files import InputError, home, real_path
-from nimblebuilder.gui.documents.autosave import Autosave, clear_locks, recover_all
-from nimblebuilder.gui.documents.character import AUTOSAVES, Document
+from nimblebuilder.gui.documents.autosave import OF_CHARACTERS, Autosave, clear_locks, recover_all
 from nimblebuilder.gui.documents.history import undo_actions
 from nimblebuilder.gui.documents.pictures import PICTURES, set_portrait
 from nimblebuilder.gui.documents.shelf import characters_folder
 from nimblebuilder.gui.editor.packs import Packs
-from nimblebuilder.gui.shell import new, opening, output, recovery, saving
+from nimblebuilder.gui.shell import opening, recovery, saving
 from nimblebuilder.gui.shell.menus import SEPARATOR, Command, MenuItem, Menus, recent_menu, theme_actions
 from nimblebuilder.gui.shell.start import StartPage
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import literal, named, take_typing
 from nimblebuilder.gui.widgets.dialogs import ask, choose_files, dropped, explaining
-from nimblebuilder.gui.widgets.progress import progress_bar, show_now
+from nimblebuilder.gui.widgets.progress import busy, counting, progress_bar, show_now
 from nimblebuilder.gui.widgets.settings import mend_settings, settings, stored_bytes
 from nimblebuilder.packs.library import Library
-from nimblebuilder.rules import resolve
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
 from nimblebuilder.storage.litter import STALE_SECONDS
 
 if TYPE_CHECKING:  # these are imported when first used, so that the window opens sooner
     from nimblebuilder.gui.builder.view import BuilderView
+    from nimblebuilder.gui.documents.character import Document
     from nimblebuilder.gui.editor.manager import PackManager
     from nimblebuilder.gui.rulebook.window import Rulebook
+    from nimblebuilder.gui.shell.new import NewCharacters
     from nimblebuilder.gui.shell.party import PartyWindow
 
 FEW_TABS = 1
@@ -54,14 +52,14 @@ class MainWindow(QMainWindow):
         self.packs = Packs(self, library)
         self.packs.changed.connect(self._use_packs)
         self._reporting = False
-        theme.apply(str(settings().value("theme", "system")))
+        theme.choose(str(settings().value("theme", "system")))
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.undo = QUndoGroup(self)
         self.undo.indexChanged.connect(lambda _: self.statusBar().clearMessage())
         self.start = StartPage(library, self.browse)
-        self.start.new_wanted.connect(partial(new.add_blank, self))
-        self.start.quick_wanted.connect(partial(new.add_at_once, self))
-        self.start.guide_wanted.connect(partial(new.add_with_guide, self))
+        self.start.new_wanted.connect(lambda *wish: self.new.add_blank(*wish))
+        self.start.quick_wanted.connect(lambda *wish: self.new.add_at_once(*wish))
+        self.start.guide_wanted.connect(lambda *wish: self.new.add_with_guide(*wish))
         self.start.party_wanted.connect(self.show_party)
         self.start.open_wanted.connect(self.open)
         self.start.books_wanted.connect(self.import_content)
@@ -80,6 +78,7 @@ class MainWindow(QMainWindow):
             self.restoreGeometry(geometry)
         self._show_titles()
         self._tell_of_packs()
+        theme.restyle_all()  # last, as Qt would style each widget anew whenever it is put into another
 
     def _commands(self) -> dict[str, list[MenuItem]]:
         keys, on_character = QKeySequence.StandardKey, partial(Command, needs_character=True)
@@ -126,7 +125,7 @@ class MainWindow(QMainWindow):
             ],
             "&Packs": [
                 Command("&Import content…", self.import_content, "Ctrl+Shift+I"),
-                Command("&Books…", self.show_books),
+                Command("&Books…", self.packs.switch_books),
                 SEPARATOR,
                 Command("&Manage packs…", self.manage_packs, "Ctrl+K"),
                 Command("&New pack…", lambda: self.manager.new_pack()),
@@ -156,6 +155,13 @@ class MainWindow(QMainWindow):
         from nimblebuilder.gui.editor.manager import PackManager
 
         return PackManager(self, self.packs)
+
+    @cached_property
+    def new(self) -> NewCharacters:
+        busy(self, "One moment…")
+        from nimblebuilder.gui.shell.new import NewCharacters
+
+        return NewCharacters(self)
 
     @property
     def views(self) -> list[BuilderView]:
@@ -207,6 +213,7 @@ class MainWindow(QMainWindow):
         document.changed_on_disk.connect(partial(saving.warn_of_disk, view, lambda: self.library))
         document.books_wanted.connect(self.import_content)
         document.file_wanted.connect(self.open)
+        view.save_wanted.connect(partial(saving.save, view))
         view.export_wanted.connect(self.export)
         self.tabs.setCurrentIndex(self.tabs.addTab(view, ""))
         self._show_notices(view)
@@ -231,6 +238,7 @@ class MainWindow(QMainWindow):
         return PartyWindow(self)
 
     def show_party(self, make: bool = False) -> None:
+        busy(self, "Opening the party…")
         self.party.refresh()
         self.party.show()
         self.party.raise_()
@@ -248,13 +256,15 @@ class MainWindow(QMainWindow):
 
     def recover(self) -> None:
         """Bring back unsaved work, and say what was found damaged."""
-        faults = [self._damage, *recover_all(AUTOSAVES, self._bring_back), *self.packs.recover()]
+        faults = [self._damage, *recover_all(OF_CHARACTERS, self._bring_back), *self.packs.recover()]
         recovery.clear_litter()
         QTimer.singleShot((STALE_SECONDS + 1) * 1000, self, recovery.clear_litter)  # what was left only just now
         if any(faults):
             ask(self, "\n\n".join(filter(None, faults)))
 
     def _bring_back(self, data: Any, file: Path) -> Autosave:
+        from nimblebuilder.gui.documents.character import Document
+
         document = Document.recovered(data, file, self.library)
         try:
             view = self.add(document)
@@ -331,16 +341,20 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         settings().setValue("geometry", self.saveGeometry())
+        self.start.model.keep()
         for view in self.views:
             self.discard(view)
 
     # Sheets
 
     def export(self, everyone: bool = False, blank: bool = False, as_played: bool = False) -> None:
+        from nimblebuilder.gui.shell import output
+
         documents = [view.document for view in (self.views if everyone else [self.view])]
         output.export(self.view, documents, blank, as_played)
 
     def print_sheet(self) -> None:
+        busy(self, "Laying out the sheet…")
         from nimblebuilder.gui.shell.printing import print_sheet
 
         with explaining(self, "The sheet could not be printed."):
@@ -363,24 +377,19 @@ class MainWindow(QMainWindow):
             box.selectAll()
 
     def manage_packs(self) -> None:
+        busy(self, "Listing the packs…")
         self.manager.show()
         self.manager.refresh()
         self.manager.raise_()
 
     def import_content(self, paths: Sequence[Path] = ()) -> None:
+        busy(self, "One moment…")
         from nimblebuilder.gui.editor.import_dialog import ImportDialog
 
         edition = self.view.document.build.edition if self.tabs.currentIndex() else self.start.edition.currentData()
         dialog = ImportDialog(self.packs, edition, paths)
         if dialog.exec():
             self.say(dialog.kept)
-        dialog.deleteLater()
-
-    def show_books(self) -> None:
-        from nimblebuilder.gui.editor.books import BooksDialog
-
-        dialog = BooksDialog(self.packs)
-        dialog.exec()
         dialog.deleteLater()
 
     def move_invention(self) -> None:
@@ -394,9 +403,11 @@ class MainWindow(QMainWindow):
 
     def _use_packs(self) -> None:
         """Each open character keeps a copy of what it used, so a pack that has gone or changed costs it nothing."""
+        from nimblebuilder.editing.homebrew import with_homebrew
+
         self.start.use_library(self.library)
         self._tell_of_packs()
-        for view in self.views:
+        for view in counting(self, "Bringing the open characters up to date…", self.views):
             with suppress(InputError):  # it goes on with the packs that it had
                 view.document.use_library(self.library, build=with_homebrew(view.document.character))
                 self._show_notices(view)
@@ -408,7 +419,8 @@ class MainWindow(QMainWindow):
             if len(self.views) > FEW_TABS:  # Qt restyles every tab in one call, so the bar has to come first
                 bar.setValue(1)
                 show_now(bar)
-            theme.apply(str(settings().value("theme", "system")))
+            theme.choose(str(settings().value("theme", "system")))
+            theme.restyle_all()
         self.start.draw_emblems()
         for view in self.views:
             view.refresh_when_seen()
@@ -422,11 +434,14 @@ class MainWindow(QMainWindow):
         show_manual(self, page)
 
     def look_up(self) -> Rulebook:
+        busy(self, "Opening the rules…")
         from nimblebuilder.gui.rulebook.window import show_rulebook
+        from nimblebuilder.gui.shell.new import blank_for
 
-        usual = Build(self.library.variant().id, self.start.edition.currentData())
-        character = self.view.document.character if self.tabs.currentIndex() else resolve(usual, self.library)
-        return show_rulebook(self, character)
+        if self.tabs.currentIndex():
+            return show_rulebook(self, self.view.document.character)
+        variant = self.library.variant().id
+        return show_rulebook(self, blank_for(self.library, variant, self.start.edition_for(variant)))
 
     def about(self) -> None:
         credits = dict.fromkeys(pack.credit for pack in self.library.packs.values() if pack.credit and not pack.edition)

@@ -7,7 +7,7 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QRegularExpressionValidator
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QRegularExpressionValidator, QShortcut
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -109,6 +109,10 @@ class _SearchBox(QLineEdit):
 
 def search_box(name: str) -> QLineEdit:
     return named(_SearchBox(placeholderText="Search…", clearButtonEnabled=True), name)
+
+
+def down_leads_to(search: QLineEdit, found: QWidget) -> None:
+    QShortcut(Qt.Key.Key_Down, search, found.setFocus, context=Qt.ShortcutContext.WidgetShortcut)
 
 
 def combo(name: str, items: Iterable[tuple[str, object]] = (), chosen: Callable[[], object] | None = None) -> QComboBox:

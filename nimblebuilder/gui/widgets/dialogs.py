@@ -13,8 +13,10 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QFrame,
+    QHeaderView,
     QMessageBox,
     QPushButton,
+    QTreeView,
     QWidget,
 )
 
@@ -116,6 +118,10 @@ def choose_files(parent: QWidget, title: str, start: Path, kinds: str, suffix: s
     """With a suffix, one file to save; without, any number to open."""
     dialog = QFileDialog(parent, title, str(start), kinds)
     dialog.resize(860, 520)
+    for files in dialog.findChildren(QTreeView):  # a system's own dialog has none
+        files.header().setStretchLastSection(False)
+        files.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        files.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     if suffix:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)

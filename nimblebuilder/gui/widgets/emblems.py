@@ -1,4 +1,4 @@
-"""Our line drawings for classes, ancestries, schools and steps. Each is a path on a square of 24, and a hue."""
+"""Our line drawings for origins, classes, schools and steps. Each is a path on a square of 24, and a hue."""
 
 from __future__ import annotations
 
@@ -23,6 +23,7 @@ _SVG = (
 class _Drawing(msgspec.Struct):
     hue: int
     path: str
+    backgrounds: tuple[str, ...] = ()  # words in the names of those that it stands for
 
 
 @cache
@@ -43,7 +44,10 @@ def emblem_of(entry: Entry) -> str:
         return emblem_named(entry.id, "rules")
     if entry.kind not in KINDS_WITH_EMBLEMS:
         return ""
-    words = entry.name.lower().split() if entry.kind != Kind.BACKGROUND else []
+    words = entry.name.lower().split()
+    if entry.kind == Kind.BACKGROUND:
+        fitting = (name for word in reversed(words) for name, each in _drawings().items() if word in each.backgrounds)
+        return next(fitting, Kind.BACKGROUND)
     return emblem_named(*reversed(words), *(word.rpartition("-")[2] for word in words), entry.parent, entry.kind)
 
 

@@ -1,4 +1,4 @@
-"""Show progress for work that cannot be cancelled, if it turns out to be slow."""
+"""Show progress for work that cannot be cancelled: a bar for many steps, and a note for one."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from typing import TypeVar
 
-from PySide6.QtCore import QDeadlineTimer, QEventLoop, Qt
-from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
+from PySide6.QtCore import QDeadlineTimer, QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QLabel, QProgressDialog, QWidget
+
+from nimblebuilder.notation.text import cut_to
 
 PATIENCE_MS = 80
 
@@ -43,3 +45,24 @@ def show_now(bar: QProgressDialog) -> None:
     while not (bar.windowHandle().isExposed() or deadline.hasExpired()):
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
     bar.repaint()
+
+
+class BusyNote(QLabel):
+    def __init__(self, window: QWidget, text: str) -> None:
+        super().__init__(cut_to(text, 80), window, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", "busy")
+        self.adjustSize()
+        self.move(0, window.height() - self.height())
+
+
+def busy(widget: QWidget, text: str) -> None:
+    """Say what is about to hold the window, at its foot. The note goes as soon as the window answers again."""
+    window = widget.window()
+    if window.isVisible():
+        note = BusyNote(window, text)
+        note.show()
+        note.repaint()
+        QTimer.singleShot(0, note, note.close)
+        note.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+        QTimer.singleShot(0, QApplication.restoreOverrideCursor)

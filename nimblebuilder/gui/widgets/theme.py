@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from nimblebuilder.files import bundled
-from nimblebuilder.sheet.fonts import FACES, font_file
+from nimblebuilder.sheet.faces import FACES, font_file
 
 # Each color in the light theme and in the dark.
 _COLORS = {
@@ -41,6 +41,7 @@ QLabel[role="section"] {{
     font-size: 13pt; font-weight: 600; color: {accent}; padding-top: 10px;
     border-style: solid; border-color: {line}; border-width: 0 0 1px 0; border-radius: 0; }}
 QLabel[role="caption"] {{ color: {quiet}; font-size: 11pt; font-weight: 600; }}
+QLabel[role="busy"] {{ background: {chosen}; padding: 3px 14px; min-width: 260px; border-top-right-radius: 5px; }}
 QLabel[role="warning"] {{ color: {warn}; }}
 QLabel[role="error"] {{ color: {bad}; }}
 QPushButton, QToolButton {{ background: {base}; border: 1px solid {line}; border-radius: 5px; padding: 5px 12px; }}
@@ -143,10 +144,15 @@ def font(points: int, bold: bool = False) -> QFont:
     return made
 
 
-def apply(choice: str) -> None:
-    """`choice` is system, light or dark."""
+def _app() -> QApplication:
     app = QApplication.instance()
     assert isinstance(app, QApplication)
+    return app
+
+
+def choose(choice: str) -> None:
+    """`choice` is system, light or dark. It is not whole until `restyle_all`."""
+    app = _app()
     dark = choice == "dark" or (choice == "system" and app.styleHints().colorScheme() == Qt.ColorScheme.Dark)
     if colors == (DARK if dark else LIGHT):
         return
@@ -168,6 +174,9 @@ def apply(choice: str) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, target, color("quiet"))
     app.setStyleSheet("")  # replacing one sheet by another takes Qt five times as long
     app.setPalette(palette)
-    app.setStyleSheet(
-        _STYLE.format(**colors, icons=(bundled("resources") / "icons").as_posix(), side="dark" if dark else "light")
-    )
+
+
+def restyle_all() -> None:
+    if not _app().styleSheet():
+        icons = (bundled("resources") / "icons").as_posix()
+        _app().setStyleSheet(_STYLE.format(**colors, icons=icons, side="dark" if is_dark() else "light"))
