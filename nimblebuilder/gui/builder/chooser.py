@@ -66,7 +66,7 @@ class Chooser(Page):
         self._describing.timeout.connect(self._describe)
         self.base = combo("Made from", chosen=self._show_current)
         self.note = QLineEdit()
-        self.note.textEdited.connect(self._write_note)
+        passing_undo(self.note).textEdited.connect(self._write_note)
         self.choose, self.remove = button("Choose", self._pick, "primary"), button("Remove", self._unpick)
         self.buy, self.change = (
             button("Buy", self._buy),

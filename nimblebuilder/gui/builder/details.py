@@ -16,7 +16,7 @@ from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.documents.pictures import PICTURES, portrait_pixmap, set_portrait
 from nimblebuilder.gui.models.steps import Section
-from nimblebuilder.gui.widgets.controls import button, label, named
+from nimblebuilder.gui.widgets.controls import button, label, named, passing_undo
 from nimblebuilder.gui.widgets.dialogs import ask, choose_files
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 
@@ -49,6 +49,8 @@ class DetailsPage(Page):
         self.alignment = named(QComboBox(editable=True), "Alignment", minimumWidth=60)
         self.alignment.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.alignment.editTextChanged.connect(partial(self._write, "alignment"))
+        for typed in (self.name, self.player, self.alignment, *self.texts.values()):
+            passing_undo(typed)
         self.suggest = button("Suggest", self._suggest, name="Suggest a name")
         form.addRow("Name", row(self.name, self.suggest))
         form.addRow("Player", self.player)

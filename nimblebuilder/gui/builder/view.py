@@ -30,7 +30,18 @@ from nimblebuilder.gui.models.cards import CardDelegate
 from nimblebuilder.gui.models.steps import Section, StepModel, steps_of
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.play.odds_page import ChecksPage, OddsPage
-from nimblebuilder.gui.widgets.controls import Elided, button, combo, label, literal, named, refill, restyle, tip
+from nimblebuilder.gui.widgets.controls import (
+    Elided,
+    button,
+    combo,
+    label,
+    literal,
+    named,
+    passing_undo,
+    refill,
+    restyle,
+    tip,
+)
 from nimblebuilder.gui.widgets.dialogs import Banner
 from nimblebuilder.gui.widgets.layout import column, framed, row
 from nimblebuilder.gui.widgets.preview import Preview
@@ -110,6 +121,7 @@ class BuilderView(QWidget):
         self.name = named(QLineEdit(placeholderText="Name your character", maxLength=1000), "Character name")
         self.name.setStyleSheet("font-size: 14pt; font-weight: 600; padding: 2px 6px")
         self.name.setFixedWidth(205)
+        passing_undo(self.name)
         self.name.textEdited.connect(
             lambda text: document.edit("Type the name", replace(document.build, name=text), run="name")
         )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QRegularExpressionValidator, QShortcut
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -97,18 +97,21 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
         widget.update()
 
 
-class _SearchBox(QLineEdit):
-    def event(self, event: QEvent) -> bool:
-        """Undo and Redo are for the work, and not for the search."""
+class _PassingUndo(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         asking = event.type() == QEvent.Type.ShortcutOverride
         keys = QKeySequence.StandardKey
-        if asking and isinstance(event, QKeyEvent) and (event.matches(keys.Undo) or event.matches(keys.Redo)):
-            return False
-        return super().event(event)
+        return asking and isinstance(event, QKeyEvent) and (event.matches(keys.Undo) or event.matches(keys.Redo))
+
+
+def passing_undo(box: _Widget) -> _Widget:
+    """A text box keeps Undo and Redo for its own text. This one leaves them to the window, for the whole work."""
+    box.installEventFilter(_PassingUndo(box))
+    return box
 
 
 def search_box(name: str) -> QLineEdit:
-    return named(_SearchBox(placeholderText="Search…", clearButtonEnabled=True), name)
+    return named(passing_undo(QLineEdit(placeholderText="Search…", clearButtonEnabled=True)), name)
 
 
 def down_leads_to(search: QLineEdit, found: QWidget) -> None:
