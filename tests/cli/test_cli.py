@@ -151,6 +151,13 @@ def test_commands_never_import_qt():
     assert Path("g.pdf").exists()
 
 
+def test_what_the_launcher_imports_needs_no_library():
+    root = Path(__file__).parents[2]
+    lines = (root / "packaging" / "start.py").read_text().splitlines()
+    imports = [line.strip() for line in lines if line.strip().startswith("from nimblebuilder")]
+    assert imports and subprocess.call([sys.executable, "-S", "-c", "\n".join(imports)], cwd=root) == 0
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_with_no_display_the_builder_points_to_export():
     env = {

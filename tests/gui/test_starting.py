@@ -3,14 +3,16 @@
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from nimblebuilder.builds.store import read_builds, write_build
 from nimblebuilder.gui.documents.shelf import characters_folder
+from nimblebuilder.gui.documents.shelf_model import ShelfModel
 from nimblebuilder.gui.play.odds_page import axis_ticks
 from nimblebuilder.gui.widgets.emblems import badge, emblem_of
+from nimblebuilder.gui.widgets.progress import BusyNote
 from nimblebuilder.model.words import Kind
-from tests.gui.driver import click, click_cell, keys, press, row_of, select, type_in
+from tests.gui.driver import cells, click, click_cell, keys, press, row_of, select, type_in
 from tests.helpers import EDITIONS, LIBRARY, changed, filled, messages, names
 from tests.sheet.reading import page_texts
 
@@ -82,6 +84,21 @@ def test_one_banner_shows_at_a_time_and_undo_clears_old_words(player):
     assert (player.view.banners, player.window.statusBar().currentMessage()) == ({}, "")
 
 
+def test_undo_reaches_the_character_from_every_box_that_writes_to_it(player):
+    guided(player, "nimble")
+    page = player.go("Details")
+    for box in (player.view.name, page.name, page.player, page.alignment, page.texts["notes"]):
+        before = player.character.build
+        type_in(box, "Ash")
+        click(player.view.level_button)
+        player.go("Details")
+        box.setFocus()
+        keys(player.window, "Ctrl+Z")
+        assert len(player.character.build.levels) == 1 and player.character.build != before
+        keys(player.window, "Ctrl+Z")
+        assert player.character.build == before
+
+
 def test_cancel_stands_left_of_the_answer(player):
     def look(dialog):
         order = sorted(dialog.findChildren(QAbstractButton), key=lambda button: button.x())
@@ -116,14 +133,60 @@ def test_a_search_finds_characters_that_are_not_read_yet(player, qtbot):
     assert (start.proxy.rowCount(), start.searching.text()) == (1, "")
 
 
-def test_each_class_ancestry_and_school_has_a_drawing_of_its_own(player):
+def test_the_next_run_knows_the_characters_that_have_not_changed(launch):
+    same, edited = characters_folder() / "same.json", characters_folder() / "edited.json"
+    for path in (same, edited):
+        write_build(changed(filled("Monk", 1).build, "name", "Ash"), path)
+    first = launch().window
+    assert all("Monk 1" in first.start.model.index(row).data() for row in (0, 1))
+    first.close()
+    write_build(changed(filled("Bard", 2).build, "name", "Ash"), edited)
+    model = ShelfModel(first, LIBRARY)
+    model.show([same, edited])
+    assert model.unread == [edited] and "Bard 2" in model.glance(edited).about
+
+
+@pytest.mark.parametrize("damage", [b"", b"\xc1", b"\x93\x01\x02\x03", b"{}"])
+def test_a_damaged_list_of_characters_is_made_again(launch, home, damage):
+    write_build(filled("Monk", 1).build, characters_folder() / "monk.json")
+    (home / "character-list.cache").write_bytes(damage)
+    start = launch().window.start
+    assert "Monk 1" in start.model.index(0).data()
+
+
+def test_the_save_button_is_lit_only_while_there_is_something_to_save(player):
+    guided(player, "nimble")
+    player.dialogs.file("ash.json")
+    click(player.view.save)
+    assert not player.view.save.isEnabled()
+    type_in(player.view.name, "Elm")
+    click(player.view.save)
+    assert [build.name for build in read_builds(Path("ash.json"))] == ["Elm"] and not player.view.save.isEnabled()
+
+
+def test_a_note_says_what_holds_the_window_until_it_answers(player, qtbot):
+    click(player.window.start.new_buttons["nimble"])
+    assert "Opening a blank character…" in [note.text() for note in player.window.findChildren(BusyNote)]
+    qtbot.waitUntil(lambda: not any(note.isVisible() for note in player.window.findChildren(BusyNote)))
+    assert QApplication.overrideCursor() is None
+
+
+def test_the_sheets_entries_can_be_searched(player):
+    guided(player, "classic", "Fighter")
+    page = player.go("Sheet")
+    type_in(page.search, "second W")
+    assert [line[0] for line in cells(page.view)] == ["Second Wind"]
+
+
+def test_each_class_origin_and_school_has_a_drawing(player):
     for edition in EDITIONS:
         catalog = LIBRARY.catalog("fifth-edition", edition)
         classes = catalog.offered(Kind.CLASS)
         assert [*map(emblem_of, classes)] == [name.lower() for name in names(classes)]
         assert all(emblem_of(spell) == spell.spell.school for spell in catalog.offered(Kind.SPELL))
-        drawn = {emblem_of(each) for each in catalog.offered(Kind.ANCESTRY)}
-        assert "ancestry" not in drawn and not any(badge(name, 32).isNull() for name in drawn)
+        for kind in (Kind.ANCESTRY, Kind.BACKGROUND):
+            drawn = {emblem_of(each) for each in catalog.offered(kind) if each.name != "Custom Background"}
+            assert kind not in drawn and not any(badge(name, 32).isNull() for name in drawn)
 
 
 def test_the_charts_axis_has_round_numbers():
