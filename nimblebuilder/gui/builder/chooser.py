@@ -20,7 +20,7 @@ from nimblebuilder.gui.models.options import OptionFilter, OptionModel, facets
 from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import plain_view
 from nimblebuilder.gui.rulebook.window import follow_links
-from nimblebuilder.gui.widgets.controls import button, combo, literal, reader, refill, restyle, search_box
+from nimblebuilder.gui.widgets.controls import button, combo, literal, passing_undo, reader, refill, restyle, search_box
 from nimblebuilder.gui.widgets.dialogs import ask
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.richtext import paragraph
