@@ -30,6 +30,7 @@ QApplication.exec = painted
 """
 EMPTY_WINDOW = UNTIL_PAINTED + "app = QApplication([]); window = QMainWindow(); window.show(); app.exec()"
 OUR_WINDOW = UNTIL_PAINTED + "from nimblebuilder.__main__ import run; raise SystemExit(run())"
+OPEN_AND_CLOSE = OUR_WINDOW.replace("os._exit(0)", "QApplication.closeAllWindows(); os._exit(0)")
 LOAD = """
 import time
 from nimblebuilder.__main__ import collect_rarely
@@ -58,8 +59,8 @@ def _export():
     character = wizard()
     write_build(character.build, Path("wizard.json"))
     export = command(sys.executable, "-m", "nimblebuilder", "export", "wizard.json", "-o", "wizard.pdf")
-    ours, line = medians(export, command(sys.executable, "-c", ONE_LINE))
-    report("export, against one line by reportlab", ours / line, "×", 2, detail=f"{ours:.0f} ms, {line:.0f} ms")
+    ours, line = medians(export, command(sys.executable, "-c", ONE_LINE), runs=31)
+    report("export, against one line by reportlab", ours / line, "×", 1.4, detail=f"{ours:.0f} ms, {line:.0f} ms")
     if not (makesheets := shutil.which("makesheets")):
         print("     makesheets is not on the PATH, so there is no comparison with it")
         return
@@ -67,6 +68,16 @@ def _export():
     Path("theirs.py").write_text(f"{THEIR_WIZARD}spells_prepared = {prepared}\nspells = {prepared + others}\n")
     ours, theirs = medians(export, command(makesheets, "theirs.py"), runs=5)
     report("makesheets, against export", theirs / ours, "×", at_least=6, detail=f"{theirs:.0f} ms, {ours:.0f} ms")
+
+
+def _launch():
+    """The first launch also describes the characters on the start page, and keeps that for the next ones."""
+    ours, empty = (command(sys.executable, "-c", code) for code in (OUR_WINDOW, EMPTY_WINDOW))
+    [first] = medians(ours, runs=5)
+    command(sys.executable, "-c", OPEN_AND_CLOSE)()
+    ours, empty = medians(ours, empty, runs=31)
+    detail = f"{ours:.0f} ms, {empty:.0f} ms; {first:.0f} ms the first time"
+    report("launch, against an empty window", ours / empty, "×", 2, detail=detail)
 
 
 def _loading():
@@ -85,6 +96,5 @@ def _loading():
 
 def run():
     _export()
-    ours, empty = medians(*(command(sys.executable, "-c", code) for code in (OUR_WINDOW, EMPTY_WINDOW)))
-    report("launch, against an empty window", ours / empty, "×", 3, detail=f"{ours:.0f} ms, {empty:.0f} ms")
+    _launch()
     _loading()

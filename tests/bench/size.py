@@ -16,19 +16,22 @@ from nimblebuilder.gui.widgets import progress
 from nimblebuilder.packs.installed import packs_folder
 from nimblebuilder.packs.library import Library
 from tests.bench.measure import huge_pack, report
-from tests.helpers import CLASSES, filled, write
+from tests.helpers import CLASSES, filled, hero, write
 
-PAINTED = []  # each moment at which a progress bar was painted
+PAINTED = []  # each moment at which a progress bar or a note was painted
 
 
-class WatchedBar(QProgressDialog):
-    def paintEvent(self, event):
-        PAINTED.append(time.perf_counter())
-        super().paintEvent(event)
+def watched(kind):
+    class Watched(kind):
+        def paintEvent(self, event):
+            PAINTED.append(time.perf_counter())
+            super().paintEvent(event)
+
+    return Watched
 
 
 def held(what, work, is_done=lambda: True):
-    """The longest time for which the window neither answered nor had a progress bar up."""
+    """The longest time for which the window neither answered nor said what it was doing."""
     QApplication.processEvents()
     longest, first = 0, time.perf_counter()
     while work:
@@ -58,12 +61,19 @@ def run():
     )
     held("held by Manage packs, with 50", window.manage_packs, lambda: not window.manager.busy)
     window.manager.hide()
-    for _ in range(30):
-        window.add(Document(Opened(filled("Wizard", 5)))).go("class")
+    held("held by opening 30 files", lambda: window.open(*sorted(characters_folder().glob("*.json"))[:30]))
+    for view in window.views:
+        view.go("class")
     held("held by a change of theme, with 30 tabs", lambda: window.set_theme("dark"))
+    held("held by reading 50 packs again, with 30 tabs", window.packs.reload)
+    window.add(Document(Opened(hero("--class Wizard:20"))))
+    held("held by choosing everything for level 20", window.view.fill)
+    held("held by starting to play", window.view.toggle_play)
+    held("held by opening the rules", window.look_up)
+    held("held by opening the party", window.show_party)
 
 
 if __name__ == "__main__":
     app = QApplication([])
-    progress.QProgressDialog = WatchedBar
+    progress.QProgressDialog, progress.BusyNote = watched(QProgressDialog), watched(progress.BusyNote)
     run()
