@@ -1,5 +1,7 @@
 """A newcomer's first minutes."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -82,6 +84,28 @@ def test_one_banner_shows_at_a_time_and_undo_clears_old_words(player):
     player.window.say("Something old")
     keys(player.window, "Ctrl+Z")
     assert (player.view.banners, player.window.statusBar().currentMessage()) == ({}, "")
+
+
+def test_a_levels_banner_goes_when_its_choices_are_made(player):
+    guided(player, "nimble", "Ranger")
+    click(player.view.level_button)
+    player.choose("Fighting style (level 2)", "Archery")
+    assert "level" in player.view.banners
+    click(player.view.finish)
+    assert not player.view.banners
+
+
+def test_the_first_window_of_a_run_is_in_our_own_type():
+    script = """
+from PySide6.QtWidgets import QApplication, QWidget
+from nimblebuilder.gui.shell.window import MainWindow
+from nimblebuilder.packs.library import Library
+app = QApplication([])
+window = MainWindow(Library.load())
+window.show()
+print({widget.font().family() for widget in window.findChildren(QWidget) if widget.isVisible()})
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "{'Fira Sans Condensed'}\n"
 
 
 def test_undo_reaches_the_character_from_every_box_that_writes_to_it(player):

@@ -106,8 +106,9 @@ class BuilderView(QWidget):
         layout.setContentsMargins(10, 8, 10, 0)
         self.setLayout(layout)
         self._leveled_to: list[str] = []
-        document.changed.connect(self._level_settled)
+        self._level_asks = False
         document.changed.connect(self.refresh)
+        document.changed.connect(self._level_settled)
         document.undo.indexChanged.connect(self._export_outdated)
         self.refresh()
         document.section_wanted.connect(partial(self.go, focus=True))
@@ -163,6 +164,7 @@ class BuilderView(QWidget):
 
     def toggle_play(self) -> None:
         busy(self, "Opening the builder…" if self.is_playing else "Setting the table…")
+        self.withdraw("level")
         play, self.is_playing = self.playing, not self.is_playing
         self.document.record = play.session.record if self.is_playing else None
         building = self._header, self.splitter
@@ -391,20 +393,17 @@ class BuilderView(QWidget):
         )
         self.announce("level", f"{after.classes()}. {gains}.".replace(". .", "."), {**other, "OK": None})
         self._leveled_to = [level.klass for level in after.build.levels]
-        self.go(
-            next(
-                (section.key for section in self.model.sections if section.errors and set(section.problems) - had),
-                "levels",
-            ),
-            focus=True,
-        )
+        asking = [section.key for section in self.model.sections if section.errors and set(section.problems) - had]
+        self._level_asks = bool(asking)
+        self.go(asking[0] if asking else "levels", focus=True)
 
     def _export_outdated(self) -> None:
         self.withdraw("export")
 
     def _level_settled(self) -> None:
-        """The banner's button takes back the last level, so it goes as soon as that is another."""
-        if [level.klass for level in self.document.build.levels] != self._leveled_to:
+        """The banner speaks of the last level and its choices, so it goes when that is another or they are made."""
+        is_answered = self._level_asks and not any(section.errors for section in self.model.sections)
+        if is_answered or [level.klass for level in self.document.build.levels] != self._leveled_to:
             self.withdraw("level")
 
     def _multiclass(self) -> None:

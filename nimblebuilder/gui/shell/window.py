@@ -45,14 +45,15 @@ FEW_TABS = 1
 
 class MainWindow(QMainWindow):
     def __init__(self, library: Library) -> None:
+        clear_locks(home())
+        damage = mend_settings()
+        theme.choose(str(settings().value("theme", "system")))  # first, as a window keeps the font that it began with
         super().__init__()
         self.setAcceptDrops(True)
-        clear_locks(home())
-        self._damage = mend_settings()
+        self._damage = damage
         self.packs = Packs(self, library)
         self.packs.changed.connect(self._use_packs)
         self._reporting = False
-        theme.choose(str(settings().value("theme", "system")))
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.undo = QUndoGroup(self)
         self.undo.indexChanged.connect(lambda _: self.statusBar().clearMessage())
