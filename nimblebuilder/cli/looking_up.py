@@ -32,7 +32,6 @@ def run_list(args: Namespace) -> int:
 
 
 def run_rule(args: Namespace) -> int:
-
     typed, lookup = " ".join(args.words), Lookup(blank_character(library_for(args), args.variant, args.edition))
     if not (found := lookup.search(typed)):
         raise unknown_name("rule", typed, [topic.name for topic in lookup.topics])

@@ -25,7 +25,6 @@ from nimblebuilder.storage.kinds import FileKind, kind_of_file
 
 
 def run_odds(args: Namespace) -> int:
-
     if args.advantage < 0 or args.disadvantage < 0:
         raise InputError("--advantage and --disadvantage count stacks, from 0 up.")
     dice, library = parse_dice(args.dice), library_for(args)
@@ -50,7 +49,6 @@ def run_odds(args: Namespace) -> int:
 
 
 def run_turn(args: Namespace) -> int:
-
     table, steps = turn_steps(read_characters(args.file, library_for(args), args.variant)[0][0], args.steps)
     turn, allowance = table.turn or Turn(), table.player.allowance
     if args.format == "json":
@@ -66,7 +64,6 @@ def run_turn(args: Namespace) -> int:
 
 def run_play(args: Namespace) -> int:
     """All of the steps are saved, or none."""
-
     found = read_characters(args.file, library_for(args))
     if kind_of_file(args.file) != FileKind.CHARACTER:
         raise InputError("is a sheet, which play cannot be saved in. Open it in the window, and save it", args.file)

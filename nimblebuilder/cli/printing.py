@@ -21,7 +21,6 @@ from nimblebuilder.storage.saving import save_file
 
 
 def _check_portrait(character: Character, path: Path) -> None:
-
     try:
         if portrait := character.build.portrait:
             stored_portrait(portrait)
@@ -30,7 +29,6 @@ def _check_portrait(character: Character, path: Path) -> None:
 
 
 def run_export(args: Namespace) -> int:
-
     library, characters, sources = library_for(args), [], []
     if not args.files and not args.blank:
         raise InputError("Name at least one character to export, or ask for --blank.")
