@@ -24,7 +24,7 @@ class SkillsPage(Page):
         super().__init__(document)
         self.status = label(role="strong", wrap=True)
         self.model = TableModel(self, ["Skill", "Expert", "Bonus", "From", "Good for"])
-        self.view = table_view("Skills", self.model, [19, 6, 6, 13, 0])
+        self.view = table_view("Skills", self.model, [21, 6, 6, 13, 0])
         self.setLayout(column(self.status, self.view))
         self.setFocusProxy(self.view)
 
