@@ -86,6 +86,16 @@ def test_one_banner_shows_at_a_time_and_undo_clears_old_words(player):
     assert (player.view.banners, player.window.statusBar().currentMessage()) == ({}, "")
 
 
+def test_the_option_in_view_follows_a_choice_made_for_me(player):
+    player.start("classic")
+    page = player.go("Class")
+    for _ in range(3):
+        click(player.view.finish)
+        assert (page.option.entry, page.choose.text()) == (page.question.picks[0], "Chosen")
+        keys(player.window, "Ctrl+Z")
+        assert not page.question.picks
+
+
 def test_a_levels_banner_goes_when_its_choices_are_made(player):
     guided(player, "nimble", "Ranger")
     click(player.view.level_button)

@@ -40,7 +40,7 @@ class Chooser(Page):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._key = ""
+        self._key = self._answer = ""
         self.model = OptionModel(self)
         self.proxy = OptionFilter(self.model)
         self.search = search_box("Search the options")
@@ -108,6 +108,7 @@ class Chooser(Page):
         assert section.question
         moved, current = section.key != self._key, self.option
         self.question, self._key = section.question, section.key
+        answer = self.question.picks[0].key if self.question.count == 1 and self.question.picks else ""
         if self.model.show(self.question) or moved:
             count = len(self.model.options)
             lines = 5 if count <= FEW // 2 else 4 if count <= 2 * FEW else 3 if count <= SOME else 2
@@ -118,11 +119,13 @@ class Chooser(Page):
                 self.search.clear()
                 self.available.setChecked(False)
             self._narrow()
-            picks = self.question.picks if self.question.count == 1 else []
-            wanted = self.proxy.index_of(picks[0].key if picks else current.entry.key if current and not moved else "")
+            wanted = self.proxy.index_of(answer or (current.entry.key if current and not moved else ""))
             self.view.setCurrentIndex(wanted if wanted.isValid() else self.proxy.index(0, 0))
         elif self.available.isChecked():
             self._narrow()
+        if answer != self._answer and (chosen := self.proxy.index_of(answer)).isValid():
+            self.view.setCurrentIndex(chosen)
+        self._answer = answer
         self.available.setVisible(any(option.why_not for option in self.model.options))
         self.for_me.setVisible(bool(self.question.count))
         self.invent.setVisible(all(c.among is None and c.rule.held is None for c in self.question.choices))
