@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from nimblebuilder.model.effects import Amount, DiceText, Effect, Requirement
 from nimblebuilder.model.play import Moment, Regained
-from nimblebuilder.model.words import TRAINED_KINDS, Kind, Mode, Severity, UseStat
+from nimblebuilder.model.words import TRAINED_KINDS, Kind, Mode, Severity, Tag, UseStat
 from nimblebuilder.notation.tags import Filter
 from nimblebuilder.notation.timing import Recharge, Takes
 
@@ -84,6 +84,10 @@ class Choose(Rule, frozen=True, kw_only=True, eq=False):
     @property
     def for_spells(self) -> bool:
         return self.options.terms[:1] == (Kind.SPELL,)
+
+    @property
+    def for_any_feat(self) -> bool:
+        return [term for term in self.options.terms if not term.startswith("!")] == [Tag.FEAT]
 
     @property
     def for_creatures(self) -> bool:

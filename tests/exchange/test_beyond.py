@@ -92,6 +92,9 @@ def test_a_subclass_in_the_users_own_library_levels_up_from_there(source):
         ("{{modifier:con}}", "+3"),
         ("{{modifier:cha@min:1#unsigned}}", "1"),
         ("1d4{{modifier:cha#signed}}", "1d4-1"),
+        ("1d8{{2+modifier:con}}", "1d8+5"),
+        ("{{proficiency+modifier:con}} to hit", "+6 to hit"),
+        ("AC {{10+modifier:con}}", "AC 13"),
         ("{{savedc:str,dex}}", "14"),
         ("{{spellattack:int}}", "+4"),
         ("{{4+((classlevel-2)@min:0,max:16/2)@rounddown}}", "5"),
@@ -255,3 +258,22 @@ def test_a_feature_swapped_for_an_optional_one_is_hidden():
     for result, has_it in ((imported(data), True), (swapped, False)):
         assert ("Divine Strike" in names(result.character.talents)) is has_it
         assert bool(named(result.character.attacks, "Mace").additions) is has_it
+
+
+def test_a_feature_that_no_pack_has_gives_its_resistance():
+    data = tamsin()
+    data["modifiers"]["class"] += [
+        modifier(21, "resistance", "thunder"),
+        modifier(21, "resistance", "fire", restriction="While it rains"),
+        modifier(22, "immunity", "lightning"),  # from level 7
+    ]
+    held = {each.entry.id for each in imported(data).character.holdings}
+    assert "resist-thunder" in held and not held & {"resist-fire", "immune-lightning"}
+
+
+@pytest.mark.parametrize(("save", "damage"), [(None, "1d8+5"), (2, "1d8+2")])
+def test_an_actions_ability_adds_to_its_damage_unless_it_sets_a_dc(save, damage):
+    data = tamsin()  # STR +3
+    rolls = {"dice": {"diceString": "1d8 + 2"}, "damageTypeId": 9, "abilityModifierStatId": 1, "saveStatId": save}
+    data["actions"]["class"][0] |= rolls
+    assert str(named(imported(data).character.uses, "Storm Surge").damage) == damage

@@ -247,7 +247,7 @@ class Features:
                 self.limits[ability_of(node["statid"])] += points
             elif owner and (rule := rule_of(node, source.values.get("classlevel", "level") if source else "level")):
                 owner.rules.append(rule)
-                if rule["modify"]["stat"] == Stat.HP:
+                if "modify" in rule and rule["modify"]["stat"] == Stat.HP:
                     character.hp_bonus += node["value"].number * self._levels_counted(node, owner)
 
     def _levels_counted(self, modifier: Node, owner: Foreign) -> int:

@@ -16,6 +16,7 @@ from nimblebuilder.notation.timing import ActionType
 
 _ADDS_PROFICIENCY = "1"  # among a modifier's bonusTypes
 _MULTIPLY = 2  # a limited use's operator
+_DEFENSES = {"resistance": Family.RESISTS, "immunity": Family.IMMUNE, "vulnerability": Family.VULNERABLE}
 
 
 def ability_of(node: Node) -> str:
@@ -42,6 +43,8 @@ def rule_of(modifier: Node, level: str = "level") -> Json | None:
         value = value or ("speed" if what.startswith("innate-speed") and "walking" not in what else "0")
         rule: Json = json.loads(json.dumps(written).replace("$value", value).replace("$level", level))
         return None if rule["modify"].get("add") == "0" else rule
+    if sort in _DEFENSES and what in vocabulary().beyond.damage_types:
+        return {"grant": _DEFENSES[sort].of(what)}
     if not value:
         return None
     if ability := raised_ability(modifier):
@@ -116,7 +119,8 @@ def _rolls(action: Node) -> Json:
         action["damagetypeid"].one_of(vocabulary().beyond.damage_types),
     )
     if dice and kind:
-        found |= {"damage": dice, "damage_type": kind}
+        added = f"+{{{found['ability']}}}" if found["ability"] and not found["save"] else ""  # or else it sets the DC
+        found |= {"damage": dice + added, "damage_type": kind}
     if not found["ability"]:
         found["save"] = ""  # its DC is in its text alone
     return {name: value for name, value in found.items() if value and (name != "ability" or found["save"])}

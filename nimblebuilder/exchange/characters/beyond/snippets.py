@@ -13,6 +13,7 @@ from nimblebuilder.notation.formula import FormulaError, parse
 
 _TEMPLATE = re.compile(r"\{\{([^{}]{1,200})\}\}")
 _STEP = re.compile(r"[@,](roundup|rounddown|min|max)(?::(-?\d+))?")
+_BONUS = re.compile(r"((proficiency\+)?modifier|spellattack):[a-z,]+(@.*)?")
 _OF_ABILITY = {"modifier": "{}", "savedc": "(8 + proficiency + {})", "spellattack": "(proficiency + {})"}
 _APPLIED = {"roundup": "ceil({0})", "rounddown": "floor({0})", "min": "max({0}, {1})", "max": "min({0}, {1})"}
 
@@ -20,18 +21,19 @@ _APPLIED = {"roundup": "ceil({0})", "rounddown": "floor({0})", "min": "max({0}, 
 def line_from(snippet: str, values: Mapping[str, str]) -> str:
     """`values` are those of the feature, such as its `classlevel`. Nothing, if a template cannot be read."""
     parts = _TEMPLATE.split(plain_text(snippet))
-    filled = [_filled(source, values) for source in parts[1::2]]
+    filled = [_filled(source, values, before) for before, source in zip(parts[::2], parts[1::2], strict=False)]
     if not all(filled):
         return ""
     line = "".join(as_template(text) + value for text, value in zip(parts[::2], [*filled, ""], strict=True))
     return line.replace("++{", "+{")
 
 
-def _filled(source: str, values: Mapping[str, str]) -> str:
+def _filled(source: str, values: Mapping[str, str], before: str) -> str:
     source, _, sign = source.lower().replace(" ", "").partition("#")
     if source in values and not re.fullmatch(r"\w+_level|step\(.*|\d+", values[source]):
         return as_template(values[source])  # dice, or words
-    signed = sign == "signed" or (not sign and re.fullmatch(r"(modifier|spellattack):[a-z,]+(@.*)?", source))
+    follows_dice = "modifier:" in source and re.search(r"\dd\d+$", before[-20:])
+    signed = sign == "signed" or (not sign and (_BONUS.fullmatch(source) or follows_dice))
     formula = _formula(source, values)
     return f"{'+' if signed else ''}{{{formula}}}" if formula else ""
 

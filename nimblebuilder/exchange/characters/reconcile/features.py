@@ -33,7 +33,7 @@ def _spellings(feature: Foreign) -> list[str]:
 
 
 def is_any_feat(choice: Choice) -> bool:
-    return choice.rule.options.terms == (Tag.FEAT,)
+    return choice.rule.for_any_feat
 
 
 class Features:

@@ -55,7 +55,7 @@ class Scores:
 
     def _options(self, choice: Choice) -> dict[Entry, Counter[str]]:
         work = self._work
-        if choice.rule.for_spells or choice.mode or choice.rule.options.terms == (Tag.FEAT,):
+        if choice.rule.for_spells or choice.mode or choice.rule.for_any_feat:
             return {}
         if not any(raised_by(work, entry) for entry in work.catalog.candidates(choice.rule.options)):
             return {}
