@@ -192,6 +192,8 @@ def _best(character: Character, choice: Choice, rng: random.Random) -> list[Entr
             score -= 3
         if mode == Mode.MENTION and character.carried(entry):  # master the weapons that are carried
             score += 10
+        elif mode == Mode.HAVE and entry.gear.weapon and character.carried(entry):  # another kind beats a spare
+            score -= 4
         raised = [stat for stat in _modified(catalog, entry) if stat in worth]
         if raised and (entry.repeatable or entry.kind == Kind.OPTION):  # a plain increase: the best below its cap
             tried = character.build.with_answers(choice.key, [*editing.answers(character, choice), entry.key])

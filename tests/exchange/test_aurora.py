@@ -172,3 +172,9 @@ def test_an_option_that_is_named_after_an_ability_is_printed_under_its_features_
     wise = element("Wisdom", "Feat Feature", "ID_WISE", "<supports>Touch</supports>" + sheet("Hear the sea."))
     feat = element("Sea Touched", "Feat", "ID_SEA", rules('<select type="Feat Feature" name="By" supports="Touch"/>'))
     assert "Sea Touched (Wisdom)" in aurora(book(feat, wise)).converted
+
+
+def test_a_races_feat_cannot_be_an_ability_increase():
+    race = element("Drifter", "Race", "ID_RACE_DRIFTER", rules('<select type="Feat" name="Knack"/>'))
+    drifter = classic(f"--class Fighter --ancestry Drifter {SCORES}", library_with(aurora(book(race))))
+    assert offered(drifter, "Knack") == {"Grappler"}

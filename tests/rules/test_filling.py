@@ -81,3 +81,10 @@ def test_a_party_takes_nothing_from_a_playtest():
     blank = blank_character(library, "nimble")
     assert "Trial" in names(on_offer(blank, "class"))
     assert len({each.classes() for each in make_party(blank, 13, 1, random.Random(1))}) == 12
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_cleric_takes_a_crossbow_and_not_a_second_mace(seed):
+    assert {"Mace", "Light Crossbow"} <= set(
+        names(classic(f"--class Cleric --ancestry Human --fill --seed {seed}").attacks)
+    )

@@ -109,7 +109,7 @@ class Known:
             refs = (ref for rule in self.catalog.rules_of(owner, Grant) for ref in rule.entries)
             parts = [self.catalog.get(ref, owner.pack) for ref in refs]
             for rule in self.catalog.rules_of(owner, Choose):
-                parts += self.catalog.select(rule.options) if rule.options.terms != (Tag.FEAT,) else []
+                parts += [] if rule.for_any_feat else self.catalog.select(rule.options)
             found += [p for p in dict.fromkeys(parts) if p and p.kind in (Kind.TALENT, Kind.OPTION) and p not in found]
         return found[1:]
 

@@ -92,6 +92,7 @@ class Words(Struct, frozen=True):
     useful_picks: list[str]
     pools: list[Pool]
     improvement: Json
+    any_feat: list[str]  # what a feat that comes with an origin is chosen from
     own_background: str
     instead_of_kit: str
     aurora: Aurora

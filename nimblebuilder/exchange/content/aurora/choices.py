@@ -22,7 +22,6 @@ from nimblebuilder.model.words import Kind, Mode, Tag
 from nimblebuilder.notation.tags import Filter
 
 _STEPS = {Type.LANGUAGE.value: "skills", Type.PROFICIENCY.value: "skills", Type.SPELL.value: "spells"}
-_WHOLE_KINDS = {Type.LANGUAGE.value: Kind.LANGUAGE.value, Type.FEAT.value: Tag.FEAT.value}
 
 
 def is_improvement(select: Select) -> bool:
@@ -102,8 +101,8 @@ class Choices:
             return found | ({"as": Mode.BOOK.value} if in_book and not select.prepared else {})
         if select.type == Type.COMPANION:
             raise NotUnderstoodError(f'the choice "{select.name}", as companions are not imported')
-        if not select.supports and select.type in _WHOLE_KINDS:
-            return {"from": [_WHOLE_KINDS[select.type]]}
+        if not select.supports and select.type in (Type.LANGUAGE, Type.FEAT):
+            return {"from": [*words().any_feat] if select.type == Type.FEAT else [Kind.LANGUAGE.value]}
         options = self._shelf.options(select)
         named = [word for word in words_in(parse(select.supports)) if word.startswith("id_")]
         ours = {o.id: link for o in options if (link := self._links.of(o.id))}

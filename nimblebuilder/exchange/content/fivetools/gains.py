@@ -125,9 +125,9 @@ class Gains:
         rules: list[Json] = []
         for name, value in way.items():
             if name in ("any", "anyfromcategory"):
-                tags = "|".join(map(feature_tag, value["category"])) if isinstance(value, dict) else Tag.FEAT.value
+                terms = ["|".join(map(feature_tag, value["category"]))] if isinstance(value, dict) else words().any_feat
                 count = value.get("count", 1) if isinstance(value, dict) else int(value)
-                rules.append({"choose": {"id": "feat", "label": "Feat", "from": [tags], "count": count}})
+                rules.append({"choose": {"id": "feat", "label": "Feat", "from": [*terms], "count": count}})
             elif found := self._shelf.id_of("feat", name) or self._shelf.id_of("feat", re.sub(r";[^|]*", "", name)):
                 rules.append({"grant": found})
             else:
