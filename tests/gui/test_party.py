@@ -79,3 +79,17 @@ def test_a_damaged_party_is_told_of_and_left_alone(player):
     assert len(made_party(player).characters) == 3 and path.read_text() == "{broken"
     select(player.window.party.parties, "party-1.json (damaged)")
     assert not player.window.party.seats
+
+
+def test_a_character_who_is_not_saved_yet_can_join(player):
+    def tick(dialog):
+        click_cell(dialog.view, row_of(dialog.view, "Ash"))
+        press(dialog, "OK")
+
+    player.start("classic", "Ash")
+    keys(player.window, "Ctrl+Shift+Y")
+    player.dialogs.answer("Save")
+    player.dialogs.then(tick)
+    click(player.window.party.choose)
+    assert player.window.party.file.paths == character_files() == [player.view.document.path]
+    assert read_builds(character_files()[0])[0].name == "Ash" and not player.view.document.modified

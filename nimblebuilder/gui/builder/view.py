@@ -270,6 +270,8 @@ class BuilderView(QWidget):
         character = self.document.character
         if self.name.text() != character.name:
             self.name.setText(character.name)
+            if not self.name.hasFocus():
+                self.name.home(False)  # so that a long name shows its start
         self.subtitle.setText(character.in_brief)
         variants = character.library.sisters(character.variant)
         refill(self.variant, [(variant.name, variant.id) for variant in variants], character.variant.id)
@@ -411,10 +413,16 @@ class BuilderView(QWidget):
         self.document.edit("Take back the level", editing.remove_level(character, len(character.build.levels) - 1))
         self.go("multiclass", focus=True)
 
-    def announce(self, topic: str, text: str, actions: dict[str, Callable[[], object] | None] | None = None) -> None:
+    def announce(
+        self,
+        topic: str,
+        text: str,
+        actions: dict[str, Callable[[], object] | None] | None = None,
+        all_well: bool = False,
+    ) -> None:
         """A banner replaces any earlier one on the same topic. The newest is shown, and the others wait."""
         self.withdraw(topic)
-        banner = self.banners[topic] = Banner(text, actions or {"OK": None})
+        banner = self.banners[topic] = Banner(text, actions or {"OK": None}, all_well)
         banner.dismissed.connect(partial(self.withdraw, topic))
         self._notices.addWidget(banner)
         self._show_newest()

@@ -57,7 +57,7 @@ def _write(
             actions["Add cards for them"] = lambda: again(lambda own: replace(own, cards=(SHORTENED_CARDS, *own.cards)))
             actions["Add reference pages"] = lambda: again(lambda own: replace(own, reference=True))
         actions |= {"Open it": partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(path))), "OK": None}
-        view.announce("export", " ".join(filter(None, words)), actions)
+        view.announce("export", " ".join(filter(None, words)), actions, all_well=not any(words[1:]))
 
 
 def _render(view: BuilderView, documents: Sequence[Document], blank: bool, as_played: bool) -> Export | None:

@@ -19,6 +19,7 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.party import PartyFile, Seat, party_files
+from nimblebuilder.gui.documents.shelf import unused_path
 from nimblebuilder.gui.forms.books import books_in_words, choose_books
 from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, plain_view
@@ -113,7 +114,7 @@ class PartyWindow(QDialog):
             self.parties,
             button("Rename…", self._rename),
             button("Disband", self._disband),
-            button("Group others…", self._new),
+            button("New empty party…", self._new),
         )
         self._of_members = (
             label("Rules for all"),
@@ -194,10 +195,10 @@ class PartyWindow(QDialog):
                 self.refresh()
         super().changeEvent(event)
 
-    def _tell(self, text: str, pdf: Path | None = None) -> None:
+    def _tell(self, text: str, pdf: Path | None = None, all_well: bool = False) -> None:
         empty(self._notices)
         opening = {"Open it": partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(pdf)))} if pdf else {}
-        banner = Banner(text, {**opening, "OK": None})
+        banner = Banner(text, {**opening, "OK": None}, all_well)
         banner.dismissed.connect(partial(empty, self._notices))
         self._notices.addWidget(banner)
 
@@ -226,7 +227,19 @@ class PartyWindow(QDialog):
                 ask(self, "It could not be moved to the trash, so it is still where it was.", str(self.file.path))
             self.show_party(next(iter(party_files()), None))
 
+    def _offer_to_save(self) -> None:
+        """A party points to files, and a new or imported character has none yet."""
+        documents = (view.document for view in self._window.views)
+        unsaved = [document for document in documents if document.path is None and document.modified]
+        question = f"Save {listed([document.title for document in unsaved])} with your characters?"
+        if unsaved and ask(self, question, "Only saved characters can join a party.", ("Save", "Not now")) == "Save":
+            with explaining(self, "A character could not be saved. It is still in its tab."):
+                for document in unsaved:
+                    document.save(unused_path(document.title))
+            self._window.start.reload()
+
     def _choose(self) -> None:
+        self._offer_to_save()
         dialog = MembersDialog(self, self._window.library, self.file.paths if self.file else [])
         if dialog.exec() and (self.file or dialog.chosen):
             with explaining(self, "The party could not be saved."):
@@ -275,7 +288,7 @@ class PartyWindow(QDialog):
         words = faults or [done]
         if unsaved := [each.title for each in map(self._opened, self.file.paths) if each and each.modified]:
             words.append(f"Not saved yet, as they have other changes too: {listed(unsaved)}.")
-        self._tell(" ".join(words))
+        self._tell(" ".join(words), all_well=words == [done])
 
     def export(self, with_sheets: bool) -> None:
         from nimblebuilder.sheet.pages import Options
@@ -288,4 +301,4 @@ class PartyWindow(QDialog):
                 with progress_bar(self, "Writing the sheets…", len(self.characters)) as bar:
                     made = render_party(self.characters, name, Options(), with_sheets, bar.setValue)
                 warning = save_pdf(path, made.data)
-                self._tell(f"Exported to {path}. {warning}".strip(), path)
+                self._tell(f"Exported to {path}. {warning}".strip(), path, all_well=not warning)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from nimblebuilder.advice.making import MAX_PARTY
 from nimblebuilder.gui.documents.shelf_model import ShelfFilter, ShelfModel, shelf_paths, shelf_widgets
-from nimblebuilder.gui.forms.books import books_in_words, choose_books
+from nimblebuilder.gui.forms.books import choose_books
 from nimblebuilder.gui.widgets.controls import button, combo, label, named, refill
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, row
@@ -37,9 +37,7 @@ class MembersDialog(QDialog):
             lambda: self._toggle(self.view.currentIndex()),
             context=Qt.ShortcutContext.WidgetShortcut,
         )
-        hint = label(
-            "Tick those who are in it. A new or imported character is listed once it is saved.", "quiet", wrap=True
-        )
+        hint = label("Tick those who are in it.", "quiet")
         buttons = row(STRETCH, button("Cancel", self.reject), button("OK", self.accept, "primary"))
         arrange(self, "Who is in the party?", hint, self.search, self.view, buttons)
         self.resize(560, 600)
@@ -77,10 +75,11 @@ class MakePartyDialog(QDialog):
         self._offer_editions()
 
     def _choose_books(self) -> None:
-        off = choose_books(self, "Books for this party", self._library.books(only_on=True), self.books_off)
+        books = self._library.books(only_on=True)
+        off = choose_books(self, "Books for this party", books, self.books_off)
         if off is not None:
             self.books_off = off
-            self.books.setText(f"{books_in_words(off) or 'All that are on'}…")
+            self.books.setText(f"{len(books) - len(off)} of {len(books)}…" if off else "All that are on…")
 
     def _offer_editions(self) -> None:
         editions = self._library.editions(self._library.game_of(self._library.variant(self.variant.currentData())))

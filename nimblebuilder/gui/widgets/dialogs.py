@@ -33,10 +33,11 @@ class Banner(QFrame):
 
     dismissed = Signal()
 
-    def __init__(self, text: str, actions: dict[str, Callable[[], object] | None]) -> None:
+    def __init__(self, text: str, actions: dict[str, Callable[[], object] | None], all_well: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(text)
         self.setProperty("role", "banner")
+        self.setProperty("all_well", all_well)
         self.message = label(text if len(text) < 700 else text[:700] + "…", wrap=True)
         buttons = [button(name, self.dismissed.emit) for name in actions]
         for made, action in zip(buttons, actions.values(), strict=True):

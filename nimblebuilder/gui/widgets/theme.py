@@ -95,6 +95,7 @@ QTableView, QTreeView, QListView {{ selection-background-color: {chosen}; select
 QTreeView[role="steps"] {{ background: {window}; border-color: transparent; }}
 QTreeView[role="steps"]:focus {{ border-color: {accent}; }}
 QFrame[role="banner"] {{ background: {notice}; border: 1px solid {line}; border-radius: 5px; }}
+QFrame[role="banner"][all_well="true"] {{ background: {chosen}; }}
 QScrollArea {{ border: none; }}
 QScrollArea[role="desk"], QScrollArea[role="desk"] > QWidget > QWidget {{ background: {desk}; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; }}
