@@ -277,3 +277,11 @@ def test_an_actions_ability_adds_to_its_damage_unless_it_sets_a_dc(save, damage)
     rolls = {"dice": {"diceString": "1d8 + 2"}, "damageTypeId": 9, "abilityModifierStatId": 1, "saveStatId": save}
     data["actions"]["class"][0] |= rolls
     assert str(named(imported(data).character.uses, "Storm Surge").damage) == damage
+
+
+def test_a_placeholder_is_not_an_options_text():
+    data = tamsin()
+    plan = definition(41, "Brass Kettle", "<p>This is a generated Class Feature Option: Storm Surge</p>")
+    data["options"]["class"].append({"componentId": 21, "definition": plan})
+    text = page_texts(render([imported(data).character]).data)[0]
+    assert "Brass Kettle" in text and "generated" not in text

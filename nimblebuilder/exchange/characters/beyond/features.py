@@ -34,6 +34,7 @@ from nimblebuilder.notation.text import fold
 
 _GROUPS = ("race", "class", "background", "feat")
 _DUAL_WIELDED = 18  # the typeId of the mark on such a weapon
+_PLACEHOLDER = re.compile(r"This is a generated [\w ]{1,40}:[^<\n]*")  # stands where there is no text
 _FIRST_INCREASES, _NOT_A_FEAT = "__initial_asi", "__disguise_feat"
 
 
@@ -82,9 +83,10 @@ class Features:
             component.made.line = line_from(component.snippet, component.values) or component.made.line
 
     def _add(self, group: str, definition: Node, giver: Foreign | None, **values: str) -> Foreign:
-        made = Foreign(name=definition["name"].text, giver=giver, text=plain_text(definition["description"].text))
+        text, snippet = (_PLACEHOLDER.sub("", definition[part].text) for part in ("description", "snippet"))
+        made = Foreign(name=definition["name"].text, giver=giver, text=plain_text(text))
         made.level = definition["requiredlevel"].number
-        self._components[group, definition["id"].text] = _Component(made, definition["snippet"].text, values)
+        self._components[group, definition["id"].text] = _Component(made, snippet, values)
         self._character.features.append(made)
         return made
 
