@@ -16,7 +16,7 @@ from nimblebuilder.exchange.content.words import words
 from nimblebuilder.exchange.summary import as_template, opening, short_line
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind, Local, Mode
+from nimblebuilder.model.words import Family, Kind, Local, Mode
 from nimblebuilder.notation.sentences import sentences
 from nimblebuilder.notation.text import fold
 
@@ -58,7 +58,9 @@ def _body(text: str) -> Iterator[Json]:
         resisted = re.search(
             r"(?i)you (?:also )?(?:have|gain) resistance (?:to|against) ([\w ,]+) damage[.,]", sentence
         )
-        if types := [f"resist-{kind}" for kind in words().damage_types if resisted and kind in resisted[1].lower()]:
+        if types := [
+            Family.RESISTS.of(kind) for kind in words().damage_types if resisted and kind in resisted[1].lower()
+        ]:
             yield {"grant": {"entries": types}}
 
 

@@ -25,6 +25,7 @@ from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, plain_view
 from nimblebuilder.gui.shell.new import blank_for
 from nimblebuilder.gui.shell.party_dialogs import MakePartyDialog, MembersDialog
+from nimblebuilder.gui.shell.saving import save_to
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
 from nimblebuilder.gui.widgets.dialogs import Banner, arrange, ask, explaining
 from nimblebuilder.gui.widgets.exporting import choose_pdf, save_pdf
@@ -229,13 +230,11 @@ class PartyWindow(QDialog):
 
     def _offer_to_save(self) -> None:
         """A party points to files, and a new or imported character has none yet."""
-        documents = (view.document for view in self._window.views)
-        unsaved = [document for document in documents if document.path is None and document.modified]
-        question = f"Save {listed([document.title for document in unsaved])} with your characters?"
+        unsaved = [view for view in self._window.views if view.document.path is None and view.document.modified]
+        question = f"Save {listed([view.document.title for view in unsaved])} with your characters?"
         if unsaved and ask(self, question, "Only saved characters can join a party.", ("Save", "Not now")) == "Save":
-            with explaining(self, "A character could not be saved. It is still in its tab."):
-                for document in unsaved:
-                    document.save(unused_path(document.title))
+            for view in unsaved:
+                save_to(view, unused_path(view.document.title))
             self._window.start.reload()
 
     def _choose(self) -> None:

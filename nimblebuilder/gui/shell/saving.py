@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from nimblebuilder.gui.documents.shelf import note_recent, unused_path
@@ -25,14 +26,17 @@ def save(view: BuilderView, rename: bool = False) -> bool:
     if path is None or rename:
         chosen = choose_files(view, "Save the character", unused_path(document.title), "Characters (*.json)", "json")
         path = chosen[0] if chosen else None
-    if path:
-        with explaining(view, "The character could not be saved. It is still here, and the old file is whole."):
-            warning = document.save(path)
-            note_recent(path)
-            for topic in ("disk", "recovered"):
-                view.withdraw(topic)
-            document.said.emit(f"Saved to {path}. {warning}" if warning else f"Saved to {path}")
-            return True
+    return path is not None and save_to(view, path)
+
+
+def save_to(view: BuilderView, path: Path) -> bool:
+    with explaining(view, "The character could not be saved. It is still here, and the old file is whole."):
+        warning = view.document.save(path)
+        note_recent(path)
+        for topic in ("disk", "recovered"):
+            view.withdraw(topic)
+        view.document.said.emit(f"Saved to {path}. {warning}" if warning else f"Saved to {path}")
+        return True
     return False
 
 
