@@ -88,3 +88,9 @@ def test_a_cleric_takes_a_crossbow_and_not_a_second_mace(seed):
     assert {"Mace", "Light Crossbow"} <= set(
         names(classic(f"--class Cleric --ancestry Human --fill --seed {seed}").attacks)
     )
+
+
+def test_a_paladins_shield_comes_with_no_two_handed_weapon():
+    for seed in range(20):
+        made = classic(f"--class Paladin --fill --seed {seed}")
+        assert "Shield" in worn(made) and messages(made, "note") == []
