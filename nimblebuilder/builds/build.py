@@ -20,12 +20,16 @@ CARD_SETS = (SHORTENED_CARDS, "spell", "talent", "item", "creature")
 
 @dataclass(frozen=True)
 class ItemLine(SavedPart):
-    """`quantity` is added to what the rules grant. `equipped` is None where the player has not said."""
+    """`quantity` is added to what the rules grant. `equipped` is None where the player has not said.
+
+    `since_level` is the level at which it was gained, for an item whose effect depends on that.
+    """
 
     quantity: int = 0
     equipped: int | None = None
     attuned: bool = False
     two_hands: bool = False
+    since_level: int | None = None
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from nimblebuilder.builds.build import Build, ItemLine
 from nimblebuilder.editing.choices import without_stale_answers
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.rules import Modify
 from nimblebuilder.model.words import Mode
 from nimblebuilder.rules.character import Character
 
@@ -28,6 +29,9 @@ def change_item(
         attuned=line.attuned if attuned is None else attuned,
         two_hands=line.two_hands if two_hands is None else two_hands,
     )
+    is_new = character.carried(entry) is None and bool(character.levels)
+    if is_new and any(rule.past_limit for rule in character.catalog.rules_of(entry, Modify)):
+        line = replace(line, since_level=character.level)  # the increases of later levels come after it
     line = line if quantity is None else _counted(character, entry, line, quantity)
     return without_stale_answers(character, character.build.with_item(ref, line))
 

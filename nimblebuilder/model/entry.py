@@ -98,6 +98,7 @@ class Module(Struct, frozen=True, kw_only=True):
 
     needs: tuple[str, ...] = ()
     excludes: tuple[str, ...] = ()
+    characters_only: bool = False  # creatures play without it
     max_level: int = 99
     budget: Budget | None = None
     targets: tuple[Target, ...] = ()

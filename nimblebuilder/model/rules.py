@@ -100,6 +100,7 @@ class Modify(Rule, frozen=True, kw_only=True, eq=False):
     default: Amount | None = None
     add: Amount | None = None
     up_to: int | None = None  # `add` takes it no higher, and comes after the other additions
+    past_limit: bool = False  # `add` may pass the stat's `at_most`, which still holds for all that is added later
     multiply: Amount | None = None
     at_most: Amount | None = None
     at_least: Amount | None = None
@@ -186,6 +187,7 @@ class Show(Rule, frozen=True, kw_only=True, eq=False):
     style: ShowStyle = "number"
     order: int = 0
     tracks: str = ""  # a `Track`, or the id of a condition that has levels
+    only_while: str = field(default="", name="while")  # it always prints, but play offers it only while this holds
 
 
 class ProblemRule(Rule, frozen=True, kw_only=True, eq=False):

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from functools import cached_property, lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.model.entry import Book, Entry
@@ -197,13 +196,9 @@ class Catalog:
         if "each" not in rule:
             yield rule
             return
-        text, wanted = json.dumps(rule), tag_filter(*rule["each"])
+        wanted = tag_filter(*rule["each"])
         for entry in self.select(wanted) if among is None else (e for e in among if wanted.matches(e.tags)):
-            words = {"id": entry.id, "stat": stat_name(entry.id), "ability": entry.ability or "0"}
-            copy = text
-            for name, word in words.items():
-                copy = copy.replace(f"${name}", word)
-            yield json.loads(copy)
+            yield _filled_in(rule, entry)
 
     @cached_property
     def stat_names(self) -> frozenset[str]:
@@ -265,6 +260,27 @@ class Catalog:
         """Of one name: an entry from no book, then the newest that is not playtest, and last a table's option."""
         book, is_usual = self.book(entry), Tag.TABLE_OPTION not in entry.tags
         return self.is_on(entry), is_usual, book is None, not (book and book.playtest), book.published if book else ""
+
+
+def _filled_in(value: Any, entry: Entry, is_granted: bool = False) -> Any:
+    """Part of a rule with "each", as it reads for one entry.
+
+    Where "$id" is what is granted it becomes the entry's key, as another pack may use the same id.
+    """
+    if isinstance(value, dict):
+        return {
+            _filled_in(name, entry): _filled_in(child, entry, name in ("grant", "entries"))
+            for name, child in value.items()
+        }
+    if isinstance(value, list):
+        return [_filled_in(child, entry, is_granted) for child in value]
+    if not isinstance(value, str) or "$" not in value:
+        return value
+    if is_granted and value == "$id":
+        return entry.key
+    return (
+        value.replace("$id", entry.id).replace("$stat", stat_name(entry.id)).replace("$ability", entry.ability or "0")
+    )
 
 
 def matching(name: str, entries: Iterable[_Entry]) -> list[_Entry]:

@@ -10,14 +10,26 @@ from nimblebuilder.packs.parse import RULE_TYPES
 
 _NEW_IN_2 = ("header", "dice", "rolls", "book")
 _NEW_IN_2_RULES = {"action": ("id", "of", "paid_from"), "resource": ("id", "shares"), "modify": ("best_of",)}
-_LATER = ("holds_spell", "started_by", "lasts", "lasts_at", "levels", "falls_on", "play", "under", "block", "form")
+_LATER = (
+    "holds_spell",
+    "started_by",
+    "lasts",
+    "lasts_at",
+    "levels",
+    "falls_on",
+    "play",
+    "under",
+    "block",
+    "form",
+    "characters_only",
+)
 _LATER_ADVICE = ("first", "avoid", "names", "alignments")
 _LATER_RULES = {
     "grant": ("charges", "most_charges", "at_level", "takes", "dc", "to_hit"),
     "choose": ("charges", "dc", "to_hit", "distinct", "carried", "requires"),
-    "modify": ("less_dice", "up_to"),
+    "modify": ("less_dice", "up_to", "past_limit"),
     "reword": ("takes", "damage_type"),
-    "show": ("tracks",),
+    "show": ("tracks", "while"),
 }
 
 

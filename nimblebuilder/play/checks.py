@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from fractions import Fraction
 
 from msgspec import Struct
@@ -133,22 +134,41 @@ def net_stacks(use: Use, own: int = 0) -> int:
     return max(-MAX_STACKS, min(MAX_STACKS, more - fewer)) if use.rolls_primary_die else (more > 0) - (fewer > 0)
 
 
-def _chances(character: Character, stacks: int) -> dict[int, Fraction]:
-    """With advantage or disadvantage the dice are rolled twice, and the better or the worse total stands."""
-    once = totals(check_dice(character))
-    if not stacks:
-        return once
-    keeps_low = (stacks > 0) == character.variant.dice.under
-    twice, passed_over = {}, Fraction(0)
-    for total in sorted(once, reverse=keeps_low):
-        twice[total] = once[total] * (once[total] + 2 * passed_over)
-        passed_over += once[total]
-    return twice
+def kept_roll_odds(once: Mapping[int, Fraction], stacks: int, rerolls_ones: bool = False) -> dict[int, Fraction]:
+    """The chance of each result. With advantage or disadvantage, the higher or the lower of two rolls stands.
+
+    With `rerolls_ones`, one roll that shows 1 is made again first.
+    """
+    chances = dict(once)
+    if stacks:
+        passed_over = Fraction(0)
+        for total in sorted(once, reverse=stacks < 0):
+            chances[total] = once[total] * (once[total] + 2 * passed_over)
+            passed_over += once[total]
+    if not (rerolls_ones and 1 in once):
+        return chances
+    keep = max if stacks > 0 else min
+    for other in once if stacks else [1]:
+        # The chance that one roll shows 1 and the other roll, if there is one, shows `other`.
+        chance = once[1] * once[other] * (1 if other == 1 else 2) if stacks else once[1]
+        chances[keep(1, other)] -= chance
+        for again, share in once.items():
+            chances[keep(again, other) if stacks else again] += chance * share
+    return chances
 
 
-def band_odds(character: Character, bonus: int, stacks: int = 0, added: Dice | None = None) -> dict[Band, Fraction]:
+def _chances(character: Character, stacks: int, rerolls_ones: bool = False) -> dict[int, Fraction]:
+    """In a game that rolls under, advantage keeps the lower roll."""
+    better = -stacks if character.variant.dice.under else stacks
+    return kept_roll_odds(totals(check_dice(character)), better, rerolls_ones)
+
+
+def band_odds(
+    character: Character, bonus: int, stacks: int = 0, added: Dice | None = None, rerolls_ones: bool = False
+) -> dict[Band, Fraction]:
     more = totals((added or Dice()).all_added()).items()
-    rolls = [(total + extra, p * q) for total, p in _chances(character, stacks).items() for extra, q in more]
+    own = _chances(character, stacks, rerolls_ones).items()
+    rolls = [(total + extra, p * q) for total, p in own for extra, q in more]
     return {band: sum((p for total, p in rolls if band.holds(total + bonus)), Fraction(0)) for band in bands(character)}
 
 

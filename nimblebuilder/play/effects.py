@@ -14,6 +14,7 @@ from nimblebuilder.packs.lint import stats_read_by
 from nimblebuilder.play import forms
 from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.rules import Character
+from nimblebuilder.rules.effect_sources import has_source
 from nimblebuilder.rules.uses import Use
 
 
@@ -85,6 +86,8 @@ def name_at(effect: Entry, level: int) -> str:
 
 
 def begin(table: Table, effect: Entry, ongoing: Ongoing, form: Entry | None = None) -> Table:
+    own = table.in_own_form.character
+    ongoing = replace(ongoing, from_outside=not has_source(own, effect, form if effect.switch.form else None))
     if form and effect.switch.form:
         return forms.in_form(table, effect, ongoing, form)
     table = table.with_state(table.state.with_active(ongoing))

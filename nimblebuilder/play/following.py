@@ -38,7 +38,7 @@ def additions(table: Table) -> list[tuple[str, Dice]]:
         dice = re.match(r"\+(\d*d\d+(?:\+\d+)?|\d+)(?!\w)", shown.text)
         free = entry.key not in costly and entry.id not in switched
         concentrated_on = entry.kind == Kind.SPELL and table.concentration is entry
-        if dice and (free or concentrated_on) and all(roll.label != shown.label for roll in note.rolls):
+        if dice and shown.ready and (free or concentrated_on) and all(roll.label != shown.label for roll in note.rolls):
             with suppress(DiceError):
                 found.append((shown.label, parse_dice(dice[1])))
     return found

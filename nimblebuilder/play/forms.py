@@ -10,30 +10,7 @@ from nimblebuilder.model.words import Kept, Kind, Local
 from nimblebuilder.notation.timing import Duration
 from nimblebuilder.play.table import Table
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.records import Choice
-
-
-def _choices(character: Character, effect: Entry) -> list[Choice]:
-    started_by = effect.switch.started_by
-    return [c for c in character.choices if c.rule.for_creatures and c.owner.entry.id in started_by]
-
-
-def known_forms(character: Character, effect: Entry) -> list[Entry]:
-    return [pick for choice in _choices(character, effect) for pick in choice.picks]
-
-
-def why_not(character: Character, effect: Entry, creature: Entry) -> str:
-    form, choices, known = effect.switch.form, _choices(character, effect), known_forms(character, effect)
-    if form is None or creature.block is None:
-        return f"{effect.name} cannot turn you into that."
-    if form.known and known and creature not in known:
-        return "It is not one of your known forms."
-    for choice in choices:
-        if character.offers.offers(choice, creature) or creature in choice.picks:
-            return character.offers.why_not(choice, creature)
-    if form.creatures.matches(creature.tags) if form.creatures else not choices:
-        return character.unmet_by(form.requires, creature)
-    return f"{effect.name} cannot turn you into that."
+from nimblebuilder.rules.effect_sources import known_forms, why_not_form
 
 
 def forms_on_offer(character: Character, effect: Entry) -> list[Entry]:
@@ -42,7 +19,9 @@ def forms_on_offer(character: Character, effect: Entry) -> list[Entry]:
     every = [*character.catalog.offered(Kind.CREATURE), *invented]
     every.sort(key=lambda entry: (-entry.block.challenge if entry.block else 0, entry.name))
     found = dict.fromkeys([*known_forms(character, effect), *every])
-    return [entry for entry in found if entry.block and entry.block.is_fixed and not why_not(character, effect, entry)]
+    return [
+        entry for entry in found if entry.block and entry.block.is_fixed and not why_not_form(character, effect, entry)
+    ]
 
 
 def only_form(character: Character, effect: Entry) -> Entry | None:

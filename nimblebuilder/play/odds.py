@@ -9,8 +9,9 @@ from functools import cache, partial
 from nimblebuilder.model.entry import Target
 from nimblebuilder.model.words import Stat, UseStat
 from nimblebuilder.notation.dice import Dice
-from nimblebuilder.play.checks import net_stacks
-from nimblebuilder.play.primary import Odds, primary_odds, totals
+from nimblebuilder.play.checks import kept_roll_odds, net_stacks
+from nimblebuilder.play.primary import Odds, check_size, primary_odds, totals
+from nimblebuilder.play.weights import NO_REROLLS, DamageDie, Rerolls, higher_of, with_groups
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
 
@@ -47,30 +48,42 @@ def crit_extra(use: Use) -> Dice:
     )
 
 
+def crit_dice(use: Use) -> Dice:
+    """What a critical hit with a d20 rolls. All of the attack's own dice stand in the first group."""
+    dice, extra = use.damage or Dice(), crit_extra(use)
+    if not dice.groups:
+        return dice + extra
+    (count, sides), *added = dice.groups
+    own = 2 * count + sum(more for more, _ in extra.groups)
+    return Dice(((own, sides), *added, *added), dice.flat + extra.flat, dice.less)
+
+
 def attack_odds(character: Character, use: Use, stacks: int = 0) -> Odds:
     """For one swing, beam or ray. Where a d20 is rolled, `miss` is against the middle target."""
-    stacks = net_stacks(use, stacks)
+    stacks, rerolls = net_stacks(use, stacks), Rerolls.of(use)
     if use.rolls_primary_die:
         own, crits = primary_dice(use), bool(use.find(UseStat.CRITS))
         shift = own.all_added().flat - own.flat  # dice that are taken away count with the dice, not with the bonus
         against = {name: partial(_shifted, armor, shift) for name, armor in armors(character).items()}
-        odds = primary_odds(own.all_added(), stacks, against, crits, crit_extra(use))
+        odds = primary_odds(own.all_added(), stacks, against, crits, crit_extra(use), rerolls)
         return odds if use.damage else Odds(odds.miss, Fraction(0), dict.fromkeys(odds.mean, Fraction(0)))
     dice = (use.damage or Dice()).all_added()
     if use.to_hit is None:  # it always hits
         hits = {name: _mean_against(dice, armor) for name, armor in armors(character).items()}
         return Odds(Fraction(0), Fraction(0), hits or {"": _mean(dice)})
-    doubled = dice + Dice(use.damage.groups if use.damage else ()) + crit_extra(use)
+    on_a_hit = _mean_with(dice, rerolls)
+    on_a_crit = _mean_with(crit_dice(use).all_added(), rerolls)
+    faces = kept_roll_odds(totals(Dice(((1, 20),))), stacks, rerolls.ones)
     added = totals(use.dice_for(UseStat.TO_HIT).all_added())
     misses, crit, mean = [], Fraction(0), {}
     for target in targets(character):
         chances = dict.fromkeys(("miss", "hit", "crit"), Fraction(0))
-        for face, chance in d20(stacks).items():
+        for face, chance in faces.items():
             for more, share in added.items():
                 chances[d20_outcome(character, use, face, target.ac - more)] += chance * share
         misses.append(chances["miss"])
         crit = chances["crit"]
-        mean[target.id] = chances["hit"] * _mean(dice) + crit * _mean(doubled)
+        mean[target.id] = chances["hit"] * on_a_hit + crit * on_a_crit
     return Odds(misses[len(misses) // 2] if misses else Fraction(0), crit, mean)
 
 
@@ -100,13 +113,17 @@ def _mean(dice: Dice) -> Fraction:
     return sum((_mean(Dice(others, dice.flat + face)) for face in range(1, sides + 1)), Fraction(0)) / sides
 
 
+def _mean_with(dice: Dice, rerolls: Rerolls) -> Fraction:
+    """The mean, when features improve the first group of dice."""
+    if rerolls == NO_REROLLS or not dice.groups:
+        return _mean(dice)
+    check_size(dice)
+    (count, sides), *added = dice.groups
+    own = DamageDie(sides, rerolls).rolled(count, [1])
+    weights = with_groups(higher_of(own, own) if rerolls.twice else own, added)
+    return Fraction(sum(max(0, total + dice.flat) * ways for total, ways in enumerate(weights)), sum(weights))
+
+
 def _mean_against(dice: Dice, armor: Callable[[int, int], int]) -> Fraction:
     chances = totals(Dice(dice.groups)).items()
     return sum((chance * max(0, armor(total, dice.flat)) for total, chance in chances), Fraction(0))
-
-
-def d20(stacks: int) -> dict[int, Fraction]:
-    """Advantage and disadvantage on a d20 do not pile up: two dice at most."""
-    if not stacks:
-        return dict.fromkeys(range(1, 21), Fraction(1, 20))
-    return {face: Fraction(2 * (face if stacks > 0 else 21 - face) - 1, 400) for face in range(1, 21)}

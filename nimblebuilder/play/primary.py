@@ -6,18 +6,16 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from itertools import accumulate
 from math import comb
 
 from msgspec import Struct
 
 from nimblebuilder.notation.dice import Dice, DiceError
+from nimblebuilder.play.weights import NO_REROLLS, DamageDie, Rerolls, Weights, higher_of, merged, scaled, with_groups
 
 MAX_FACES = 600  # dice times sides
 MAX_STACKS = 10
 MAX_PENALTY = 200
-
-Weights = list[int]  # how many ways there are to roll each total
 
 
 class Odds(Struct, frozen=True):
@@ -34,30 +32,43 @@ def primary_odds(
     armors: Mapping[str, Callable[[int, int], int]],
     crits: bool = True,
     on_crit: Dice | None = None,
+    rerolls: Rerolls = NO_REROLLS,
 ) -> Odds:
-    """Positive stacks are advantage. An armor maps (dice total, bonus) to damage; a crit ignores armor."""
+    """Positive stacks are advantage. An armor maps (dice total, bonus) to damage; a crit ignores armor.
+
+    The Primary Die settles a miss or a crit before any die is rolled again for its damage.
+    """
     if not dice.groups:
         raise DiceError(f'"{dice}" has no dice to roll')
-    if sum(count * sides for count, sides in dice.groups) > MAX_FACES:
-        raise DiceError(f'"{dice}" can roll more than {MAX_FACES}, the limit for exact odds')
+    check_size(dice)
     if dice.flat < -MAX_PENALTY:
         raise DiceError(f'"{dice}" subtracts more than the limit of {MAX_PENALTY}')
     if abs(stacks) > MAX_STACKS:
         raise DiceError(f"{abs(stacks)} stacks are more than the limit of {MAX_STACKS}")
     (count, sides), *added = dice.groups
-    hit, crit = _kept_dice(count, sides, stacks)
+    die = DamageDie(sides, rerolls)
+    missed, hit, crit = _kept_dice(count, die, stacks)
+    outcomes = sides ** (count + abs(stacks)) * die.ways_per_face**count
+    if rerolls.ones:
+        hit = merged(scaled(hit, sides), die.added_to(missed, 2, sides - 1))
+        crit = merged(scaled(crit, sides), die.added_to(missed, sides, sides))
+        outcomes *= sides
     if not crits:
-        hit, crit = _merged(hit, crit), [0]
-    outcomes = sides ** (count + abs(stacks))
-    hit, crit = _plus(hit, added), _plus(crit, added)
+        hit, crit = merged(hit, crit), [0]
+    if rerolls.twice:
+        again = die.rolled(count, [1])
+        hit, crit = higher_of(hit, again), higher_of(crit, again)
+        outcomes *= sum(again)
+    hit, crit = with_groups(hit, added), with_groups(crit, added)
     for more, faces in added:
         outcomes *= faces**more
     chance = Fraction(sum(crit), outcomes)
     crit_mean = Fraction(0)
     if chance:
         extra = on_crit or Dice()
-        rolled = _plus(crit, list(extra.groups))
-        crit_mean = chance * _exploded(rolled, sides, dice.flat + extra.flat)
+        for more, faces in extra.groups:
+            crit = DamageDie(faces, rerolls).rolled(more, crit)
+        crit_mean = chance * _exploded(crit, sides, dice.flat + extra.flat)
     mean = {
         name: crit_mean
         + Fraction(sum(n * max(0, armor(total, dice.flat)) for total, n in enumerate(hit) if n), outcomes)
@@ -68,30 +79,41 @@ def primary_odds(
 
 def totals(dice: Dice) -> dict[int, Fraction]:
     """The chance of each total."""
-    if dice.highest - dice.flat > MAX_FACES:
-        raise DiceError(f'"{dice}" can roll more than {MAX_FACES}, the limit for exact odds')
-    weights = _plus([1], list(dice.groups))
+    check_size(dice)
+    weights = with_groups([1], dice.groups)
     ways = sum(weights)
     return {total + dice.flat: Fraction(n, ways) for total, n in enumerate(weights) if n}
 
 
+def check_size(dice: Dice) -> None:
+    if sum(count * sides for count, sides in dice.groups) > MAX_FACES:
+        raise DiceError(f'"{dice}" can roll more than {MAX_FACES}, the limit for exact odds')
+
+
 @lru_cache(maxsize=256)
-def _kept_dice(count: int, sides: int, stacks: int) -> tuple[Weights, Weights]:
-    """The ways to keep each total with a plain hit, and with a crit.
+def _kept_dice(count: int, die: DamageDie, stacks: int) -> tuple[Weights, Weights, Weights]:
+    """The ways to keep each total with a miss, a plain hit and a crit. Those of a miss leave the Primary Die out.
 
     Split the rolls by `edge`, the kept face nearest to the dropped ones. `inner` kept dice lie beyond the edge, and
     `tied` dice show it and are dropped. Ties drop the leftmost, so the Primary Die shows the edge only when the first
     `tied + 1` of the dice that are at or beyond the edge all show it. Otherwise it is one of the inner dice.
     """
-    spare, pool = abs(stacks), count + abs(stacks)
-    hit, crit = [0] * (count * sides + 1), [0] * (count * sides + 1)
+    sides, spare, pool = die.sides, abs(stacks), count + abs(stacks)
+    missed, hit, crit = ([0] * ((count + 1) * sides + 1) for _ in range(3))
 
-    def record(rest: Weights, low: int, high: int, ways: int, base: int) -> None:
+    def add(target: Weights, weights: Weights, ways: int) -> None:
+        for total, n in enumerate(weights):
+            if n:
+                target[total] += n * ways
+
+    def record(others: Weights, low: int, high: int, ways: int) -> None:
         """Add the rolls whose Primary Die shows anything from low to high."""
-        for target, first, last in ((hit, max(low, 2), min(high, sides - 1)), (crit, max(low, sides), high)):
-            for total, n in enumerate(_with_die(rest, first, last) if ways and first <= last else ()):
-                if n:
-                    target[base + total] += n * ways
+        if low == 1:
+            add(missed, others, ways)
+        if max(low, 2) <= min(high, sides - 1):
+            add(hit, die.added_to(others, max(low, 2), min(high, sides - 1)), ways)
+        if high == sides:
+            add(crit, die.added_to(others, sides, sides), ways)
 
     for edge in range(1, sides + 1):
         low, high = (edge + 1, sides) if stacks > 0 else (1, edge - 1)
@@ -104,31 +126,11 @@ def _kept_dice(count: int, sides: int, stacks: int) -> tuple[Weights, Weights]:
                 on_edge = comb(count - 1, inner)
                 orders[True] += ways * on_edge
                 orders[False] += ways * (comb(count + tied, inner) - on_edge)
-            record(sums, edge, edge, orders[True], (count - inner - 1) * edge)
-            record(fewer, low, high, orders[False], (count - inner) * edge)
-            fewer, sums = sums, _with_die(sums, low, high)
-    return hit, crit
-
-
-def _with_die(weights: Weights, low: int, high: int) -> Weights:
-    """Add one die whose faces run from low to high."""
-    running = [0, *accumulate(weights)]
-    size = len(weights)
-    return [
-        running[max(0, min(size, total - low + 1))] - running[max(0, min(size, total - high))]
-        for total in range(size + high)
-    ]
-
-
-def _plus(weights: Weights, groups: list[tuple[int, int]]) -> Weights:
-    for count, sides in groups:
-        for _ in range(count):
-            weights = _with_die(weights, 1, sides)
-    return weights
-
-
-def _merged(first: Weights, second: Weights) -> Weights:
-    return [a + b for a, b in zip(first, second, strict=True)]
+            record(die.all_showing(edge, count - inner - 1, sums), edge, edge, orders[True])
+            if orders[False]:
+                record(die.all_showing(edge, count - inner, fewer), low, high, orders[False])
+            fewer, sums = sums, die.added_to(sums, low, high)
+    return missed, hit, crit
 
 
 def _exploded(rolled: Weights, sides: int, flat: int) -> Fraction:

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from nimblebuilder.model.words import Tag, UseStat
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.play.checks import Check, bands, check_dice, net_stacks
-from nimblebuilder.play.odds import armors, crit_extra, primary_dice, targets
+from nimblebuilder.play.odds import armors, crit_dice, crit_extra, primary_dice, targets
+from nimblebuilder.play.weights import NO_REROLLS, Rerolls
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
 
@@ -20,22 +21,30 @@ Roller = Callable[[int], int]  # from a die's sides to the face that it shows
 
 @dataclass(frozen=True)
 class Die:
-    """`role` is primary, dropped, explosion, plain, or less if it is taken away."""
+    """`role` is primary, dropped, explosion, plain, or less if it is taken away.
+
+    `first_face` is what it showed before a feature rolled it again or raised it.
+    """
 
     sides: int
     face: int
     role: str = "plain"
+    first_face: int | None = None
 
 
 @dataclass(frozen=True)
 class Roll:
-    """`against` is the damage that each kind of armor takes, in a game where that differs."""
+    """`against` is the damage that each kind of armor takes, in a game where that differs.
+
+    `twice` says that the attack's own dice were rolled a second time, and the lower roll dropped.
+    """
 
     label: str
     dice: tuple[Die, ...]
     bonus: int = 0
     outcome: str = ""
     against: tuple[tuple[str, int], ...] = ()
+    twice: bool = False
 
     @property
     def on_dice(self) -> int:
@@ -55,28 +64,71 @@ def roll_dice(label: str, dice: Dice, roller: Roller) -> Roll:
     return Roll(label, tuple(_plain(dice, roller)), dice.flat)
 
 
-def _with_stacks(count: int, sides: int, stacks: int, roller: Roller) -> list[Die]:
-    """Of equal dice the earliest is dropped. The first that remains is the Primary Die."""
-    faces = [roller(sides) for _ in range(count + abs(stacks))]
-    dropped = sorted(range(len(faces)), key=lambda n: faces[n] if stacks > 0 else -faces[n])[: abs(stacks)]
+def _with_stacks(faces: list[Die], stacks: int) -> list[Die]:
+    """Give each die its role. Of equal dice the earliest is dropped, and the first that remains is the Primary Die."""
+    worst_first = sorted(range(len(faces)), key=lambda n: faces[n].face if stacks > 0 else -faces[n].face)
+    dropped = worst_first[: abs(stacks)]
     first = next(n for n in range(len(faces)) if n not in dropped)
-    return [
-        Die(sides, face, "dropped" if n in dropped else "primary" if n == first else "plain")
-        for n, face in enumerate(faces)
-    ]
+    roles = dict.fromkeys(dropped, "dropped") | {first: "primary"}
+    return [replace(die, role=roles.get(n, "plain")) for n, die in enumerate(faces)]
 
 
-def roll_primary(dice: Dice, stacks: int, roller: Roller, crits: bool = True, on_crit: Dice | None = None) -> Roll:
-    (count, sides), *added = dice.groups
-    rolled = _with_stacks(count, sides, stacks, roller) + _plain(Dice(tuple(added), less=dice.less), roller)
-    face = next(die.face for die in rolled if die.role == "primary")
-    if face == 1 or face < sides or not crits:
-        return Roll("Damage", tuple(rolled), dice.flat, "miss" if face == 1 else "hit")
+def _rolled_again(die: Die, roller: Roller) -> Die:
+    return replace(die, face=roller(die.sides), first_face=die.first_face or die.face)
+
+
+def _with_a_one_rerolled(dice: list[Die], roller: Roller) -> list[Die]:
+    place = next((n for n, die in enumerate(dice) if die.face == 1), None)
+    return [_rolled_again(die, roller) if n == place else die for n, die in enumerate(dice)]
+
+
+def _improved(die: Die, rerolls: Rerolls, roller: Roller) -> Die:
+    if die.role == "dropped":
+        return die
+    if die.face <= rerolls.up_to:
+        die = _rolled_again(die, roller)
+    least = min(rerolls.at_least, die.sides)
+    return replace(die, face=least, first_face=die.first_face or die.face) if die.face < least else die
+
+
+def _own_dice(rolled: list[Die], rerolls: Rerolls, roller: Roller) -> list[Die]:
+    """An attack's own damage dice, after all that features do to them."""
+    first = [_improved(die, rerolls, roller) for die in rolled]
+    if not rerolls.twice:
+        return first
+    kept = [die for die in first if die.role != "dropped"]
+    second = [_improved(Die(die.sides, roller(die.sides)), rerolls, roller) for die in kept]
+    if sum(die.face for die in second) > sum(die.face for die in kept):
+        return [*(replace(die, role="dropped") for die in first), *second]
+    return [*first, *(replace(die, role="dropped") for die in second)]
+
+
+def roll_primary(
+    dice: Dice,
+    stacks: int,
+    roller: Roller,
+    crits: bool = True,
+    on_crit: Dice | None = None,
+    rerolls: Rerolls = NO_REROLLS,
+) -> Roll:
+    """The Primary Die settles a miss or a crit before any die is rolled again for its damage."""
+    (count, sides), *more = dice.groups
+    own = _with_stacks([Die(sides, roller(sides)) for _ in range(count + abs(stacks))], stacks)
+    added = _plain(Dice(tuple(more), less=dice.less), roller)
+    if rerolls.ones:
+        own = [_rolled_again(die, roller) if (die.role, die.face) == ("primary", 1) else die for die in own]
+    face = next(die.face for die in own if die.role == "primary")
+    if face == 1:
+        return Roll("Damage", (*own, *added), dice.flat, "miss")
+    rolled = _own_dice(own, rerolls, roller) + added
+    if face < sides or not crits:
+        return Roll("Damage", tuple(rolled), dice.flat, "hit", twice=rerolls.twice)
     while face == sides:
         face = roller(sides)
         rolled.append(Die(sides, face, "explosion"))
     extra = on_crit or Dice()
-    return Roll("Damage", (*rolled, *_plain(extra, roller)), dice.flat + extra.flat, "crit")
+    rolled += [_improved(die, rerolls, roller) for die in _plain(extra, roller)]
+    return Roll("Damage", tuple(rolled), dice.flat + extra.flat, "crit", twice=rerolls.twice)
 
 
 def roll_check(
@@ -87,12 +139,16 @@ def roll_check(
     roller: Roller,
     added: Dice | None = None,
     at_least: int = 0,
+    rerolls_ones: bool = False,
 ) -> Roll:
     """`number` is added to the dice or, in a game that rolls under, is what they must not pass."""
     dice, under = check_dice(character), character.variant.dice.under
     throws = [_plain(dice, roller) for _ in range(2 if stacks else 1)]
+    is_one_die = len(throws[0]) == 1 and not under
+    if rerolls_ones and is_one_die:
+        throws = [[die] for die in _with_a_one_rerolled([throw[0] for throw in throws], roller)]
     ranked = sorted(throws, key=lambda throw: sum(die.face for die in throw), reverse=(stacks > 0) == under)
-    role = "primary" if len(throws[0]) == 1 and not under else "plain"
+    role = "primary" if is_one_die else "plain"
     rolled = tuple(replace(die, role=role if throw is ranked[-1] else "dropped") for throw in throws for die in throw)
     raised = max(0, at_least - sum(die.face for die in ranked[-1]))
     roll = Roll(label, (*rolled, *_plain(added or Dice(), roller)), dice.flat + raised + (0 if under else number))
@@ -105,32 +161,50 @@ def make_check(character: Character, check: Check, stacks: int, roller: Roller, 
     """With all that the character's features and effects do to it."""
     occasion = check.occasion(character)
     added, at_least = occasion.added_to(UseStat.ROLL_BONUS), occasion.find(UseStat.ROLL_AT_LEAST) or 0
-    number = character.stats.get(check.stat) + added.flat + extra
-    roll = roll_check(character, check.name, number, net_stacks(occasion, stacks), roller, added, at_least)
+    number, stacks = character.stats.get(check.stat) + added.flat + extra, net_stacks(occasion, stacks)
+    roll = roll_check(character, check.name, number, stacks, roller, added, at_least, Rerolls.of(occasion).ones)
     return replace(roll, outcome=FAILS) if occasion.find(UseStat.ROLL_FAILS) else roll
 
 
 def roll_use(character: Character, use: Use, stacks: int, roller: Roller, on_a_crit: bool = False) -> list[Roll]:
     """One swing, beam or casting: the Primary Die, or a d20 and then damage, or just its dice."""
-    stacks = net_stacks(use, stacks)
+    stacks, rerolls = net_stacks(use, stacks), Rerolls.of(use)
     if use.rolls_primary_die:
-        roll = roll_primary(primary_dice(use), stacks, roller, bool(use.find(UseStat.CRITS)), crit_extra(use))
+        crits = bool(use.find(UseStat.CRITS))
+        roll = roll_primary(primary_dice(use), stacks, roller, crits, crit_extra(use), rerolls)
         if use.damage:
             return [_against_armor(character, roll)]
         return [Roll("To see if it misses", roll.dice, 0, "miss" if roll.outcome == "miss" else "hit")]
     rolls, dice = [], use.damage or use.heal
     if use.to_hit is not None:
-        d20s, added = _with_stacks(1, 20, stacks, roller), use.dice_for(UseStat.TO_HIT)
-        face, crit_from = next(die.face for die in d20s if die.role == "primary"), use.find(UseStat.CRIT_RANGE)
-        outcome = "" if not crit_from else "crit" if face >= crit_from else "miss" if face == 1 else ""
-        rolls.append(Roll(TO_HIT, (*d20s, *_plain(added, roller)), use.to_hit + added.flat, outcome))
-        if dice and outcome:
-            dice = dice + Dice(dice.groups) + crit_extra(use) if outcome == "crit" else None
-    if dice and use.damage and not use.tags.isdisjoint({Tag.AFTER_HIT, Tag.AUTO_HIT}):
-        rolls.append(roll_added(character, "Damage", dice, roller, on_a_crit))
-    elif dice:
-        rolls.append(roll_dice("Damage" if use.damage else HEALING, dice, roller))
-    return rolls
+        rolls.append(_roll_to_hit(use, use.to_hit, stacks, roller, rerolls))
+        if rolls[0].outcome == "miss":
+            return rolls
+        if rolls[0].outcome == "crit" and use.damage:
+            dice = crit_dice(use)
+    if dice is None:
+        return rolls
+    if not use.damage:
+        return [*rolls, roll_dice(HEALING, dice, roller)]
+    if not use.tags.isdisjoint({Tag.AFTER_HIT, Tag.AUTO_HIT}):
+        return [*rolls, roll_added(character, "Damage", dice, roller, on_a_crit)]
+    own = _own_dice(_plain(Dice(dice.groups[:1]), roller), rerolls, roller)
+    added = _plain(Dice(dice.groups[1:], less=dice.less), roller)
+    return [*rolls, Roll("Damage", (*own, *added), dice.flat, twice=rerolls.twice and bool(own))]
+
+
+def _roll_to_hit(use: Use, bonus: int, stacks: int, roller: Roller, rerolls: Rerolls) -> Roll:
+    """It has an outcome only where the d20 alone decides it."""
+    d20s = [Die(20, roller(20)) for _ in range(1 + abs(stacks))]
+    d20s = _with_stacks(_with_a_one_rerolled(d20s, roller) if rerolls.ones else d20s, stacks)
+    face, outcome = next(die.face for die in d20s if die.role == "primary"), ""
+    if crit_from := use.find(UseStat.CRIT_RANGE):
+        if face >= crit_from:
+            outcome = "crit"
+        elif face == 1:
+            outcome = "miss"
+    added = use.dice_for(UseStat.TO_HIT)
+    return Roll(TO_HIT, (*d20s, *_plain(added, roller)), bonus + added.flat, outcome)
 
 
 def roll_added(character: Character, label: str, dice: Dice, roller: Roller, on_a_crit: bool) -> Roll:
@@ -150,14 +224,11 @@ def _against_armor(character: Character, roll: Roll) -> Roll:
 
 
 def _face(die: Die) -> str:
+    if die.role == "less":
+        return f"−{die.face}"
     words = {"dropped": "dropped", "explosion": "explodes", "primary": "" if die.sides == 20 else "primary"}
-    return (
-        f"−{die.face}"
-        if die.role == "less"
-        else f"{die.face} ({word})"
-        if (word := words.get(die.role))
-        else str(die.face)
-    )
+    notes = ", ".join(filter(None, [words.get(die.role), f"was {die.first_face}" if die.first_face else ""]))
+    return f"{die.face} ({notes})" if notes else str(die.face)
 
 
 def dice_text(roll: Roll) -> str:

@@ -96,6 +96,13 @@ class Table:
         return effect.switch.form if effect else None
 
     @cached_property
+    def in_own_form(self) -> Table:
+        """The table as it would be if the character changed back now."""
+        if self.state.form is None:
+            return self
+        return self.with_build(replace(self.build, play=self.state.without(self.state.form.entry)))
+
+    @cached_property
     def saved(self) -> Build:
         """What goes in the character's file."""
         if self.owner is None or self.build.creature is None:
@@ -131,7 +138,10 @@ class Table:
         return self.with_build(replace(build, play=self.state))
 
     def with_state(self, state: PlayState) -> Table:
-        """An effect that raises the maximum gives those hit points too. Otherwise present hit points stay."""
+        """An effect that raises the maximum gives those hit points too. Otherwise present hit points stay.
+
+        That holds for the character's own hit points while they have a form's, too.
+        """
         shape_changes = _shape(state) != _shape(self.state)
         if shape_changes and self.form and self.form.temp_hp:
             state = replace(state, temp_hp=0)  # they go with the form that gave them
@@ -142,10 +152,12 @@ class Table:
             return replace(self, build=build, save_due=save_due)
         table = replace(self.with_build(build), save_due=save_due)
         gained = any(level > before.get(entry, 0) for entry, level in after.items())
-        if table.max_hp == self.max_hp or shape_changes or (gained and table.max_hp > self.max_hp):
-            return table
-        kept = max(0, self.max_hp - state.lost)
-        return replace(table, build=replace(table.build, play=table.state.with_lost(max(0, table.max_hp - kept))))
+        state = table.state
+        damage = _keeping_hit_points(state.damage, self.in_own_form.max_hp, table.in_own_form.max_hp, gained)
+        state = replace(state, damage=damage)
+        if state.form and state.form.damage is not None and not shape_changes:
+            state = state.with_lost(_keeping_hit_points(state.form.damage, self.max_hp, table.max_hp, gained))
+        return replace(table, build=replace(table.build, play=state))
 
     def noted(self, title: str, *lines: str, rolls: tuple[Roll, ...] = (), use: Use | None = None) -> Table:
         return replace(self, log=(*self.log[-MAX_LOG:], Note(title, tuple(filter(None, lines)), rolls, use)))
@@ -157,6 +169,13 @@ class Table:
         last = self.log[-1]
         longer = replace(last, lines=(*last.lines, *filter(None, lines)), rolls=(*last.rolls, *rolls))
         return replace(self, log=(*self.log[:-1], longer))
+
+
+def _keeping_hit_points(damage: int, old_max: int, new_max: int, gained: bool) -> int:
+    """The damage that leaves as many hit points under the new maximum. An effect that is `gained` may add to them."""
+    if new_max == old_max or (gained and new_max > old_max):
+        return damage
+    return max(0, new_max - max(0, old_max - damage))
 
 
 def _levels(active: tuple[Ongoing, ...]) -> dict[str, int]:

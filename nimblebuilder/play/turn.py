@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 
@@ -115,13 +116,13 @@ class Turn:
         stacks = number(UseStat.DISADVANTAGE), number(UseStat.TARGET_ADVANTAGE)
         return TurnStep(now.name, cost, paid_feet, *stacks, refused, attacks, 0 if refused else borrowed)
 
-    def after(self, allowance: Allowance, now: Use, step: TurnStep) -> Turn:
-        """A step that was refused, and taken all the same, pays what there is."""
+    def after(self, allowance: Allowance, now: Use, step: TurnStep, marks: Set[str] = frozenset()) -> Turn:
+        """A step that was refused, and taken all the same, pays what there is. `marks` are tags from how it went."""
         paid = min(step.cost - step.borrowed, self.left(allowance))
         feet = min(step.feet, self.feet_left(allowance))
         return replace(
             self,
-            history=(*self.history, now.tags),
+            history=(*self.history, now.tags | marks),
             spent=self.spent + paid - (now.find(UseStat.GAINS) or 0),
             feet_spent=self.feet_spent + feet - (now.find(UseStat.GAINS_FEET) or 0),
             debt=self.debt + step.borrowed,

@@ -18,6 +18,7 @@ from nimblebuilder.play.rolls import HEALING, TO_HIT, Roll, Roller, make_check, 
 from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.play.turn import Turn, TurnStep, cost_in_words
 from nimblebuilder.rules import Character, weapon_rank
+from nimblebuilder.rules.effect_sources import why_not_form
 from nimblebuilder.rules.records import Regaining
 from nimblebuilder.rules.uses import Use
 
@@ -184,7 +185,7 @@ def use_it(table: Table, use: Use, roller: Roller, wish: Wish = Wish()) -> Table
     now, way, step = planned.now, planned.way or Way(), planned.step
     started = effects.started_by(table.character, use)
     if wish.form and not step.refused:
-        reasons = [forms.why_not(table.character, effect, wish.form) for effect in started if effect.switch.form]
+        reasons = [why_not_form(table.character, effect, wish.form) for effect in started if effect.switch.form]
         step = replace(step, refused=min(reasons, key=len, default=f"{use.name} turns you into nothing.") or None)
     if step.refused and not wish.overrule:
         raise RefusedError(step.refused)
@@ -197,7 +198,8 @@ def use_it(table: Table, use: Use, roller: Roller, wish: Wish = Wish()) -> Table
     rolls = _rolls(table, rolled, way, rolling, roller) if wish.rolls_dice else ()
     counted = table.turn is not None and not _is_untimed(wish, way) and now.takes.type is not None
     if counted and table.turn:
-        table = replace(table, turn=table.turn.after(allowance, now, step))
+        marks = {Tag.ROLLED_TWICE} if any(each.twice for each in rolls) else set()
+        table = replace(table, turn=table.turn.after(allowance, now, step, marks))
     words = ", ".join(cost_in_words(step, allowance.unit if counted else ""))
     title = f"{use.name} at level {now.level}" if now.level and now.level != use.level else use.name
     table = table.noted(
@@ -251,10 +253,13 @@ def _rolls(table: Table, use: Use, way: Way, wish: Wish, roller: Roller) -> tupl
         return ()  # its dice are what the effect adds later
     times = 1 if Tag.ONE_ROLL in use.tags else min(wish.strikes or use.strikes, MAX_ROLLS)
     on_a_crit = Tag.AFTER_HIT in use.tags and hit_critically(table)
-    swings = [use] * times
-    if times > 1 and (later := effects.after_roll(table, use.tags)) is not table:
-        swings[1:] = [plan(later, same_use(later.character, use), wish).now] * (times - 1)
-    return tuple(roll for swing in swings for roll in roll_use(character, swing, wish.stacks, roller, on_a_crit))
+    rolls: list[Roll] = []
+    for swing in range(times):
+        if swing == 1 and (later := effects.after_roll(table, use.tags)) is not table:
+            use = plan(later, same_use(later.character, use), wish).now
+        now = use.after({Tag.ROLLED_TWICE}) if any(roll.twice for roll in rolls) else use
+        rolls += roll_use(character, now, wish.stacks, roller, on_a_crit)
+    return tuple(rolls)
 
 
 def hit_critically(table: Table) -> bool:

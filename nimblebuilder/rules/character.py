@@ -20,7 +20,7 @@ from nimblebuilder.model.words import SWITCHED_KINDS, USE_STATS, Kind, Mode, Sev
 from nimblebuilder.notation.timing import ActionType, Takes
 from nimblebuilder.packs.catalog import Catalog
 from nimblebuilder.packs.library import Library
-from nimblebuilder.rules import facts, inventory, legality, phases, renamed, repertoire
+from nimblebuilder.rules import effect_sources, facts, inventory, legality, phases, renamed, repertoire
 from nimblebuilder.rules.creatures import Creature, creatures_of
 from nimblebuilder.rules.options import Offers, unmet, unmet_by
 from nimblebuilder.rules.plain import in_plain_words
@@ -54,7 +54,8 @@ _USUAL_HEADER = {
 def resolve(build: Build, library: Library, blanks: Set[str] = frozenset(), played: bool = False) -> Character:
     """A pure function of the build and the library. Raises only if the variant or edition is unknown.
 
-    `blanks` are stats that text leaves for a pencil, on an empty sheet. Effects and conditions count only if `played`.
+    `blanks` are stats that text leaves for a pencil, on an empty sheet. Effects and conditions count only if `played`,
+    and the character's build is then without those whose source has gone.
     """
     try:
         variant = library.variant(build.variant)
@@ -67,6 +68,11 @@ def resolve(build: Build, library: Library, blanks: Set[str] = frozenset(), play
     catalog = library.catalog(game, build.edition, build.books_off)
     build = renamed.with_current_ids(build, catalog)
     stats = phases.settle(build, catalog, variant, blanks, played)
+    if played and build.play.active:
+        as_themselves = Character(build, library, catalog, variant, stats.state, stats)
+        if gone := effect_sources.lapsed(as_themselves):
+            active = tuple(ongoing for ongoing in build.play.active if ongoing not in gone)
+            return resolve(replace(build, play=replace(build.play, active=active)), library, blanks, played)
     if build.creature or (played and build.play.form):
         from nimblebuilder.rules.shape import take_shape  # most characters never need it
 
@@ -414,7 +420,7 @@ class Character:
 
     def in_form(self, effect: Entry, creature: Entry) -> Character:
         """As they would be in that form, with nothing else on."""
-        play = PlayState(active=(Ongoing(effect.key, form=creature.key),))
+        play = PlayState(active=(Ongoing(effect.key, form=creature.key, from_outside=True),))
         return resolve(replace(self.build, play=play), self.library, played=True)
 
     # In words

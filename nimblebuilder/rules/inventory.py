@@ -50,7 +50,7 @@ def settle(state: State, granted: list[Held]) -> list[Carried]:
             state.items[entry.key] = structs.replace(known, quantity=quantity, granted=given, equipped=equipped)
             continue
         attuned = change.attuned and entry.gear.attunement
-        new.append(Carried(sources[entry], quantity, given, equipped, attuned, change.two_hands))
+        new.append(Carried(sources[entry], quantity, given, equipped, attuned, change.two_hands, change.since_level))
         state.items[entry.key] = new[-1]
     return new
 

@@ -132,6 +132,7 @@ class Carried(Struct, frozen=True, eq=False):
     equipped: int
     attuned: bool
     two_hands: bool
+    since_level: int | None = None
 
     @property
     def entry(self) -> Entry:
@@ -206,6 +207,7 @@ class Shown(Struct, frozen=True):
     style: ShowStyle = "number"
     order: int = 0
     tracks: str = ""
+    ready: bool = True  # its `while` holds
 
 
 class Regaining(Struct, frozen=True):

@@ -32,6 +32,7 @@ def take_shape(stats: Stats) -> None:
     if creature is None or (block := creature.block) is None:
         return
     state.shape = creature
+    stats.forget()
     numbers: dict[str, Amount] = {Stat.AC: block.ac, Stat.SPEED: 0, **_speeds(block), **block.senses}
     whole = {Stat.HP.value: _without_effects(stats, Stat.HP) if Kept.HP in form.keeps else block.hp}
     for ability in state.abilities:
@@ -54,6 +55,7 @@ def take_shape(stats: Stats) -> None:
         state.held.append(given)
         for rule in state.catalog.rules(entry) if entry.id not in state.ids[Mode.HAVE] else ():
             state.add_rule(rule, given)
+    stats.forget()
     supply_slots(stats)
 
 

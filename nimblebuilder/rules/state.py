@@ -67,6 +67,16 @@ class State:
     def class_level(self, held: Held) -> int:
         return self.class_levels[held.klass] if held.klass else self.level
 
+    def level_gained(self, held: Held) -> int | None:
+        """The character's level when they got it, if it is an item that says so or comes of a level's choice."""
+        if item := self.items.get(held.entry.key):
+            return item.since_level
+        if held.choice and held.choice.level:
+            klass, asked_at = held.choice.owner.klass, held.choice.level
+            same = (level.number for level in self.levels if level.klass is klass and level.class_level == asked_at)
+            return next(same, asked_at)
+        return self.level_gained(held.parent) if held.parent else None
+
     def get(self, ref: str, pack: str = "") -> Entry | None:
         if "+" in ref and f"{OWN}:" in ref:
             return self.catalog.joined(*(self.get(part, pack) for part in ref.split("+", 1)))

@@ -235,25 +235,14 @@ class Stats:
             value = self._start(name, subject, rules, parts)
         elif subject and parts is not None:
             parts.append(Part(subject.source.giver.name, value))
-        capped = []
-        for rule, scope in self._stacking(rules):
-            if rule.up_to is not None:
-                capped.append((rule, scope, rule.up_to))
-            elif rule.add is not None:
-                for amount, terms in self._additions(name, rule, rule.add, scope, parts is not None):
-                    value = (value or 0) + amount
-                    if parts is not None:
-                        parts += terms
-        for rule, scope, most in capped:
-            amount = max(0, min(self.number(rule.add or 0, scope), most - (value or 0)))
-            value = (value or 0) + amount
-            if parts is not None:
-                parts.append(Part(rule.label or scope.held.entry.name, amount))
+        value, raised_limit = self._with_additions(name, value, rules, parts) if rules else (value, None)
         for amount_of, apply, gives_value in _LATER if rules else ():
             for rule, scope in rules:
                 if (given := amount_of(rule)) is not None and (value is not None or gives_value):
-                    before = value or 0
-                    value = math.floor(apply(before, self._real(given, scope)))
+                    before, amount = value or 0, self._real(given, scope)
+                    if apply is min and raised_limit is not None:
+                        amount = max(amount, raised_limit)
+                    value = math.floor(apply(before, amount))
                     if parts is not None:
                         parts.append(Part(rule.label or scope.held.entry.name, value - before))
         if (overrides := self.state.overrides) and (key := f"{subject.key}/{name}" if subject else name) in overrides:
@@ -263,6 +252,53 @@ class Stats:
         if value is not None and abs(value) > MAX_VALUE:
             return self._capped(value, self.label(name), rules[-1][1] if rules else self._scope)
         return value
+
+    def _with_additions(
+        self, name: str, value: int | None, rules: list[tuple[Modify, Scope]], parts: list[Part] | None
+    ) -> tuple[int | None, int | None]:
+        """The value after every `add`, and how high any that may pass the stat's limit have taken it."""
+        adding = [bound for bound in self._stacking(rules) if bound[0].add is not None]
+        if any(rule.past_limit for rule, _ in adding):
+            adding.sort(key=self._order_gained)
+        limits = [(rule, scope) for rule, scope in rules if rule.at_most is not None]
+        raised_limit: int | None = None
+        last = []
+
+        def add(amount: int, terms: Iterable[Part]) -> int:
+            if parts is not None:
+                parts.extend(terms)
+            return (value or 0) + amount
+
+        for rule, scope in adding:
+            if rule.past_limit:
+                for limit, owner in limits:
+                    most = max(self.number(limit.at_most or 0, owner), raised_limit or 0)
+                    over = min(0, most - (value or 0))
+                    value = add(over, [Part(limit.label or owner.held.entry.name, over)])
+                amount = self._room_for(rule, scope, value)
+                value = raised_limit = add(amount, [Part(rule.label or scope.held.entry.name, amount)])
+            elif rule.up_to is not None:
+                last.append((rule, scope))
+            else:
+                for amount, terms in self._additions(name, rule, rule.add or 0, scope, parts is not None):
+                    value = add(amount, terms)
+        for rule, scope in last:
+            amount = self._room_for(rule, scope, value)
+            value = add(amount, [Part(rule.label or scope.held.entry.name, amount)])
+        return value, raised_limit
+
+    def _room_for(self, rule: Modify, scope: Scope, value: int | None) -> int:
+        """As much of the addition as its `up_to` allows."""
+        amount = self.number(rule.add or 0, scope)
+        return amount if rule.up_to is None else max(0, min(amount, rule.up_to - (value or 0)))
+
+    def _order_gained(self, bound: tuple[Modify, Scope]) -> tuple[int, bool, int]:
+        """By level. Where that is not known, a plain addition comes first, and one that passes the limit last."""
+        rule, scope = bound
+        level = self.state.level_gained(scope.held)
+        if level is None:
+            level = self.state.level if rule.past_limit else 0
+        return level, rule.past_limit, rule.up_to or 0
 
     def _stacking(self, rules: list[tuple[Modify, Scope]]) -> list[tuple[Modify, Scope]]:
         """Of the additions that share a `best_of`, only the highest."""

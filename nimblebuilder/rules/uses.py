@@ -120,6 +120,10 @@ class Use:
         changes = self._stats.active(self._stats.state.turn_rewords, later._subject)  # noqa: SLF001
         return next((later._taking(rule, tags) for rule, _ in changes), later)  # noqa: SLF001
 
+    def after(self, tags: Set[str]) -> Use:
+        """This use, when the turn has had one more step with these tags."""
+        return self._copy(self.tags, self._facts, (*self._subject.history, tags))
+
     def _taking(self, rule: Reword, tags: Set[str]) -> Use:
         """Modules see it afresh, as if it had always taken that."""
         takes = rule.takes or self.takes
@@ -153,7 +157,8 @@ class Use:
             if reworded(stats, scope.held.entry.tags).hidden or scope.held.entry.key in stats.state.build.sheet.hidden:
                 continue
             label, text = stats.text(rule.label, scope) or scope.held.entry.name, stats.text(rule.text, scope)
-            found.append((scope.held.entry, Shown(rule.panel, label, text, style=rule.style)))
+            ready = stats.holds(rule.only_while, scope)
+            found.append((scope.held.entry, Shown(rule.panel, label, text, style=rule.style, ready=ready)))
         return list(dict.fromkeys(found))
 
     def refusals(self, in_a_turn: bool = True) -> list[str]:

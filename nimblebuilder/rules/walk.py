@@ -126,6 +126,8 @@ class Walk:
             elif on:
                 state.report_missing(ref, "modules", state.variant.step_of(StepPage.RULES))
         state.modules = [module for module in state.catalog.of_kind(Kind.MODULE) if switches.get(module)]
+        if state.build.creature:
+            state.modules = [module for module in state.modules if not module.module.characters_only]
 
     def _read_levels(self) -> None:
         state = self.state

@@ -39,7 +39,7 @@ def cards(
     character: Character, articles: Sequence[Article], terms: Terms, paper: str, first_number: int, lacking: set[str]
 ) -> list[PrintedPage]:
     """`terms` are those that some page explains."""
-    press, size = _CardPress(character, terms, lacking), PAPERS[paper]
+    press, size = _CardPress(character, terms, lacking, follows_a_sheet=first_number > 1), PAPERS[paper]
     made = [(card, () if index else a.keys) for a in articles for index, card in enumerate(press.cards(a))]
     left, top = (size[0] - ACROSS * WIDTH) / 2, (size[1] - ACROSS * HEIGHT) / 2
     pages: list[PrintedPage] = []
@@ -76,8 +76,8 @@ def _cut_marks() -> list[Mark]:
 
 
 class _CardPress:
-    def __init__(self, character: Character, terms: Terms, lacking: set[str]) -> None:
-        self._character, self._terms = character, terms
+    def __init__(self, character: Character, terms: Terms, lacking: set[str], follows_a_sheet: bool) -> None:
+        self._character, self._terms, self._follows_a_sheet = character, terms, follows_a_sheet
         self._owner = character.name if len(character.name) <= 24 else ""
         self._bodies = [Typesetter(Type(size, tight=size < 8), lacking) for size in SIZES]
         self._large, self.small = Typesetter(Type(11, tight=True), lacking), self._bodies[-1]
@@ -89,16 +89,25 @@ class _CardPress:
         bodies = self._text(article, self.small, room)
         larger = (self._text(article, typesetter, room) for typesetter in self._bodies[:-1])
         bodies = next((tried for tried in larger if len(tried) == len(bodies)), bodies)
+        owner = self._owner if self._is_theirs(article) else ""
         made = []
         for number, body in enumerate(bodies, 1):
             card = Box(HEIGHT, [Shape(4, 4, WIDTH - 8, HEIGHT - 8, "accent", radius=6, weight=0.8)])
             card.put(PAD, PAD, head)
             card.put(PAD, PAD + head.height, body)
             sort = _SORTS.get(article.subject, article.subject) + (f", {number} of {len(bodies)}" if bodies[1:] else "")
-            for text, align in ((Words(sort, "label"), "left"), (quiet(self._owner), "right")):
+            for text, align in ((Words(sort, "label"), "left"), (quiet(owner), "right")):
                 card.put(PAD, HEIGHT - PAD - 6, self.small.set(cell(text), INNER, align))
             made.append(card)
         return made
+
+    def _is_theirs(self, article: Article) -> bool:
+        """False for a monster or a rule that was only looked up while the character was open."""
+        character = self._character
+        if self._follows_a_sheet or article.subject == Subject.CREATURE:
+            return self._follows_a_sheet
+        entries = filter(None, map(character.entry, article.keys))
+        return any(character.holds(entry) or character.carried(entry) for entry in entries)
 
     def _head(self, article: Article) -> Box:
         head, badge = Box(), cell(article.badge)

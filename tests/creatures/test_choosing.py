@@ -4,7 +4,7 @@ from nimblebuilder.cli.report import as_json
 from nimblebuilder.sheet.articles import as_plain_text
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.pages import Options
-from nimblebuilder.sheet.pdf import render
+from nimblebuilder.sheet.pdf import render, render_cards
 from nimblebuilder.sheet.rulebook import article_of
 from nimblebuilder.sheet.text import as_text
 from tests.helpers import EDITIONS, FIFTH, choice, classic, filled, hero, messages, names
@@ -120,3 +120,24 @@ def test_a_form_is_printed_with_the_druids_own_numbers():
     older, newer = (block("Wolf", f"--edition {edition} {options}") for edition in EDITIONS)
     assert "11 HP · Light armor · Block 5" in older and "INT +1 WIS +3" in older
     assert "Your HP · Light armor · Block 4" in newer
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+def test_under_nimble_a_monster_has_no_action_points_and_no_block(edition):
+    bear = block("Brown Bear", f"--edition {edition}")
+    assert "Multiattack" in bear and "Light armor" in bear
+    assert "AP" not in bear and "Block" not in bear and "to hit" not in bear
+    ranger = hero(f"--edition {edition} --class Ranger --extra Mastiff")
+    [mastiff] = ranger.creatures
+    assert (mastiff.body.budget, mastiff.body.stats.find("block"), ranger.stats.get("ap")) == (None, None, 3)
+
+
+def test_a_card_bears_the_characters_name_only_if_it_is_theirs():
+    character = hero("--name Quillon --class Fighter")
+
+    def card(name, kind):
+        article = article_of(character, character.catalog.named(name, kind))
+        return text_of(pages(render_cards(character, [article], "letter").data)[0])
+
+    assert "Quillon" in card("Second Wind", "talent")
+    assert "Quillon" not in card("Wolf", "creature") + card("Fireball", "spell")

@@ -81,3 +81,9 @@ def test_a_character_cannot_be_changed():
     for owner, name in ((character, "build"), (character.choices[0], "count"), (character.variant, "name")):
         with pytest.raises(AttributeError):
             setattr(owner, name, None)
+
+
+def test_an_always_on_entry_is_itself_whatever_else_has_its_id():
+    library = with_pack(entry("haste", "talent", {"modify": {"stat": "hp", "add": 10}}, tags=["always-on"]))
+    fighter = classic("--class Fighter", library)
+    assert (fighter.stats.get("hp"), fighter.spells) == (20, ())

@@ -24,8 +24,8 @@ def test_frenzy_is_made_with_the_best_melee_weapon_and_offered_with_the_rest():
 
 def test_an_action_is_once_a_round_whichever_weapon_it_is_made_with():
     barbarian = hero("--class Barbarian:3 --abilities str=16 --pick Berserker --equip Greataxe")
-    _, steps = turn_steps(barbarian, ["Frenzy", "Frenzy (Javelin)"])
-    assert [step.refused for step in steps] == [None, "Only once a round."]
+    _, steps = turn_steps(barbarian, ["Rage", "end", "Frenzy", "Frenzy (Javelin)"])
+    assert [step.refused for step in steps[2:]] == [None, "Only once a round."]
 
 
 def test_true_strike_is_offered_with_every_weapon_that_the_caster_is_trained_in():

@@ -43,6 +43,7 @@ class _Dice(QWidget):
                 painter.setFont(small)
                 painter.setPen(theme.color("quiet"))
                 caption = f"d{die.sides}" if primary and die.sides == 20 else _CAPTIONS.get(die.role, f"d{die.sides}")
+                caption = f"was {die.first_face}" if die.first_face else caption
                 painter.drawText(QRectF(index * pitch, 39, pitch, 16), Qt.AlignmentFlag.AlignCenter, caption)
 
 

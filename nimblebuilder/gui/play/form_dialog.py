@@ -15,6 +15,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.notation.text import fold
 from nimblebuilder.play import forms
 from nimblebuilder.rules import Character
+from nimblebuilder.rules.effect_sources import known_forms
 from nimblebuilder.sheet.rulebook import article_of
 
 
@@ -25,7 +26,7 @@ class FormDialog(QDialog):
         super().__init__(parent)
         self._character = character
         self.form: Entry | None = None
-        self._known, self._offered = forms.known_forms(character, effect), forms.forms_on_offer(character, effect)
+        self._known, self._offered = known_forms(character, effect), forms.forms_on_offer(character, effect)
         self.search, self.model = search_box("Search the forms"), TableModel(self, ["Name", "Challenge"])
         self.view, self.about = table_view("Forms", self.model, [0, 13]), reader("Its stat block")
         self.view.horizontalHeader().hide()

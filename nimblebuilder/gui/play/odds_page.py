@@ -196,10 +196,11 @@ class ChecksPage(_RollingPage):
             occasion, name, stat = check.occasion(character), check.name, check.stat
             added, net = occasion.added_to(UseStat.ROLL_BONUS), net_stacks(occasion, stacks)
             number = character.stats.get(stat) + added.flat + self._extra
+            rerolls_ones = bool(occasion.find(UseStat.REROLLS_ONES))
             chances = (
                 [chance_under(character, number, net)]
                 if under
-                else band_odds(character, number, net, Dice(added.groups, less=added.less)).values()
+                else band_odds(character, number, net, Dice(added.groups, less=added.less), rerolls_ones).values()
             )
             cells = [
                 TableCell(name, bold=True),

@@ -57,7 +57,10 @@ class RollRow(QWidget):
             painter.drawText(area.adjusted(0, 0, -7, 0), _ALIGN.AlignVCenter | _ALIGN.AlignRight, str(damage))
 
     def _paint_dice(self, painter: QPainter) -> None:
-        """The Primary Die is filled, one that was dropped is struck out, and one that exploded has a warm edge."""
+        """The Primary Die is filled, one that was dropped is struck out, and one that exploded has a warm edge.
+
+        What a die showed before it was rolled again stands small in its corner.
+        """
         roll, left = self.roll, float(TOTAL)
         pitch = min(29.0, (self.width() - TOTAL - 36) / max(1, len(roll.dice)))
         for die in roll.dice if pitch >= 14 else ():
@@ -69,6 +72,9 @@ class RollRow(QWidget):
             painter.setFont(theme.font(11 if pitch > 22 else 8, bold=True))
             painter.setPen(theme.color("on_accent" if primary else "quiet" if dropped else "text"))
             painter.drawText(box, _ALIGN.AlignCenter, f"−{die.face}" if die.role == "less" else str(die.face))
+            if die.first_face:
+                painter.setFont(theme.font(7))
+                painter.drawText(box.adjusted(2, 0, 0, 0), _ALIGN.AlignTop | _ALIGN.AlignLeft, str(die.first_face))
             if dropped:
                 painter.drawLine(box.bottomLeft(), box.topRight())
             left += pitch
