@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import locale
 import os
 import shutil
 from collections.abc import Iterator
@@ -73,6 +74,22 @@ def within_size(data: bytes, path: Path) -> bytes:
     return data
 
 
+def decoded(data: bytes, path: Path | str) -> str:
+    """The text of a file that someone typed, in any encoding that Notepad or Excel saves.
+
+    Only what is not UTF-8 is of unknown encoding: charset-normalizer takes some sound UTF-8 for Windows-1252.
+    """
+    with suppress(UnicodeError):
+        return data.decode("utf-8-sig")
+    from charset_normalizer import from_bytes
+
+    likely = ["utf_16", "utf_32", locale.getencoding(), "cp1252", "mac_roman"]
+    # A threshold that no language reaches: a few names are too little to tell one by.
+    if found := from_bytes(data, cp_isolation=likely, language_threshold=2, preemptive_behaviour=False).best():
+        return str(found)
+    raise InputError("is not text in an encoding that can be read. Save it as UTF-8", path)
+
+
 def read_json(path: Path) -> Any:
     return parse_json(read_bytes(path), path)
 
@@ -86,16 +103,17 @@ def parse_json(data: bytes, path: Path | str) -> Any:
     too_deep = InputError(f"is nested deeper than the limit of {MAX_DEPTH} levels", path)
     if count_values(data) > MAX_VALUES:
         raise InputError(f"holds more than the limit of {MAX_VALUES:,} values", path)
+    text = decoded(data, path)
     try:
-        value = json.loads(data, object_pairs_hook=_object, parse_constant=_number, parse_float=_number)
-        if b"\\ud" in data or b"\\uD" in data or b"\xed" in data:
+        value = json.loads(text, object_pairs_hook=_object, parse_constant=_number, parse_float=_number)
+        if "\\ud" in text or "\\uD" in text:
             json.dumps(value, ensure_ascii=False).encode()  # half a surrogate pair could never be saved again
     except json.JSONDecodeError as error:
         raise InputError(
             f"not valid JSON ({_cause(error)})", path, f"line {error.lineno}, column {error.colno}"
         ) from error
     except UnicodeError as error:
-        raise InputError("is not UTF-8 text; save it as UTF-8", path, f"byte {getattr(error, 'start', 0)}") from error
+        raise InputError("holds a \\u escape that is only half of a character", path) from error
     except RecursionError as error:
         raise too_deep from error
     except ValueError as error:

@@ -47,7 +47,7 @@ def freeze(icon: Path) -> None:
 def libraries() -> list[metadata.Distribution]:
     """Ours and all that it requires, and PyInstaller for its start-up code."""
     found = {"pyinstaller": metadata.distribution("pyinstaller")}
-    waiting = ["nimblebuilder", "rl_accel"]
+    waiting = ["nimblebuilder", "rl_accel", "cryptography"]  # the last two come as extras
     for name in waiting:
         for known in metadata.distributions(name=name):
             if found.setdefault(known.name, known) is known:

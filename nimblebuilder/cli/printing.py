@@ -9,7 +9,7 @@ from pathlib import Path
 
 from nimblebuilder.builds.build import CARD_SETS
 from nimblebuilder.cli.shared import as_played, blank_character, library_for, print_json, read_characters, tell, warn
-from nimblebuilder.files import InputError, read_bytes
+from nimblebuilder.files import InputError, decoded, read_bytes
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.catalog import unknown_name
 from nimblebuilder.rules import Character
@@ -75,7 +75,6 @@ def run_party(args: Namespace) -> int:
 
 
 def run_cards(args: Namespace) -> int:
-    from nimblebuilder.exchange.content.sources import as_text as decoded
     from nimblebuilder.exchange.content.stat_blocks import creatures_in
     from nimblebuilder.sheet.lookup import Lookup
     from nimblebuilder.sheet.rulebook import article_of

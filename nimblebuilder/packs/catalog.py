@@ -244,7 +244,7 @@ class Catalog:
 
     def current_key(self, text: str) -> str:
         """A choice's key, with each former id in it replaced by the entry's present one."""
-        return re.sub(r"[\w-]+:[\w-]+", lambda found: e.key if (e := self.get(found[0])) else found[0], text)
+        return re.sub(r"(?<![\w-])[\w-]+:[\w-]+", lambda found: e.key if (e := self.get(found[0])) else found[0], text)
 
     def named(self, name: str, kind: str) -> Entry:
         """The entry that a person means by a name or id."""

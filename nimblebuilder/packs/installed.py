@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from nimblebuilder.files import InputError, home, read_bytes, write_atomic
+from nimblebuilder.files import InputError, decoded, home, read_bytes, write_atomic
 from nimblebuilder.notation.text import fold, numbered
 from nimblebuilder.packs.checked import CheckedPacks
 from nimblebuilder.packs.pack import Finding, Pack
@@ -37,7 +37,7 @@ def packs_folder() -> Path:
 
 def _switched_off(list_name: str) -> list[str]:
     with suppress(InputError):
-        return read_bytes(home() / list_name).decode("utf-8-sig", "replace").splitlines()
+        return decoded(read_bytes(home() / list_name), list_name).splitlines()
     return []
 
 

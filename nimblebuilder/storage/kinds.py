@@ -15,6 +15,7 @@ from nimblebuilder.files import InputError, parse_json, read_bytes
 class FileKind(StrEnum):
     CHARACTER = "a character"
     PACK = "a content pack"
+    PARTY = "a party"
     PDF = "a PDF"
     ACTOR = "a Foundry VTT actor"
     BEYOND = "a D&D Beyond character"
@@ -32,7 +33,12 @@ def is_pdf(raw: bytes) -> bool:
 
 
 def is_xml(raw: bytes) -> bool:
-    return raw[:1024].lstrip(codecs.BOM_UTF8 + b" \t\r\n").startswith(b"<")
+    return _start(raw).lstrip().startswith(b"<")
+
+
+def _start(raw: bytes) -> bytes:
+    """The first of a file's plain letters, whichever Unicode encoding it has."""
+    return raw[:4000].replace(b"\0", b"").lstrip(codecs.BOM_UTF8 + codecs.BOM_UTF16)
 
 
 def kind_of_file(path: Path) -> FileKind:
@@ -45,7 +51,7 @@ def kind_of_file(path: Path) -> FileKind:
     if not raw.strip():
         return FileKind.EMPTY
     if is_xml(raw):
-        return FileKind.AURORA if re.search(rb"(?i)<character[\s>]", raw[:2000]) else FileKind.OTHER
+        return FileKind.AURORA if re.search(rb"(?i)<character[\s>]", _start(raw)) else FileKind.OTHER
     try:
         data = parse_json(raw, path)
     except InputError:  # a damaged file is still somebody's character or pack
@@ -62,6 +68,8 @@ def kind_of_json(data: object) -> FileKind:
     fields = _fields(data)
     if "variant" in fields:
         return FileKind.CHARACTER
+    if "format" in fields and "id" not in fields and ("members" in fields or fields.keys() <= {"format", "name"}):
+        return FileKind.PARTY
     if "entries" in fields or {"id", "format"} <= fields.keys():
         return FileKind.PACK
     if "type" in fields and fields.keys() & {"system", "data"}:

@@ -24,9 +24,8 @@ from nimblebuilder.exchange.characters.vocabulary import ability_named, vocabula
 from nimblebuilder.exchange.content.aurora.elements import parse_xml
 from nimblebuilder.exchange.content.aurora.shelf import entry_id
 from nimblebuilder.exchange.content.known import gist
-from nimblebuilder.exchange.content.sources import as_text
 from nimblebuilder.exchange.content.words import words
-from nimblebuilder.files import InputError
+from nimblebuilder.files import InputError, decoded
 from nimblebuilder.model.words import Family, Tag
 from nimblebuilder.notation.text import squashed
 
@@ -59,7 +58,7 @@ _NOTES = {
 
 
 def read_file(raw: bytes, file: str) -> ForeignCharacter:
-    root = parse_xml(as_text(raw, file), file)
+    root = parse_xml(decoded(raw, file), file)
     if root.tag != "character" or (build := root.find("build")) is None:
         raise InputError("is XML, but not an Aurora character. It may be from another tool or game", file)
     return _Build(root, build, file).character

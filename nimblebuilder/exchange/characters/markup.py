@@ -13,6 +13,8 @@ _BLOCKS = {"p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "se
 _INSIDE = r"((?:[^\[\]]|\[[^\[\]]{0,60}\]){0,400})"
 _LINK = re.compile(rf"(?:[@&](\w{{1,20}})\[{_INSIDE}\]|\[\[{_INSIDE}\]\])(?:\{{([^{{}}]{{0,400}})\}})?")
 _TOOLTIP = re.compile(r"\[(\w{1,20})\]([^\[\]]{0,400})\[/\1\]")  # D&D Beyond's, as [spell]id;words[/spell]
+_COMMENT = re.compile(r"<!--.*?(?:-->|$)", re.S)
+_NO_TAG = re.compile(r"""<(?!/?[a-zA-Z](?:[^<>=]|=\s*+(?:"[^"<]*"|'[^'<]*'|(?!["'])))*+>)""")
 _SETTING = re.compile(r"=(?:true|false)$|^(?:format|activity)=")
 _ROLL_DATA = re.compile(r"([-+*/]?)@(\w[\w.-]{0,80})")
 _SOURCE = re.compile(r"(?<=\w)\|X?[A-Z][A-Za-z]{1,5}\b")  # what is left of one of 5etools' links
@@ -50,10 +52,6 @@ class _Reader(HTMLParser):
         if not self._muted:
             self.parts.append(data.replace("\n", " ").replace("\r", " ") if self._in_table else data)
 
-    def parse_marked_section(self, i: int, report: bool = True) -> int:
-        """The parser's own method raises on a `<![` that it doesn't know."""
-        return i + 3
-
 
 def _link_text(found: re.Match[str]) -> str:
     kind, target, roll, label = found.groups()
@@ -85,7 +83,8 @@ def _in_words(found: re.Match[str]) -> str:
 
 def plain_text(html: str) -> str:
     reader = _Reader()
-    reader.feed(html[: MAX_TEXT * 5])
+    # The parser takes quadratic time over tags that never close, so their "<" is made plain text first.
+    reader.feed(_NO_TAG.sub("&lt;", _COMMENT.sub("", html[: MAX_TEXT * 5])))
     reader.close()
     text = _TOOLTIP.sub(lambda found: found[2].rpartition(";")[2], "".join(reader.parts))
     text = _LINK.sub(_link_text, text)

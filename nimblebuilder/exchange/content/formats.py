@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Callable
 
@@ -11,11 +12,13 @@ from nimblebuilder.exchange.content.book_text import read_book_text
 from nimblebuilder.exchange.content.fivetools import entries as fivetools
 from nimblebuilder.exchange.content.fivetools.shelf import Shelf
 from nimblebuilder.exchange.content.harvest import Harvest
-from nimblebuilder.exchange.content.sources import Source, as_text
-from nimblebuilder.exchange.content.spreadsheet import is_spreadsheet, read_spreadsheet
+from nimblebuilder.exchange.content.sources import Source
+from nimblebuilder.exchange.content.spreadsheet import has_heads, is_spreadsheet, read_table
 from nimblebuilder.exchange.content.stat_blocks import read_stat_blocks
-from nimblebuilder.files import InputError, parse_json
+from nimblebuilder.exchange.content.tables import OLD_WORKBOOK, is_workbook, table_in_text, tables_in_workbook
+from nimblebuilder.files import InputError, decoded, parse_json
 from nimblebuilder.model.entry import Book
+from nimblebuilder.notation.text import fold
 from nimblebuilder.storage.kinds import is_pdf
 
 NOTHING_FOUND = (
@@ -27,6 +30,7 @@ NOTHING_FOUND = (
 class Readers:
     def __init__(self, harvest: Harvest, book: str) -> None:
         self._harvest, self._book = harvest, book.strip()
+        harvest.named_books.add(fold(book))
         self._aurora: list[File] = []
         self._fivetools = Shelf(harvest)
 
@@ -34,8 +38,13 @@ class Readers:
         raw = source.read()
         if is_pdf(raw):
             raise InputError("is a PDF. Open it, copy the text that you want, and paste that", source.name)
-        text = as_text(raw, source.name)
+        if raw.startswith(OLD_WORKBOOK):
+            raise InputError("is an old or locked Office file. Save it as .xlsx or CSV, with no password", source.name)
         book = Book(name=self._book or re.sub(r"[-_\s]+", " ", source.title).strip())
+        if is_workbook(io.BytesIO(raw)) or source.name.lower().endswith((".xlsx", ".xlsm")):
+            self._read_workbook(raw, source, book)
+            return
+        text = decoded(raw, source.name)
         if is_xml(text) or source.name.lower().endswith(".xml"):
             self._read_aurora(text, source)
         elif text.lstrip().startswith("{") or source.name.lower().endswith(".json"):
@@ -45,12 +54,20 @@ class Readers:
                     source.name,
                 )
         elif is_spreadsheet(text) or source.name.lower().endswith((".csv", ".tsv")):
-            read_spreadsheet(text, source.name, book, self._harvest)
+            read_table(table_in_text(text, source.name, has_heads), book, self._harvest)
         else:
             creatures = read_stat_blocks(text, source.name, book, self._harvest)
             others = read_book_text(text, source.name, book, self._harvest, any_feat=source.named and not creatures)
             if source.named and not (creatures or others):
                 raise InputError(NOTHING_FOUND, source.name)
+
+    def _read_workbook(self, raw: bytes, source: Source, book: Book) -> None:
+        """One sheet that cannot be read does not stop the others."""
+        for table in tables_in_workbook(raw, source.name):
+            try:
+                read_table(table, book, self._harvest)
+            except InputError as error:
+                self._harvest.faults.append(str(error))
 
     def _read_aurora(self, text: str, source: Source) -> None:
         if file := read_elements(text, source.name):

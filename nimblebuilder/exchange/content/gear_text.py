@@ -19,7 +19,7 @@ def _found(pattern: str, text: str) -> str:
 def _item(text: str) -> tuple[ItemText, str]:
     """With its name, price and weight; and the text after its name."""
     first, _, rest = text.strip("| \n").partition("\n")
-    name = re.split(rf"\s*[|\t]|:? (?={_FACT})", first, maxsplit=1)[0]
+    name = re.split(rf"[|\t]|:? (?={_FACT})", first, maxsplit=1)[0].rstrip()
     facts = f"{first.removeprefix(name)}\n{rest}"
     only_facts = len(rest) < 120 and re.search(r"\d", rest)
     item = ItemText(
@@ -49,7 +49,7 @@ def weapon_text(text: str) -> ItemText:
 
 def armor_text(text: str, is_shield: bool) -> ItemText:
     item, facts = _item(text)
-    plain = re.sub(r"(?i)[\d,]+ ?(?:[pcseg]p|lbs?|pounds?)\b|str(?:ength)?:? \d+", "", facts)
+    plain = re.sub(r"(?i)[\d,]{1,12} ?(?:[pcseg]p|lbs?|pounds?)\b|str(?:ength)?:? \d+", "", facts)
     most = _found(r"max(?:imum)?(?: of)? \+?(\d)", plain)
     sort = Tag.SHIELD if is_shield else "medium" if most else "light" if _found(r"\b(dex)", plain) else "heavy"
     ac = _found(r"\+ ?(\d)\b" if is_shield else r"\b([12]\d)\b", plain) or ("2" if is_shield else "10")

@@ -96,8 +96,8 @@ def kit(harvest: Harvest, owner_id: str, lines: Sequence[str], when: str = "") -
 
 def _things(harvest: Harvest, text: str, choice_id: str) -> list[Json]:
     rules: list[Json] = []
-    for number, phrase in enumerate(re.split(r",? and |, (?![^()]*\))", text)):
-        phrase = re.sub(r"\s*\([^)]*\)| of your choice| with which .*", "", phrase).strip()
+    for number, phrase in enumerate(re.split(r",? and |, (?![^()]{0,300}\))", text)):
+        phrase = re.sub(r"\s?\([^()]*\)| of your choice| with which .*", "", phrase).strip()
         if coins := re.search(r"\b(\d{1,4}) ?(gp|sp)\b", phrase, re.I):
             if "worth" not in phrase:
                 rules.append({"modify": {"stat": coins[2].lower(), "add": int(coins[1])}})

@@ -45,6 +45,8 @@ class Harvest:
         self.known, self.skips_built_in = known, skips_built_in
         self.made: dict[str, Made] = {}
         self.books: dict[str, Book] = {}
+        self.named_books: set[str] = set()  # folded: those that the user has named, and that are no file's name
+        self.namesakes: dict[str, list[tuple[Json, str]]] = {}  # entries with no id of their own, and their books
         self.duplicates: list[str] = []
         self.other_edition: list[str] = []
         self.unread: list[str] = []  # sorts of thing that are no part of a character, such as monsters

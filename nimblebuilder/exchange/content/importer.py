@@ -7,12 +7,13 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import cast
 
 from nimblebuilder.exchange.content.formats import Readers
 from nimblebuilder.exchange.content.harvest import Harvest, Made
 from nimblebuilder.exchange.content.known import Known
 from nimblebuilder.exchange.content.sources import Source
-from nimblebuilder.files import MAX_BYTES, MAX_VALUES, InputError, Json, count_values, digest, dump_json
+from nimblebuilder.files import MAX_BYTES, MAX_VALUES, InputError, Json, count_values, digest, dump_json, parse_json
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.draft import Draft, DraftEntry, field_of
 from nimblebuilder.packs.pack import IMPORTED, MAX_ENTRIES, checked_entry
@@ -136,15 +137,27 @@ def _stamp(data: Json) -> str:
     return digest(json.dumps(fields, sort_keys=True).encode())[:10]
 
 
+def _as_read_back(data: Json) -> Json:
+    """As the pack will give it once it is saved, which turns 4.0 into 4."""
+    return cast(Json, parse_json(json.dumps(data).encode(), "an imported entry"))
+
+
+def _is_untouched(data: Json) -> bool:
+    """Whether it is still as it was imported. Some stored stamps were taken of 4.0 for a weight of 4."""
+    weight = data.get("weight")
+    stamps = [_stamp(data), _stamp({**data, "weight": float(weight)}) if isinstance(weight, int) else ""]
+    return data.get(IMPORTED) in stamps
+
+
 def _merged(into: Draft, sound: Iterable[Made], imported: Imported) -> Draft:
     """Nothing that was in the pack goes, so that characters keep working."""
     entries = list(into.entries)
     places = {field_of(entry.data, "id"): place for place, entry in enumerate(entries)}
     for made in sound:
-        data = {**made.data, IMPORTED: _stamp(made.data)}
+        data = {**made.data, IMPORTED: _stamp(_as_read_back(made.data))}
         if (place := places.get(data["id"])) is None:
             entries.append(DraftEntry(data))
-        elif (old := entries[place]).data.get(IMPORTED) == _stamp(old.data):
+        elif _is_untouched((old := entries[place]).data):
             entries[place] = DraftEntry(data, old.file)
         else:
             imported.edited.append(data["name"])

@@ -38,7 +38,7 @@ class Known:
         self._renamed = {gist(theirs): ours for theirs, ours in words().names.items()}
         self.other_editions = [pack.id for pack in library.packs.values() if pack.edition not in ("", edition)]
         self._earlier = {(field_of(e, "kind"), gist(field_of(e, "name"))): field_of(e, "id") for e in earlier}
-        self._earlier_ids = {field_of(entry, "id") for entry in earlier}
+        self._earlier_by_id = {field_of(entry, "id"): entry for entry in earlier}
 
     def _by_name(self, key_of: Callable[[str], str]) -> dict[str, list[Entry]]:
         found = defaultdict(list)
@@ -59,7 +59,7 @@ class Known:
         yield name
         yield self._renamed.get(gist(name), name)
         yield re.sub(r"^\w+['’]s ", "", name)  # the SRD leaves wizards' names out
-        yield re.sub(r"\s*\([^)]*\)$", "", name)
+        yield re.sub(r"\([^()]*\)$", "", name).rstrip()
 
     def find(self, name: str, *kinds: Kind) -> Entry | None:
         for spelling in self._spellings(name.strip()):
@@ -77,7 +77,11 @@ class Known:
         return self._earlier.get((kind, gist(name)), "")
 
     def was_imported(self, entry_id: str) -> bool:
-        return entry_id in self._earlier_ids
+        return entry_id in self._earlier_by_id
+
+    def earlier_entry(self, entry_id: str) -> object | None:
+        """As the pack has it, sound or not."""
+        return self._earlier_by_id.get(entry_id)
 
     def feat(self, name: str) -> Entry | None:
         alike = self._by_gist.get(gist(name), ())

@@ -171,7 +171,7 @@ def _skills(text: str, known: Known, owner: str) -> Iterator[Json]:
 
 def _add_training(read: Read, label: str, text: str, known: Known) -> None:
     """From a list such as "All armor, shields" or "Simple and Martial weapons"."""
-    text = re.sub(r"(?i)all armor", "light, medium, heavy", re.sub(r"\(.*?\)", "", text))
+    text = re.sub(r"(?i)all armor", "light, medium, heavy", re.sub(r"\([^()]*\)", "", text))
     ids, unread = [], []
     for name in filter(None, (part.strip(" .") for part in re.split(r",? and |, ", text))):
         found = known.training(f"{name} {label}") or known.training(name)

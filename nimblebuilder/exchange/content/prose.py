@@ -43,7 +43,8 @@ _SAVE = re.compile(
     rf"\b(?:makes?|making|succeeds? on|fails?|attempts?) (?:an?|the|a successful) (?:DC \d+ )?({ABILITY}) sav", re.I
 )
 _AREA = re.compile(
-    r"(\d+)[- ]foot[- ](?:(radius)|(cone|cube|line|square|sphere|emanation)|long(?:, \d+-foot-wide)? (line))", re.I
+    r"\b(\d{1,5})[- ]foot[- ](?:(radius)|(cone|cube|line|square|sphere|emanation)|long(?:, \d+-foot-wide)? (line))",
+    re.I,
 )
 _ACTIONS = [
     (ActionType.BONUS, r"\b(?:as|use|take|using) (?:a|your) bonus action"),

@@ -11,10 +11,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from nimblebuilder.exchange.content.tables import is_workbook
 from nimblebuilder.files import MAX_BYTES, InputError, read_bytes, real_path, within_size
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
 
-SUFFIXES = (".xml", ".json", ".csv", ".tsv", ".txt", ".md", ".markdown")
+SUFFIXES = (".xml", ".json", ".csv", ".tsv", ".xlsx", ".xlsm", ".txt", ".md", ".markdown")
 MAX_FILES = 10_000
 MAX_TOTAL = 200 * 2**20
 
@@ -56,7 +57,7 @@ def sources_in(paths: Iterable[Path]) -> list[Source]:
     for path in paths:
         if os.path.isdir(path):
             inside: Iterable[Source] = _in_folder(path)
-        elif zipfile.is_zipfile(path) or path.suffix.lower() == ".zip":
+        elif (zipfile.is_zipfile(path) and not is_workbook(path)) or path.suffix.lower() == ".zip":
             inside = _in_zip(path)
         else:
             inside = [Source(str(path), partial(read_bytes, path))]
@@ -71,7 +72,7 @@ def sources_in(paths: Iterable[Path]) -> list[Source]:
 
 def _is_wanted(name: str) -> bool:
     parts = name.replace("\\", "/").split("/")
-    return name.lower().endswith(SUFFIXES) and not any(part.startswith((".", "__MACOSX")) for part in parts)
+    return name.lower().endswith(SUFFIXES) and not any(part.startswith((".", "__MACOSX", "~$")) for part in parts)
 
 
 def _in_folder(path: Path) -> Iterator[Source]:
@@ -115,10 +116,3 @@ def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> b
             return file.read(member.file_size)
     except (zipfile.BadZipFile, zlib.error, RuntimeError, OSError, EOFError, ValueError) as error:
         raise InputError("cannot be unpacked: it is damaged, or needs a password", name) from error
-
-
-def as_text(raw: bytes, name: str) -> str:
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeError as error:
-        raise InputError("is not UTF-8 text; save it as UTF-8", name, f"byte {getattr(error, 'start', 0)}") from error

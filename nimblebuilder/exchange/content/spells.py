@@ -15,6 +15,7 @@ from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.text import fold
 from nimblebuilder.notation.timing import Duration, Takes
 
+MAX_SCALING = 800  # characters in which a cantrip says how it grows
 _SCALING = re.compile(
     r"(?i)(?:at higher levels|using a higher[- ]level spell slot|cantrip upgrade)[.:]"
     r"|(?:this|the) spell['’]s damage increases (?=by \w+ (?:\w+ )?when you reach)"
@@ -85,7 +86,7 @@ def spell_entry(spell: SpellText, known: Known, length: int = LENGTH) -> Json:
 
 def _components(text: str) -> str:
     letters, _, material = text.partition("(")
-    worth = re.search(r"(\d[\d,]*)\+? ?gp", material, re.I)
+    worth = re.search(r"(\d[\d,]{0,12})\+? ?gp", material, re.I)
     return "".join(re.findall(r"\b[VSM]{1,3}\b", letters.upper())) + (f" {worth[1]} gp" if worth else "")
 
 
@@ -97,7 +98,7 @@ def _strikes(body: str, data: Json) -> Json:
 def _cantrip(data: Json, scaling: str) -> Json:
     """Only the usual growth, of one die at levels 5, 11 and 17, is a formula."""
     first = re.fullmatch(r"1(d\d+)(.*)", data.get("damage", ""))
-    if not first or not re.search(r"\b5(?:th)?\b.*\b11(?:th)?\b.*\b17(?:th)?\b", scaling, re.S):
+    if not first or not re.search(r"\b5(?:th)?\b.*\b11(?:th)?\b.*\b17(?:th)?\b", scaling[:MAX_SCALING], re.S):
         return {}
     if "beams" in scaling:
         return {"stats": {"strikes": "cantrip_dice"}, "tags": ["beams"]}

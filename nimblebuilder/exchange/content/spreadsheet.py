@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 
 from nimblebuilder.exchange.content import prose
 from nimblebuilder.exchange.content.harvest import Harvest
 from nimblebuilder.exchange.content.items import ArmorText, ItemText, WeaponText, bases_in_words
 from nimblebuilder.exchange.content.loose import add_item, add_spell
 from nimblebuilder.exchange.content.spells import SpellText
+from nimblebuilder.exchange.content.tables import DELIMITERS, MAX_TITLE_ROWS, Table
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.model.entry import Book
-from nimblebuilder.notation.text import fold
+from nimblebuilder.notation.text import fold, listed
 
 Row = defaultdict[str, str]
 
@@ -40,6 +40,40 @@ _COLUMNS = {
     "saving-throw": "save",
     "requires-attunement": "attunement",
 }
+_OF_BOTH = {"name", "text", "book", "range", "damage", "damage-type"}
+_OF_SPELLS = {
+    "level",
+    "school",
+    "classes",
+    "time",
+    "components",
+    "duration",
+    "ritual",
+    "concentration",
+    "higher",
+    "save",
+}
+_OF_ITEMS = {"type", "rarity", "attunement", "price", "weight", "properties", "ac"}
+_KNOWN = _OF_BOTH | _OF_SPELLS | _OF_ITEMS
+_NOTHING = re.compile(r"(?i)#?n/?a|n\.a\.|none|null|[-–—]+")  # as people mark a cell that does not apply
+_YES = {
+    "yes",
+    "y",
+    "true",
+    "1",
+    "1.0",
+    "x",
+    "✓",
+    "✔",
+    "☑",
+    "required",
+    "ritual",
+    "r",
+    "concentration",
+    "c",
+    "attunement",
+}
+_NO = {"", "no", "n", "false", "0", "0.0", "☐", "✗", "not required"}
 
 
 class _BadCell(ValueError):
@@ -48,59 +82,88 @@ class _BadCell(ValueError):
 
 
 def is_spreadsheet(text: str) -> bool:
-    first = text.lstrip()[:1000].partition("\n")[0]
-    return len(re.findall(r"[,;\t]", first)) > 1 and _names_columns(first)
+    cells = re.split(f"[{DELIMITERS}]", text.lstrip()[:1000].partition("\n")[0])
+    return len(cells) > 2 and has_heads(cells)
+
+
+def has_heads(cells: Sequence[str]) -> bool:
+    """Whether this is the row that names the columns."""
+    return "name" in map(_column, cells)
 
 
 def _column(head: str) -> str:
     return _COLUMNS.get(fold(head), fold(head))
 
 
-def _names_columns(line: str) -> bool:
-    return "name" in map(_column, re.split(r"[,;\t]", line[:1000]))
-
-
-def read_spreadsheet(text: str, file: str, book: Book, harvest: Harvest) -> int:
-    """How many rows it held."""
-    lines = text.splitlines(keepends=True) or [""]
-    titles = next((number for number, line in enumerate(lines[:10]) if _names_columns(line)), 0)
-    text, delimiter = "".join(lines[titles:]), max(",;\t", key=lines[titles].count)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=False)
-    try:
-        heads = [*map(_column, next(reader, []))]
-        rows = [(number, cells) for number, cells in enumerate(reader, titles + 2) if any(map(str.strip, cells))]
-    except csv.Error as error:
-        raise InputError(
-            f"is not a spreadsheet that can be read ({error})", file, f"line {titles + reader.line_num}"
-        ) from error
-    if "name" not in heads:
-        raise InputError('has no "Name" column. Its first row should name the columns, as in the template', file)
-    if twice := next((head for head in heads if head and heads.count(head) > 1), ""):
-        raise InputError(f'has two columns for "{twice}"', file, f"row {titles + 1}")
+def read_table(table: Table, book: Book, harvest: Harvest) -> None:
+    """Add a spell or an item for each row. Whatever is written there and is not read is named in the report."""
+    start = next((n for n, (_, cells) in enumerate(table.rows[:MAX_TITLE_ROWS]) if has_heads(cells)), None)
+    if start is None:
+        message = 'has no "Name" column. Its first row should name the columns, as in the template'
+        raise InputError(message, table.source)
+    head_number, heads = table.rows[start]
+    columns = [_column(head) for head in heads]
+    if twice := next((column for column in _KNOWN if columns.count(column) > 1), ""):
+        raise InputError(f'has two columns for "{twice}"', table.source, f"row {head_number}")
+    rows = [(number, cells) for number, cells in table.rows[start + 1 :] if any(map(str.strip, cells))]
+    filled = {place for _, cells in rows for place, cell in enumerate(cells[: len(heads)]) if cell.strip()}
+    unread = [heads[place].strip() or f"column {place + 1}" for place in sorted(filled) if columns[place] not in _KNOWN]
+    if unread:
+        names = listed([f'"{name[:40]}"' for name in unread[:20]])
+        harvest.faults.append(f"{table.source}: {names} cannot be read. Name the columns as the template does")
     for number, cells in rows:
-        row: Row = defaultdict(str, zip(heads, ("\n".join(cell.strip().splitlines()) for cell in cells), strict=False))
-        row["name"] = " ".join(row["name"].split())
-        own_book = Book(name=row["book"]) if row["book"] else book
+        row = _row(columns, cells)
         try:
-            if not row["name"]:
-                raise ValueError("it has no name")
             if any(map(str.strip, cells[len(heads) :])):
                 raise ValueError("it has more cells than there are columns; put quotes around text with commas")
-            if row["level"] or row["school"]:
-                add_spell(_spell(row), own_book, harvest, _stated(row, harvest))
-            else:
-                add_item(_item(row, harvest), own_book, harvest)
+            if unread and not any(row[column] for column in _KNOWN - {"name", "book"}):
+                raise ValueError("only its name can be read")
+            _add_row(row, book, harvest)
         except ValueError as error:
-            harvest.faults.append(f"{file}: row {number}: {row['name'] or 'It'} is left out, as {error}")
-    return len(rows)
+            harvest.faults.append(f"{table.source}: row {number}: {row['name'] or 'It'} is left out, as {error}")
 
 
-def _yes(cell: str) -> bool:
-    return fold(cell) not in ("", "no", "n", "false", "0", "none")
+def _row(columns: Sequence[str], cells: Sequence[str]) -> Row:
+    row: Row = defaultdict(str)
+    for column, cell in zip(columns, cells, strict=False):
+        if column == "name":
+            row[column] = " ".join(cell.split())
+        elif not _NOTHING.fullmatch(cell.strip()):
+            row[column] = "\n".join(cell.strip().splitlines())
+    return row
+
+
+def _add_row(row: Row, book: Book, harvest: Harvest) -> None:
+    if not row["name"]:
+        raise ValueError("it has no name")
+    if row["book"]:
+        book = Book(name=row["book"])
+        harvest.named_books.add(fold(book.name))
+    if row["level"] or row["school"]:
+        lost = _misplaced(row, _OF_ITEMS - {"type"}, "a spell")
+        add_spell(_spell(row), book, harvest, _stated(row, harvest), lost)
+    else:
+        add_item(_item(row, harvest), book, harvest, _misplaced(row, _OF_SPELLS, "an item, as it has no Level"))
+
+
+def _misplaced(row: Row, columns: set[str], sort: str) -> list[str]:
+    """What the row says in columns that mean nothing for its sort of entry."""
+    said = [column for column in sorted(columns) if row[column].lower() not in _NO]
+    return [f'the {column} "{row[column][:40]}" is not read for {sort}' for column in said]
+
+
+def _is_yes(row: Row, column: str) -> bool:
+    """Also for "Yes (by a wizard)" and "Requires attunement"."""
+    word = re.split(r"[(,]| by ", row[column].lower(), maxsplit=1)[0].strip(" .")
+    if word in _YES or word.startswith(("requires ", "by ")):
+        return True
+    if word in _NO:
+        return False
+    raise _BadCell(column, row, "Yes or No")
 
 
 def _spell(row: Row) -> SpellText:
-    if not (level := re.fullmatch(r"cantrip|(?:level )?(\d)(?:st|nd|rd|th)?(?:[- ]level)?", row["level"], re.I)):
+    if not (level := re.fullmatch(r"cantrip|(?:level )?(\d)(?:[.,]0+|st|nd|rd|th)?(?:[- ]level)?", row["level"], re.I)):
         raise _BadCell("level", row, "Cantrip, or a number from 0 to 9")
     return SpellText(
         row["name"],
@@ -112,8 +175,8 @@ def _spell(row: Row) -> SpellText:
         row["duration"],
         row["text"] + (f"\nAt Higher Levels. {row['higher']}" if row["higher"] else ""),
         [fold(name) for name in re.split(r"[,;/]", row["classes"]) if fold(name)],
-        _yes(row["ritual"]) or "ritual" in row["school"].lower(),
-        _yes(row["concentration"]),
+        _is_yes(row, "ritual") or "ritual" in row["school"].lower(),
+        _is_yes(row, "concentration"),
     )
 
 
@@ -140,15 +203,17 @@ def _number(row: Row, column: str) -> float:
 
 
 def _item(row: Row, harvest: Harvest) -> ItemText:
-    sort, rarity = row["type"].lower(), row["rarity"] if _yes(row["rarity"]) else ""
-    item = ItemText(row["name"], row["text"], rarity=rarity, magic=bool(rarity), attunement=_yes(row["attunement"]))
-    item.weight, item.price = _number(row, "weight"), f"{row['price']} gp" if row["price"].isdecimal() else row["price"]
+    sort, rarity = row["type"].lower(), "" if row["rarity"].lower() in _NO else row["rarity"]
+    item = ItemText(row["name"], row["text"], rarity=rarity, magic=bool(rarity), attunement=_is_yes(row, "attunement"))
+    item.weight = _number(row, "weight")
+    item.price = f"{row['price']} gp" if re.fullmatch(r"[\d.,]+", row["price"]) else row["price"]
     properties = row["properties"].lower()
     if row["damage"]:
         dice, _, kind = row["damage"].partition(" ") if not prose.valid_dice(row["damage"]) else (row["damage"], "", "")
         if not prose.valid_dice(dice):
             raise _BadCell("damage", row, "dice, such as 1d8")
-        reach, two_handed = re.search(r"\d+/\d+", row["range"] + properties), re.search(r"\d+d\d+", properties)
+        reach = re.search(r"\d{1,5}/\d{1,5}", f"{row['range']} {properties}")
+        two_handed = re.search(r"\d{1,3}d\d{1,3}", properties)
         item.weapon = WeaponText(
             dice,
             row["damage-type"] or kind,

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 
 from nimblebuilder.exchange.content.book_text import TextLine, as_name, paragraphs, plain_lines
 from nimblebuilder.exchange.content.creature_actions import action_from, is_attack, with_multiattacks, without_averages
-from nimblebuilder.exchange.content.harvest import Harvest, id_from
+from nimblebuilder.exchange.content.harvest import Harvest
 from nimblebuilder.exchange.content.known import Known
+from nimblebuilder.exchange.content.loose import add_by_name
 from nimblebuilder.exchange.content.words import words
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.model.creature import SENSES, WALK
@@ -77,7 +78,7 @@ def read_stat_blocks(text: str, file: str, book: Book, harvest: Harvest) -> int:
         elif not (re.match(r"\d", parts.fields.get("ac", "")) and "hp" in parts.fields):
             harvest.faults.append(f"{file}: line {title.number}: {name} is left out, as it lacks AC or hit points")
         else:
-            harvest.add(*_entry(name, sort, parts, harvest), book)
+            add_by_name(name, *_entry(name, sort, parts, harvest), book, harvest)
     return len(found)
 
 
@@ -190,7 +191,7 @@ def _entry(name: str, sort: re.Match[str], parts: _Parts, harvest: Harvest) -> t
         "actions": actions,
     }
     block = {key: value for key, value in block.items() if value not in (None, "", [], {})}
-    data = {"id": id_from(name), "kind": Kind.CREATURE.value, "name": name, "description": story, "block": block}
+    data = {"kind": Kind.CREATURE.value, "name": name, "description": story, "block": block}
     texts = " ".join(each.get("text", "") for each in (*traits, *actions))
     if bonuses := re.findall(rf"[,;] {_SIGNED} to hit with spell attacks", texts):
         data["under"] = {words().no_roll_to_hit: dict.fromkeys(bonuses, "")}

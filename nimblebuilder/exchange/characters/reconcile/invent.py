@@ -71,7 +71,7 @@ class Inventor:
             )
         for part in ("summary", "rules"):
             text = json.dumps(data.get(part, ""), ensure_ascii=False)
-            data[part] = json.loads(re.sub(r"\w+_level\b", lambda found: ours.get(found[0], found[0]), text))
+            data[part] = json.loads(re.sub(r"\b\w+_level\b", lambda found: ours.get(found[0], found[0]), text))
         description = data.get("description", "")[:MAX_TEXT]
         return {**data, "description": "" if description == data["summary"] else description}
 
@@ -154,7 +154,7 @@ class Inventor:
         """
         rules, lacking, in_file = [], [], {fold(spell.name) for spell in self._foreign.spells}
         table = re.search(r"(?im)^(?!spell)\w+ level \| [\w ]*spells$((?:\n\d.*)+)", text)
-        for level, names in re.findall(r"(\d{1,2})\w* \| (.*)", table[1]) if table else ():
+        for level, names in re.findall(r"(\d{1,2})\w{0,8} \| (.*)", table[1]) if table else ():
             found = {name.strip(): self._names.find([name], Kind.SPELL)[:1] for name in names.split(",")}
             keys = [entry.key for entries in found.values() for entry in entries]
             rules += [{"level": int(level), "grant": {"entries": keys, "as": Mode.ALWAYS.value}}] if keys else []

@@ -80,7 +80,7 @@ class Choices:
             counts[max(select.level, start)] += select.number
         if is_improvement(first):
             return classes.improvements(counts)["choose"], 0
-        label = re.sub(r"\s*\((?:level )?\d+\w*(?: level)?\)|,? \d+(?=\))", "", first.name, flags=re.I) or first.name
+        label = re.sub(r"\s?\((?:level )?\d+\w*(?: level)?\)|,? \d+(?=\))", "", first.name, flags=re.I) or first.name
         choice: Json = {"id": id_from(label), "label": label[:300], **self._options(owner, first)}
         many = len(counts) > 1 or (by_class and first.type == Type.SPELL)
         if many or counts.total() > 1:

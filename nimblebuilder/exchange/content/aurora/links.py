@@ -71,7 +71,7 @@ class Links:
             for part in (*granted, *offered):
                 if part.type in _SHARED or part in self.inside:
                     continue
-                names = (part.plain_name, part.sheet_name, re.sub(r"^.*: |\s*\(.*", "", part.plain_name))
+                names = (part.plain_name, part.sheet_name, re.sub(r"^.*: |\s?\(.*", "", part.plain_name))
                 same = next((ours[gist(name)] for name in names if gist(name) in ours), None)
                 if same and (is_core(part) or part in granted):
                     self.entries[part] = same
@@ -99,7 +99,9 @@ class Links:
         if other := self._shelf.all.get(element_id):  # of the other edition
             ours = known.find(other.name, _EVERYWHERE[Type(other.type)]) if other.type in _EVERYWHERE else None
             return Link(ours.id) if ours else None
-        if known.was_imported(entry_id(element_id)):
+        # A flag that these files give is converted afresh, or importing them again would give other rules.
+        is_own_flag = element_id in self._shelf.givers and re.search(words().aurora.flags, element_id)
+        if known.was_imported(entry_id(element_id)) and not is_own_flag:
             return Link(entry_id(element_id))
         found = re.search(rf"_({'|'.join(words().aurora.id_words)})_(.+)", element_id)
         if not found or not re.match(words().aurora.core_ids, element_id):

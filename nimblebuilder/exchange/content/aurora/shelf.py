@@ -103,7 +103,7 @@ class Shelf:
         conditions = " ".join([element.requirements, *(rule.requirements for rule in rules)]).lower()
         self.mentioned.update(re.findall(r"id_\w+", conditions))
         read = [found for part in element.sheet for found in PLACEHOLDER.findall(f"{part.text} {part.usage}")]
-        read += re.findall(r"\[([^\]]*):\d+\]", conditions)
+        read += re.findall(r"\[([^\[\]]*):\d+\]", conditions)
         for rule in rules:
             if isinstance(rule, Grant):
                 self.givers[self.same_id(rule.id)].append((element, rule))

@@ -27,7 +27,7 @@ def casting_rules(thing: Thing, magic: Magic, harvest: Harvest) -> list[Json]:
     if rows or like:
         casting["progression"] = classes.progression(rows, thing.name, harvest, like) if rows else like
     class_name = data.get("classname", thing.name)
-    short_name = re.sub(r"\s*\(.*", "", class_name)
+    short_name = class_name.partition("(")[0].rstrip()
     own = magic.named(data.get("classspells") or data.get("subclassspells") or [])
     spell_list = "|".join(dict.fromkeys([*own, list_tag(short_name), *magic.list_term(class_name).split("|")]))
     rules: list[Json] = [{"casting": casting}]
