@@ -121,6 +121,27 @@ def passes(value: Any, name: str) -> bool:
     return False
 
 
+def fits(value: Any, schema: Json) -> bool:
+    """As `passes`, for one part of a schema."""
+    import jsonschema_rs
+
+    with suppress(ValueError):
+        return jsonschema_rs.Draft202012Validator(schema, validate_formats=False).is_valid(value)
+    return False
+
+
+def known_fields(value: Any, schema: Json) -> Any:
+    """The value without any field that the schema does not describe."""
+    if isinstance(value, list):
+        return [known_fields(child, schema.get("items", {})) for child in value]
+    if not isinstance(value, dict):
+        return value
+    if "properties" in schema:
+        known = schema["properties"]
+        return {name: known_fields(child, known[name]) for name, child in value.items() if name in known}
+    return {name: known_fields(child, schema.get("additionalProperties", {})) for name, child in value.items()}
+
+
 def faults(value: Any, name: str) -> list[Fault]:
     """The first ways in which the value breaks the named schema."""
     found: dict[Fault, None] = {}

@@ -3,19 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 
 from nimblebuilder.builds.parts import NOT_SAVED, LevelTaken, SavedPart, with_key
 from nimblebuilder.builds.play_state import PlayState
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import OWN, SWITCHED_KINDS, Kind
+from nimblebuilder.model.words import OWN
 from nimblebuilder.packs.parse import entry_from
 
 FORMAT = 8
 SHORTENED_CARDS = "shortened"
 CARD_SETS = (SHORTENED_CARDS, "spell", "talent", "item", "creature")
+
+
+class Withheld(StrEnum):
+    """The parts of a character that a PDF carries only if it is a backup."""
+
+    STORY = "story"
+    HIDDEN = "hidden"
+    TEXT = "text"
+    FIELDS = "fields"
 
 
 @dataclass(frozen=True)
@@ -65,7 +74,11 @@ class SheetOptions(SavedPart):
 
 @dataclass(frozen=True, eq=False)
 class Build(SavedPart):
-    """`packs` holds the carried copies of homebrew, as JSON. A build that is a `creature` is never saved."""
+    """`packs` holds the carried copies of homebrew, as JSON. A build that is a `creature` is never saved.
+
+    `own_copies` names the packs whose copy the owner has chosen to keep, each with a digest of the installed version
+    that they passed over. `stayed_home` is what this build lacks, if it came out of a PDF.
+    """
 
     variant: str
     edition: str = ""
@@ -88,7 +101,10 @@ class Build(SavedPart):
     sheet: SheetOptions = field(default_factory=SheetOptions)
     play: PlayState = field(default_factory=PlayState)
     packs: tuple[Json, ...] = ()
+    own_copies: Mapping[str, str] = field(default_factory=dict)
+    stayed_home: tuple[str, ...] = ()  # of `Withheld`
     portrait: str = ""
+    set_aside: tuple[str, ...] = field(default=(), metadata=NOT_SAVED)  # why reading it renamed any fields
     creature: Entry | None = field(default=None, metadata=NOT_SAVED)
 
     @staticmethod
@@ -107,43 +123,19 @@ class Build(SavedPart):
         )
 
     def as_json(self) -> Json:
-        """In the lowest format that holds it, so that a friend's earlier release can open it."""
-        number = self._lowest_format()
-        first = {"format": number, "name": self.name} if self.name else {"format": number}
+        first = {"format": FORMAT, "name": self.name} if self.name else {"format": FORMAT}
         return {**first, **super().as_json()}
-
-    def _lowest_format(self) -> int:
-        details, sheet, kinds = self.details, self.sheet, {entry.kind for entry in self.invented}
-        needs = {
-            8: self.books_off,
-            7: details.alignment or details.ideals or details.bonds or details.flaws,
-            6: self.play.has_creatures or Kind.CREATURE in sheet.cards or kinds & {Kind.CREATURE, Kind.TERM},
-            5: self.play != PlayState() or kinds.intersection(SWITCHED_KINDS),
-            4: self.extras,
-            3: self.left_blank or sheet.cards or sheet.hide_rules,
-        }
-        return next((number for number, needed in needs.items() if needed), 2)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Build) and self.as_json() == other.as_json()
 
-    def following(self, before: Build, after: Build) -> Build:
-        """This build, changed as `before` was changed into `after`. So two undo histories can share a character."""
-        changes: dict[str, Any] = {}
-        for part in fields(self):
-            own, old, new = (getattr(build, part.name) for build in (self, before, after))
-            if old is new or old == new:
-                continue
-            if own == old:
-                changes[part.name] = new
-            elif isinstance(own, dict):
-                changes[part.name] = _merged(own, old, new)
-            elif part.name == "invented":
-                by_id = ({entry.id: entry for entry in entries} for entries in (own, old, new))
-                changes[part.name] = tuple(_merged(*by_id).values())
-            else:
-                changes[part.name] = new
-        return replace(self, **changes)
+    @property
+    def references(self) -> list[str]:
+        """Every entry that the build itself names."""
+        named = [*self.items, *self.extras, *(row.klass for row in self.levels)]
+        named += [ref for picks in self.choices.values() for ref in picks]
+        named += [ref for ongoing in self.play.active for ref in (ongoing.entry, ongoing.form) if ref]
+        return [part for ref in named for part in ref.split("+")]
 
     @property
     def scores(self) -> Mapping[str, int]:
@@ -177,8 +169,3 @@ class Build(SavedPart):
     def with_invention(self, entry: Entry) -> Build:
         """It takes the place of an earlier one of its id."""
         return replace(self, invented=tuple(({old.id: old for old in self.invented} | {entry.id: entry}).values()))
-
-
-def _merged(own: Mapping[str, Any], old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
-    kept = {key: value for key, value in own.items() if key in new or key not in old}
-    return kept | {key: value for key, value in new.items() if old.get(key) != value}

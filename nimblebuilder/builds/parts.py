@@ -27,7 +27,8 @@ class SavedPart:
 
     def as_json(self) -> Json:
         """What is at its default is left out."""
-        given = {part.name: value for part in fields(self) if (value := getattr(self, part.name)) != part.default}
+        saved = (part for part in fields(self) if part.metadata != NOT_SAVED)
+        given = {part.name: value for part in saved if (value := getattr(self, part.name)) != part.default}
         written = {name: _as_json(value) for name, value in given.items() if name != "unknown"}
         return {**{name: value for name, value in written.items() if value != {}}, **self.unknown}
 

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from nimblebuilder import schemas
 from nimblebuilder.builds.parts import SavedPart
-from nimblebuilder.files import InputError, dump_json, read_json, write_atomic
+from nimblebuilder.files import InputError, dump_json, read_json
+from nimblebuilder.storage.kinds import FileKind
+from nimblebuilder.storage.saving import save_file
 
 FORMAT = 1
 
@@ -33,5 +35,8 @@ def read_party(path: Path) -> Party:
     return Party.read({name: value for name, value in data.items() if name != "format"})
 
 
-def write_party(party: Party, path: Path) -> None:
-    write_atomic(path, dump_json({"format": FORMAT, **party.as_json()}))
+def write_party(party: Party, path: Path) -> str:
+    """Gives a warning, or nothing."""
+    return save_file(
+        path, dump_json({"format": FORMAT, **party.as_json(), "members": list(party.members)}), FileKind.PARTY
+    )

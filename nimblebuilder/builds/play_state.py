@@ -57,10 +57,6 @@ class PlayState(SavedPart):
         return next((ongoing for ongoing in reversed(self.active) if ongoing.form), None)
 
     @property
-    def has_creatures(self) -> bool:
-        return bool(self.form or self.companions or self.summoned)
-
-    @property
     def lost(self) -> int:
         """Of the hit points that damage now comes off."""
         return self.form.damage if self.form and self.form.damage is not None else self.damage

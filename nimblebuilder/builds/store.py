@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from nimblebuilder import schemas
 from nimblebuilder.builds.build import FORMAT, Build
+from nimblebuilder.builds.migrate import made_way
 from nimblebuilder.files import (
     ForeignFileError,
     InputError,
@@ -16,9 +17,9 @@ from nimblebuilder.files import (
     parse_json,
     read_bytes,
 )
+from nimblebuilder.packs.draft import tidied
 from nimblebuilder.packs.lint import syntax_faults
-from nimblebuilder.packs.migrate import from_format_1, set_aside, without_later_fields
-from nimblebuilder.packs.pack import checked_entry
+from nimblebuilder.schemas import Fault
 from nimblebuilder.storage.kinds import OF_OTHER_TOOLS, FileKind, is_pdf, is_xml, kind_of_json
 from nimblebuilder.storage.saving import save_file
 
@@ -52,72 +53,24 @@ def build_from(data: Any, file: Path | str) -> Build:
     schemas.check_format(data, FORMAT, file)
     if "variant" not in data and ("entries" in data or "version" in data):
         raise InputError("is a content pack, not a character. Load it with --pack, or install it", file)
-    if data.get("format") in (1, 2, 3, 4, 5, 6, 7):
-        data = set_aside(data, ["books_off"])
-    if data.get("format") in (1, 2, 3, 4, 5, 6):
-        data = _from_format_6(data)
-    if data.get("format") in (1, 2, 3, 4):
-        data = set_aside(data, ["play"])
-    if data.get("format") in (1, 2, 3, 4, 5):
-        data = _from_format_5(data)
-    if data.get("format") in (1, 2, 3):
-        data = set_aside(data, ["extras"])
-    if data.get("format") in (1, 2):
-        data = _from_format_2(data)
-    if data.get("format") == 1:
-        data = _from_format_1(data)
-    for fault in schemas.faults(data, "build"):
-        raise InputError(fault.message, file, fault.place)
-    for index, entry in enumerate(data.get("invented", ())):
-        for fault in syntax_faults(entry):
-            raise InputError(fault.message, file, f"invented[{index}].{fault.place}")
-    return Build.from_json(data)
+    set_aside = _faults(data)
+    if set_aside:
+        data = made_way(data)
+        for fault in _faults(data):
+            raise InputError(fault.message, file, fault.place)
+    build = Build.from_json(data)
+    packs = tuple(tidied(copy, "pack#/$defs/head") for copy in build.packs)
+    return replace(build, packs=packs, set_aside=tuple(map(str, set_aside)))
 
 
-def _from_format_6(data: Json) -> Json:
-    data = dict(data)
-    if isinstance(data.get("details"), dict):
-        data["details"] = set_aside(data["details"], ["alignment", "ideals", "bonds", "flaws"])
-    if isinstance(data.get("invented"), list):
-        data["invented"] = [_made_way(entry, without_later_fields) for entry in data["invented"]]
-    return data
-
-
-def _from_format_5(data: Json) -> Json:
-    data = dict(data)
-    if isinstance(data.get("play"), dict):
-        play = data["play"] = set_aside(data["play"], ["companions", "summoned"])
-        if isinstance(play.get("active"), list):
-            play["active"] = [_without_form(ongoing) for ongoing in play["active"]]
-        if "concentration" in play:
-            play["concentration"] = _without_form(play["concentration"])
-    return data
-
-
-def _without_form(ongoing: Any) -> Any:
-    return set_aside(ongoing, ["form", "damage"]) if isinstance(ongoing, dict) else ongoing
-
-
-def _made_way(entry: Any, migrate: Callable[[Any], Any]) -> Any:
-    """Only an entry that does not pass as it stands is changed."""
-    return migrate(entry) if checked_entry(entry, explain=False)[1] else entry
-
-
-def _from_format_2(data: Json) -> Json:
-    data = set_aside(data, ["left_blank"])
-    if isinstance(data.get("sheet"), dict):
-        data["sheet"] = set_aside(data["sheet"], ["cards", "hide_rules"])
-    return data
-
-
-def _from_format_1(data: Json) -> Json:
-    """Fields of the user's own make way for those that format 2 added. `rules.renamed` moves overrides to ids."""
-    data = set_aside(data, ["rolled"])
-    if isinstance(data.get("sheet"), dict):
-        data["sheet"] = set_aside(data["sheet"], ["lines"])
-    if isinstance(data.get("invented"), list):
-        data["invented"] = [_made_way(entry, from_format_1) for entry in data["invented"]]
-    return data
+def _faults(data: Json) -> list[Fault]:
+    if found := schemas.faults(data, "build"):
+        return found
+    return [
+        Fault(f"invented[{index}].{fault.place}", fault.message)
+        for index, entry in enumerate(data.get("invented", ()))
+        for fault in syntax_faults(entry)
+    ]
 
 
 def write_build(build: Build, path: Path, keep_earlier: bool = True) -> str:

@@ -12,6 +12,7 @@ from nimblebuilder.files import InputError, make_folder
 from nimblebuilder.packs.draft import Draft
 from nimblebuilder.packs.library import Library, built_in_packs
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
+from nimblebuilder.storage.locking import locked
 from nimblebuilder.storage.names import free_path
 
 
@@ -58,12 +59,13 @@ def run_import_pack(args: Namespace) -> int:
     from nimblebuilder.exchange.content.sources import sources_in
 
     path = args.output
-    if path.exists() and kind_of_file(path) == FileKind.PACK:
-        into = Draft.read(path)
-    else:
-        into = Draft.new(path.stem, [], [pack.id for pack in built_in_packs()])
-    imported = import_content(sources_in(args.paths), args.edition, into, book=args.book)
-    warn(path, save_imported(imported.draft, path))
+    with locked(path):
+        if path.exists() and kind_of_file(path) == FileKind.PACK:
+            into = Draft.read(path)
+        else:
+            into = Draft.new(path.stem, [], [pack.id for pack in built_in_packs()])
+        imported = import_content(sources_in(args.paths), args.edition, into, book=args.book)
+        warn(path, save_imported(imported.draft, path))
     for fault in imported.harvest.faults:
         print(fault, file=sys.stderr)
     if args.format == "json":

@@ -22,6 +22,7 @@ COMMANDS = {
     "import": "convert characters from D&D Beyond, Foundry VTT, Roll20 or Aurora",
     "import-pack": "make a pack from Aurora XML, 5etools JSON, book text or a spreadsheet",
 }
+_ATTACH_ALL = "make a backup: the PDF carries the whole character, with notes, hidden entries and book text"
 KINDS = (
     "ancestry",
     "background",
@@ -118,6 +119,7 @@ def parser(command: str) -> ArgumentParser:
             add("--cards", action="store_true", help="add a card for each spell, feature, magic item and creature")
             add("--no-rules", action="store_true", help="leave off the variant's rules in brief")
             add("--as-played", action="store_true", help="with present hit points, spent uses and effects")
+            add("--attach-all", action="store_true", help=_ATTACH_ALL)
             add("--blank", action="store_true", help="a sheet to fill in by hand; needs no FILE")
             formats("text", "json")
         case "party":
@@ -127,6 +129,7 @@ def parser(command: str) -> ArgumentParser:
             add("--paper", type=_word, choices=("letter", "a4"))
             add("--style", type=_word, choices=("color", "ink-saving"))
             add("--sheets", action="store_true", help="add each character's sheet")
+            add("--attach-all", action="store_true", help=f"{_ATTACH_ALL}; adds the sheets")
             add("--make", type=int, metavar="N", help="make up to 8 new characters, and add their sheets")
             add("--level", type=int, default=1, help="of those that are made")
             add("--seed", type=int, help="the same seed makes the same party")

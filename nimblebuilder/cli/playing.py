@@ -5,14 +5,15 @@ from __future__ import annotations
 import random
 import sys
 from argparse import Namespace
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from nimblebuilder.builds.store import write_build
 from nimblebuilder.cli.report import play_as_json
-from nimblebuilder.cli.shared import blank_character, library_for, print_json, read_characters, warn
-from nimblebuilder.editing.homebrew import with_homebrew
+from nimblebuilder.cli.shared import blank_character, library_for, print_json, read_characters, tell, warn
+from nimblebuilder.editing.homebrew import with_new_homebrew
+from nimblebuilder.editing.opening import open_file
 from nimblebuilder.files import InputError
-from nimblebuilder.model.words import Stat
+from nimblebuilder.model.words import Severity, Stat
 from nimblebuilder.notation.dice import parse_dice
 from nimblebuilder.play.companions import as_themselves
 from nimblebuilder.play.odds import armors, targets
@@ -21,7 +22,9 @@ from nimblebuilder.play.rolls import roll_text
 from nimblebuilder.play.steps import END_OF_TURN, play_step, turn_steps
 from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.play.turn import Turn, cost_in_words
+from nimblebuilder.rules import resolve
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
+from nimblebuilder.storage.locking import locked
 
 
 def run_odds(args: Namespace) -> int:
@@ -64,18 +67,21 @@ def run_turn(args: Namespace) -> int:
 
 def run_play(args: Namespace) -> int:
     """All of the steps are saved, or none."""
-    found = read_characters(args.file, library_for(args))
-    if kind_of_file(args.file) != FileKind.CHARACTER:
-        raise InputError("is a sheet, which play cannot be saved in. Open it in the window, and save it", args.file)
-    table, rng = Table.of(found[0][0]), random.Random(args.seed)
-    for step in args.steps:
-        try:
-            table = play_step(table, step, lambda sides: rng.randint(1, sides))
-        except RefusedError as refusal:
-            print(f"nimblebuilder: {step} is refused. {refusal} Nothing was changed.", file=sys.stderr)
-            return 1
-    table = as_themselves(table)
-    warn(args.file, write_build(replace(with_homebrew(table.character), play=table.state), args.file))
+    library, rng = library_for(args), random.Random(args.seed)
+    with locked(args.file):
+        opened = open_file(args.file, library)[0]
+        if kind_of_file(args.file) != FileKind.CHARACTER:
+            raise InputError("is a sheet, which play cannot be saved in. Open it in the window, and save it", args.file)
+        tell(args.file, [notice for notice in opened.notices if notice.severity != Severity.NOTE])
+        table = Table.of(opened.character)
+        for step in args.steps:
+            try:
+                table = play_step(table, step, lambda sides: rng.randint(1, sides))
+            except RefusedError as refusal:
+                print(f"nimblebuilder: {step} is refused. {refusal} Nothing was changed.", file=sys.stderr)
+                return 1
+        table = as_themselves(table)
+        warn(args.file, write_build(with_new_homebrew(resolve(table.build, table.character.library)), args.file))
     lines = [" ".join([str(note), *(f"{roll_text(roll)}." for roll in note.rolls)]) for note in table.log]
     if args.format == "json":
         print_json({"log": lines, "play": play_as_json(table)})

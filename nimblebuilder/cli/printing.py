@@ -13,7 +13,7 @@ from nimblebuilder.files import InputError, decoded, read_bytes
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.catalog import unknown_name
 from nimblebuilder.rules import Character
-from nimblebuilder.sheet.pages import Options
+from nimblebuilder.sheet.pages import Attach, Options
 from nimblebuilder.sheet.pdf import render, render_cards, render_party
 from nimblebuilder.sheet.portrait import stored_portrait
 from nimblebuilder.storage.kinds import FileKind
@@ -28,6 +28,10 @@ def _check_portrait(character: Character, path: Path) -> None:
         raise InputError(error.message, path, error.place) from error
 
 
+def _attach(args: Namespace) -> Attach:
+    return Attach.ALL if args.attach_all else Attach.WHAT_IS_PRINTED
+
+
 def run_export(args: Namespace) -> int:
     library, characters, sources = library_for(args), [], []
     if not args.files and not args.blank:
@@ -38,9 +42,8 @@ def run_export(args: Namespace) -> int:
             sources.append(path)
             tell(path, problems)
             _check_portrait(character, path)
-    options = Options(
-        args.paper, args.style, args.reference, args.blank, CARD_SETS if args.cards else None, args.no_rules
-    )
+    cards = CARD_SETS if args.cards else None
+    options = Options(args.paper, args.style, args.reference, args.blank, cards, args.no_rules, _attach(args))
     export = render(characters or [blank_character(library, args.variant)], options)
     warn(args.output, save_file(args.output, export.data, FileKind.PDF), *export.warnings)
     if args.format == "json":
@@ -67,9 +70,8 @@ def run_party(args: Namespace) -> int:
         characters += make_party(blank, args.make, args.level, random.Random(args.seed))
     if not characters:
         raise InputError("Name the party's characters, or ask for new ones with --make 4.")
-    export = render_party(
-        characters, args.name.strip(), Options(args.paper, args.style), args.sheets or bool(args.make)
-    )
+    options = Options(args.paper, args.style, attach=_attach(args))
+    export = render_party(characters, args.name.strip(), options, args.sheets or args.attach_all or bool(args.make))
     warn(args.output, save_file(args.output, export.data, FileKind.PDF), *export.warnings)
     return 0
 

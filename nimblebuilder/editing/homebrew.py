@@ -7,24 +7,26 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from nimblebuilder.builds.build import Build
+from nimblebuilder.files import InputError, Json
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind
+from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.packs.abridging import same_rules
+from nimblebuilder.packs.draft import field_of
 from nimblebuilder.packs.index import stats_given_by
 from nimblebuilder.packs.lint import references_in, stats_read_by
-from nimblebuilder.packs.pack import Pack
+from nimblebuilder.packs.pack import IMPORTED, Pack, pack_from
 from nimblebuilder.rules.character import Character
 
 
 def packs_used(build: Build) -> set[str]:
     """The ids of the packs that a saved build carries or names."""
-    refs = [
-        *build.items,
-        *build.extras,
-        *(ref for ongoing in build.play.active for ref in (ongoing.entry, ongoing.form) if ref),
-        *(row.klass for row in build.levels),
-        *chain.from_iterable(build.choices.values()),
-    ]
-    return {ref.partition(":")[0] for ref in refs} | {str(data.get("id")) for data in build.packs}
+    return {ref.partition(":")[0] for ref in build.references} | {str(data.get("id")) for data in build.packs}
+
+
+def is_imposed(data: Json) -> bool:
+    """Whether an entry reaches a character just because its pack is on, and not by their choice."""
+    tags = data.get("tags")
+    return (isinstance(tags, list) and Tag.ALWAYS_ON in tags) or "replaces" in data
 
 
 def _giving(stat: str, packs: Iterable[Pack]) -> list[Entry]:
@@ -71,13 +73,77 @@ def _homebrew_used(character: Character) -> dict[str, set[str]]:
     return used
 
 
-def with_homebrew(character: Character) -> Build:
-    """The build to save: with a fresh copy of each homebrew entry that it needs."""
+def fresh_copies(character: Character, imposed: bool = True) -> dict[str, Json]:
+    """By id, a copy of each pack with the entries that the character uses, as they are in use now."""
     packs, used = character.library.packs, _homebrew_used(character)
+    if not imposed:
+        chosen = set(character.build.references)
+        for pack_id, ids in list(used.items()):
+            entries = packs[pack_id].as_json(only=ids)["entries"]
+            ids -= {data["id"] for data in entries if is_imposed(data) and f"{pack_id}:{data['id']}" not in chosen}
+            if not ids:
+                del used[pack_id]
     pack_ids = [pack_id for pack_id in packs if pack_id in used]
     for pack_id in pack_ids:
         needed = [packs[other] for other in packs[pack_id].requires if other in packs]
         pack_ids += [pack.id for pack in needed if not pack.built_in and pack.id not in pack_ids]
-    copies = [packs[pack_id].as_json(only=used.get(pack_id, ())) for pack_id in pack_ids]
-    unusable = [data for data in character.build.packs if str(data.get("id")) not in character.catalog.packs]
-    return replace(character.build, packs=(*copies, *unusable))
+    return {pack_id: packs[pack_id].as_json(only=used.get(pack_id, ())) for pack_id in pack_ids}
+
+
+def with_homebrew(character: Character) -> Build:
+    """The build to save: with a copy of each homebrew entry that it needs, and of no other.
+
+    A copy that is not what is in use stays whole, until its owner has chosen between the two.
+    """
+    build, copies = character.build, fresh_copies(character)
+    unusable = []
+    for carried in build.packs:
+        pack_id = str(carried.get("id"))
+        if pack_id not in character.catalog.packs:
+            unusable.append(carried)
+            continue
+        unsettled = _not_in_use(carried, character.library.packs[pack_id])
+        if unsettled and (pack_id in copies or any(map(is_imposed, unsettled))):
+            copies[pack_id] = _joined(carried, copies.get(pack_id, {}))
+    own_copies = {pack_id: passed_over for pack_id, passed_over in build.own_copies.items() if pack_id in copies}
+    return replace(build, packs=(*copies.values(), *unusable), own_copies=own_copies)
+
+
+def with_new_homebrew(character: Character) -> Build:
+    """The build to save after play. Its copies gain what play has brought, such as loot, and lose nothing."""
+    copies = fresh_copies(character, imposed=False)
+    kept = [_joined(carried, copies.pop(str(carried.get("id")), {})) for carried in character.build.packs]
+    return replace(character.build, packs=(*kept, *copies.values()))
+
+
+def changed_entries(carried: Pack, other: Pack) -> list[Entry]:
+    """The entries of a carried copy that the other pack lacks, or has otherwise."""
+    theirs = {data["id"]: data for data in other.as_json(only=carried.places)["entries"]}
+
+    def is_same(ours: Json, data: Json) -> bool:
+        return {**ours, IMPORTED: ""} == {**data, IMPORTED: ""} or (carried.abridged and same_rules(ours, data))
+
+    return [entry for entry in carried.entries if not (entry.id in theirs and is_same(entry.source, theirs[entry.id]))]
+
+
+def _not_in_use(carried: Json, pack: Pack) -> list[Json]:
+    """The entries of a copy that differ from those in use. All of a copy that cannot be read are such."""
+    listed = carried.get("entries")
+    entries = [data for data in listed if isinstance(data, dict)] if isinstance(listed, list) else []
+    if entries == pack.as_json(only=[field_of(data, "id") for data in entries])["entries"]:
+        return []
+    try:
+        copy = pack_from(carried, pack.path)
+    except InputError:
+        return entries
+    return entries if len(copy.written) < len(entries) else [entry.source for entry in changed_entries(copy, pack)]
+
+
+def _joined(carried: Json, fresh: Json) -> Json:
+    """The carried copy, and the entries of the fresh one that it lacks."""
+    entries = carried.get("entries", [])
+    if not isinstance(entries, list):
+        return carried
+    ids = {field_of(data, "id") for data in entries}
+    more = [data for data in fresh.get("entries", ()) if data["id"] not in ids]
+    return {**carried, "entries": [*entries, *more]} if more else carried

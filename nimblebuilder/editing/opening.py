@@ -2,71 +2,86 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from msgspec import Struct, field
 
 from nimblebuilder import schemas
-from nimblebuilder.builds.build import Build
+from nimblebuilder.builds.build import Build, Withheld
 from nimblebuilder.builds.store import read_builds
+from nimblebuilder.editing.carried import CarriedPack, Standing, weigh
+from nimblebuilder.editing.veiling import unveiled
 from nimblebuilder.files import InputError
 from nimblebuilder.model.variant import Variant
 from nimblebuilder.model.words import Severity
 from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import Pack, pack_from
+from nimblebuilder.packs.pack import pack_from
 from nimblebuilder.rules.character import Character, resolve
 from nimblebuilder.rules.records import Problem
+from nimblebuilder.storage.kinds import FileKind, kind_of_file
+
+_WITHHELD = {
+    Withheld.STORY: "the notes and story that it does not print",
+    Withheld.HIDDEN: "the names and words of hidden entries",
+    Withheld.TEXT: "the full text of entries from books and homebrew",
+    Withheld.FIELDS: "fields that other programs added",
+}
 
 
 class Opened(Struct):
-    """`differing` names, for each installed pack, the entries that are not as the character remembers them."""
+    """`carried` says how each copy of a pack stands. `installed` is the library without those copies."""
 
     character: Character
     notices: list[Problem] = field(default_factory=list)
-    differing: dict[str, list[str]] = field(default_factory=dict)
+    carried: list[CarriedPack] = field(default_factory=list)
+    installed: Library | None = None
 
 
 def open_file(path: Path, library: Library) -> list[Opened]:
-    return [open_build(build, library, path) for build in read_builds(path)]
+    builds = read_builds(path)
+    opener = _open_from_pdf if kind_of_file(path) == FileKind.PDF else open_build
+    return [opener(build, library, path) for build in builds]
 
 
-def open_build(build: Build, library: Library, path: Path, prefer_carried: Collection[str] = ()) -> Opened:
-    """An installed pack wins over the carried copy, unless its id is in `prefer_carried`."""
-    notices, differing, packs = [], {}, []
+def _open_from_pdf(build: Build, library: Library, path: Path) -> Opened:
+    """It has the numbers that are printed, so the house rules that it carries are in use."""
+    opened = open_build(build, library, path)
+    if waiting := [each.copy.id for each in opened.carried if each.standing == Standing.HOUSE_RULES_OFF]:
+        opened = open_build(
+            replace(build, own_copies={**build.own_copies, **dict.fromkeys(waiting, "")}), library, path
+        )
+    if build.stayed_home:
+        parts = "; ".join(_WITHHELD[Withheld(part)] for part in build.stayed_home)
+        message = f"This PDF has the character's numbers. These stayed home, in the original file: {parts}."
+        opened.notices.insert(0, Problem(Severity.NOTE, message))
+    return opened
+
+
+def open_build(build: Build, library: Library, path: Path) -> Opened:
+    """An installed pack is used in place of the carried copy, unless the owner has chosen the copy."""
+    notices = [
+        Problem(Severity.WARNING, f'{fault} It is kept, with "x-" before its name.') for fault in build.set_aside
+    ]
+    build, carried = unveiled(build, library), []
     for index, data in enumerate(build.packs):
         try:
-            carried = pack_from(data, path)
+            carried.append(weigh(pack_from(data, path), build, library))
         except InputError as error:
-            notices.append(
-                Problem(Severity.WARNING, f"A carried pack cannot be used: {error.detail}.", place=f"packs[{index}]")
-            )
-            continue
-        installed = library.packs.get(carried.id)
-        if installed is None:
-            packs.append(carried)
-            notices.append(
-                Problem(
-                    Severity.NOTE, f"The pack {carried.name} is not installed, so the character's own copy is used."
-                )
-            )
-        elif changed := _changes(carried, installed):
-            differing[carried.id] = changed
-            if carried.id in prefer_carried:
-                ours = {entry.id for entry in carried.entries}
-                packs.append(carried.with_entries(entry for entry in installed.entries if entry.id not in ours))
-            else:
-                message = f"The installed pack {installed.name} is used, and differs from the character's copy"
-                notices.append(Problem(Severity.WARNING, f"{message} in {listed(changed)}."))
-                still_there = _ids(installed)
-                if gone := [entry for entry in carried.entries if entry.id not in still_there]:
-                    packs.append(installed.with_entries(gone))
+            message = f"A carried pack cannot be used: {error.detail}."
+            notices.append(Problem(Severity.WARNING, message, place=f"packs[{index}]"))
+    packs = [each.in_use for each in carried if each.in_use]
     try:
         character = resolve(build, library.with_packs(packs) if packs else library)
     except InputError as error:
         raise InputError(error.message, path, error.place) from error
-    return Opened(character, _shape_problems(build, character.variant) + notices, differing)
+    notices += [each.notice for each in carried if each.notice]
+    for each in carried:
+        if names := [entry.name for entry in each.left_behind if character.holds(entry) or character.carried(entry)]:
+            message = f"The pack {each.copy.name} no longer has {listed(names)}, so the character's own copy is used."
+            notices.append(Problem(Severity.NOTE, message))
+    return Opened(character, _shape_problems(build, character.variant) + notices, carried, library)
 
 
 def _shape_problems(build: Build, variant: Variant) -> list[Problem]:
@@ -74,12 +89,3 @@ def _shape_problems(build: Build, variant: Variant) -> list[Problem]:
     if not isinstance(variant.schema, str) or variant.schema not in schemas.build_names():
         return []
     return [Problem(Severity.ERROR, f.sentence, place=f.place) for f in schemas.faults(build.as_json(), variant.schema)]
-
-
-def _ids(pack: Pack) -> set[str]:
-    return {*pack.places, *(name for place in pack.index.moving for name in pack.entry_at(place).former_ids)}
-
-
-def _changes(carried: Pack, installed: Pack) -> list[str]:
-    current = {data["id"]: data for data in installed.as_json(only=carried.places)["entries"]}
-    return [entry.name for entry in carried.entries if current.get(entry.id) != entry.source]

@@ -171,6 +171,7 @@ class Tag(StrEnum):
     MELEE_STRIKE = "melee-strike"
     MAKES_ATTACK = "makes-attack"
     WHILE_CONSCIOUS = "while-conscious"
+    WHILE_ABLE = "while-able"
     CONSUMABLE = "consumable"
     ONE_ROLL = "one-roll"
     ENDS_CONCENTRATION = "ends-concentration"

@@ -13,7 +13,8 @@ from nimblebuilder import schemas
 from nimblebuilder.files import InputError, Json, bundled, dump_json, home, make_folder, read_bytes, write_atomic
 from nimblebuilder.model.words import OWN
 from nimblebuilder.notation.text import fold, numbered
-from nimblebuilder.packs.pack import FORMAT, MAX_ENTRIES, entries_in, pack_files, read_inside
+from nimblebuilder.packs.migrate import head_from_format_1
+from nimblebuilder.packs.pack import FORMAT, MAX_ENTRIES, entries_in, in_current_format, pack_files, read_inside
 from nimblebuilder.storage import earlier
 from nimblebuilder.storage.folders import save_together
 from nimblebuilder.storage.kinds import FileKind
@@ -109,7 +110,14 @@ class Draft:
                 unread.append(error)
         if len(entries) > MAX_ENTRIES:
             raise InputError(f"the pack has more than the limit of {MAX_ENTRIES:,} entries", path)
-        return Draft(draft.head, tuple(entries), others, tuple(unread))
+        return Draft(draft.head, tuple(entries), others, tuple(unread)).in_current_format()
+
+    def in_current_format(self) -> Draft:
+        if self.head.get("format") != 1:
+            return self
+        head = self.head if schemas.passes(self.head, "pack#/$defs/head") else head_from_format_1(self.head)
+        entries = tuple(DraftEntry(in_current_format(entry.data), entry.file) for entry in self.entries)
+        return replace(self, head={**head, "format": FORMAT}, entries=entries)
 
     @property
     def id(self) -> str:

@@ -70,4 +70,10 @@ def _rule(rule: Json, names: Mapping[str, Collection[str]]) -> Json:
 
 def set_aside(fields: Json, names: Collection[str]) -> Json:
     """Fields of the user's own, whose names a later format has taken, get "x-" before them."""
-    return {f"x-{name}" if name in names else name: value for name, value in fields.items()}
+    return {_free_name(name, fields) if name in names else name: value for name, value in fields.items()}
+
+
+def _free_name(name: str, fields: Json) -> str:
+    while name in fields:
+        name = f"x-{name}"
+    return name

@@ -28,6 +28,7 @@ FORMAT = 2
 MAX_ENTRIES = 50_000
 MAX_EXPLAINED = 200  # explaining a fault is slow
 IMPORTED = "x-imported"  # a digest of the entry as it was imported, by which a later import knows if it has been edited
+ABRIDGED = "abridged"  # in the head of a copy that a PDF carries, which lacks the words that it does not print
 SAME_ID = Fault("id", "another entry of this pack has the same id")
 
 
@@ -57,6 +58,7 @@ class Pack:
         self.game: str = head.get("game", "")
         self.edition: str = head.get("edition", "")
         self.requires: list[str] = head.get("requires", [])
+        self.abridged = head.get(ABRIDGED) is True
 
     @property
     def written(self) -> list[tuple[Json, str]]:
@@ -102,14 +104,18 @@ class Pack:
         written = [*self.written, *((entry.source, entry.file) for entry in entries)]
         return Pack(self.head, self.path, written)
 
+    def without(self, entries: Collection[Entry]) -> Pack:
+        gone = {entry.id for entry in entries}
+        return Pack(self.head, self.path, [(data, file) for data, file in self.written if data["id"] not in gone])
+
     def as_json(self, only: Collection[str] | None = None) -> Json:
         """With every entry, or only those of these ids and their books."""
         if only is None:
-            return {**self.head, "entries": [data for data, _ in self.written]}
+            return {**self.head, "format": FORMAT, "entries": [data for data, _ in self.written]}
         entries = [self.written_at(place)[0] for place in sorted(self.places[i] for i in only if i in self.places)]
         named = {data.get("book") for data in entries}
         books = {"books": [book for book in self.head["books"] if book["name"] in named]} if self.books else {}
-        return {**self.head, **books, "entries": entries}
+        return {**self.head, "format": FORMAT, **books, "entries": entries}
 
 
 def read_built_in(folder: Path) -> Pack:
@@ -224,6 +230,12 @@ def checked_entry(raw: Any, explain: bool = True) -> tuple[Any, list[Fault]]:
     if not explain and not schemas.passes(data, "entry"):
         return data, [Fault("", "it has faults too; mend the earlier ones to see them")]
     return data, schemas.faults(data, "entry") or syntax_faults(data)
+
+
+def in_current_format(entry: Any) -> Any:
+    """An entry of a format 1 pack. One that is unsound for any other reason is left for its author to mend."""
+    tidied, faults = checked_entry(entry, explain=False)
+    return older if faults and _is_sound(older := from_format_1(tidied)) else entry
 
 
 def _is_sound(data: Any) -> bool:

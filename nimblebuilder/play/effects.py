@@ -96,13 +96,18 @@ def begin(table: Table, effect: Entry, ongoing: Ongoing, form: Entry | None = No
         table = ending(table, unconscious(table, table.state))
     if Tag.ENDS_CONCENTRATION in effect.tags and not ongoing.concentrated:
         table = lose_concentration(table)
+        if effect.kind == Kind.CONDITION:
+            table = ending(table, _without_tagged(table, table.state, Tag.WHILE_ABLE))
     return table
 
 
 def unconscious(table: Table, state: PlayState) -> PlayState:
     """Without all that needs the character's wits."""
-    lost = {effect.key for effect in table.character.switched_on if Tag.WHILE_CONSCIOUS in effect.tags}
-    state = state.without_concentration()
+    return _without_tagged(table, state.without_concentration(), Tag.WHILE_CONSCIOUS)
+
+
+def _without_tagged(table: Table, state: PlayState, tag: Tag) -> PlayState:
+    lost = {effect.key for effect in table.character.switched_on if tag in effect.tags}
     return replace(state, active=tuple(ongoing for ongoing in state.active if ongoing.entry not in lost))
 
 

@@ -240,6 +240,7 @@ class Use:
         stats += [rule.convert for stat in stats for rule, _ in self._modifiers(stat, dice=False) if rule.convert]
         own = (self.entry, self.weapon and self.weapon.entry)
         rules = (bound for stat in stats for bound in self._stats.state.modifiers.get(stat, ()))
+        rules = (bound for bound in rules if bound[1].entry.key not in self._stats.state.build.sheet.hidden)
         others = [(rule, held) for rule, held in rules if held.entry.kind not in CORE_KINDS and held.entry not in own]
         names = (
             rule.label or scope.held.entry.name

@@ -52,5 +52,5 @@ def _on_now(character: Character) -> list[Row]:
 
 def blocks(character: Character) -> list[Block]:
     on = _on_now(character) if character.played else []
-    scars = [Row((cell(scar),), "Scar", worth=Worth.PASSIVE) for scar in character.build.play.scars]
+    scars = [Row((cell(scar),), "Scar", scar, worth=Worth.PASSIVE) for scar in character.build.play.scars]
     return [Block(title, SIDE, rows) for title, rows in (("On now", on), ("Scars taken", scars)) if rows]

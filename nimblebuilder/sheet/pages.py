@@ -2,19 +2,29 @@
 
 from __future__ import annotations
 
+from enum import Enum, auto
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from nimblebuilder.builds.build import SHORTENED_CARDS
+from nimblebuilder.editing.handout import Printed
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import SHORTENED
 from nimblebuilder.rules import Character
-from nimblebuilder.sheet.blocks import Sheet, Subject, Worth, cell
+from nimblebuilder.sheet.blocks import Sheet, Subject, Words, Worth, cell
 from nimblebuilder.sheet.compose import compose
 from nimblebuilder.sheet.cuts import Cut
 from nimblebuilder.sheet.fit import FirstPage, fit, is_in_the_header, names_of
 from nimblebuilder.sheet.marks import Pointer, PrintedPage, Text
+
+
+class Attach(Enum):
+    """How much of each character a PDF carries."""
+
+    NOTHING = auto()
+    WHAT_IS_PRINTED = auto()
+    ALL = auto()
 
 
 class Options(Struct, frozen=True):
@@ -26,6 +36,7 @@ class Options(Struct, frozen=True):
     blank: bool = False
     cards: tuple[str, ...] | None = None
     hide_rules: bool = False
+    attach: Attach = Attach.WHAT_IS_PRINTED
 
 
 class Named(NamedTuple):
@@ -80,6 +91,7 @@ class Pages(Struct, frozen=True):
     pages: list[PrintedPage]
     losses: Losses
     ink_saving: bool
+    printed: Printed
 
 
 def lay_out(character: Character, options: Options) -> Pages:
@@ -115,7 +127,21 @@ def lay_out(character: Character, options: Options) -> Pages:
         for mark in first.page.marks
     ]
     unshown = bool(cut - {*numbers} or unlisted) and not (with_reference or SHORTENED_CARDS in card_sets)
-    return Pages(pages, _losses(sheet, first, unshown, lacking), (options.style or own.style) == "ink-saving")
+    ink_saving = (options.style or own.style) == "ink-saving"
+    return Pages(pages, _losses(sheet, first, unshown, lacking), ink_saving, _printed(sheet, first, {*numbers}))
+
+
+def _printed(sheet: Sheet, first: FirstPage, in_full: set[str]) -> Printed:
+    words, whole = dict[str, str](), set[str]()
+    for row in (row for block in sheet.blocks for row in block.rows if row.key):
+        cut = first.cuts.get(row)
+        if cut is None:
+            whole.add(row.key)
+        shown = {None: row, Cut.TRIMMED: row.trimmed, Cut.BY_NAME: row.short}.get(cut)
+        if shown:
+            spans = shown.whole[1:] if shown is row.short else shown.after_first  # all but its name
+            words[row.key] = "\n".join(span.text for span in spans if isinstance(span, Words))
+    return Printed(words, whole, in_full)
 
 
 def _losses(sheet: Sheet, first: FirstPage, unshown: bool, lacking: set[str]) -> Losses:

@@ -15,6 +15,7 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from nimblebuilder.builds.pdf import attachments
+from nimblebuilder.editing.handout import as_handout
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet import fonts
@@ -22,7 +23,7 @@ from nimblebuilder.sheet.colors import as_painted, palette
 from nimblebuilder.sheet.faces import FACES
 from nimblebuilder.sheet.forms import PdfForm
 from nimblebuilder.sheet.marks import Field, Link, Picture, PrintedPage, Shape, Text
-from nimblebuilder.sheet.pages import Losses, Options, font_warnings, lay_out
+from nimblebuilder.sheet.pages import Attach, Losses, Options, font_warnings, lay_out
 from nimblebuilder.sheet.portrait import SIZE
 
 if TYPE_CHECKING:
@@ -58,18 +59,22 @@ def _with_sheets(
     progress: Callable[[int], None] | None,
 ) -> Export:
     """Finish the PDF with a sheet for each."""
-    warnings, losses = [], []
+    warnings, losses, builds = [], [], []
     for done, character in enumerate(characters, 1):
         laid, form.character = lay_out(character, options), done
         _paint_all(canvas, form, laid.pages, laid.ink_saving)
         who = f"{character.name[:40] or 'Unnamed'}: " if len(characters) > 1 else ""
         warnings += [who + warning for warning in laid.losses.warnings]
         losses.append(laid.losses)
+        if options.attach == Attach.ALL:
+            builds.append(with_homebrew(character))
+        elif options.attach == Attach.WHAT_IS_PRINTED and not options.blank:
+            builds.append(as_handout(character, laid.printed))
         if progress:
             progress(done)
     form.finish()
-    if characters and not options.blank:
-        form.embed(attachments([with_homebrew(character) for character in characters]))
+    if builds and not options.blank:
+        form.embed(attachments(builds))
     canvas.save()
     return Export(out.getvalue(), warnings, losses)
 

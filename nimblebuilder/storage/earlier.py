@@ -19,6 +19,8 @@ from nimblebuilder.files import InputError, digest, home, real_path, write_atomi
 from nimblebuilder.storage.litter import remove
 
 KEPT_DAYS = 30
+KEPT_MB = 32
+_ALWAYS_ROOM_FOR = 2 * 2**20  # bytes of other copies, even if the newest one fills the limit by itself
 _DAY = 86_400
 
 
@@ -60,13 +62,40 @@ def keep(path: Path, files: Sequence[Path] = ()) -> str:
         for source, copy in [(file, draft / file.relative_to(path)) for file in files] or [(path, draft)]:
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source, copy)
-        draft.rename(folder / f"{time.time_ns()}{'' if files else original.suffix[:10]}")
+        newest = draft.rename(folder / f"{time.time_ns()}{'' if files else original.suffix[:10]}")
     except (OSError, InputError) as error:
         remove(draft)
         cause = error.message if isinstance(error, InputError) else error.strerror
         return f"The version that was replaced could not be kept in {versions_folder()}: {cause}."
     forget_old()
+    _make_room(newest)
     return ""
+
+
+def _make_room(newest: Path) -> None:
+    """Past the limit, the file whose copies take most room loses its oldest, so large packs go before characters."""
+    with suppress(OSError):
+        room = KEPT_MB * 2**20 - _size(newest)
+        sizes = {
+            folder: {copy: _size(copy) for copy in sorted(folder.glob("[0-9]*")) if copy != newest}
+            for folder in versions_folder().glob("*/")
+        }
+        totals = {folder: sum(copies.values()) for folder, copies in sizes.items()}
+        while sum(totals.values()) > max(room, _ALWAYS_ROOM_FOR):
+            largest = max(totals, key=totals.__getitem__)
+            oldest = next(iter(sizes[largest]))
+            totals[largest] -= sizes[largest].pop(oldest)
+            _forget(oldest)
+
+
+def _size(copy: Path) -> int:
+    return sum(file.stat().st_size for file in copy.rglob("*")) if copy.is_dir() else copy.stat().st_size
+
+
+def _forget(copy: Path) -> None:
+    remove(copy)
+    if not any(copy.parent.glob("[0-9]*")):
+        remove(copy.parent)
 
 
 def forget_old() -> None:
@@ -78,6 +107,4 @@ def forget_old() -> None:
         marker.touch()
         for version in versions():
             if version.replaced_at < oldest:
-                remove(version.copy)
-                if not any(version.copy.parent.glob("[0-9]*")):
-                    remove(version.copy.parent)
+                _forget(version.copy)

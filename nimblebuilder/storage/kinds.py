@@ -68,7 +68,9 @@ def kind_of_json(data: object) -> FileKind:
     fields = _fields(data)
     if "variant" in fields:
         return FileKind.CHARACTER
-    if "format" in fields and "id" not in fields and ("members" in fields or fields.keys() <= {"format", "name"}):
+    if "format" in fields and not fields.keys() & {"id", "entries"} and "members" in fields:
+        return FileKind.PARTY
+    if "format" in fields and fields.keys() <= {"format", "name"}:  # an empty party may list no members
         return FileKind.PARTY
     if "entries" in fields or {"id", "format"} <= fields.keys():
         return FileKind.PACK

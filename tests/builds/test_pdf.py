@@ -16,12 +16,12 @@ from tests.helpers import filled
 RELEASED = Path(__file__).parents[1] / "formats" / "overrides-1.pdf"
 
 
-def by_pypdf(data, password=None):
+def by_pypdf(data, password=None, algorithm=None):
     writer = pypdf.PdfWriter(clone_from=io.BytesIO(data))
     line = next(name for name, field in writer.get_fields().items() if field["/FT"] == "/Tx")
     writer.update_page_form_field_values(writer.pages[0], {line: "17"})
     if password is not None:
-        writer.encrypt(password, "owner")
+        writer.encrypt(password, "owner", algorithm=algorithm)
     writer.write(out := io.BytesIO())
     return out.getvalue()
 
@@ -35,7 +35,11 @@ def locked_against_edits(data):
     return by_pypdf(data, "")
 
 
-@pytest.mark.parametrize("save", [bytes, by_pypdf, by_pdfium, locked_against_edits])
+def locked_with_aes(data):
+    return by_pypdf(data, "", "AES-256")
+
+
+@pytest.mark.parametrize("save", [bytes, by_pypdf, by_pdfium, locked_against_edits, locked_with_aes])
 def test_after_another_program_has_saved_it(save):
     party = [filled(klass, 1) for klass in ("Wizard", "Bard")]
     Path("a.pdf").write_bytes(save(render(party).data))

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from nimblebuilder.builds.store import read_builds, write_build
+from nimblebuilder.editing.carried import keep_copy
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_build, open_file
 from nimblebuilder.files import MAX_BYTES, InputError, write_atomic
@@ -143,8 +144,9 @@ def test_a_character_carries_its_homebrew():
 def test_the_player_chooses_when_the_installed_pack_differs():
     build = with_homebrew(hero("--ancestry Owlfolk", brew(2)))
     assert open_build(build, brew(2), Path("c.json")).notices == []
-    installed, carried = (open_build(build, brew(5), Path("c.json"), prefer) for prefer in ([], ["ours"]))
-    assert installed.differing == {"ours": ["Gift"]}
+    kept = keep_copy(build, "ours", brew(5))
+    installed, carried = (open_build(each, brew(5), Path("c.json")) for each in (build, kept))
+    assert ([names(pack.entries) for pack in installed.carried], carried.notices) == ([["Gift"]], [])
     assert (installed.character.stats.get("ac"), carried.character.stats.get("ac")) == (15, 12)
 
 

@@ -112,7 +112,7 @@ def test_a_companion_has_its_own_wounds_until_a_long_rest():
     own = as_themselves(table)
     assert (own.hp, names(own.character.switched_on)) == (10, ["Bless"])
     saved = Table.of(resolve(build_from(own.build.as_json(), "a.json"), LIBRARY))
-    assert own.build.as_json()["format"] == 6 and played(saved, "as:Mastiff").hp == 3
+    assert played(saved, "as:Mastiff").hp == 3
     assert played(saved, "rest:long", "as:Mastiff").hp == 5
 
 

@@ -7,14 +7,19 @@ import pytest
 
 from nimblebuilder.builds.store import build_from, read_builds, write_build
 from nimblebuilder.editing.homebrew import with_homebrew
-from nimblebuilder.editing.opening import open_file
+from nimblebuilder.editing.opening import open_build, open_file
+from nimblebuilder.packs.draft import Draft
 from nimblebuilder.packs.pack import pack_from, read_pack
 from nimblebuilder.packs.review import review
 from nimblebuilder.play.table import Table
 from nimblebuilder.rules import resolve
-from tests.helpers import LIBRARY, classic, entry, messages, named, pack_data, slots
+from tests.helpers import LIBRARY, classic, entry, messages, named, pack_data, slots, write
 
 HERE = Path(__file__).parent
+
+
+def in_current_format(name):
+    return json.loads((HERE / name).read_bytes()) | {"format": 8}
 
 
 def test_a_format_1_pack():
@@ -35,10 +40,9 @@ def test_a_format_1_character_with_its_pack_inside():
     assert {stat: character.stats.get(stat) for stat in wanted} == wanted
     assert (slots(character), named(character.resources, "Mud Slide").uses) == ([3], 3)
     write_build(with_homebrew(character), Path("again.json"))
-    assert json.loads(Path("again.json").read_bytes()) == {
-        **json.loads((HERE / "character-1.json").read_bytes()),
-        "format": 2,
-    }
+    wanted = in_current_format("character-1.json")
+    wanted["packs"][0]["format"] = 2
+    assert json.loads(Path("again.json").read_bytes()) == wanted
 
 
 @pytest.mark.parametrize("file", ["overrides-1.json", "overrides-1.pdf", "overrides-2.json"])
@@ -46,7 +50,7 @@ def test_overrides_of_every_sort(file):
     [opened] = open_file(HERE / file, LIBRARY)
     assert_overridden(opened.character)
     write_build(opened.character.build, Path("again.json"))
-    assert json.loads(Path("again.json").read_bytes()) == json.loads((HERE / "overrides-2.json").read_bytes())
+    assert json.loads(Path("again.json").read_bytes()) == in_current_format("overrides-2.json")
 
 
 def assert_overridden(character):
@@ -75,25 +79,25 @@ def test_format_3_keeps_what_an_import_left_blank():
     [opened] = open_file(HERE / "left-blank-3.json", LIBRARY)
     assert (opened.character.stats.get("hp"), messages(opened.character)) == (10 + 6 + 2 * 2, [])
     write_build(opened.character.build, Path("again.json"))
-    assert json.loads(Path("again.json").read_bytes()) == json.loads((HERE / "left-blank-3.json").read_bytes())
+    assert json.loads(Path("again.json").read_bytes()) == in_current_format("left-blank-3.json")
 
 
 def test_a_field_of_the_users_own_makes_way_for_format_3():
     build = build_from({"format": 2, "variant": "nimble", "left_blank": "on purpose"}, "a.json")
-    assert build.as_json() == {"format": 2, "variant": "nimble", "x-left_blank": "on purpose"}
+    assert build.as_json() == {"format": 8, "variant": "nimble", "x-left_blank": "on purpose"}
     build = build_from({"format": 2, "variant": "nimble", "sheet": {"cards": "in my bag"}}, "a.json")
     assert build.as_json()["sheet"] == {"x-cards": "in my bag"}
 
 
 def test_format_3_keeps_the_sheets_cards():
     data = {"format": 3, "variant": "nimble", "sheet": {"cards": ["spell"], "hide_rules": True}}
-    assert build_from(data, "a.json").as_json() == data
+    assert build_from(data, "a.json").as_json() == data | {"format": 8}
 
 
 def test_format_4_keeps_extras():
     [build] = read_builds(HERE / "extras-4.json")
     character = resolve(build, LIBRARY)
-    assert [spell.name for spell in character.spells] == ["Bless", "Fireball"] and build.as_json()["format"] == 4
+    assert [spell.name for spell in character.spells] == ["Bless", "Fireball"]
     assert character.stats.get("skill_stealth") == 4
 
 
@@ -109,7 +113,7 @@ def test_format_5_keeps_play():
     [build] = read_builds(HERE / "play-5.json")
     table = Table.of(resolve(build, LIBRARY))
     assert (table.hp, table.character.stats.get("ac"), table.concentration.name) == (20 - 7, 15, "Bless")
-    assert build.as_json() == json.loads((HERE / "play-5.json").read_bytes())
+    assert build.as_json() == in_current_format("play-5.json")
 
 
 def test_fields_of_the_users_own_make_way_for_format_5():
@@ -123,7 +127,7 @@ def test_format_6_holds_a_form_and_a_companion():
     table = Table.of(resolve(build, LIBRARY))
     assert (table.character.shape.name, table.hp, table.state.damage) == ("Wolf", 11 - 4, 1)
     assert [Table.of(each.body).hp for each in table.character.creatures if not each.forms] == [5 - 2]
-    assert build.as_json() == json.loads((HERE / "creatures-6.json").read_bytes())
+    assert build.as_json() == in_current_format("creatures-6.json")
 
 
 def test_fields_of_the_users_own_make_way_for_format_6():
@@ -138,7 +142,7 @@ def test_fields_of_the_users_own_make_way_for_format_6():
 def test_format_7_holds_alignment_ideals_bonds_and_flaws():
     [build] = read_builds(HERE / "details-7.json")
     assert (build.details.alignment, build.details.bonds) == ("Lawful Good", "Her brother's forge.")
-    assert build.as_json() == json.loads((HERE / "details-7.json").read_bytes())
+    assert build.as_json() == in_current_format("details-7.json")
 
 
 def test_fields_of_the_users_own_make_way_for_format_7():
@@ -153,5 +157,36 @@ def test_fields_of_the_users_own_make_way_for_format_7():
 def test_format_8_holds_books_that_are_off_and_a_field_of_that_name_makes_way():
     [build] = read_builds(HERE / "books-8.json")
     assert build.books_off == ("The Salt Almanac",)
-    assert build.as_json() == json.loads((HERE / "books-8.json").read_bytes())
+    assert build.as_json() == in_current_format("books-8.json")
     assert build_from({"format": 7, "variant": "nimble", "books_off": 2}, "a.json").as_json()["x-books_off"] == 2
+
+
+@pytest.mark.parametrize("number", range(1, 9))
+def test_a_documented_field_works_in_a_file_of_any_format(number):
+    typed = {
+        "variant": "classic",
+        "levels": [{"class": "srd-2014:fighter"}],
+        "extras": ["srd-2014:bless"],
+        "play": {"damage": 3, "companions": {"srd-2014:mastiff": {"damage": 1}}},
+        "books_off": ["The Salt Almanac"],
+        "details": {"alignment": "Neutral"},
+        "sheet": {"cards": ["spell"], "lines": {"srd-2014:bless": "Mine."}},
+    }
+    build = build_from({"format": number, **typed}, "a.json")
+    table = Table.of(resolve(build, LIBRARY))
+    assert (table.hp, [spell.name for spell in table.character.spells]) == (7, ["Bless"])
+    assert build.as_json() == {"format": 8, **typed}
+
+
+def test_a_field_that_makes_way_is_told_of_and_takes_no_others_place():
+    build = build_from({"format": 2, "variant": "nimble", "extras": "a hat", "x-extras": "a coat"}, "a.json")
+    assert (build.as_json()["x-extras"], build.as_json()["x-x-extras"]) == ("a coat", "a hat")
+    [notice] = open_build(build, LIBRARY, Path("a.json")).notices
+    assert notice.message.startswith("extras: should be a list")
+
+
+def test_a_format_1_pack_is_saved_in_the_current_format():
+    write("old.json", pack_data(entry("charm", "item", dice="lucky ones")))
+    Draft.read(Path("old.json")).export(Path("new.json"))
+    pack = read_pack(Path("new.json"))
+    assert (pack.format, pack.findings, pack.entries[0].source["x-dice"]) == (2, [], "lucky ones")

@@ -1,8 +1,13 @@
 from pathlib import Path
 
+from PySide6.QtWidgets import QApplication
+
+from nimblebuilder.builds.party import read_party
 from nimblebuilder.builds.store import read_builds
-from nimblebuilder.gui.documents.party import parties_folder
+from nimblebuilder.gui.documents.party import PartyFile, parties_folder
 from nimblebuilder.gui.documents.shelf import character_files
+from nimblebuilder.gui.widgets.dialogs import Banner
+from nimblebuilder.storage import earlier
 from tests.gui.driver import cells, click, click_cell, keys, press, row_of, select, type_in
 from tests.sheet.reading import page_texts
 
@@ -93,3 +98,34 @@ def test_a_character_who_is_not_saved_yet_can_join(player):
     click(player.window.party.choose)
     assert player.window.party.file.paths == character_files() == [player.view.document.path]
     assert read_builds(character_files()[0])[0].name == "Ash" and not player.view.document.modified
+
+
+def test_two_windows_each_add_to_one_party(player, launch):
+    def ticking(window, name):
+        player.dialogs.then(lambda dialog: (click_cell(dialog.view, row_of(dialog.view, name)), press(dialog, "OK")))
+        click(window.choose)
+
+    first = made_party(player, "1")
+    press((other := launch()).window.start, "Your parties…")
+    stale = PartyFile(first.file.path, lambda _: None)
+    ticking(first, "Glow")
+    ticking(other.window.party, "Grudge")
+    stale.rename("Fridays")
+    party = read_party(first.file.path)
+    assert (party.name, [Path(member).stem for member in party.members][1:]) == ("Fridays", ["Glow", "Grudge"])
+    assert [len(read_party(version.copy).members) for version in earlier.versions()] == [3, 2, 1, 0]
+
+
+def test_a_missing_member_is_named_when_the_party_changes_or_is_exported(player):
+    def said():
+        return [banner for banner in party.findChildren(Banner) if not banner.isHidden()][-1].message.text()
+
+    party = made_party(player, "2")
+    (lost := party.file.paths[0]).unlink()
+    select(party.variant, "Classic")
+    QApplication.processEvents()
+    assert said().startswith(f"{lost.stem} is not changed") and "Everyone" not in said()
+    player.dialogs.file("party.pdf")
+    press(party, "Export the GM's page")
+    QApplication.processEvents()
+    assert f"It leaves out {lost.stem}" in said()

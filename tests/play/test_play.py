@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from nimblebuilder import editing
+from nimblebuilder.builds.changes import apply_change
 from nimblebuilder.builds.store import build_from
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.files import InputError
@@ -258,7 +259,7 @@ def test_two_histories_share_a_build():
     start = classic("--class Fighter").build
     named_ = replace(start, name="Ada")
     hurt = replace(named_, play=replace(start.play, damage=3))
-    assert hurt.following(named_, start) == replace(hurt, name="")
+    assert apply_change(hurt, named_, start) == replace(hurt, name="")
 
 
 @pytest.mark.parametrize(

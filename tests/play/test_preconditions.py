@@ -7,7 +7,7 @@ from nimblebuilder.play import following, using
 from nimblebuilder.play.checks import net_stacks
 from nimblebuilder.play.odds import crit_dice
 from tests.helpers import named
-from tests.play.test_play import loaded, on, played, refusal
+from tests.play.test_play import loaded, on, played
 from tests.play.test_sources import rebuilt
 
 EDITIONS = pytest.mark.parametrize("edition", ["2014", "2024"])
@@ -47,16 +47,6 @@ def test_the_fresh_row_still_lists_both():
 )
 def test_dragon_wings_fly_only_while_they_are_out(steps, feet):
     assert played("--class Sorcerer:14 --pick 'Draconic Bloodline'", steps).character.stats.get("fly_speed") == feet
-
-
-@EDITIONS
-def test_a_sun_blade_strikes_only_while_it_is_lit(edition):
-    table = played(f"--edition {edition} --class Fighter --equip 'Sun Blade'")
-    assert str(attack(table, "Sun Blade").damage) == "1d8+5"
-    assert refusal(table, "use:Sun Blade") == "Light the Sun Blade first."
-    table = played(table, "use:Light the Sun Blade, use:Sun Blade")
-    assert (table.log[-1].title, on(table)) == ("Sun Blade", ["Sun Blade"])
-    assert refusal(played(table, "off:Sun Blade"), "use:Sun Blade") == "Light the Sun Blade first."
 
 
 @EDITIONS

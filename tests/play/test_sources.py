@@ -87,3 +87,8 @@ def test_an_increase_after_a_tome_stops_at_twenty(start, score):
 @pytest.mark.parametrize(("start", "score"), [(18, 22), (20, 22), (15, 19)])
 def test_a_tome_after_an_increase_passes_twenty(start, score):
     assert classic(f"{TOME} --class Fighter:4 --abilities str={start} {INCREASE}").stats.get("str_score") == score
+
+
+@pytest.mark.parametrize(("edition", "left"), [("2014", ["Rage", "Stunned"]), ("2024", ["Stunned"])])
+def test_only_the_newer_rage_ends_when_one_is_incapacitated(edition, left):
+    assert on(played(f"--edition {edition} --class Barbarian", "use:Rage, on:Stunned")) == left

@@ -166,3 +166,13 @@ def test_output_that_cannot_be_written(words):
         2,
         b"nimblebuilder: the output cannot be written (No space left on device)\n",
     )
+
+
+def test_earlier_versions_stay_within_their_limit_and_the_largest_go_first(monkeypatch):
+    monkeypatch.setattr(earlier, "KEPT_MB", 8)
+    Path("hero.json").write_text("small")
+    earlier.keep(Path("hero.json"))
+    for number in range(5):
+        Path("books.json").write_bytes(str(number).encode() * 3 * 2**20)
+        earlier.keep(Path("books.json"))
+    assert [version.copy.read_bytes()[:1] for version in earlier.versions()] == [b"4", b"3", b"s"]

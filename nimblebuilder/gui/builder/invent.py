@@ -15,7 +15,7 @@ from nimblebuilder.authoring.parts import index_of
 from nimblebuilder.authoring.wording import on_screen
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.documents.character import Document
-from nimblebuilder.gui.documents.history import Edit, undo_actions
+from nimblebuilder.gui.documents.history import Change, undo_actions
 from nimblebuilder.gui.forms.hints import Hints
 from nimblebuilder.gui.forms.page import EntryPage, role_for
 from nimblebuilder.gui.forms.rules_tab import RulesTab
@@ -102,7 +102,9 @@ class InventDialog(QDialog):
         self._edit("Change the kind", self._own.adding({**blank, **words}), self._main)
 
     def _edit(self, text: str, draft: Draft, index: int, run: str = "") -> None:
-        self.undo.push(Edit(self._show, text, (self._draft, self._index), (draft, index), run))
+        self.undo.push(
+            Change(lambda _, state: self._show(state), text, (self._draft, self._index), (draft, index), run)
+        )
 
     def _write(self, data: Any, place: str) -> None:
         self._typing = True

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QRadioButton
 from nimblebuilder import editing
 from nimblebuilder.advice.compare import side_by_side
 from nimblebuilder.builds.build import Build
+from nimblebuilder.gui.builder.carried import answers_for
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.forms.books import books_in_words, choose_books
@@ -21,6 +22,7 @@ from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row, scroll
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.notation.text import cut_to
 from nimblebuilder.rules import resolve
 
 
@@ -41,7 +43,8 @@ class RulesPage(Page):
         halves.addWidget(self.rulings, 2)
         self.books, self._books_off = button("Books…", self._choose_books), label(role="quiet")
         top = row(self._edition_label, self.edition, STRETCH, self._books_off, self.books)
-        self.setLayout(column(top, halves, grow=halves))
+        self._copies = column()
+        self.setLayout(column(top, self._copies, halves, grow=halves))
 
     def _choose_books(self) -> None:
         build, books = self.character.build, self.character.library.books(only_on=True)
@@ -59,6 +62,7 @@ class RulesPage(Page):
             widget.setVisible(len(editions) > 1)
         self.books.setVisible(bool(character.library.books() or character.build.books_off))
         self._books_off.setText(books_in_words(character.build.books_off))
+        self._list_copies()
         variants, modules = character.library.sisters(character.variant), character.catalog.of_kind(Kind.MODULE)
         usual = character.variant.modules
         modules.sort(key=lambda module: usual.index(module.id) if module.id in usual else len(usual))
@@ -94,6 +98,14 @@ class RulesPage(Page):
             else "These rules need none."
         )
         self.rulings.setHtml(heading("House rulings") + paragraph(intro, "quiet") + "".join(rulings))
+
+    def _list_copies(self) -> None:
+        """Those that the owner can do something about."""
+        empty(self._copies)
+        for pack in self.document.carried:
+            if answers := answers_for(self.document, pack):
+                words = label(cut_to(pack.sentence, 300), wrap=True)
+                self._copies.addLayout(row(words, *(button(*answer) for answer in answers.items()), grow=words))
 
     def _switch(self, entry: Entry) -> None:
         on = self.switches[entry].isChecked()

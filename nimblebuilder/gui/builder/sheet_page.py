@@ -15,6 +15,7 @@ from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import combo, label, refill, search_box
+from nimblebuilder.gui.widgets.exporting import ABOUT_BACKUPS, BACKUP
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.text import fold
@@ -38,6 +39,9 @@ class SheetPage(Page):
         self.look = combo("Style", _STYLES, lambda: self._set(style=self.look.currentData()))
         self.reference = QCheckBox("Add reference pages, with every entry in full")
         self.reference.clicked.connect(lambda on: self._set(reference=on))
+        self.backup = QCheckBox(BACKUP)
+        self.backup.setToolTip(ABOUT_BACKUPS)
+        self.backup.clicked.connect(self._set_backup)
         self.rules = QCheckBox("Print the rules in brief")
         self.rules.clicked.connect(lambda on: self._set(hide_rules=not on))
         self.cards = {cards: QCheckBox(words) for cards, words in _CARDS.items()}
@@ -56,13 +60,14 @@ class SheetPage(Page):
         self.search.textChanged.connect(self._list)
         page = row(self.paper, self.look, self.rules, self.search, grow=self.search)
         cards = row(label("Cards for", "strong"), *self.cards.values(), STRETCH)
-        self.setLayout(column(page, cards, self.reference, hint, self.view))
+        self.setLayout(column(page, cards, self.reference, self.backup, hint, self.view))
 
     def refresh(self, section: Section) -> None:
         own = self.character.build.sheet
         refill(self.paper, _PAPERS, own.paper)
         refill(self.look, _STYLES, own.style)
         self.reference.setChecked(own.reference)
+        self.backup.setChecked(self.document.exports_backup)
         self.rules.setChecked(not own.hide_rules)
         for cards, box in self.cards.items():
             box.setChecked(cards in own.cards)
@@ -93,6 +98,9 @@ class SheetPage(Page):
     def _set(self, **changes: Any) -> None:
         build = self.character.build
         self.document.edit("Change the sheet", replace(build, sheet=replace(build.sheet, **changes)))
+
+    def _set_backup(self, on: bool) -> None:
+        self.document.exports_backup = on
 
     def _rewrite(self, key: str, before: str, line: str) -> None:
         others = {other: text for other, text in self.character.build.sheet.lines.items() if other != key}

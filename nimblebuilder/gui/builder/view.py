@@ -15,6 +15,7 @@ from nimblebuilder import editing
 from nimblebuilder.advice.compare import changes
 from nimblebuilder.advice.fill import fill
 from nimblebuilder.gui.builder.abilities import AbilitiesPage
+from nimblebuilder.gui.builder.carried import show_notices
 from nimblebuilder.gui.builder.chooser import Chooser
 from nimblebuilder.gui.builder.details import DetailsPage
 from nimblebuilder.gui.builder.inventory import InventoryPage
@@ -110,7 +111,9 @@ class BuilderView(QWidget):
         document.changed.connect(self.refresh)
         document.changed.connect(self._level_settled)
         document.undo.indexChanged.connect(self._export_outdated)
+        document.notices_changed.connect(self._show_notices)
         self.refresh()
+        self._show_notices()
         document.section_wanted.connect(partial(self.go, focus=True))
         if not (self.section.errors or document.imported):
             self.next_open()
@@ -138,11 +141,14 @@ class BuilderView(QWidget):
         self.play_button = button("Play", self.toggle_play)
         self.play_button.setToolTip("Run this character at the table: hit points, slots, effects, rolls and rests.")
         self.save = button("Save", self.save_wanted.emit)
-        for signal in (document.changed, document.saved, document.undo.cleanChanged):
+        for signal in (document.changed, document.saved):
             signal.connect(self._show_saved)
         self._show_saved()
         buttons = self.variant, self.level_button, self.save, self.pdf, self.play_button
         return framed(row(self.name, self.subtitle, self._stats, *buttons, grow=self.subtitle))
+
+    def _show_notices(self) -> None:
+        show_notices(self)
 
     def _show_saved(self) -> None:
         self.save.setEnabled(self.document.modified or self.document.path is None)

@@ -1,37 +1,49 @@
-"""One open character: its build, its undo history, its file and its autosave."""
+"""One open character: its build, its undo history, its file and its autosave.
+
+The builder's edits wait for Save, and steps of play are saved at once. So there are two builds: the one in the window,
+and the stored one, which is the last that was saved with every step of play since. Play writes only the stored one.
+"""
 
 from __future__ import annotations
 
-import os
 import random
-from collections.abc import Callable, Collection
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoStack
 
 from nimblebuilder.builds.build import Build
-from nimblebuilder.builds.store import build_from, write_build
-from nimblebuilder.editing.homebrew import with_homebrew
-from nimblebuilder.editing.opening import Opened, open_build
-from nimblebuilder.files import InputError, Json, fingerprint, real_path
+from nimblebuilder.builds.changes import apply_change
+from nimblebuilder.builds.store import build_from
+from nimblebuilder.editing.homebrew import with_homebrew, with_new_homebrew
+from nimblebuilder.editing.opening import Opened, open_build, open_file
+from nimblebuilder.files import InputError, Json
 from nimblebuilder.gui.documents.autosave import OF_CHARACTERS, Autosave, saved_path
-from nimblebuilder.gui.documents.history import UNDO_LIMIT, Move
+from nimblebuilder.gui.documents.character_file import CharacterFile
+from nimblebuilder.gui.documents.history import UNDO_LIMIT, Change
 from nimblebuilder.gui.documents.shelf import note_recent, unused_path
 from nimblebuilder.notation.text import is_blank
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import Character, resolve
+from nimblebuilder.rules.renamed import with_current_ids
+from nimblebuilder.storage.locking import locked
 
 if TYPE_CHECKING:
     from nimblebuilder.exchange.characters.report import Report
 
 PLAY_SAVED_MS = 100  # after the click has shown its result
 
+PackChoice = Callable[[Build, str, Library], Build]  # `keep_copy` or `follow_table`
+
 
 class Document(QObject):
     changed = Signal()
     changed_on_disk = Signal()
+    notices_changed = Signal()
+    reloaded = Signal()
     saved = Signal()
     said = Signal(str)  # something for the status bar
     section_wanted = Signal(str)
@@ -41,34 +53,39 @@ class Document(QObject):
     def __init__(self, opened: Opened, path: Path | None = None) -> None:
         super().__init__()
         self.usual = opened.character  # with no effect on. It may lag behind play, which `character` never does.
-        self.build = opened.character.build
+        self.build = self._stored = opened.character.build
+        self.notices, self.carried = opened.notices, opened.carried
+        self._installed = opened.installed or opened.character.library
         self.record: Callable[[str, Build], object] | None = None  # takes the edits while the character is played
-        self._played: Character | None = None
-        self._play_unsaved = self._play_saved_before = False
-        self._saving_play = QTimer(self, singleShot=True, interval=PLAY_SAVED_MS)
-        self._saving_play.timeout.connect(self.save_play)
-        self.notices, self.differing = opened.notices, opened.differing
         self.imported: tuple[Path, Report] | None = None  # from where, and with what result
-        self._under_way: Character | None = None
+        self.exports_backup = False  # never saved, so that no later PDF is a backup by surprise
         self.rng = random.Random()
         self.undo = QUndoStack(self, undoLimit=UNDO_LIMIT)
-        self.path: Path | None = None
-        self._on_disk: str | None = ""  # the fingerprint of the file that these edits began from, if it is known
-        self._watcher = QFileSystemWatcher(self)
-        self._watcher.fileChanged.connect(self._look_at_disk)
+        self._played: Character | None = None
+        self._under_way: Character | None = None
+        self._file = CharacterFile(self, path)
+        self._file.changed.connect(self.changed_on_disk)
+        self._stored_is_in_no_file = False
+        self._play_unsaved = False
+        self._file_holds_only_play = False  # then it needs no earlier version when play writes it again
+        self._saving_play = QTimer(self, singleShot=True, interval=PLAY_SAVED_MS)
+        self._saving_play.timeout.connect(self.save_play)
         self.autosave = Autosave(self, OF_CHARACTERS, self._unsaved)
         self.autosave.failed.connect(self.said)
-        if path:
-            self._remember(path)
 
     @staticmethod
     def recovered(data: Any, file: Path, library: Library) -> Document:
+        """From what `_unsaved` gave."""
         data = data if isinstance(data, dict) else {}
         opened = open_build(build_from(data.get("character"), file), library, file)
+        stored = build_from(data["stored"], file) if "stored" in data else None
         document = Document(opened, saved_path(data.get("path")))
-        document._on_disk = data.get("began_from")
-        document.undo.resetClean()
+        document._resume(stored, data.get("began_from"))
         return document
+
+    def _resume(self, stored: Build | None, began_from: str | None) -> None:
+        self._stored, self._file.seen = stored or self._stored, began_from
+        self.mark_unsaved()
 
     @property
     def character(self) -> Character:
@@ -89,8 +106,9 @@ class Document(QObject):
     def library(self) -> Library:
         return self.usual.library
 
-    def _become(self, character: Character) -> None:
-        self.usual, self.build = character, character.build
+    @property
+    def path(self) -> Path | None:
+        return self._file.path
 
     @property
     def title(self) -> str:
@@ -98,10 +116,14 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        return not self.undo.isClean() or (self._play_unsaved and not self._saving_play.isActive())
+        """Whether closing would lose anything."""
+        is_play_stuck = self._play_unsaved and not self._saving_play.isActive()
+        return self._stored_is_in_no_file or is_play_stuck or not _same_decisions(self.build, self._stored)
 
     def roller(self, sides: int) -> int:
         return self.rng.randint(1, sides)
+
+    # Changing
 
     def edit(self, text: str, make: Build | Callable[[], Build | None], run: str = "") -> bool:
         try:
@@ -114,86 +136,139 @@ class Document(QObject):
         if self.record:
             self.record(text, build)
         else:
-            self.undo.push(Move(self._move, text, self.build, build, run))
+            self.undo.push(Change(self._apply_edit, text, self.build, build, run))
         return True
 
-    def _move(self, old: Build, new: Build) -> None:
-        self._become(resolve(new if self.build is old else self.build.following(old, new), self.library))
+    def _apply_edit(self, old: Build, new: Build) -> None:
+        build = apply_change(self.build, old, new)
+        if (old.packs, old.own_copies) == (new.packs, new.own_copies):
+            self._become(resolve(build, self.library))
+        else:
+            self._reopen(build)
         self.autosave.soon()
         self.changed.emit()
 
-    def play(self, build: Build) -> None:
-        """A step of play. The builder is not told, and the file is saved in a moment."""
-        self.build, self._play_unsaved = build, True
+    def play(self, old: Build, new: Build) -> None:
+        """A step of play, or its undoing. The builder is not told, and the file is saved in a moment."""
+        self._store(old, new)
+        self.build = apply_change(self.build, old, new)
+
+    def choose_for_pack(self, text: str, choice: PackChoice, pack_id: str) -> None:
+        """The owner's word on a carried copy. It is saved at once, as a step of play is."""
+        build = choice(self.build, pack_id, self._installed)
+        self.undo.push(Change(self._apply_choice, text, self.build, build))
+
+    def _apply_choice(self, old: Build, new: Build) -> None:
+        if self.path:
+            self._store(old, new)
+        self._apply_edit(old, new)
+
+    def _store(self, old: Build, new: Build) -> None:
+        if _same_decisions(self.build, self._stored) and self.build.packs == self._stored.packs:
+            self._stored = apply_change(self.build, old, new)
+        else:
+            self._stored = apply_change(self._stored, old, new, insist=True)
+        self._play_unsaved = True
         self._saving_play.start()
+
+    def use_library(self, library: Library) -> None:
+        """The character first takes a copy of what they used, so a pack that has gone or changed costs nothing."""
+        installed, stored = self._installed, with_new_homebrew(resolve(self._stored, self.library))
+        self._installed = library
+        try:
+            self._reopen(with_new_homebrew(self.character))
+        except InputError:
+            self._installed = installed
+            raise
+        self._stored = with_current_ids(stored, self.usual.catalog)
+        self.changed.emit()
+
+    def _become(self, character: Character) -> None:
+        self.usual, self.build = character, character.build
+
+    def _reopen(self, build: Build) -> None:
+        """Weigh its copies against the installed packs again."""
+        opened = open_build(replace(build, set_aside=()), self._installed, self.path or Path(self.title))
+        self._become(opened.character)
+        self.notices, self.carried = opened.notices, opened.carried
+        self.notices_changed.emit()
+
+    # The file
+
+    def save(self, path: Path) -> str:
+        """Gives a warning, or nothing."""
+        self._stored, warning = self._write_all(path)
+        self._become(resolve(self._stored, self.library))
+        self._file_holds_only_play = False
+        self.undo.setClean()  # so that typing before and after it undo apart
+        self._note_saved()
+        self.changed.emit()
+        return warning
+
+    def _write_all(self, path: Path) -> tuple[Build, str]:
+        play = self.played.build.play  # without any effect whose source has gone
+        build = replace(with_homebrew(self.character), play=play)
+        return build, self._file.write(build, path)
 
     def save_play(self) -> None:
         """One that has no file gets one in the user's folder. A file that another program changed is left alone."""
         self._saving_play.stop()
         if not self._play_unsaved:
             return
+        is_new = self.path is None
         try:
-            if self.differs_on_disk():
-                raise InputError("The file has changed on disk")
-            is_new, path = self.path is None, self.path or unused_path(self.title)
-            warning = self._write(path, keep_earlier=not self._play_saved_before)
+            if self.path is None:
+                self._stored, warning = self._write_all(unused_path(self.title))
+                self.build = self._stored
+            else:
+                stored = with_new_homebrew(resolve(self._stored, self.library))
+                warning = self._file.write(stored, self.path, not self._file_holds_only_play, only_if_unchanged=True)
+                self._stored = stored
         except (InputError, OSError) as error:
             self.said.emit(f"Play is not saved to the character's file, but is kept safe for now. {error}")
             self.autosave.write()
             self.saved.emit()
             return
-        self._play_saved_before = True
-        if is_new:
-            note_recent(path)
+        self._file_holds_only_play = True
+        self._note_saved()
+        if is_new and self.path:
+            note_recent(self.path)
         if is_new or warning:
-            self.said.emit(f"Play is saved as you go, in {path}. {warning}".strip())
+            self.said.emit(f"Play is saved as you go, in {self.path}. {warning}".strip())
 
-    def use_library(self, library: Library, prefer_carried: Collection[str] = (), build: Build | None = None) -> None:
-        opened = open_build(build or self.build, library, self.path or Path(self.title), prefer_carried)
-        self._become(opened.character)
-        self.notices, self.differing = opened.notices, opened.differing
-        self.changed.emit()
-
-    def _remember(self, path: Path) -> None:
-        self.path = real_path(path)
-        self._on_disk = fingerprint(self.path)
-        if self._watcher.files():
-            self._watcher.removePaths(self._watcher.files())
-        if os.path.exists(self.path):
-            self._watcher.addPath(str(self.path))
-
-    def differs_on_disk(self) -> bool:
-        return self.path is not None and fingerprint(self.path) != self._on_disk
-
-    def _look_at_disk(self) -> None:
-        if self.path and self.path.exists():
-            self._watcher.addPath(str(self.path))  # an editor that replaces the file ends the old watch
-        if self.differs_on_disk():
-            self.changed_on_disk.emit()
-
-    def accept_disk(self, character: Character) -> None:
-        """Take what is in the file now. Undo brings back what was in the window."""
-        assert self.path
-        self._become(resolve(self.build, character.library))
-        self.edit("Reload", character.build)
-        self._remember(self.path)
-        self._play_unsaved = self._play_saved_before = False
-        self.undo.setClean()
-
-    def save(self, path: Path) -> str:
-        """Gives a warning, or nothing."""
-        warning = self._write(path, keep_earlier=True)
-        self.changed.emit()
-        return warning
-
-    def _write(self, path: Path, keep_earlier: bool) -> str:
-        warning = write_build(with_homebrew(self.character), path, keep_earlier)
-        self._remember(path)
-        self._play_unsaved = False
-        self.undo.setClean()
+    def _note_saved(self) -> None:
+        self._play_unsaved = self._stored_is_in_no_file = False
         self.autosave.write()
         self.saved.emit()
-        return warning
+
+    def mark_unsaved(self) -> None:
+        """Closing will ask, though nothing was edited: no file holds this character as they are."""
+        self._stored_is_in_no_file = True
+        self.autosave.soon()
+        self.saved.emit()
+
+    def differs_on_disk(self) -> bool:
+        return self._file.has_changed()
+
+    def keep_mine(self) -> None:
+        """What another program wrote gives way at the next save, and becomes an earlier version."""
+        assert self.path
+        self._file.follow(self.path)
+        self._file_holds_only_play = False
+        self.mark_unsaved()
+        self.save_play()
+
+    def reload(self) -> None:
+        """Take what is in the file now. Undo in the builder brings back what was in the window."""
+        assert self.path
+        with locked(self.path):
+            build = open_file(self.path, self._installed)[0].character.build
+            self._file.follow(self.path)
+        if build != self.build:
+            self.undo.push(Change(self._apply_edit, "Reload", self.build, build))
+        self._stored, self._file_holds_only_play = self.build, False
+        self._note_saved()
+        self.reloaded.emit()
 
     def close(self) -> None:
         self._saving_play.stop()
@@ -207,5 +282,14 @@ class Document(QObject):
     def _unsaved(self) -> Json | None:
         if not (self.modified or self._play_unsaved or self._under_way):
             return None
-        character = with_homebrew(self._under_way or self.character).as_json()
-        return {"path": str(self.path or ""), "began_from": self._on_disk, "character": character}
+        return {
+            "path": str(self.path or ""),
+            "began_from": self._file.seen,
+            "character": with_homebrew(self._under_way or self.character).as_json(),
+            "stored": self._stored.as_json(),
+        }
+
+
+def _same_decisions(first: Build, second: Build) -> bool:
+    """Copies of packs are left out, as they follow from the decisions."""
+    return first is second or replace(first, packs=()) == replace(second, packs=())

@@ -14,7 +14,7 @@ from PySide6.QtGui import QUndoStack
 
 from nimblebuilder.files import InputError, Json, digest, fingerprint
 from nimblebuilder.gui.documents.autosave import OF_PACKS, Autosave, saved_path
-from nimblebuilder.gui.documents.history import UNDO_LIMIT, Edit
+from nimblebuilder.gui.documents.history import UNDO_LIMIT, Change
 from nimblebuilder.packs.draft import Draft, DraftEntry, field_of
 from nimblebuilder.packs.installed import free_path
 from nimblebuilder.packs.pack import pack_files
@@ -105,9 +105,9 @@ class PackDocument(QObject):
 
     def edit(self, text: str, draft: Draft, index: int | None = None, run: str = "") -> None:
         after = draft, self.index if index is None else index
-        self.undo.push(Edit(self._show, text, (self.draft, self.index), after, run))
+        self.undo.push(Change(self._show, text, (self.draft, self.index), after, run))
 
-    def _show(self, state: tuple[Draft, int]) -> None:
+    def _show(self, _: tuple[Draft, int], state: tuple[Draft, int]) -> None:
         self.draft, self.index = state
         self.autosave.soon()
         self.changed.emit()

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.builds.party import Party, read_party, write_party
 from nimblebuilder.builds.store import read_builds, write_build
-from nimblebuilder.editing.homebrew import with_homebrew
-from nimblebuilder.editing.opening import open_build
+from nimblebuilder.editing.homebrew import with_homebrew, with_new_homebrew
+from nimblebuilder.editing.opening import open_file
 from nimblebuilder.files import InputError, home, make_folder, real_path
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.shelf import changed_at, is_example, unused_path
 from nimblebuilder.packs.library import Library
 from nimblebuilder.rules import Character, resolve
+from nimblebuilder.storage.locking import locked
 
 MAX_MEMBERS = 100
 OpenDocument = Callable[[Path], Document | None]
@@ -41,7 +42,7 @@ class Seat:
 
 
 class PartyFile:
-    """Each change is saved at once."""
+    """Each change is saved at once. It is made to the party as its file then has it, which may be newer than ours."""
 
     def __init__(self, path: Path, opened: OpenDocument) -> None:
         self.path, self._opened, self.party = path, opened, read_party(path)
@@ -49,8 +50,18 @@ class PartyFile:
     @staticmethod
     def new(name: str, opened: OpenDocument) -> PartyFile:
         paths = (parties_folder() / f"party-{number}.json" for number in range(1, 100_000))
-        write_party(Party(name), path := next(path for path in paths if not path.exists()))
+        with locked(parties_folder()):
+            write_party(Party(name), path := next(path for path in paths if not path.exists()))
         return PartyFile(path, opened)
+
+    def has_changed(self) -> bool:
+        try:
+            return read_party(self.path) != self.party
+        except InputError:
+            return True
+
+    def read_again(self) -> None:
+        self.party = read_party(self.path)
 
     def _save(self, party: Party) -> None:
         write_party(party, self.path)
@@ -61,44 +72,50 @@ class PartyFile:
         return [real_path(self.path.parent / member) for member in self.party.members]
 
     def rename(self, name: str) -> None:
-        self._save(replace(self.party, name=name))
+        with locked(self.path):
+            self.read_again()
+            self._save(replace(self.party, name=name))
 
-    def set_members(self, paths: Iterable[Path]) -> None:
+    def change_members(self, joining: Iterable[Path], leaving: Collection[Path] = ()) -> None:
         """An example joins as a copy. Those in the user's folder are found again if that is moved."""
-        wanted = [*dict.fromkeys(paths)]
-        if len(wanted) > MAX_MEMBERS:
-            raise InputError(f"A party holds up to {MAX_MEMBERS} characters.")
-        own, folder = real_path(home()), real_path(self.path.parent)
-        kept = (real_path(_copied(path) if is_example(path) else path) for path in wanted)
-        members = (Path(os.path.relpath(path, folder)) if path.is_relative_to(own) else path for path in kept)
-        self._save(replace(self.party, members=tuple(member.as_posix() for member in members)))
+        with locked(self.path):
+            self.read_again()
+            wanted = [*dict.fromkeys([*(path for path in self.paths if path not in leaving), *joining])]
+            if len(wanted) > MAX_MEMBERS:
+                raise InputError(f"A party holds up to {MAX_MEMBERS} characters.")
+            own, folder = real_path(home()), real_path(self.path.parent)
+            kept = (real_path(_copied(path) if is_example(path) else path) for path in wanted)
+            members = (Path(os.path.relpath(path, folder)) if path.is_relative_to(own) else path for path in kept)
+            self._save(replace(self.party, members=tuple(member.as_posix() for member in members)))
 
     def add_new(self, characters: Iterable[Character]) -> None:
         paths = []
         for character in characters:
             write_build(with_homebrew(character), path := unused_path(character.name))
             paths.append(path)
-        self.set_members([*self.paths, *paths])
+        self.change_members(paths)
 
     def seat(self, path: Path, library: Library) -> Seat:
-        if document := self._opened(path):
-            return Seat(path, document.character)
         try:
-            return Seat(path, open_build(read_builds(path)[0], library, path).character)
+            return Seat(path, self._character(path, library))
         except InputError as error:
             return Seat(path, fault=error.detail)
 
-    def edit(self, seat: Seat, text: str, change: Callable[[Character], Build]) -> None:
+    def _character(self, path: Path, library: Library) -> Character:
+        document = self._opened(path)
+        return document.character if document else open_file(path, library)[0].character
+
+    def edit(self, path: Path, library: Library, text: str, change: Callable[[Character], Build]) -> None:
         """In its file, and in its tab if it is open. One with unsaved changes is left for the user to save."""
-        if seat.character is None or (build := change(seat.character)) == seat.character.build:
-            return
-        if document := self._opened(seat.path):
+        if document := self._opened(path):
             was_saved = not (document.modified or document.differs_on_disk())
-            document.edit(text, build)
-            if was_saved:
-                document.save(seat.path)
-        else:
-            write_build(with_homebrew(resolve(build, seat.character.library)), seat.path)
+            if document.edit(text, change(document.character)) and was_saved:
+                document.save(path)
+            return
+        with locked(path):
+            character = self._character(path, library)
+            if (build := change(character)) != character.build:
+                write_build(with_new_homebrew(resolve(build, character.library)), path)
 
 
 def _copied(example: Path) -> Path:

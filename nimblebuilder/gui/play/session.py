@@ -10,7 +10,7 @@ from PySide6.QtGui import QUndoStack
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.gui.documents.character import Document
-from nimblebuilder.gui.documents.history import UNDO_LIMIT, Move
+from nimblebuilder.gui.documents.history import UNDO_LIMIT, Change
 from nimblebuilder.play.companions import as_companion, as_themselves
 from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.play.turn import Turn
@@ -25,6 +25,14 @@ class Refusal:
     anyway: Step | None
 
 
+@dataclass(frozen=True)
+class _Moment:
+    """A table, and the document's build that it stands for. That may have effects on that have lost their source."""
+
+    table: Table
+    build: Build
+
+
 class Session(QObject):
     """The turn and the log last as long as the window. All else is in the build, which the document saves."""
 
@@ -36,17 +44,19 @@ class Session(QObject):
         self.undo = QUndoStack(self, undoLimit=UNDO_LIMIT)
         self.refusal: Refusal | None = None
         self.stacks, self.extra = 0, 0  # the player's own advantage, and what helps, for the next roll
-        self._table = Table.of(document.character, Turn())
+        self._now = _Moment(Table.of(document.character, Turn()), document.build)
+        document.reloaded.connect(self.undo.clear)  # its steps were taken in another version
 
     @property
     def table(self) -> Table:
         """With whatever the builder has changed since."""
-        table, document = self._table, self.document
-        if table.saved is not document.build or table.character.library is not document.library:
-            self._table = as_themselves(table).with_build(document.build, document.library)
-            if table.owner and table.build.creature:
-                self._table = replace(as_companion(self._table, table.build.creature.key), turn=table.turn)
-        return self._table
+        old, document = self._now.table, self.document
+        if self._now.build is not document.build or old.character.library is not document.library:
+            table = as_themselves(old).with_build(document.build, document.library)
+            if old.owner and old.build.creature:
+                table = replace(as_companion(table, old.build.creature.key), turn=old.turn)
+            self._now = _Moment(table, document.build)
+        return self._now.table
 
     def do(self, name: str, step: Step, anyway: Step | None = None) -> bool:
         """If the rules refuse it, the player is told why and may take `anyway` instead."""
@@ -59,7 +69,7 @@ class Session(QObject):
             return False
         if any(note.rolls for note in after.log[-1:]) and after.log is not before.log:
             self.stacks = self.extra = 0
-        self.undo.push(Move(self._move, name, before, after))
+        self.undo.push(Change(self._apply, name, self._now, _Moment(after, after.saved)))
         return True
 
     def overrule(self) -> None:
@@ -75,10 +85,8 @@ class Session(QObject):
         self.do(text, lambda table: as_themselves(table).with_build(build).noted(text))
         self.document.changed.emit()
 
-    def _move(self, old: Table, new: Table) -> None:
-        present = self.document.build
-        build = new.saved if present is old.saved else present.following(old.saved, new.saved)
-        self._table, self.refusal = new, None
-        if build is not present or self.document.path is None:
-            self.document.play(build)
+    def _apply(self, old: _Moment, new: _Moment) -> None:
+        self._now, self.refusal = new, None
+        if old.build is not new.build or self.document.path is None:
+            self.document.play(old.build, new.build)
         self.changed.emit()

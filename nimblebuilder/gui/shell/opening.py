@@ -81,5 +81,5 @@ def _import(window: MainWindow, path: Path) -> None:
             window.discard(view)
     document = Document(Opened(imported.character))
     document.imported = path, imported.report
-    document.undo.resetClean()
+    document.mark_unsaved()
     window.add(document)

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QProgressDialog
 
 from nimblebuilder.builds.build import SHORTENED_CARDS, SheetOptions
 from nimblebuilder.gui.widgets.dialogs import explaining
-from nimblebuilder.gui.widgets.exporting import choose_pdf, save_pdf
+from nimblebuilder.gui.widgets.exporting import IS_A_BACKUP, choose_pdf, save_pdf
 from nimblebuilder.model.words import SHORTENED
 from nimblebuilder.rules import resolve
 
@@ -43,6 +43,7 @@ def _write(
         if (made := _render(view, documents, blank, as_played)) is None:
             return
         words = [f"Exported to {path}.", save_pdf(path, made.data)]
+        words.append(IS_A_BACKUP if _is_backup(documents) and not blank else "")
         words += dict.fromkeys(warning for losses in made.losses for warning in losses.font_warnings)
         actions: dict[str, Callable[[], object] | None] = {}
         if crowded := [document for document, losses in zip(documents, made.losses, strict=True) if losses.unshown]:
@@ -60,9 +61,14 @@ def _write(
         view.announce("export", " ".join(filter(None, words)), actions, all_well=not any(words[1:]))
 
 
+def _is_backup(documents: Sequence[Document]) -> bool:
+    """Only if that is asked for each of them."""
+    return all(document.exports_backup for document in documents)
+
+
 def _render(view: BuilderView, documents: Sequence[Document], blank: bool, as_played: bool) -> Export | None:
     """None if the user thought better of it."""
-    from nimblebuilder.sheet.pages import Options
+    from nimblebuilder.sheet.pages import Attach, Options
     from nimblebuilder.sheet.pdf import render
 
     bar = QProgressDialog("Writing the sheets…", "Cancel", 0, len(documents), view.window(), minimumDuration=300)
@@ -78,7 +84,8 @@ def _render(view: BuilderView, documents: Sequence[Document], blank: bool, as_pl
         characters = [
             resolve(each.build, each.library, played=True) if as_played else each.character for each in documents
         ]
-        return render(characters, Options(blank=blank), progress)
+        attach = Attach.ALL if _is_backup(documents) else Attach.WHAT_IS_PRINTED
+        return render(characters, Options(blank=blank, attach=attach), progress)
     except _Cancelled:
         return None
     finally:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QFile, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QDialog, QHeaderView
+from PySide6.QtWidgets import QCheckBox, QDialog, QHeaderView
 
 from nimblebuilder import editing
 from nimblebuilder.advice.making import make_party
@@ -28,7 +28,7 @@ from nimblebuilder.gui.shell.party_dialogs import MakePartyDialog, MembersDialog
 from nimblebuilder.gui.shell.saving import save_to
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
 from nimblebuilder.gui.widgets.dialogs import Banner, arrange, ask, explaining
-from nimblebuilder.gui.widgets.exporting import choose_pdf, save_pdf
+from nimblebuilder.gui.widgets.exporting import ABOUT_BACKUPS, IS_A_BACKUP, choose_pdf, save_pdf
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row
 from nimblebuilder.gui.widgets.progress import counting, progress_bar
 from nimblebuilder.model.words import Severity
@@ -117,10 +117,13 @@ class PartyWindow(QDialog):
             button("Disband", self._disband),
             button("New empty party…", self._new),
         )
+        self.backup = QCheckBox("Sheets are a backup")
+        self.backup.setToolTip(ABOUT_BACKUPS)
         self._of_members = (
             label("Rules for all"),
             self.variant,
             button("Books for all…", self._set_books),
+            self.backup,
             button("Export the GM's page", partial(self.export, with_sheets=False)),
             button("Export with all sheets", partial(self.export, with_sheets=True), "primary"),
         )
@@ -159,6 +162,12 @@ class PartyWindow(QDialog):
             return f"{path.name} (damaged)"
 
     def refresh(self) -> None:
+        try:
+            if self.file:
+                self.file.read_again()
+        except InputError as error:
+            self.file = None
+            self._tell(f"This party cannot be opened any more. {error}")
         file, library = self.file, self._window.library
         refill(self.parties, [(self._name_of(path), path) for path in party_files()], file.path if file else None)
         self.seats = (
@@ -189,10 +198,11 @@ class PartyWindow(QDialog):
         return [seat.character for seat in self.seats if seat.character]
 
     def changeEvent(self, event: QEvent) -> None:
-        """A character may have been edited in its tab meanwhile."""
+        """A character may have been edited in its tab meanwhile, or the party in another window."""
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             documents = ((seat, self._opened(seat.path)) for seat in self.seats)
-            if any(document and document.character is not seat.character for seat, document in documents):
+            is_edited = any(document and document.character is not seat.character for seat, document in documents)
+            if is_edited or (self.file and self.file.has_changed()):
                 self.refresh()
         super().changeEvent(event)
 
@@ -239,11 +249,14 @@ class PartyWindow(QDialog):
 
     def _choose(self) -> None:
         self._offer_to_save()
-        dialog = MembersDialog(self, self._window.library, self.file.paths if self.file else [])
+        self.refresh()
+        before = self.file.paths if self.file else []
+        dialog = MembersDialog(self, self._window.library, before)
         if dialog.exec() and (self.file or dialog.chosen):
             with explaining(self, "The party could not be saved."):
                 self.file = self.file or PartyFile.new("The party", self._opened)
-                self.file.set_members(dialog.chosen)
+                joining = [path for path in dialog.chosen if path not in before]
+                self.file.change_members(joining, leaving=[path for path in before if path not in dialog.chosen])
             self.refresh()
         dialog.deleteLater()
 
@@ -276,28 +289,38 @@ class PartyWindow(QDialog):
             self._edit_all("Switch books", lambda each: replace(each.build, books_off=off), done)
 
     def _edit_all(self, text: str, change: Callable[[Character], Build], done: str) -> None:
-        assert self.file
+        self.refresh()
+        if self.file is None:
+            return
         faults = []
         for path in counting(self, "Changing the party…", self.file.paths):
             try:
-                self.file.edit(self.file.seat(path, self._window.library), text, change)
+                self.file.edit(path, self._window.library, text, change)
             except InputError as error:
-                faults.append(f"{path.stem} stays as it was: {error}")
+                faults.append(f"{path.stem} is not changed: {error.detail.rstrip('.')}.")
         self.refresh()
-        words = faults or [done]
-        if unsaved := [each.title for each in map(self._opened, self.file.paths) if each and each.modified]:
+        words = [*faults, "The others are changed."] if len(faults) < len(self.seats) else faults
+        words = words if faults else [done]
+        open_ones = (self._opened(seat.path) for seat in self.seats)
+        if unsaved := [each.title for each in open_ones if each and each.modified]:
             words.append(f"Not saved yet, as they have other changes too: {listed(unsaved)}.")
         self._tell(" ".join(words), all_well=words == [done])
 
     def export(self, with_sheets: bool) -> None:
-        from nimblebuilder.sheet.pages import Options
+        from nimblebuilder.sheet.pages import Attach, Options
         from nimblebuilder.sheet.pdf import render_party
 
         self.refresh()
         name = (self.file.party.name if self.file else "") or "The party"
+        is_backup = with_sheets and self.backup.isChecked()
+        options = Options(attach=Attach.ALL if is_backup else Attach.WHAT_IS_PRINTED)
         if self.characters and (path := choose_pdf(self, "Export a PDF", name)):
             with explaining(self, "The PDF could not be written. Any earlier file is whole."):
                 with progress_bar(self, "Writing the sheets…", len(self.characters)) as bar:
-                    made = render_party(self.characters, name, Options(), with_sheets, bar.setValue)
-                warning = save_pdf(path, made.data)
-                self._tell(f"Exported to {path}. {warning}".strip(), path, all_well=not warning)
+                    made = render_party(self.characters, name, options, with_sheets, bar.setValue)
+                warnings = [save_pdf(path, made.data), self._left_out(), IS_A_BACKUP if is_backup else ""]
+                self._tell(" ".join([f"Exported to {path}.", *filter(None, warnings)]), path, not any(warnings))
+
+    def _left_out(self) -> str:
+        missing = [seat.path.stem for seat in self.seats if seat.character is None]
+        return f"It leaves out {listed(missing)}, who could not be opened." if missing else ""

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from nimblebuilder.gui.documents.shelf import note_recent, unused_path
 from nimblebuilder.gui.widgets.dialogs import OVERWRITING, ask, choose_files, explaining
-from nimblebuilder.packs.library import Library
 
 if TYPE_CHECKING:
     from nimblebuilder.gui.builder.view import BuilderView
@@ -40,27 +39,24 @@ def save_to(view: BuilderView, path: Path) -> bool:
     return False
 
 
-def load_from_disk(view: BuilderView, library: Library) -> None:
+def load_from_disk(view: BuilderView) -> None:
     """Undo brings back what was in the window."""
-    from nimblebuilder.editing.opening import open_file
-
-    assert view.document.path
     with explaining(view, "The file on disk cannot be opened. What is in the window is unchanged."):
-        view.document.accept_disk(open_file(view.document.path, library)[0].character)
+        view.document.reload()
         for topic in ("disk", "recovered"):
             view.withdraw(topic)
 
 
-def warn_of_disk(view: BuilderView, library: Callable[[], Library]) -> None:
+def warn_of_disk(view: BuilderView) -> None:
     path = view.document.path
     assert path
     if os.path.exists(path):
-        answers = {
-            "Load that version": lambda: load_from_disk(view, library()),
-            "Keep mine": view.document.undo.resetClean,
+        answers: dict[str, Callable[[], object] | None] = {
+            "Load that version": lambda: load_from_disk(view),
+            "Keep mine": view.document.keep_mine,
+            "Keep both…": lambda: save(view, rename=True),
         }
-        text = f"{path.name} has been changed by another program."
-        view.announce("disk", text, {**answers, "Keep both…": lambda: save(view, rename=True)})
+        view.announce("disk", f"{path.name} has been changed by another program.", answers)
     else:
-        view.document.undo.resetClean()
+        view.document.mark_unsaved()
         view.announce("disk", f"{path.name} is no longer on disk. Save to write it again.")

@@ -8,18 +8,20 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from nimblebuilder.advice.compare import changes
+from nimblebuilder.builds.party import read_party
 from nimblebuilder.editing.opening import open_file
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, label, search_box
 from nimblebuilder.gui.widgets.dialogs import ask, choose_files, explaining
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.library import Library
 from nimblebuilder.packs.pack import read_pack
 from nimblebuilder.packs.restore import restore
 from nimblebuilder.rules.character import Character
 from nimblebuilder.storage import earlier
-from nimblebuilder.storage.earlier import KEPT_DAYS, Version
+from nimblebuilder.storage.earlier import KEPT_DAYS, KEPT_MB, Version
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
 from nimblebuilder.storage.names import file_name
 
@@ -29,6 +31,10 @@ MAX_LISTED = 1000
 def _about(version: Version, library: Library) -> str:
     """Enough to tell one version from the next."""
     try:
+        if kind_of_file(version.copy) == FileKind.PARTY:
+            party = read_party(version.copy)
+            members = listed([Path(member).stem for member in party.members]) or "nobody"
+            return f"The party {party.name}, with {members}."
         if kind_of_file(version.copy) == FileKind.PACK:
             pack = read_pack(version.copy)
             number = f", version {pack.version}" if pack.version else ""
@@ -78,7 +84,8 @@ class VersionsDialog(QDialog):
         self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.restore, self.copy = button("Restore", self._restore, "primary"), button("Save a copy…", self._copy)
         kept = (
-            f"Whatever Nimble Builder saves over is kept for {KEPT_DAYS} days. Restoring keeps the present version too."
+            f"Whatever Nimble Builder saves over is kept for {KEPT_DAYS} days, up to {KEPT_MB} MB in all. "
+            "Restoring keeps the present version too."
         )
         buttons = row(STRETCH, button("Close", self.reject), self.copy, self.restore)
         layout = column(label(kept, "quiet", wrap=True), self.search, self.view, self.about, buttons, grow=self.view)

@@ -207,30 +207,17 @@ class MainWindow(QMainWindow):
         document.setParent(view)
         self.undo.addStack(document.undo)
         document.changed.connect(self._show_titles)
-        document.undo.cleanChanged.connect(self._show_titles)
         document.saved.connect(self._show_titles)
         view.mode_changed.connect(self._show_titles)
         document.said.connect(self.say)
-        document.changed_on_disk.connect(partial(saving.warn_of_disk, view, lambda: self.library))
+        document.changed_on_disk.connect(partial(saving.warn_of_disk, view))
         document.books_wanted.connect(self.import_content)
         document.file_wanted.connect(self.open)
         view.save_wanted.connect(partial(saving.save, view))
         view.export_wanted.connect(self.export)
         self.tabs.setCurrentIndex(self.tabs.addTab(view, ""))
-        self._show_notices(view)
         view.page.setFocus()
         return view
-
-    def _show_notices(self, view: BuilderView) -> None:
-        document, text = view.document, " ".join(map(str, view.document.notices))
-        view.withdraw("file")
-        if text:
-            keep = partial(document.use_library, self.library, list(document.differing))
-            view.announce(
-                "file",
-                text,
-                {"Use the installed pack": None, "Keep the character's copy": keep} if document.differing else None,
-            )
 
     @cached_property
     def party(self) -> PartyWindow:
@@ -312,7 +299,7 @@ class MainWindow(QMainWindow):
         if kind_of_file(path) == FileKind.CHARACTER:
             for view in self.views:
                 if view.document.path == real_path(path):
-                    saving.load_from_disk(view, self.library)
+                    saving.load_from_disk(view)
             self.open(path)
         self.say(f"Restored {path}")
 
@@ -403,15 +390,11 @@ class MainWindow(QMainWindow):
             self.say("Some installed packs have problems. See Packs, Manage packs.")
 
     def _use_packs(self) -> None:
-        """Each open character keeps a copy of what it used, so a pack that has gone or changed costs it nothing."""
-        from nimblebuilder.editing.homebrew import with_homebrew
-
         self.start.use_library(self.library)
         self._tell_of_packs()
         for view in counting(self, "Bringing the open characters up to date…", self.views):
             with suppress(InputError):  # it goes on with the packs that it had
-                view.document.use_library(self.library, build=with_homebrew(view.document.character))
-                self._show_notices(view)
+                view.document.use_library(self.library)
 
     def set_theme(self, choice: str = "") -> None:
         if choice:

@@ -25,7 +25,7 @@ from nimblebuilder.gui.widgets.controls import button, label, reader, restyle
 from nimblebuilder.gui.widgets.layout import STRETCH, Child, column, row
 from nimblebuilder.storage.earlier import KEPT_DAYS
 
-OVERWRITING = f"What you overwrite is kept for {KEPT_DAYS} days, under File, Earlier versions."
+OVERWRITING = f"What you overwrite is kept for up to {KEPT_DAYS} days, under File, Earlier versions."
 
 
 class Banner(QFrame):

@@ -12,6 +12,13 @@ from nimblebuilder.storage.kinds import FileKind
 from nimblebuilder.storage.names import file_name
 from nimblebuilder.storage.saving import save_file
 
+BACKUP = "Make the PDF a backup, with private notes and hidden entries inside"
+ABOUT_BACKUPS = (
+    "A PDF can always be opened here again, with the same numbers.\n"
+    "Only a backup also carries what it does not print: notes, hidden entries and the text of your books."
+)
+IS_A_BACKUP = "It is a backup, with private notes and hidden entries inside, so do not hand it round."
+
 
 def choose_pdf(parent: QWidget, title: str, name: str) -> Path | None:
     start = Path(str(settings().value("export_folder", Path.home()))) / file_name(name, ".pdf")

@@ -50,10 +50,11 @@ class _Drawn(NamedTuple):
 
 
 def _draw(build: Build, library: Library, width: int) -> _Drawn:
+    from nimblebuilder.sheet.pages import Attach, Options
     from nimblebuilder.sheet.pdf import render  # reportlab is slow to import, and the window need not wait
 
     try:
-        export = render([resolve(build, library)])
+        export = render([resolve(build, library)], Options(attach=Attach.NOTHING))
     except InputError as error:
         return _Drawn(b"", [], f"The sheet cannot be drawn: {error}.")
     return _Drawn(export.data, page_images(export.data, width), export.losses[0].in_brief)
