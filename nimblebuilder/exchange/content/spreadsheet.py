@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -125,7 +126,11 @@ def read_table(table: Table, book: Book, harvest: Harvest) -> None:
 
 def _row(columns: Sequence[str], cells: Sequence[str]) -> Row:
     row: Row = defaultdict(str)
-    for column, cell in zip(columns, cells, strict=False):
+    for column, written in zip(columns, cells, strict=False):
+        is_prose = column in ("name", "text", "higher", "book")
+        cell = unicodedata.normalize("NFC" if is_prose else "NFKC", written).replace("\0", "").replace("\u2044", "/")
+        if column == "damage-type":
+            cell = cell.strip(" .")
         if column == "name":
             row[column] = " ".join(cell.split())
         elif not _NOTHING.fullmatch(cell.strip()):

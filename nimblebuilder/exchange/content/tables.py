@@ -31,6 +31,7 @@ class Table:
 def table_in_text(text: str, file: str, are_heads: Callable[[Sequence[str]], bool]) -> Table:
     """From the line that names the columns, which also shows what stands between the cells."""
     lines = io.StringIO(text, newline="").readlines() or [""]
+    lines = ["\n" if line.startswith("```") else line for line in lines]  # as a chat puts around it
     first_lines = (re.split(f"[{DELIMITERS}]", line[:1000]) for line in lines[:MAX_TITLE_ROWS])
     start = next((number for number, cells in enumerate(first_lines) if are_heads(cells)), 0)
     delimiter = max(DELIMITERS, key=lines[start].count)
