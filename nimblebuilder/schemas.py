@@ -9,9 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from msgspec import Struct
-
 from nimblebuilder.files import InputError, Json, bundled
+from nimblebuilder.problems import Problem
 
 if TYPE_CHECKING:
     from jsonschema import Draft202012Validator, ValidationError
@@ -26,22 +25,6 @@ _TYPES = {
     "number": "a number",
     "boolean": "true or false",
 }
-
-
-class Fault(Struct, frozen=True):
-    """Something wrong at a place in the data, such as `rules[0].modify.add`."""
-
-    place: str
-    message: str
-    severity: str = "error"
-    missing: tuple[str, ...] = ()  # the fields that the object at `place` lacks
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.sentence}" if self.place else self.sentence
-
-    @property
-    def sentence(self) -> str:
-        return self.message if self.message.endswith((".", "?")) else f"{self.message}."
 
 
 @cache
@@ -142,11 +125,11 @@ def known_fields(value: Any, schema: Json) -> Any:
     return {name: known_fields(child, schema.get("additionalProperties", {})) for name, child in value.items()}
 
 
-def faults(value: Any, name: str) -> list[Fault]:
+def faults(value: Any, name: str) -> list[Problem]:
     """The first ways in which the value breaks the named schema."""
-    found: dict[Fault, None] = {}
+    found: dict[Problem, None] = {}
     for error in () if passes(value, name) else _validator(name).iter_errors(value):
-        found[Fault(place(error.absolute_path), _plain(error), missing=_missing(error))] = None
+        found[Problem(_plain(error), place=place(error.absolute_path), missing=_missing(error))] = None
         if error.validator in _SIZES or len(found) == MAX_FAULTS:
             break
     return list(found)

@@ -16,8 +16,8 @@ import PyInstaller.__main__
 from PySide6.QtGui import QImageReader
 
 from nimblebuilder import __version__
-from nimblebuilder.packs.library import built_in_packs
-from nimblebuilder.sheet.faces import FACES, font_file
+from nimblebuilder.packs.loading.library import built_in_packs
+from nimblebuilder.sheet.layout.faces import FACES, font_file
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent

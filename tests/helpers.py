@@ -7,9 +7,9 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.cli.make import make
 from nimblebuilder.cli.parser import parser
 from nimblebuilder.files import bundled
-from nimblebuilder.packs.draft import put
-from nimblebuilder.packs.library import Library, built_in_packs
-from nimblebuilder.packs.pack import pack_from
+from nimblebuilder.packs.drafts.draft import put
+from nimblebuilder.packs.loading.library import Library, built_in_packs
+from nimblebuilder.packs.loading.pack import pack_from
 from nimblebuilder.rules import resolve
 
 LIBRARY = Library(built_in_packs())

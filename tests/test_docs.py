@@ -9,8 +9,8 @@ import pytest
 
 from nimblebuilder.builds.store import build_from
 from nimblebuilder.cli import main
-from nimblebuilder.packs.pack import pack_from
-from nimblebuilder.packs.review import review
+from nimblebuilder.packs.checking.review import review
+from nimblebuilder.packs.loading.pack import pack_from
 from nimblebuilder.rules import resolve
 from tests.exchange.actors import wren
 from tests.exchange.books import NEW_SPELL

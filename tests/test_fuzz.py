@@ -15,27 +15,27 @@ from hypothesis import strategies as st
 from nimblebuilder import editing
 from nimblebuilder.advice.fill import fill as choose_for_me
 from nimblebuilder.builds.store import build_from, read_builds, write_build
-from nimblebuilder.cli.make import blank_character
 from nimblebuilder.cli.report import as_json
+from nimblebuilder.cli.shared import blank_character
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_build
-from nimblebuilder.exchange.characters.beyond.snippets import line_from
-from nimblebuilder.exchange.characters.markup import plain_text
+from nimblebuilder.exchange.beyond.snippets import line_from
+from nimblebuilder.exchange.foreign.markup import plain_text
 from nimblebuilder.files import InputError, parse_json
 from nimblebuilder.notation.dice import DiceError, parse_dice
 from nimblebuilder.notation.formula import FormulaError, parse
 from nimblebuilder.notation.reading import read_out
-from nimblebuilder.packs.pack import checked_entry, pack_from
-from nimblebuilder.packs.review import review
-from nimblebuilder.play.primary import primary_odds
+from nimblebuilder.packs.checking.review import review
+from nimblebuilder.packs.loading.pack import checked_entry, pack_from
+from nimblebuilder.play.dice.primary import primary_odds
+from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.steps import play_step, turn_steps
-from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.play.turn import Turn
-from nimblebuilder.play.using import Wish, usable, use_it
+from nimblebuilder.play.using import UseOptions, usable, use_it
 from nimblebuilder.rules import resolve
-from nimblebuilder.sheet.compose import compose
-from nimblebuilder.sheet.pdf import render
-from nimblebuilder.sheet.text import as_text
+from nimblebuilder.sheet.content.compose import compose
+from nimblebuilder.sheet.output.pdf import render
+from nimblebuilder.sheet.output.text import as_text
 from tests.exchange.actors import as_actor, imported, tinkerer, wren
 from tests.exchange.beyond import pdf, tamsin, tamsin_boxes
 from tests.exchange.other_tools import aurora, from_file, roll20
@@ -117,10 +117,10 @@ def play(character):
     as_text(compose(character), markdown=True)
     with suppress(InputError):
         turn_steps(character, [use.name for use in character.uses[:4]] + ["move", "end"])
-    table = Table.of(character, Turn())
+    table = PlaySession.of(character, Turn())
     for use in usable(character)[:6]:
         with suppress(RefusedError):
-            table = use_it(table, use, lambda sides: (sides + 1) // 2, Wish(overrule=True))
+            table = use_it(table, use, lambda sides: (sides + 1) // 2, UseOptions(overrule=True))
     for step in ("damage:9", "hit-die:1", "damage:999", *(f"rest:{rest.id}" for rest in character.variant.play.rests)):
         with suppress(RefusedError):
             table = play_step(table, step, lambda sides: (sides + 1) // 2)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from nimblebuilder.model.words import Area, Family, Kind, Mode, UseStat
 from nimblebuilder.notation.text import listed
 from nimblebuilder.notation.timing import ActionType
-from nimblebuilder.rules.character import Character
+from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
 
 _TYPES: dict[ActionType | None, str] = {ActionType.ATTACK: "action", ActionType.BONUS: "bonus action"}

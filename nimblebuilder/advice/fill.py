@@ -15,8 +15,8 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Choose, Modify
 from nimblebuilder.model.variant import StepPage
 from nimblebuilder.model.words import Kind, Mode, Tag
-from nimblebuilder.packs.catalog import Catalog
-from nimblebuilder.rules.character import Character, resolve
+from nimblebuilder.packs.loading.catalog import Catalog
+from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Choice
 
 MAX_PICKS = 2000

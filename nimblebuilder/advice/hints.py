@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
-from nimblebuilder.rules.character import Character
+from nimblebuilder.rules import Character
 
 
 class Hints:

@@ -13,7 +13,7 @@ from nimblebuilder.advice.hints import a_name
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.variant import StepPage
 from nimblebuilder.model.words import Kind, Tag
-from nimblebuilder.rules.character import Character, resolve
+from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Choice
 
 MAX_PARTY = 8

@@ -11,7 +11,7 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import TRAINED_KINDS, Kind, Mode, Tag
-from nimblebuilder.rules.character import Character, resolve
+from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Choice, Option
 
 _EXTRA_SORTS = {

@@ -11,9 +11,9 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Choose, Grant
 from nimblebuilder.model.words import Kind, Tag
-from nimblebuilder.packs.catalog import Catalog
-from nimblebuilder.packs.library import Library
-from nimblebuilder.rules.character import Character, resolve
+from nimblebuilder.packs.loading.catalog import Catalog
+from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.rules import Character, resolve
 
 _GIVEN = (Kind.TALENT, Kind.SPELL, Kind.OPTION, Kind.RULING)
 

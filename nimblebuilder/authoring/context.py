@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import json
-import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 from nimblebuilder.authoring.templates import fill
-from nimblebuilder.authoring.vocabulary import Offered, Option, OptionList, Slot, Source, form_of, gallery
+from nimblebuilder.authoring.vocabulary import Offered, OptionList, OptionSource, Slot, SlotOption, form_of, gallery
+from nimblebuilder.entries.renaming import ids_in
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import CastingRule, Modify, ResourceRule
@@ -18,9 +17,9 @@ from nimblebuilder.model.variant import Variant
 from nimblebuilder.model.words import Kind, Local, Tag
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.notation.tags import tag_filter
-from nimblebuilder.packs.checked_draft import CheckedDraft
-from nimblebuilder.packs.draft import field_of
-from nimblebuilder.packs.sentences import rule_body, rule_type
+from nimblebuilder.packs.drafts.checked_draft import CheckedDraft
+from nimblebuilder.packs.drafts.draft import field_of
+from nimblebuilder.packs.loading.parse import rule_body, rule_type
 
 _SPELL_LIST = "-spell"
 _POOL_DIE = "die_of_"  # and then the id of the feature that has the pool
@@ -33,7 +32,7 @@ def capital(text: str) -> str:
 class Context:
     def __init__(self, checked: CheckedDraft, data: Json) -> None:
         self.checked, self.catalog, self.data, self.form = checked, checked.catalog, data, form_of(data)
-        self._options: dict[OptionList, list[Option]] = {}
+        self._options: dict[OptionList, list[SlotOption]] = {}
 
     def offers(self, thing: Offered) -> bool:
         return (not thing.only or thing.only in self.catalog.packs) and (not thing.forms or self.form.id in thing.forms)
@@ -68,23 +67,23 @@ class Context:
     def list_of(self, slot: Slot) -> OptionList:
         return slot.own or gallery().lists[slot.list]
 
-    def named_list(self, name: str) -> list[Option]:
+    def named_list(self, name: str) -> list[SlotOption]:
         return self.options(wanted) if self.offers(wanted := gallery().lists[name]) else []
 
-    def numbers_for_text(self) -> list[Option]:
+    def numbers_for_text(self) -> list[SlotOption]:
         """What can be put in the entry's text as it now stands."""
         rules = self.data["rules"] if isinstance(self.data.get("rules"), list) else []
         actions = [rule_body(rule) for rule in rules if rule_type(rule) == "action"]
         own = {name for fields in (self.data, *actions[:1]) for name in fields}
-        dice = re.findall(rf"{_POOL_DIE}\w+", json.dumps(rules))[:1]
+        dice = sorted(word for word in ids_in({"rules": rules}) if word.startswith(_POOL_DIE))[:1]
         return [
             *(option for option in self.named_list("own-inserts") if option.field in own),
-            *(Option(label="The pool's die", value=f"d{{{stat}}}") for stat in dice),
+            *(SlotOption(label="The pool's die", value=f"d{{{stat}}}") for stat in dice),
             *self.named_list("inserts"),
             *self.named_list("save-dcs"),
         ]
 
-    def options(self, wanted: OptionList) -> list[Option]:
+    def options(self, wanted: OptionList) -> list[SlotOption]:
         if wanted not in self._options:
             found = self.catalog.select(tag_filter(*wanted.entries)) if wanted.entries else []
             self._options[wanted] = [
@@ -94,15 +93,15 @@ class Context:
             ]
         return self._options[wanted]
 
-    def option(self, wanted: OptionList, value: Any) -> Option | None:
+    def option(self, wanted: OptionList, value: Any) -> SlotOption | None:
         """The option that has this value. An entry is found without listing them all, and under any of its names."""
         if wanted.entries and wanted.value == "<ref>" and (entry := self.entry(value)):
             is_among = tag_filter(*wanted.entries).matches(entry.tags)
             if is_among and not any(fixed.value == value for fixed in wanted.options):
-                return Option(label=capital(entry.name), value=value)
+                return SlotOption(label=capital(entry.name), value=value)
         return next((option for option in (*wanted.options, *self.options(wanted)) if option.value == value), None)
 
-    def _for_entries(self, entries: Iterable[Entry], wanted: OptionList) -> list[Option]:
+    def _for_entries(self, entries: Iterable[Entry], wanted: OptionList) -> list[SlotOption]:
         found = list(entries)
         if any(entry.kind not in (Kind.ABILITY, Kind.PROGRESSION) for entry in found):
             found.sort(key=lambda entry: (entry.kind != Kind.PROFICIENCY, entry.name.casefold()))
@@ -111,38 +110,42 @@ class Context:
             aside = entry.book or entry.plain_summary[:40] or entry.kind if times[entry.name] > 1 else ""
             words = {"id": entry.id, "ref": self.ref(entry), "name": capital(entry.name)}
             label = f"{fill(wanted.label, words)} ({aside})" if aside else fill(wanted.label, words)
-            options.append(Option(label=str(label), value=fill(wanted.value, words)))
+            options.append(SlotOption(label=str(label), value=fill(wanted.value, words)))
         return options
 
-    def _worked_out(self, wanted: OptionList) -> list[Option]:
+    def _worked_out(self, wanted: OptionList) -> list[SlotOption]:
         catalog, abilities = self.catalog, self.catalog.of_kind(Kind.ABILITY)
         match wanted.source:
-            case Source.SCORES:
-                return [Option(label=ability.name, value=self._variant.ability_stat(ability)) for ability in abilities]
-            case Source.AMOUNTS:
+            case OptionSource.SCORES:
                 return [
-                    *(Option(label=f"{a.name} modifier", value=stat_name(a.id)) for a in abilities),
+                    SlotOption(label=ability.name, value=self._variant.ability_stat(ability)) for ability in abilities
+                ]
+            case OptionSource.AMOUNTS:
+                return [
+                    *(SlotOption(label=f"{a.name} modifier", value=stat_name(a.id)) for a in abilities),
                     *self._columns(),
                 ]
-            case Source.SPELL_LISTS:
+            case OptionSource.SPELL_LISTS:
                 lists = self._spell_lists().items()
-                return [Option(label=name, value=fill(wanted.value, {"id": key, "ref": key})) for key, name in lists]
-            case Source.POOLS:
+                return [
+                    SlotOption(label=name, value=fill(wanted.value, {"id": key, "ref": key})) for key, name in lists
+                ]
+            case OptionSource.POOLS:
                 talents = catalog.of_kind(Kind.TALENT)
                 return self._for_entries((e for e in talents if catalog.rules_of(e, ResourceRule)), wanted)
-            case Source.DICE_POOLS:
+            case OptionSource.DICE_POOLS:
                 pools = (self._pool(stat) for stat in catalog.stat_names if stat.startswith(_POOL_DIE))
-                return [Option(label=pool.name, value=pool.id) for pool in pools if pool]
+                return [SlotOption(label=pool.name, value=pool.id) for pool in pools if pool]
         return []
 
     def _pool(self, stat: str) -> Entry | None:
         pool = self.entry(stat.removeprefix(_POOL_DIE).replace("_", "-"))
         return pool if pool and any(rule.stat == stat for rule in self.catalog.rules_of(pool, Modify)) else None
 
-    def _columns(self) -> list[Option]:
+    def _columns(self) -> list[SlotOption]:
         """Those of the level tables of the pack's own classes."""
         return [
-            Option(label=f"{capital(column.replace('_', ' '))} ({entry.name} table)", value=stat_name(column))
+            SlotOption(label=f"{capital(column.replace('_', ' '))} ({entry.name} table)", value=stat_name(column))
             for entry in self.checked.entries.values()
             if entry.kind == Kind.CLASS and not entry.book
             for column in entry.source.get("table", ())

@@ -10,19 +10,19 @@ from nimblebuilder.advice.questions import ExtrasQuestion, Question, ShopQuestio
 from nimblebuilder.authoring import parts
 from nimblebuilder.authoring.context import Context
 from nimblebuilder.authoring.lines import FEATURE, tags_of
-from nimblebuilder.authoring.pieces import in_words, pieces_of
-from nimblebuilder.authoring.vocabulary import Form, form_of, forms
+from nimblebuilder.authoring.matches import in_words, pieces_of
+from nimblebuilder.authoring.vocabulary import EntryForm, form_of, forms
 from nimblebuilder.authoring.wording import on_screen
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN, Kind
 from nimblebuilder.notation.text import is_blank
-from nimblebuilder.packs.checked_draft import CheckedDraft, checked
-from nimblebuilder.packs.draft import Draft, field_of, new_id
-from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import FORMAT, checked_entry
-from nimblebuilder.packs.parse import entry_from
+from nimblebuilder.packs.drafts.checked_draft import CheckedDraft, checked
+from nimblebuilder.packs.drafts.draft import PackDraft, field_of, new_id
+from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.packs.loading.pack import FORMAT, checked_entry
+from nimblebuilder.packs.loading.parse import entry_from
 from nimblebuilder.rules import Character, resolve
 
 UNNAMED = "new-7f3a9c-entry"  # its id until it has a name, and so odd that it can be replaced wherever it stands
@@ -32,7 +32,7 @@ _SPELL_LIST = "-spell"
 @lru_cache(maxsize=1)
 def _among(library: Library, packs: tuple[str, ...], invented: tuple[Entry, ...]) -> CheckedDraft:
     head = {"format": FORMAT, "id": OWN, "name": "Your own", "requires": list(packs)}
-    return CheckedDraft(Draft(head).adding(*(entry.source for entry in invented)), library)
+    return CheckedDraft(PackDraft(head).adding(*(entry.source for entry in invented)), library)
 
 
 def own_entries(character: Character) -> CheckedDraft:
@@ -52,13 +52,13 @@ def sorts_for(question: Question, checked_draft: CheckedDraft) -> list[Json]:
     if isinstance(question, ShopQuestion | ExtrasQuestion):
         kinds = {Kind.ITEM} if isinstance(question, ShopQuestion) else {entry.kind for entry in entries} - {Kind.ITEM}
         return [_blank(form, "", question, checked_draft) for form in offered if form.starts["kind"] in kinds]
-    found: Counter[tuple[Form, str]] = Counter((form_of(entry.source), entry.kind) for entry in entries)
+    found: Counter[tuple[EntryForm, str]] = Counter((form_of(entry.source), entry.kind) for entry in entries)
     named = [term for choice in question.choices for term in choice.rule.options.terms if term in tuple(Kind)]
     usual = form_of({"kind": (kind := next(iter(named), Kind.TALENT.value))}), kind
     return [_blank(*sort, question, checked_draft) for sort in [sort for sort, _ in found.most_common()] or [usual]]
 
 
-def _blank(form: Form, kind: str, question: Question, checked_draft: CheckedDraft) -> Json:
+def _blank(form: EntryForm, kind: str, question: Question, checked_draft: CheckedDraft) -> Json:
     data = {**parts.blank(form, "", checked_draft), "id": UNNAMED}
     data["kind"] = data["kind"] or str(kind)
     place = placement(question, data["kind"])
@@ -97,7 +97,7 @@ def with_inventions(question: Question, checked_draft: CheckedDraft, index: int)
             raise InputError(f"{field_of(entry.data, 'name') or 'An entry'}: {on_screen(fault)}")
     if is_new:
         taken = checked_draft.draft.ids | checked_draft.catalog.ids
-        written = parts.renamed(written, UNNAMED, new_id(written[index]["name"], taken))
+        written = parts.with_placeholder_replaced(written, UNNAMED, new_id(written[index]["name"], taken))
     entries = tuple(entry_from(checked_entry(data)[0], OWN) for data in written)
     build = replace(character.build, invented=entries)
     if is_new:

@@ -8,10 +8,10 @@ from typing import Any
 
 from nimblebuilder.authoring import slots
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.pieces import Piece, new_piece, pieces_of, with_piece
-from nimblebuilder.authoring.vocabulary import Line, Part, SlotType, gallery
+from nimblebuilder.authoring.matches import GalleryMatch, new_piece, pieces_of, with_piece
+from nimblebuilder.authoring.vocabulary import FormPart, Line, SlotType, gallery
 from nimblebuilder.files import Json
-from nimblebuilder.packs.draft import put, value_at
+from nimblebuilder.packs.drafts.draft import put, value_at
 
 FEATURE = "feature"  # the effect that gives one
 
@@ -40,7 +40,7 @@ def _tags_on_offer(line: Line, context: Context) -> list[Any]:
 def value_of(line: Line, data: Json, context: Context) -> Any:
     """For a line that has a slot of its own."""
     assert line.slot
-    if line.part != Part.TAGS:
+    if line.part != FormPart.TAGS:
         return value_at(data, line.field.split("."))
     own = [tag for tag in _tags_on_offer(line, context) if tag in tags_of(data)]
     return own or None if line.slot.type == SlotType.MANY else next(iter(own), None)
@@ -48,7 +48,7 @@ def value_of(line: Line, data: Json, context: Context) -> Any:
 
 def with_value(line: Line, data: Json, value: Any, context: Context) -> Json:
     assert line.slot
-    if line.part != Part.TAGS:
+    if line.part != FormPart.TAGS:
         data = put(data, line.field.split("."), value)
         return _with_tags(data, [line.tag], [] if value is None else [line.tag]) if line.tag else data
     picked = [] if value is None else [line.slot.on] if value is True else value if isinstance(value, list) else [value]
@@ -59,7 +59,7 @@ def with_value(line: Line, data: Json, value: Any, context: Context) -> Json:
     return _with_tags(data, _tags_on_offer(line, context), picked)
 
 
-def piece_on(line: Line, pieces: Sequence[Piece]) -> Piece | None:
+def piece_on(line: Line, pieces: Sequence[GalleryMatch]) -> GalleryMatch | None:
     """For a line that is an effect: the first that it can show."""
     for piece in pieces:
         if piece.effect and piece.effect.id == line.effect and piece.when == line.when:
@@ -69,26 +69,26 @@ def piece_on(line: Line, pieces: Sequence[Piece]) -> Piece | None:
     return None
 
 
-def score_pieces(line: Line, pieces: Sequence[Piece]) -> dict[str, Piece]:
+def score_pieces(line: Line, pieces: Sequence[GalleryMatch]) -> dict[str, GalleryMatch]:
     """Plain increases, by the stat that they raise."""
     plain = (p for p in reversed(pieces) if p.effect and p.effect.id == line.effect and not (p.when or p.level))
     return {piece.values["score"]: piece for piece in plain if type(piece.values["amount"]) is int}
 
 
-def feature_pieces(pieces: Sequence[Piece]) -> list[Piece]:
+def feature_pieces(pieces: Sequence[GalleryMatch]) -> list[GalleryMatch]:
     given = [piece for piece in pieces if piece.effect and piece.effect.id == FEATURE and not piece.when]
     return sorted(given, key=lambda piece: max(1, piece.level))
 
 
-def pieces_left(lines: Sequence[Line], pieces: Sequence[Piece]) -> list[Piece]:
+def pieces_left(lines: Sequence[Line], pieces: Sequence[GalleryMatch]) -> list[GalleryMatch]:
     """Those that no line of the form shows, for the list of effects."""
-    shown: list[Piece | None] = []
+    shown: list[GalleryMatch | None] = []
     for line in lines:
-        if line.part == Part.SCORES:
+        if line.part == FormPart.SCORES:
             shown += score_pieces(line, pieces).values()
-        elif line.part == Part.FEATURES:
+        elif line.part == FormPart.FEATURES:
             shown += feature_pieces(pieces)
-        elif line.part == Part.PREREQUISITES:
+        elif line.part == FormPart.PREREQUISITES:
             shown += [piece for piece in pieces if piece.prerequisite]
         elif line.effect:
             shown.append(piece_on(line, pieces))
@@ -114,7 +114,7 @@ def with_score(line: Line, data: Json, stat: str, amount: int, context: Context)
     )
 
 
-def piece_at(place: str, pieces: Sequence[Piece], context: Context) -> Piece | None:
+def piece_at(place: str, pieces: Sequence[GalleryMatch], context: Context) -> GalleryMatch | None:
     """The one that holds a place in the entry, such as `rules[1].modify.add`."""
     numbered = re.match(r"(rules|requires)\[(\d+)\]", place)
     if not numbered or not isinstance(rules := context.data.get(numbered[1]), list):

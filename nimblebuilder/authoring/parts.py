@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from nimblebuilder.authoring import slots
 from nimblebuilder.authoring.context import Context
 from nimblebuilder.authoring.lines import FEATURE, tags_of
-from nimblebuilder.authoring.pieces import Piece, new_piece, pieces_of, with_piece
-from nimblebuilder.authoring.vocabulary import Form, SlotType, forms, gallery
+from nimblebuilder.authoring.matches import GalleryMatch, new_piece, pieces_of, with_piece
+from nimblebuilder.authoring.vocabulary import EntryForm, SlotType, forms, gallery
+from nimblebuilder.entries.copying import copies
+from nimblebuilder.entries.renaming import ids_in
+from nimblebuilder.entries.texts import with_texts_changed
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Choose
 from nimblebuilder.model.words import COUNTS_AS, OWN, Kind
 from nimblebuilder.notation.formula import stat_name
-from nimblebuilder.packs.checked_draft import CheckedDraft
-from nimblebuilder.packs.draft import Draft, field_of, new_id, put
-from nimblebuilder.packs.lint import fields
+from nimblebuilder.packs.drafts.checked_draft import CheckedDraft
+from nimblebuilder.packs.drafts.draft import PackDraft, field_of, new_id, put
+from nimblebuilder.packs.loading.syntax import fields
 
 _NOT_COPIED = ("aliases", "former_ids", "replaces", "title", "book", "offered_if", "x-imported")
 
@@ -28,19 +29,19 @@ def free_id(name: str, checked: CheckedDraft) -> str:
     return new_id(name, checked.draft.ids | checked.catalog.ids)
 
 
-def blank(form: Form, name: str, checked: CheckedDraft) -> Json:
+def blank(form: EntryForm, name: str, checked: CheckedDraft) -> Json:
     data = {"id": free_id(name, checked), "kind": "", "name": name, **form.starts}
     for more in form.more:
         data |= more.adds if more.only in checked.catalog.packs else {}
     return data
 
 
-def forms_for(checked: CheckedDraft) -> list[Form]:
+def forms_for(checked: CheckedDraft) -> list[EntryForm]:
     """Those that make a new entry, in the pack's game."""
     return [form for form in forms().values() if form.starts and form.only in ("", *checked.catalog.packs)]
 
 
-def index_of(draft: Draft, entry_id: str) -> int | None:
+def index_of(draft: PackDraft, entry_id: str) -> int | None:
     return next((n for n, entry in enumerate(draft.entries) if field_of(entry.data, "id") == entry_id), None)
 
 
@@ -51,11 +52,11 @@ def subclass_level(context: Context) -> int:
     return next((rule.level for rule in asking if Kind.SUBCLASS in rule.options.terms), 1)
 
 
-def given_feature(ref: str, level: int, context: Context) -> Piece:
+def given_feature(ref: str, level: int, context: Context) -> GalleryMatch:
     return new_piece(gallery().effect(FEATURE), {"entries": [ref]}, context, level if level > 1 else 0)
 
 
-def with_feature(context: Context, index: int, feature: Json, level: int, old: Piece | None = None) -> Draft:
+def with_feature(context: Context, index: int, feature: Json, level: int, old: GalleryMatch | None = None) -> PackDraft:
     """The entry at the index gives the feature, which is added last."""
     data, pieces = context.data, pieces_of(context.data, context)
     old = next((piece for piece in pieces if old and piece.rules == old.rules), None)
@@ -68,13 +69,13 @@ def own_copy(entry: Entry, checked: CheckedDraft) -> Json:
     return {**data, "id": free_id(entry.name, checked)}
 
 
-def options_tag(piece: Piece) -> str:
+def options_tag(piece: GalleryMatch) -> str:
     """The tag of the options that the piece offers, if they are the entry's own."""
     own = (slot for slot in piece.effect.slots if slot.type == SlotType.LIST) if piece.effect else ()
     return next((piece.values[slot.id] for slot in own), "")
 
 
-def new_option(name: str, piece: Piece, context: Context) -> Json:
+def new_option(name: str, piece: GalleryMatch, context: Context) -> Json:
     assert piece.effect
     data: Json = {"id": free_id(name, context.checked), "kind": Kind.TALENT.value, "name": name}
     data["tags"] = [options_tag(piece)]
@@ -85,23 +86,26 @@ def new_option(name: str, piece: Piece, context: Context) -> Json:
     return {**data, "rules": list(new_piece(effect, values, context).rules)}
 
 
-def renamed(entries: Sequence[Json], old: str, new: str) -> list[Json]:
+def with_placeholder_replaced(entries: Sequence[Json], old: str, new: str) -> list[Json]:
     """For an id so odd that it stands nowhere but where it is meant: in references, tags and the names of stats."""
-    text = json.dumps(entries).replace(old, new).replace(stat_name(old), stat_name(new))
-    return list(json.loads(text))
+
+    def change(_: str, text: str) -> str:
+        return text.replace(old, new).replace(stat_name(old), stat_name(new))
+
+    return [with_texts_changed(data, (), change) for data in entries]
 
 
-def replaced_by(checked: CheckedDraft, index: int, entries: Sequence[Json], kept: Json) -> Draft:
+def replaced_by(checked: CheckedDraft, index: int, entries: Sequence[Json], kept: Json) -> PackDraft:
     """The first takes the place of the entry at the index, with what is `kept` of that one. The rest are added."""
     main, *others = entries
     tags = list(dict.fromkeys([*tags_of(main), *kept.get("tags", ())]))
     return checked.draft.with_entry(index, put({**main, **kept}, ("tags",), tags or None)).adding(*others)
 
 
-def started_from(checked: CheckedDraft, index: int, original: Entry, kept: Json) -> Draft:
+def started_from(checked: CheckedDraft, index: int, original: Entry, kept: Json) -> PackDraft:
     """A copy takes the place of the entry at the index, and keeps its id."""
     own = checked.draft.entries[index].data
-    *features, main = checked.copies(original, field_of(own, "name") or original.name, own["id"])
+    *features, main = copies(checked, original, field_of(own, "name") or original.name, own["id"])
     main = {name: value for name, value in main.items() if name not in _NOT_COPIED}
     if original.kind == Kind.ANCESTRY and not original.parent:
         main["tags"] = [*tags_of(main), COUNTS_AS + original.id]
@@ -114,7 +118,7 @@ def with_parts(entry: Entry, others: Sequence[Entry]) -> list[Entry]:
     """The entry, and those of the others that it gives or offers, and theirs."""
     found = [entry]
     for owner in found:
-        words = set(re.findall(r"[\w-]+", json.dumps(owner.source.get("rules", ()))))
+        words = ids_in({"rules": owner.source.get("rules", [])})
         own_list = {tag for tag in words if tag.startswith(f"{owner.id}-")}
         found += [e for e in others if e not in found and (e.id in words or not own_list.isdisjoint(e.own_tags))]
     return found

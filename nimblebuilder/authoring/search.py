@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.vocabulary import Effect, SlotType, gallery
+from nimblebuilder.authoring.vocabulary import GalleryEffect, SlotType, gallery
 from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.text import fold
 
@@ -16,14 +16,14 @@ def _stems(text: str) -> list[str]:
     return [word.removesuffix("s")[:_STEM] for word in fold(text).split("-") if word and word not in _FILLERS]
 
 
-def _options_in(effect: Effect, context: Context) -> str:
+def _options_in(effect: GalleryEffect, context: Context) -> str:
     """So that "Perception" finds the effects that offer it."""
     lists = (context.list_of(slot) for slot in effect.slots[:2] if slot.type in (SlotType.CHOICE, SlotType.MANY))
     found = (context.options(each) for each in lists if not each.source and each.entries[:1] in ((), *_SHORT_KINDS))
     return " ".join(option.label for options in found for option in options)
 
 
-def matching_effects(typed: str, context: Context, prerequisite: bool = False) -> list[Effect]:
+def matching_effects(typed: str, context: Context, prerequisite: bool = False) -> list[GalleryEffect]:
     """Those with the most of the words come first. A word counts most in the name, and least among the options."""
     offered = [e for e in gallery().effects if e.listed and e.prerequisite == prerequisite and context.offers(e)]
     if not (wanted := _stems(typed)):

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from nimblebuilder.authoring.amounts import Amount, Roll, read_amount, read_count, read_roll
+from nimblebuilder.authoring.amounts import PickedAmount, PickedDice, read_amount, read_count, read_roll
 from nimblebuilder.authoring.context import Context
 from nimblebuilder.authoring.templates import fill
-from nimblebuilder.authoring.vocabulary import Option, Slot, SlotType
+from nimblebuilder.authoring.vocabulary import Slot, SlotOption, SlotType
 from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.formula import FormulaError, parse, placeholders
 
@@ -40,17 +40,17 @@ def value_of_picks(slot: Slot, picks: list[Any]) -> Any:
     return slot.stored.join(picks) if slot.stored else picks
 
 
-def _values(options: list[Option]) -> list[str]:
+def _values(options: list[SlotOption]) -> list[str]:
     return [option.value for option in options]
 
 
-def amount_in(slot: Slot, value: Any, context: Context) -> Amount | None:
+def amount_in(slot: Slot, value: Any, context: Context) -> PickedAmount | None:
     amount = read_count(value) if slot.type == SlotType.COUNT else None
     bases = [] if slot.sides else _values(context.named_list("amounts"))
     return amount or read_amount(value, bases, max(0, slot.low))
 
 
-def roll_in(slot: Slot, value: Any, context: Context) -> Roll | None:
+def roll_in(slot: Slot, value: Any, context: Context) -> PickedDice | None:
     counts, bonuses = ([] if slot.plain else _values(context.named_list(n)) for n in ("dice-counts", "dice-bonuses"))
     return read_roll(value, counts, bonuses)
 
@@ -95,11 +95,11 @@ def pattern(slot: Slot, context: Context) -> str:
     return r"-?\d+" if slot.type == SlotType.NUMBER else ".+?"
 
 
-def _label(options: list[Option], value: Any) -> str:
+def _label(options: list[SlotOption], value: Any) -> str:
     return next((option.label for option in options if option.value == value), str(value))
 
 
-def _amount_words(amount: Amount, options: list[Option], sign: bool = False, start: str = "") -> str:
+def _amount_words(amount: PickedAmount, options: list[SlotOption], sign: bool = False, start: str = "") -> str:
     if amount.steps:
         (level, first), *later = amount.steps
         words = f"{'+' if sign else ''}{start}{first}" + (f" from level {level}" if level > 1 else "")
@@ -110,13 +110,13 @@ def _amount_words(amount: Amount, options: list[Option], sign: bool = False, sta
     return f"{words_of_base} {'+' if amount.plus > 0 else '−'} {abs(amount.plus)}" if amount.plus else words_of_base
 
 
-def _roll_words(roll: Roll, context: Context) -> str:
+def _roll_words(roll: PickedDice, context: Context) -> str:
     bonus = _amount_words(roll.bonus, context.named_list("dice-bonuses"), sign=bool(roll.sides))
     if not roll.sides:
         return bonus
     count = _amount_words(roll.count, context.named_list("dice-counts"))
     dice = f"d{roll.sides}s ({count[:1].lower()}{count[1:]})" if roll.count.base else f"{count}d{roll.sides}"
-    return dice if roll.bonus == Amount() else f"{dice} {bonus}" if roll.bonus.base else dice + bonus
+    return dice if roll.bonus == PickedAmount() else f"{dice} {bonus}" if roll.bonus.base else dice + bonus
 
 
 def in_words(slot: Slot, value: Any, context: Context) -> str | None:

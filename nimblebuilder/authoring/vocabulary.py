@@ -19,13 +19,13 @@ class Offered(Struct, frozen=True, kw_only=True, eq=False, forbid_unknown_fields
     forms: tuple[str, ...] = ()
 
 
-class Option(Offered, frozen=True, kw_only=True, eq=False):
+class SlotOption(Offered, frozen=True, kw_only=True, eq=False):
     label: str
     value: Any
     field: str = ""  # a number to put in a text: what the entry, or its action, must have
 
 
-class Source(StrEnum):
+class OptionSource(StrEnum):
     """Options that are worked out from the packs."""
 
     SCORES = "scores"
@@ -38,9 +38,9 @@ class Source(StrEnum):
 class OptionList(Offered, frozen=True, kw_only=True, eq=False):
     """Fixed options, and one for each of the `entries`, whose `label` and `value` are templates."""
 
-    options: tuple[Option, ...] = ()
+    options: tuple[SlotOption, ...] = ()
     entries: tuple[str, ...] = field(default=(), name="from")
-    source: Source | None = None
+    source: OptionSource | None = None
     label: str = "<name>"
     value: Any = "<ref>"
 
@@ -89,7 +89,7 @@ class Slot(Offered, frozen=True, kw_only=True, eq=False):
     plain: bool = False  # dice or prose that no character's numbers go into
 
 
-class Effect(Offered, frozen=True, kw_only=True, eq=False):
+class GalleryEffect(Offered, frozen=True, kw_only=True, eq=False):
     """`rules` and `says` are templates. A prerequisite's one rule goes in an entry's `requires`."""
 
     id: str
@@ -107,13 +107,13 @@ class Effect(Offered, frozen=True, kw_only=True, eq=False):
 
 class Gallery(Struct, frozen=True):
     lists: dict[str, OptionList]
-    effects: tuple[Effect, ...]
+    effects: tuple[GalleryEffect, ...]
 
-    def effect(self, effect_id: str) -> Effect:
+    def effect(self, effect_id: str) -> GalleryEffect:
         return next(effect for effect in self.effects if effect.id == effect_id)
 
 
-class Part(StrEnum):
+class FormPart(StrEnum):
     HEADING = "heading"
     TAGS = "tags"
     SCORES = "scores"
@@ -126,7 +126,7 @@ class Line(Offered, frozen=True, kw_only=True, eq=False):
     """A line of a form: a `field` with its `slot`, an `effect` of the gallery, or a `part` of its own."""
 
     label: str = ""
-    part: Part | None = None
+    part: FormPart | None = None
     field: str = ""
     slot: Slot | None = None
     effect: str = ""
@@ -142,7 +142,7 @@ class Addition(Offered, frozen=True, kw_only=True, eq=False):
     adds: Json
 
 
-class Form(Offered, frozen=True, kw_only=True, eq=False):
+class EntryForm(Offered, frozen=True, kw_only=True, eq=False):
     """A new entry `starts` so, with any `more` that its game has. An entry gets the first form that fits it."""
 
     id: str
@@ -165,7 +165,7 @@ class Form(Offered, frozen=True, kw_only=True, eq=False):
 
 
 class _Forms(Struct):
-    forms: tuple[Form, ...]
+    forms: tuple[EntryForm, ...]
 
 
 @cache
@@ -174,10 +174,10 @@ def gallery() -> Gallery:
 
 
 @cache
-def forms() -> dict[str, Form]:
+def forms() -> dict[str, EntryForm]:
     found = msgspec.json.decode((bundled("resources") / "forms.json").read_bytes(), type=_Forms)
     return {form.id: form for form in found.forms}
 
 
-def form_of(data: Json) -> Form:
+def form_of(data: Json) -> EntryForm:
     return next(form for form in forms().values() if form.fits(data))

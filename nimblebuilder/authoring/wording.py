@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from nimblebuilder import schemas
 from nimblebuilder.authoring.context import Context, capital
 from nimblebuilder.authoring.lines import lines_of, piece_at, piece_on
+from nimblebuilder.authoring.matches import GalleryMatch, in_words, pieces_of
 from nimblebuilder.authoring.parts import options_tag
-from nimblebuilder.authoring.pieces import Piece, in_words, pieces_of
 from nimblebuilder.files import Json
-from nimblebuilder.packs.lint import fields, formulas, syntax_faults
-from nimblebuilder.packs.parse import RULE_TYPES
-from nimblebuilder.schemas import Fault
+from nimblebuilder.packs.loading.parse import RULE_TYPES
+from nimblebuilder.packs.loading.syntax import fields, formulas, syntax_faults
+from nimblebuilder.problems import Problem
 
 _PLACE = re.compile(r"(?:^|(?<=: ))([a-z_]+(?:\[\d+\]|\.[\w-]+)*): ")
 _ONE_OF = {"rules": "Rule", "requires": "Prerequisite"}
@@ -38,7 +38,7 @@ def place_on_screen(place: str) -> str:
     return ", ".join(words)
 
 
-def on_screen(fault: Fault, place: str | None = None) -> str:
+def on_screen(fault: Problem, place: str | None = None) -> str:
     """`place` is what the screen calls it, if the caller knows better."""
     where = place_on_screen(fault.place) if place is None else place
     if fault.missing:
@@ -49,7 +49,7 @@ def on_screen(fault: Fault, place: str | None = None) -> str:
     return f"{where}: {text}" if where else capital(text)
 
 
-def on_the_form(fault: Fault, context: Context) -> str:
+def on_the_form(fault: Problem, context: Context) -> str:
     """The fault, at the line or the effect that has it."""
     shown, pieces = lines_of(context), pieces_of(context.data, context)
     if field := next((line.slot for line in shown if line.field and fault.place.startswith(line.field)), None):
@@ -72,7 +72,7 @@ def finding_on_screen(message: str) -> str:
     return _PLACE.sub(lambda found: f"{place_on_screen(found[1])}: ", message, count=1)
 
 
-def first_fault(piece: Piece, context: Context) -> str:
+def first_fault(piece: GalleryMatch, context: Context) -> str:
     """What would keep it from working, or nothing. Only what is typed can."""
     data = {
         "id": "tried",

@@ -10,8 +10,9 @@ from nimblebuilder.builds.parts import NOT_SAVED, LevelTaken, SavedPart, with_ke
 from nimblebuilder.builds.play_state import PlayState
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.words import OWN
-from nimblebuilder.packs.parse import entry_from
+from nimblebuilder.packs.loading.parse import entry_from
 
 FORMAT = 8
 SHORTENED_CARDS = "shortened"
@@ -135,7 +136,7 @@ class Build(SavedPart):
         named = [*self.items, *self.extras, *(row.klass for row in self.levels)]
         named += [ref for picks in self.choices.values() for ref in picks]
         named += [ref for ongoing in self.play.active for ref in (ongoing.entry, ongoing.form) if ref]
-        return [part for ref in named for part in ref.split("+")]
+        return [part for ref in named for part in Key.of(ref).made_of]
 
     @property
     def scores(self) -> Mapping[str, int]:

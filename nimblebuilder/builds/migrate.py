@@ -11,8 +11,8 @@ from typing import Any
 
 from nimblebuilder import schemas
 from nimblebuilder.files import Json
-from nimblebuilder.packs.migrate import from_format_1, set_aside, without_later_fields
-from nimblebuilder.packs.pack import checked_entry
+from nimblebuilder.packs.loading.migrate import from_format_1, set_aside, without_later_fields
+from nimblebuilder.packs.loading.pack import checked_entry
 
 EACH = "*"  # every item of a list, or every value of an object
 

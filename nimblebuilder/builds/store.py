@@ -17,9 +17,9 @@ from nimblebuilder.files import (
     parse_json,
     read_bytes,
 )
-from nimblebuilder.packs.draft import tidied
-from nimblebuilder.packs.lint import syntax_faults
-from nimblebuilder.schemas import Fault
+from nimblebuilder.packs.drafts.draft import tidied
+from nimblebuilder.packs.loading.syntax import syntax_faults
+from nimblebuilder.problems import Problem
 from nimblebuilder.storage.kinds import OF_OTHER_TOOLS, FileKind, is_pdf, is_xml, kind_of_json
 from nimblebuilder.storage.saving import save_file
 
@@ -63,11 +63,11 @@ def build_from(data: Any, file: Path | str) -> Build:
     return replace(build, packs=packs, set_aside=tuple(map(str, set_aside)))
 
 
-def _faults(data: Json) -> list[Fault]:
+def _faults(data: Json) -> list[Problem]:
     if found := schemas.faults(data, "build"):
         return found
     return [
-        Fault(f"invented[{index}].{fault.place}", fault.message)
+        Problem(fault.message, place=f"invented[{index}].{fault.place}")
         for index, entry in enumerate(data.get("invented", ()))
         for fault in syntax_faults(entry)
     ]

@@ -71,7 +71,7 @@ def _commands_with(command: str) -> Mapping[str, Callable[[Namespace], int]]:
 
 def _open_window(args: Namespace) -> int:
     from nimblebuilder.gui.shell.launch import launch
-    from nimblebuilder.packs.catalog import nearest
+    from nimblebuilder.packs.loading.catalog import nearest
 
     for path in args.files:
         if not os.path.exists(path):

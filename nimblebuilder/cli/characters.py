@@ -4,20 +4,18 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from msgspec.structs import asdict
-
 from nimblebuilder.builds.store import write_build
 from nimblebuilder.cli.make import make, namesakes
 from nimblebuilder.cli.report import as_json
 from nimblebuilder.cli.shared import as_played, library_for, print_json, read_characters, tell, warn
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.files import InputError
-from nimblebuilder.model.words import Severity
-from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import Finding, is_pack, read_pack
-from nimblebuilder.packs.review import review
-from nimblebuilder.sheet.compose import compose
-from nimblebuilder.sheet.text import as_text
+from nimblebuilder.packs.checking.review import review
+from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.packs.loading.pack import is_pack, read_pack
+from nimblebuilder.problems import Problem, Severity
+from nimblebuilder.sheet.content.compose import compose
+from nimblebuilder.sheet.output.text import as_text
 
 
 def run_new(args: Namespace) -> int:
@@ -42,7 +40,7 @@ def run_show(args: Namespace) -> int:
 
 
 def run_check(args: Namespace) -> int:
-    library, findings, unreadable = Library.load(args.pack), list[Finding](), False
+    library, findings, unreadable = Library.load(args.pack), list[Problem](), False
     packs, characters = [], []
     for path in args.paths:
         try:
@@ -51,22 +49,22 @@ def run_check(args: Namespace) -> int:
             else:
                 characters.append(path)
         except InputError as error:
-            findings.append(Finding(error.file, "error", error.detail))
+            findings.append(Problem.of(error))
             unreadable = True
     library = library.with_extra(packs)
     findings += [finding for pack in packs for finding in review(pack, library)]
     for path in characters:
         try:
             findings += [
-                Finding(str(path), p.severity, str(p))
+                Problem(str(p), p.severity, file=str(path))
                 for _, problems in read_characters(path, library)
                 for p in problems
             ]
         except InputError as error:
-            findings.append(Finding(error.file, "error", error.detail))
+            findings.append(Problem.of(error))
             unreadable = True
     if args.format == "json":
-        print_json([asdict(finding) for finding in findings])
+        print_json([{"file": f.file, "severity": f.severity, "message": f.message} for f in findings])
     else:
         print("\n".join(f"{f.file}: {f.severity}: {f.message}" for f in findings) or "No problems found.")
     return 2 if unreadable else int(any(finding.severity == Severity.ERROR for finding in findings))

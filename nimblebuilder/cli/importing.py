@@ -9,15 +9,15 @@ from nimblebuilder.builds.store import write_build
 from nimblebuilder.cli.shared import library_for, print_json, warn
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.files import InputError, make_folder
-from nimblebuilder.packs.draft import Draft
-from nimblebuilder.packs.library import Library, built_in_packs
+from nimblebuilder.packs.drafts.draft import PackDraft
+from nimblebuilder.packs.loading.library import Library, built_in_packs
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
 from nimblebuilder.storage.locking import locked
 from nimblebuilder.storage.names import free_path
 
 
 def run_import(args: Namespace) -> int:
-    from nimblebuilder.exchange.characters.importer import import_file
+    from nimblebuilder.exchange.character_import import import_file
 
     library = library_for(args)
     if len(args.files) > 1:
@@ -33,7 +33,7 @@ def run_import(args: Namespace) -> int:
 
 def _import_party(args: Namespace, library: Library) -> int:
     """Into a folder, each under a name that no file there has. One bad file does not stop the rest."""
-    from nimblebuilder.exchange.characters.importer import import_file
+    from nimblebuilder.exchange.character_import import import_file
 
     if args.output.is_file() or args.output.suffix.lower() == ".json":
         raise InputError("should be a folder, as there are several characters to import", args.output)
@@ -55,24 +55,24 @@ def _import_party(args: Namespace, library: Library) -> int:
 
 
 def run_import_pack(args: Namespace) -> int:
-    from nimblebuilder.exchange.content.importer import import_content, save_imported
-    from nimblebuilder.exchange.content.sources import sources_in
+    from nimblebuilder.exchange.content_import import import_content, save_imported
+    from nimblebuilder.exchange.sources import sources_in
 
     path = args.output
     with locked(path):
         if path.exists() and kind_of_file(path) == FileKind.PACK:
-            into = Draft.read(path)
+            into = PackDraft.read(path)
         else:
-            into = Draft.new(path.stem, [], [pack.id for pack in built_in_packs()])
+            into = PackDraft.new(path.stem, [], [pack.id for pack in built_in_packs()])
         imported = import_content(sources_in(args.paths), args.edition, into, book=args.book)
         warn(path, save_imported(imported.draft, path))
-    for fault in imported.harvest.faults:
+    for fault in imported.batch.faults:
         print(fault, file=sys.stderr)
     if args.format == "json":
         print_json(imported.as_json())
     else:
         for title, lines in imported.sections.items():
-            if lines and lines is not imported.harvest.faults:
+            if lines and lines is not imported.batch.faults:
                 print(f"{title}:", *lines, sep="\n  ")
         print(f"{path}: {imported.headline}")
     return 0

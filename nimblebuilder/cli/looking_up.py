@@ -8,9 +8,9 @@ from nimblebuilder.cli.report import entry_as_json
 from nimblebuilder.cli.shared import blank_character, library_for, print_json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
-from nimblebuilder.packs.catalog import unknown_name
-from nimblebuilder.sheet.articles import as_plain_text
-from nimblebuilder.sheet.lookup import Lookup
+from nimblebuilder.packs.loading.catalog import unknown_name
+from nimblebuilder.rulebook.articles import as_plain_text
+from nimblebuilder.rulebook.lookup import Lookup
 
 MAX_RULES = 20
 

@@ -16,12 +16,13 @@ from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Choose
 from nimblebuilder.model.variant import StepPage
-from nimblebuilder.model.words import ACTIVE_MODES, Kind, Severity, Tag
+from nimblebuilder.model.words import ACTIVE_MODES, Kind, Tag
 from nimblebuilder.notation.text import listed
-from nimblebuilder.packs.catalog import matching, nearest, unknown_name
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.catalog import matching, nearest, unknown_name
+from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.problems import Problem, Severity
 from nimblebuilder.rules import Character, resolve
-from nimblebuilder.rules.records import Choice, Problem
+from nimblebuilder.rules.records import Choice
 
 
 def make(args: Namespace, library: Library) -> Character:
@@ -51,7 +52,7 @@ def make(args: Namespace, library: Library) -> Character:
         character = after(editing.add_extra(character, _extra_named(character, name)))
     character = _with_picks(character, args.pick, rng if args.fill else None)
     if args.portrait:
-        from nimblebuilder.sheet.portrait import read_portrait
+        from nimblebuilder.sheet.layout.portrait import read_portrait
 
         character = after(replace(character.build, portrait=read_portrait(args.portrait)))
     return after(fill(character, rng)) if args.fill else character
@@ -76,7 +77,7 @@ def namesakes(args: Namespace, character: Character) -> Iterator[Problem]:
             if others:
                 rest = listed([f"{other.id} ({other.book})" for other in others[:8]])
                 origin = entry.book or character.library.packs[entry.pack].name
-                yield Problem(Severity.NOTE, f"{entry.name} is taken from {origin}. By id, there is also {rest}.")
+                yield Problem(f"{entry.name} is taken from {origin}. By id, there is also {rest}.", Severity.NOTE)
 
 
 def _extra_named(character: Character, name: str) -> Entry:

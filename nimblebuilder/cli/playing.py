@@ -13,15 +13,16 @@ from nimblebuilder.cli.shared import blank_character, library_for, print_json, r
 from nimblebuilder.editing.homebrew import with_new_homebrew
 from nimblebuilder.editing.opening import open_file
 from nimblebuilder.files import InputError
-from nimblebuilder.model.words import Severity, Stat
+from nimblebuilder.model.words import Stat
 from nimblebuilder.notation.dice import parse_dice
 from nimblebuilder.play.companions import as_themselves
-from nimblebuilder.play.odds import armors, targets
-from nimblebuilder.play.primary import primary_odds
-from nimblebuilder.play.rolls import roll_text
+from nimblebuilder.play.dice.odds import armors, targets
+from nimblebuilder.play.dice.primary import primary_odds
+from nimblebuilder.play.dice.rolls import roll_text
+from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.steps import END_OF_TURN, play_step, turn_steps
-from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.play.turn import Turn, cost_in_words
+from nimblebuilder.problems import Severity
 from nimblebuilder.rules import resolve
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
 from nimblebuilder.storage.locking import locked
@@ -73,7 +74,7 @@ def run_play(args: Namespace) -> int:
         if kind_of_file(args.file) != FileKind.CHARACTER:
             raise InputError("is a sheet, which play cannot be saved in. Open it in the window, and save it", args.file)
         tell(args.file, [notice for notice in opened.notices if notice.severity != Severity.NOTE])
-        table = Table.of(opened.character)
+        table = PlaySession.of(opened.character)
         for step in args.steps:
             try:
                 table = play_step(table, step, lambda sides: rng.randint(1, sides))

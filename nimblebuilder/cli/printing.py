@@ -11,11 +11,11 @@ from nimblebuilder.builds.build import CARD_SETS
 from nimblebuilder.cli.shared import as_played, blank_character, library_for, print_json, read_characters, tell, warn
 from nimblebuilder.files import InputError, decoded, read_bytes
 from nimblebuilder.notation.text import fold
-from nimblebuilder.packs.catalog import unknown_name
+from nimblebuilder.packs.loading.catalog import unknown_name
 from nimblebuilder.rules import Character
-from nimblebuilder.sheet.pages import Attach, Options
-from nimblebuilder.sheet.pdf import render, render_cards, render_party
-from nimblebuilder.sheet.portrait import stored_portrait
+from nimblebuilder.sheet.layout.pages import Attach, Options
+from nimblebuilder.sheet.layout.portrait import stored_portrait
+from nimblebuilder.sheet.output.pdf import render, render_cards, render_party
 from nimblebuilder.storage.kinds import FileKind
 from nimblebuilder.storage.saving import save_file
 
@@ -77,9 +77,9 @@ def run_party(args: Namespace) -> int:
 
 
 def run_cards(args: Namespace) -> int:
-    from nimblebuilder.exchange.content.stat_blocks import creatures_in
-    from nimblebuilder.sheet.lookup import Lookup
-    from nimblebuilder.sheet.rulebook import article_of
+    from nimblebuilder.booktext.stat_blocks import creatures_in
+    from nimblebuilder.rulebook.book import article_of
+    from nimblebuilder.rulebook.lookup import Lookup
 
     character = blank_character(library_for(args), args.variant, args.edition)
     lookup, articles = Lookup(character), []

@@ -8,16 +8,17 @@ from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Stat, Tag, UseStat
 from nimblebuilder.notation.formula import fill
-from nimblebuilder.play.odds import armor_of
+from nimblebuilder.play.dice.odds import armor_of
 from nimblebuilder.play.pools import PoolKind, uses_of
-from nimblebuilder.play.table import Table
+from nimblebuilder.play.session import PlaySession
+from nimblebuilder.problems import Problem
+from nimblebuilder.rulebook.articles import as_plain_text, creature_article
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.creatures import Creature
-from nimblebuilder.rules.records import Held, Problem
+from nimblebuilder.rules.creatures import Creature, creatures_of
+from nimblebuilder.rules.records import Held
 from nimblebuilder.rules.uses import Use
-from nimblebuilder.sheet.articles import as_plain_text, creature_article
-from nimblebuilder.sheet.attacks import weapons_of
-from nimblebuilder.sheet.creatures import own_uses
+from nimblebuilder.sheet.content.attacks import weapons_of
+from nimblebuilder.sheet.content.creatures import own_uses
 
 
 def _given(**fields: object) -> Json:
@@ -90,10 +91,10 @@ def _body(body: Character) -> Json:
 
 def _creature(creature: Creature) -> Json:
     body = creature.body
-    return {"name": creature.name, "from": creature.origin, **_body(body), "hp_left": Table.of(body).hp}
+    return {"name": creature.name, "from": creature.origin, **_body(body), "hp_left": PlaySession.of(body).hp}
 
 
-def play_as_json(table: Table) -> Json:
+def play_as_json(table: PlaySession) -> Json:
     def left(kind: PoolKind) -> int:
         return sum(map(table.left, table.pools(kind)))
 
@@ -118,7 +119,7 @@ def play_as_json(table: Table) -> Json:
 
 def as_json(character: Character, problems: list[Problem]) -> Json:
     """With the effects that are on."""
-    table = Table.of(character)
+    table = PlaySession.of(character)
     character = table.character
     castings = zip(character.castings.values(), character.casting_uses, strict=True)
     return {
@@ -145,7 +146,7 @@ def as_json(character: Character, problems: list[Problem]) -> Json:
             {"name": r.name, "uses": r.uses, "left": table.left(uses_of(r)), "per": str(r.per or "")}
             for r in character.resources
         ],
-        "creatures": [_creature(creature) for creature in character.creatures],
+        "creatures": [_creature(creature) for creature in creatures_of(character)],
         "play": play_as_json(table),
         "items": [
             {

@@ -11,11 +11,10 @@ from pathlib import Path
 from nimblebuilder import editing
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
-from nimblebuilder.model.words import Severity
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.play.opening import open_with_boxes
+from nimblebuilder.problems import Problem, Severity
 from nimblebuilder.rules import Character, resolve
-from nimblebuilder.rules.records import Problem
 
 
 def print_json(value: object) -> None:
@@ -54,7 +53,7 @@ def tell(path: Path, problems: Iterable[Problem]) -> None:
 
 
 def warn(path: Path, *warnings: str) -> None:
-    tell(path, [Problem(Severity.WARNING, warning) for warning in warnings if warning])
+    tell(path, [Problem(warning, Severity.WARNING) for warning in warnings if warning])
 
 
 def blank_character(library: Library, variant_name: str, edition: str = "") -> Character:

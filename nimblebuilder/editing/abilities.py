@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.variant import AbilityRoll
-from nimblebuilder.rules.character import Character
+from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import FirstRoll
 
 

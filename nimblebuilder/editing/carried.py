@@ -13,11 +13,11 @@ from nimblebuilder.builds.parts import with_key
 from nimblebuilder.editing.homebrew import changed_entries, is_imposed
 from nimblebuilder.files import digest, dump_json
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import CORE_KINDS, Severity, Tag
+from nimblebuilder.model.words import CORE_KINDS, Tag
 from nimblebuilder.notation.text import listed
-from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import Pack, pack_from
-from nimblebuilder.rules.records import Problem
+from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.packs.loading.pack import Pack, pack_from
+from nimblebuilder.problems import Problem, Severity
 
 
 class Standing(Enum):
@@ -68,7 +68,7 @@ class CarriedPack(Struct, frozen=True):
     def notice(self) -> Problem | None:
         if self.standing in (Standing.SAME, Standing.KEPT):
             return None
-        return Problem(Severity.WARNING if self.asks else Severity.NOTE, self.sentence)
+        return Problem(self.sentence, Severity.WARNING if self.asks else Severity.NOTE)
 
 
 def weigh(copy: Pack, build: Build, library: Library) -> CarriedPack:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Mode
-from nimblebuilder.rules.character import Character, resolve
+from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Choice
 
 

@@ -9,11 +9,13 @@ from dataclasses import replace
 from nimblebuilder import schemas
 from nimblebuilder.builds.build import Build
 from nimblebuilder.editing.renaming import Rename, renamed, swapping
+from nimblebuilder.entries.renaming import with_ids_changed
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import OWN, Severity, UseStat
-from nimblebuilder.packs.abridging import with_ids_changed
-from nimblebuilder.packs.parse import entry_from
-from nimblebuilder.rules.character import Character, resolve
+from nimblebuilder.model.keys import Key
+from nimblebuilder.model.words import OWN, UseStat
+from nimblebuilder.packs.loading.parse import entry_from
+from nimblebuilder.problems import Severity
+from nimblebuilder.rules import Character, resolve
 
 
 def disguised(character: Character, hidden: Sequence[Entry]) -> tuple[Character, set[str]]:
@@ -49,7 +51,7 @@ def _is_only_chosen(character: Character, entry: Entry) -> bool:
 def _with_new_id(character: Character, entry: Entry, new_id: str) -> Build:
     build, by_key = character.build, swapping(entry.key, f"{OWN}:{new_id}")
     by_word = _swapping_words(character, entry, new_id)
-    bare = {ref for ref in build.references if ":" not in ref and character.entry(ref) is entry}
+    bare = {ref for ref in build.references if not Key.of(ref).pack and character.entry(ref) is entry}
 
     def rename(text: str) -> str:
         return f"{OWN}:{new_id}" if text in bare else by_word(by_key(text))

@@ -9,7 +9,7 @@ from nimblebuilder.editing.choices import without_stale_answers
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Modify
 from nimblebuilder.model.words import Mode
-from nimblebuilder.rules.character import Character
+from nimblebuilder.rules import Character
 
 
 def change_item(

@@ -8,7 +8,7 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.editing.choices import without_stale_answers
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import EXTRA_KINDS, Kind, Tag
-from nimblebuilder.rules.character import Character
+from nimblebuilder.rules import Character
 
 
 def can_be_extra(entry: Entry) -> bool:

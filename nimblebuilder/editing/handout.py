@@ -13,14 +13,15 @@ from nimblebuilder.builds.build import Build, Details, Withheld
 from nimblebuilder.editing.disguise import disguised
 from nimblebuilder.editing.homebrew import fresh_copies
 from nimblebuilder.editing.veiling import veiled
+from nimblebuilder.entries.abridging import without_description, without_names, without_prose
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.words import CORE_KINDS, OWN, Kind, Mode
-from nimblebuilder.packs.abridging import without_description, without_names, without_prose
-from nimblebuilder.packs.lint import references_in
-from nimblebuilder.packs.pack import ABRIDGED, IMPORTED
-from nimblebuilder.packs.parse import entry_from
-from nimblebuilder.rules.character import Character
+from nimblebuilder.packs.loading.pack import ABRIDGED, IMPORTED
+from nimblebuilder.packs.loading.parse import entry_from
+from nimblebuilder.packs.loading.syntax import references_in
+from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Held
 
 _WITH_A_LINE = (Kind.TALENT, Kind.SPELL, Kind.ITEM, Kind.CREATURE)
@@ -104,7 +105,7 @@ class _Visibility:
     def _parts(self, entries: Iterable[Entry]) -> Iterable[Entry]:
         """An item that is made from two stands for both."""
         for entry in entries:
-            yield from filter(None, map(self._character.entry, entry.key.split("+"))) if entry.base else [entry]
+            yield from filter(None, map(self._character.entry, Key.of(entry.key).made_of)) if entry.base else [entry]
 
     def _following(self, start: Iterable[Entry], barred: Set[Entry]) -> set[Entry]:
         """With all that they name and the effects that they start, and so on."""
@@ -156,7 +157,7 @@ class _Abridger:
 
     def _is_printed(self, entry: Entry, keys: Set[str]) -> bool:
         """By itself, or as part of an item that is made from two."""
-        return entry.key in keys or any(entry.key in key.split("+") for key in keys if "+" in key)
+        return entry.key in keys or any(entry.key in Key.of(key).made_of for key in keys)
 
     def _keeps_its_line(self, entry: Entry) -> bool:
         """What the character can do keeps its line even where a full page cuts it. Story keeps only what is printed."""

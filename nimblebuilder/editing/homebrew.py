@@ -7,20 +7,21 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from nimblebuilder.builds.build import Build
+from nimblebuilder.entries.abridging import same_rules
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.words import Kind, Tag
-from nimblebuilder.packs.abridging import same_rules
-from nimblebuilder.packs.draft import field_of
-from nimblebuilder.packs.index import stats_given_by
-from nimblebuilder.packs.lint import references_in, stats_read_by
-from nimblebuilder.packs.pack import IMPORTED, Pack, pack_from
-from nimblebuilder.rules.character import Character
+from nimblebuilder.packs.drafts.draft import field_of
+from nimblebuilder.packs.loading.index import stats_given_by
+from nimblebuilder.packs.loading.pack import IMPORTED, Pack, pack_from
+from nimblebuilder.packs.loading.syntax import references_in, stats_read_by
+from nimblebuilder.rules import Character
 
 
 def packs_used(build: Build) -> set[str]:
     """The ids of the packs that a saved build carries or names."""
-    return {ref.partition(":")[0] for ref in build.references} | {str(data.get("id")) for data in build.packs}
+    return {Key.of(ref).pack for ref in build.references} | {str(data.get("id")) for data in build.packs}
 
 
 def is_imposed(data: Json) -> bool:
@@ -62,7 +63,7 @@ def _homebrew_used(character: Character) -> dict[str, set[str]]:
         entry = found.pop()
         pack = character.library.packs.get(entry.pack)
         if entry.base:
-            found += filter(None, (entry.base, character.entry(entry.key.partition("+")[0])))
+            found += filter(None, (entry.base, character.entry(Key.of(entry.key).main)))
         elif pack and not pack.built_in and entry.written_id not in used.get(pack.id, ()):
             used.setdefault(pack.id, set()).add(entry.written_id)
             given.update(stats_given_by(entry))

@@ -10,7 +10,7 @@ from nimblebuilder.builds.parts import LevelTaken
 from nimblebuilder.editing.choices import without_stale_answers
 from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.rules.character import Character
+from nimblebuilder.rules import Character
 
 
 def add_level(character: Character, klass: Entry) -> Build:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.rules import Modify
 from nimblebuilder.model.words import Tag
-from nimblebuilder.rules.character import Character
+from nimblebuilder.rules import Character
 
 
 def use_rules_number(character: Character, key: str) -> Build:

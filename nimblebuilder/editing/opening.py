@@ -14,12 +14,11 @@ from nimblebuilder.editing.carried import CarriedPack, Standing, weigh
 from nimblebuilder.editing.veiling import unveiled
 from nimblebuilder.files import InputError
 from nimblebuilder.model.variant import Variant
-from nimblebuilder.model.words import Severity
 from nimblebuilder.notation.text import listed
-from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import pack_from
-from nimblebuilder.rules.character import Character, resolve
-from nimblebuilder.rules.records import Problem
+from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.packs.loading.pack import pack_from
+from nimblebuilder.problems import Problem, Severity
+from nimblebuilder.rules import Character, resolve
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
 
 _WITHHELD = {
@@ -55,14 +54,14 @@ def _open_from_pdf(build: Build, library: Library, path: Path) -> Opened:
     if build.stayed_home:
         parts = "; ".join(_WITHHELD[Withheld(part)] for part in build.stayed_home)
         message = f"This PDF has the character's numbers. These stayed home, in the original file: {parts}."
-        opened.notices.insert(0, Problem(Severity.NOTE, message))
+        opened.notices.insert(0, Problem(message, Severity.NOTE))
     return opened
 
 
 def open_build(build: Build, library: Library, path: Path) -> Opened:
     """An installed pack is used in place of the carried copy, unless the owner has chosen the copy."""
     notices = [
-        Problem(Severity.WARNING, f'{fault} It is kept, with "x-" before its name.') for fault in build.set_aside
+        Problem(f'{fault} It is kept, with "x-" before its name.', Severity.WARNING) for fault in build.set_aside
     ]
     build, carried = unveiled(build, library), []
     for index, data in enumerate(build.packs):
@@ -70,7 +69,7 @@ def open_build(build: Build, library: Library, path: Path) -> Opened:
             carried.append(weigh(pack_from(data, path), build, library))
         except InputError as error:
             message = f"A carried pack cannot be used: {error.detail}."
-            notices.append(Problem(Severity.WARNING, message, place=f"packs[{index}]"))
+            notices.append(Problem(message, Severity.WARNING, place=f"packs[{index}]"))
     packs = [each.in_use for each in carried if each.in_use]
     try:
         character = resolve(build, library.with_packs(packs) if packs else library)
@@ -80,7 +79,7 @@ def open_build(build: Build, library: Library, path: Path) -> Opened:
     for each in carried:
         if names := [entry.name for entry in each.left_behind if character.holds(entry) or character.carried(entry)]:
             message = f"The pack {each.copy.name} no longer has {listed(names)}, so the character's own copy is used."
-            notices.append(Problem(Severity.NOTE, message))
+            notices.append(Problem(message, Severity.NOTE))
     return Opened(character, _shape_problems(build, character.variant) + notices, carried, library)
 
 
@@ -88,4 +87,4 @@ def _shape_problems(build: Build, variant: Variant) -> list[Problem]:
     """Check the file against the one of our JSON Schemas that its variant names."""
     if not isinstance(variant.schema, str) or variant.schema not in schemas.build_names():
         return []
-    return [Problem(Severity.ERROR, f.sentence, place=f.place) for f in schemas.faults(build.as_json(), variant.schema)]
+    return [Problem(f.sentence, place=f.place) for f in schemas.faults(build.as_json(), variant.schema)]

@@ -9,7 +9,7 @@ from nimblebuilder.editing.equipment import add_item
 from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.notation.costs import Price
-from nimblebuilder.rules.character import Character, resolve
+from nimblebuilder.rules import Character, resolve
 
 
 def price(character: Character, entry: Entry) -> Price | None:

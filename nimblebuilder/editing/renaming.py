@@ -9,9 +9,9 @@ from typing import TypeVar
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.builds.play_state import Ongoing, PlayState
+from nimblebuilder.entries.renaming import with_ids_changed
 from nimblebuilder.model.words import OWN
-from nimblebuilder.packs.abridging import with_ids_changed
-from nimblebuilder.packs.parse import entry_from
+from nimblebuilder.packs.loading.parse import entry_from
 
 Rename = Callable[[str], str]  # from a key, or a text that holds keys, to the new one
 _Value = TypeVar("_Value")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.rules.character import Character, resolve
+from nimblebuilder.rules import Character, resolve
 
 
 def set_module(character: Character, module: Entry, on: bool) -> Build:

@@ -14,12 +14,12 @@ from nimblebuilder import schemas
 from nimblebuilder.builds.build import Build
 from nimblebuilder.editing.disguise import numbers_of
 from nimblebuilder.editing.renaming import renamed
+from nimblebuilder.entries.renaming import with_ids_changed
 from nimblebuilder.files import digest
-from nimblebuilder.packs.abridging import with_ids_changed
-from nimblebuilder.packs.draft import field_of
-from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import ABRIDGED, pack_from
-from nimblebuilder.rules.character import Character, resolve
+from nimblebuilder.packs.drafts.draft import field_of
+from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.packs.loading.pack import ABRIDGED, pack_from
+from nimblebuilder.rules import Character, resolve
 
 _VEIL = "veiled-"
 _WORD = re.compile(r"[\w-]+")

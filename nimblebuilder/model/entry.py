@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from nimblebuilder.files import Json
 from nimblebuilder.model.creature import Form, StatBlock
 from nimblebuilder.model.effects import DiceText, Effect, Requirement, Spell, Weapon
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.words import COUNTS_AS, Kind, Local, Stat, Tag, UseStat
 from nimblebuilder.notation.costs import Price
 from nimblebuilder.notation.reading import Known, read_out
@@ -203,7 +204,7 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
         if self.block:
             tags |= self.block.implied_tags
         if self.base:
-            tags |= {*(self.base.tags if self.base.kind == self.kind else ()), self.key.partition("+")[0]}
+            tags |= {*(self.base.tags if self.base.kind == self.kind else ()), Key.of(self.key).main}
         return frozenset(tags)
 
     @cached_property

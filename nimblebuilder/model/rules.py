@@ -6,9 +6,11 @@ from msgspec import Struct, field
 
 from nimblebuilder.model.effects import Amount, DiceText, Effect, Requirement
 from nimblebuilder.model.play import Moment, Regained
-from nimblebuilder.model.words import TRAINED_KINDS, Kind, Mode, Severity, Tag, UseStat
+from nimblebuilder.model.words import TRAINED_KINDS, Kind, Mode, Tag, UseStat
+from nimblebuilder.notation.costs import CastAs
 from nimblebuilder.notation.tags import Filter
 from nimblebuilder.notation.timing import Recharge, Takes
+from nimblebuilder.problems import Severity
 
 ShowStyle = Literal["number", "signed", "write-in", "pips", "track", "hit-dice"]
 
@@ -29,6 +31,7 @@ class Holding(Struct, frozen=True, kw_only=True, eq=False):
     uses: Amount | None = None
     per: Recharge | None = None
     note: str | None = None
+    cast_as: CastAs | None = None
     casting: str | None = None
     quantity: int = 1
     tags: tuple[str, ...] | None = None
@@ -188,6 +191,7 @@ class Show(Rule, frozen=True, kw_only=True, eq=False):
     order: int = 0
     tracks: str = ""  # a `Track`, or the id of a condition that has levels
     only_while: str = field(default="", name="while")  # it always prints, but play offers it only while this holds
+    adds: DiceText | None = None  # on an attack's row: what a click adds to a hit
 
 
 class ProblemRule(Rule, frozen=True, kw_only=True, eq=False):

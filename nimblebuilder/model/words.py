@@ -47,12 +47,6 @@ class Mode(StrEnum):
     LEFT_BEHIND = "left-behind"  # while they are in another form
 
 
-class Severity(StrEnum):
-    ERROR = "error"
-    WARNING = "warning"
-    NOTE = "note"
-
-
 class Stat(StrEnum):
     """Numbers of the character."""
 

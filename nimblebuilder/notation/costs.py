@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from enum import StrEnum
 
 
 class Price:
@@ -19,14 +20,22 @@ class Price:
         return self.text
 
 
-class CastingNote:
-    """The note beside a spell that a feature gives: "at will, on yourself", "ritual only", "once, with a pact slot"."""
+class CastAs(StrEnum):
+    """How a spell that a feature gives is paid for, if not with a slot or with its free casts."""
 
-    def __init__(self, text: str) -> None:
-        words = " ".join(text.lower().split())
-        self.needs_no_slot = bool(re.search(r"\bat[ -]will\b|\bwithout a (?:spell )?slot\b", words))
-        self.ritual_only = words.startswith("ritual only")
-        self.needs_slot = bool(re.search(r"\bwith a (?:\w+ )?slot\b", words))
+    AT_WILL = "at-will"
+    RITUAL = "ritual"  # and in no other way
+    WITH_SLOT = "with-slot"  # each of its limited uses takes a slot too
+
+
+def cast_as_in_note(note: str) -> CastAs | None:
+    """Packs that have no `cast_as` say it in the note beside the spell: "at will", "once, with a pact slot"."""
+    words = " ".join(note.lower().split())
+    if words.startswith(("ritual only", "only as a ritual")):
+        return CastAs.RITUAL
+    if re.search(r"\bwith a (?:\w+ )?slot\b", words):
+        return CastAs.WITH_SLOT
+    return CastAs.AT_WILL if re.search(r"\bat[ -]will\b|\bwithout a (?:spell )?slot\b", words) else None
 
 
 class Spend:

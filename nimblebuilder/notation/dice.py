@@ -97,3 +97,12 @@ def with_braces(text: str) -> str:
         return f"+{{{'' if found[1] == '+' else '-'}{found[2].strip()}}}"
 
     return re.sub(r"(?i) ?([-+−]) ?(?!d\d)([a-z][\w ]*)", braced, text)
+
+
+_TERM = r"(?:\d+|\{[^{}]*\})"
+_ADDED = re.compile(rf"\+({_TERM}?d{_TERM}(?:\+{_TERM})?|{_TERM})(?!\w)")
+
+
+def added_dice(template: str) -> str | None:
+    """The dice that a line on an attack adds, if it is written as "+2d6" or "+{bonus} fire"."""
+    return found[1] if (found := _ADDED.match(template)) else None

@@ -98,7 +98,10 @@ _PERIODS = {
 
 
 class Recharge:
-    """Uses come back each `period`, or `after` a time: all of them, or as many as `regains` rolls."""
+    """Uses come back each `period`, or `after` a time: all of them, or as many as `regains` rolls.
+
+    With "recharge 5–6" they come back when a d6 at the start of a turn shows `on_roll` or more, and after any rest.
+    """
 
     def __init__(self, text: str) -> None:
         main, _, also = (part.strip() for part in text.lower().partition(";"))
@@ -107,6 +110,8 @@ class Recharge:
         when = fold(counted[2] if counted and self.regains else main)
         self.period = _PERIODS.get(re.sub(r"^((daily|at|each|per|after|an?|1)-)+", "", when))
         self.after = time if not self.period and (time := Duration(main)).seconds else None
+        rolled = re.fullmatch(r"recharge ([1-6])(?: ?[-–] ?6)?", main)
+        self.on_roll = int(rolled[1]) if rolled else 0
         self.on_short_rest = 1 if re.fullmatch(r"(one|1)-(a|per|on-a)-short-rest", fold(also)) else 0
         self.text: str = self.period.value if self.period and not (counted or also) else text.strip()
 

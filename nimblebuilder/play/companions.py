@@ -7,40 +7,40 @@ from dataclasses import replace
 from nimblebuilder.builds.parts import with_key
 from nimblebuilder.builds.play_state import PlayState
 from nimblebuilder.model.words import Kind, Stat
-from nimblebuilder.play.table import Player, Table
+from nimblebuilder.play.session import PlayCache, PlaySession
 from nimblebuilder.play.turn import Turn
 from nimblebuilder.rules import Character, resolve
-from nimblebuilder.rules.creatures import Creature
+from nimblebuilder.rules.creatures import Creature, creatures_of
 from nimblebuilder.rules.uses import Use
 
 
 def companions(character: Character) -> list[Creature]:
-    return list({each.key: each for each in character.creatures if not each.forms}.values())
+    return list({each.key: each for each in creatures_of(character) if not each.forms}.values())
 
 
-def as_themselves(table: Table) -> Table:
+def as_themselves(table: PlaySession) -> PlaySession:
     """Back at the character's own turn, as it was left."""
     return replace(table.owner, build=table.saved, log=table.log) if table.owner else table
 
 
-def as_companion(table: Table, key: str) -> Table:
+def as_companion(table: PlaySession, key: str) -> PlaySession:
     """The character's own table, if they have no such companion any more."""
     own = as_themselves(table)
     if (creature := next((each for each in companions(own.character) if each.key == key), None)) is None:
         return own
     build = replace(creature.body.build, play=own.state.companions.get(key, PlayState()))
     body = resolve(build, own.character.library, played=True)
-    return Table(body.build, Player(body), own.turn and Turn(), own.log, owner=own)
+    return PlaySession(body.build, PlayCache(body), own.turn and Turn(), own.log, owner=own)
 
 
-def switch_to(table: Table, creature: Creature | None) -> Table:
+def switch_to(table: PlaySession, creature: Creature | None) -> PlaySession:
     if creature is None:
         table = as_themselves(table)
         return table.noted(f"You play {table.character.name or 'your character'} again")
     return as_companion(table, creature.key).noted(f"You play the {creature.name}", creature.note.capitalize())
 
 
-def after_summoning(table: Table, spell: Use) -> Table:
+def after_summoning(table: PlaySession, spell: Use) -> PlaySession:
     """Its creatures come fresh, and as strong as this level makes them."""
     if spell.entry.kind != Kind.SPELL or spell.action:
         return table
@@ -54,6 +54,6 @@ def after_summoning(table: Table, spell: Use) -> Table:
     return table.with_state(replace(state, companions=rest, summoned=summoned))
 
 
-def is_down(table: Table, creature: Creature) -> bool:
+def is_down(table: PlaySession, creature: Creature) -> bool:
     state = table.saved.play.companions.get(creature.key)
     return bool(state and state.damage >= creature.body.stats.get(Stat.HP))

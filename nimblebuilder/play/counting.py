@@ -11,47 +11,47 @@ from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.play import effects, health
 from nimblebuilder.play.pools import Pool
-from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.play.session import PlaySession, RefusedError
 
 MAX_SCARS, MAX_SCAR_LENGTH = 500, 2000
 
 
-def set_left(table: Table, pool: Pool, amount: int, overrule: bool = False) -> Table:
+def set_left(table: PlaySession, pool: Pool, amount: int, overrule: bool = False) -> PlaySession:
     if amount > max(pool.size, table.left(pool)) and not overrule:
         raise RefusedError(f"You can have at most {pool.size}.")
     return table.with_state(pool.with_left(table.state, amount)).noted(pool.name, f"{amount} of {pool.size} left.")
 
 
-def set_quantity(table: Table, entry: Entry, amount: int) -> Table:
+def set_quantity(table: PlaySession, entry: Entry, amount: int) -> PlaySession:
     amount = min(amount, 9999)
     return table.edited(with_quantity(table.character, entry, amount)).noted(entry.name, f"{amount} left.")
 
 
-def set_passes(table: Table, amount: int) -> Table:
+def set_passes(table: PlaySession, amount: int) -> PlaySession:
     return health.with_tally(table.noted("Marked by hand"), amount, table.state.failures)
 
 
-def set_failures(table: Table, amount: int) -> Table:
+def set_failures(table: PlaySession, amount: int) -> PlaySession:
     return health.with_tally(table.noted("Marked by hand"), table.state.passes, amount)
 
 
-def set_inspiration(table: Table, amount: int) -> Table:
+def set_inspiration(table: PlaySession, amount: int) -> PlaySession:
     words = "You have it." if amount else "You have spent it."
     return table.with_state(replace(table.state, inspiration=min(1, amount))).noted("Inspiration", words)
 
 
-def set_level(table: Table, effect: Entry, amount: int) -> Table:
+def set_level(table: PlaySession, effect: Entry, amount: int) -> PlaySession:
     return effects.switch_on(table, effect, amount)
 
 
-def gain_experience(table: Table, change: int) -> Table:
+def gain_experience(table: PlaySession, change: int) -> PlaySession:
     total = max(0, min(MAX_AMOUNT * 100, table.state.experience + change))
     return table.with_state(replace(table.state, experience=total)).noted(
         f"{change:+,} experience", f"{total:,} in all."
     )
 
 
-def change_coins(table: Table, coin: str, change: int, overrule: bool = False) -> Table:
+def change_coins(table: PlaySession, coin: str, change: int, overrule: bool = False) -> PlaySession:
     """A payment makes change from the other coins. One that is overruled leaves a debt."""
     character = table.character
     try:
@@ -65,6 +65,6 @@ def change_coins(table: Table, coin: str, change: int, overrule: bool = False) -
     return table.edited(build).noted(f"{'Gained' if change > 0 else 'Paid'} {abs(change):,} {coin}")
 
 
-def take_scar(table: Table, text: str) -> Table:
+def take_scar(table: PlaySession, text: str) -> PlaySession:
     scars = (*table.state.scars, text.strip()[:MAX_SCAR_LENGTH])[:MAX_SCARS]
     return replace(table.with_state(replace(table.state, scars=scars)), scar_due=False).noted("A scar", scars[-1])

@@ -10,9 +10,9 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Modify
 from nimblebuilder.model.words import Kind, Local, Tag
 from nimblebuilder.notation.text import listed
-from nimblebuilder.packs.lint import stats_read_by
+from nimblebuilder.packs.loading.syntax import stats_read_by
 from nimblebuilder.play import forms
-from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.effect_sources import has_source
 from nimblebuilder.rules.uses import Use
@@ -56,7 +56,7 @@ def level_range(character: Character, effect: Entry) -> range:
     return range(lowest, 10 if spell and grows else lowest + 1)
 
 
-def switch_on(table: Table, effect: Entry, level: int | None = None, form: Entry | None = None) -> Table:
+def switch_on(table: PlaySession, effect: Entry, level: int | None = None, form: Entry | None = None) -> PlaySession:
     """From anyone, and at no cost. If it comes of the spell that the character concentrates on, it ends with that."""
     character, levels = table.character, effect.switch.levels
     if level is not None and level > (levels or 9):
@@ -85,7 +85,7 @@ def name_at(effect: Entry, level: int) -> str:
     return f"{effect.name} {level}" if effect.switch.levels else effect.name
 
 
-def begin(table: Table, effect: Entry, ongoing: Ongoing, form: Entry | None = None) -> Table:
+def begin(table: PlaySession, effect: Entry, ongoing: Ongoing, form: Entry | None = None) -> PlaySession:
     own = table.in_own_form.character
     ongoing = replace(ongoing, from_outside=not has_source(own, effect, form if effect.switch.form else None))
     if form and effect.switch.form:
@@ -101,17 +101,17 @@ def begin(table: Table, effect: Entry, ongoing: Ongoing, form: Entry | None = No
     return table
 
 
-def unconscious(table: Table, state: PlayState) -> PlayState:
+def unconscious(table: PlaySession, state: PlayState) -> PlayState:
     """Without all that needs the character's wits."""
     return _without_tagged(table, state.without_concentration(), Tag.WHILE_CONSCIOUS)
 
 
-def _without_tagged(table: Table, state: PlayState, tag: Tag) -> PlayState:
+def _without_tagged(table: PlaySession, state: PlayState, tag: Tag) -> PlayState:
     lost = {effect.key for effect in table.character.switched_on if tag in effect.tags}
     return replace(state, active=tuple(ongoing for ongoing in state.active if ongoing.entry not in lost))
 
 
-def switch_off(table: Table, effect: Entry) -> Table:
+def switch_off(table: PlaySession, effect: Entry) -> PlaySession:
     return table.noted(f"{effect.name} is off").with_state(without(table.state, effect.key))
 
 
@@ -121,7 +121,7 @@ def without(state: PlayState, key: str) -> PlayState:
     return state.without_concentration() if concentrated else state.without(key)
 
 
-def lose_concentration(table: Table) -> Table:
+def lose_concentration(table: PlaySession) -> PlaySession:
     if table.state.concentration is None:
         return table
     name = table.concentration.name if table.concentration else "Your concentration"
@@ -139,7 +139,7 @@ class Running:
     concentrated: bool
 
 
-def ongoing_now(table: Table) -> list[Running]:
+def ongoing_now(table: PlaySession) -> list[Running]:
     character, state, found = table.character, table.state, []
     held = state.concentration
     alone = [replace(held, concentrated=True)] if held and not any(each.concentrated for each in state.active) else []
@@ -160,7 +160,7 @@ def _time_left(seconds: int | None) -> str:
     return f"{round(seconds / 60)} min" if seconds < 3600 else f"{round(seconds / 3600)} h"
 
 
-def end(table: Table, key: str) -> Table:
+def end(table: PlaySession, key: str) -> PlaySession:
     """One of `ongoing_now`, even if its pack has gone."""
     if table.state.concentration and table.state.concentration.entry == key:
         return lose_concentration(table.noted("You stop concentrating"))
@@ -168,7 +168,7 @@ def end(table: Table, key: str) -> Table:
     return switch_off(table, effect) if effect else table.with_state(table.state.without(key)).noted(f"{key} is off")
 
 
-def after_roll(table: Table, tags: Set[str]) -> Table:
+def after_roll(table: PlaySession, tags: Set[str]) -> PlaySession:
     """An effect that is good for one roll ends with the first that it changes."""
     character, state = table.character, table.state
     for effect in (effect for effect in character.switched_on if Tag.ONE_ROLL in effect.tags):
@@ -179,7 +179,7 @@ def after_roll(table: Table, tags: Set[str]) -> Table:
     return table if state is table.state else ending(table, state)
 
 
-def after_time(table: Table, seconds: int) -> Table:
+def after_time(table: PlaySession, seconds: int) -> PlaySession:
     """What has run out ends."""
 
     def later(ongoing: Ongoing) -> Ongoing:
@@ -194,7 +194,7 @@ def after_time(table: Table, seconds: int) -> Table:
     return ending(table, replace(state, active=tuple(ongoing for ongoing in state.active if ongoing.seconds != 0)))
 
 
-def ending(table: Table, state: PlayState) -> Table:
+def ending(table: PlaySession, state: PlayState) -> PlaySession:
     """With this state, and a word in the log on what it no longer has."""
 
     def names(of: PlayState) -> list[str]:

@@ -8,7 +8,7 @@ from nimblebuilder.builds.play_state import Ongoing
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kept, Kind, Local
 from nimblebuilder.notation.timing import Duration
-from nimblebuilder.play.table import Table
+from nimblebuilder.play.session import PlaySession
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.effect_sources import known_forms, why_not_form
 
@@ -30,7 +30,7 @@ def only_form(character: Character, effect: Entry) -> Entry | None:
     return known[0] if len(known) == 1 and effect.switch.falls_on == "you" else None
 
 
-def in_form(table: Table, effect: Entry, ongoing: Ongoing, creature: Entry) -> Table:
+def in_form(table: PlaySession, effect: Entry, ongoing: Ongoing, creature: Entry) -> PlaySession:
     """It takes the place of any other form. Adds to the latest note."""
     form, state = effect.switch.form, table.state
     assert form
@@ -45,7 +45,7 @@ def in_form(table: Table, effect: Entry, ongoing: Ongoing, creature: Entry) -> T
     return table.adding(f"Your form is now: {creature.name}. You have {whose}{table.hp} HP{gained}.")
 
 
-def is_spent(table: Table) -> bool:
+def is_spent(table: PlaySession) -> bool:
     """Whether damage has ended the form."""
     ongoing, form = table.state.form, table.form
     if ongoing is None or form is None:

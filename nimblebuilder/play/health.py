@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from nimblebuilder.builds.play_state import Ongoing, PlayState
 from nimblebuilder.model.words import Tag, UseStat
 from nimblebuilder.play import effects, forms
-from nimblebuilder.play.checks import concentration_save, dying_roll
-from nimblebuilder.play.rolls import FAILS, Roll, Roller, make_check, roll_dice
-from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.play.dice.checks import concentration_save, dying_roll
+from nimblebuilder.play.dice.rolls import DieRole, Outcome, Roll, Roller, make_check, roll_dice
+from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
 
@@ -22,12 +22,12 @@ class Wound:
     critical: bool = False
 
 
-def is_dead(table: Table) -> bool:
+def is_dead(table: PlaySession) -> bool:
     dying = table.character.dying
     return bool(dying and table.state.failures >= dying.failures)
 
 
-def is_dying(table: Table) -> bool:
+def is_dying(table: PlaySession) -> bool:
     dying = table.character.dying
     return bool(dying and table.max_hp and not table.hp and table.state.passes < dying.passes and not is_dead(table))
 
@@ -36,7 +36,7 @@ def softens(use: Use) -> bool:
     return bool(use.added_to(UseStat.DAMAGE_BLOCKED).highest or use.find(UseStat.DAMAGE_HALVED))
 
 
-def reduced(table: Table, wound: Wound, reactions: Sequence[Use], roller: Roller) -> tuple[int, list[str]]:
+def reduced(table: PlaySession, wound: Wound, reactions: Sequence[Use], roller: Roller) -> tuple[int, list[str]]:
     """What gets through, and why. First what is blocked, then what is halved, and last resistances."""
     amount, reasons = wound.amount, []
     for use in reactions:
@@ -48,7 +48,7 @@ def reduced(table: Table, wound: Wound, reactions: Sequence[Use], roller: Roller
         if use.find(UseStat.DAMAGE_HALVED):
             reasons.append(f"{use.name} −{amount - amount // 2}")
             amount //= 2
-    taken = table.character.occasion("Damage", {Tag.DAMAGE, wound.damage_type}, damage_taken=amount)
+    taken = table.character.roll_context("Damage", {Tag.DAMAGE, wound.damage_type}, damage_taken=amount)
     parts = taken.explain(UseStat.DAMAGE_TAKEN)[1:] if amount else []
     reasons += [f"{part.label} {part.value:+d}".replace(" -", " −") for part in parts]
     return max(0, taken.find(UseStat.DAMAGE_TAKEN) or 0) if amount else 0, reasons
@@ -58,13 +58,16 @@ def softer_types(character: Character) -> list[str]:
     """The types of damage of which the character takes less than of any other."""
 
     def taken(damage_type: str) -> int:
-        return character.occasion("Damage", {Tag.DAMAGE, damage_type}, damage_taken=100).find(UseStat.DAMAGE_TAKEN) or 0
+        return (
+            character.roll_context("Damage", {Tag.DAMAGE, damage_type}, damage_taken=100).find(UseStat.DAMAGE_TAKEN)
+            or 0
+        )
 
     usual = taken("")
     return [name for name in character.variant.play.damage_types if taken(name) < usual]
 
 
-def take_damage(table: Table, wound: Wound, roller: Roller, reactions: Sequence[Use] = ()) -> Table:
+def take_damage(table: PlaySession, wound: Wound, roller: Roller, reactions: Sequence[Use] = ()) -> PlaySession:
     """The reactions have been paid for already."""
     amount, reasons = reduced(table, wound, reactions, roller)
     state, had = table.state, table.hp
@@ -91,13 +94,13 @@ def take_damage(table: Table, wound: Wound, roller: Roller, reactions: Sequence[
     if lost and not table.hp:
         return _at_zero(table, was_down=not had, beyond=lost - had, critical=wound.critical)
     if amount and state.concentration and concentration_save(table.character):
-        asked = table.character.occasion("Concentration", {Tag.CONCENTRATION_SAVE}, damage_taken=amount)
+        asked = table.character.roll_context("Concentration", {Tag.CONCENTRATION_SAVE}, damage_taken=amount)
         dc = asked.find(UseStat.CONCENTRATION_DC) or 0
         return replace(table, save_due=dc).adding(f"Concentration save: DC {dc}.") if dc else table
     return table
 
 
-def _at_zero(table: Table, was_down: bool, beyond: int, critical: bool) -> Table:
+def _at_zero(table: PlaySession, was_down: bool, beyond: int, critical: bool) -> PlaySession:
     character, state = table.character, effects.unconscious(table, table.state)
     dying = character.dying
     if dying is None:
@@ -115,7 +118,7 @@ def _at_zero(table: Table, was_down: bool, beyond: int, critical: bool) -> Table
     return table.adding(standing(table))
 
 
-def standing(table: Table) -> str:
+def standing(table: PlaySession) -> str:
     """How things are at 0 hit points."""
     dying, state = table.character.dying, table.state
     if dying is None or table.hp:
@@ -129,24 +132,24 @@ def standing(table: Table) -> str:
     return "You are down."
 
 
-def revived(table: Table, state: PlayState) -> PlayState:
+def revived(table: PlaySession, state: PlayState) -> PlayState:
     dying = table.character.dying
     falls = dying and dying.falls and not table.hp and table.character.entry(dying.falls)
     return replace(state.without(falls.key) if falls else state, passes=0, failures=0)
 
 
-def healed(table: Table, amount: int) -> Table:
+def healed(table: PlaySession, amount: int) -> PlaySession:
     """Adds to the latest note."""
     hp = min(table.max_hp, table.hp + amount)
     state = table.state.with_lost(table.max_hp - hp)
     return table.with_state(revived(table, state) if hp else state).adding(f"{hp} of {table.max_hp} HP.")
 
 
-def heal(table: Table, amount: int) -> Table:
+def heal(table: PlaySession, amount: int) -> PlaySession:
     return healed(table.noted(f"Healed {min(amount, table.max_hp - table.hp)}"), amount)
 
 
-def with_temp_hp(table: Table, amount: int) -> Table:
+def with_temp_hp(table: PlaySession, amount: int) -> PlaySession:
     """They never add up: the higher stands."""
     had = table.state.temp_hp
     if had >= amount:
@@ -155,27 +158,27 @@ def with_temp_hp(table: Table, amount: int) -> Table:
     return table.with_state(replace(table.state, temp_hp=amount)).adding(f"{amount} temporary hit points{replaced}.")
 
 
-def gain_temp_hp(table: Table, amount: int) -> Table:
+def gain_temp_hp(table: PlaySession, amount: int) -> PlaySession:
     return with_temp_hp(table.noted("Temporary hit points"), amount)
 
 
-def roll_to_live(table: Table, stacks: int, roller: Roller) -> Table:
+def roll_to_live(table: PlaySession, stacks: int, roller: Roller) -> PlaySession:
     dying, check = table.character.dying, dying_roll(table.character)
     if dying is None or check is None or not is_dying(table):
         raise RefusedError("You are not dying.")
     roll = _against(make_check(table.character, check, stacks, roller), dying.dc)
-    die = next((die for die in roll.dice if die.role == "primary"), None)
+    die = next((die for die in roll.dice if die.role == DieRole.PRIMARY), None)
     table, state = table.noted(dying.name, rolls=(roll,)), table.state
     if dying.naturals and die and die.face == die.sides:
         return healed(table.adding("You are back on your feet."), 1)
-    raised = check.occasion(table.character).find(UseStat.ROLL_AT_LEAST)
+    raised = check.roll_context(table.character).find(UseStat.ROLL_AT_LEAST)
     fumbled = bool(dying.naturals and die and die.face == 1 and not raised)
     if roll.total >= dying.dc and not fumbled:
         return with_tally(table, state.passes + 1, state.failures)
     return with_tally(table, state.passes, min(dying.failures, state.failures + 1 + fumbled))
 
 
-def settle_dying(table: Table, passed: bool) -> Table:
+def settle_dying(table: PlaySession, passed: bool) -> PlaySession:
     """For a player who rolls their own dice."""
     state, dying = table.state, table.character.dying
     return with_tally(
@@ -183,7 +186,7 @@ def settle_dying(table: Table, passed: bool) -> Table:
     )
 
 
-def with_tally(table: Table, passes: int, failures: int) -> Table:
+def with_tally(table: PlaySession, passes: int, failures: int) -> PlaySession:
     """Whoever is steadied starts afresh if they are hurt again."""
     dying = table.character.dying
     steady = dying and passes >= dying.passes
@@ -192,17 +195,21 @@ def with_tally(table: Table, passes: int, failures: int) -> Table:
 
 
 def _against(roll: Roll, dc: int) -> Roll:
-    return replace(roll, outcome="Passed" if roll.total >= dc and roll.outcome != FAILS else "Failed")
+    return replace(
+        roll,
+        outcome=Outcome.PASSED if roll.total >= dc and roll.outcome != Outcome.CANNOT_PASS else Outcome.FAILED,
+        band=None,
+    )
 
 
-def roll_to_concentrate(table: Table, stacks: int, roller: Roller) -> Table:
+def roll_to_concentrate(table: PlaySession, stacks: int, roller: Roller) -> PlaySession:
     check = concentration_save(table.character)
     if check is None or not table.save_due:
         raise RefusedError("No concentration save is due.")
     roll = _against(make_check(table.character, check, stacks, roller), table.save_due)
-    return settle_concentration(table, roll.outcome == "Passed").adding(rolls=(roll,))
+    return settle_concentration(table, roll.outcome == Outcome.PASSED).adding(rolls=(roll,))
 
 
-def settle_concentration(table: Table, passed: bool) -> Table:
+def settle_concentration(table: PlaySession, passed: bool) -> PlaySession:
     table = replace(table.noted(f"Concentration save, DC {table.save_due}"), save_due=0)
     return table.adding("You keep concentrating.") if passed else effects.lose_concentration(table)

@@ -7,14 +7,14 @@ from pathlib import Path
 from nimblebuilder.builds.pdf import boxes_in
 from nimblebuilder.editing.opening import Opened, open_file
 from nimblebuilder.files import read_bytes
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.storage.kinds import is_pdf
 
 
 def open_with_boxes(path: Path, library: Library) -> list[Opened]:
     found = open_file(path, library)
     if is_pdf(raw := read_bytes(path)):
-        from nimblebuilder.play.boxes import take_boxes
+        from nimblebuilder.play.pdf_fields import take_boxes
 
         take_boxes(found, boxes_in(raw))
     return found

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from nimblebuilder.editing.equipment import with_quantity
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import FIRES, Kind, Mode, Tag
-from nimblebuilder.notation.costs import CastingNote
+from nimblebuilder.notation.costs import CastAs
 from nimblebuilder.play.pools import Pool, PoolKind, uses_of
-from nimblebuilder.play.table import Table
+from nimblebuilder.play.session import PlaySession
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Held
 from nimblebuilder.rules.uses import Use
@@ -27,7 +27,7 @@ class Cost:
 
 
 @dataclass(frozen=True)
-class Way:
+class Payment:
     """`used_up` is an item of which there is one fewer afterwards. `level` is what further charges raise a spell to."""
 
     label: str = ""
@@ -49,72 +49,72 @@ class Way:
     def open_cost(self) -> Cost | None:
         return next((cost for cost in self.costs if cost.amount is None), None)
 
-    def with_amount(self, amount: int) -> Way:
+    def with_amount(self, amount: int) -> Payment:
         costs = tuple(Cost(cost.pool, amount if cost.amount is None else cost.amount) for cost in self.costs)
-        return Way(self.label, costs, self.used_up, self.ritual)
+        return Payment(self.label, costs, self.used_up, self.ritual)
 
 
-def ways(table: Table, use: Use) -> list[Way]:
+def ways(table: PlaySession, use: Use) -> list[Payment]:
     """Each way that there is, affordable or not: first those that spend no slot, then slots from the lowest."""
     found = _spell_ways(table, use) if use.entry.kind == Kind.SPELL and not use.action else _feature_ways(table, use)
     return sorted(dict.fromkeys(found), key=lambda way: (way.ritual, way.slot.level if way.slot else 0, len(way.costs)))
 
 
-def _slot_ways(table: Table, lowest: int, pool: str = "", also: tuple[Cost, ...] = ()) -> Iterator[Way]:
+def _slot_ways(table: PlaySession, lowest: int, pool: str = "", also: tuple[Cost, ...] = ()) -> Iterator[Payment]:
     """Of equal slots, a class's own come first, as they come back sooner."""
     for slots in (*table.pools(PoolKind.POOL_SLOTS), *table.pools(PoolKind.SLOTS)):
         if slots.level >= lowest and (not pool or slots.key == PoolKind.POOL_SLOTS.key(pool)):
             own = f"{slots.name.removesuffix('s')} (level {slots.level})"
-            yield Way(f"Level {slots.level} slot" if slots.kind == PoolKind.SLOTS else own, (Cost(slots), *also))
+            yield Payment(f"Level {slots.level} slot" if slots.kind == PoolKind.SLOTS else own, (Cost(slots), *also))
 
 
-def _spell_ways(table: Table, use: Use) -> Iterator[Way]:
+def _spell_ways(table: PlaySession, use: Use) -> Iterator[Payment]:
     for held in use.sources:
         if held.mode != Mode.BOOK:
             yield from _ways_from(table, use, held)
     if use.entry.spell.is_ritual and use.level and use.held.how.charges is None:
-        yield Way("As a ritual", ritual=True)
+        yield Payment("As a ritual", ritual=True)
 
 
-def _ways_from(table: Table, use: Use, held: Held) -> Iterator[Way]:
+def _ways_from(table: PlaySession, use: Use, held: Held) -> Iterator[Payment]:
     character, how = table.character, held.how
-    note = CastingNote(how.note or "")
+    at_will = how.cast_as == CastAs.AT_WILL
     if how.charges is not None:
         yield from _item_ways(character, use, held)
         return
     own = character.resource_of(use.entry) if how.uses is not None else None
     free = (Cost(uses_of(own)),) if own else ()
-    if note.ritual_only:
+    if how.cast_as == CastAs.RITUAL:
         return
-    if free and note.needs_slot:
+    if free and how.cast_as == CastAs.WITH_SLOT:
         yield from _slot_ways(table, use.level or 1, also=free)
-    elif free or note.needs_no_slot:
-        yield Way("Free cast" if free else "At will", free)
+    elif free or at_will:
+        yield Payment("Free cast" if free else "At will", free)
     elif use.level is None:
-        yield Way(costs=tuple(map(Cost, table.pools(PoolKind.CASTS))))
+        yield Payment(costs=tuple(map(Cost, table.pools(PoolKind.CASTS))))
     elif use.level == 0:
-        yield Way()
+        yield Payment()
     prepared = held.mode in (Mode.PREPARED, Mode.ALWAYS)
-    if use.level and (prepared or not (free or note.needs_no_slot)):
+    if use.level and (prepared or not (free or at_will)):
         yield from _slot_ways(table, use.level)
 
 
-def _item_ways(character: Character, use: Use, held: Held) -> Iterator[Way]:
+def _item_ways(character: Character, use: Use, held: Held) -> Iterator[Payment]:
     giver, least = held.giver, held.how.charges or 0
     if held.how.uses is not None and (own := character.resource_of(giver, use.written_name)):
-        yield Way(giver.name, (Cost(uses_of(own)),))
+        yield Payment(giver.name, (Cost(uses_of(own)),))
     elif least and (charges := next((each for each in character.resources if each.entry.key == giver.key), None)):
-        yield Way(giver.name, (Cost(uses_of(charges), least),))
+        yield Payment(giver.name, (Cost(uses_of(charges), least),))
         for more in range(1, min(held.how.most_charges - least, 9 - (use.level or 0)) + 1):
             level = (use.level or 0) + more
-            yield Way(
+            yield Payment(
                 f"Level {level}, for {least + more} charges", (Cost(uses_of(charges), least + more),), level=level
             )
     else:
-        yield Way(giver.name, used_up=giver if Tag.CONSUMABLE in giver.tags else None)
+        yield Payment(giver.name, used_up=giver if Tag.CONSUMABLE in giver.tags else None)
 
 
-def _feature_ways(table: Table, use: Use) -> Iterator[Way]:
+def _feature_ways(table: PlaySession, use: Use) -> Iterator[Payment]:
     character, spends, entry = table.character, use.spends, use.belongs_to
     costs = []
     own = character.resource_of(entry, use.name, use.written_name)
@@ -127,10 +127,10 @@ def _feature_ways(table: Table, use: Use) -> Iterator[Way]:
         yield from _slot_ways(table, 1, spends.slot_pool, tuple(costs))
     else:
         used_up = Tag.CONSUMABLE in entry.tags and not costs and character.carried(entry)
-        yield Way(costs=tuple(costs), used_up=entry if used_up else None)
+        yield Payment(costs=tuple(costs), used_up=entry if used_up else None)
 
 
-def shortfall(table: Table, use: Use, way: Way | None) -> str:
+def shortfall(table: PlaySession, use: Use, way: Payment | None) -> str:
     """Why it cannot be paid in this way, or in any; or nothing."""
     if way is None:
         return f"You have no slot of level {use.level} or higher." if use.level else "You have no slot for it."
@@ -146,7 +146,7 @@ def shortfall(table: Table, use: Use, way: Way | None) -> str:
     return ""
 
 
-def usual_way(table: Table, use: Use, slots_first: bool = False) -> tuple[Way | None, str]:
+def usual_way(table: PlaySession, use: Use, slots_first: bool = False) -> tuple[Payment | None, str]:
     """The first that can be afforded; or else the first, and why not. A ritual is only for what has no other way."""
     found = ways(table, use)
     found = [way for way in found if not way.ritual] or found
@@ -160,20 +160,20 @@ def usual_way(table: Table, use: Use, slots_first: bool = False) -> tuple[Way | 
     return first, shortfall(table, use, first)
 
 
-def ammunition(table: Table, use: Use) -> tuple[str, Entry | None]:
+def ammunition(table: PlaySession, use: Use) -> tuple[str, Entry | None]:
     """The id of what it fires, if anything, and the carried item that is next: plain before magic."""
     fired = next((tag.removeprefix(FIRES) for tag in use.tags if tag.startswith(FIRES)), "")
     carried = [item.entry for item in table.character.items if fired and fired in item.entry.tags]
     return fired, min(carried, key=lambda entry: Tag.MAGIC in entry.tags, default=None)
 
 
-def out_of_ammunition(table: Table, use: Use) -> str:
+def out_of_ammunition(table: PlaySession, use: Use) -> str:
     """Whoever has never carried any is taken not to count it."""
     fired, item = ammunition(table, use)
     return "You have nothing left to fire from it." if not item and FIRED + fired in table.state.spent else ""
 
 
-def pay(table: Table, use: Use, way: Way, strikes: int) -> Table:
+def pay(table: PlaySession, use: Use, way: Payment, strikes: int) -> PlaySession:
     """Adds to the latest note."""
     for cost in way.costs:
         left = max(0, table.left(cost.pool) - (cost.amount or 1))
@@ -189,7 +189,7 @@ def pay(table: Table, use: Use, way: Way, strikes: int) -> Table:
     return table
 
 
-def _with_fewer(table: Table, entry: Entry, count: int) -> Table:
+def _with_fewer(table: PlaySession, entry: Entry, count: int) -> PlaySession:
     item = table.character.carried(entry)
     left = max(0, item.quantity - count) if item else 0
     changed = with_quantity(table.character, entry, left)

@@ -6,7 +6,7 @@ from nimblebuilder.advice.questions import Question
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.play import effects
-from nimblebuilder.play.table import Table
+from nimblebuilder.play.session import PlaySession
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Option
 
@@ -16,13 +16,13 @@ class EffectQuestion(Question):
 
     @property
     def picks(self) -> list[Entry]:
-        return list(Table.of(self.character).character.switched_on)
+        return list(PlaySession.of(self.character).character.switched_on)
 
     def options(self) -> list[Option]:
         return [Option(effect) for effect in effects.on_offer(self.character)]
 
     def pick(self, entry: Entry) -> Build:
-        return effects.switch_on(Table.of(self.character), entry).build
+        return effects.switch_on(PlaySession.of(self.character), entry).build
 
     def on(self, character: Character) -> Question:
         return EffectQuestion(character)

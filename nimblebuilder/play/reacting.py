@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from nimblebuilder.model.words import CORE_KINDS, Tag, UseStat
 from nimblebuilder.play import effects, health, using
-from nimblebuilder.play.rolls import Roller
-from nimblebuilder.play.table import Table
-from nimblebuilder.play.using import Wish
+from nimblebuilder.play.dice.rolls import Roller
+from nimblebuilder.play.session import PlaySession
+from nimblebuilder.play.using import UseOptions
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
 
@@ -26,15 +26,15 @@ def last_stands(character: Character) -> list[Use]:
     return [use for use in using.usable(character) if use.find(UseStat.HP_KEPT) and Tag.REACTION not in use.tags]
 
 
-def react(table: Table, reactions: Sequence[Use], roller: Roller, overrule: bool = False) -> Table:
+def react(table: PlaySession, reactions: Sequence[Use], roller: Roller, overrule: bool = False) -> PlaySession:
     for use in reactions:
-        table = using.use_it(table, use, roller, Wish(overrule=overrule))
+        table = using.use_it(table, use, roller, UseOptions(overrule=overrule))
     return table
 
 
 def take_hit(
-    table: Table, wound: health.Wound, reactions: Sequence[Use], roller: Roller, overrule: bool = False
-) -> Table:
+    table: PlaySession, wound: health.Wound, reactions: Sequence[Use], roller: Roller, overrule: bool = False
+) -> PlaySession:
     """Every reaction is taken first, so that one which raises Armor Class raises Block too."""
     table = react(table, reactions, roller, overrule)
     taken = [using.same_use(table.character, use) for use in reactions]

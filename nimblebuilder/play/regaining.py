@@ -5,18 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.play import Regained
+from nimblebuilder.notation.dice import Dice
 from nimblebuilder.notation.text import listed
+from nimblebuilder.notation.timing import Period
 from nimblebuilder.play import health
+from nimblebuilder.play.dice.rolls import Roller, roll_dice
 from nimblebuilder.play.pools import Pool, PoolKind, slots_of
-from nimblebuilder.play.rolls import Roller, roll_dice
-from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.rules.records import Regaining
 
 ALL = 1_000_000
 
 
-def regain(table: Table, regaining: Regaining, roller: Roller, rolls_hp: bool = True) -> Table:
+def regain(table: PlaySession, regaining: Regaining, roller: Roller, rolls_hp: bool = True) -> PlaySession:
     """Adds to the latest note. Unless it `rolls_hp`, dice for hit points are left to the player."""
     what, dice, amount = regaining.rule.what, regaining.amount, ALL
     if dice and dice.groups and what in (Regained.HP, Regained.TEMP_HP) and not rolls_hp:
@@ -41,7 +44,7 @@ def regain(table: Table, regaining: Regaining, roller: Roller, rolls_hp: bool = 
     return refill(table, table.pools(PoolKind(what)), amount)
 
 
-def refill(table: Table, pools: Sequence[Pool], amount: int = ALL) -> Table:
+def refill(table: PlaySession, pools: Sequence[Pool], amount: int = ALL) -> PlaySession:
     """So many in all, to the first pools first."""
     for pool in pools:
         had = table.left(pool)
@@ -51,7 +54,7 @@ def refill(table: Table, pools: Sequence[Pool], amount: int = ALL) -> Table:
     return table
 
 
-def _with_fewer_levels(table: Table, regaining: Regaining, amount: int) -> Table:
+def _with_fewer_levels(table: PlaySession, regaining: Regaining, amount: int) -> PlaySession:
     state, effect = table.state, regaining.of
     ongoing = next((ongoing for ongoing in state.active if ongoing.entry == effect.key), None)
     if ongoing is None:
@@ -65,14 +68,14 @@ def slot_budget(regaining: Regaining) -> int:
     return regaining.amount.highest if regaining.amount else ALL
 
 
-def spent_slots(table: Table, regaining: Regaining) -> list[int]:
+def spent_slots(table: PlaySession, regaining: Regaining) -> list[int]:
     """The level of each spent slot that the rule could give back, from the highest."""
     highest = min(regaining.rule.up_to, slot_budget(regaining))
     slots = [pool for pool in reversed(table.pools(PoolKind.SLOTS)) if pool.level <= highest]
     return [pool.level for pool in slots for _ in range(pool.size - table.left(pool))]
 
 
-def highest_slots(table: Table, regaining: Regaining) -> list[int]:
+def highest_slots(table: PlaySession, regaining: Regaining) -> list[int]:
     chosen: list[int] = []
     for level in spent_slots(table, regaining):
         if sum(chosen) + level <= slot_budget(regaining):
@@ -80,7 +83,7 @@ def highest_slots(table: Table, regaining: Regaining) -> list[int]:
     return chosen[: regaining.rule.most]
 
 
-def check_slots(table: Table, regaining: Regaining, levels: Sequence[int]) -> None:
+def check_slots(table: PlaySession, regaining: Regaining, levels: Sequence[int]) -> None:
     spent, name = spent_slots(table, regaining), regaining.source.name
     if sum(levels) > slot_budget(regaining):
         raise RefusedError(f"{name} gives back slots of {slot_budget(regaining)} levels in all.")
@@ -94,17 +97,17 @@ def check_slots(table: Table, regaining: Regaining, levels: Sequence[int]) -> No
         raise RefusedError(f"You have spent no slot that {name} could give back.")
 
 
-def with_slots(table: Table, levels: Sequence[int]) -> Table:
+def with_slots(table: PlaySession, levels: Sequence[int]) -> PlaySession:
     for level in levels:
         table = table.with_state(slots_of(table.character, level).refilled(table.state, 1))
     return table.adding(f"Slots regained: level {listed([str(level) for level in levels])}." if levels else "")
 
 
-def points_of(table: Table, regaining: Regaining) -> Pool | None:
-    return next((pool for pool in table.pools(PoolKind.USES) if pool.key.split("/")[0] == regaining.of.key), None)
+def points_of(table: PlaySession, regaining: Regaining) -> Pool | None:
+    return next((pool for pool in table.pools(PoolKind.USES) if Key.of(pool.key).entry == regaining.of.key), None)
 
 
-def trade(table: Table, regaining: Regaining, level: int, overrule: bool = False) -> Table:
+def trade(table: PlaySession, regaining: Regaining, level: int, overrule: bool = False) -> PlaySession:
     """Buy a slot of that level with points or, for a level below 0, sell one."""
     points, slots, prices = points_of(table, regaining), slots_of(table.character, abs(level)), regaining.rule.prices
     if points is None or level > len(prices):
@@ -119,3 +122,16 @@ def trade(table: Table, regaining: Regaining, level: int, overrule: bool = False
     )
     table = table.with_state(state)
     return table.adding(f"{slots.name}: {table.left(slots)}.", f"{points.name}: {table.left(points)} of {points.size}.")
+
+
+def recharge(table: PlaySession, roller: Roller) -> PlaySession:
+    """Give back the uses that return as a turn starts: always, or on a d6 as a dragon's breath does."""
+    for pool in table.pools(PoolKind.USES):
+        per = pool.resource.per if pool.resource else None
+        if per and per.period == Period.TURN:
+            table = refill(table, [pool])
+        elif per and per.on_roll and table.left(pool) < pool.size:
+            roll = roll_dice(f"{pool.name} recharges on {per.on_roll}", Dice(((1, 6),)), roller)
+            table = table.adding(rolls=(roll,))
+            table = refill(table, [pool]) if roll.total >= per.on_roll else table
+    return table

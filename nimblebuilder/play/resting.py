@@ -8,10 +8,10 @@ from nimblebuilder.builds.parts import with_key
 from nimblebuilder.model.play import Regained, Rest
 from nimblebuilder.notation.timing import Period
 from nimblebuilder.play import effects, health
+from nimblebuilder.play.dice.rolls import Die, Roll, Roller, as_healing, roll_dice
 from nimblebuilder.play.pools import Pool, PoolKind
 from nimblebuilder.play.regaining import refill, regain
-from nimblebuilder.play.rolls import HEALING, Die, Roll, Roller, roll_dice
-from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.turn import Turn
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
@@ -34,7 +34,7 @@ def offered_at(character: Character, rest: Rest) -> list[Use]:
     return [use for use in (*character.actions, *character.other_uses) if use.belongs_to.key in limited]
 
 
-def take_rest(table: Table, rest: Rest, roller: Roller) -> Table:
+def take_rest(table: PlaySession, rest: Rest, roller: Roller) -> PlaySession:
     table = _rest(table.noted(rest.name), rest, roller)
     if brought := rest_named(table.character, rest.brings):
         table = _rest(table, brought, roller)
@@ -42,7 +42,7 @@ def take_rest(table: Table, rest: Rest, roller: Roller) -> Table:
     return table if table.log[-1].lines else table.adding("Nothing was due to come back.")
 
 
-def _rest(table: Table, rest: Rest, roller: Roller) -> Table:
+def _rest(table: PlaySession, rest: Rest, roller: Roller) -> PlaySession:
     """Effects end first, and levels fall, so that hit points come back to the maximum as it then is."""
     table = effects.after_time(table, rest.seconds)
     for pool in table.pools(PoolKind.USES):
@@ -62,7 +62,7 @@ def _rest(table: Table, rest: Rest, roller: Roller) -> Table:
     return table
 
 
-def _recharged(table: Table, pool: Pool, rest: Rest, roller: Roller) -> Table:
+def _recharged(table: PlaySession, pool: Pool, rest: Rest, roller: Roller) -> PlaySession:
     per = pool.resource and pool.resource.per
     if not per or table.left(pool) >= pool.size:
         return table
@@ -70,7 +70,7 @@ def _recharged(table: Table, pool: Pool, rest: Rest, roller: Roller) -> Table:
         waited = table.state.waited.get(pool.key, 0) + (DAY if rest.new_day else 0)
         if max(waited, rest.seconds) < (per.after.seconds or 0):
             return table.with_state(replace(table.state, waited=with_key(table.state.waited, pool.key, waited or None)))
-    elif per.period not in rest.recharges:
+    elif (Period.SHORT_REST if per.on_roll else per.period) not in rest.recharges:
         return refill(table, [pool], per.on_short_rest if Period.SHORT_REST in rest.recharges else 0)
     if not per.regains:
         return refill(table, [pool])
@@ -78,7 +78,7 @@ def _recharged(table: Table, pool: Pool, rest: Rest, roller: Roller) -> Table:
     return refill(table.adding(rolls=(roll,) if roll.dice else ()), [pool], max(0, roll.total))
 
 
-def spend_hit_die(table: Table, roller: Roller, pool: Pool | None = None, face: int | None = None) -> Table:
+def spend_hit_die(table: PlaySession, roller: Roller, pool: Pool | None = None, face: int | None = None) -> PlaySession:
     """The largest that is left, unless one is named. `face` is what the player rolled."""
     if not table.character.variant.play.hit_die:
         raise RefusedError("This game has no hit dice to spend.")
@@ -89,6 +89,6 @@ def spend_hit_die(table: Table, roller: Roller, pool: Pool | None = None, face: 
     if not 1 <= face <= pool.level:
         raise RefusedError(f"Your hit die is a d{pool.level}, which cannot roll {face}.")
     amount = max(0, table.character.work_out(table.character.variant.play.hit_die, roll=face))
-    roll, left = Roll(HEALING, (Die(pool.level, face),), amount - face), table.left(pool) - 1
+    roll, left = as_healing(Roll("", (Die(pool.level, face),), amount - face)), table.left(pool) - 1
     table = table.with_state(pool.with_left(table.state, left))
     return health.healed(table.noted("Hit die", f"{pool.name}: {left} of {pool.size} left.", rolls=(roll,)), amount)

@@ -11,15 +11,15 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Tag, UseStat
 from nimblebuilder.notation.text import fold, listed
 from nimblebuilder.notation.timing import ActionType
-from nimblebuilder.packs.catalog import matching, nearest, unknown_name
+from nimblebuilder.packs.loading.catalog import matching, nearest, unknown_name
 from nimblebuilder.play import companions, counting, effects, health, paying, resting, using
+from nimblebuilder.play.dice.rolls import Roller
 from nimblebuilder.play.pools import PoolKind
-from nimblebuilder.play.rolls import Roller
-from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.turn import FOOT_STEP, Turn, TurnStep
-from nimblebuilder.play.using import Wish
+from nimblebuilder.play.using import UseOptions
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.creatures import Creature
+from nimblebuilder.rules.creatures import Creature, creatures_of
 from nimblebuilder.rules.uses import Use
 
 END, ME = "end", "me"
@@ -27,7 +27,7 @@ END_OF_TURN = TurnStep("End of turn")
 WORDS = ("damage", "heal", "temp", "use", "cast", "on", "off", "as", "hit-die", "rest")
 
 
-def use_named(table: Table, name: str, among: Sequence[Use] | None = None) -> Use:
+def use_named(table: PlaySession, name: str, among: Sequence[Use] | None = None) -> Use:
     """The word "attack" stands for the first of the weapons that cost the least, a melee one if it can be.
 
     Of a spell that the character has in several ways, it is one that they can pay for, and an item's last.
@@ -49,21 +49,21 @@ def use_named(table: Table, name: str, among: Sequence[Use] | None = None) -> Us
     raise unknown_name(f"{what} of this character", name, [use.name for use in uses])
 
 
-def turn_steps(character: Character, texts: Sequence[str]) -> tuple[Table, list[TurnStep]]:
+def turn_steps(character: Character, texts: Sequence[str]) -> tuple[PlaySession, list[TurnStep]]:
     """From the character's present state. Nothing is rolled, and dice that cannot be left out show their middle."""
-    table, steps = Table.of(character, Turn()), []
+    table, steps = PlaySession.of(character, Turn()), []
     for text in texts:
         table, step = _turn_step(table, text, lambda sides: (sides + 1) // 2)
         steps.append(step)
     return table, steps
 
 
-def _turn_step(table: Table, text: str, roller: Roller) -> tuple[Table, TurnStep]:
+def _turn_step(table: PlaySession, text: str, roller: Roller) -> tuple[PlaySession, TurnStep]:
     """A name, `move:15`, or `end`. A step that is refused leaves the table as it was."""
     word, _, feet = text.partition(":")
     if fold(word) == END:
         return using.end_turn(table, roller), END_OF_TURN
-    wish = Wish(rolls_dice=False)
+    wish = UseOptions(rolls_dice=False)
     if fold(word) == "move" and feet:
         if not (feet.strip().isdecimal() and len(feet) < 6 and int(feet) > 0 and int(feet) % FOOT_STEP == 0):
             raise InputError(f'"{text}": movement goes in steps of {FOOT_STEP} ft, as in move:15.')
@@ -74,7 +74,7 @@ def _turn_step(table: Table, text: str, roller: Roller) -> tuple[Table, TurnStep
     return (table if step.refused else using.use_it(ready, use, roller, replace(wish, overrule=True))), step
 
 
-def play_step(table: Table, text: str, roller: Roller) -> Table:
+def play_step(table: PlaySession, text: str, roller: Roller) -> PlaySession:
     """Raises `InputError` for what cannot be read, and `RefusedError` for what the rules do not allow."""
     head, _, rest = text.partition(":")
     word, rest = fold(head), rest.strip()
@@ -138,15 +138,17 @@ def _effect(character: Character, name: str) -> Entry:
 
 
 def _creature(character: Character, name: str) -> Entry:
-    own = matching(name, (each.held.entry for each in character.creatures)) or matching(name, character.build.invented)
+    own = matching(name, (each.held.entry for each in creatures_of(character))) or matching(
+        name, character.build.invented
+    )
     return own[0] if own else character.catalog.named(name, Kind.CREATURE)
 
 
 def _picked_form(character: Character, name: str) -> Creature | None:
-    return next((each for each in character.creatures if each.forms and matching(name, [each.held.entry])), None)
+    return next((each for each in creatures_of(character) if each.forms and matching(name, [each.held.entry])), None)
 
 
-def _switch_on(table: Table, step: str, text: str) -> Table:
+def _switch_on(table: PlaySession, step: str, text: str) -> PlaySession:
     """After "@" stands a level, or the creature whose form is taken. A form that they have picked can stand alone."""
     character = table.character
     name, _, after = (part.strip() for part in text.partition("@"))
@@ -158,7 +160,7 @@ def _switch_on(table: Table, step: str, text: str) -> Table:
     return effects.switch_on(table, effect, _number(step, after) if after else None)
 
 
-def _play_as(table: Table, name: str) -> Table:
+def _play_as(table: PlaySession, name: str) -> PlaySession:
     own = companions.as_themselves(table).character
     if fold(name) in (ME, fold(own.name)):
         return companions.switch_to(table, None)
@@ -168,7 +170,7 @@ def _play_as(table: Table, name: str) -> Table:
     raise unknown_name("companion of this character", name, [ME, *(each.name for each in kept)])
 
 
-def _switch_off(table: Table, name: str) -> Table:
+def _switch_off(table: PlaySession, name: str) -> PlaySession:
     if table.state.form and table.character.shape and matching(name, [table.character.shape]):
         return effects.end(table, table.state.form.entry)
     spell = table.concentration
@@ -177,7 +179,7 @@ def _switch_off(table: Table, name: str) -> Table:
     return effects.switch_off(table, _effect(table.character, name))
 
 
-def _use(table: Table, step: str, text: str, roller: Roller, casting: bool) -> Table:
+def _use(table: PlaySession, step: str, text: str, roller: Roller, casting: bool) -> PlaySession:
     """After "@" stands a slot's level, an amount, a creature, or the levels of slots to regain, as in @2+1."""
     character = table.character
     name, _, after = (part.strip() for part in text.partition("@"))
@@ -195,7 +197,7 @@ def _use(table: Table, step: str, text: str, roller: Roller, casting: bool) -> T
         if not casting and (pool := next((p for p in table.pools(PoolKind.USES) if fold(p.name) == fold(name)), None)):
             return _spend_one(table, pool.key)
         raise
-    wish = Wish(rolls_dice=False)
+    wish = UseOptions(rolls_dice=False)
     way, short = paying.usual_way(table, use, slots_first=casting)
     if after and not after.isdecimal() and any(effect.switch.form for effect in effects.started_by(character, use)):
         wish = replace(wish, form=_creature(character, after))
@@ -224,7 +226,7 @@ def _use(table: Table, step: str, text: str, roller: Roller, casting: bool) -> T
     return using.use_it(table, use, roller, replace(wish, way=way))
 
 
-def _spend_one(table: Table, key: str) -> Table:
+def _spend_one(table: PlaySession, key: str) -> PlaySession:
     """Of points that only pay for other things."""
     pool = next(
         pool for pool in table.pools(PoolKind.USES) if key in (pool.key, pool.resource and pool.resource.entry.key)

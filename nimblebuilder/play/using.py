@@ -9,13 +9,12 @@ from nimblebuilder.builds.play_state import Ongoing
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.play import Moment, Regained
 from nimblebuilder.model.words import Kind, Tag, UseStat
-from nimblebuilder.notation.timing import ActionType, Period
+from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.play import companions, effects, forms, paying, regaining
-from nimblebuilder.play.checks import Check, bands, casting_check
-from nimblebuilder.play.paying import Way
-from nimblebuilder.play.pools import PoolKind
-from nimblebuilder.play.rolls import HEALING, TO_HIT, Roll, Roller, make_check, roll_dice, roll_use
-from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.play.dice.checks import Check, casting_check
+from nimblebuilder.play.dice.rolls import Outcome, Purpose, Roll, Roller, as_healing, make_check, roll_dice, roll_use
+from nimblebuilder.play.paying import Payment
+from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.turn import Turn, TurnStep, cost_in_words
 from nimblebuilder.rules import Character, weapon_rank
 from nimblebuilder.rules.effect_sources import why_not_form
@@ -27,13 +26,13 @@ MAX_ROLLS = 20
 
 
 @dataclass(frozen=True)
-class Wish:
+class UseOptions:
     """How the player wants it done. What they leave unsaid is done in the usual way.
 
     `slots` are the levels to regain or, in a trade, the one to buy or (below 0) to sell. `stacks` is advantage.
     """
 
-    way: Way | None = None
+    way: Payment | None = None
     feet: int | None = None
     stacks: int = 0
     extra: int = 0  # what helps a check
@@ -54,7 +53,7 @@ class Plan:
     """What would happen. `now` is the use as it would be: at the slot's level, and at this point of the turn."""
 
     now: Use
-    way: Way | None
+    way: Payment | None
     step: TurnStep
 
 
@@ -68,7 +67,7 @@ def same_use(character: Character, use: Use) -> Use:
     return next((other for other in like if other.effect.ability == use.effect.ability), use)
 
 
-def plan(table: Table, use: Use, wish: Wish = Wish()) -> Plan:
+def plan(table: PlaySession, use: Use, wish: UseOptions = UseOptions()) -> Plan:
     use = (wish.both_hands and use.two_handed) or use
     way, short = (wish.way, paying.shortfall(table, use, wish.way)) if wish.way else paying.usual_way(table, use)
     short = short or paying.out_of_ammunition(table, use)
@@ -87,47 +86,44 @@ def plan(table: Table, use: Use, wish: Wish = Wish()) -> Plan:
     return Plan(now, way, replace(step, refused=short, borrowed=0) if short and not step.refused else step)
 
 
-def _is_untimed(wish: Wish, way: Way | None) -> bool:
+def _is_untimed(wish: UseOptions, way: Payment | None) -> bool:
     """To choose a ritual shows that this is no fight."""
     return wish.untimed or bool(way and way.ritual and wish.way)
 
 
-def count_turns(table: Table, on: bool) -> Table:
+def count_turns(table: PlaySession, on: bool) -> PlaySession:
     return replace(table, turn=Turn() if on else None)
 
 
-def roll(table: Table, check: Check, roller: Roller, stacks: int = 0, extra: int = 0) -> Table:
+def roll(table: PlaySession, check: Check, roller: Roller, stacks: int = 0, extra: int = 0) -> PlaySession:
     character = table.character
     rolled = make_check(character, check, stacks, roller, extra)
-    table = table.noted(check.name, _meaning(character, rolled), rolls=(replace(rolled, label="Total"),))
+    table = table.noted(check.name, _meaning(rolled), rolls=(replace(rolled, label="Total"),))
     return effects.after_roll(table, check.tags)
 
 
-def _meaning(character: Character, rolled: Roll) -> str:
-    return next((band.text for band in bands(character) if band.label == rolled.outcome), "")
+def _meaning(rolled: Roll) -> str:
+    return rolled.band.text if rolled.band else ""
 
 
-def end_turn(table: Table, roller: Roller) -> Table:
+def end_turn(table: PlaySession, roller: Roller) -> PlaySession:
     table = start_turn(table, roller) if table.turn and table.turn.over else table
     return replace(table, turn=table.turn and table.turn.ended(table.player.allowance))
 
 
-def start_turn(table: Table, roller: Roller) -> Table:
-    """A round has passed."""
+def start_turn(table: PlaySession, roller: Roller) -> PlaySession:
+    """Begin the character's next turn: effects run down by a round, and what comes back each turn does."""
     if table.turn is None:
         return table
     turn = table.turn.following(table.player.allowance)
     table = effects.after_time(replace(table, turn=turn).noted(f"Turn {turn.number}"), ROUND)
-    each_turn = (
-        p for p in table.pools(PoolKind.USES) if p.resource and p.resource.per and p.resource.per.period == Period.TURN
-    )
-    table = regaining.refill(table, list(each_turn))
+    table = regaining.recharge(table, roller)
     for each in table.character.regains(Moment.TURN):
         table = regaining.regain(table, each, roller)
     return table
 
 
-def while_dying(table: Table, step: Callable[[Table], Table], roller: Roller) -> Table:
+def while_dying(table: PlaySession, step: Callable[[PlaySession], PlaySession], roller: Roller) -> PlaySession:
     """Where it takes several rolls to live or die, each is one turn."""
     dying = table.character.dying
     if table.turn is None or dying is None or dying.passes < 2:
@@ -154,7 +150,7 @@ def own_stacks(use: Use) -> int:
     return (use.find(UseStat.ROLL_ADVANTAGE) or 0) - (use.find(UseStat.DISADVANTAGE) or 0)
 
 
-def switch_on_own(table: Table, effect: Entry, roller: Roller) -> Table:
+def switch_on_own(table: PlaySession, effect: Entry, roller: Roller) -> PlaySession:
     """One that takes no action is still done on one's own turn, so it starts the next."""
     return effects.switch_on(start_turn(table, roller) if table.turn and table.turn.over else table, effect)
 
@@ -176,13 +172,13 @@ def slot_rule(character: Character, use: Use) -> Regaining | None:
     return next((each for each in regains_on_use(character, use) if each.rule.what == Regained.SLOTS), None)
 
 
-def use_it(table: Table, use: Use, roller: Roller, wish: Wish = Wish()) -> Table:
+def use_it(table: PlaySession, use: Use, roller: Roller, wish: UseOptions = UseOptions()) -> PlaySession:
     """Raises `RefusedError`, unless the wish is to overrule."""
     if table.turn and table.turn.is_left_by(use) and not _is_untimed(wish, wish.way):
         table = start_turn(table, roller)
     use = same_use(table.character, use)
     planned = plan(table, use, wish)
-    now, way, step = planned.now, planned.way or Way(), planned.step
+    now, way, step = planned.now, planned.way or Payment(), planned.step
     started = effects.started_by(table.character, use)
     if wish.form and not step.refused:
         reasons = [why_not_form(table.character, effect, wish.form) for effect in started if effect.switch.form]
@@ -209,7 +205,7 @@ def use_it(table: Table, use: Use, roller: Roller, wish: Wish = Wish()) -> Table
         f"With {weapon.name}." if weapon and weapon.entry is not use.entry else "",
         _save_line(character, now),
         _in_all(now, rolls),
-        *(_meaning(character, each) for each in rolls),
+        *(_meaning(each) for each in rolls),
         rolls=rolls,
         use=rolled,
     )
@@ -233,7 +229,7 @@ def _save_line(character: Character, use: Use) -> str:
     return f"DC {use.find(UseStat.DC)} {ability.short_name} save." if ability and use.find(UseStat.DC) else ""
 
 
-def _rolls(table: Table, use: Use, way: Way, wish: Wish, roller: Roller) -> tuple[Roll, ...]:
+def _rolls(table: PlaySession, use: Use, way: Payment, wish: UseOptions, roller: Roller) -> tuple[Roll, ...]:
     character = table.character
     if use.entry.kind == Kind.SPELL and use.level is None and (check := casting_check(character)):
         return (make_check(character, check, wish.stacks, roller, wish.extra),)
@@ -246,9 +242,11 @@ def _rolls(table: Table, use: Use, way: Way, wish: Wish, roller: Roller) -> tupl
             + (same_use(character, use).find(UseStat.DISADVANTAGE) or 0)
         )
         rolled = ((each, roll) for each in made for roll in roll_use(character, each, stacks, roller, False))
-        return tuple(roll if roll.label == TO_HIT else replace(roll, label=each.name) for each, roll in rolled)
+        return tuple(
+            roll if roll.purpose == Purpose.TO_HIT else replace(roll, label=each.name) for each, roll in rolled
+        )
     if Tag.HEAL in use.tags and not use.heal and way.costs:
-        return (Roll(HEALING, (), way.costs[0].amount or 1),)  # it heals what it spends
+        return (as_healing(Roll("", (), way.costs[0].amount or 1)),)  # it heals what it spends
     if effects.started_by(character, use) and not (use.effect.attack or use.effect.save or use.heal):
         return ()  # its dice are what the effect adds later
     times = 1 if Tag.ONE_ROLL in use.tags else min(wish.strikes or use.strikes, MAX_ROLLS)
@@ -262,13 +260,13 @@ def _rolls(table: Table, use: Use, way: Way, wish: Wish, roller: Roller) -> tupl
     return tuple(rolls)
 
 
-def hit_critically(table: Table) -> bool:
+def hit_critically(table: PlaySession) -> bool:
     """Whether the latest attack did, with any of its swings."""
     attacks = (note for note in reversed(table.log) if note.use and Tag.ATTACK_ROLL in note.use.tags)
-    return next((any(roll.outcome == "crit" for roll in note.rolls) for note in attacks), False)
+    return next((any(roll.outcome == Outcome.CRIT for roll in note.rolls) for note in attacks), False)
 
 
-def _start(table: Table, use: Use, started: list[Entry], wish: Wish) -> Table:
+def _start(table: PlaySession, use: Use, started: list[Entry], wish: UseOptions) -> PlaySession:
     spell = use.entry if use.entry.kind == Kind.SPELL and not use.action else None
     level, concentrates = max(1, use.level or 1), bool(spell and spell.spell.needs_concentration)
     if spell and concentrates:
@@ -287,7 +285,7 @@ def _start(table: Table, use: Use, started: list[Entry], wish: Wish) -> Table:
     return table.adding("You are concentrating on it." if concentrates else "")
 
 
-def _regain(table: Table, each: Regaining, wish: Wish, roller: Roller) -> Table:
+def _regain(table: PlaySession, each: Regaining, wish: UseOptions, roller: Roller) -> PlaySession:
     if wish.on_another:
         return table.adding(rolls=(roll_dice("For them", each.amount, roller),) if each.amount else ())
     if each.rule.prices:

@@ -3,25 +3,25 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType
+from typing import Any, TypeVar, cast
 
 from nimblebuilder.builds.build import Build
-from nimblebuilder.builds.play_state import Ongoing, PlayState
-from nimblebuilder.files import InputError
 from nimblebuilder.model.effects import Amount, Effect, Requirement
 from nimblebuilder.model.entry import Budget, Entry
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.play import Dying
 from nimblebuilder.model.rules import Regain, Show
 from nimblebuilder.model.variant import AbilityMethod, HeaderField, Variant
-from nimblebuilder.model.words import SWITCHED_KINDS, USE_STATS, Kind, Mode, Severity, Tag
+from nimblebuilder.model.words import SWITCHED_KINDS, USE_STATS, Kind, Mode, Tag
 from nimblebuilder.notation.timing import ActionType, Takes
-from nimblebuilder.packs.catalog import Catalog
-from nimblebuilder.packs.library import Library
-from nimblebuilder.rules import effect_sources, facts, inventory, legality, phases, renamed, repertoire
-from nimblebuilder.rules.creatures import Creature, creatures_of
+from nimblebuilder.packs.loading.catalog import Catalog
+from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.problems import Problem, Severity
+from nimblebuilder.rules import facts, inventory, legality, repertoire
 from nimblebuilder.rules.options import Offers, unmet, unmet_by
 from nimblebuilder.rules.plain import in_plain_words
 from nimblebuilder.rules.records import (
@@ -32,7 +32,6 @@ from nimblebuilder.rules.records import (
     Held,
     Level,
     Numbers,
-    Problem,
     Regaining,
     Resource,
     Shown,
@@ -40,50 +39,16 @@ from nimblebuilder.rules.records import (
 )
 from nimblebuilder.rules.state import State
 from nimblebuilder.rules.stats import Scope, Stats
-from nimblebuilder.rules.terms import Terms
+from nimblebuilder.rules.terms import Glossary
 from nimblebuilder.rules.uses import Use, regainings, rolls_to_hit
 from nimblebuilder.rules.wording import in_phrases, reworded
 
+_Result = TypeVar("_Result")
 _USUAL_HEADER = {
     Kind.ANCESTRY: HeaderField(label="Ancestry", shows="ancestry"),
     Kind.BACKGROUND: HeaderField(label="Background", shows="background"),
     Kind.CLASS: HeaderField(label="Class", shows="classes"),
 }
-
-
-def resolve(build: Build, library: Library, blanks: Set[str] = frozenset(), played: bool = False) -> Character:
-    """A pure function of the build and the library. Raises only if the variant or edition is unknown.
-
-    `blanks` are stats that text leaves for a pencil, on an empty sheet. Effects and conditions count only if `played`,
-    and the character's build is then without those whose source has gone.
-    """
-    try:
-        variant = library.variant(build.variant)
-    except InputError as error:
-        raise InputError(error.message, place="variant") from error
-    game = library.game_of(variant)
-    if build.edition and build.edition not in (editions := library.editions(game)) and editions:
-        message = f'The "{build.edition}" edition is not installed. {variant.name} has: {", ".join(editions)}.'
-        raise InputError(message, place="edition")
-    catalog = library.catalog(game, build.edition, build.books_off)
-    build = renamed.with_current_ids(build, catalog)
-    stats = phases.settle(build, catalog, variant, blanks, played)
-    if played and build.play.active:
-        as_themselves = Character(build, library, catalog, variant, stats.state, stats)
-        if gone := effect_sources.lapsed(as_themselves):
-            active = tuple(ongoing for ongoing in build.play.active if ongoing not in gone)
-            return resolve(replace(build, play=replace(build.play, active=active)), library, blanks, played)
-    if build.creature or (played and build.play.form):
-        from nimblebuilder.rules.shape import take_shape  # most characters never need it
-
-        take_shape(stats)
-    character = Character(build, library, catalog, variant, stats.state, stats)
-    if renamed.has_named_overrides(build):
-        uses = [*character.uses, *character.unprepared, *character.casting_uses]
-        overrides = renamed.overrides_by_id(build.overrides, uses, repertoire.resources(stats))
-        if overrides != build.overrides:
-            return resolve(replace(build, overrides=overrides), library, blanks, played)
-    return character
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -96,6 +61,14 @@ class Character:
     variant: Variant
     _state: State
     _stats: Stats
+    _out_of_play: Callable[[], Character]  # resolves them afresh, with nothing switched on
+    _remembered: dict[object, Any] = field(default_factory=dict)
+
+    def remembering(self, work_out: Callable[[Character], _Result]) -> _Result:
+        """What a function gives for this character, worked out only the first time. It is for modules above this."""
+        if work_out not in self._remembered:
+            self._remembered[work_out] = work_out(self)
+        return cast(_Result, self._remembered[work_out])
 
     # Who they are
 
@@ -147,7 +120,7 @@ class Character:
         fields = self.variant.header
         if fields is None:
             fields = tuple(
-                field for kind, field in _USUAL_HEADER.items() if self.catalog.of_kind(kind) or self.held(kind)
+                usual for kind, usual in _USUAL_HEADER.items() if self.catalog.of_kind(kind) or self.held(kind)
             )
         known = {
             "ancestry": self.ancestry,
@@ -155,7 +128,7 @@ class Character:
             "classes": self.classes(subclasses=True),
             "level": f"Level {self.level}",
         }
-        return tuple((field.label, known[field.shows] if field.shows else self.text(field.text)) for field in fields)
+        return tuple((each.label, known[each.shows] if each.shows else self.text(each.text)) for each in fields)
 
     @property
     def in_brief(self) -> str:
@@ -259,7 +232,7 @@ class Character:
 
     @cached_property
     def numbers(self) -> Mapping[str, int]:
-        own = (key for key in self._state.overrides if ":" not in key and "/" not in key)
+        own = (key for key in self._state.overrides if Key.of(key).is_a_stat)
         names = [name for name in (*self._stats.facts, *self._state.modifiers, *own) if name not in USE_STATS]
         return MappingProxyType({name: value for name in names if (value := self._stats.find(name)) is not None})
 
@@ -360,7 +333,7 @@ class Character:
         """What has no action of its own, and still can be used: limited features, and items that are used up."""
         return tuple(repertoire.other_uses(self._stats, self.uses, self.resources))
 
-    def occasion(self, name: str, tags: Set[str], **numbers: int) -> Use:
+    def roll_context(self, name: str, tags: Set[str], **numbers: int) -> Use:
         """A check, a save or a wound, so that rules can be `for` it as they are for an attack."""
         effect = Effect(takes=Takes("no time"), stats=dict(numbers))
         return Use(self._stats, f"occasion/{name}", self._state.root, effect, tags, name, "")
@@ -380,8 +353,7 @@ class Character:
     def pays_for(self, use: Use) -> Resource | None:
         """What the use's `spends` is taken from."""
         entry = self.entry(use.action.paid_from, use.entry.pack) if use.action and use.action.paid_from else None
-        owners = ((resource, resource.key.split("/")[0].partition("+")[0]) for resource in self.resources)
-        return next((resource for resource, owner in owners if entry and owner == entry.key), None)
+        return next((each for each in self.resources if entry and Key.of(each.key).main == entry.key), None)
 
     # What is on
 
@@ -401,27 +373,10 @@ class Character:
 
     # Creatures
 
-    @cached_property
-    def creatures(self) -> tuple[Creature, ...]:
-        return tuple(creatures_of(self))
-
     @property
     def shape(self) -> Entry | None:
         """The creature that they are now, if they are one."""
         return self._state.shape
-
-    def as_creature(self, entry: Entry) -> Character:
-        """Under these rules, as play has left it."""
-        own = self.build
-        play = own.play.companions.get(entry.key, PlayState()) if self.played else PlayState()
-        effects = tuple(invented for invented in own.invented if invented.kind in SWITCHED_KINDS)
-        build = Build(own.variant, own.edition, entry.name, own.modules, invented=effects, play=play, creature=entry)
-        return resolve(build, self.library, played=self.played)
-
-    def in_form(self, effect: Entry, creature: Entry) -> Character:
-        """As they would be in that form, with nothing else on."""
-        play = PlayState(active=(Ongoing(effect.key, form=creature.key, from_outside=True),))
-        return resolve(replace(self.build, play=play), self.library, played=True)
 
     # In words
 
@@ -443,9 +398,9 @@ class Character:
         return self.in_phrases(entry, entry.description)
 
     @cached_property
-    def terms(self) -> Terms:
+    def terms(self) -> Glossary:
         """For text on paper, where only conditions and terms are explained."""
-        return Terms(self.glossary)
+        return Glossary(self.glossary)
 
     @cached_property
     def glossary(self) -> list[Entry]:
@@ -488,7 +443,7 @@ class Character:
     @cached_property
     def problems(self) -> tuple[Problem, ...]:
         if self.shape:  # another form makes nothing legal or illegal
-            return () if self.build.creature else resolve(self.build, self.library).problems
+            return () if self.build.creature else self._out_of_play().problems
         entries = (self.variant, *(held.entry for held in self._state.held), *(item.entry for item in self.items))
         sources = {part.pack for entry in entries for part in (entry, entry.base) if part}
         if not all(pack in self.library.packs and self.library.packs[pack].built_in for pack in sources):

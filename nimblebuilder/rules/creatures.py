@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from msgspec import Struct, structs
 
+from nimblebuilder.builds.build import Build
+from nimblebuilder.builds.play_state import Ongoing, PlayState
 from nimblebuilder.model.creature import CreatureAction
 from nimblebuilder.model.effects import Amount, DiceText
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Choose
-from nimblebuilder.model.words import CORE_KINDS, Family, Kind, Mode
+from nimblebuilder.model.words import CORE_KINDS, SWITCHED_KINDS, Family, Kind, Mode
+from nimblebuilder.rules.character import Character
 from nimblebuilder.rules.records import Held
+from nimblebuilder.rules.resolving import resolve
 from nimblebuilder.rules.uses import Use
-
-if TYPE_CHECKING:
-    from nimblebuilder.rules.character import Character
 
 
 class Creature(Struct, frozen=True, eq=False, dict=True):
@@ -49,12 +50,12 @@ class Creature(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def body(self) -> Character:
         """The creature on its own, under its owner's rules, to be read as any character is."""
-        return self.owner.as_creature(self._worked_out())
+        return as_creature(self.owner, self._worked_out())
 
     @cached_property
     def as_printed(self) -> Character:
         """A form has the numbers that its owner has in it."""
-        return self.owner.in_form(self.forms[0], self.held.entry) if self.forms else self.body
+        return in_form(self.owner, self.forms[0], self.held.entry) if self.forms else self.body
 
     @property
     def note(self) -> str:
@@ -102,13 +103,33 @@ class Creature(Struct, frozen=True, eq=False, dict=True):
         return structs.replace(entry, block=known)
 
 
-def creatures_of(character: Character) -> list[Creature]:
+def as_creature(owner: Character, entry: Entry) -> Character:
+    """A creature on its own, under its owner's rules, and as play has left it."""
+    own = owner.build
+    play = own.play.companions.get(entry.key, PlayState()) if owner.played else PlayState()
+    effects = tuple(invented for invented in own.invented if invented.kind in SWITCHED_KINDS)
+    build = Build(own.variant, own.edition, entry.name, own.modules, invented=effects, play=play, creature=entry)
+    return resolve(build, owner.library, played=owner.played)
+
+
+def in_form(character: Character, effect: Entry, creature: Entry) -> Character:
+    """The character as they would be in that form, with nothing else on."""
+    play = PlayState(active=(Ongoing(effect.key, form=creature.key, from_outside=True),))
+    return resolve(replace(character.build, play=play), character.library, played=True)
+
+
+def creatures_of(character: Character) -> tuple[Creature, ...]:
+    """Every creature that the character can become, summon, ride or keep."""
+    return character.remembering(_find_creatures)
+
+
+def _find_creatures(character: Character) -> tuple[Creature, ...]:
     """A druid who both becomes an owl and has one for a familiar has two."""
     found: dict[tuple[Entry, Entry], Creature] = {}
     for held in character.holdings:
         if held.entry.kind == Kind.CREATURE and held.mode == Mode.HAVE and held.entry.block:
             found.setdefault((held.entry, held.giver), Creature(character, held, _summons(character, held)))
-    return list(found.values())
+    return tuple(found.values())
 
 
 def _summons(character: Character, held: Held) -> Use | None:

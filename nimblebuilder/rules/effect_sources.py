@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from nimblebuilder.builds.play_state import Ongoing
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.rules.character import Character
 from nimblebuilder.rules.records import Choice
-
-if TYPE_CHECKING:
-    from nimblebuilder.rules.character import Character
 
 
 def lapsed(character: Character) -> list[Ongoing]:

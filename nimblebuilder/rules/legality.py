@@ -9,8 +9,9 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import ProblemRule
 from nimblebuilder.model.variant import AbilityMethod, StepPage
-from nimblebuilder.model.words import Kind, Mode, Severity
+from nimblebuilder.model.words import Kind, Mode
 from nimblebuilder.notation.text import is_blank, listed
+from nimblebuilder.problems import Severity
 from nimblebuilder.rules.facts import first_rolls, hit_die, rolls_hit_points
 from nimblebuilder.rules.options import Offers, unmet
 from nimblebuilder.rules.records import Choice
@@ -48,7 +49,7 @@ def _check_variant(state: State, stats: Stats) -> None:
         if not stats.holds(need.when, Scope(state.root)):
             state.report(need.message, step)
     if isinstance(variant.schema, dict):
-        from nimblebuilder.packs.own_schema import build_faults
+        from nimblebuilder.packs.loading.own_schema import build_faults
 
         for fault in build_faults(state.build.as_json(), variant.schema):
             state.report(

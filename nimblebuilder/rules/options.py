@@ -10,7 +10,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Reword
 from nimblebuilder.model.words import ACTIVE_MODES, COUNTS_AS, OWN, Kind, Local, Mode
 from nimblebuilder.rules.records import Choice, Held, Option, casting_of
-from nimblebuilder.rules.stats import Scope, Stats, Subject
+from nimblebuilder.rules.stats import Scope, Stats, StatSubject
 from nimblebuilder.rules.wording import reworded
 
 
@@ -132,5 +132,7 @@ def unmet_by(stats: Stats, limits: Sequence[Requirement], option: Entry, asker: 
     """The first of the asker's limits that the option breaks."""
     if not limits:
         return ""
-    scope = Scope(asker, Subject("", asker, option.tags, {}), {Local.CR: option.block.challenge if option.block else 0})
+    scope = Scope(
+        asker, StatSubject("", asker, option.tags, {}), {Local.CR: option.block.challenge if option.block else 0}
+    )
     return next((limit.message for limit in limits if not stats.holds(limit.when, scope)), "")

@@ -11,8 +11,8 @@ from collections.abc import Set
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.variant import Variant
-from nimblebuilder.model.words import Severity
-from nimblebuilder.packs.catalog import Catalog
+from nimblebuilder.packs.loading.catalog import Catalog
+from nimblebuilder.problems import Severity
 from nimblebuilder.rules.state import State
 from nimblebuilder.rules.stats import Stats
 from nimblebuilder.rules.walk import Verdicts, Walk

@@ -7,7 +7,7 @@ from nimblebuilder.model.rules import Action, Modify
 from nimblebuilder.model.words import USE_STATS, Family, Kind, Local, Stat, UseStat
 from nimblebuilder.notation.reading import read_out
 from nimblebuilder.rules.records import Held
-from nimblebuilder.rules.stats import Stats, Subject
+from nimblebuilder.rules.stats import Stats, StatSubject
 from nimblebuilder.rules.wording import reworded
 
 
@@ -29,7 +29,7 @@ def in_plain_words(stats: Stats, entry: Entry) -> str:
             return int(words) if words.isdecimal() else None
         if name in USE_STATS:
             tags = {*wording.tags, *(tag for effect in effects for tag in effect.tags or ())}
-            return stats.find(name, Subject("", Held(entry), tags, {})) if name == UseStat.GAINS else None
+            return stats.find(name, StatSubject("", Held(entry), tags, {})) if name == UseStat.GAINS else None
         return stats.find(name) or catalog.first_values.get(name)
 
     return entry.in_words(wording.summary, known, own)

@@ -8,24 +8,11 @@ from msgspec import Struct
 
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import PLAINLY, Choose, Holding, Regain, ShowStyle
-from nimblebuilder.model.words import CORE_KINDS, EXTRAS_NAME, EXTRAS_STEP, Kind, Mode, Severity
+from nimblebuilder.model.words import CORE_KINDS, EXTRAS_NAME, EXTRAS_STEP, Kind, Mode
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.notation.timing import Recharge
 
 Order = tuple[int, ...]  # where something stands in the tree of rules, for listing it in a steady order
-
-
-class Problem(Struct, frozen=True):
-    """`step` and `choice` say where to mend it; `place` is its place in the file, if the file is at fault."""
-
-    severity: Severity
-    message: str
-    step: str = ""
-    choice: str = ""
-    place: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.message}" if self.place else self.message
 
 
 class Part(Struct, frozen=True):
@@ -208,6 +195,7 @@ class Shown(Struct, frozen=True):
     order: int = 0
     tracks: str = ""
     ready: bool = True  # its `while` holds
+    dice: Dice | None = None  # what it adds to a hit
 
 
 class Regaining(Struct, frozen=True):

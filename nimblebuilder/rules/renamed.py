@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.notation.text import fold
-from nimblebuilder.packs.catalog import Catalog
+from nimblebuilder.packs.loading.catalog import Catalog
 from nimblebuilder.rules.records import Resource
 from nimblebuilder.rules.uses import Use
 

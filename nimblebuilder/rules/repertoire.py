@@ -8,6 +8,7 @@ from msgspec import structs
 from msgspec.structs import replace
 
 from nimblebuilder.model.effects import AN_ACTION, Amount, Effect, Weapon
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.rules import Action, ResourceRule
 from nimblebuilder.model.words import ACTIVE_MODES, USE_TAG, WITH, Kind, Mode, Tag
 from nimblebuilder.notation.timing import ActionType, Takes
@@ -167,7 +168,7 @@ def other_uses(stats: Stats, uses: Sequence[Use], limited: Sequence[Resource]) -
     }
     found = []
     for key, (entry, name) in things.items():
-        if covered.isdisjoint((entry.key, entry.key.partition("+")[0], key.split("/")[0])) and entry.kind != Kind.SPELL:
+        if covered.isdisjoint((entry.key, Key.of(entry.key).main, Key.of(key).entry)) and entry.kind != Kind.SPELL:
             held = next(iter(state.by_key.get(entry.key, ())), Held(entry))
             usual = AN_ACTION if Tag.CONSUMABLE in entry.tags else Takes(ActionType.FREE)
             effect = entry.spell.over(Effect(takes=usual))

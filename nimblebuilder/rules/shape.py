@@ -12,11 +12,12 @@ from msgspec import structs
 from nimblebuilder.model.creature import SENSES, WALK, CreatureAction, Form, StatBlock
 from nimblebuilder.model.effects import Amount, Effect
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.rules import Action, CastingRule, Modify, ResourceRule, Reword, Rule
 from nimblebuilder.model.words import CORE_KINDS, SWITCHED_KINDS, Family, Kept, Kind, Mode, Stat, Tag, UseStat
 from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.notation.text import fold
-from nimblebuilder.notation.timing import ActionType, Recharge, Takes
+from nimblebuilder.notation.timing import ActionType, Period, Recharge, Takes
 from nimblebuilder.rules.casting import supply_slots
 from nimblebuilder.rules.facts import fixed
 from nimblebuilder.rules.records import Held
@@ -41,7 +42,7 @@ def take_shape(stats: Stats) -> None:
     _leave_behind(state, form)
     _drop_own_numbers(state, set(whole))
     state.overrides = {
-        key: value for key, value in state.overrides.items() if "/" in key and Kept.FEATURES in form.keeps
+        key: value for key, value in state.overrides.items() if Key.of(key).part and Kept.FEATURES in form.keeps
     }
     held = Held(creature, state.root, path=creature.key, order=(Branch.SHAPE,))
     for stat, value in {**numbers, **whole}.items():
@@ -164,7 +165,8 @@ def _rules_of(action: CreatureAction) -> Iterator[Rule]:
     name = fold(action.name)
     yield Action(id=name, name=action.name, summary=action.text, effect=own.over(action), makes=action.makes)
     if action.uses or action.recharge:
-        yield ResourceRule(id=name, name=action.name, uses=action.uses or 1, per=action.per or Recharge("short-rest"))
+        per = Recharge(f"recharge {action.recharge}" if action.recharge else Period.SHORT_REST)
+        yield ResourceRule(id=name, name=action.name, uses=action.uses or 1, per=action.per or per)
 
 
 def _resistances(state: State, block: StatBlock) -> list[Entry]:

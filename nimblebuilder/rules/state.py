@@ -10,12 +10,14 @@ from typing import Any, TypeVar
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.rules import Modify, Reword, Rule
 from nimblebuilder.model.variant import Variant
-from nimblebuilder.model.words import OWN, Kind, Mode, Severity, Tag
+from nimblebuilder.model.words import OWN, Kind, Mode, Tag
 from nimblebuilder.notation.tags import Filter
-from nimblebuilder.packs.catalog import Catalog
-from nimblebuilder.rules.records import Carried, Casting, Choice, Held, Level, Problem
+from nimblebuilder.packs.loading.catalog import Catalog
+from nimblebuilder.problems import Problem, Severity
+from nimblebuilder.rules.records import Carried, Casting, Choice, Held, Level
 
 
 class Branch(IntEnum):
@@ -78,17 +80,18 @@ class State:
         return self.level_gained(held.parent) if held.parent else None
 
     def get(self, ref: str, pack: str = "") -> Entry | None:
-        if "+" in ref and f"{OWN}:" in ref:
-            return self.catalog.joined(*(self.get(part, pack) for part in ref.split("+", 1)))
+        key = Key.of(ref)
+        if key.base and any(Key.of(part).pack == OWN for part in key.made_of):
+            return self.catalog.joined(self.get(key.main, pack), self.get(key.base, pack))
         return self.invented.get(ref) or self.catalog.get(ref, pack) or self.invented.get(f"{OWN}:{ref}")
 
     def report(
         self, message: str, step: str = "", severity: Severity = Severity.ERROR, choice: str = "", place: str = ""
     ) -> None:
-        self.problems[Problem(severity, message, step, choice, place)] = None
+        self.problems[Problem(message, severity, step=step, choice=choice, place=place)] = None
 
     def report_missing(self, ref: str, place: str, step: str, choice: str = "") -> None:
-        pack = ref.partition(":")[0] if ":" in ref else ""
+        pack = Key.of(ref).pack
         cause = f'its pack "{pack}" is not in use' if pack not in (*self.catalog.packs, "", OWN) else "no pack has it"
         self.report(f'"{ref}" is unknown: {cause}. It stays in the character.', step, choice=choice, place=place)
 

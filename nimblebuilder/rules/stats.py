@@ -11,8 +11,9 @@ from typing import TypeVar, cast
 from simpleeval import SimpleEval
 
 from nimblebuilder.model.effects import Amount, DiceText
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.rules import Modify, Rule
-from nimblebuilder.model.words import CORE_KINDS, USE_STATS, USE_TAG, WITH, Family, Local, Mode, Tag, UseStat
+from nimblebuilder.model.words import CORE_KINDS, USE_STATS, USE_TAG, Family, Local, Mode, Tag, UseStat
 from nimblebuilder.notation.dice import Dice, DiceError, parse_dice, with_braces
 from nimblebuilder.notation.formula import (
     MATHS,
@@ -37,7 +38,7 @@ _Rule = TypeVar("_Rule", bound=Rule)
 Facts = Callable[[], list[Part]]
 
 
-class Subject:
+class StatSubject:
     """The attack, spell or action that a per-use stat is about. `history` holds the tags of the turn's steps."""
 
     __slots__ = ("cache", "facts", "history", "key", "source", "tags")
@@ -51,7 +52,7 @@ class Subject:
 
 def own_tag(key: str) -> str:
     """The one tag that tells a use from all others. An action is the same with any weapon."""
-    return f"{USE_TAG}={key.partition(WITH)[0]}"
+    return f"{USE_TAG}={Key.of(key).with_usual_weapon}"
 
 
 class Scope:
@@ -59,7 +60,9 @@ class Scope:
 
     __slots__ = ("held", "local", "subject")
 
-    def __init__(self, held: Held, subject: Subject | None = None, local: Mapping[str, float] | None = None) -> None:
+    def __init__(
+        self, held: Held, subject: StatSubject | None = None, local: Mapping[str, float] | None = None
+    ) -> None:
         self.held, self.subject, self.local = held, subject, local
 
 
@@ -71,7 +74,7 @@ class Stats:
         self.facts: dict[str, Facts] = {}
         self._blanks = blanks  # stats that text leaves for a pencil, on a blank sheet
         self._cache: dict[str, int | None] = {}
-        self._chain: list[tuple[str, Subject | None]] = []
+        self._chain: list[tuple[str, StatSubject | None]] = []
         self._scope = Scope(state.root)
         functions = {**MATHS, **{name: partial(self._query, name) for name in QUERIES | NAMERS}}
         self._evaluator = SimpleEval(operators=OPERATORS, functions=functions, names=self)
@@ -105,7 +108,7 @@ class Stats:
             return None
 
     def active(
-        self, rules: Iterable[tuple[_Rule, Held]], subject: Subject | None = None
+        self, rules: Iterable[tuple[_Rule, Held]], subject: StatSubject | None = None
     ) -> Iterator[tuple[_Rule, Scope]]:
         for rule, held in rules:
             if rule.applies_to is None or (subject and rule.applies_to.matches(subject.tags)):
@@ -195,7 +198,7 @@ class Stats:
     def get(self, name: str) -> int:
         return self.find(name) or 0
 
-    def find(self, name: str, subject: Subject | None = None) -> int | None:
+    def find(self, name: str, subject: StatSubject | None = None) -> int | None:
         """None if nothing gives the stat a value."""
         cache = subject.cache if subject else self._cache
         if name in cache:
@@ -213,7 +216,7 @@ class Stats:
             self._chain.pop()
         return cache[name]
 
-    def explain(self, name: str, subject: Subject | None = None) -> list[Part]:
+    def explain(self, name: str, subject: StatSubject | None = None) -> list[Part]:
         """Parts that add up to the stat."""
         parts: list[Part] = []
         self.find(name, subject)
@@ -227,7 +230,7 @@ class Stats:
             totals[part.label] = totals.get(part.label, 0) + part.value
         return [Part(label, value) for label, value in totals.items() if value] or parts[:1]
 
-    def _work_out(self, name: str, subject: Subject | None, parts: list[Part] | None) -> int | None:
+    def _work_out(self, name: str, subject: StatSubject | None, parts: list[Part] | None) -> int | None:
         """If there are `parts`, the explanation is put in them."""
         value = subject.source.how.fixed(name) if subject else None
         rules = list(self.active(self.state.modifiers.get(name, ()), subject)) if value is None else []
@@ -315,7 +318,7 @@ class Stats:
         return MAX_VALUE if value > 0 else -MAX_VALUE
 
     def _start(
-        self, name: str, subject: Subject | None, rules: list[tuple[Modify, Scope]], parts: list[Part] | None
+        self, name: str, subject: StatSubject | None, rules: list[tuple[Modify, Scope]], parts: list[Part] | None
     ) -> int | None:
         """The higher of the stat's own facts and the best base. A use's own number stands, unless it is its die."""
         value: int | None = None
@@ -354,7 +357,7 @@ class Stats:
                 amount = self.number(add, Scope(scope.held, scope.subject, {Local.BONUS: unmatched}))
                 yield amount, [Part(held.entry.name, amount)]
 
-    def _bonuses(self, name: str, subject: Subject | None) -> dict[Held, int]:
+    def _bonuses(self, name: str, subject: StatSubject | None) -> dict[Held, int]:
         """What each entry adds to a stat, leaving out the game's own arithmetic."""
         rules = [bound for bound in self.state.modifiers.get(name, ()) if bound[1].entry.kind not in CORE_KINDS]
         found: dict[Held, int] = {}

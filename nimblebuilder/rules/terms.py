@@ -12,7 +12,7 @@ _WORD = re.compile(r"\w[\w'’/-]*")
 MAX_WORDS = 6
 
 
-class Terms:
+class Glossary:
     """A condition or a term is known in any letter case, and in the plural. A spell needs its capitals."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:

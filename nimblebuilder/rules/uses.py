@@ -8,14 +8,15 @@ from functools import cached_property
 
 from nimblebuilder.model.effects import AN_ACTION, Amount, Effect, Spell
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.rules import Action, Modify, ProblemRule, Regain, Reword, Show
-from nimblebuilder.model.words import CORE_KINDS, USE_TAG, WITH, Area, Kind, Stat, Tag, UseStat
+from nimblebuilder.model.words import CORE_KINDS, USE_TAG, Area, Kind, Stat, Tag, UseStat
 from nimblebuilder.notation.costs import Spend
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.notation.formula import TURN_QUERIES, stat_name
 from nimblebuilder.notation.text import fold
 from nimblebuilder.rules.records import Casting, Held, Part, Regaining, Shown
-from nimblebuilder.rules.stats import Scope, Stats, Subject, own_tag
+from nimblebuilder.rules.stats import Scope, Stats, StatSubject, own_tag
 from nimblebuilder.rules.wording import reworded
 
 
@@ -26,7 +27,9 @@ def rolls_to_hit(stats: Stats) -> bool:
     return usually and not stats.get(Stat.PRIMARY_DIE)
 
 
-def regainings(stats: Stats, rules: Sequence[tuple[Regain, Held]], subject: Subject | None = None) -> list[Regaining]:
+def regainings(
+    stats: Stats, rules: Sequence[tuple[Regain, Held]], subject: StatSubject | None = None
+) -> list[Regaining]:
     found = []
     for rule, scope in stats.active(rules, subject):
         entry = scope.held.entry
@@ -70,14 +73,14 @@ class Use:
         wording = reworded(stats, own, name, summary, held.entry)
         self.tags, self.name, self.hidden, self._template = wording.tags, wording.name, wording.hidden, wording.summary
         self.damage_type = wording.damage_type or effect.damage_type or ""
-        self.is_alternative = WITH in key  # it is made with another weapon than the usual one
+        self.is_alternative = bool(Key.of(key).weapon)  # it is made with another weapon than the usual one
         self.name += f" ({weapon.name})" if weapon and self.is_alternative else ""
         self._facts: dict[str, Amount] = dict(effect.stats or {})
         if effect.ability:
             self._facts.setdefault(UseStat.MOD, stat_name(effect.ability))
         if self.level is not None:
             self._facts[UseStat.SPELL_LEVEL] = self.level
-        self._subject = Subject(key, held, self.tags, self._facts)
+        self._subject = StatSubject(key, held, self.tags, self._facts)
         self._dice = stats.dice(effect.damage, Scope(held, self._subject))
         if self._dice:
             self._facts[UseStat.DIE] = self._dice.groups[0][1] if self._dice.groups else 0
@@ -111,7 +114,7 @@ class Use:
         for worked_out in ("damage", "heal", "included", "summary"):
             vars(other).pop(worked_out, None)
         other.tags, other._facts = tags, facts  # noqa: SLF001
-        other._subject = Subject(self.key, self.held, tags, facts, history)  # noqa: SLF001
+        other._subject = StatSubject(self.key, self.held, tags, facts, history)  # noqa: SLF001
         return other
 
     def during(self, history: Sequence[Set[str]], tags: Set[str] = frozenset()) -> Use:
@@ -158,7 +161,8 @@ class Use:
                 continue
             label, text = stats.text(rule.label, scope) or scope.held.entry.name, stats.text(rule.text, scope)
             ready = stats.holds(rule.only_while, scope)
-            found.append((scope.held.entry, Shown(rule.panel, label, text, style=rule.style, ready=ready)))
+            shown = Shown(rule.panel, label, text, style=rule.style, ready=ready, dice=stats.dice(rule.adds, scope))
+            found.append((scope.held.entry, shown))
         return list(dict.fromkeys(found))
 
     def refusals(self, in_a_turn: bool = True) -> list[str]:

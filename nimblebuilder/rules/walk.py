@@ -11,18 +11,10 @@ from msgspec import Struct, field, structs
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import PLAINLY, CastingRule, Choose, Grant, Holding, Reword, Rule
 from nimblebuilder.model.variant import StepPage
-from nimblebuilder.model.words import (
-    ACTIVE_MODES,
-    EXTRA_KINDS,
-    EXTRAS_STEP,
-    SWITCHED_KINDS,
-    Kind,
-    Local,
-    Mode,
-    Severity,
-)
+from nimblebuilder.model.words import ACTIVE_MODES, EXTRA_KINDS, EXTRAS_STEP, SWITCHED_KINDS, Kind, Local, Mode
 from nimblebuilder.notation.formula import outline
 from nimblebuilder.notation.tags import tag_filter
+from nimblebuilder.problems import Severity
 from nimblebuilder.rules import facts, inventory
 from nimblebuilder.rules.casting import supply_slots
 from nimblebuilder.rules.records import Choice, Held, Level, Order

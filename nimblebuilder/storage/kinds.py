@@ -5,9 +5,11 @@ from __future__ import annotations
 import codecs
 import os
 import re
+import zipfile
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
+from typing import IO
 
 from nimblebuilder.files import InputError, parse_json, read_bytes
 
@@ -80,3 +82,12 @@ def kind_of_json(data: object) -> FileKind:
     if {"classes", "stats", "modifiers"} <= inside or {"success", "message", "data"} <= inside:
         return FileKind.BEYOND
     return FileKind.ROLL20 if "attribs" in inside else FileKind.OTHER
+
+
+def is_workbook(file: Path | IO[bytes]) -> bool:
+    """Whether it is an Excel workbook, which is a zip like any other to look at."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return "xl/workbook.xml" in archive.namelist()
+    except (zipfile.BadZipFile, OSError, ValueError, NotImplementedError):
+        return False

@@ -3,15 +3,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nimblebuilder.authoring import parts, slots
-from nimblebuilder.authoring.amounts import Amount, Roll, read_amount, read_count, read_roll, written_count
+from nimblebuilder.authoring.amounts import PickedAmount, PickedDice, read_amount, read_count, read_roll, written_count
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.pieces import in_words, is_picked, new_piece, pieces_of, with_piece
+from nimblebuilder.authoring.matches import in_words, is_picked, new_piece, pieces_of, with_piece
 from nimblebuilder.authoring.search import matching_effects
 from nimblebuilder.authoring.vocabulary import SlotType, forms, gallery
 from nimblebuilder.authoring.wording import finding_on_screen
 from nimblebuilder.model.rules import Grant
-from nimblebuilder.packs.checked_draft import CheckedDraft
-from nimblebuilder.packs.draft import Draft
+from nimblebuilder.packs.drafts.checked_draft import CheckedDraft
+from nimblebuilder.packs.drafts.draft import PackDraft
 from nimblebuilder.rules import resolve
 from tests.helpers import LIBRARY, entry, filled, messages, with_pack
 
@@ -21,7 +21,7 @@ POOL["rules"].append({"modify": {"stat": "ability_of_tricks", "base": "dex"}})
 
 
 def checked_with(pack, *entries):
-    return CheckedDraft(Draft.new("Ours", [pack], []).adding(*entries), LIBRARY)
+    return CheckedDraft(PackDraft.new("Ours", [pack], []).adding(*entries), LIBRARY)
 
 
 def opens_wholly(checked, data):
@@ -61,7 +61,7 @@ def a_value(slot, context):
         )
     return {
         SlotType.NUMBER: slot.high,
-        SlotType.AMOUNT: Amount("class_level", steps=((1, 4), (5, 6))).written(),
+        SlotType.AMOUNT: PickedAmount("class_level", steps=((1, 4), (5, 6))).written(),
         SlotType.COUNT: {"1": 1, "5": 2},
         SlotType.DICE: "2d6+1",
         SlotType.FLAG: True,
@@ -146,12 +146,12 @@ EMPTY = checked_with("srd-2014")
 
 
 def test_amounts_and_dice():
-    assert read_amount("max(1, wis + 1)", ["wis"], at_least=1) == Amount("wis", 1)
-    assert read_amount("13 + dex", ["dex"]) == Amount("dex", 13) and read_amount("wis * 3", ["wis"]) is None
+    assert read_amount("max(1, wis + 1)", ["wis"], at_least=1) == PickedAmount("wis", 1)
+    assert read_amount("13 + dex", ["dex"]) == PickedAmount("dex", 13) and read_amount("wis * 3", ["wis"]) is None
     totals = read_count({"3": 3, "7": 2})
     assert (totals.steps, written_count(totals)) == (((3, 3), (7, 5)), {"3": 3, "7": 2})
-    assert read_roll("2d8 + WIS", [], ["wis"]) == Roll(Amount(plus=2), 8, Amount("wis"))
-    assert Roll(Amount("cantrip_dice"), 6, Amount(plus=-1)).written() == "{cantrip_dice}d6-1"
+    assert read_roll("2d8 + WIS", [], ["wis"]) == PickedDice(PickedAmount(plus=2), 8, PickedAmount("wis"))
+    assert PickedDice(PickedAmount("cantrip_dice"), 6, PickedAmount(plus=-1)).written() == "{cantrip_dice}d6-1"
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,9 @@ def test_a_class_and_what_is_left_of_it():
     )
     asked = [choice.label for choice in warden.choices if choice.owner.klass]
     assert asked == ["Ability increase or feat", "Warden skills", "Equipment"]
-    assert "Resists" not in [row.label for row in warden.shown] and "9th level" in read.unread[0]
+    assert "Resists" not in [row.label for row in warden.shown]
+    veteran = classic(f"--class Warden:9 {SCORES}", with_pack(*read.entries))
+    assert "Resists" in [row.label for row in veteran.shown]
 
 
 def test_a_subclass_starts_where_its_class_picks_one():

@@ -8,10 +8,10 @@ from pathlib import Path
 from unittest import mock
 
 from nimblebuilder.__main__ import collect_rarely
-from nimblebuilder.exchange.characters.importer import import_file
-from nimblebuilder.packs.library import Library
+from nimblebuilder.exchange.character_import import import_file
+from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.rules import resolve
-from nimblebuilder.sheet.pages import Options, lay_out
+from nimblebuilder.sheet.layout.pages import Options, lay_out
 from tests.bench.measure import medians, report
 from tests.bench.processes import command
 from tests.exchange.beyond import pdf, tamsin, tamsin_boxes

@@ -2,10 +2,10 @@
 
 from nimblebuilder.__main__ import collect_rarely
 from nimblebuilder.notation.dice import parse_dice
-from nimblebuilder.play.odds import armors
-from nimblebuilder.play.primary import primary_odds
+from nimblebuilder.play.dice.odds import armors
+from nimblebuilder.play.dice.primary import primary_odds
 from nimblebuilder.rules import resolve
-from nimblebuilder.sheet.pdf import render
+from nimblebuilder.sheet.output.pdf import render
 from tests.bench.measure import medians, report, wizard
 from tests.helpers import LIBRARY, hero, messages
 

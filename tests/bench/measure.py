@@ -5,7 +5,7 @@ import re
 import statistics
 import time
 
-from nimblebuilder.packs.library import built_in_packs
+from nimblebuilder.packs.loading.library import built_in_packs
 from tests.helpers import entry, hero, pack_data
 
 

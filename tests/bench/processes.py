@@ -34,7 +34,7 @@ OPEN_AND_CLOSE = OUR_WINDOW.replace("os._exit(0)", "QApplication.closeAllWindows
 LOAD = """
 import time
 from nimblebuilder.__main__ import collect_rarely
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 collect_rarely()
 start = time.perf_counter()
 library = Library.load()

@@ -13,8 +13,8 @@ from nimblebuilder.gui.documents.shelf import characters_folder
 from nimblebuilder.gui.shell.launch import tune_collector
 from nimblebuilder.gui.shell.window import MainWindow
 from nimblebuilder.gui.widgets import progress
-from nimblebuilder.packs.installed import packs_folder
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.installed import packs_folder
+from nimblebuilder.packs.loading.library import Library
 from tests.bench.measure import huge_pack, report
 from tests.helpers import CLASSES, filled, hero, write
 

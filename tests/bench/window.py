@@ -13,8 +13,8 @@ from nimblebuilder.editing.opening import Opened
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.shell.launch import tune_collector
 from nimblebuilder.gui.shell.window import MainWindow
-from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import pack_from
+from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.packs.loading.pack import pack_from
 from nimblebuilder.rules import resolve
 from tests.bench.measure import copies_of_content, huge_pack, medians, report, wizard
 from tests.gui.driver import row_of

@@ -10,7 +10,7 @@ import pytest
 
 from nimblebuilder.builds.store import read_builds
 from nimblebuilder.files import InputError
-from nimblebuilder.sheet.pdf import render
+from nimblebuilder.sheet.output.pdf import render
 from tests.helpers import filled
 
 RELEASED = Path(__file__).parents[1] / "formats" / "overrides-1.pdf"

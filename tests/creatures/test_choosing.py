@@ -1,12 +1,13 @@
 import pytest
 
 from nimblebuilder.cli.report import as_json
-from nimblebuilder.sheet.articles import as_plain_text
-from nimblebuilder.sheet.compose import compose
-from nimblebuilder.sheet.pages import Options
-from nimblebuilder.sheet.pdf import render, render_cards
-from nimblebuilder.sheet.rulebook import article_of
-from nimblebuilder.sheet.text import as_text
+from nimblebuilder.rulebook.articles import as_plain_text
+from nimblebuilder.rulebook.book import article_of
+from nimblebuilder.rules.creatures import creatures_of
+from nimblebuilder.sheet.content.compose import compose
+from nimblebuilder.sheet.layout.pages import Options
+from nimblebuilder.sheet.output.pdf import render, render_cards
+from nimblebuilder.sheet.output.text import as_text
 from tests.helpers import EDITIONS, FIFTH, choice, classic, filled, hero, messages, names
 from tests.sheet.reading import assert_sound, pages, text_of
 
@@ -41,13 +42,13 @@ def test_a_form_that_is_too_strong_is_taken_and_flagged():
 
 @pytest.mark.parametrize(("level", "count"), [(2, 4), (5, 6), (11, 8)])
 def test_a_filled_2024_druid_knows_every_form_that_they_may(level, count):
-    assert len(filled("Druid", level, "2024").creatures) == count
+    assert len(creatures_of(filled("Druid", level, "2024"))) == count
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
 def test_a_familiar_needs_only_the_spellbook_and_the_special_ones_a_pact(edition):
     wizard = classic(f"--edition {edition} --class Wizard --pick 'Find Familiar' --pick Owl")
-    assert names(wizard.creatures) == ["Owl"] and "Imp" not in legal(wizard, "Familiar")
+    assert names(creatures_of(wizard)) == ["Owl"] and "Imp" not in legal(wizard, "Familiar")
     assert "Imp" in legal(classic(f"--edition {edition} --class Warlock:3 --pick 'Pact of the Chain'"), "Familiar")
 
 
@@ -64,7 +65,7 @@ def test_a_2024_steed_has_its_summoners_numbers():
 
 
 def test_a_mount_comes_with_its_item_and_any_creature_can_be_an_extra():
-    assert names(classic("--class Fighter --equip 'Riding Horse' --extra Griffon").creatures) == [
+    assert names(creatures_of(classic("--class Fighter --equip 'Riding Horse' --extra Griffon"))) == [
         "Griffon",
         "Riding Horse",
     ]
@@ -128,7 +129,7 @@ def test_under_nimble_a_monster_has_no_action_points_and_no_block(edition):
     assert "Multiattack" in bear and "Light armor" in bear
     assert "AP" not in bear and "Block" not in bear and "to hit" not in bear
     ranger = hero(f"--edition {edition} --class Ranger --extra Mastiff")
-    [mastiff] = ranger.creatures
+    [mastiff] = creatures_of(ranger)
     assert (mastiff.body.budget, mastiff.body.stats.find("block"), ranger.stats.get("ap")) == (None, None, 3)
 
 

@@ -7,8 +7,8 @@ from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_build
 from nimblebuilder.play import health, using
 from nimblebuilder.play.companions import as_themselves
+from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.steps import play_step, turn_steps
-from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.rules import resolve
 from tests.helpers import EDITIONS, LIBRARY, classic, entry, hero, messages, named, names, with_pack
 
@@ -22,7 +22,7 @@ def threes(_sides):
 
 
 def played(character, *steps):
-    table = character if isinstance(character, Table) else Table.of(character)
+    table = character if isinstance(character, PlaySession) else PlaySession.of(character)
     for step in steps:
         table = play_step(table, step, threes)
     return table
@@ -111,7 +111,7 @@ def test_a_companion_has_its_own_wounds_until_a_long_rest():
     assert (table.hp, names(table.character.switched_on)) == (3, ["Prone"])
     own = as_themselves(table)
     assert (own.hp, names(own.character.switched_on)) == (10, ["Bless"])
-    saved = Table.of(resolve(build_from(own.build.as_json(), "a.json"), LIBRARY))
+    saved = PlaySession.of(resolve(build_from(own.build.as_json(), "a.json"), LIBRARY))
     assert played(saved, "as:Mastiff").hp == 3
     assert played(saved, "rest:long", "as:Mastiff").hp == 5
 
@@ -145,4 +145,4 @@ def test_a_character_carries_the_homebrew_form_that_they_are_in():
     library = with_pack(entry("moss-hound", "creature", block={"type": "beast", "cr": "1/4", "hp": 9}))
     table = played(classic("--class Fighter", library), "on:Polymorph@Moss Hound")
     opened = open_build(with_homebrew(table.character), LIBRARY, Path("ash.json"))
-    assert Table.of(opened.character).hp == 9
+    assert PlaySession.of(opened.character).hp == 9

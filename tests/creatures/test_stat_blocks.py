@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from nimblebuilder.booktext.stat_blocks import creatures_in
 from nimblebuilder.cli import main
-from nimblebuilder.exchange.content.stat_blocks import creatures_in
 from nimblebuilder.files import InputError
 from tests.sheet.reading import pages, text_of
 

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from nimblebuilder.exchange.characters.formats import from_json
-from nimblebuilder.exchange.characters.importer import import_foreign
-from nimblebuilder.exchange.characters.vocabulary import vocabulary
+from nimblebuilder.exchange.character_import import import_foreign
+from nimblebuilder.exchange.foundry.words import foundry_words
+from nimblebuilder.exchange.registry import from_json
 from tests.helpers import LIBRARY
 
 ABILITIES = ["str", "dex", "con", "int", "wis", "cha"]
@@ -126,7 +126,7 @@ def as_actor(character):
     ]
     skills = {
         k: {"value": sum(character.holds(character.entry(id), mode) for mode in ("proficiency", "expertise"))}
-        for k, id in vocabulary().foundry.skills.items()
+        for k, id in foundry_words().skills.items()
     }
     return actor(
         *things,

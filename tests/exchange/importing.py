@@ -1,17 +1,17 @@
 import json
 from pathlib import Path
 
-from nimblebuilder.exchange.content.importer import import_content
-from nimblebuilder.exchange.content.sources import Source
-from nimblebuilder.packs.draft import Draft
-from nimblebuilder.packs.pack import pack_from
-from nimblebuilder.packs.review import review
+from nimblebuilder.exchange.content_import import import_content
+from nimblebuilder.exchange.sources import Source
+from nimblebuilder.packs.checking.review import review
+from nimblebuilder.packs.drafts.draft import PackDraft
+from nimblebuilder.packs.loading.pack import pack_from
 from tests.helpers import LIBRARY
 
 
 def imported(*texts, edition="2014", name="Sea Book.txt", into=None):
     sources = [Source(name, (text if isinstance(text, str) else json.dumps(text)).encode) for text in texts]
-    return import_content(sources, edition, into or Draft.new("Books", [], []))
+    return import_content(sources, edition, into or PackDraft.new("Books", [], []))
 
 
 def library_with(result):
@@ -22,4 +22,4 @@ def library_with(result):
 
 
 def data_of(result, name):
-    return next(made.data for made in result.entries if made.data["name"] == name)
+    return next(made.stored for made in result.entries if made.stored["name"] == name)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from nimblebuilder.exchange.characters.importer import import_file
+from nimblebuilder.exchange.character_import import import_file
 from tests.helpers import LIBRARY
 
 

@@ -53,7 +53,7 @@ def test_a_class_casts_from_its_own_table_and_list_with_our_spells_linked():
     assert slots(caller) == [3, 1] and caller.stats.get("hp") == 8 + 3 * 5
     assert choice(caller, "Prepared tidecaller spells").count == 3 + 2
     assert offered(caller, "Prepared tidecaller spells") == {"Brine Lash", "Fog Cloud", "Shield"}
-    assert sorted(aurora(TIDE_BOOK).harvest.duplicates) == ["Fog Cloud", "Shield"]
+    assert sorted(aurora(TIDE_BOOK).batch.duplicates) == ["Fog Cloud", "Shield"]
 
 
 def test_multiclassing_has_its_prerequisite_its_own_training_and_shared_slots():
@@ -83,7 +83,7 @@ def test_a_filled_character_is_whole_even_where_the_pack_is_missing(edition, var
 def test_what_cannot_be_converted_is_listed_and_the_rest_of_the_entry_works():
     odd = element("Odd", "Feat", "ID_ODD", sheet("Odd.") + rules(stat("hp", "moon:phase"), stat("initiative", 2)))
     result = aurora(book(odd, HARDY))
-    assert result.converted == ["Sea Hardy"] and "moon:phase" in result.text_only[0].lost[0]
+    assert result.converted == ["Sea Hardy"] and "moon:phase" in result.text_only[0].unread[0]
     assert data_of(result, "Odd")["rules"] == [{"modify": {"stat": "initiative", "add": 2}}]
 
 
@@ -97,8 +97,8 @@ def test_features_that_grant_each_other_do_not_loop():
 def test_one_bad_file_or_element_does_not_stop_the_rest():
     result = aurora("<elements>\n<element></elements>", book('<element name="Nameless"/>', *CRABFOLK))
     assert "Crabfolk" in result.converted
-    assert "tide.xml" in result.harvest.faults[0] and "line 2" in result.harvest.faults[0]
-    assert "Nameless" in result.harvest.faults[1]
+    assert "tide.xml" in result.batch.faults[0] and "line 2" in result.batch.faults[0]
+    assert "Nameless" in result.batch.faults[1]
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,10 @@ import pytest
 
 from nimblebuilder import editing
 from nimblebuilder.cli import main
-from nimblebuilder.exchange.characters.beyond.snippets import line_from
+from nimblebuilder.exchange.beyond.snippets import line_from
 from nimblebuilder.files import InputError
 from nimblebuilder.notation.formula import fill
-from nimblebuilder.sheet.pdf import render
+from nimblebuilder.sheet.output.pdf import render
 from tests.exchange.actors import imported
 from tests.exchange.beyond import (
     NUMBERS,

@@ -2,7 +2,7 @@
 
 import pytest
 
-from nimblebuilder.exchange.summary import short_line
+from nimblebuilder.booktext.summary import short_line
 from nimblebuilder.files import InputError, bundled
 from tests.exchange.books import FEAT, FROM_A_PDF, ITEM, NEW_SPELL, OLD_SPELL
 from tests.exchange.importing import data_of, imported, library_with
@@ -54,18 +54,18 @@ def test_a_chapter_of_several_kinds_works_on_a_character():
 
 def test_what_is_built_in_is_not_doubled():
     result = imported(OLD_SPELL.replace("Salt Lance", "Fireball") + NEW_SPELL)
-    assert (result.converted, result.harvest.duplicates) == (["Salt Lance"], ["Fireball"])
+    assert (result.converted, result.batch.duplicates) == (["Salt Lance"], ["Fireball"])
 
 
 def test_a_bonus_that_holds_only_sometimes_is_not_guessed():
     result = imported("Fog Cloak\nWondrous item, rare\nYou gain a +2 bonus to AC against ranged attacks.")
     assert "rules" not in data_of(result, "Fog Cloak")
-    assert result.text_only[0].lost == ["the +2 bonus to AC against ranged attacks"]
+    assert ["+2 bonus to AC against ranged attacks" in text for text in result.text_only[0].unread] == [True]
 
 
 def test_one_bad_spell_does_not_stop_the_rest():
     result = imported("Half Spell\n1st-level illusion\nCasting Time: 1 action\nIt fades.\n\n" + NEW_SPELL)
-    assert result.converted == ["Salt Lance"] and "line 1: Half Spell" in result.harvest.faults[0]
+    assert result.converted == ["Salt Lance"] and "line 1: Half Spell" in result.batch.faults[0]
 
 
 def test_text_with_nothing_in_it_says_what_is_wanted():
@@ -90,7 +90,7 @@ def test_a_bad_row_is_named_and_the_rest_come_in(gap):
     rows = [" NAME ,Level,School,Classes,Damage", "Drip,1st,Conjuration,Druid,2d4", "Flood,high,Conjuration,Druid,"]
     result = imported("\r\n".join(rows).replace(",", gap))
     assert data_of(result, "Drip")["damage"] == "2d4"
-    assert 'row 3: Flood is left out, as the level "high"' in result.harvest.faults[0]
+    assert 'row 3: Flood is left out, as the level "high"' in result.batch.faults[0]
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ from functools import cache
 
 import pytest
 
-from nimblebuilder.exchange.content.fivetools.text import plain
+from nimblebuilder.exchange.fivetools.text import plain
 from nimblebuilder.files import InputError
 from tests.exchange.importing import data_of, imported, library_with
 from tests.helpers import choice, classic, messages, named, slots
@@ -104,8 +104,8 @@ def tides():
 
 def test_all_of_it_converts_and_keeps_its_book():
     result = fivetools(TIDE)
-    assert not result.text_only and not result.harvest.faults
-    assert {made.data["book"] for made in result.entries} == {"The Tide Book"}
+    assert not result.text_only and not result.batch.faults
+    assert {made.stored["book"] for made in result.entries} == {"The Tide Book"}
 
 
 def test_a_class_has_its_table_spells_and_options():
@@ -146,7 +146,7 @@ def test_bad_things_are_named_and_do_not_stop_the_rest():
     orphan = thing("Orphan", _copy={"name": "Gone", "source": "Tide"})
     result = fivetools({"spell": [circle, orphan, thing("Bare"), 7, LASH]})
     assert result.converted == ["Brine Lash"]
-    faults = "\n".join(result.harvest.faults)
+    faults = "\n".join(result.batch.faults)
     assert all(words in faults for words in ("copy of itself", '"Gone"', "Bare", "spell 4"))
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from nimblebuilder import editing
 from nimblebuilder.cli import main
-from nimblebuilder.exchange.characters.markup import plain_text
-from nimblebuilder.sheet.pdf import render
+from nimblebuilder.exchange.foreign.markup import plain_text
+from nimblebuilder.sheet.output.pdf import render
 from tests.exchange.actors import ABILITIES, actor, as_actor, effect, imported, klass, thing, tinkerer, wren
 from tests.helpers import CLASSES, EDITIONS, FIFTH, after, changed, choice, filled, named, names, slots, write
 from tests.sheet.reading import page_texts

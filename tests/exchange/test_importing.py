@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from nimblebuilder.cli import main
-from nimblebuilder.exchange.content import sources
-from nimblebuilder.packs.installed import packs_folder, set_books_off
+from nimblebuilder.exchange import sources
+from nimblebuilder.packs.loading.installed import packs_folder, set_books_off
 from tests.exchange.books import FEAT, ITEM, NEW_SPELL, OLD_SPELL
 
 

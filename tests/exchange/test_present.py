@@ -2,13 +2,13 @@
 
 import json
 
-from nimblebuilder.play.table import Table
+from nimblebuilder.play.session import PlaySession
 from tests.exchange import actors, beyond
 from tests.exchange.other_tools import from_file, roll20
 
 
 def standing(imported):
-    table = Table.of(imported.character)
+    table = PlaySession.of(imported.character)
     spent = {pool.name: pool.size - table.left(pool) for pool in table.pools() if table.left(pool) < pool.size}
     return table.max_hp - table.hp, spent, [effect.name for effect in table.character.switched_on]
 

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from nimblebuilder.exchange.characters.markup import plain_text
+from nimblebuilder.exchange.foreign.markup import plain_text
 from tests.exchange.actors import actor, effect, imported, klass, thing
 from tests.exchange.other_tools import picture
 from tests.helpers import choice, messages, named, names

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from nimblebuilder.cli import main
-from nimblebuilder.exchange.characters.markup import plain_text
+from nimblebuilder.exchange.foreign.markup import plain_text
 from nimblebuilder.files import digest
 from tests.exchange.books import OLD_SPELL
 from tests.helpers import entry, pack_data

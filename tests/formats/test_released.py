@@ -8,11 +8,12 @@ import pytest
 from nimblebuilder.builds.store import build_from, read_builds, write_build
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_build, open_file
-from nimblebuilder.packs.draft import Draft
-from nimblebuilder.packs.pack import pack_from, read_pack
-from nimblebuilder.packs.review import review
-from nimblebuilder.play.table import Table
+from nimblebuilder.packs.checking.review import review
+from nimblebuilder.packs.drafts.draft import PackDraft
+from nimblebuilder.packs.loading.pack import pack_from, read_pack
+from nimblebuilder.play.session import PlaySession
 from nimblebuilder.rules import resolve
+from nimblebuilder.rules.creatures import creatures_of
 from tests.helpers import LIBRARY, classic, entry, messages, named, pack_data, slots, write
 
 HERE = Path(__file__).parent
@@ -111,7 +112,7 @@ def test_fields_of_the_users_own_make_way_for_format_4():
 
 def test_format_5_keeps_play():
     [build] = read_builds(HERE / "play-5.json")
-    table = Table.of(resolve(build, LIBRARY))
+    table = PlaySession.of(resolve(build, LIBRARY))
     assert (table.hp, table.character.stats.get("ac"), table.concentration.name) == (20 - 7, 15, "Bless")
     assert build.as_json() == in_current_format("play-5.json")
 
@@ -124,9 +125,9 @@ def test_fields_of_the_users_own_make_way_for_format_5():
 
 def test_format_6_holds_a_form_and_a_companion():
     [build] = read_builds(HERE / "creatures-6.json")
-    table = Table.of(resolve(build, LIBRARY))
+    table = PlaySession.of(resolve(build, LIBRARY))
     assert (table.character.shape.name, table.hp, table.state.damage) == ("Wolf", 11 - 4, 1)
-    assert [Table.of(each.body).hp for each in table.character.creatures if not each.forms] == [5 - 2]
+    assert [PlaySession.of(each.body).hp for each in creatures_of(table.character) if not each.forms] == [5 - 2]
     assert build.as_json() == in_current_format("creatures-6.json")
 
 
@@ -173,7 +174,7 @@ def test_a_documented_field_works_in_a_file_of_any_format(number):
         "sheet": {"cards": ["spell"], "lines": {"srd-2014:bless": "Mine."}},
     }
     build = build_from({"format": number, **typed}, "a.json")
-    table = Table.of(resolve(build, LIBRARY))
+    table = PlaySession.of(resolve(build, LIBRARY))
     assert (table.hp, [spell.name for spell in table.character.spells]) == (7, ["Bless"])
     assert build.as_json() == {"format": 8, **typed}
 
@@ -187,6 +188,6 @@ def test_a_field_that_makes_way_is_told_of_and_takes_no_others_place():
 
 def test_a_format_1_pack_is_saved_in_the_current_format():
     write("old.json", pack_data(entry("charm", "item", dice="lucky ones")))
-    Draft.read(Path("old.json")).export(Path("new.json"))
+    PackDraft.read(Path("old.json")).export(Path("new.json"))
     pack = read_pack(Path("new.json"))
     assert (pack.format, pack.findings, pack.entries[0].source["x-dice"]) == (2, [], "lucky ones")

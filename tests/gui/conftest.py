@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QApplication
 
 from nimblebuilder.gui.shell.window import MainWindow
 from nimblebuilder.gui.widgets.worker import worker
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 from tests.gui.driver import Dialogs, Player
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from nimblebuilder.builds.store import read_builds
 from nimblebuilder.gui.editor import import_dialog
-from nimblebuilder.packs.installed import packs_folder
+from nimblebuilder.packs.loading.installed import packs_folder
 from tests.exchange.aurora import TIDE_BOOK
 from tests.exchange.books import ITEM, NEW_SPELL
 from tests.gui.driver import Key, activate, cells, click, click_cell, drop, keys, press, row_of, select, type_in

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 
 from nimblebuilder.builds.store import write_build
 from nimblebuilder.gui.rulebook.window import Rulebook
+from nimblebuilder.rules.creatures import creatures_of
 from tests.creatures.test_stat_blocks import OLDER
 from tests.gui.driver import LEFT, Key, cells, click, enter, keys, press, select, type_in
 from tests.gui.seat import Seat
@@ -110,7 +111,7 @@ def test_a_familiar_is_invented_in_the_creature_form(player):
     player.open("wizard.json")
     player.dialogs.then(fill_in)
     press(player.go("Familiar"), "Invent your own…")
-    [moth] = player.character.creatures
+    [moth] = creatures_of(player.character)
     body = moth.body
     assert (moth.name, body.stats.get("hp"), body.stats.get("fly_speed")) == ("Moth", 3, 30)
-    assert names(body.attacks) == ["Dust"] and player.character.build.as_json()["format"] == 6
+    assert names(body.attacks) == ["Dust"] and player.character.build.as_json()["format"] == 8

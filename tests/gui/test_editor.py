@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from nimblebuilder.packs.draft import Draft
-from nimblebuilder.packs.library import built_in_packs
+from nimblebuilder.packs.drafts.draft import PackDraft
+from nimblebuilder.packs.loading.library import built_in_packs
 from tests.gui.author import Author, fill_in
 from tests.gui.driver import Key, cells, click, click_cell, drop, keys, press, row_of, select, type_in
 from tests.gui.forms import named_as
@@ -234,7 +234,7 @@ def test_every_shape_of_built_in_entry_opens_and_saves_back_unchanged(player, qt
     assert not editor.document.modified
     editor.document.save()
     assert {path: path.read_bytes() for path in before} == before
-    assert [slot.data for slot in Draft.read(Path("copy")).entries] == [found.source for found in pack.entries]
+    assert [slot.data for slot in PackDraft.read(Path("copy")).entries] == [found.source for found in pack.entries]
     qtmodeltester.check(editor.tree.model)
 
 

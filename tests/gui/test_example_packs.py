@@ -4,8 +4,8 @@ import json
 
 from PySide6.QtTest import QTest
 
-from nimblebuilder.packs.pack import read_pack
-from nimblebuilder.packs.review import review
+from nimblebuilder.packs.checking.review import review
+from nimblebuilder.packs.loading.pack import read_pack
 from tests.gui.author import Author
 from tests.gui.driver import Key, cells, click, click_cell, enter, select, type_in
 from tests.gui.forms import named_as

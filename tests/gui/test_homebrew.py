@@ -6,11 +6,11 @@ import pytest
 from PySide6.QtTest import QTest
 
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.pieces import is_picked, pieces_of
+from nimblebuilder.authoring.matches import is_picked, pieces_of
 from nimblebuilder.files import bundled
 from nimblebuilder.gui.widgets.manual import Manual, page_names
-from nimblebuilder.packs.pack import read_pack
-from nimblebuilder.packs.review import review
+from nimblebuilder.packs.checking.review import review
+from nimblebuilder.packs.loading.pack import read_pack
 from nimblebuilder.rules import resolve
 from tests.gui.author import Author, click_entry
 from tests.gui.driver import LEFT, click, enter, keys, press, select, type_in

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from nimblebuilder.packs.pack import read_pack
+from nimblebuilder.packs.loading.pack import read_pack
 from tests.gui.driver import cells, click, drop, keys, type_in
 from tests.helpers import EXAMPLES, entry, named, names, pack_data, write
 

@@ -15,8 +15,8 @@ from nimblebuilder.files import InputError
 from nimblebuilder.gui.shell import printing
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.worker import worker
-from nimblebuilder.sheet.compose import compose
-from nimblebuilder.sheet.pdf import render
+from nimblebuilder.sheet.content.compose import compose
+from nimblebuilder.sheet.output.pdf import render
 from tests.gui.driver import click, click_cell, click_tab, drop, keys, press, row_of, type_in
 from tests.helpers import EXAMPLES, entry, pack_data, write
 from tests.sheet.reading import page_texts
@@ -44,7 +44,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from nimblebuilder.files import home
 from nimblebuilder.gui.shell.window import MainWindow
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 app = QApplication([])
 window = MainWindow(Library.load())
 window.start.new_buttons["nimble"].click()
@@ -168,7 +168,7 @@ def test_cancelling_an_export_writes_nothing(player, monkeypatch):
         player.window.open(EXAMPLES / f"{name}.json")
     monkeypatch.setattr("nimblebuilder.gui.widgets.preview._draw", lambda *_: (b"", [], ""))
     worker().finish()
-    monkeypatch.setattr("nimblebuilder.sheet.pages.compose", cancel_first)
+    monkeypatch.setattr("nimblebuilder.sheet.layout.pages.compose", cancel_first)
     player.dialogs.file("party.pdf")
     player.window.menus.actions["Export all open characters"].trigger()
     assert not Path("party.pdf").exists() and "export" not in player.view.banners

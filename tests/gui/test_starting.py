@@ -109,7 +109,7 @@ def test_the_first_window_of_a_run_is_in_our_own_type():
     script = """
 from PySide6.QtWidgets import QApplication, QWidget
 from nimblebuilder.gui.shell.window import MainWindow
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 app = QApplication([])
 window = MainWindow(Library.load())
 window.show()
@@ -177,7 +177,7 @@ def test_the_next_run_knows_the_characters_that_have_not_changed(launch):
     write_build(changed(filled("Bard", 2).build, "name", "Ash"), edited)
     model = ShelfModel(first, LIBRARY)
     model.show([same, edited])
-    assert model.unread == [edited] and "Bard 2" in model.glance(edited).about
+    assert model.unread == [edited] and "Bard 2" in model.preview(edited).about
 
 
 @pytest.mark.parametrize("damage", [b"", b"\xc1", b"\x93\x01\x02\x03", b"{}"])

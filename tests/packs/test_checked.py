@@ -1,7 +1,7 @@
 import pytest
 
-from nimblebuilder.packs import checked
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading import cache as checked
+from nimblebuilder.packs.loading.library import Library
 from tests.helpers import entry, pack_data, write
 
 GOOD = entry("lantern", "item", {"modify": {"stat": "speed", "add": 5}})

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from nimblebuilder.cli import main
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 from tests.helpers import after, entry, filled, hero, messages, pack_data, with_pack, write
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from nimblebuilder.cli import main
-from nimblebuilder.packs.review import review
+from nimblebuilder.packs.checking.review import review
 from tests.helpers import classic, entry, named, pack_data, with_pack, write
 
 

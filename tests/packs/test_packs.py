@@ -9,9 +9,9 @@ import pytest
 from nimblebuilder import schemas
 from nimblebuilder.files import InputError, bundled
 from nimblebuilder.notation.formula import fill
-from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import pack_from, read_pack
-from nimblebuilder.packs.review import review
+from nimblebuilder.packs.checking.review import review
+from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.packs.loading.pack import pack_from, read_pack
 from tests.helpers import EDITIONS, LIBRARY, entry, hero, messages, names, pack_data, with_pack, write
 
 

@@ -5,11 +5,11 @@ from functools import cache
 import pytest
 
 from nimblebuilder.play import effects, health, using
-from nimblebuilder.play.checks import all_checks, dying_roll, net_stacks
+from nimblebuilder.play.dice.checks import all_checks, dying_roll, net_stacks
+from nimblebuilder.play.dice.rolls import Outcome, make_check
 from nimblebuilder.play.paying import ways
-from nimblebuilder.play.rolls import FAILS, make_check
+from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.steps import play_step, turn_steps, use_named
-from nimblebuilder.play.table import RefusedError, Table
 from tests.helpers import FIFTH, hero, messages, named
 
 # A human adds 1 to each: STR 16, DEX 14, CON 14, INT 12, WIS 18, CHA 14.
@@ -27,7 +27,7 @@ def character(who, variant="classic"):
 
 
 def played(who, steps="", variant="classic"):
-    table = Table.of(character(who, variant))
+    table = PlaySession.of(character(who, variant))
     for step in filter(None, steps.split("; ")):
         table = play_step(table, step, highest)
     return table
@@ -117,7 +117,7 @@ def test_shillelagh_takes_the_place_of_its_own_row():
 )
 def test_advantage(who, steps, name, stacks):
     table = played(who, steps)
-    assert net_stacks(check(table, name).occasion(table.character)) == stacks
+    assert net_stacks(check(table, name).roll_context(table.character)) == stacks
 
 
 @pytest.mark.parametrize(
@@ -139,8 +139,8 @@ def test_checks_when_every_die_shows_two(who, steps, name, total):
 def test_the_helpless(condition):
     table = played("Cleric --pick Life", f"cast:Bless; on:{condition}")
     assert (table.concentration, table.character.stats.get("speed")) == (None, 0)
-    assert make_check(table.character, check(table, "DEX save"), 0, highest).outcome == FAILS
-    assert make_check(table.character, dying_roll(table.character), 0, highest).outcome != FAILS
+    assert make_check(table.character, check(table, "DEX save"), 0, highest).outcome == Outcome.CANNOT_PASS
+    assert make_check(table.character, dying_roll(table.character), 0, highest).outcome != Outcome.CANNOT_PASS
     with pytest.raises(RefusedError, match=condition):
         play_step(table, "use:Unarmed Strike", highest)
 
@@ -166,14 +166,14 @@ def test_rage_leaves_no_room_for_spells():
     ],
 )
 def test_hit_points(who, steps, lost, temp):
-    table = Table.of(character(who))
+    table = PlaySession.of(character(who))
     for step in steps.split("; "):
         word, _, name = step.partition(":")
         if word == "use":
             table = using.use_it(table, use_named(table, name), highest)
         elif word == "cast":
             use = use_named(table, name.partition("@")[0])
-            table = using.use_it(table, use, highest, using.Wish(way=ways(table, use)[-1]))
+            table = using.use_it(table, use, highest, using.UseOptions(way=ways(table, use)[-1]))
         else:
             table = play_step(table, step, highest)
     assert (table.state.damage, table.state.temp_hp) == (lost, temp)

@@ -7,10 +7,10 @@ import pytest
 from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.notation.timing import Recharge
 from nimblebuilder.play import effects, health, paying, using
-from nimblebuilder.play.checks import all_checks, net_stacks
-from nimblebuilder.play.rolls import FAILS, make_check
+from nimblebuilder.play.dice.checks import all_checks, net_stacks
+from nimblebuilder.play.dice.rolls import Outcome, make_check
+from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.steps import play_step, turn_steps, use_named
-from nimblebuilder.play.table import RefusedError, Table
 from tests.helpers import FIFTH, hero, messages, named, names
 
 # With no ancestry or background, the modifiers are +3, +2, +2, +0, +1 and +2, and the speed is 30 ft.
@@ -28,7 +28,7 @@ def threes(_):
 
 
 def played(options, steps, variant="classic"):
-    table = Table.of(made(options, variant))
+    table = PlaySession.of(made(options, variant))
     for step in filter(None, steps.split(", ")):
         table = play_step(table, step, threes)
     return table
@@ -40,7 +40,7 @@ def check(character, name):
 
 @pytest.mark.parametrize("variant", FIFTH)
 def test_every_effect_can_be_on(variant):
-    table = Table.of(made(FIGHTER, variant))
+    table = PlaySession.of(made(FIGHTER, variant))
     before = messages(table.character)
     ours = [effect for effect in table.character.effects if effect.pack == "srd-2024" and not effect.switch.form]
     for effect in sorted(ours, key=lambda effect: "while-conscious" in effect.tags):
@@ -129,14 +129,14 @@ def test_nimble_turns_accuracy_into_damage(steps, damage):
 def test_checks_when_every_die_shows_3(options, steps, name, total, stacks):
     character = played(options, steps).character
     each = check(character, name)
-    assert (make_check(character, each, 0, threes).total, net_stacks(each.occasion(character))) == (total, stacks)
+    assert (make_check(character, each, 0, threes).total, net_stacks(each.roll_context(character))) == (total, stacks)
 
 
 @pytest.mark.parametrize("condition", ["Paralyzed", "Petrified", "Stunned", "Unconscious"])
 def test_the_helpless_fail_saves_and_stop_concentrating(condition):
     table = played("Ranger:1", f"cast:Hunter's Mark, on:{condition}")
     assert table.concentration is None
-    assert make_check(table.character, check(table.character, "DEX save"), 0, threes).outcome == FAILS
+    assert make_check(table.character, check(table.character, "DEX save"), 0, threes).outcome == Outcome.CANNOT_PASS
     with pytest.raises(RefusedError, match="incapacitated"):
         play_step(table, "use:Longbow", threes)
 
@@ -157,7 +157,7 @@ def test_the_helpless_fail_saves_and_stop_concentrating(condition):
     ],
 )
 def test_hit_points(options, steps, lost, temporary):
-    table = Table.of(made(options))
+    table = PlaySession.of(made(options))
     for step in steps.split(", "):
         word, _, name = step.partition(":")
         if word == "use":
@@ -165,7 +165,7 @@ def test_hit_points(options, steps, lost, temporary):
         elif word == "cast" and "@" in name:
             use = use_named(table, name.partition("@")[0])
             way = next(way for way in paying.ways(table, use) if way.slot.level == int(name[-1]))
-            table = using.use_it(table, use, threes, using.Wish(way))
+            table = using.use_it(table, use, threes, using.UseOptions(way))
         else:
             table = play_step(table, step, threes)
     assert (table.state.damage, table.state.temp_hp) == (lost, temporary)
@@ -181,7 +181,7 @@ def test_hit_points(options, steps, lost, temporary):
     ],
 )
 def test_reactions_to_30_damage(options, reaction, left):
-    table = Table.of(made(options))
+    table = PlaySession.of(made(options))
     assert health.reduced(table, health.Wound(30), [use_named(table, reaction)], threes)[0] == left
 
 

@@ -4,10 +4,10 @@ from itertools import product
 import pytest
 
 from nimblebuilder.notation.dice import DiceError, parse_dice
-from nimblebuilder.play.checks import band_odds
-from nimblebuilder.play.odds import armors, attack_odds
-from nimblebuilder.play.primary import primary_odds
-from nimblebuilder.play.rolls import roll_primary, roll_use
+from nimblebuilder.play.dice.checks import band_odds
+from nimblebuilder.play.dice.odds import armors, attack_odds
+from nimblebuilder.play.dice.primary import primary_odds
+from nimblebuilder.play.dice.rolls import roll_primary, roll_use
 from tests.helpers import classic, hero, named
 
 ARMORS = armors(hero(""))

@@ -9,11 +9,11 @@ from nimblebuilder.builds.changes import apply_change
 from nimblebuilder.builds.store import build_from
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.files import InputError
-from nimblebuilder.packs.review import review
+from nimblebuilder.packs.checking.review import review
 from nimblebuilder.play import health, reacting, using
-from nimblebuilder.play.odds import attack_odds
+from nimblebuilder.play.dice.odds import attack_odds
+from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.steps import play_step, turn_steps, use_named
-from nimblebuilder.play.table import RefusedError, Table
 from nimblebuilder.play.turn import Turn
 from tests.helpers import LIBRARY, after, classic, entry, hero, named, with_pack
 
@@ -26,7 +26,7 @@ def loaded(*faces):
 
 
 def played(start, steps="", *faces):
-    table = Table.of(classic(f"{SCORES} {start}")) if isinstance(start, str) else start
+    table = PlaySession.of(classic(f"{SCORES} {start}")) if isinstance(start, str) else start
     roller = loaded(*faces)
     for step in filter(None, steps.split(", ")):
         table = play_step(table, step, roller)
@@ -79,18 +79,18 @@ def test_hit_points(steps, hp, temporary):
 
 def test_a_maximum_set_by_hand_is_respected():
     wizard = classic(f"{SCORES} {WIZARD}")
-    assert played(Table.of(after(wizard, wizard.build.with_override("hp", 50))), "damage:30, rest:long").hp == 50
+    assert played(PlaySession.of(after(wizard, wizard.build.with_override("hp", 50))), "damage:30, rest:long").hp == 50
 
 
 def test_resistance_counts_once_and_after_block():
-    table = played(Table.of(hero(f"{SCORES} --class Barbarian --ancestry Tiefling")), "use:Rage")
+    table = played(PlaySession.of(hero(f"{SCORES} --class Barbarian --ancestry Tiefling")), "use:Rage")
     assert [table.hp - played(table, f"damage:9:{kind}").hp for kind in ("slashing", "fire", "cold")] == [4, 4, 9]
     block = use_named(table, "Block")  # AC 14, so Block 6
     assert table.hp - reacting.take_hit(table, health.Wound(11, "slashing"), [block], loaded()).hp == 2
 
 
 def test_shield_raises_the_block_that_goes_with_it():
-    table = Table.of(hero(f"{SCORES} {WIZARD} --extra Shield"), Turn(over=True))
+    table = PlaySession.of(hero(f"{SCORES} {WIZARD} --extra Shield"), Turn(over=True))
     reactions = [use_named(table, name) for name in ("Block", "Shield")]
     hurt = reacting.take_hit(table, health.Wound(12), reactions, loaded())
     assert (hurt.hp, hurt.turn.debt, left(hurt)["Level 1 slots"]) == (32 - (12 - 4 - 5), 2, 3)
@@ -151,7 +151,7 @@ def test_bless_is_in_the_odds_and_the_roll():
 
 
 def test_in_nimble_a_die_to_hit_goes_to_damage():
-    fighter = Table.of(hero(f"{SCORES} --class Fighter --equip Longsword"))
+    fighter = PlaySession.of(hero(f"{SCORES} --class Fighter --equip Longsword"))
     for step, total in (("on:Bless", 5 + 3), ("on:Bane", 5 - 3)):
         table = played(fighter, step)
         [roll] = using.use_it(table, named(table.character.attacks, "Longsword"), loaded(5, 3)).log[-1].rolls
@@ -206,7 +206,7 @@ def test_a_wand_rolls_its_charges_at_dawn():
 
 def test_uses_that_come_back_after_days():
     horn = entry("horn", "item", {"resource": {"uses": 1, "per": "3 days"}})
-    table = played(Table.of(classic("--class Fighter --equip Horn", with_pack(horn))), "use:Horn")
+    table = played(PlaySession.of(classic("--class Fighter --equip Horn", with_pack(horn))), "use:Horn")
     assert [left(table := played(table, "rest:long"))["Horn"] for _ in range(3)] == [0, 0, 1]
 
 
@@ -241,7 +241,7 @@ def test_pools_potions_and_arrows():
 def test_rules_light_counts_casts():
     druid = hero("--variant rules-light --class Druid --fill --seed 1")
     cast = f"cast:{druid.spells[0].name}"
-    table = played(Table.of(druid), ", ".join([cast] * len(druid.spells)))
+    table = played(PlaySession.of(druid), ", ".join([cast] * len(druid.spells)))
     assert refusal(table, cast) == "You have no casts left."
     assert left(played(table, "rest:long"))["Casts"] == len(druid.spells)
 
@@ -250,7 +250,7 @@ def test_play_survives_saving_levelling_and_another_variant():
     table = played(WIZARD, "damage:9, cast:Fireball, cast:Mage Armor, hit-die:1")
     character = after(table.character, build_from(table.build.as_json(), "a.json"))
     character = after(character, editing.set_level(character, 6))
-    table = Table.of(after(character, editing.set_variant(character, LIBRARY.variant("nimble"))))
+    table = PlaySession.of(after(character, editing.set_variant(character, LIBRARY.variant("nimble"))))
     assert (table.hp, left(table)["Level 3 slots"], left(table)["Hit dice d6"]) == (38 - 6, 2, 5)
     assert (table.character.stats.get("block"), character.stats.get("ac")) == (15 - 8, 12)
 
@@ -331,7 +331,7 @@ def test_homebrew_effects_are_started_and_carried():
     stance = entry("stance", "talent", {"action": {"takes": "free"}})
     rooted = entry("rooted", "effect", {"modify": {"stat": "ac", "add": 3}}, started_by=["stance"], lasts="1 minute")
     character = classic(f"{SCORES} --class Wizard --extra Stance", with_pack(stance, rooted))
-    assert played(Table.of(character), "use:Stance").character.stats.get("ac") == 15
+    assert played(PlaySession.of(character), "use:Stance").character.stats.get("ac") == 15
     assert [each["id"] for each in with_homebrew(character).packs[0]["entries"]] == ["stance", "rooted"]
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from nimblebuilder import editing
 from nimblebuilder.play import following, using
-from nimblebuilder.play.checks import net_stacks
-from nimblebuilder.play.odds import crit_dice
+from nimblebuilder.play.dice.checks import net_stacks
+from nimblebuilder.play.dice.odds import crit_dice
 from tests.helpers import named
 from tests.play.test_play import loaded, on, played
 from tests.play.test_sources import rebuilt
@@ -35,7 +35,7 @@ def without_item(table, item):
 def test_frenzy_and_brutal_strike_need_reckless_attack(steps, offered):
     table = played(BERSERKER, steps)
     table = using.use_it(table, attack(table, "Greataxe"), loaded(15, 15))
-    assert {name: str(dice) for name, dice in following.additions(table)} == offered
+    assert {each.name: str(each.dice) for each in following.additions(table)} == offered
 
 
 def test_the_fresh_row_still_lists_both():

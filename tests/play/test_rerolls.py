@@ -6,13 +6,13 @@ import pytest
 
 from nimblebuilder.notation.dice import parse_dice
 from nimblebuilder.play import using
-from nimblebuilder.play.checks import kept_roll_odds, saving_throw
-from nimblebuilder.play.odds import attack_odds
-from nimblebuilder.play.primary import primary_odds
-from nimblebuilder.play.rolls import make_check, roll_primary, roll_use
-from nimblebuilder.play.table import Table
+from nimblebuilder.play.dice.checks import kept_roll_odds, saving_throw
+from nimblebuilder.play.dice.odds import attack_odds
+from nimblebuilder.play.dice.primary import primary_odds
+from nimblebuilder.play.dice.rolls import make_check, roll_primary, roll_use
+from nimblebuilder.play.dice.weights import Rerolls
+from nimblebuilder.play.session import PlaySession
 from nimblebuilder.play.turn import Turn
-from nimblebuilder.play.weights import Rerolls
 from tests.helpers import hero, named
 from tests.play.test_play import loaded
 
@@ -62,7 +62,7 @@ def test_savage_attacker_keeps_the_higher_of_two_rolls():
 
 
 def test_savage_attacker_acts_on_one_hit_a_turn():
-    table = Table.of(fighter(SAVAGE, "nimble"), Turn())
+    table = PlaySession.of(fighter(SAVAGE, "nimble"), Turn())
     sword = named(table.character.attacks, "Longsword")
 
     def attack(*faces):

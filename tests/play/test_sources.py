@@ -4,14 +4,14 @@ import pytest
 
 from nimblebuilder import editing
 from nimblebuilder.play import following, using
-from nimblebuilder.play.table import Table
+from nimblebuilder.play.session import PlaySession
 from tests.helpers import after, classic, named
 from tests.play.test_play import loaded, on, played, refusal
 
 
 def rebuilt(table, edit):
     character = after(table.character, table.build)
-    return Table.of(after(character, edit(character)))
+    return PlaySession.of(after(character, edit(character)))
 
 
 @pytest.mark.parametrize("change", [{"quantity": 0}, {"equipped": 0}, {"attuned": False}])
@@ -57,7 +57,7 @@ def test_frenzy_needs_rage():
 def test_the_newer_frenzy_is_offered_only_in_a_rage(steps, offered):
     table = played("--edition 2024 --class Barbarian:3 --pick Berserker --equip Greataxe", steps)
     table = using.use_it(table, named(table.character.attacks, "Greataxe"), loaded(15, 15))
-    assert [str(dice) for _, dice in following.additions(table)] == offered
+    assert [str(each.dice) for each in following.additions(table)] == offered
 
 
 TOME = "--edition 2024 --equip 'Manual of Gainful Exercise'"

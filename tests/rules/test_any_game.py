@@ -9,15 +9,15 @@ from nimblebuilder.cli import main
 from nimblebuilder.model import words
 from nimblebuilder.model.variant import PanelType, StepPage
 from nimblebuilder.notation.timing import ActionType, Period
-from nimblebuilder.packs.pack import pack_from, read_pack
-from nimblebuilder.packs.review import review
-from nimblebuilder.play.checks import chance_under
-from nimblebuilder.play.odds import attack_odds
-from nimblebuilder.play.rolls import roll_check
-from nimblebuilder.sheet.compose import compose
-from nimblebuilder.sheet.pages import Options
-from nimblebuilder.sheet.pdf import render
-from nimblebuilder.sheet.text import as_text
+from nimblebuilder.packs.checking.review import review
+from nimblebuilder.packs.loading.pack import pack_from, read_pack
+from nimblebuilder.play.dice.checks import chance_under
+from nimblebuilder.play.dice.odds import attack_odds
+from nimblebuilder.play.dice.rolls import roll_check
+from nimblebuilder.sheet.content.compose import compose
+from nimblebuilder.sheet.layout.pages import Options
+from nimblebuilder.sheet.output.pdf import render
+from nimblebuilder.sheet.output.text import as_text
 from tests.helpers import EXAMPLES, LIBRARY, after, entry, hero, messages, named, pack_data
 from tests.sheet.reading import page_texts
 

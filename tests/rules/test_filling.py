@@ -6,7 +6,7 @@ import pytest
 
 from nimblebuilder.advice.hints import a_name
 from nimblebuilder.advice.making import make_party, on_offer
-from nimblebuilder.cli.make import blank_character
+from nimblebuilder.cli.shared import blank_character
 from tests.helpers import CLASSES, EDITIONS, FIFTH, LIBRARY, classic, entry, hero, messages, names, with_pack
 
 MAIN = dict(

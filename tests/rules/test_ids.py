@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 
 from nimblebuilder import editing
+from nimblebuilder.play.session import PlaySession
 from nimblebuilder.play.steps import turn_steps
-from nimblebuilder.play.table import Table
 from nimblebuilder.play.using import plan, use_it
-from nimblebuilder.rules.character import resolve
-from nimblebuilder.sheet.compose import compose
-from nimblebuilder.sheet.text import as_text
+from nimblebuilder.rules import resolve
+from nimblebuilder.sheet.content.compose import compose
+from nimblebuilder.sheet.output.text import as_text
 from tests.helpers import LIBRARY, after, classic, entry, filled, named, with_pack
 
 
@@ -57,7 +57,7 @@ def test_a_talent_and_an_item_of_one_name_keep_their_own_actions_and_uses():
     gift, shell = (use for use in character.actions if use.name == "Echo")
     text = as_text(compose(character))
     assert "From the talent. ○ per day" in text and "From the item. ○○○ per day" in text
-    table = use_it(Table.of(character), gift, lambda sides: sides)
+    table = use_it(PlaySession.of(character), gift, lambda sides: sides)
     assert [plan(table, use).step.refused for use in (gift, shell)] == ["It has no uses left.", None]
 
 

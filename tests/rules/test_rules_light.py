@@ -2,7 +2,7 @@ import pytest
 
 from nimblebuilder import editing
 from nimblebuilder.files import InputError
-from nimblebuilder.play.checks import bands, check_extras
+from nimblebuilder.play.dice.checks import bands, check_extras
 from tests.helpers import CLASSES, LIBRARY, after, changed, choice, filled, hero, messages, named, names
 
 VALUKAR = (

@@ -4,9 +4,10 @@ import pytest
 
 from nimblebuilder import editing
 from nimblebuilder.builds.store import build_from
-from nimblebuilder.exchange.content.known import Known
-from nimblebuilder.packs.checked_draft import CheckedDraft
-from nimblebuilder.packs.draft import Draft
+from nimblebuilder.entries.built_in import BuiltInIndex
+from nimblebuilder.entries.copying import with_copy
+from nimblebuilder.packs.drafts.checked_draft import CheckedDraft
+from nimblebuilder.packs.drafts.draft import PackDraft
 from tests.helpers import LIBRARY, after, choice, classic, hero, messages, named, names
 
 TENS = "--abilities str=10,dex=10,con=10,int=10,wis=14,cha=12"
@@ -82,13 +83,13 @@ def test_a_human_with_a_feat_and_the_newer_feats():
 
 
 def test_a_books_feat_is_not_taken_for_a_table_option_of_its_name():
-    assert Known("2014").feat("Alert") is None
+    assert BuiltInIndex("2014").feat("Alert") is None
 
 
 @pytest.mark.parametrize("original", ["nimble-action-points", "nimble-reactions"])
 def test_a_copy_of_a_module_serves_for_it(original):
-    checked = CheckedDraft(Draft.new("Ours", ["fifth-edition"], []), LIBRARY)
-    library = CheckedDraft(checked.with_copy(checked.catalog.get(original), "Our Way"), LIBRARY).library
+    checked = CheckedDraft(PackDraft.new("Ours", ["fifth-edition"], []), LIBRARY)
+    library = CheckedDraft(with_copy(checked, checked.catalog.get(original), "Our Way"), LIBRARY).library
     fighter = hero("--class Fighter --fill --module our-way=on", library)
     assert original not in [module.id for module in fighter.modules]
     assert not fighter.problems and named(fighter.actions, "Block/Dodge").find("cost") == 1

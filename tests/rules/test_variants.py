@@ -5,8 +5,8 @@ import pytest
 from nimblebuilder import editing
 from nimblebuilder.advice.compare import side_by_side
 from nimblebuilder.files import InputError
-from nimblebuilder.sheet.compose import compose
-from nimblebuilder.sheet.text import as_text
+from nimblebuilder.sheet.content.compose import compose
+from nimblebuilder.sheet.output.text import as_text
 from tests.helpers import (
     CLASSES,
     EDITIONS,

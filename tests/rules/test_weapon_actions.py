@@ -4,10 +4,10 @@ import re
 
 import pytest
 
+from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.steps import play_step, turn_steps
-from nimblebuilder.play.table import RefusedError, Table
-from nimblebuilder.sheet.compose import compose
-from nimblebuilder.sheet.text import as_text
+from nimblebuilder.sheet.content.compose import compose
+from nimblebuilder.sheet.output.text import as_text
 from tests.helpers import EDITIONS, classic, hero, named, names
 
 
@@ -120,7 +120,7 @@ def test_a_wand_costs_what_its_spell_does_and_more_charges_raise_it(edition):
     fireball = named(wizard.spells, "Fireball")
     assert (fireball.find("cost"), fireball.find("dc"), str(fireball.damage)) == (2, 15, "8d6")
     assert "Wand of Fireballs" not in names(wizard.actions)
-    table = play_step(Table.of(wizard), "cast:Fireball@5", max)
+    table = play_step(PlaySession.of(wizard), "cast:Fireball@5", max)
     assert (str(table.log[-1].use.damage), [table.left(pool) for pool in table.pools("uses")][-1]) == ("10d6", 4)
     with pytest.raises(RefusedError):
         play_step(play_step(table, "cast:Fireball@5", max), "cast:Fireball@4", max)
@@ -129,7 +129,7 @@ def test_a_wand_costs_what_its_spell_does_and_more_charges_raise_it(edition):
 def test_a_staff_casts_at_its_own_level_and_pays_for_its_own_actions():
     wizard = classic("--class Wizard --equip 'Staff of Power'")
     assert (named(wizard.spells, "Fireball").level, str(named(wizard.spells, "Fireball").damage)) == (5, "10d6")
-    table = play_step(play_step(Table.of(wizard), "cast:Fireball", max), "use:Power Strike", max)
+    table = play_step(play_step(PlaySession.of(wizard), "cast:Fireball", max), "use:Power Strike", max)
     assert table.left(next(pool for pool in table.pools("uses") if pool.name == "Staff of Power")) == 20 - 5 - 1
 
 

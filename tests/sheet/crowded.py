@@ -3,7 +3,7 @@
 import random
 from functools import cache
 
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.rules import resolve
 from tests.helpers import changed, entry, filled, with_pack
 

@@ -7,10 +7,10 @@ import pytest
 from pypdf import PdfReader, PdfWriter
 
 from nimblebuilder.play.opening import open_with_boxes
+from nimblebuilder.play.session import PlaySession
 from nimblebuilder.play.steps import play_step
-from nimblebuilder.play.table import Table
 from nimblebuilder.rules import resolve
-from nimblebuilder.sheet.pdf import render
+from nimblebuilder.sheet.output.pdf import render
 from tests.helpers import LIBRARY, classic, hero
 
 PALADIN = "--class Paladin:5 --abilities con=14 --extra Bless --equip Longbow --equip Arrow"  # 44 HP
@@ -25,7 +25,7 @@ def filled_in(characters, values, page=0, marked=True):
     for box in () if marked else fields.values():
         del box["/TM"]
     writer.write("sheet.pdf")
-    return [Table.of(opened.character) for opened in open_with_boxes(Path("sheet.pdf"), LIBRARY)]
+    return [PlaySession.of(opened.character) for opened in open_with_boxes(Path("sheet.pdf"), LIBRARY)]
 
 
 def left(table):
@@ -52,7 +52,7 @@ def test_boxes_come_back(marked):
 
 
 def test_ticks_on_a_sheet_as_played_add_to_what_is_printed():
-    table = play_step(play_step(Table.of(classic(PALADIN)), "cast:Bless", min), "damage:4", min)
+    table = play_step(play_step(PlaySession.of(classic(PALADIN)), "cast:Bless", min), "damage:4", min)
     [again] = filled_in([resolve(table.build, LIBRARY, played=True)], {"Level 1 slots 2": True})
     assert (left(again)["Level 1 slots"], again.hp) == (2, 40)
 

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from nimblebuilder.builds.build import CARD_SETS
-from nimblebuilder.sheet.pages import Options
-from nimblebuilder.sheet.pdf import render
-from nimblebuilder.sheet.rows import chief_sentences
+from nimblebuilder.sheet.content.rows import chief_sentences
+from nimblebuilder.sheet.layout.pages import Options
+from nimblebuilder.sheet.output.pdf import render
 from tests.helpers import EDITIONS, FIFTH, after, changed, entry, filled, hero, names, with_pack
 from tests.sheet.crowded import prose, veteran
 from tests.sheet.reading import assert_sound, page_texts, pages, runs, squeezed, text_of

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from nimblebuilder.sheet.compose import compose
-from nimblebuilder.sheet.text import as_text
+from nimblebuilder.sheet.content.compose import compose
+from nimblebuilder.sheet.output.text import as_text
 from tests.helpers import FIFTH, classic, entry, filled, hero, with_pack
 
 

@@ -7,9 +7,9 @@ from nimblebuilder.builds.party import Party, read_party
 from nimblebuilder.builds.store import read_builds, write_build
 from nimblebuilder.cli import main
 from nimblebuilder.files import InputError
-from nimblebuilder.sheet.pages import Options
-from nimblebuilder.sheet.party import member
-from nimblebuilder.sheet.pdf import render_party
+from nimblebuilder.sheet.content.party import member
+from nimblebuilder.sheet.layout.pages import Options
+from nimblebuilder.sheet.output.pdf import render_party
 from tests.helpers import after, changed, hero, write
 from tests.sheet.reading import page_texts
 

@@ -5,11 +5,11 @@ import pytest
 from pypdf import PdfReader
 
 from nimblebuilder.notation.reading import read_out
-from nimblebuilder.sheet.articles import as_plain_text
-from nimblebuilder.sheet.lookup import Lookup
-from nimblebuilder.sheet.pages import Options
-from nimblebuilder.sheet.pdf import render
-from nimblebuilder.sheet.rulebook import article_of
+from nimblebuilder.rulebook.articles import as_plain_text
+from nimblebuilder.rulebook.book import article_of
+from nimblebuilder.rulebook.lookup import Lookup
+from nimblebuilder.sheet.layout.pages import Options
+from nimblebuilder.sheet.output.pdf import render
 from tests.helpers import CLASSES, EDITIONS, FIFTH, LIBRARY, classic, entry, hero, names, with_pack
 from tests.sheet.reading import assert_sound, pages, squeezed, text_of
 

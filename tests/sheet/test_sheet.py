@@ -7,11 +7,11 @@ from PIL import Image
 
 from nimblebuilder.builds.store import read_builds
 from nimblebuilder.files import InputError
-from nimblebuilder.sheet.compose import compose
-from nimblebuilder.sheet.pages import Options
-from nimblebuilder.sheet.pdf import render
-from nimblebuilder.sheet.portrait import read_portrait, stored_portrait
-from nimblebuilder.sheet.text import as_text
+from nimblebuilder.sheet.content.compose import compose
+from nimblebuilder.sheet.layout.pages import Options
+from nimblebuilder.sheet.layout.portrait import read_portrait, stored_portrait
+from nimblebuilder.sheet.output.pdf import render
+from nimblebuilder.sheet.output.text import as_text
 from tests.helpers import CLASSES, EDITIONS, FIFTH, after, changed, entry, filled, hero, with_pack
 from tests.sheet.reading import assert_sound, pages, runs, squeezed, text_of
 

@@ -12,10 +12,10 @@ import pytest
 from nimblebuilder import files
 from nimblebuilder.cli import main
 from nimblebuilder.files import InputError
-from nimblebuilder.packs.draft import Draft
-from nimblebuilder.packs.installed import free_path
-from nimblebuilder.packs.pack import read_pack
-from nimblebuilder.packs.restore import restore
+from nimblebuilder.packs.drafts.draft import PackDraft
+from nimblebuilder.packs.drafts.restore import restore
+from nimblebuilder.packs.loading.installed import free_path
+from nimblebuilder.packs.loading.pack import read_pack
 from nimblebuilder.storage import earlier
 from nimblebuilder.storage.names import file_name
 from tests.exchange.actors import tinkerer
@@ -98,7 +98,7 @@ def folder_pack(word):
 KILLED = """
 import os, sys
 from pathlib import Path
-from nimblebuilder.packs.draft import Draft
+from nimblebuilder.packs.drafts.draft import PackDraft as Draft
 draft = Draft.read(Path("pack"))
 for index, entry in enumerate(draft.entries):
     draft = draft.with_entry(index, {**entry.data, "name": "New"})
@@ -124,7 +124,7 @@ def test_a_folder_pack_is_saved_whole_wherever_the_process_dies():
 
 def test_a_folder_pack_can_be_restored():
     folder_pack("Old")
-    draft = Draft.read(Path("pack"))
+    draft = PackDraft.read(Path("pack"))
     draft.with_entry(1, entry("b", "item", name="New")).save(Path("pack"), ["b.json"])
     restore(earlier.versions()[0], Path("pack"))
     assert names(read_pack(Path("pack")).entries) == ["Old"] * 3
@@ -134,7 +134,7 @@ def test_a_folder_pack_leaves_other_tools_files_alone():
     folder_pack("Old")
     Path("pack/.vscode").mkdir()
     write("pack/.vscode/settings.json", {"editor.tabSize": 2})
-    assert (read_pack(Path("pack")).findings, len(Draft.read(Path("pack")).entries)) == ([], 3)
+    assert (read_pack(Path("pack")).findings, len(PackDraft.read(Path("pack")).entries)) == ([], 3)
 
 
 @pytest.mark.parametrize("name", ["Con", "aux", "NUL.old", "com1 ", "a/b:c?", "...", "\u200b", "é" * 300])

@@ -16,8 +16,8 @@ from nimblebuilder.gui.widgets.controls import button, combo, label, refill, res
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row, scrolling
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.notation.formula import stat_name
-from nimblebuilder.play.checks import ability_number
-from nimblebuilder.sheet.blocks import signed
+from nimblebuilder.play.dice.checks import ability_number
+from nimblebuilder.sheet.content.blocks import signed
 
 
 def _show_or_dash(box: QSpinBox, value: int | None, lowest: int, highest: int) -> None:

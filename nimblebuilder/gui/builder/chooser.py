@@ -21,7 +21,7 @@ from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import plain_view
 from nimblebuilder.gui.rulebook.window import follow_links
 from nimblebuilder.gui.widgets.controls import button, combo, literal, passing_undo, reader, refill, restyle, search_box
-from nimblebuilder.gui.widgets.dialogs import ask
+from nimblebuilder.gui.widgets.dialogs import notify
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.richtext import paragraph
 from nimblebuilder.model.entry import Entry
@@ -251,7 +251,7 @@ class Chooser(Page):
         from nimblebuilder.gui.builder.invent import InventDialog
 
         if entry is None and len(self.question.picks) >= self.question.count > 1:
-            ask(self, f"You have picked all {self.question.count}. Remove one first.", warning=False)
+            notify(self, f"You have picked all {self.question.count}. Remove one first.", warning=False)
             return
         dialog = InventDialog(self, self.document, self.question, entry)
         dialog.exec()

@@ -7,9 +7,9 @@ from nimblebuilder.gui.models.options import source
 from nimblebuilder.gui.rulebook import text
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.words import OWN, Kind
+from nimblebuilder.rulebook.book import article_of
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Option
-from nimblebuilder.sheet.rulebook import article_of
 
 
 def describe(character: Character, option: Option, after: Character | None) -> str:

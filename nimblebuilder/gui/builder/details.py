@@ -17,7 +17,7 @@ from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.documents.pictures import PICTURES, portrait_pixmap, set_portrait
 from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.widgets.controls import button, label, named, passing_undo
-from nimblebuilder.gui.widgets.dialogs import ask, choose_files
+from nimblebuilder.gui.widgets.dialogs import choose_files, notify
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 
 MAX_TEXT = 100_000
@@ -111,4 +111,4 @@ class DetailsPage(Page):
             try:
                 set_portrait(self.document, path)
             except InputError as error:
-                ask(self, "That picture cannot be used.", str(error))
+                notify(self, "That picture cannot be used.", str(error))

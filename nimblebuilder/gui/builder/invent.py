@@ -16,16 +16,16 @@ from nimblebuilder.authoring.wording import on_screen
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.history import Change, undo_actions
-from nimblebuilder.gui.forms.hints import Hints
+from nimblebuilder.gui.forms.hints import FieldHints
 from nimblebuilder.gui.forms.page import EntryPage, role_for
 from nimblebuilder.gui.forms.rules_tab import RulesTab
 from nimblebuilder.gui.widgets.controls import button, combo, label, named, restyle
-from nimblebuilder.gui.widgets.dialogs import ask
+from nimblebuilder.gui.widgets.dialogs import confirm
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.preview import Preview
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.packs.checked_draft import CheckedDraft
-from nimblebuilder.packs.draft import Draft, field_of, tidied
+from nimblebuilder.packs.drafts.checked_draft import CheckedDraft
+from nimblebuilder.packs.drafts.draft import PackDraft, field_of, tidied
 from nimblebuilder.rules import resolve
 
 SETTLE_MS = 250
@@ -41,7 +41,7 @@ class InventDialog(QDialog):
         self._document, self._question, self._character = document, question, document.character
         self.made: Entry | None = None
         self._typing = False
-        self._hints = Hints(inventing.own_entries(document.character))
+        self._hints = FieldHints(inventing.own_entries(document.character))
         self._draft = self._own = self._hints.checked_draft.draft
         self._blanks = [] if entry else inventing.sorts_for(question, self.checked)
         self._main = len(self._draft.entries) if entry is None else index_of(self._draft, entry.id) or 0
@@ -84,7 +84,7 @@ class InventDialog(QDialog):
     @property
     def checked(self) -> CheckedDraft:
         if self._hints.checked_draft.draft is not self._draft:
-            self._hints = Hints(CheckedDraft(self._draft, self._document.character.library))
+            self._hints = FieldHints(CheckedDraft(self._draft, self._document.character.library))
         return self._hints.checked_draft
 
     def _start(self) -> None:
@@ -101,7 +101,7 @@ class InventDialog(QDialog):
         self.page.kept = {self._main: inventing.placement(self._question, blank["kind"])}
         self._edit("Change the kind", self._own.adding({**blank, **words}), self._main)
 
-    def _edit(self, text: str, draft: Draft, index: int, run: str = "") -> None:
+    def _edit(self, text: str, draft: PackDraft, index: int, run: str = "") -> None:
         self.undo.push(
             Change(lambda _, state: self._show(state), text, (self._draft, self._index), (draft, index), run)
         )
@@ -115,7 +115,7 @@ class InventDialog(QDialog):
         finally:
             self._typing = False
 
-    def _show(self, state: tuple[Draft, int]) -> None:
+    def _show(self, state: tuple[PackDraft, int]) -> None:
         self._draft, self._index = state
         if not self._typing:
             self._load()
@@ -157,8 +157,8 @@ class InventDialog(QDialog):
 
     def reject(self) -> None:
         name = field_of(self._draft.entries[self._main].data, "name")[:60] or "this"
-        question, keep = f"Discard your changes to {name}?", "Keep working"
-        if self.undo.isClean() or ask(self, question, answers=("Discard", keep), default=keep) != keep:
+        question = f"Discard your changes to {name}?"
+        if self.undo.isClean() or confirm(self, question, "", "Discard", "Keep working", risky=True):
             super().reject()
 
     def done(self, result: int) -> None:

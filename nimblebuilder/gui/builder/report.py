@@ -17,10 +17,11 @@ from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import reader
 from nimblebuilder.gui.widgets.layout import column
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
-from nimblebuilder.model.words import Severity, Tag
+from nimblebuilder.model.words import Tag
+from nimblebuilder.problems import Severity
 
 if TYPE_CHECKING:
-    from nimblebuilder.exchange.characters.report import Adjustment
+    from nimblebuilder.exchange.reconcile.report import Adjustment
 
 REPORT_STEP = Step("+report", "Import report", [Section("report", "Import report", "report")], building=False)
 

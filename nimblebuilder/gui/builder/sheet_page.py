@@ -8,8 +8,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox
 
+from nimblebuilder.booktext.summary import as_template
 from nimblebuilder.builds.build import SHORTENED_CARDS
-from nimblebuilder.exchange.summary import as_template
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.models.steps import Section
@@ -19,6 +19,7 @@ from nimblebuilder.gui.widgets.exporting import ABOUT_BACKUPS, BACKUP
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.text import fold
+from nimblebuilder.rules.creatures import creatures_of
 
 MAX_LINE = 1000
 _PAPERS = [("US Letter", "letter"), ("A4", "a4")]
@@ -81,7 +82,7 @@ class SheetPage(Page):
         for entry in (*(item.entry for item in character.items), *origins):
             held = character.sources(entry)
             summaries[entry] = character.summary(held[0]) if held else character.plain_summary(entry)
-        summaries |= {each.held.entry: "" for each in character.creatures}
+        summaries |= {each.held.entry: "" for each in creatures_of(character)}
         lines = []
         for entry, summary in summaries.items():
             if wanted not in fold(entry.name):

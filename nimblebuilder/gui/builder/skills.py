@@ -14,7 +14,7 @@ from nimblebuilder.gui.widgets.layout import column
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Family, Mode
 from nimblebuilder.rules.records import Choice
-from nimblebuilder.sheet.blocks import signed
+from nimblebuilder.sheet.content.blocks import signed
 
 _MODES = (Mode.PROFICIENCY, Mode.EXPERTISE)
 

@@ -49,9 +49,10 @@ from nimblebuilder.gui.widgets.preview import Preview
 from nimblebuilder.gui.widgets.progress import busy
 from nimblebuilder.gui.widgets.settings import settings, stored_bytes
 from nimblebuilder.model.variant import StepPage
-from nimblebuilder.model.words import Kind, Severity, Stat
+from nimblebuilder.model.words import Kind, Stat
 from nimblebuilder.notation.text import is_blank
-from nimblebuilder.play.table import Table
+from nimblebuilder.play.session import PlaySession
+from nimblebuilder.problems import Severity
 
 if TYPE_CHECKING:
     from nimblebuilder.gui.builder.playing import Playing
@@ -295,7 +296,7 @@ class BuilderView(QWidget):
             number, widget = stat_number(character, stat), self.stat_buttons[stat]
             by_hand = stat in character.build.overrides
             damage = character.build.play.damage if stat == Stat.HP else 0
-            present = f"{Table.of(self.document.played).hp}/" if damage else ""
+            present = f"{PlaySession.of(self.document.played).hp}/" if damage else ""
             widget.setText(literal(f"{number.label} {present}{number.value}{'*' if by_hand else ''}"))
             widget.setAccessibleName(f"{number.label} {number.value} = {number.parts}")
             does = "take damage or heal" if stat == Stat.HP else "override it"

@@ -26,13 +26,13 @@ from nimblebuilder.gui.documents.character_file import CharacterFile
 from nimblebuilder.gui.documents.history import UNDO_LIMIT, Change
 from nimblebuilder.gui.documents.shelf import note_recent, unused_path
 from nimblebuilder.notation.text import is_blank
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.renamed import with_current_ids
 from nimblebuilder.storage.locking import locked
 
 if TYPE_CHECKING:
-    from nimblebuilder.exchange.characters.report import Report
+    from nimblebuilder.exchange.reconcile.report import Report
 
 PLAY_SAVED_MS = 100  # after the click has shown its result
 

@@ -15,9 +15,9 @@ from PySide6.QtGui import QUndoStack
 from nimblebuilder.files import InputError, Json, digest, fingerprint
 from nimblebuilder.gui.documents.autosave import OF_PACKS, Autosave, saved_path
 from nimblebuilder.gui.documents.history import UNDO_LIMIT, Change
-from nimblebuilder.packs.draft import Draft, DraftEntry, field_of
-from nimblebuilder.packs.installed import free_path
-from nimblebuilder.packs.pack import pack_files
+from nimblebuilder.packs.drafts.draft import EditedEntry, PackDraft, field_of
+from nimblebuilder.packs.loading.installed import free_path
+from nimblebuilder.packs.loading.pack import pack_files
 
 HEAD = -1  # in place of an entry's index: the pack's own name and details
 
@@ -41,7 +41,7 @@ class PackDocument(QObject):
 
     changed = Signal()
 
-    def __init__(self, draft: Draft, path: Path | None = None) -> None:
+    def __init__(self, draft: PackDraft, path: Path | None = None) -> None:
         super().__init__()
         self.draft, self.path, self.index = draft, path, HEAD
         self.saved_ids: set[str] = set()  # those that a character may have used
@@ -56,9 +56,9 @@ class PackDocument(QObject):
     @staticmethod
     def recovered(data: Any, file: Path) -> PackDocument:
         kept = msgspec.convert(data, _Autosaved)
-        draft, path = Draft.of(kept.pack, file), saved_path(kept.path)
+        draft, path = PackDraft.of(kept.pack, file), saved_path(kept.path)
         homes = kept.files if len(kept.files) == len(draft.entries) else [""] * len(draft.entries)
-        entries = [DraftEntry(entry.data, home) for entry, home in zip(draft.entries, homes, strict=True)]
+        entries = [EditedEntry(entry.data, home) for entry, home in zip(draft.entries, homes, strict=True)]
         if path and path.is_dir():
             draft, path = _rejoined(replace(draft, entries=tuple(entries)), path, {*homes, *kept.written})
         elif any(homes) or (path and not path.exists()):
@@ -103,11 +103,11 @@ class PackDocument(QObject):
         )
         return structs.asdict(kept)
 
-    def edit(self, text: str, draft: Draft, index: int | None = None, run: str = "") -> None:
+    def edit(self, text: str, draft: PackDraft, index: int | None = None, run: str = "") -> None:
         after = draft, self.index if index is None else index
         self.undo.push(Change(self._show, text, (self.draft, self.index), after, run))
 
-    def _show(self, _: tuple[Draft, int], state: tuple[Draft, int]) -> None:
+    def _show(self, _: tuple[PackDraft, int], state: tuple[PackDraft, int]) -> None:
         self.draft, self.index = state
         self.autosave.soon()
         self.changed.emit()
@@ -125,7 +125,7 @@ class PackDocument(QObject):
             **{file.relative_to(self.path).as_posix(): fingerprint(file) for file in others},
         }
 
-    def _contents(self, draft: Draft | None = None) -> dict[str, str]:
+    def _contents(self, draft: PackDraft | None = None) -> dict[str, str]:
         files = (draft or self.draft).files(self.path) if self.path else {}
         return {name: digest(data) for name, data in files.items()}
 
@@ -161,7 +161,7 @@ class PackDocument(QObject):
     def reload(self) -> None:
         """Take what is on disk. Undo brings back what was in the window."""
         assert self.path
-        draft = Draft.read(self.path)
+        draft = PackDraft.read(self.path)
         self.edit("Reload", draft, min(self.index, len(draft.entries) - 1))
         self._remember()
         self.undo.setClean()
@@ -179,12 +179,12 @@ class PackDocument(QObject):
         return warning
 
 
-def _rejoined(draft: Draft, folder: Path, known: Set[str]) -> tuple[Draft, Path | None]:
+def _rejoined(draft: PackDraft, folder: Path, known: Set[str]) -> tuple[PackDraft, Path | None]:
     """A recovered draft, with the files that its folder has gained since. If the folder is no pack now, it is new."""
     try:
-        disk = Draft.read(folder)
+        disk = PackDraft.read(folder)
     except InputError:
-        return replace(draft, entries=tuple(DraftEntry(entry.data) for entry in draft.entries)), None
+        return replace(draft, entries=tuple(EditedEntry(entry.data) for entry in draft.entries)), None
     gone: dict[str, Any] = {name: [] for name in known - {""} if name not in disk.others}
     added = [entry for entry in disk.entries if entry.file not in known and entry.file]
-    return Draft(draft.head, (*draft.entries, *added), {**disk.others, **gone}, disk.unread), folder
+    return PackDraft(draft.head, (*draft.entries, *added), {**disk.others, **gone}, disk.unread), folder

@@ -15,7 +15,7 @@ from nimblebuilder.editing.opening import open_file
 from nimblebuilder.files import InputError, home, make_folder, real_path
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.shelf import changed_at, is_example, unused_path
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.storage.locking import locked
 
@@ -33,7 +33,7 @@ def party_files() -> list[Path]:
 
 
 @dataclass(frozen=True)
-class Seat:
+class PartyMember:
     """`fault` says why there is no `character`."""
 
     path: Path
@@ -95,11 +95,11 @@ class PartyFile:
             paths.append(path)
         self.change_members(paths)
 
-    def seat(self, path: Path, library: Library) -> Seat:
+    def seat(self, path: Path, library: Library) -> PartyMember:
         try:
-            return Seat(path, self._character(path, library))
+            return PartyMember(path, self._character(path, library))
         except InputError as error:
-            return Seat(path, fault=error.detail)
+            return PartyMember(path, fault=error.detail)
 
     def _character(self, path: Path, library: Library) -> Character:
         document = self._opened(path)

@@ -35,6 +35,6 @@ def thumbnail(stored: str) -> bytes:
 
 
 def set_portrait(document: Document, path: Path) -> None:
-    from nimblebuilder.sheet.portrait import read_portrait
+    from nimblebuilder.sheet.layout.portrait import read_portrait
 
     document.edit("Choose a portrait", replace(document.build, portrait=read_portrait(path)))

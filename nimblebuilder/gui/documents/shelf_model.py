@@ -10,13 +10,13 @@ from PySide6.QtCore import QAbstractListModel, QDeadlineTimer, QObject, QSortFil
 from PySide6.QtWidgets import QLineEdit, QListView
 
 from nimblebuilder.files import bundled
-from nimblebuilder.gui.documents.glances import Glance, glance_at, keep_glances, kept_glances
 from nimblebuilder.gui.documents.pictures import pixmap_of
+from nimblebuilder.gui.documents.previews import CharacterPreview, keep_previews, kept_previews, preview_of
 from nimblebuilder.gui.documents.shelf import changed_at, character_files, is_example
 from nimblebuilder.gui.models.cards import CARD, Card, CardDelegate
 from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.gui.widgets.controls import down_leads_to, named, search_box, tip
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 
 TURN_MS = 50  # for how long files are read before the window has its turn
 KEEP_MS = 1000
@@ -26,20 +26,20 @@ def shelf_paths() -> list[Path]:
     return [*character_files(), *sorted((bundled("resources") / "examples").glob("*.json"))]
 
 
-def _card(path: Path, glance: Glance) -> Card:
+def _card(path: Path, preview: CharacterPreview) -> Card:
     return Card(
-        glance.name,
-        glance.about,
-        f"{glance.variant} example" if is_example(path) else glance.variant,
-        tone="" if glance.variant else "bad",
-        picture=pixmap_of(glance.portrait) if glance.portrait else None,
-        emblem=glance.emblem,
+        preview.name,
+        preview.about,
+        f"{preview.variant} example" if is_example(path) else preview.variant,
+        tone="" if preview.variant else "bad",
+        picture=pixmap_of(preview.portrait) if preview.portrait else None,
+        emblem=preview.emblem,
         large=True,
     )
 
 
-def _words(glance: Glance) -> str:
-    return f"{glance.name}. {glance.about}. {glance.variant}"
+def _words(preview: CharacterPreview) -> str:
+    return f"{preview.name}. {preview.about}. {preview.variant}"
 
 
 class ShelfModel(QAbstractListModel):
@@ -53,37 +53,37 @@ class ShelfModel(QAbstractListModel):
         self._keeping.timeout.connect(self.keep)
         self._turn, self._next_turn = QDeadlineTimer(), QTimer(self, singleShot=True, interval=0)
         self._next_turn.timeout.connect(lambda: self.dataChanged.emit(self.index(0), self.index(len(self.paths) - 1)))
-        self._library, self._glances = library, kept_glances(library)
+        self._library, self._previews = library, kept_previews(library)
         self._cards: dict[Path, Card] = {}
 
     def use_library(self, library: Library) -> None:
         if library is not self._library:
-            self._library, self._glances = library, {}
+            self._library, self._previews = library, {}
             self.show(self.paths)
 
     def keep(self) -> None:
         """For the next run."""
         self._keeping.stop()
-        keep_glances(self._glances, self._library)
+        keep_previews(self._previews, self._library)
 
     def show(self, paths: list[Path]) -> None:
         self.beginResetModel()
         self.paths = paths
-        self._glances = {
-            path: known for path in paths if (known := self._glances.get(path)) and known.stamp == changed_at(path)
+        self._previews = {
+            path: known for path in paths if (known := self._previews.get(path)) and known.stamp == changed_at(path)
         }
         self._cards = {}
         self.endResetModel()
 
     @property
     def unread(self) -> list[Path]:
-        return [path for path in self.paths if path not in self._glances]
+        return [path for path in self.paths if path not in self._previews]
 
-    def glance(self, path: Path) -> Glance:
-        if path not in self._glances:
-            self._glances[path] = glance_at(path, self._library)
+    def preview(self, path: Path) -> CharacterPreview:
+        if path not in self._previews:
+            self._previews[path] = preview_of(path, self._library)
             self._keeping.start()
-        return self._glances[path]
+        return self._previews[path]
 
     def _may_read(self) -> bool:
         """What there is no time to read for one painting is read for the next."""
@@ -94,7 +94,7 @@ class ShelfModel(QAbstractListModel):
 
     def words_so_far(self, row: int) -> str:
         """Until a file is read, its name is all that is known of it."""
-        known = self._glances.get(path := self.paths[row])
+        known = self._previews.get(path := self.paths[row])
         return _words(known) if known else path.stem
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -104,13 +104,13 @@ class ShelfModel(QAbstractListModel):
         if not index.isValid() or role not in (CARD, Role.DisplayRole, Role.AccessibleTextRole, Role.ToolTipRole):
             return None
         path = self.paths[index.row()]
-        if role == CARD and path not in self._glances and not self._may_read():
+        if role == CARD and path not in self._previews and not self._may_read():
             return Card(path.stem, "Reading…", emblem="sheet", large=True)
-        glance = self.glance(path)
+        preview = self.preview(path)
         if role != CARD:
-            return tip(str(path)) if role == Role.ToolTipRole else _words(glance)
+            return tip(str(path)) if role == Role.ToolTipRole else _words(preview)
         if path not in self._cards:
-            self._cards[path] = _card(path, glance)
+            self._cards[path] = _card(path, preview)
         mark = "" if self.ticked is None else "check-on" if path in self.ticked else "check"
         return replace(self._cards[path], mark=mark)
 
@@ -136,7 +136,7 @@ class ShelfFilter(QSortFilterProxyModel):
         unread, turn = self._model.unread if self._typed else [], QDeadlineTimer(TURN_MS)
         self.beginFilterChange()
         while unread and not turn.hasExpired():
-            self._model.glance(unread.pop(0))
+            self._model.preview(unread.pop(0))
         self.endFilterChange()
         if left := len(unread):
             self._reading.start()

@@ -9,15 +9,15 @@ from nimblebuilder.authoring.parts import with_new_ids, with_parts
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.editor.packs import Packs
 from nimblebuilder.gui.forms.dialogs import Choices, ask_name
-from nimblebuilder.gui.widgets.dialogs import ask
-from nimblebuilder.packs.draft import new_id
+from nimblebuilder.gui.widgets.dialogs import notify
+from nimblebuilder.packs.drafts.draft import new_id
 
 
 def move_invention(parent: QWidget, document: Document, packs: Packs) -> None:
     character, library = document.character, packs.library
     inventions = {entry.id: entry for entry in character.build.invented}
     if not inventions:
-        ask(parent, f"{document.title} has no invented entries.", warning=False)
+        notify(parent, f"{document.title} has no invented entries.", warning=False)
         return
     fitting = {e.pack.id: e for e in library.installed if e.enabled and e.pack and e.pack.id in character.catalog.packs}
     targets: list[tuple[str, object]] = [*((each.name, key) for key, each in fitting.items()), ("A new pack", "")]

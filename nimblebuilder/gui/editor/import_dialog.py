@@ -11,9 +11,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMenu, QPlainTextEdit, QProgressBar
 
-from nimblebuilder.exchange.content.importer import Imported, import_content, save_imported
-from nimblebuilder.exchange.content.sources import SUFFIXES, Source, pasted, sources_in
-from nimblebuilder.exchange.content.words import words
+from nimblebuilder.entries.words import words
+from nimblebuilder.exchange.content_import import ContentImport, import_content, save_imported
+from nimblebuilder.exchange.sources import SUFFIXES, Source, pasted, sources_in
 from nimblebuilder.files import InputError, bundled, read_bytes
 from nimblebuilder.gui.editor.packs import Packs
 from nimblebuilder.gui.editor.understood import understood
@@ -24,8 +24,8 @@ from nimblebuilder.gui.widgets.layout import column, row
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.words import Kind, Tag
 from nimblebuilder.notation.text import listed
-from nimblebuilder.packs.draft import Draft
-from nimblebuilder.packs.installed import free_path
+from nimblebuilder.packs.drafts.draft import PackDraft
+from nimblebuilder.packs.loading.installed import free_path
 from nimblebuilder.storage.kinds import FileKind
 from nimblebuilder.storage.saving import save_file
 
@@ -53,7 +53,7 @@ class ImportDialog(QDialog):
         self.setAcceptDrops(True)
         self.resize(1000, 660)
         self._packs, self._paths = packs, list(paths)
-        self._imported: Imported | None = None
+        self._imported: ContentImport | None = None
         self._reading = self._stopping = False
         self._painted, self.kept = 0.0, ""
         self._soon = QTimer(self, singleShot=True, interval=TYPING_MS)
@@ -161,12 +161,12 @@ class ImportDialog(QDialog):
         text = self.text.toPlainText()
         return sources_in(self._paths) if self._paths else [pasted(text)] if text.strip() else []
 
-    def _pack(self) -> Draft:
+    def _pack(self) -> PackDraft:
         if self.into.currentData():
-            return Draft.read(Path(self.into.currentData()))
+            return PackDraft.read(Path(self.into.currentData()))
         library = self._packs.library
         taken = {*library.packs, *(each.pack.id for each in library.installed if each.pack)}
-        return Draft.new(f"My books, {self.edition.currentData()}", [], taken)
+        return PackDraft.new(f"My books, {self.edition.currentData()}", [], taken)
 
     def _read(self) -> None:
         self._reading, self._stopping, self._painted = True, False, time.monotonic() + 4 * PAINT_SECONDS
@@ -212,7 +212,7 @@ class ImportDialog(QDialog):
 
     # What was read
 
-    def _show(self, imported: Imported | None) -> None:
+    def _show(self, imported: ContentImport | None) -> None:
         self._imported, count = imported, len(imported.entries) if imported else 0
         self._set_busy(False)
         self.status.setText(imported.headline if imported else "")
@@ -224,17 +224,17 @@ class ImportDialog(QDialog):
     def _list(self) -> None:
         wanted, rows = self.search.text().casefold(), []
         for made in self._imported.entries if self._imported else ():
-            if wanted in made.data["name"].casefold():
-                kind = "feat" if Tag.FEAT in made.data.get("tags", ()) else made.data["kind"]
+            if wanted in made.entry.name.casefold():
+                kind = "feat" if Tag.FEAT in made.entry.tags else made.entry.kind
                 result = (
-                    TableCell("Partly as text", color="warn") if made.lost else TableCell("Converted", color="good")
+                    TableCell("Partly as text", color="warn") if made.unread else TableCell("Converted", color="good")
                 )
-                cells = [TableCell(made.data["name"]), TableCell(kind.capitalize(), color="quiet"), result]
+                cells = [TableCell(made.entry.name), TableCell(kind.capitalize(), color="quiet"), result]
                 rows.append(
-                    (_FIRST.index(kind) if kind in _FIRST else len(_FIRST), made.data["name"], TableRow(made, cells))
+                    (_FIRST.index(kind) if kind in _FIRST else len(_FIRST), made.entry.name, TableRow(made, cells))
                 )
         shown = [each[2] for each in sorted(rows, key=lambda each: each[:2])]
-        for name in self._imported.harvest.duplicates if self._imported else ():
+        for name in self._imported.batch.duplicates if self._imported else ():
             if wanted in name.casefold():
                 shown.append(
                     TableRow(None, [TableCell(name, color="quiet"), TableCell(), TableCell("Built in", color="quiet")])
@@ -252,7 +252,7 @@ class ImportDialog(QDialog):
         elif not index.isValid():
             self.details.setHtml(paragraph("Nothing matches.", "quiet"))
         elif made := self.model.rows[index.row()].subject:
-            self.details.setHtml(understood(made, self._imported.harvest))
+            self.details.setHtml(understood(made, self._imported.batch))
         else:
             self.details.setHtml(paragraph("The builder has this already, so its own entry is used.", "quiet"))
 

@@ -10,15 +10,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from nimblebuilder.gui.forms.dialogs import ask_name
-from nimblebuilder.gui.forms.hints import Hints
+from nimblebuilder.gui.forms.hints import FieldHints
 from nimblebuilder.gui.forms.rules_tab import rules_of
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.formula import stat_name
-from nimblebuilder.packs.draft import new_id, put
-from nimblebuilder.packs.sentences import rule_body, rule_type
+from nimblebuilder.packs.drafts.draft import new_id, put
+from nimblebuilder.packs.loading.parse import rule_body, rule_type
 
 LEVELS = range(1, 21)
 _FIXED = ("Level", "Brings", "Slots")
@@ -28,7 +28,7 @@ class LevelTable(QWidget):
     edited = Signal(object, str)
     feature_wanted = Signal(int)
 
-    def __init__(self, hints: Callable[[], Hints]) -> None:
+    def __init__(self, hints: Callable[[], FieldHints]) -> None:
         super().__init__()
         self._hints = hints
         self._data: Any = {}

@@ -20,17 +20,18 @@ from nimblebuilder.gui.editor.packs import Packs
 from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, reader
-from nimblebuilder.gui.widgets.dialogs import ask, choose_files, dropped, explaining
+from nimblebuilder.gui.widgets.dialogs import choose_files, confirm, dropped, explaining
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.progress import counting
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.gui.widgets.worker import worker
 from nimblebuilder.notation.text import listed
-from nimblebuilder.packs.draft import Draft
-from nimblebuilder.packs.installed import Installed
-from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import Finding, Pack
-from nimblebuilder.packs.review import review
+from nimblebuilder.packs.checking.review import review
+from nimblebuilder.packs.drafts.draft import PackDraft
+from nimblebuilder.packs.loading.installed import Installed
+from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.packs.loading.pack import Pack
+from nimblebuilder.problems import Problem
 
 MAX_FINDINGS = 50
 
@@ -64,7 +65,7 @@ class PackManager(QDialog):
         self.setAcceptDrops(True)
         self.resize(900, 520)
         self._packs = packs
-        self._findings: dict[Path, list[Finding]] = {}
+        self._findings: dict[Path, list[Problem]] = {}
         self._is_reviewing = False
         self.model = TableModel(self, ["Pack", "Version", "Source", "Problems"])
         self.view = table_view("Packs", self.model, [0, 8, 18, 9])
@@ -110,7 +111,7 @@ class PackManager(QDialog):
             self._is_reviewing, library = True, self._packs.library
             worker().run(partial(review, each.pack, library), self, partial(self._reviewed, each.path, library))
 
-    def _reviewed(self, path: Path, library: Library, job: Future[list[Finding]]) -> None:
+    def _reviewed(self, path: Path, library: Library, job: Future[list[Problem]]) -> None:
         self._is_reviewing = False
         if library is self._packs.library:
             self._findings[path] = job.result()
@@ -184,12 +185,12 @@ class PackManager(QDialog):
         from nimblebuilder.gui.editor.window import export_pack
 
         with explaining(self, "The pack could not be exported."):
-            export_pack(self, Draft.read(self.current.path))
+            export_pack(self, PackDraft.read(self.current.path))
 
     def _trash(self) -> None:
         each, names = self.current, users(self, self.current.pack)
         detail = f"It is used by {listed(names)}, who will go on with their own copy of what they use."
-        if not names or ask(self, f"Move {each.name} to the trash?", detail, ("Move to trash", "Cancel")) != "Cancel":
+        if not names or confirm(self, f"Move {each.name} to the trash?", detail, "Move to trash"):
             self._packs.trash(each.path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

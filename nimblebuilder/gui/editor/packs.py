@@ -13,11 +13,11 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 from nimblebuilder.files import InputError, make_folder, real_path
 from nimblebuilder.gui.documents.autosave import OF_PACKS, Autosave, recover_all
 from nimblebuilder.gui.documents.shelf import changed_at
-from nimblebuilder.gui.widgets.dialogs import ask, explaining
+from nimblebuilder.gui.widgets.dialogs import confirm, explaining, notify
 from nimblebuilder.gui.widgets.progress import busy
-from nimblebuilder.packs.installed import free_path, packs_folder, set_books_off, set_enabled
-from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import pack_files, read_pack
+from nimblebuilder.packs.loading.installed import free_path, packs_folder, set_books_off, set_enabled
+from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.packs.loading.pack import pack_files, read_pack
 from nimblebuilder.storage import earlier
 
 if TYPE_CHECKING:
@@ -80,14 +80,14 @@ class Packs(QObject):
 
     def install(self, path: Path) -> str:
         """The pack's name, if it went in. An older copy goes to the trash."""
-        from nimblebuilder.packs.draft import Draft
+        from nimblebuilder.packs.drafts.draft import PackDraft
 
         with explaining(self.window, "This cannot be installed. It has not been changed."):
             busy(self.window, f"Checking {path.name}…")
             pack = read_pack(path)
             if (known := self.library.packs.get(pack.id)) and known.built_in:
                 raise InputError(f'its id "{pack.id}" is that of a built-in pack', path)
-            draft = Draft.read(pack.path)
+            draft = PackDraft.read(pack.path)
             for old in [each for each in self.library.installed if each.pack and each.pack.id == pack.id]:
                 versions = (
                     f" You have version {old.pack.version}, and this is version {pack.version}."
@@ -97,7 +97,7 @@ class Packs(QObject):
                 question = f"{old.name} is installed already.{versions} Replace it? The old copy goes to the trash."
                 if real_path(old.path) == real_path(pack.path):
                     return pack.name
-                if ask(self.window, question, answers=("Replace it", "Cancel")) == "Cancel":
+                if not confirm(self.window, question, "", "Replace it"):
                     return ""
                 draft.export(target := free_path(pack.id))
                 earlier.keep(old.path, pack_files(old.path) if old.path.is_dir() else ())
@@ -114,22 +114,22 @@ class Packs(QObject):
     def trash(self, path: Path) -> bool:
         moved = QFile(str(path)).moveToTrash()
         if not moved:
-            ask(self.window, "It could not be moved to the trash, so it is still where it was.", str(path))
+            notify(self.window, "It could not be moved to the trash, so it is still where it was.", str(path))
         self.reload()
         return bool(moved)
 
     def new(self, name: str, requires: Sequence[str]) -> PackEditor:
         from nimblebuilder.gui.documents.pack import PackDocument
-        from nimblebuilder.packs.draft import Draft
+        from nimblebuilder.packs.drafts.draft import PackDraft
 
         taken = {*self.library.packs, *(each.pack.id for each in self.library.installed if each.pack)}
         taken |= {editor.document.draft.id for editor in self.editors}
-        return self._open(PackDocument(Draft.new(name, list(requires), taken)))
+        return self._open(PackDocument(PackDraft.new(name, list(requires), taken)))
 
     def edit(self, path: Path) -> PackEditor | None:
         from nimblebuilder.gui.documents.pack import PackDocument
-        from nimblebuilder.packs.checked_draft import checked
-        from nimblebuilder.packs.draft import Draft
+        from nimblebuilder.packs.drafts.checked_draft import checked
+        from nimblebuilder.packs.drafts.draft import PackDraft
 
         if known := next((editor for editor in self.editors if editor.document.path == path), None):
             known.raise_()
@@ -137,7 +137,7 @@ class Packs(QObject):
             return known
         with explaining(self.window, "This pack cannot be opened. It has not been changed."):
             busy(self.window, f"Reading {path.name}…")
-            draft = Draft.read(path)
+            draft = PackDraft.read(path)
             bar = QProgressDialog("Checking the entries…", "Cancel", 0, len(draft.entries), self.window)
             bar.setWindowModality(Qt.WindowModality.ApplicationModal)
             bar.setMinimumDuration(200)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from nimblebuilder.advice.compare import attack_text, cost_text
-from nimblebuilder.gui.forms.hints import Hints
+from nimblebuilder.gui.forms.hints import FieldHints
 from nimblebuilder.gui.widgets.controls import combo, label, refill, spin
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.preview import Preview
@@ -18,7 +18,7 @@ from nimblebuilder.model.words import Kind
 class TryPane(QWidget):
     asked = Signal()
 
-    def __init__(self, hints: Callable[[], Hints]) -> None:
+    def __init__(self, hints: Callable[[], FieldHints]) -> None:
         super().__init__()
         self._hints = hints
         self.variant = combo("Variant to try it under", chosen=self.asked.emit)

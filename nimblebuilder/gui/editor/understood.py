@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from html import escape
 
-from nimblebuilder.exchange.content.harvest import Harvest, Made
-from nimblebuilder.files import Json
+from nimblebuilder.entries.batch import ImportBatch, ImportedEntry
+from nimblebuilder.entries.draft import EntryDraft
+from nimblebuilder.entries.rules import ChooseDraft, RuleDraft, one_of
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.packs.parse import entry_from
-from nimblebuilder.packs.sentences import sentence
-from nimblebuilder.sheet.rulebook import spell_level
+from nimblebuilder.packs.checking.sentences import sentence
+from nimblebuilder.packs.loading.parse import entry_from
+from nimblebuilder.rulebook.book import spell_level
 
 MAX_RULES = 40
 
@@ -51,28 +53,24 @@ def _facts(entry: Entry) -> dict[str, object]:
     }
 
 
-def _said(rule: Json, name_of: Callable[[str], str]) -> str:
+def _said(rule: RuleDraft, name_of: Callable[[str], str]) -> str:
     """The editor's sentence, with names in place of ids."""
-    rule = dict(rule)
-    if choice := rule.get("choose"):
-        terms = [term for term in choice["from"] if not term.startswith("!")]
-        rule["choose"] = {**choice, "from": ["|".join(map(name_of, term.split("|"))) for term in terms]}
-    if "when" in rule:
-        when = (
-            rule["when"].replace("not first_class", "multiclassing into it").replace("first_class", "starting with it")
-        )
-        when = re.sub(r"(not )?has\(", lambda found: "you lack (" if found[1] else "you have (", when)
-        rule["when"] = re.sub(r"'([^']*)'", lambda found: name_of(found[1]), when)
-    return sentence(rule, name_of, str).replace("_", " ")
+    if isinstance(rule, ChooseDraft):
+        terms = [term for term in rule.options if not term.startswith("!")]
+        rule = replace(rule, options=[one_of(map(name_of, term.split("|"))) for term in terms])
+    when = rule.when.replace("not first_class", "multiclassing into it").replace("first_class", "starting with it")
+    when = re.sub(r"(not )?has\(", lambda found: "you lack (" if found[1] else "you have (", when)
+    when = re.sub(r"'([^']*)'", lambda found: name_of(found[1]), when)
+    return sentence(replace(rule, when=when).as_json(), name_of, str).replace("_", " ")
 
 
-def understood(made: Made, harvest: Harvest) -> str:
+def understood(made: ImportedEntry, batch: ImportBatch) -> str:
     def name_of(ref: str) -> str:
-        if ref in harvest.made:
-            return str(harvest.made[ref].data["name"])
-        return built_in.name if (built_in := harvest.known.catalog.get(ref)) else ref
+        if ref in batch.made:
+            return batch.made[ref].entry.name
+        return built_in.name if (built_in := batch.known.catalog.get(ref)) else ref
 
-    entry = entry_from(made.data, "imported")
+    entry = entry_from(made.stored, "imported")
     quiet = theme.colors["quiet"]
     rows = "".join(
         f'<tr><td style="color: {quiet}; padding-right: 14px">{name}</td><td>{escape(str(value))}</td></tr>'
@@ -81,10 +79,10 @@ def understood(made: Made, harvest: Harvest) -> str:
     )
     parts = [f'<p style="font-size: 14pt; font-weight: 600; margin: 0">{escape(entry.name)}</p>']
     parts += [paragraph(entry.book, "quiet"), f"<table>{rows}</table>" if rows else ""]
-    rules = [_said(rule, name_of) for rule in made.data.get("rules", ())]
+    rules = [_said(rule, name_of) for rule in EntryDraft.from_json(made.stored).rules]
     for title, color, lines in (
         ("On the sheet", "text", [entry.plain_summary]),
-        ("Stays as text", "warn", made.lost),
+        ("Stays as text", "warn", made.unread),
         ("What it does", "text", rules[:MAX_RULES]),
         ("Full text", "text", entry.description.splitlines()),
     ):

@@ -16,6 +16,8 @@ from nimblebuilder import schemas
 from nimblebuilder.authoring import parts
 from nimblebuilder.authoring.vocabulary import forms
 from nimblebuilder.authoring.wording import on_screen
+from nimblebuilder.entries.copying import with_copy
+from nimblebuilder.entries.rules import GrantDraft
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.gui.documents.history import undo_actions
 from nimblebuilder.gui.documents.pack import HEAD, PackDocument
@@ -24,18 +26,26 @@ from nimblebuilder.gui.editor.level_table import LevelTable
 from nimblebuilder.gui.editor.try_pane import TryPane
 from nimblebuilder.gui.forms.dialogs import SEPARATOR, StartFromDialog, ask_name
 from nimblebuilder.gui.forms.fields import FieldsForm
-from nimblebuilder.gui.forms.hints import Hints
+from nimblebuilder.gui.forms.hints import FieldHints
 from nimblebuilder.gui.forms.page import EntryPage, role_for
 from nimblebuilder.gui.forms.rules_tab import RulesTab, rules_of
 from nimblebuilder.gui.forms.tree import EntryTree, Listing, kind_name, kinds, sort_of
 from nimblebuilder.gui.widgets.controls import Elided, button, label, named, restyle, take_typing
-from nimblebuilder.gui.widgets.dialogs import OVERWRITING, ask, choose_files, explaining
+from nimblebuilder.gui.widgets.dialogs import (
+    OVERWRITING,
+    Closing,
+    ask_to_save,
+    choose_files,
+    confirm,
+    explaining,
+    notify,
+)
 from nimblebuilder.gui.widgets.layout import column, framed, row
 from nimblebuilder.gui.widgets.manual import show_manual
 from nimblebuilder.notation.text import listed
-from nimblebuilder.packs.checked_draft import CheckedDraft, checked
-from nimblebuilder.packs.draft import Draft, field_of, put, tidied
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.drafts.checked_draft import CheckedDraft, checked
+from nimblebuilder.packs.drafts.draft import PackDraft, field_of, put, tidied
+from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.storage.names import file_name
 
 SETTLE_MS = 250
@@ -57,7 +67,7 @@ class PackEditor(QMainWindow):
         self.document, self._library = document, library
         self._typing = False
         document.setParent(self)
-        self._hints = Hints(CheckedDraft(document.draft, library()))
+        self._hints = FieldHints(CheckedDraft(document.draft, library()))
         self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._settling.timeout.connect(self.settle)
         self.trying = TryPane(self.hints)
@@ -124,14 +134,14 @@ class PackEditor(QMainWindow):
         keys = QKeySequence(QKeySequence.StandardKey.HelpContents)
         menu.addAction("&Manual: homebrew", keys, lambda: show_manual(self, "homebrew"))
 
-    def hints(self) -> Hints:
+    def hints(self) -> FieldHints:
         """As of the last pause in typing."""
         return self._hints
 
     @property
     def checked_draft(self) -> CheckedDraft:
         if self._hints.checked_draft.draft is not self.document.draft:
-            self._hints = Hints(CheckedDraft(self.document.draft, self._library()))
+            self._hints = FieldHints(CheckedDraft(self.document.draft, self._library()))
         return self._hints.checked_draft
 
     @property
@@ -266,7 +276,7 @@ class PackEditor(QMainWindow):
     def _new_feature(self, level: int) -> None:
         if answer := ask_name(self, f"New feature at level {level}", "What it is called"):
             feature, document = self._blank("feature", answer[0]), self.document
-            rule = {"level": level, "grant": feature["id"]} if level > 1 else {"grant": feature["id"]}
+            rule = GrantDraft([feature["id"]], level=level).as_json()
             draft = document.draft.with_entry(document.index, put(self.data, ("rules", len(rules_of(self.data))), rule))
             document.edit(f"Add {answer[0]}", draft.adding(feature), len(draft.entries))
 
@@ -278,7 +288,7 @@ class PackEditor(QMainWindow):
         if entry and dialog.how == "replace" and entry.pack != checked_draft.pack.id:
             draft = checked_draft.with_replacement(entry)
         elif entry and dialog.how and (answer := ask_name(self, f"Copy {entry.name[:40]}", "What the copy is called")):
-            draft = checked_draft.with_copy(entry, answer[0])
+            draft = with_copy(checked_draft, entry, answer[0])
         dialog.deleteLater()
         if entry and draft:
             self.tree.search.clear()
@@ -288,7 +298,7 @@ class PackEditor(QMainWindow):
         document, name = self.document, self.title.text()
         users = [entry.name for entry in self.checked_draft.referrers(document.index)]
         detail = f"It is named by {listed(users[:20])}, which will have problems without it."
-        if not users or ask(self, f"Delete {name}?", detail, ("Delete", "Cancel")) == "Delete":
+        if not users or confirm(self, f"Delete {name}?", detail, "Delete"):
             document.hold_text(None)
             draft = document.draft.with_entry(document.index, None)
             document.edit(f"Delete {name}", draft, min(document.index, len(draft.entries) - 1))
@@ -301,7 +311,7 @@ class PackEditor(QMainWindow):
             return False
         if names := self.document.would_overwrite():
             question = f"{listed(names)} may have changed on disk since you began these edits."
-            if ask(self, question, OVERWRITING, answers=("Overwrite it", "Cancel")) == "Cancel":
+            if not confirm(self, question, OVERWRITING, "Overwrite it"):
                 return False
         with explaining(self, "The pack could not be saved. It is still here, and the old file is whole."):
             warning = self.document.save()
@@ -325,7 +335,7 @@ class PackEditor(QMainWindow):
         index = next((n for n, entry in entries if place == (field_of(entry.data, "id") or f"#{n}")), HEAD)
         name = self.name if index == HEAD else field_of(document.draft.entries[index].data, "name")
         question = f"What you typed in the JSON tab of {name} has a fault, so it is not part of the pack yet."
-        if ask(self, question, answers=(answer, "Go back to it"), default="Go back to it") == answer:
+        if confirm(self, question, "", answer, "Go back to it", risky=True):
             return True
         self.look_at(index)
         self.tabs.setCurrentWidget(self.json)
@@ -335,7 +345,7 @@ class PackEditor(QMainWindow):
         if self.document.differs_on_disk() and not self.document.modified:
             with suppress(InputError):  # an outside editor may be halfway through; saving will ask
                 self.document.reload()
-        self._hints = Hints(CheckedDraft(self.document.draft, self._library()))
+        self._hints = FieldHints(CheckedDraft(self.document.draft, self._library()))
         self._settling.start()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -345,8 +355,8 @@ class PackEditor(QMainWindow):
             return
         self.document.untaken.clear()
         if self.document.modified:
-            answer = ask(self, f"Save the changes to {self.name}?", answers=("Save", "Discard", "Cancel"))
-            if answer == "Cancel" or (answer == "Save" and not self.save()):
+            answer = ask_to_save(self, self.name)
+            if answer == Closing.CANCEL or (answer == Closing.SAVE and not self.save()):
                 event.ignore()
                 return
         self._settling.stop()
@@ -355,9 +365,9 @@ class PackEditor(QMainWindow):
         self.closed.emit()
 
 
-def export_pack(parent: QWidget, draft: Draft) -> None:
+def export_pack(parent: QWidget, draft: PackDraft) -> None:
     start = Path.home() / file_name(draft.id, ".json", "pack")
     for path in choose_files(parent, "Export the pack as one file", start, "Packs (*.json)", "json"):
         with explaining(parent, "The pack could not be exported."):
             if warning := draft.export(path):
-                ask(parent, warning)
+                notify(parent, warning)

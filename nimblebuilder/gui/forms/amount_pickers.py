@@ -9,9 +9,9 @@ from typing import Any
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from nimblebuilder.authoring import slots
-from nimblebuilder.authoring.amounts import Amount, Roll, Steps, written_count
+from nimblebuilder.authoring.amounts import PickedAmount, PickedDice, Steps, written_count
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.vocabulary import Option, Slot, SlotType
+from nimblebuilder.authoring.vocabulary import Slot, SlotOption, SlotType
 from nimblebuilder.gui.forms.inputs import ListBox, NumberBox
 from nimblebuilder.gui.forms.picker import Picker
 from nimblebuilder.gui.widgets.controls import button, label, named
@@ -22,7 +22,7 @@ NUMBER, BY_LEVEL, FORMULA, NOTHING = "+number", "+by level", "+formula", "+nothi
 MOST_STEPS = 20
 
 
-def _pairs(options: list[Option]) -> list[tuple[str, Any]]:
+def _pairs(options: list[SlotOption]) -> list[tuple[str, Any]]:
     return [(option.label, option.value) for option in options]
 
 
@@ -97,7 +97,7 @@ class AmountPicker(Picker):
         self.formula = _formula_line(slot.label, "Such as: 2 * Wisdom + level", self.report)
         self.setLayout(column(Flow(self.way, self.number, self._plus_label, self.plus, self.formula), self.table))
         self.setFocusProxy(self.way)
-        amount = slots.amount_in(slot, value, context) if value is not None else Amount(plus=max(1, slot.low))
+        amount = slots.amount_in(slot, value, context) if value is not None else PickedAmount(plus=max(1, slot.low))
         self._by = amount.base if amount and amount.steps else context.level_stat
         if amount is None:
             self.formula.setText(str(value))
@@ -134,11 +134,11 @@ class AmountPicker(Picker):
             self.report(self.formula.text().strip() or None if way == FORMULA else None)
             return
         if way == BY_LEVEL:
-            amount = Amount(self._by, steps=self.table.steps)
+            amount = PickedAmount(self._by, steps=self.table.steps)
         elif way == NUMBER or isinstance(way, int):
-            amount = Amount(plus=self.number.value() if way == NUMBER else way)
+            amount = PickedAmount(plus=self.number.value() if way == NUMBER else way)
         else:
-            amount = Amount(way, self.plus.value())
+            amount = PickedAmount(way, self.plus.value())
         self.report(written_count(amount) if self.slot.type == SlotType.COUNT else amount.written(self.slot.low))
 
 
@@ -162,7 +162,7 @@ class DicePicker(Picker):
         self.setLayout(column(first, self.table))
         self.setFocusProxy(self.die)
         self._by = context.level_stat
-        roll = Roll() if value is None else slots.roll_in(slot, value, context)
+        roll = PickedDice() if value is None else slots.roll_in(slot, value, context)
         if roll is None or roll.bonus.steps or (roll.bonus.base and (roll.bonus.plus or not roll.sides)):
             self.formula.setText(str(value))
             self.die.show_value(FORMULA)
@@ -170,7 +170,7 @@ class DicePicker(Picker):
             self._show(roll)
         self._arrange()
 
-    def _show(self, roll: Roll) -> None:
+    def _show(self, roll: PickedDice) -> None:
         self.die.show_value(roll.sides, f"d{roll.sides}")
         self.count.show_value(roll.count.plus or 1)
         self.growth.show_value(BY_LEVEL if roll.count.steps else roll.count.base or NUMBER)
@@ -204,10 +204,10 @@ class DicePicker(Picker):
         if die in (FORMULA, NOTHING):
             self.report(self.formula.text().strip() or None if die == FORMULA else None)
             return
-        count = Amount(plus=self.count.value()) if growth == NUMBER else Amount(growth)
-        count = Amount(self._by, steps=self.table.steps) if growth == BY_LEVEL else count
+        count = PickedAmount(plus=self.count.value()) if growth == NUMBER else PickedAmount(growth)
+        count = PickedAmount(self._by, steps=self.table.steps) if growth == BY_LEVEL else count
         if die == 0 or added == NUMBER:
-            bonus = Amount(plus=self.number.value() if die else max(0, self.number.value()))
+            bonus = PickedAmount(plus=self.number.value() if die else max(0, self.number.value()))
         else:
-            bonus = Amount() if added == NOTHING else Amount(added)
-        self.report(Roll(count, die, bonus).written())
+            bonus = PickedAmount() if added == NOTHING else PickedAmount(added)
+        self.report(PickedDice(count, die, bonus).written())

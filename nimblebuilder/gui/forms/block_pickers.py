@@ -9,14 +9,14 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.vocabulary import Option, Slot, SlotType
+from nimblebuilder.authoring.vocabulary import Slot, SlotOption, SlotType
 from nimblebuilder.files import Json
 from nimblebuilder.gui.forms.inputs import Finder, NumberBox
 from nimblebuilder.gui.forms.picker import Picker
 from nimblebuilder.gui.widgets.controls import button, label
 from nimblebuilder.gui.widgets.flow import Flow
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
-from nimblebuilder.packs.draft import put, value_at
+from nimblebuilder.packs.drafts.draft import put, value_at
 
 MakePicker = Callable[[Slot, Any, Context], Picker]
 
@@ -47,12 +47,14 @@ class NumbersPicker(Picker):
     def _numbers(self) -> Json:
         return self.value if isinstance(self.value, dict) else {}
 
-    def _options(self) -> list[Option]:
+    def _options(self) -> list[SlotOption]:
         if self.slot.own or self.slot.list:
             return self.context.options(self.context.list_of(self.slot))
         actions = value_at(self.context.data, ("block", "actions"))
         attacks = (each for each in actions if value_at(each, ("attack",))) if isinstance(actions, list) else ()
-        return [Option(label=name, value=name.lower()) for each in attacks if isinstance(name := each.get("name"), str)]
+        return [
+            SlotOption(label=name, value=name.lower()) for each in attacks if isinstance(name := each.get("name"), str)
+        ]
 
     def _show(self, key: str, name: str, number: Any) -> None:
         slot = self.slot
@@ -71,7 +73,7 @@ class NumbersPicker(Picker):
     def _set(self, key: str, number: int | None) -> None:
         self.report(put(self._numbers, (key,), number) or None)
 
-    def _add(self, option: Option) -> None:
+    def _add(self, option: SlotOption) -> None:
         if option.value not in self.boxes:
             self._show(option.value, option.label, self.slot.default)
             self._flow.move_to_end(self.finder)

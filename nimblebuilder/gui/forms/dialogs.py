@@ -11,7 +11,7 @@ from nimblebuilder.gui.widgets.controls import button, combo, label, named
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.notation.text import is_blank
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 
 Choices = Mapping[str, Sequence[tuple[str, object]]]
 SEPARATOR = ("", None)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from nimblebuilder.authoring import slots
 from nimblebuilder.authoring.context import Context
 from nimblebuilder.authoring.lines import piece_on, score_pieces
-from nimblebuilder.authoring.pieces import Piece
+from nimblebuilder.authoring.matches import GalleryMatch
 from nimblebuilder.authoring.vocabulary import Line, SlotType, gallery
 from nimblebuilder.gui.forms.inputs import NumberBox
 from nimblebuilder.gui.forms.picker import Picker
@@ -28,7 +28,7 @@ class EffectLine(QWidget):
 
     changed = Signal()
 
-    def __init__(self, line: Line, pieces: Sequence[Piece], context: Context) -> None:
+    def __init__(self, line: Line, pieces: Sequence[GalleryMatch], context: Context) -> None:
         super().__init__()
         effect, piece = gallery().effect(line.effect), piece_on(line, pieces)
         by_id = {slot.id: slot for slot in effect.slots if is_shown(slot, context)}
@@ -73,7 +73,7 @@ class ScoresLine(QWidget):
     """What is added to each ability."""
 
     def __init__(
-        self, line: Line, pieces: Sequence[Piece], context: Context, changed: Callable[[str, int], None]
+        self, line: Line, pieces: Sequence[GalleryMatch], context: Context, changed: Callable[[str, int], None]
     ) -> None:
         super().__init__()
         self.boxes: dict[str, NumberBox] = {}

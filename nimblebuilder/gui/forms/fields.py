@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLabel, QLayout, QLineEdit
 from nimblebuilder import schemas
 from nimblebuilder.authoring.wording import title_of
 from nimblebuilder.files import Json
-from nimblebuilder.gui.forms.hints import Hints, typed_id
+from nimblebuilder.gui.forms.hints import FieldHints, typed_id
 from nimblebuilder.gui.forms.value_edit import ValueEdit, types_of
 from nimblebuilder.gui.widgets.controls import button, combo, label, named, refill, restyle, tip
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row
-from nimblebuilder.packs.draft import put, value_at
-from nimblebuilder.packs.lint import Place
-from nimblebuilder.schemas import Fault
+from nimblebuilder.packs.drafts.draft import put, value_at
+from nimblebuilder.packs.loading.syntax import Place
+from nimblebuilder.problems import Problem
 
 MAX_ROWS = 100
 
@@ -28,7 +28,7 @@ class FieldsForm(QScrollArea):
 
     edited = Signal(object, str)
 
-    def __init__(self, hints: Callable[[], Hints]) -> None:
+    def __init__(self, hints: Callable[[], FieldHints]) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._hints, self._holder = hints, column()
@@ -170,13 +170,13 @@ class FieldsForm(QScrollArea):
         rows.addLayout(row(key, self._adder(path, title, add), grow=key))
         return rows
 
-    def annotate(self, faults: list[Fault]) -> None:
+    def annotate(self, faults: list[Problem]) -> None:
         """Put each fault under the nearest field, and a live value under the sound ones."""
-        texts: dict[str, list[Fault]] = {}
+        texts: dict[str, list[Problem]] = {}
         for fault in faults:
             if fault.missing:
                 for name in fault.missing:
-                    texts[f"{fault.place}.{name}".lstrip(".")] = [Fault("", "This is needed")]
+                    texts[f"{fault.place}.{name}".lstrip(".")] = [Problem("This is needed")]
                 continue
             around = (p for p in self.notes if fault.place == p or fault.place.startswith((f"{p}.", f"{p}[")))
             texts.setdefault(max(around, key=len, default=""), []).append(fault)

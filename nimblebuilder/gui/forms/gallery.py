@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QLis
 
 from nimblebuilder.authoring import slots
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.pieces import Piece, has_own_condition, in_words, new_piece
+from nimblebuilder.authoring.matches import GalleryMatch, has_own_condition, in_words, new_piece
 from nimblebuilder.authoring.search import matching_effects
-from nimblebuilder.authoring.vocabulary import Effect, SlotType
+from nimblebuilder.authoring.vocabulary import GalleryEffect, SlotType
 from nimblebuilder.authoring.wording import first_fault
 from nimblebuilder.gui.forms.inputs import ListBox, NumberBox
 from nimblebuilder.gui.forms.picker import Picker
@@ -34,13 +34,15 @@ def labelled_rows() -> QFormLayout:
 class GalleryDialog(QDialog):
     """With an `old` piece it edits that one. `piece` is the result, once it is accepted."""
 
-    def __init__(self, parent: QWidget, context: Context, old: Piece | None = None, prerequisite: bool = False) -> None:
+    def __init__(
+        self, parent: QWidget, context: Context, old: GalleryMatch | None = None, prerequisite: bool = False
+    ) -> None:
         super().__init__(parent)
         self._context, self._old, self._prerequisite = context, old, prerequisite
-        self.effect: Effect | None = None
-        self.piece: Piece | None = None
+        self.effect: GalleryEffect | None = None
+        self.piece: GalleryMatch | None = None
         self.pickers: dict[str, Picker] = {}
-        self._listed: list[Effect | None] = []
+        self._listed: list[GalleryEffect | None] = []
         noun = "a prerequisite" if prerequisite else "an effect"
         self.setWindowTitle(f"Change {noun}" if old else f"Add {noun}")
         self.search = search_box("Search the effects")
@@ -100,7 +102,7 @@ class GalleryDialog(QDialog):
         self._listed.append(None)
         self.list.addItem(item)
 
-    def _open(self, effect: Effect | None) -> None:
+    def _open(self, effect: GalleryEffect | None) -> None:
         self.effect, self.pickers, context, old = effect, {}, self._context, self._old
         empty(self._holder)
         self.title.setText(effect.name if effect else "" if self._listed else "Nothing matches")
@@ -117,7 +119,7 @@ class GalleryDialog(QDialog):
             self._holder.addWidget(framed(form))
         self._describe()
 
-    def _add_conditions(self, form: QFormLayout, effect: Effect) -> None:
+    def _add_conditions(self, form: QFormLayout, effect: GalleryEffect) -> None:
         old, when = self._old, self._old.when if self._old else effect.when
         self.level = NumberBox("From level", 1, 20, self._describe)
         self.level.show_value(max(1, old.level) if old else 1)
@@ -137,7 +139,7 @@ class GalleryDialog(QDialog):
         restyle(self.result_line, "role", "strong" if self.piece else "quiet")
         self.ok.setEnabled(self.piece is not None)
 
-    def _made(self) -> tuple[Piece | None, str]:
+    def _made(self) -> tuple[GalleryMatch | None, str]:
         """The piece and how it reads; or what it still needs."""
         effect, context = self.effect, self._context
         if effect is None:
@@ -163,7 +165,9 @@ class GalleryDialog(QDialog):
         return event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
-def ask_effect(parent: QWidget, context: Context, old: Piece | None = None, prerequisite: bool = False) -> Piece | None:
+def ask_effect(
+    parent: QWidget, context: Context, old: GalleryMatch | None = None, prerequisite: bool = False
+) -> GalleryMatch | None:
     dialog = GalleryDialog(parent, context, old, prerequisite)
     piece = dialog.piece if dialog.exec() else None
     dialog.deleteLater()

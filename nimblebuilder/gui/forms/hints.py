@@ -14,7 +14,7 @@ from nimblebuilder.model.words import USE_STATS, Kind, Local
 from nimblebuilder.notation.formula import MATHS, QUERIES, FormulaError, parse, stat_name
 from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.notation.text import fold
-from nimblebuilder.packs.checked_draft import CheckedDraft
+from nimblebuilder.packs.drafts.checked_draft import CheckedDraft
 from nimblebuilder.rules import Character, resolve
 
 
@@ -22,7 +22,7 @@ def typed_id(text: str) -> str:
     return "-".join(text.lower().split())
 
 
-class Names:
+class NameSuggestions:
     """Labels for people, and the ids that they stand for. What matches no label is taken as an id."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]], otherwise: Callable[[str], str] = typed_id) -> None:
@@ -43,12 +43,12 @@ class Names:
         return self._values.get(text.strip().casefold()) or self._otherwise(text.strip())
 
 
-class Hints:
+class FieldHints:
     """For one state of the pack."""
 
     def __init__(self, checked_draft: CheckedDraft) -> None:
         self.checked_draft = checked_draft
-        self._names: dict[str, Names] = {}
+        self._names: dict[str, NameSuggestions] = {}
         self.entry: Entry | None = None
         self.character = self._blank
 
@@ -65,26 +65,28 @@ class Hints:
         self.entry = self.checked_draft.in_play(index)
         self.character = trial(self.checked_draft.library, variant, self._edition, self.entry, level)
 
-    def names(self, pick: str) -> Names:
+    def names(self, pick: str) -> NameSuggestions:
         """`pick` is a kind of entry, or entry, stat, word (of a formula), tag, step or pack."""
         if pick not in self._names:
             self._names[pick] = self._list(pick)
         return self._names[pick]
 
-    def _list(self, pick: str) -> Names:
+    def _list(self, pick: str) -> NameSuggestions:
         checked_draft, catalog = self.checked_draft, self.checked_draft.catalog
         match pick:
             case "stat":
                 labels = ((self._blank.stats.label(name), name) for name in catalog.stat_names)
-                return Names(labels, lambda text: text if "$" in text else stat_name(fold(text)))
+                return NameSuggestions(labels, lambda text: text if "$" in text else stat_name(fold(text)))
             case "word":
-                return Names((word, word) for word in (*catalog.stat_names, *(f"{f}(" for f in (*MATHS, *QUERIES))))
+                return NameSuggestions(
+                    (word, word) for word in (*catalog.stat_names, *(f"{f}(" for f in (*MATHS, *QUERIES)))
+                )
             case "tag":
-                return Names((tag, tag) for tag in ("self", *catalog.tags))
+                return NameSuggestions((tag, tag) for tag in ("self", *catalog.tags))
             case "step":
-                return Names((step.name, step.id) for step in self._blank.variant.steps)
+                return NameSuggestions((step.name, step.id) for step in self._blank.variant.steps)
             case "pack":
-                return Names(
+                return NameSuggestions(
                     (pack.name, pack.id)
                     for pack in checked_draft.library.packs.values()
                     if pack is not checked_draft.pack
@@ -96,7 +98,9 @@ class Hints:
             """The option "Wisdom" makes way for the ability."""
             return f"{entry.name} ({entry.id})" if entry.kind == Kind.OPTION and entry.name in taken else entry.name
 
-        return Names((label(e), e.id if catalog.get(e.id, checked_draft.pack.id) is e else e.key) for e in entries)
+        return NameSuggestions(
+            (label(e), e.id if catalog.get(e.id, checked_draft.pack.id) is e else e.key) for e in entries
+        )
 
     def live(self, format: str, value: Any) -> str:
         """What a sound value comes to on the test character."""

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QCompleter, QLineEdit, QSpinBox
 
-from nimblebuilder.authoring.vocabulary import Option
+from nimblebuilder.authoring.vocabulary import SlotOption
 from nimblebuilder.gui.widgets.controls import named
 
 
@@ -77,11 +77,11 @@ class Finder(QLineEdit):
 
     found = Signal(object)
 
-    def __init__(self, name: str, options: Callable[[], list[Option]]) -> None:
+    def __init__(self, name: str, options: Callable[[], list[SlotOption]]) -> None:
         super().__init__(placeholderText=name)
         named(self, name).setFixedWidth(190)
         self._options = options
-        self._by_label: dict[str, Option] = {}
+        self._by_label: dict[str, SlotOption] = {}
         self._list = QCompleter(self, filterMode=Qt.MatchFlag.MatchContains, maxVisibleItems=14)
         self._list.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self._list.setWidget(self)

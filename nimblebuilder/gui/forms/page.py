@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QPushButton, QScr
 
 from nimblebuilder.authoring import lines, parts
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.pieces import Piece, in_words, pieces_of, with_piece
-from nimblebuilder.authoring.vocabulary import Line, Option, Part, SlotType, gallery
+from nimblebuilder.authoring.matches import GalleryMatch, in_words, pieces_of, with_piece
+from nimblebuilder.authoring.vocabulary import FormPart, Line, SlotOption, SlotType, gallery
 from nimblebuilder.authoring.wording import on_the_form
 from nimblebuilder.files import Json
 from nimblebuilder.gui.forms import starting
@@ -27,15 +27,15 @@ from nimblebuilder.gui.widgets.controls import button, label, named
 from nimblebuilder.gui.widgets.flow import Flow
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind, Severity
-from nimblebuilder.packs.checked_draft import CheckedDraft
-from nimblebuilder.packs.draft import Draft, field_of, put, tidied
-from nimblebuilder.schemas import Fault
+from nimblebuilder.model.words import Kind
+from nimblebuilder.packs.drafts.checked_draft import CheckedDraft
+from nimblebuilder.packs.drafts.draft import PackDraft, field_of, put, tidied
+from nimblebuilder.problems import Problem, Severity
 
 MOST_ROWS = 100
 
 
-def role_for(faults: Sequence[Fault]) -> str:
+def role_for(faults: Sequence[Problem]) -> str:
     """Of the label that lists them."""
     return "warning" if all(fault.severity == Severity.WARNING for fault in faults) else "error"
 
@@ -84,7 +84,7 @@ class EntryPage(QScrollArea):
     def focus_first(self) -> None:
         next(iter(self.inputs.values())).setFocus()
 
-    def describe(self, fault: Fault) -> str:
+    def describe(self, fault: Problem) -> str:
         return on_the_form(fault, self._now())
 
     def _button(self, text: str, action: Callable[[], object], role: str = "") -> QPushButton:
@@ -116,7 +116,7 @@ class EntryPage(QScrollArea):
         if line.slot:
             widget = picker_for(line.slot, lines.value_of(line, self.data, context), context)
             widget.changed.connect(partial(self._set_value, line, widget))
-        elif line.part == Part.SCORES:
+        elif line.part == FormPart.SCORES:
             widget = ScoresLine(line, self._pieces, context, partial(self._set_score, line))
         elif line.effect:
             widget = EffectLine(line, self._pieces, context)
@@ -132,20 +132,20 @@ class EntryPage(QScrollArea):
         form.addRow(label("" if line.slot and line.slot.type == SlotType.FLAG else title, "term"), widget)
 
     def _add_part(self, form: QFormLayout, line: Line) -> None:
-        if line.part == Part.PREREQUISITES:
+        if line.part == FormPart.PREREQUISITES:
             add = self._button("Add a prerequisite…", partial(self._change, None, True), "small")
             rows = [self._effect_row(piece) for piece in self._pieces if piece.prerequisite]
             form.addRow(label(line.label, "term"), column(*rows, row(add, STRETCH)))
             return
         form.addRow(label(line.label, "section"))
-        if line.part == Part.FEATURES:
+        if line.part == FormPart.FEATURES:
             rows = [self._feature_row(line, piece) for piece in lines.feature_pieces(self._pieces)[:MOST_ROWS]]
             wanted = self._context.list_of(gallery().effect(lines.FEATURE).slots[0])
             finder = self.inputs[line.label] = Finder("Or add an existing one…", lambda: self._context.options(wanted))
             finder.found.connect(partial(self._add_existing, line))
             add = self._button(f"New {line.add}…", partial(self._new_feature, line))
             form.addRow(column(*rows, Flow(add, finder)))
-        elif line.part == Part.EFFECTS:
+        elif line.part == FormPart.EFFECTS:
             left = lines.pieces_left(self._lines, self._pieces)[:MOST_ROWS]
             add = self._button("Add an effect…", partial(self._change, None, False), "primary")
             hint = [] if left else [label("Only for what changes a number or adds to the sheet.", "quiet")]
@@ -157,7 +157,7 @@ class EntryPage(QScrollArea):
         self.rows.append(made)
         return made
 
-    def _effect_row(self, piece: Piece) -> ListRow:
+    def _effect_row(self, piece: GalleryMatch) -> ListRow:
         actions: dict[str, Callable[[], object]] = {"Edit as a rule": self.rules_wanted.emit}
         if piece.effect:
             actions = {"Edit": partial(self._change, piece, piece.prerequisite)}
@@ -171,7 +171,7 @@ class EntryPage(QScrollArea):
             parts.index_of(self._checked().draft, entry.written_id) if entry.pack == self._checked().pack.id else None
         )
 
-    def _feature_row(self, line: Line, piece: Piece) -> ListRow:
+    def _feature_row(self, line: Line, piece: GalleryMatch) -> ListRow:
         entry = self._context.entry(piece.values["entries"][0])
         assert entry
         level = None
@@ -186,7 +186,7 @@ class EntryPage(QScrollArea):
         }
         return self._listed(ListRow(entry.name, entry.plain_summary, actions, level))
 
-    def _add_options(self, form: QFormLayout, piece: Piece) -> None:
+    def _add_options(self, form: QFormLayout, piece: GalleryMatch) -> None:
         rows = []
         for entry in self._context.tagged(parts.options_tag(piece))[:MOST_ROWS]:
             actions: dict[str, Callable[[], object]] = {}
@@ -214,7 +214,7 @@ class EntryPage(QScrollArea):
         if widget.values is None and lines.piece_on(line, pieces_of(self.data, self._context)):
             self.load(self.index)  # another effect of its sort has moved up into the line
 
-    def _given(self, entry: Entry, level: NumberBox | None) -> Piece:
+    def _given(self, entry: Entry, level: NumberBox | None) -> GalleryMatch:
         """The rule that gives the feature, as it is now."""
         was = level.property("was") if level else 1
         given = lines.feature_pieces(pieces_of(self.data, self._context))
@@ -228,7 +228,7 @@ class EntryPage(QScrollArea):
 
     # Adding and removing
 
-    def _with(self, old: Piece | None, new: Piece | None) -> Json:
+    def _with(self, old: GalleryMatch | None, new: GalleryMatch | None) -> Json:
         """The rules may have been written anew since `old` was read."""
         pieces = pieces_of(self.data, self._context)
         return with_piece(self.data, pieces, next((p for p in pieces if old and p.rules == old.rules), None), new)
@@ -236,10 +236,10 @@ class EntryPage(QScrollArea):
     def _now(self) -> Context:
         return Context(self._checked(), self.data)
 
-    def _replace(self, what: str, old: Piece | None, new: Piece | None) -> None:
+    def _replace(self, what: str, old: GalleryMatch | None, new: GalleryMatch | None) -> None:
         self.drafted.emit(what, self._checked().draft.with_entry(self.index, self._with(old, new)), self.index)
 
-    def _change(self, old: Piece | None, prerequisite: bool) -> None:
+    def _change(self, old: GalleryMatch | None, prerequisite: bool) -> None:
         if new := ask_effect(self, self._now(), old, prerequisite):
             self._replace("Change an effect" if old else "Add an effect", old, new)
 
@@ -248,12 +248,12 @@ class EntryPage(QScrollArea):
         levels = [piece.level for piece in lines.feature_pieces(pieces_of(self.data, self._context))]
         return max(1, *levels, parts.subclass_level(self._now())) if line.by_level else 1
 
-    def _add_existing(self, line: Line, option: Option) -> None:
+    def _add_existing(self, line: Line, option: SlotOption) -> None:
         self._replace(
             f"Add {option.label}", None, parts.given_feature(option.value, self._first_level(line), self._context)
         )
 
-    def _show_new(self, what: str, draft: Draft) -> None:
+    def _show_new(self, what: str, draft: PackDraft) -> None:
         self._trail.append(len(draft.entries) - 1)
         self.drafted.emit(what, draft, self._trail[-1])
         self.focus_first()
@@ -283,12 +283,12 @@ class EntryPage(QScrollArea):
     def _remove_feature(self, entry: Entry, level: NumberBox | None) -> None:
         self._replace(f"Remove {entry.name}", self._given(entry, level), None)
 
-    def _new_option(self, piece: Piece) -> None:
+    def _new_option(self, piece: GalleryMatch) -> None:
         if answer := ask_name(self, "New option", "What it is called"):
             option = parts.new_option(answer[0], piece, self._now())
             self._show_new(f"Add {answer[0]}", self._checked().draft.adding(option))
 
-    def _remove_option(self, index: int, piece: Piece) -> None:
+    def _remove_option(self, index: int, piece: GalleryMatch) -> None:
         """It leaves the list, and stays a feature for whoever has it."""
         draft = self._checked().draft
         option = tidied(draft.entries[index].data)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLineEdit, QMenu, QPlai
 
 from nimblebuilder.authoring import slots
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.vocabulary import Option, Slot, SlotType
+from nimblebuilder.authoring.vocabulary import Slot, SlotOption, SlotType
 from nimblebuilder.gui.forms.amount_pickers import AmountPicker, DicePicker
 from nimblebuilder.gui.forms.block_pickers import ItemsPicker, MakePicker, NumbersPicker
 from nimblebuilder.gui.forms.inputs import Finder, ListBox, NumberBox
@@ -59,23 +59,23 @@ class ManyPicker(Picker):
         self.setLayout(self._flow)
         self._flow.addWidget(self._none)
         for pick in self._picks:
-            self._add_chip(context.option(self._wanted, pick) or Option(label=str(pick), value=pick))
+            self._add_chip(context.option(self._wanted, pick) or SlotOption(label=str(pick), value=pick))
         self._flow.addWidget(self.finder)
         self._none.setVisible(bool(slot.none) and not self._picks)
         self.setFocusProxy(self.finder)
 
-    def _add_chip(self, option: Option) -> None:
+    def _add_chip(self, option: SlotOption) -> None:
         chip = button(f"{option.label[:40]}  ✕", lambda: self._remove(option, chip), "chip", f"Remove {option.label}")
         chip.setAutoDefault(False)
         self._flow.addWidget(chip)
 
-    def _add(self, option: Option) -> None:
+    def _add(self, option: SlotOption) -> None:
         if option.value not in self._picks:
             self._add_chip(option)
             self._flow.move_to_end(self.finder)
             self._set([*self._picks, option.value])
 
-    def _remove(self, option: Option, chip: QPushButton) -> None:
+    def _remove(self, option: SlotOption, chip: QPushButton) -> None:
         self.finder.setFocus()
         chip.hide()
         chip.deleteLater()
@@ -168,7 +168,7 @@ class ProsePicker(Picker):
         for option in self.context.numbers_for_text():
             self.menu.addAction(literal(option.label), partial(self._put_in, option))
 
-    def _put_in(self, option: Option) -> None:
+    def _put_in(self, option: SlotOption) -> None:
         follows_word = self.box.toPlainText()[: self.box.textCursor().position()][-1:].isalpha()
         self.box.insertPlainText(f" {option.value}" if follows_word else option.value)
         self.box.setFocus()

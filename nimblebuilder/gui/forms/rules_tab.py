@@ -13,14 +13,14 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSplitter, QWidget
 from nimblebuilder import schemas
 from nimblebuilder.files import Json
 from nimblebuilder.gui.forms.fields import FieldsForm
-from nimblebuilder.gui.forms.hints import Hints
+from nimblebuilder.gui.forms.hints import FieldHints
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, named
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
-from nimblebuilder.packs.draft import new_id, put
-from nimblebuilder.packs.parse import RULE_TYPES
-from nimblebuilder.packs.sentences import rule_body, rule_type, sentence
-from nimblebuilder.schemas import Fault
+from nimblebuilder.packs.checking.sentences import sentence
+from nimblebuilder.packs.drafts.draft import new_id, put
+from nimblebuilder.packs.loading.parse import RULE_TYPES, rule_body, rule_type
+from nimblebuilder.problems import Problem
 
 NEW_RULES = {
     "grant": "Give a talent, spell, item or proficiency",
@@ -52,11 +52,11 @@ def _schema(kind: str) -> Json:
 class RulesTab(QWidget):
     edited = Signal(object, str)
 
-    def __init__(self, hints: Callable[[], Hints]) -> None:
+    def __init__(self, hints: Callable[[], FieldHints]) -> None:
         super().__init__()
         self._hints = hints
         self._data: Any = {}
-        self._faults: list[Fault] = []
+        self._faults: list[Problem] = []
         self.model = TableModel(self, ["Rule"])
         self.view = table_view("Rules", self.model, [0])
         self.view.horizontalHeader().hide()
@@ -137,7 +137,7 @@ class RulesTab(QWidget):
         rules.insert(self.current + by, rules_of(self._data)[self.current])
         self._arrange(rules, self.current + by)
 
-    def annotate(self, faults: list[Fault]) -> None:
+    def annotate(self, faults: list[Problem]) -> None:
         self._faults, start = faults, f"rules[{self.current}]."
         self._list()
         ours = [replace(f, place=f.place.removeprefix(start)) for f in faults if f.place.startswith(start)]

@@ -11,9 +11,9 @@ from nimblebuilder.authoring.vocabulary import form_of
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.gui.forms.dialogs import StartFromDialog
 from nimblebuilder.gui.widgets.controls import button, label, named
-from nimblebuilder.gui.widgets.dialogs import ask
+from nimblebuilder.gui.widgets.dialogs import notify
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
-from nimblebuilder.packs.draft import Draft
+from nimblebuilder.packs.drafts.draft import PackDraft
 
 MOST_NOTED = 8
 
@@ -48,7 +48,7 @@ class PasteDialog(QDialog):
             self.accept()
 
 
-def from_text(parent: QWidget, context: Context, index: int, kept: Json) -> Draft | None:
+def from_text(parent: QWidget, context: Context, index: int, kept: Json) -> PackDraft | None:
     dialog = PasteDialog(parent, context)
     dialog.exec()
     dialog.deleteLater()
@@ -56,7 +56,7 @@ def from_text(parent: QWidget, context: Context, index: int, kept: Json) -> Draf
         return None
     if read.unread:
         lines = [f"• {line}" for line in read.unread[:MOST_NOTED]]
-        ask(
+        notify(
             parent,
             "This is kept as text only. Add an effect for any that should change a number.",
             "\n".join(lines),
@@ -65,7 +65,7 @@ def from_text(parent: QWidget, context: Context, index: int, kept: Json) -> Draf
     return parts.replaced_by(context.checked, index, read.entries, kept)
 
 
-def from_entry(parent: QWidget, context: Context, index: int, kept: Json) -> Draft | None:
+def from_entry(parent: QWidget, context: Context, index: int, kept: Json) -> PackDraft | None:
     own = context.checked.in_play(index)
     alike = context.catalog.of_kind(context.data.get("kind", ""))
     entries = [entry for entry in alike if entry is not own and form_of(entry.source) is context.form]

@@ -15,7 +15,7 @@ from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import named, search_box, tip
 from nimblebuilder.gui.widgets.layout import column
 from nimblebuilder.model.words import Kind
-from nimblebuilder.packs.draft import field_of
+from nimblebuilder.packs.drafts.draft import field_of
 
 OPEN_BELOW = 300  # a longer list starts with its groups closed
 _KIND_NAMES = {"option": "List entry", "progression": "Spell progression", "variant": "Rule variant"}

@@ -12,7 +12,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
 from nimblebuilder.files import Json, bundled
-from nimblebuilder.gui.forms.hints import Hints, Names
+from nimblebuilder.gui.forms.hints import FieldHints, NameSuggestions
 
 _NUMBER = r"[-+]?\d{1,12}(\.\d{1,6})?"
 
@@ -30,7 +30,9 @@ def types_of(schema: Json) -> list[str]:
 class ValueEdit(QLineEdit):
     """A list is typed with commas between its items. Text that does not fit is kept, for the schema to explain."""
 
-    def __init__(self, schema: Json, value: Any, hints: Callable[[], Hints], edited: Callable[[Any], None]) -> None:
+    def __init__(
+        self, schema: Json, value: Any, hints: Callable[[], FieldHints], edited: Callable[[Any], None]
+    ) -> None:
         super().__init__(maxLength=200_000)
         self._many = types_of(schema) == ["array"]
         self._schema = schema["items"] if self._many else schema
@@ -38,10 +40,10 @@ class ValueEdit(QLineEdit):
         format = self._schema.get("format")
         self._pick: str = self._schema.get("x-pick", "entry" if format == "reference" else "")
         self._words = format in ("formula", "template", "dice")
-        self._examples = Names((word, word) for word in self._schema.get("examples", ()))
+        self._examples = NameSuggestions((word, word) for word in self._schema.get("examples", ()))
         self._token = r"\w*$" if self._words else r"(?!\s)[^,|!]*$" if self._many else ".*"
         self._replacing = False
-        self._names: Names | None = None
+        self._names: NameSuggestions | None = None
         if self._pick or "examples" in self._schema or format == "formula":
             self.list_action = self.addAction(_arrow(), QLineEdit.ActionPosition.TrailingPosition)
             self.list_action.setText("Show the choices")

@@ -15,11 +15,12 @@ from nimblebuilder.gui.models.cards import CARD, Card
 from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.gui.widgets.emblems import KINDS_WITH_EMBLEMS, emblem_of
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.words import OWN, Kind, Tag
 from nimblebuilder.notation.text import fold
+from nimblebuilder.rulebook.book import spell_level
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Option
-from nimblebuilder.sheet.rulebook import spell_level
 
 _SORTS = (Tag.WEAPON, Tag.ARMOR, Tag.SHIELD, Tag.TOOL, Tag.PACK, Tag.TRANSPORT)
 _FOR_EXTRAS = ("Any kind", "Any level", "Any list", "Any source")
@@ -108,7 +109,7 @@ class OptionModel(QAbstractListModel):
             self._namesakes = Counter(self.names)
             self._has_emblems = all(option.entry.kind in KINDS_WITH_EMBLEMS for option in options)
         self.question, self.options = question, options
-        self._picked = Counter(entry.key.partition("+")[0] for entry in question.picks)
+        self._picked = Counter(Key.of(entry.key).main for entry in question.picks)
         if fresh:
             self.endResetModel()
         elif options:

@@ -14,9 +14,9 @@ from nimblebuilder.gui.models.table import ROOT, Index, Role
 from nimblebuilder.gui.widgets.controls import tip
 from nimblebuilder.gui.widgets.emblems import emblem_named
 from nimblebuilder.model.variant import BuildStep, StepPage
-from nimblebuilder.model.words import EXTRAS_NAME, EXTRAS_STEP, Kind, Severity
+from nimblebuilder.model.words import EXTRAS_NAME, EXTRAS_STEP, Kind
+from nimblebuilder.problems import Problem, Severity
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.records import Problem
 
 
 @dataclass

@@ -19,18 +19,18 @@ from nimblebuilder.model.words import CORE_KINDS, Tag, UseStat
 from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.play import effects, paying, regaining, using
 from nimblebuilder.play.pools import PoolKind
-from nimblebuilder.play.table import Table
+from nimblebuilder.play.session import PlaySession
 from nimblebuilder.play.turn import FOOT_STEP
-from nimblebuilder.play.using import Wish
+from nimblebuilder.play.using import UseOptions
+from nimblebuilder.rulebook.articles import Article
+from nimblebuilder.rulebook.book import article_of
 from nimblebuilder.rules.uses import Use
-from nimblebuilder.sheet.articles import Article
-from nimblebuilder.sheet.blocks import Subject, Words, cell
-from nimblebuilder.sheet.rulebook import article_of
+from nimblebuilder.sheet.content.blocks import Subject, Words, cell
 
 MAX_FEET = 120
 
 
-def take(parent: QWidget, session: Session, use: Use, wish: Wish | None = None) -> None:
+def take(parent: QWidget, session: Session, use: Use, wish: UseOptions | None = None) -> None:
     """One click does it, unless there is something that only the player can say."""
     table, wish = session.table, wish or usual_wish(use)
     if wish.weapon and wish.weapon in table.character.alternatives_to(use):
@@ -71,7 +71,7 @@ def take_or_choose(parent: QWidget, session: Session, use: Use) -> None:
         take(parent, session, use)
 
 
-def _other_ways(table: Table, use: Use, wish: Wish) -> list[tuple[str, Wish]]:
+def _other_ways(table: PlaySession, use: Use, wish: UseOptions) -> list[tuple[str, UseOptions]]:
     character, found = table.character, []
     started, rule = effects.started_by(character, use), using.slot_rule(character, use)
     if rule and rule.rule.prices:
@@ -110,7 +110,7 @@ def _other_ways(table: Table, use: Use, wish: Wish) -> list[tuple[str, Wish]]:
     return found
 
 
-def offer_ways(parent: QWidget, session: Session, use: Use, place: QPoint, wish: Wish | None = None) -> None:
+def offer_ways(parent: QWidget, session: Session, use: Use, place: QPoint, wish: UseOptions | None = None) -> None:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     menu.setFont(parent.font())
@@ -121,7 +121,7 @@ def offer_ways(parent: QWidget, session: Session, use: Use, place: QPoint, wish:
     menu.popup(place)
 
 
-def _read(parent: QWidget, table: Table, use: Use) -> None:
+def _read(parent: QWidget, table: PlaySession, use: Use) -> None:
     character, numbers = table.character, numbers_of(table, use)
     if use.entry.kind in CORE_KINDS:
         article = Article((), Subject.ACTION, use.name, paragraphs=[*map(cell, [use.summary, *numbers])])

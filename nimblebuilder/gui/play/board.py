@@ -17,12 +17,13 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import CORE_KINDS, Area, Kind, Tag, UseStat
 from nimblebuilder.notation.text import fold
 from nimblebuilder.notation.timing import ActionType
-from nimblebuilder.play import checks, effects, reacting, using
-from nimblebuilder.play.checks import Check
-from nimblebuilder.play.table import Player
+from nimblebuilder.play import effects, reacting, using
+from nimblebuilder.play.dice import checks
+from nimblebuilder.play.dice.checks import Check
+from nimblebuilder.play.session import PlayCache
+from nimblebuilder.rulebook.articles import Article
 from nimblebuilder.rules.uses import Use
-from nimblebuilder.sheet.articles import Article
-from nimblebuilder.sheet.blocks import Subject, Words, cell
+from nimblebuilder.sheet.content.blocks import Subject, Words, cell
 
 ACTIONS, SPELLS, CHECKS, TRAITS = "Actions", "Spells", "Checks", "Traits"
 FEW_SPELLS = 8  # so many stand among the actions
@@ -32,9 +33,9 @@ class Board(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._for: Player | None = None
+        self._for: PlayCache | None = None
         self._groups: dict[str, list[Group]] = {}
-        self._traits_for: Player | None = None
+        self._traits_for: PlayCache | None = None
         self.tabs = named(QTabBar(drawBase=False, expanding=False), "What to show", role="large")
         for name in (ACTIONS, SPELLS, CHECKS, TRAITS):
             self.tabs.addTab(name)
@@ -161,7 +162,7 @@ class Board(QWidget):
         face = Face("On" if on else "Off", text=summary, on=on)
         return Offer(effect.key, effect.name, lambda: face, partial(session.do, effect.name, step), lambda: summary)
 
-    def _show_traits(self, player: Player) -> None:
+    def _show_traits(self, player: PlayCache) -> None:
         if player is self._traits_for:
             return
         self._traits_for, character = player, player.character

@@ -9,9 +9,14 @@ from PySide6.QtWidgets import QWidget
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import label
 from nimblebuilder.gui.widgets.layout import column
-from nimblebuilder.play.rolls import Die, Roll, roll_text
+from nimblebuilder.play.dice.rolls import Die, DieRole, Roll, roll_text
 
-_CAPTIONS = {"primary": "Primary", "dropped": "dropped", "explosion": "explodes", "less": "minus"}
+_CAPTIONS = {
+    DieRole.PRIMARY: "Primary",
+    DieRole.DROPPED: "dropped",
+    DieRole.EXPLOSION: "explodes",
+    DieRole.LESS: "minus",
+}
 
 
 class _Dice(QWidget):
@@ -30,14 +35,16 @@ class _Dice(QWidget):
         for index, die in enumerate(self.dice):
             side = min(36, pitch - 3)
             box = QRectF(index * pitch + (pitch - side) / 2, 2, side, side)
-            primary = die.role == "primary"
-            edge = {"primary": "accent", "explosion": "warn", "dropped": "line"}.get(die.role, "quiet")
+            primary = die.role == DieRole.PRIMARY
+            edge = {DieRole.PRIMARY: "accent", DieRole.EXPLOSION: "warn", DieRole.DROPPED: "line"}.get(
+                die.role, "quiet"
+            )
             painter.setPen(QPen(theme.color(edge), 2))
             painter.setBrush(theme.color("accent" if primary else "base"))
             painter.drawRoundedRect(box, 6, 6)
-            big.setStrikeOut(die.role == "dropped")
+            big.setStrikeOut(die.role == DieRole.DROPPED)
             painter.setFont(big)
-            painter.setPen(theme.color("on_accent" if primary else "quiet" if die.role == "dropped" else "text"))
+            painter.setPen(theme.color("on_accent" if primary else "quiet" if die.role == DieRole.DROPPED else "text"))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(die.face))
             if pitch > 40:
                 painter.setFont(small)

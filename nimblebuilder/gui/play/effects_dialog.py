@@ -21,7 +21,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN, Kind
 from nimblebuilder.notation.text import fold
 from nimblebuilder.play import effects
-from nimblebuilder.sheet.rulebook import article_of
+from nimblebuilder.rulebook.book import article_of
 
 
 class EffectsDialog(QDialog):

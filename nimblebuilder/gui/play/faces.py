@@ -7,20 +7,20 @@ from nimblebuilder.gui.play.stacks import stacks_in_words
 from nimblebuilder.gui.play.tiles import Face
 from nimblebuilder.model.words import Tag, UseStat
 from nimblebuilder.play import effects, paying
-from nimblebuilder.play.checks import Check, net_stacks
-from nimblebuilder.play.table import Table
-from nimblebuilder.play.using import Plan, Wish, own_stacks, plan, weapons_for
+from nimblebuilder.play.dice.checks import Check, net_stacks
+from nimblebuilder.play.session import PlaySession
+from nimblebuilder.play.using import Plan, UseOptions, own_stacks, plan, weapons_for
 from nimblebuilder.rules.uses import Use
-from nimblebuilder.sheet.blocks import signed
-from nimblebuilder.sheet.costs import cost_badge
+from nimblebuilder.sheet.content.blocks import signed
+from nimblebuilder.sheet.content.costs import cost_badge
 
 
-def cost_of(table: Table, planned: Plan) -> str:
+def cost_of(table: PlaySession, planned: Plan) -> str:
     badge = cost_badge(table.character, planned.now)
     return badge.text if badge else ""
 
 
-def _figures(table: Table, use: Use, once: bool = False) -> str:
+def _figures(table: PlaySession, use: Use, once: bool = False) -> str:
     times = f" ×{use.strikes}" if use.strikes > 1 and not once else ""
     save = table.character.entry(use.effect.save) if use.effect.save else None
     parts = [
@@ -32,7 +32,7 @@ def _figures(table: Table, use: Use, once: bool = False) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _count(table: Table, use: Use, planned: Plan) -> str:
+def _count(table: PlaySession, use: Use, planned: Plan) -> str:
     way, character = planned.way, table.character
     item = (way and way.used_up) or paying.ammunition(table, use)[1]
     if item and (carried := character.carried(item)):
@@ -43,12 +43,12 @@ def _count(table: Table, use: Use, planned: Plan) -> str:
     return f"{table.left(limited)}/{limited.size}" if limited else "ritual" if way and way.ritual else ""
 
 
-def usual_wish(use: Use) -> Wish:
+def usual_wish(use: Use) -> UseOptions:
     """Whoever starts what takes minutes is in no fight."""
-    return Wish(untimed=use.takes.type is None)
+    return UseOptions(untimed=use.takes.type is None)
 
 
-def use_face(table: Table, use: Use) -> Face:
+def use_face(table: PlaySession, use: Use) -> Face:
     planned = plan(table, use, usual_wish(use))
     now, step = planned.now, planned.step
     weapon = next(iter(weapons_for(table.character, use)), None)
@@ -93,13 +93,13 @@ def _stack_lines(use: Use) -> list[str]:
     return [f"{name}: {', '.join(part.label for part in use.explain(stat))}" for name, stat in named if use.find(stat)]
 
 
-def explain_use(table: Table, use: Use) -> str:
+def explain_use(table: PlaySession, use: Use) -> str:
     now, spell = plan(table, use, usual_wish(use)).now, use.entry.spell
     facts = [now.range, "concentration" if Tag.CONCENTRATION in now.tags else "", str(spell.duration or ""), *use.notes]
     return "\n".join(filter(None, [use.name, " · ".join(filter(None, facts)), now.summary, *numbers_of(table, use)]))
 
 
-def numbers_of(table: Table, use: Use) -> list[str]:
+def numbers_of(table: PlaySession, use: Use) -> list[str]:
     planned = plan(table, use, usual_wish(use))
     now = planned.now
     numbers = {
@@ -113,19 +113,17 @@ def numbers_of(table: Table, use: Use) -> list[str]:
     return [*_stack_lines(now), *(f"{name}: {words}" for name, words in numbers.items() if words)]
 
 
-def check_face(table: Table, check: Check) -> Face:
+def check_face(table: PlaySession, check: Check) -> Face:
     character = table.character
-    occasion = check.occasion(character)
-    added, stacks = occasion.added_to(UseStat.ROLL_BONUS), net_stacks(occasion)
+    context = check.roll_context(character)
+    added, stacks = context.added_to(UseStat.ROLL_BONUS), net_stacks(context)
     number = character.stats.get(check.stat) + added.flat
     badge = str(number) if character.variant.dice.under else signed(number)
-    warning = "fails" if occasion.find(UseStat.ROLL_FAILS) else "adv." if stacks > 0 else "disadv." if stacks else ""
-    return Face(badge + occasion.dice_for(UseStat.ROLL_BONUS).as_added, warning=warning)
+    warning = "fails" if context.find(UseStat.ROLL_FAILS) else "adv." if stacks > 0 else "disadv." if stacks else ""
+    return Face(badge + context.dice_for(UseStat.ROLL_BONUS).as_added, warning=warning)
 
 
-def explain_check(table: Table, check: Check) -> str:
-    occasion = check.occasion(table.character)
+def explain_check(table: PlaySession, check: Check) -> str:
+    context = check.roll_context(table.character)
     parts = explained(table.character.stats.explain(check.stat))
-    return "\n".join(
-        filter(None, [check.name, parts, _with_dice(occasion, UseStat.ROLL_BONUS), *_stack_lines(occasion)])
-    )
+    return "\n".join(filter(None, [check.name, parts, _with_dice(context, UseStat.ROLL_BONUS), *_stack_lines(context)]))

@@ -14,9 +14,9 @@ from nimblebuilder.gui.widgets.richtext import paragraph
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.notation.text import fold
 from nimblebuilder.play import forms
+from nimblebuilder.rulebook.book import article_of
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.effect_sources import known_forms
-from nimblebuilder.sheet.rulebook import article_of
 
 
 class FormDialog(QDialog):

@@ -16,14 +16,14 @@ from nimblebuilder.gui.widgets.layout import STRETCH, row
 from nimblebuilder.model.words import UseStat
 from nimblebuilder.notation.text import listed
 from nimblebuilder.play import health, reacting, using
-from nimblebuilder.play.rolls import Roller
-from nimblebuilder.play.table import Table
+from nimblebuilder.play.dice.rolls import Roller
+from nimblebuilder.play.session import PlaySession
 from nimblebuilder.rules.uses import Use
 
 MAX_REACTIONS = 8
 
 
-def _offer(table: Table, use: Use) -> QCheckBox:
+def _offer(table: PlaySession, use: Use) -> QCheckBox:
     planned, blocked = using.plan(table, use), use.added_to(UseStat.DAMAGE_BLOCKED)
     does = f"−{blocked}" if blocked.highest > 0 else "half" if use.find(UseStat.DAMAGE_HALVED) else ""
     does = does or (f"stay at {kept} HP" if (kept := use.find(UseStat.HP_KEPT)) else "")
@@ -97,14 +97,14 @@ class HitPointsDialog(QDialog):
     def _amount(self) -> int:
         return min(MAX_AMOUNT, int(self.amount.text() or 0))
 
-    def _wounding(self, boxes: Mapping[Use, QCheckBox]) -> partial[Table]:
+    def _wounding(self, boxes: Mapping[Use, QCheckBox]) -> partial[PlaySession]:
         wound = health.Wound(self._amount, self.type.currentData(), self.critical.isChecked())
         return partial(reacting.take_hit, wound=wound, reactions=self._ticked(boxes))
 
     def _ticked(self, boxes: Mapping[Use, QCheckBox]) -> list[Use]:
         return [use for use, box in boxes.items() if box.isChecked() and box.isVisibleTo(self)]
 
-    def _outcome(self, boxes: Mapping[Use, QCheckBox], roller: Roller) -> Table:
+    def _outcome(self, boxes: Mapping[Use, QCheckBox], roller: Roller) -> PlaySession:
         return self._wounding(boxes)(self._session.table, roller=roller, overrule=True)
 
     def _preview(self) -> None:

@@ -25,11 +25,11 @@ from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.words import Stat, Tag, UseStat
 from nimblebuilder.notation.dice import Dice, DiceError
 from nimblebuilder.notation.text import listed
-from nimblebuilder.play.checks import all_checks, band_odds, bands, chance_under, check_extras, helping, net_stacks
-from nimblebuilder.play.odds import attack_odds, targets
-from nimblebuilder.play.rolls import make_check, roll_use
+from nimblebuilder.play.dice.checks import all_checks, band_odds, bands, chance_under, check_extras, helping, net_stacks
+from nimblebuilder.play.dice.odds import attack_odds, targets
+from nimblebuilder.play.dice.rolls import make_check, roll_use
 from nimblebuilder.rules import Character
-from nimblebuilder.sheet.blocks import signed
+from nimblebuilder.sheet.content.blocks import signed
 
 MAX_BARS = 10
 _SHADES = (255, 160, 85, 50, 35, 25)
@@ -193,10 +193,10 @@ class ChecksPage(_RollingPage):
         character, stacks, under = self.character, self.stacks.currentData(), self.character.variant.dice.under
         rows = []
         for check in all_checks(character):
-            occasion, name, stat = check.occasion(character), check.name, check.stat
-            added, net = occasion.added_to(UseStat.ROLL_BONUS), net_stacks(occasion, stacks)
+            context, name, stat = check.roll_context(character), check.name, check.stat
+            added, net = context.added_to(UseStat.ROLL_BONUS), net_stacks(context, stacks)
             number = character.stats.get(stat) + added.flat + self._extra
-            rerolls_ones = bool(occasion.find(UseStat.REROLLS_ONES))
+            rerolls_ones = bool(context.find(UseStat.REROLLS_ONES))
             chances = (
                 [chance_under(character, number, net)]
                 if under

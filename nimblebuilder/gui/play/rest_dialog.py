@@ -13,9 +13,9 @@ from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, row
 from nimblebuilder.model.play import Rest
 from nimblebuilder.play import resting, using
+from nimblebuilder.play.dice.rolls import roll_text
 from nimblebuilder.play.pools import Pool, PoolKind
-from nimblebuilder.play.rolls import roll_text
-from nimblebuilder.play.using import Wish
+from nimblebuilder.play.using import UseOptions
 
 
 class RestDialog(QDialog):
@@ -35,7 +35,7 @@ class RestDialog(QDialog):
             box.setSpecialValueText("or type your own roll")
             box.setPrefix("I rolled ")
         self.features = {
-            use: button(f"Use {use.name}", partial(acting.take, self, session, use, Wish(untimed=True)))
+            use: button(f"Use {use.name}", partial(acting.take, self, session, use, UseOptions(untimed=True)))
             for use in resting.offered_at(table.character, rest)
         }
         self.finish = button("Finish the rest", self._finish, "primary")
@@ -59,7 +59,7 @@ class RestDialog(QDialog):
             each.setText(f"Spend a d{pool.level} hit die ({table.left(pool)} left)")
             each.setEnabled(table.left(pool) > 0)
         for use, each in self.features.items():
-            each.setEnabled(not using.plan(table, use, Wish(untimed=True)).step.refused)
+            each.setEnabled(not using.plan(table, use, UseOptions(untimed=True)).step.refused)
         notes = table.log[-1:] if session.undo.index() > self._began else ()
         latest = [". ".join([*map(roll_text, note.rolls)]) or str(note) for note in notes]
         self.said.setText(session.refusal.reason if session.refusal else "".join(latest))

@@ -15,14 +15,14 @@ from nimblebuilder.gui.widgets.flow import Flow
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, scrolling_down
 from nimblebuilder.model.words import Tag
 from nimblebuilder.play import following, health, using
-from nimblebuilder.play.rolls import TO_HIT, roll_text
-from nimblebuilder.play.table import Note, Table
+from nimblebuilder.play.dice.rolls import Purpose, roll_text
+from nimblebuilder.play.session import LogEntry, PlaySession
 
 Choices = dict[str, Callable[[], object]]
 WIDTH, MAX_ROWS, MAX_LOGGED = 330, 12, 60
 
 
-_READY = Note(
+_READY = LogEntry(
     "Ready to play", ("Click an attack, a spell or a feature to use it. Click your hit points to take damage or heal.",)
 )
 
@@ -56,7 +56,7 @@ class Results(QWidget):
         super().__init__()
         self.setFixedWidth(WIDTH)
         self._session = session
-        self._logged: tuple[Note, ...] | None = None
+        self._logged: tuple[LogEntry, ...] | None = None
         self.question, self.answers = label(role="strong", wrap=True), _Buttons()
         self.prompt = framed(column(self.question, self.answers), "banner", 10)
         self.title, self.lines, self.summary = (
@@ -87,7 +87,7 @@ class Results(QWidget):
             self.log.setPlainText("\n".join(map(_logged, reversed(table.log[-MAX_LOGGED:]))))
         self.next.offer(self._following(table))
 
-    def _show_note(self, note: Note) -> None:
+    def _show_note(self, note: LogEntry) -> None:
         self.title.setText(note.title)
         self.lines.setText("\n".join(note.lines))
         self.lines.setVisible(bool(note.lines))
@@ -98,10 +98,10 @@ class Results(QWidget):
             self._rows.addWidget(self.rows[-1])
         for index, each in enumerate(self.rows):
             if index < len(rolls):
-                each.show_roll(rolls[index], ruled=index > 0 and rolls[index].label == TO_HIT)
+                each.show_roll(rolls[index], ruled=index > 0 and rolls[index].purpose == Purpose.TO_HIT)
             each.setVisible(index < len(rolls))
 
-    def _due(self, table: Table) -> tuple[str, Choices]:
+    def _due(self, table: PlaySession) -> tuple[str, Choices]:
         session, dying = self._session, table.character.dying
         if refusal := session.refusal:
             anyway: Choices = {"Do it anyway": session.overrule} if refusal.anyway else {}
@@ -136,11 +136,11 @@ class Results(QWidget):
             health.standing(table) if dying and table.max_hp and (health.is_dead(table) or not dying.scars) else ""
         ), {}
 
-    def _following(self, table: Table) -> Choices:
+    def _following(self, table: PlaySession) -> Choices:
         session, found = self._session, Choices()
-        for name, dice in following.additions(table):
-            step = partial(following.add_to_hit, name=name, dice=dice, roller=session.roller)
-            found[f"+ {name} {dice}"] = partial(session.do, name, step)
+        for addition in following.additions(table):
+            step = partial(following.add_to_hit, addition=addition, roller=session.roller)
+            found[f"+ {addition.name} {addition.dice}"] = partial(session.do, addition.name, step)
         if following.last_hit(table):
             for use in using.usable(table.character):
                 if Tag.AFTER_HIT in use.tags and not using.plan(table, use).step.refused:
@@ -148,5 +148,5 @@ class Results(QWidget):
         return found
 
 
-def _logged(note: Note) -> str:
+def _logged(note: LogEntry) -> str:
     return " ".join([f"• {note.title}.", *(f"{roll_text(roll)}." for roll in note.rolls), *note.lines])

@@ -7,10 +7,17 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from nimblebuilder.gui.widgets import theme
-from nimblebuilder.play.rolls import FAILS, Roll, roll_text
+from nimblebuilder.play.dice.rolls import DieRole, Outcome, Roll, roll_text
 
 _ALIGN = Qt.AlignmentFlag
-_TONES = {"crit": "good", "Passed": "good", "miss": "bad", "Failed": "bad", FAILS: "bad"}
+_WORDS: dict[Outcome | None, str] = {Outcome.CRIT: "Critical hit!", Outcome.HIT: "", Outcome.MISS: ""}
+_TONES: dict[Outcome | None, str] = {
+    Outcome.CRIT: "good",
+    Outcome.PASSED: "good",
+    Outcome.MISS: "bad",
+    Outcome.FAILED: "bad",
+    Outcome.CANNOT_PASS: "bad",
+}
 TOTAL, TOP = 78, 26
 
 
@@ -31,12 +38,12 @@ class RollRow(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self._ruled:
             painter.fillRect(0, 0, self.width(), 1, theme.color("quiet"))
-        missed, tone = roll.outcome == "miss", theme.color(_TONES.get(roll.outcome, "text"))
+        missed, tone = roll.outcome == Outcome.MISS, theme.color(_TONES.get(roll.outcome, "text"))
         total = "Miss" if missed else str(max(0, roll.total) if roll.against else roll.total)
         painter.setFont(theme.font(30 if len(total) < 3 else 22, bold=True))
         painter.setPen(tone)
         painter.drawText(QRect(0, 0, TOTAL - 8, 54), _ALIGN.AlignCenter, total)
-        outcome = {"crit": "Critical hit!", "hit": "", "miss": ""}.get(roll.outcome, roll.outcome)
+        outcome = _WORDS.get(roll.outcome, roll.result)
         painter.setFont(theme.font(12, bold=bool(outcome)))
         painter.setPen(tone if outcome else theme.color("quiet"))
         words = painter.fontMetrics().elidedText(
@@ -64,14 +71,23 @@ class RollRow(QWidget):
         roll, left = self.roll, float(TOTAL)
         pitch = min(29.0, (self.width() - TOTAL - 36) / max(1, len(roll.dice)))
         for die in roll.dice if pitch >= 14 else ():
-            box, primary, dropped = QRectF(left, TOP, pitch - 3, 25), die.role == "primary", die.role == "dropped"
-            edge = {"primary": "accent", "explosion": "warn", "dropped": "line", "less": "bad"}.get(die.role, "quiet")
+            box, primary, dropped = (
+                QRectF(left, TOP, pitch - 3, 25),
+                die.role == DieRole.PRIMARY,
+                die.role == DieRole.DROPPED,
+            )
+            edge = {
+                DieRole.PRIMARY: "accent",
+                DieRole.EXPLOSION: "warn",
+                DieRole.DROPPED: "line",
+                DieRole.LESS: "bad",
+            }.get(die.role, "quiet")
             painter.setPen(QPen(theme.color(edge), 1.5))
             painter.setBrush(theme.color("accent" if primary else "base"))
             painter.drawRoundedRect(box, 5, 5)
             painter.setFont(theme.font(11 if pitch > 22 else 8, bold=True))
             painter.setPen(theme.color("on_accent" if primary else "quiet" if dropped else "text"))
-            painter.drawText(box, _ALIGN.AlignCenter, f"−{die.face}" if die.role == "less" else str(die.face))
+            painter.drawText(box, _ALIGN.AlignCenter, f"−{die.face}" if die.role == DieRole.LESS else str(die.face))
             if die.first_face:
                 painter.setFont(theme.font(7))
                 painter.drawText(box.adjusted(2, 0, 0, 0), _ALIGN.AlignTop | _ALIGN.AlignLeft, str(die.first_face))

@@ -12,10 +12,10 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.history import UNDO_LIMIT, Change
 from nimblebuilder.play.companions import as_companion, as_themselves
-from nimblebuilder.play.table import RefusedError, Table
+from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.turn import Turn
 
-Step = Callable[[Table], Table]
+Step = Callable[[PlaySession], PlaySession]
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Refusal:
 class _Moment:
     """A table, and the document's build that it stands for. That may have effects on that have lost their source."""
 
-    table: Table
+    table: PlaySession
     build: Build
 
 
@@ -44,11 +44,11 @@ class Session(QObject):
         self.undo = QUndoStack(self, undoLimit=UNDO_LIMIT)
         self.refusal: Refusal | None = None
         self.stacks, self.extra = 0, 0  # the player's own advantage, and what helps, for the next roll
-        self._now = _Moment(Table.of(document.character, Turn()), document.build)
+        self._now = _Moment(PlaySession.of(document.character, Turn()), document.build)
         document.reloaded.connect(self.undo.clear)  # its steps were taken in another version
 
     @property
-    def table(self) -> Table:
+    def table(self) -> PlaySession:
         """With whatever the builder has changed since."""
         old, document = self._now.table, self.document
         if self._now.build is not document.build or old.character.library is not document.library:

@@ -10,12 +10,12 @@ from nimblebuilder.gui.widgets.controls import button, label, spin
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, row
 from nimblebuilder.play import regaining
-from nimblebuilder.play.table import Table
+from nimblebuilder.play.session import PlaySession
 from nimblebuilder.rules.records import Regaining
 
 
 class SlotsDialog(QDialog):
-    def __init__(self, parent: QWidget, table: Table, rule: Regaining) -> None:
+    def __init__(self, parent: QWidget, table: PlaySession, rule: Regaining) -> None:
         super().__init__(parent)
         self._budget = regaining.slot_budget(rule)
         spent, usual = Counter(regaining.spent_slots(table, rule)), Counter(regaining.highest_slots(table, rule))
@@ -44,7 +44,7 @@ class SlotsDialog(QDialog):
         self.ok.setEnabled(bool(self.levels))
 
 
-def ask_slots(parent: QWidget, table: Table, rule: Regaining) -> tuple[int, ...]:
+def ask_slots(parent: QWidget, table: PlaySession, rule: Regaining) -> tuple[int, ...]:
     dialog = SlotsDialog(parent, table, rule)
     levels = dialog.levels if dialog.exec() else ()
     dialog.deleteLater()

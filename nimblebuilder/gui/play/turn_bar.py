@@ -16,8 +16,8 @@ from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.words import Stat
 from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.play import using
-from nimblebuilder.play.checks import check_extras, helping
-from nimblebuilder.play.table import Player, Table
+from nimblebuilder.play.dice.checks import check_extras, helping
+from nimblebuilder.play.session import PlayCache, PlaySession
 
 MAX_BLOCKS = 12
 _PARTS = {
@@ -35,7 +35,7 @@ class Purse(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.caption, self.figure, self.blocks = "", "", list[tuple[str, bool]]()
 
-    def show_turn(self, table: Table) -> None:
+    def show_turn(self, table: PlaySession) -> None:
         turn, allowance, before = table.turn, table.player.allowance, (self.caption, self.figure, self.blocks)
         self.caption, self.figure, self.blocks = "Turns are not being counted.", "", []
         if turn:
@@ -82,7 +82,7 @@ class TurnBar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self.purse = session, Purse()
-        self._for: Player | None = None
+        self._for: PlayCache | None = None
         self.end = button("End turn", self._end, "large")
         self.counting = QCheckBox("Count turns")
         self.counting.setToolTip("Switch this off outside a fight, and nothing costs time.")

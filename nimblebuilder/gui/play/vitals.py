@@ -20,9 +20,10 @@ from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
 from nimblebuilder.model.creature import WALK
 from nimblebuilder.model.play import Track
 from nimblebuilder.model.words import FIRES, Area, Stat
-from nimblebuilder.play import checks, counting, effects
-from nimblebuilder.play.table import Player, Table
-from nimblebuilder.sheet.blocks import signed
+from nimblebuilder.play import counting, effects
+from nimblebuilder.play.dice import checks
+from nimblebuilder.play.session import PlayCache, PlaySession
+from nimblebuilder.sheet.content.blocks import signed
 
 MAX_FIGURES = 4
 WIDTH = 312
@@ -38,7 +39,7 @@ class Vitals(QScrollArea):
         self.setFixedWidth(WIDTH)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._session = session
-        self._for: Player | None = None
+        self._for: PlayCache | None = None
         self._stats: list[str] = []
         self.hp = HitPoints()
         self.hp.setToolTip("Click to take damage or heal.")
@@ -87,7 +88,7 @@ class Vitals(QScrollArea):
         self.scars.setText("\n".join(f"Scar: {scar}" for scar in state.scars))
         self.scars.setVisible(bool(state.scars))
 
-    def _show_figures(self, table: Table) -> None:
+    def _show_figures(self, table: PlaySession) -> None:
         character, stats = table.character, table.character.stats
         rows = [row for row in character.shown if row.panel == Area.VITALS and row.style in ("number", "signed")]
         wanted = [row for row in rows if row.stat in character.variant.headline or row.stat.startswith(Stat.INITIATIVE)]
@@ -113,7 +114,7 @@ class Vitals(QScrollArea):
         else:
             QToolTip.showText(figure.mapToGlobal(figure.rect().bottomLeft()), figure.toolTip(), figure)
 
-    def _show_chips(self, table: Table) -> None:
+    def _show_chips(self, table: PlaySession) -> None:
         shown = {each.key: each for each in effects.ongoing_now(table)}
         for key in [key for key in self.chips if key not in shown]:
             gone = self.chips.pop(key)
@@ -137,7 +138,7 @@ class Vitals(QScrollArea):
         name: str,
         value: int,
         size: int | None,
-        step: Callable[..., Table],
+        step: Callable[..., PlaySession],
         note: str = "",
         color: str = "accent",
         can_overrule: bool = False,
@@ -148,7 +149,7 @@ class Vitals(QScrollArea):
 
         return Count(key, name, value, size, set_to, note, color)
 
-    def _dying(self, table: Table) -> list[Count]:
+    def _dying(self, table: PlaySession) -> list[Count]:
         dying, state = table.character.dying, table.state
         if not dying or dying.passes < 2 or (table.hp and not state.failures):
             return []
@@ -171,7 +172,7 @@ class Vitals(QScrollArea):
             ),
         ]
 
-    def _pools(self, table: Table) -> list[Count]:
+    def _pools(self, table: PlaySession) -> list[Count]:
         found = []
         for pool in table.pools():
             per = pool.resource and pool.resource.per
@@ -194,7 +195,7 @@ class Vitals(QScrollArea):
             )
         return found
 
-    def _ammunition(self, table: Table) -> list[Count]:
+    def _ammunition(self, table: PlaySession) -> list[Count]:
         items = table.character.items
         fired = {tag.removeprefix(FIRES) for item in items for tag in item.entry.tags if tag.startswith(FIRES)}
         return [
@@ -205,7 +206,7 @@ class Vitals(QScrollArea):
             if not fired.isdisjoint(item.entry.tags)
         ]
 
-    def _marks(self, table: Table, tracks: dict[str, str]) -> list[Count]:
+    def _marks(self, table: PlaySession, tracks: dict[str, str]) -> list[Count]:
         found, state = [], table.state
         for track, name in tracks.items():
             if track == Track.INSPIRATION:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
-from nimblebuilder.exchange.content.stat_blocks import creatures_in
+from nimblebuilder.booktext.stat_blocks import creatures_in
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.widgets.controls import button, label, named
 from nimblebuilder.gui.widgets.dialogs import arrange

@@ -10,18 +10,18 @@ from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
-from nimblebuilder.packs.catalog import Catalog
+from nimblebuilder.packs.loading.catalog import Catalog
+from nimblebuilder.rulebook.articles import Article
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.terms import Terms
-from nimblebuilder.sheet.articles import Article
-from nimblebuilder.sheet.blocks import Badge, Cell, Span, Words
+from nimblebuilder.rules.terms import Glossary
+from nimblebuilder.sheet.content.blocks import Badge, Cell, Span, Words
 
 SCHEME = "rule"
 
 
 @lru_cache(maxsize=4)
-def _terms(catalog: Catalog, glossary: tuple[Entry, ...]) -> Terms:
-    return Terms([*glossary, *sorted(catalog.offered(Kind.SPELL), key=catalog.precedence, reverse=True)])
+def _terms(catalog: Catalog, glossary: tuple[Entry, ...]) -> Glossary:
+    return Glossary([*glossary, *sorted(catalog.offered(Kind.SPELL), key=catalog.precedence, reverse=True)])
 
 
 def title(name: str) -> str:
@@ -38,14 +38,14 @@ def body(character: Character, article: Article) -> str:
     return "".join(_paragraph(spans, terms, seen) for spans in (article.facts, *article.paragraphs) if spans)
 
 
-def _paragraph(spans: Cell, terms: Terms, seen: set[Entry]) -> str:
+def _paragraph(spans: Cell, terms: Glossary, seen: set[Entry]) -> str:
     if isinstance(spans[0], Words) and spans[0].style == "title":
         return heading(spans[0].text)
     text = " ".join(filter(None, (_span(span, terms, seen) for span in spans)))
     return f'<p style="color: {theme.colors["text"]}; margin: 5px 0">{text}</p>'
 
 
-def _span(span: Span, terms: Terms, seen: set[Entry]) -> str:
+def _span(span: Span, terms: Glossary, seen: set[Entry]) -> str:
     match span:
         case Badge(text):
             return f'<span style="color: {theme.colors["quiet"]}">({escape(text)})</span>'
@@ -62,7 +62,7 @@ def _span(span: Span, terms: Terms, seen: set[Entry]) -> str:
     return ""
 
 
-def _with_links(text: str, terms: Terms, seen: set[Entry]) -> str:
+def _with_links(text: str, terms: Glossary, seen: set[Entry]) -> str:
     return "".join(_link(piece, entry.key) if entry else escape(piece) for piece, entry in terms.split(text, seen))
 
 

@@ -21,10 +21,10 @@ from nimblebuilder.gui.widgets.richtext import paragraph
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.text import fold
+from nimblebuilder.rulebook.articles import Article
+from nimblebuilder.rulebook.book import article_of
+from nimblebuilder.rulebook.lookup import Lookup, SearchTopic
 from nimblebuilder.rules import Character, resolve
-from nimblebuilder.sheet.articles import Article
-from nimblebuilder.sheet.lookup import Lookup, Topic
-from nimblebuilder.sheet.rulebook import article_of
 
 MAX_LISTED = 400
 _NOTHING = "Nothing matches in these rules. The box beside the search has the other edition and variants."
@@ -39,7 +39,7 @@ class Rulebook(QDialog):
         super().__init__(parent)
         self._trail: list[Article] = []
         self._cards: dict[tuple[str, ...], Article] = {}  # by name and keys
-        self._pasted: list[Topic] = []
+        self._pasted: list[SearchTopic] = []
         self.search, self.model = search_box("Search every rule"), TableModel(self, ["Name", "Sort"])
         self.search.setPlaceholderText("Search every rule: prone, cover, Fireball, wolf…")
         self.rules = combo("Whose rules", chosen=self._use_other_rules)
@@ -100,7 +100,9 @@ class Rulebook(QDialog):
 
     def _show_current(self) -> None:
         index = self.view.currentIndex()
-        topic: Topic | None = self.model.rows[index.row()].subject if index.isValid() and self.model.rows else None
+        topic: SearchTopic | None = (
+            self.model.rows[index.row()].subject if index.isValid() and self.model.rows else None
+        )
         self._show([self._lookup.article(topic)] if topic else [])
 
     def read(self, article: Article) -> None:
@@ -137,7 +139,7 @@ class Rulebook(QDialog):
         self._show_cards()
 
     def _save_cards(self) -> None:
-        from nimblebuilder.sheet.pdf import render_cards
+        from nimblebuilder.sheet.output.pdf import render_cards
 
         wanted = [*self._cards.values()] or self._trail[-1:]
         name = wanted[0].name if len(wanted) == 1 else "Cards"
@@ -154,7 +156,7 @@ class Rulebook(QDialog):
     def paste_blocks(self) -> None:
         from nimblebuilder.gui.rulebook.pasting import ask_creatures
 
-        if pasted := [Topic(entry.name, "Pasted", 0, entry) for entry in ask_creatures(self, self.character)]:
+        if pasted := [SearchTopic(entry.name, "Pasted", 0, entry) for entry in ask_creatures(self, self.character)]:
             self._pasted[:0] = pasted
             self._cards |= {_name_of(article): article for article in map(self._lookup.article, pasted)}
             self.search.clear()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.shell import system
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 
 
 def launch(files: list[Path], packs: list[Path]) -> int:

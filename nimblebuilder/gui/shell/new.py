@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import random
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale
 
@@ -11,12 +10,10 @@ from nimblebuilder.advice.making import Wishes, make_character
 from nimblebuilder.builds.build import Build, SheetOptions
 from nimblebuilder.editing.opening import Opened
 from nimblebuilder.gui.documents.character import Document
+from nimblebuilder.gui.shell.tabs import CharacterTabs
 from nimblebuilder.gui.widgets.progress import busy
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.rules import Character, resolve
-
-if TYPE_CHECKING:
-    from nimblebuilder.gui.shell.window import MainWindow
 
 
 def blank_for(library: Library, variant: str, edition: str, books_off: tuple[str, ...] = ()) -> Character:
@@ -28,7 +25,7 @@ def blank_for(library: Library, variant: str, edition: str, books_off: tuple[str
 
 
 class NewCharacters:
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: CharacterTabs) -> None:
         self._window = window
 
     def add_blank(self, variant: str, edition: str) -> None:

@@ -4,30 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStandardPaths
 
 from nimblebuilder.files import ForeignFileError, InputError, real_path
 from nimblebuilder.gui.documents.shelf import is_example, note_recent
-from nimblebuilder.gui.widgets.dialogs import ask, choose_files
+from nimblebuilder.gui.shell.tabs import CharacterTabs
+from nimblebuilder.gui.widgets.dialogs import choose_files, notify
 from nimblebuilder.gui.widgets.progress import busy, counting
-from nimblebuilder.packs.pack import is_pack
+from nimblebuilder.packs.loading.pack import is_pack
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
-
-if TYPE_CHECKING:
-    from nimblebuilder.gui.shell.window import MainWindow
 
 FILES = "Characters (*.json *.pdf *.dnd5e);;All files (*)"
 
 
-def choose_imports(window: MainWindow) -> list[Path]:
+def choose_imports(window: CharacterTabs) -> list[Path]:
     downloads = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation))
     title = "Import from D&D Beyond, Foundry VTT, Roll20 or Aurora"
     return choose_files(window, title, downloads if downloads.is_dir() else Path.home(), FILES)
 
 
-def open_files(window: MainWindow, paths: Sequence[Path]) -> None:
+def open_files(window: CharacterTabs, paths: Sequence[Path]) -> None:
     """One that fails does not stop the rest."""
     faults, before = [], len(window.views)
     for path in counting(window, "Opening the files…", paths) if len(paths) > 1 else paths:
@@ -41,12 +38,12 @@ def open_files(window: MainWindow, paths: Sequence[Path]) -> None:
     if (imported := sum(bool(view.document.imported) for view in window.views[before:])) > 1:
         window.say(f"{imported} characters are imported, each in its own tab.")
     if len(faults) > 1:
-        ask(window, "These files cannot be opened. They have not been changed.", "\n\n".join(faults))
+        notify(window, "These files cannot be opened. They have not been changed.", "\n\n".join(faults))
     elif faults:
-        ask(window, "This file cannot be opened. It has not been changed.", faults[0])
+        notify(window, "This file cannot be opened. It has not been changed.", faults[0])
 
 
-def _open(window: MainWindow, path: Path) -> None:
+def _open(window: CharacterTabs, path: Path) -> None:
     """An example or a PDF opens as a new character, so that saving cannot overwrite it."""
     from nimblebuilder.gui.documents.character import Document
     from nimblebuilder.play.opening import open_with_boxes
@@ -69,9 +66,9 @@ def _open(window: MainWindow, path: Path) -> None:
     return None
 
 
-def _import(window: MainWindow, path: Path) -> None:
+def _import(window: CharacterTabs, path: Path) -> None:
     from nimblebuilder.editing.opening import Opened
-    from nimblebuilder.exchange.characters.importer import import_file
+    from nimblebuilder.exchange.character_import import import_file
     from nimblebuilder.gui.documents.character import Document
 
     imported = import_file(path, window.library)

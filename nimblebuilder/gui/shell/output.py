@@ -21,7 +21,7 @@ from nimblebuilder.rules import resolve
 if TYPE_CHECKING:
     from nimblebuilder.gui.builder.view import BuilderView
     from nimblebuilder.gui.documents.character import Document
-    from nimblebuilder.sheet.pdf import Export
+    from nimblebuilder.sheet.output.pdf import Export
 
 
 class _Cancelled(Exception):
@@ -68,8 +68,8 @@ def _is_backup(documents: Sequence[Document]) -> bool:
 
 def _render(view: BuilderView, documents: Sequence[Document], blank: bool, as_played: bool) -> Export | None:
     """None if the user thought better of it."""
-    from nimblebuilder.sheet.pages import Attach, Options
-    from nimblebuilder.sheet.pdf import render
+    from nimblebuilder.sheet.layout.pages import Attach, Options
+    from nimblebuilder.sheet.output.pdf import render
 
     bar = QProgressDialog("Writing the sheets…", "Cancel", 0, len(documents), view.window(), minimumDuration=300)
     bar.setWindowTitle("Export")

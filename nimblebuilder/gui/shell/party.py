@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QFile, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
@@ -18,26 +17,25 @@ from nimblebuilder.advice.making import make_party
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.documents.character import Document
-from nimblebuilder.gui.documents.party import PartyFile, Seat, party_files
+from nimblebuilder.gui.documents.party import PartyFile, PartyMember, party_files
 from nimblebuilder.gui.documents.shelf import unused_path
 from nimblebuilder.gui.forms.books import books_in_words, choose_books
 from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, plain_view
 from nimblebuilder.gui.shell.new import blank_for
+from nimblebuilder.gui.shell.opening import open_files
 from nimblebuilder.gui.shell.party_dialogs import MakePartyDialog, MembersDialog
 from nimblebuilder.gui.shell.saving import save_to
+from nimblebuilder.gui.shell.tabs import CharacterTabs
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
-from nimblebuilder.gui.widgets.dialogs import Banner, arrange, ask, explaining
+from nimblebuilder.gui.widgets.dialogs import Banner, arrange, confirm, explaining, notify
 from nimblebuilder.gui.widgets.exporting import ABOUT_BACKUPS, IS_A_BACKUP, choose_pdf, save_pdf
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row
 from nimblebuilder.gui.widgets.progress import counting, progress_bar
-from nimblebuilder.model.words import Severity
 from nimblebuilder.notation.text import listed
+from nimblebuilder.problems import Severity
 from nimblebuilder.rules import Character
-from nimblebuilder.sheet.party import Member, member, number_labels
-
-if TYPE_CHECKING:
-    from nimblebuilder.gui.shell.window import MainWindow
+from nimblebuilder.sheet.content.party import Member, member, number_labels
 
 NOBODY = (
     "A party puts characters side by side, and prints one page for the GM.\n"
@@ -47,7 +45,7 @@ HINT = "Double-click a character to open it."
 LEAST_WIDTH = 135
 
 
-def _rows(seats: list[Seat]) -> list[TableRow]:
+def _rows(seats: list[PartyMember]) -> list[TableRow]:
     """A column for each character."""
     members = [member(seat.character) if seat.character else Member("", seat.fault, "", {}, {}) for seat in seats]
     lines: dict[str, list[TableCell]] = {
@@ -89,11 +87,11 @@ def _to_do(character: Character) -> str:
 
 
 class PartyWindow(QDialog):
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: CharacterTabs) -> None:
         super().__init__(window)
         self._window = window
         self.file: PartyFile | None = None
-        self.seats: list[Seat] = []
+        self.seats: list[PartyMember] = []
         self.parties = combo("Party", chosen=lambda: self.show_party(self.parties.currentData()))
         self.variant = combo("Rules for all", chosen=self._set_variant)
         self.model = TableModel(self, [""])
@@ -215,7 +213,7 @@ class PartyWindow(QDialog):
 
     def _open(self, column_number: int) -> None:
         if column_number:
-            self._window.open(self.seats[column_number - 1].path)
+            open_files(self._window, [self.seats[column_number - 1].path])
             self._window.say("To go back, choose Party, Your parties.")
             self.hide()
 
@@ -233,16 +231,16 @@ class PartyWindow(QDialog):
 
     def _disband(self) -> None:
         detail = "Its characters stay with your others."
-        if self.file and ask(self, "Disband this party?", detail, ("Disband", "Cancel")) == "Disband":
+        if self.file and confirm(self, "Disband this party?", detail, "Disband"):
             if not QFile(str(self.file.path)).moveToTrash():
-                ask(self, "It could not be moved to the trash, so it is still where it was.", str(self.file.path))
+                notify(self, "It could not be moved to the trash, so it is still where it was.", str(self.file.path))
             self.show_party(next(iter(party_files()), None))
 
     def _offer_to_save(self) -> None:
         """A party points to files, and a new or imported character has none yet."""
         unsaved = [view for view in self._window.views if view.document.path is None and view.document.modified]
         question = f"Save {listed([view.document.title for view in unsaved])} with your characters?"
-        if unsaved and ask(self, question, "Only saved characters can join a party.", ("Save", "Not now")) == "Save":
+        if unsaved and confirm(self, question, "Only saved characters can join a party.", "Save", "Not now"):
             for view in unsaved:
                 save_to(view, unused_path(view.document.title))
             self._window.start.reload()
@@ -307,8 +305,8 @@ class PartyWindow(QDialog):
         self._tell(" ".join(words), all_well=words == [done])
 
     def export(self, with_sheets: bool) -> None:
-        from nimblebuilder.sheet.pages import Attach, Options
-        from nimblebuilder.sheet.pdf import render_party
+        from nimblebuilder.sheet.layout.pages import Attach, Options
+        from nimblebuilder.sheet.output.pdf import render_party
 
         self.refresh()
         name = (self.file.party.name if self.file else "") or "The party"

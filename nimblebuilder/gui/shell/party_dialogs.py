@@ -15,7 +15,7 @@ from nimblebuilder.gui.forms.books import choose_books
 from nimblebuilder.gui.widgets.controls import button, combo, label, named, refill
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, row
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 
 USUAL_SIZE = 4
 

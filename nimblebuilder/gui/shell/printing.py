@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QWidget
 
 from nimblebuilder.files import InputError
 from nimblebuilder.rules import Character
-from nimblebuilder.sheet import fonts
-from nimblebuilder.sheet.colors import as_painted, palette
-from nimblebuilder.sheet.faces import FACES, font_file
-from nimblebuilder.sheet.marks import Picture, PrintedPage, Shape, Text
-from nimblebuilder.sheet.pages import Options, lay_out
-from nimblebuilder.sheet.portrait import SIZE
+from nimblebuilder.sheet.layout import fonts
+from nimblebuilder.sheet.layout.colors import as_painted, palette
+from nimblebuilder.sheet.layout.faces import FACES, font_file
+from nimblebuilder.sheet.layout.marks import Picture, PrintedPage, Shape, Text
+from nimblebuilder.sheet.layout.pages import Options, lay_out
+from nimblebuilder.sheet.layout.portrait import SIZE
 
 EM = 100  # Qt sizes a font in whole pixels, so text is set this large and scaled down
 

@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 def save(view: BuilderView, rename: bool = False) -> bool:
     document, path = view.document, view.document.path
     if path and not rename and document.differs_on_disk() and os.path.exists(path):
-        answers = ("Save as a new file", "Overwrite it", "Cancel")
-        answer = ask(view, f"{path.name} may have changed on disk since you began these edits.", OVERWRITING, answers)
-        if answer == "Cancel":
+        question = f"{path.name} may have changed on disk since you began these edits."
+        as_new = ask(view, question, OVERWRITING, {True: "Save as a new file", False: "Overwrite it", None: "Cancel"})
+        if as_new is None:
             return False
-        rename = answer == answers[0]
+        rename = as_new
     if path is None or rename:
         chosen = choose_files(view, "Save the character", unused_path(document.title), "Characters (*.json)", "json")
         path = chosen[0] if chosen else None

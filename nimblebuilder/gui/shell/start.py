@@ -16,12 +16,12 @@ from nimblebuilder.gui.documents.shelf import is_example, unused_path
 from nimblebuilder.gui.documents.shelf_model import ShelfFilter, ShelfModel, shelf_paths, shelf_widgets
 from nimblebuilder.gui.widgets import emblems
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
-from nimblebuilder.gui.widgets.dialogs import Banner, ask
+from nimblebuilder.gui.widgets.dialogs import Banner, notify
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row, scrolling
 from nimblebuilder.gui.widgets.settings import settings
-from nimblebuilder.model.words import Kind, Severity
-from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import Finding
+from nimblebuilder.model.words import Kind
+from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.problems import Problem, Severity
 
 
 class StartPage(QWidget):
@@ -81,7 +81,7 @@ class StartPage(QWidget):
         layout.addWidget(scrolling(left), 4)
         layout.addLayout(right, 3)
         layout.setSpacing(28)
-        self.notices, self._findings = column(), list[Finding]()
+        self.notices, self._findings = column(), list[Problem]()
         page = column(self.notices, layout, grow=layout)
         page.setContentsMargins(28, 18, 28, 10)
         self.setLayout(page)
@@ -123,7 +123,7 @@ class StartPage(QWidget):
         for picture, name in self._emblems:
             picture.setPixmap(emblems.badge(name, 52))
 
-    def show_findings(self, findings: list[Finding], manage: Callable[[], object]) -> bool:
+    def show_findings(self, findings: list[Problem], manage: Callable[[], object]) -> bool:
         """True if there is something new to tell."""
         findings = [finding for finding in findings if finding.severity != Severity.NOTE]
         if findings == self._findings:
@@ -196,10 +196,10 @@ class StartPage(QWidget):
             build = replace(build, name=f"{build.name[:990] or 'Unnamed'} (copy)")
             write_build(build, unused_path(build.name))
         except InputError as error:
-            ask(self, "It could not be duplicated.", str(error))
+            notify(self, "It could not be duplicated.", str(error))
         self.reload()
 
     def _trash(self) -> None:
         if self.path and not QFile(str(self.path)).moveToTrash():
-            ask(self, "It could not be moved to the trash, so it is still where it was.", str(self.path))
+            notify(self, "It could not be moved to the trash, so it is still where it was.", str(self.path))
         self.reload()

@@ -13,13 +13,13 @@ from nimblebuilder.editing.opening import open_file
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, label, search_box
-from nimblebuilder.gui.widgets.dialogs import ask, choose_files, explaining
+from nimblebuilder.gui.widgets.dialogs import choose_files, explaining, notify
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.notation.text import listed
-from nimblebuilder.packs.library import Library
-from nimblebuilder.packs.pack import read_pack
-from nimblebuilder.packs.restore import restore
-from nimblebuilder.rules.character import Character
+from nimblebuilder.packs.drafts.restore import restore
+from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.packs.loading.pack import read_pack
+from nimblebuilder.rules import Character
 from nimblebuilder.storage import earlier
 from nimblebuilder.storage.earlier import KEPT_DAYS, KEPT_MB, Version
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
@@ -134,6 +134,6 @@ class VersionsDialog(QDialog):
     def _put_back(self, version: Version, path: Path) -> None:
         with explaining(self, "It could not be restored. Nothing has been changed."):
             if warning := restore(version, path):
-                ask(self, warning)
+                notify(self, warning)
             self.accept()
             self.restored.emit(path)

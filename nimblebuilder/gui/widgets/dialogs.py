@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from enum import Enum, auto
 from html import escape
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDropEvent
@@ -25,6 +27,7 @@ from nimblebuilder.gui.widgets.controls import button, label, reader, restyle
 from nimblebuilder.gui.widgets.layout import STRETCH, Child, column, row
 from nimblebuilder.storage.earlier import KEPT_DAYS
 
+_Answer = TypeVar("_Answer")
 OVERWRITING = f"What you overwrite is kept for up to {KEPT_DAYS} days, under File, Earlier versions."
 
 
@@ -48,33 +51,48 @@ class Banner(QFrame):
         self.setLayout(layout)
 
 
+class Closing(Enum):
+    """What to do with changes that are not saved."""
+
+    SAVE = auto()
+    DISCARD = auto()
+    CANCEL = auto()
+
+
 def ask(
-    parent: QWidget,
-    text: str,
-    detail: str = "",
-    answers: tuple[str, ...] = ("OK",),
-    warning: bool = True,
-    default: str = "",
-) -> str:
-    """The first answer is the default unless another is named, and the last is what Escape gives.
+    parent: QWidget, text: str, detail: str, answers: Mapping[_Answer, str], default: int = 0, warning: bool = True
+) -> _Answer:
+    """Wait for one of the `answers`, which has each one's caption. Enter gives the `default`, and Escape the last.
 
     They stand from right to left, as in every dialog of ours.
     """
-    box = QMessageBox(
-        QMessageBox.Icon.Warning if warning else QMessageBox.Icon.NoIcon,
-        "Nimble Builder",
-        f"{text}\n\n{detail}".strip()[:3000],
-        parent=parent,
-    )
+    icon = QMessageBox.Icon.Warning if warning else QMessageBox.Icon.NoIcon
+    box = QMessageBox(icon, "Nimble Builder", f"{text}\n\n{detail}".strip()[:3000], parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in reversed(answers)][::-1]
-    box.setDefaultButton(usual := buttons[answers.index(default) if default else 0])
-    restyle(usual, "role", "primary")
+    role = QMessageBox.ButtonRole.ActionRole
+    buttons = [box.addButton(caption, role) for caption in reversed([*answers.values()])][::-1]
+    box.setDefaultButton(buttons[default])
+    restyle(buttons[default], "role", "primary")
     box.setEscapeButton(buttons[-1])
     box.exec()
     clicked = box.clickedButton()
     box.deleteLater()
-    return next((answer for answer, made in zip(answers, buttons, strict=True) if made is clicked), answers[-1])
+    return next((answer for answer, made in zip(answers, buttons, strict=True) if made is clicked), [*answers][-1])
+
+
+def notify(parent: QWidget, text: str, detail: str = "", warning: bool = True) -> None:
+    """Say something, and wait for OK."""
+    ask(parent, text, detail, {None: "OK"}, warning=warning)
+
+
+def confirm(parent: QWidget, question: str, detail: str, yes: str, no: str = "Cancel", risky: bool = False) -> bool:
+    """Ask with two buttons. If it is `risky`, Enter says no."""
+    return ask(parent, question, detail, {True: yes, False: no}, default=int(risky))
+
+
+def ask_to_save(parent: QWidget, name: str, detail: str = "") -> Closing:
+    answers = {Closing.SAVE: "Save", Closing.DISCARD: "Discard", Closing.CANCEL: "Cancel"}
+    return ask(parent, f"Save the changes to {name}?", detail, answers)
 
 
 def arrange(dialog: QDialog, title: str, *parts: Child) -> None:
@@ -106,9 +124,9 @@ def explaining(parent: QWidget, what: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        ask(parent, what, str(error))
+        notify(parent, what, str(error))
     except OSError as error:
-        ask(parent, what, f"{error.filename or 'The file'}: {error.strerror}")
+        notify(parent, what, f"{error.filename or 'The file'}: {error.strerror}")
 
 
 def dropped(event: QDropEvent) -> list[Path]:

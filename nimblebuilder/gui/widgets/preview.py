@@ -18,7 +18,7 @@ from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import button, label, named, restyle
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.worker import worker
-from nimblebuilder.packs.library import Library
+from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.rules import Character, resolve
 
 if TYPE_CHECKING:
@@ -50,8 +50,8 @@ class _Drawn(NamedTuple):
 
 
 def _draw(build: Build, library: Library, width: int) -> _Drawn:
-    from nimblebuilder.sheet.pages import Attach, Options
-    from nimblebuilder.sheet.pdf import render  # reportlab is slow to import, and the window need not wait
+    from nimblebuilder.sheet.layout.pages import Attach, Options
+    from nimblebuilder.sheet.output.pdf import render
 
     try:
         export = render([resolve(build, library)], Options(attach=Attach.NOTHING))

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from nimblebuilder.files import bundled
-from nimblebuilder.sheet.faces import FACES, font_file
+from nimblebuilder.sheet.layout.faces import FACES, font_file
 
 # Each color in the light theme and in the dark.
 _COLORS = {

@@ -1,0 +1,113 @@
+"""One action of a stat block, from its words."""
+
+from __future__ import annotations
+
+import re
+
+from nimblebuilder.booktext.summary import as_template
+from nimblebuilder.entries.built_in import BuiltInIndex
+from nimblebuilder.entries.draft import CreatureActionDraft
+from nimblebuilder.model.words import Kind
+from nimblebuilder.notation.timing import ActionType, Period
+
+_DICE = r"\d{1,2}d\d{1,3}(?: ?[-+–] ?\d{1,3})?"
+_DAMAGE = rf"\b(?:\d+ ?\((?P<dice>{_DICE})\)|(?P<bare>{_DICE}|\d{{1,3}})) (?P<type>[a-z]+) damage"
+_FEET = r".{1,30}?(?:ft|feet)\b\.?"
+_ATTACK = re.compile(
+    r"(?P<way>melee|ranged)(?: or ranged)? (?:weapon |spell )?attack(?: roll)? ?: ?"
+    r"(?P<bonus>[-+–] ?\d{1,2})(?: to hit)?(?P<aside> ?\([^()]*\))?,? "
+    rf"(?P<reach>(?:reach|ranged?) {_FEET}(?: (?:or|and) ranged? {_FEET})?)"
+    r",? ?(?P<whom>.{0,200}?)\.? ?\bhit ?: ?(?P<hit>.*)",
+    re.I,
+)
+_COUNTS = {"one": 1, "a": 1, "an": 1, "once": 1, "two": 2, "twice": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_COUNT = "|".join(_COUNTS)
+
+
+def without_averages(text: str) -> str:
+    """ "7 (2d4 + 2)" is "2d4+2"."""
+    return re.sub(rf"\b\d+ ?\(({_DICE})\)", lambda found: _dice(found[1]), text)
+
+
+def _dice(text: str) -> str:
+    return text.replace(" ", "").replace("–", "-")
+
+
+def action_from(title: str, text: str, takes: str, known: BuiltInIndex) -> CreatureActionDraft:
+    action = _with_limits(title)
+    action.takes = "" if takes == ActionType.ACTION else takes
+    if attack := _ATTACK.match(text):
+        text = _read_attack(attack, action)
+    else:
+        _read_save(text, action, known)
+    action.text = as_template(without_averages(text))
+    return action
+
+
+def is_attack(text: str) -> bool:
+    return bool(_ATTACK.match(text))
+
+
+def _with_limits(title: str) -> CreatureActionDraft:
+    """From a name such as "Fire Breath (Recharge 5–6)"."""
+    name, _, aside = title.rstrip(")").partition("(")
+    if found := re.fullmatch(r"(?i)recharge (\d(?: ?[-–] ?\d)?)", aside):
+        return CreatureActionDraft(name.strip(), recharge=re.sub(r" ?[-–] ?", "–", found[1]))
+    if found := re.fullmatch(r"(?i)([1-9])/day", aside):
+        return CreatureActionDraft(name.strip(), uses=int(found[1]), per=Period.DAY)
+    if re.fullmatch(r"(?i)recharges after a .*rest", aside):
+        rest = Period.SHORT_REST if "short" in aside.lower() else Period.LONG_REST
+        return CreatureActionDraft(name.strip(), uses=1, per=rest)
+    return CreatureActionDraft(title)
+
+
+def _read_attack(attack: re.Match[str], action: CreatureActionDraft) -> str:
+    """Gives the words that its fields do not hold."""
+    reach = " or ".join(re.findall(r"\d+(?:/\d+)?", re.sub(r" ?(?:ft|feet)\.? ?/ ?", "/", attack["reach"])))
+    action.attack, action.to_hit, action.range = attack["way"].lower(), int(_dice(attack["bonus"])), f"{reach} ft"
+    rest, notes = attack["hit"], []
+    if first := re.match(_DAMAGE, rest, re.I):
+        action.damage, action.damage_type = _dice(first["dice"] or first["bare"]), first["type"].lower()
+        rest = rest[first.end() :]
+        while more := re.match(rf",? (?:plus|and) {_DAMAGE}(?=[.,]|$| plus)", rest, re.I):
+            dice, rest = _dice(more["dice"] or more["bare"]), rest[more.end() :]
+            action.damage += f"+{dice}"
+            notes.append(f"{dice} of it is {more['type'].lower()}.")
+    whom = "" if re.fullmatch(r"(?i)(?:one (?:target|creature))?", attack["whom"]) else f"Against {attack['whom']}."
+    aside = (attack["aside"] or "").strip(" ()")
+    rest = re.sub(r"^[ .,]*(?:and )?", "", rest)
+    parts = [*notes, whom, "" if "to hit" in aside or not aside else f"{aside}.", rest]
+    return " ".join(part[0].upper() + part[1:] for part in parts if part)
+
+
+def _read_save(text: str, action: CreatureActionDraft, known: BuiltInIndex) -> None:
+    newer = re.search(r"(?i)\b(?P<ability>[a-z]+) saving throw ?: ?DC (?P<dc>\d{1,2})", text)
+    found = newer or re.search(r"(?i)DC (?P<dc>\d{1,2}) (?P<ability>[a-z]+) saving throw", text)
+    if found and (ability := known.find(found["ability"], Kind.ABILITY)):
+        action.save, action.dc = ability.id, int(found["dc"])
+        if damage := re.search(_DAMAGE, text[found.end() :], re.I):
+            action.damage, action.damage_type = _dice(damage["dice"] or damage["bare"]), damage["type"].lower()
+
+
+def with_multiattacks(actions: list[CreatureActionDraft]) -> list[CreatureActionDraft]:
+    """Of several ways to make one, the first is what a click rolls."""
+    attacks = [action.name.lower() for action in actions if action.attack]
+    for action in actions:
+        if action.name.lower().startswith("multiattack"):
+            action.makes = _made_of(action.text, attacks)
+    return actions
+
+
+def _made_of(text: str, attacks: list[str]) -> dict[str, int]:
+    sentence = next((part for part in text.lower().split(". ") if "attack" in part), "")
+    sentence = re.split(r",? or (?:it )?(?:makes |uses )?(?:one|two|three)\b", sentence)[0]
+    made = {}
+    for name in attacks:
+        stem = re.escape(name.partition("(")[0].strip().lower().removesuffix("s").removesuffix("ve"))
+        if found := re.search(rf"\b({_COUNT})(?: attacks?)? (?:with its |to )?{stem}", sentence):
+            made[name] = _COUNTS[found[1]]
+    total = re.search(rf"\b({_COUNT}) (?:\w+ )?attacks", sentence)
+    if made or not (total and attacks):
+        return dict([*made.items()][:10])
+    named = (name for name in attacks if name.partition("(")[0].strip().lower() in sentence)
+    return {next(named, attacks[0]): _COUNTS[total[1]]}

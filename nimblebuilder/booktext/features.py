@@ -1,0 +1,240 @@
+"""Turn a feature's text into rules. Every importer, and pasting into a form, comes here for that."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from textwrap import shorten
+
+from nimblebuilder.booktext.benefits import INCREASE, READERS, Passage
+from nimblebuilder.booktext.numbers import DICE
+from nimblebuilder.booktext.scope import Sentence, scoped_sentences
+from nimblebuilder.booktext.summary import as_template, short_line
+from nimblebuilder.booktext.topics import Topic, mentioned_in, stated_by, tells_of_growth
+from nimblebuilder.booktext.uses import action_in, casting_abilities_in, price_in, sets_a_limit, uses_in
+from nimblebuilder.entries.batch import MAX_TEXT, ImportBatch
+from nimblebuilder.entries.built_in import BuiltInIndex
+from nimblebuilder.entries.draft import EntryDraft, ParsedEntry
+from nimblebuilder.entries.rules import (
+    ActionDraft,
+    GrantDraft,
+    ResourceDraft,
+    RuleDraft,
+    ShowDraft,
+    Terms,
+    all_guarded,
+    has_rule,
+    one_of,
+)
+from nimblebuilder.entries.tidy import with_distinct_ids
+from nimblebuilder.model.words import WEARS_NO, Kind, Tag
+from nimblebuilder.notation.sentences import is_heading
+from nimblebuilder.notation.timing import ActionType
+
+_SHUNS_ARMOR = re.compile(
+    r"(?:^|\. )You (?:can['’]t wear (?:light, medium, or heavy )?armor|gain no benefit from wearing armor)[,.]", re.M
+)
+_EXTRA_DAMAGE = re.compile(
+    r"(?:you hit|your weapon attacks|or weapon attacks)\b[^.]{0,140}?(?:extra|additional|also deal) (\d+d\d+)", re.I
+)
+_SPELL_NAME = re.compile(r"(?i)\b(?:know|learn|cast) the ([\w'’/ ]{3,40}?) (?:cantrip|spell)")
+_ABOUT_USING = {Topic.ACTION, Topic.PRICE, Topic.USES, Topic.DICE, Topic.GROWTH, Topic.SPELLS}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a text means.
+
+    `unread` quotes each sentence that names dice, a bonus, a resistance, a sense, a speed, uses or the like, where no
+    rule says that. `tags` are for the entry. `for_line` is the text without what the sheet shows elsewhere.
+    """
+
+    rules: list[RuleDraft]
+    unread: list[str]
+    tags: list[str] = field(default_factory=list)
+    for_line: str = ""
+
+
+def read_feature(
+    text: str, batch: ImportBatch, given: Sequence[RuleDraft] = (), stated: Collection[Topic] = ()
+) -> Reading:
+    """Read the text of a feature, a feat or a trait.
+
+    A format's own fields win. `given` are the rules that they make for this entry, and come first in the reading.
+    `stated` is what they say elsewhere, such as on the ancestry that has this trait. Nothing is read on either.
+    """
+    reader = _Reader(text, batch.known, given, stated)
+    reader.read_benefits(batch)
+    reader.read_spells()
+    reader.read_use()
+    return reader.reading()
+
+
+def read_item_use(text: str, known: BuiltInIndex, given: Sequence[RuleDraft], done: Collection[str]) -> Reading:
+    """Read how an item is used. What it gives its holder is for `items` to read, and `done` are those sentences."""
+    has_own_use = has_rule(given, ActionDraft, ResourceDraft)
+    reader = _Reader(text, known, given, stated=())
+    if not has_own_use:
+        reader.read_use()
+    reader.count_as_read(done)
+    return reader.reading()
+
+
+def feature_entry(name: str, text: str, batch: ImportBatch) -> ParsedEntry:
+    """A feature that is known by its text alone."""
+    reading = read_feature(text, batch)
+    entry = EntryDraft(Kind.TALENT, name, description=text[:MAX_TEXT], tags=reading.tags)
+    entry.rules = with_distinct_ids(reading.rules)
+    entry.summary = short_line(as_template(reading.for_line))
+    unread = reading.unread
+    if name.endswith(("Spells", "Spell List")) and not has_rule(reading.rules, GrantDraft):
+        unread = [*unread, "its spells"]
+    return ParsedEntry(entry, unread)
+
+
+def paid_for(action: ActionDraft, price: str, known: BuiltInIndex) -> ActionDraft:
+    """With a price such as "2 ki points", which is taken from that pool if the built-in packs have it."""
+    pool = known.pool(price)
+    return replace(action, spends=price, paid_from=pool[1] if pool and known.catalog.get(pool[1]) else "")
+
+
+def _text_of(sentences: Iterable[Sentence]) -> str:
+    return "\n".join(sentence.text for sentence in sentences)
+
+
+def _is_about_casting(sentence: Sentence) -> bool:
+    return " cast" in sentence.paragraph
+
+
+class _Reader:
+    """Gathers rules, and strikes out of each sentence the words that they came from. What is left may be unread."""
+
+    def __init__(self, text: str, known: BuiltInIndex, given: Sequence[RuleDraft], stated: Collection[Topic]) -> None:
+        self._text, self._known = text, known
+        self._sentences = scoped_sentences(text)
+        self._left = [sentence.text for sentence in self._sentences]
+        self._read: defaultdict[int, set[Topic]] = defaultdict(set)  # by the place of the sentence
+        self._rules = list(given)
+        self._stated = {*stated, *stated_by(given, known)}
+        self._now = text  # without what changes at later levels
+        if any(sentence.is_later for sentence in self._sentences):
+            self._now = _text_of(sentence for sentence in self._sentences if not sentence.is_later)
+
+    def _add(self, rules: Iterable[RuleDraft]) -> None:
+        self._rules += [rule for rule in rules if rule not in self._rules]
+
+    def count_as_read(self, done: Collection[str]) -> None:
+        self._left = ["" if words in done else words for words in self._left]
+
+    def read_benefits(self, batch: ImportBatch) -> None:
+        for place, sentence in enumerate(self._sentences):
+            lower = sentence.text.lower()
+            readers = [r.read for r in READERS if r.clue in lower and (sentence.always_holds or not r.always)]
+            for read in readers:
+                for benefit in read(Passage(sentence.text.lstrip("•-– "), self._text, batch)):
+                    if benefit.topic not in self._stated:
+                        self._add(all_guarded(benefit.rules, level=sentence.level if sentence.is_later else 0))
+                    self._left[place] = self._left[place].replace(benefit.words, "…")
+
+    def read_spells(self) -> None:
+        """Cantrips that it knows, and spells that it casts so many times between rests."""
+        if Topic.SPELLS in self._stated or not _SPELL_NAME.search(self._now):
+            return
+        abilities = casting_abilities_in(self._now, self._known)
+        limit = uses_in(_text_of(filter(_is_about_casting, self._sentences)), self._known)
+        terms = Terms(ability=abilities[0] if len(abilities) == 1 else "")
+        for place, sentence in enumerate(self._sentences):
+            spells = [self._known.find(name, Kind.SPELL) for name in _SPELL_NAME.findall(sentence.text)]
+            usable = [spell for spell in spells if spell and (limit or not spell.spell.level)]
+            if sentence.is_later or sentence.is_an_option or not usable or "as a ritual" in sentence.text:
+                continue
+            for spell in usable:
+                how = terms
+                if limit and spell.spell.level:
+                    how = replace(terms, uses=limit.uses, per=limit.per, note="without a slot")
+                    self._stated.add(Topic.FREE_CASTS)
+                self._add([GrantDraft([spell.id], how, level=sentence.level)])
+            if len(usable) == len(spells) and not re.search(r"your choice|\bspell and\b", sentence.text):
+                self._read[place].add(Topic.SPELLS)
+
+    def read_use(self) -> None:
+        """Its action and price, its uses, and what it adds to a hit."""
+        self._read_action()
+        self._read_uses()
+        self._read_extra_damage()
+
+    def _without_recharge(self, words: str) -> str:
+        """The dice in "it regains 1d3 charges" are read if some uses come back by dice."""
+        is_read = any(isinstance(rule, ResourceDraft) and rule.per[:1].isdecimal() for rule in self._rules)
+        return re.sub(rf"regains? {DICE}", "regains", words) if is_read else words
+
+    def _first_later(self, has_it: Callable[[str], object]) -> int:
+        """The level of the first later sentence that has something."""
+        return next((each.level for each in self._sentences if each.is_later and has_it(each.text)), 0)
+
+    def _read_action(self) -> None:
+        price = "" if Topic.PRICE in self._stated else price_in(self._now, self._known)
+        if Topic.ACTION not in self._stated:
+            if takes := action_in(self._now):
+                self._add([ActionDraft(takes=takes)])
+            elif self._now != self._text and (takes := action_in(self._text)):
+                self._add([ActionDraft(takes=takes, level=self._first_later(action_in))])
+            elif price:
+                self._add([ActionDraft(takes=ActionType.FREE)])
+        for index, rule in enumerate(self._rules):
+            if price and isinstance(rule, ActionDraft) and not rule.id:
+                self._rules[index] = paid_for(rule, price, self._known)
+                self._stated.add(Topic.PRICE)
+
+    def _read_uses(self) -> None:
+        """Only the first limit is read. The sentences that set others stay unread."""
+        if Topic.USES in self._stated:
+            return
+        limited = list(enumerate(self._sentences))
+        if Topic.FREE_CASTS in self._stated:  # a limit beside the spells is theirs
+            limited = [(place, each) for place, each in limited if not _is_about_casting(each)]
+            for place in {*range(len(self._sentences))} - {place for place, _ in limited}:
+                self._read[place].add(Topic.USES)
+        if limit := uses_in(_text_of(each for _, each in limited if not each.is_later), self._known):
+            self._add([limit])
+        elif self._now != self._text and (limit := uses_in(_text_of(each for _, each in limited), self._known)):
+            self._add(limit.guarded(level=self._first_later(lambda text: Topic.USES in mentioned_in(text))))
+        else:
+            return
+        others = [place for place, each in limited if sets_a_limit(each.text, self._known)][1:]
+        for place, _ in limited:
+            if place not in others:
+                self._read[place].add(Topic.USES)
+
+    def _read_extra_damage(self) -> None:
+        """Dice that go on a hit. Those that grow with level are left in the text, as the number would go stale."""
+        found = _EXTRA_DAMAGE.search(self._text[:500])
+        if not found or Topic.DICE in self._stated or re.search(r"(?i)increases|critical", self._text):
+            return
+        sorts = [word for word in ("melee", "ranged", "unarmed") if word in found[0].lower()]
+        weapons = [Tag.WEAPON, one_of(sorts)] if sorts else [Tag.WEAPON.value]
+        self._add([ShowDraft("attacks", text=f"+{found[1].lower()}", applies_to=weapons)])
+        self._left = [words.replace(found[0], "…") for words in self._left]
+
+    def _is_unread(self, place: int) -> bool:
+        sentence, left = self._sentences[place], self._without_recharge(self._left[place])
+        if is_heading(sentence.text):
+            return False
+        topics = mentioned_in(left) | ({Topic.GROWTH} if sentence.is_later and tells_of_growth(left) else set())
+        # A field for a speed, say, is about the lasting one, and not about one that an action gives.
+        stated = self._stated & _ABOUT_USING if sentence.is_brief else self._stated
+        return bool(topics - stated - self._read[place])
+
+    def reading(self) -> Reading:
+        unread = [each.text for place, each in enumerate(self._sentences) if self._is_unread(place)]
+        raises_a_score = [
+            each.text for each in self._sentences if INCREASE.search(each.text) and each.text not in unread
+        ]
+        return Reading(
+            self._rules,
+            [f'"{shorten(text.lstrip("•-– "), 240, placeholder="…")}"' for text in unread],
+            tags=[WEARS_NO + Tag.ARMOR] if _SHUNS_ARMOR.search(self._text) else [],
+            for_line="\n".join(each.text for each in self._sentences if each.text not in raises_a_score) or self._text,
+        )

@@ -1,0 +1,262 @@
+"""Creatures' stat blocks, as the books of either edition print them: plain text, Markdown, or lines from a PDF."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from nimblebuilder.booktext.creature_actions import action_from, is_attack, with_multiattacks, without_averages
+from nimblebuilder.booktext.lines import TextLine, as_name, paragraphs, plain_lines
+from nimblebuilder.entries.batch import ImportBatch
+from nimblebuilder.entries.built_in import BuiltInIndex
+from nimblebuilder.entries.draft import CreatureActionDraft, EntryDraft, ParsedEntry, StatBlockDraft, TraitDraft
+from nimblebuilder.entries.namesakes import add_by_name
+from nimblebuilder.entries.words import words
+from nimblebuilder.files import InputError
+from nimblebuilder.model.creature import SENSES, WALK
+from nimblebuilder.model.entry import Book, Entry
+from nimblebuilder.model.words import OWN, Kind
+from nimblebuilder.notation.text import fold
+from nimblebuilder.packs.loading.pack import checked_entry
+from nimblebuilder.packs.loading.parse import entry_from
+
+MAX_FEATURES = 100
+MAX_FIELD = 1000  # characters of a line such as Skills
+NO_STAT_BLOCK = (
+    "There is no stat block that can be read. It needs its name on a line, under that a line such as "
+    '"Medium beast, unaligned", and then its Armor Class.'
+)
+
+_SIZE = "tiny|small|medium|large|huge|gargantuan"
+_SORT = re.compile(rf"(?P<size>{_SIZE})(?: or \w+)? (?P<swarm>swarm of (?:{_SIZE}) )?(?P<type>[a-z]+)\b[^.]*$", re.I)
+_LABEL = re.compile(
+    r"(armor class|ac|hit points|hp|speed|initiative|saving throws|skills|(?:damage )?vulnerabilities"
+    r"|(?:damage )?resistances|(?:damage |condition )?immunities|gear|senses|languages?|challenge(?: rating)?|cr"
+    r"|proficiency bonus)\b:? ?(.*)",
+    re.I,
+)
+_SHORT_LABELS = {"armor class": "ac", "hit points": "hp", "challenge": "cr", "challenge rating": "cr"}
+_SECTIONS = {
+    "traits": "",
+    "actions": "action",
+    "bonus actions": "bonus-action",
+    "reactions": "reaction",
+    "legendary actions": "legendary",
+    "mythic actions": "mythic",
+    "lair actions": "lair",
+}
+_WORD = r"(?:[A-Z][\w'’/-]*|of|the|and|or|in|to|with|from|on|a|an|for|into|by|\d+)"
+_FEATURE = re.compile(rf"((?=[A-Z]){_WORD}(?: {_WORD}){{0,5}}(?: ?\([^()]{{1,120}}\))?)\. ?(?=\D|$)(.*)")
+_SIGNED = r"[-+]\d{1,2}"
+
+
+@dataclass
+class _Feature:
+    section: str
+    name: str
+    lines: list[TextLine]
+
+
+@dataclass
+class _BlockParts:
+    """`scores` is the text of the table of abilities, and `fields` the labelled lines around it."""
+
+    fields: dict[str, str] = field(default_factory=dict)
+    scores: str = ""
+    features: list[_Feature] = field(default_factory=list)
+
+
+def read_stat_blocks(text: str, file: str, book: Book, batch: ImportBatch) -> int:
+    """How many it held."""
+    if not re.search(r"(?i)\b(?:armor\s+class|ac)\b", text):
+        return 0
+    found = list(_blocks(plain_lines(text.replace("−", "-"), keep_numbers=True)))
+    for title, sort, body in found:
+        name, parts = as_name(title.text)[:300], _parts(body)
+        if batch.skips_built_in and batch.known.find(name, Kind.CREATURE):
+            batch.duplicates.append(name)
+        elif not (re.match(r"\d", parts.fields.get("ac", "")) and "hp" in parts.fields):
+            batch.faults.append(f"{file}: line {title.number}: {name} is left out, as it lacks AC or hit points")
+        else:
+            creature = _entry(name, sort, parts, batch)
+            add_by_name(name, creature.entry, creature.unread, book, batch)
+    return len(found)
+
+
+def creatures_in(text: str, file: str, edition: str) -> list[Entry]:
+    """For use at once, in no pack."""
+    batch = ImportBatch(BuiltInIndex(edition), skips_built_in=False)
+    read_stat_blocks(text, file, Book(name=""), batch)
+    if batch.faults or not batch.made:
+        raise InputError("\n".join(batch.faults[:10]) or f"{file}: {NO_STAT_BLOCK}")
+    found = []
+    for made in batch.made.values():
+        data, faults = checked_entry(made.entry.as_json())
+        if faults:
+            raise InputError(f"{file}: {made.entry.name} cannot be read: {faults[0]}")
+        found.append(entry_from(data, OWN))
+    return found
+
+
+def _blocks(lines: list[TextLine]) -> Iterator[tuple[TextLine, re.Match[str], list[TextLine]]]:
+    """Each has a name, a line such as "Medium beast, unaligned", and soon after that its Armor Class."""
+    starts = [
+        (at, sort)
+        for at, line in enumerate(lines)
+        if at
+        and (sort := _SORT.match(line.text[:200]))
+        and any(_label(near)[0] == "ac" for near in lines[at + 1 : at + 4])
+    ]
+    for (at, sort), end in zip(starts, [*(at - 1 for at, _ in starts[1:]), len(lines)], strict=False):
+        body = lines[at + 1 : end]
+        other = (n for n, line in enumerate(body) if line.heading and line.text.lower() not in _SECTIONS)
+        yield lines[at - 1], sort, body[: next(other, len(body))]
+
+
+def _label(line: TextLine) -> tuple[str, str]:
+    found = _LABEL.match(line.text.removeprefix("- ").removeprefix("• "))
+    if not found or found[2].startswith("."):
+        return "", ""
+    label = found[1].lower()
+    return _SHORT_LABELS.get(label, label.removeprefix("damage ").removeprefix("condition ")), found[2]
+
+
+def _parts(body: list[TextLine]) -> _BlockParts:
+    parts, section, label = _BlockParts(), None, ""
+    for before, line in zip([None, *body], body, strict=False):
+        text = line.text
+        new_label, value = _label(line) if section is None else ("", "")
+        feature = _FEATURE.match(text) if before is None or line.after_gap or not _runs_on(before) else None
+        if text.lower().strip(" .:") in _SECTIONS:
+            section = _SECTIONS[text.lower().strip(" .:")]
+            parts.features.append(_Feature(section, "", []))
+        elif new_label:
+            label = new_label
+            parts.fields[label] = (f"{parts.fields[label]}; {value}" if label in parts.fields else value)[:MAX_FIELD]
+        elif section is None and _is_of_scores(text):
+            parts.scores, label = f"{parts.scores} {text}"[:MAX_FIELD], ""
+        elif feature and (section is not None or "cr" in parts.fields or (parts.scores and line.after_gap)):
+            section = section or ""
+            parts.features.append(_Feature(section, feature[1], [TextLine(feature[2] or " ", line.number)]))
+        elif parts.features:
+            parts.features[-1].lines += [] if text.isdecimal() else [line]
+        elif label:
+            parts.fields[label] = f"{parts.fields[label]} {text}".strip()[:MAX_FIELD]
+    return parts
+
+
+def _runs_on(line: TextLine) -> bool:
+    """A PDF has broken its sentence. Labelled lines, headings and lists of spells end without a full stop."""
+    return line.text[-1] not in ".)" and not (_label(line)[0] or line.text.lower() in _SECTIONS or ": " in line.text)
+
+
+def _is_of_scores(text: str) -> bool:
+    return not re.sub(r"(?i)\b(?:str|dex|con|int|wis|cha|mod|save|score|ability)\b|[\d\s|()+–:-]", "", text)
+
+
+def _entry(name: str, sort: re.Match[str], parts: _BlockParts, batch: ImportBatch) -> ParsedEntry:
+    fields = parts.fields
+    scores, saves = _scores(parts.scores, batch.known.catalog.of_kind(Kind.ABILITY))
+    hp = re.match(r"(\d+)(?: ?\((\d+d[\d +-]+)\))?", fields["hp"])
+    cr = re.match(r"1/[248]|\d{1,2}", fields.get("cr", ""))
+    initiative = re.search(rf"(?i)initiative:? ({_SIGNED})", f"{fields['ac']} initiative {fields.get('initiative')}")
+    senses = re.findall(rf"({'|'.join(SENSES)}) (\d{{1,5}})", fields.get("senses", "").lower())
+    story = _story(parts)
+    traits, actions = _features(parts, batch.known)
+    block = StatBlockDraft(
+        size=sort["size"].lower(),
+        type="swarm" if sort["swarm"] else sort["type"].lower(),
+        cr=cr[0] if cr else "",
+        ac=int(re.findall(r"\d{1,3}", fields["ac"])[0]),
+        hp=int(hp[1][:6]) if hp else 1,
+        hit_dice=(hp[2] or "").replace(" ", "") if hp else "",
+        initiative=int(initiative[1]) if initiative else None,
+        speeds=_speeds(fields.get("speed", "")),
+        hovers="hover" in fields.get("speed", "").lower(),
+        scores=scores,
+        saves=saves | _bonuses(fields.get("saving throws", ""), Kind.ABILITY, batch),
+        skills=_bonuses(fields.get("skills", ""), Kind.SKILL, batch),
+        senses={sense: int(feet) for sense, feet in senses},
+        resists=_listed(fields.get("resistances", "")),
+        immune=_listed(fields.get("immunities", "")),
+        vulnerable=_listed(fields.get("vulnerabilities", "")),
+        languages=re.sub(r"(?i)^(?:none|[-–—]+)$", "", fields.get("languages", fields.get("language", ""))),
+        traits=traits,
+        actions=actions,
+    )
+    creature = ParsedEntry(EntryDraft(Kind.CREATURE, name, description=story, block=block))
+    if not scores:
+        creature.unread.append("its ability scores were not found")
+    creature.unread += [f"its {what} depends on who summons it" for what in ("ac", "hp") if _varies(fields[what])]
+    texts = " ".join([*(trait.text for trait in traits), *(action.text for action in actions)])
+    if bonuses := re.findall(rf"[,;] {_SIGNED} to hit with spell attacks", texts):
+        creature.entry.under = {words().no_roll_to_hit: dict.fromkeys(bonuses, "")}
+    return creature
+
+
+def _varies(text: str) -> bool:
+    return bool(re.search(r"(?i)\blevel\b|\byour\b|^\D", text))
+
+
+def _scores(text: str, abilities: list[Entry]) -> tuple[dict[str, int], dict[str, int]]:
+    """And the saves that are better than the bare modifier, where the table gives them."""
+    rows = re.findall(rf"(?<![-+\d])(\d{{1,2}})[ |]*\(?({_SIGNED})?\)?(?:[ |]+({_SIGNED}))?", text.replace("–", "-"))
+    if len(rows) < len(abilities):
+        return {}, {}
+    read = list(zip(abilities, rows, strict=False))
+    saves = {
+        ability.id: int(save)
+        for ability, (_, modifier, save) in read
+        if modifier and save and int(save) != int(modifier)
+    }
+    return {ability.id: int(score) for ability, (score, _, _) in read}, saves
+
+
+def _bonuses(text: str, kind: Kind, batch: ImportBatch) -> dict[str, int]:
+    listed = re.findall(rf"([A-Za-z][A-Za-z ]*?) ?({_SIGNED})", text.replace("–", "-").replace("+ ", "+"))
+    found = ((batch.known.catalog.get(fold(name)) or batch.known.find(name, kind), n) for name, n in listed)
+    return {entry.id: int(bonus) for entry, bonus in found if entry and entry.kind == kind}
+
+
+def _speeds(text: str) -> dict[str, int]:
+    found = re.findall(r"(?:(burrow|climb|fly|swim)\w* )?(\d{1,4}) ?f", text.lower())
+    return {way or WALK: int(feet) for way, feet in reversed(found)}
+
+
+def _listed(text: str) -> list[str]:
+    """A part such as "bludgeoning, piercing, and slashing from nonmagical attacks" stays whole."""
+    parts = (part.strip(" .") for part in text.lower().split(";"))
+    split = ([part] if re.search(r"\b(?:from|while|that)\b|\(", part) else part.split(",") for part in parts)
+    return [name.strip().removeprefix("and ")[:300] for names in split for name in names if name.strip()]
+
+
+def _as_a_list(line: TextLine) -> TextLine:
+    """Lines of spells would run together."""
+    is_of_spells = re.match(r"(?i)(?:• )?(?:cantrips|at will|\d\w\w level|\d/day)\b[^:]{0,20}:", line.text)
+    return replace(line, text=f"; {line.text.removeprefix('• ')}") if is_of_spells else line
+
+
+def _story(parts: _BlockParts) -> str:
+    """What stands apart after the last attack is no part of it. It is taken from there."""
+    lines = parts.features[-1].lines if parts.features else []
+    apart = next((n for n, line in enumerate(lines) if n and line.after_gap and lines[n - 1].text[-1] == "."), 0)
+    if not (apart and is_attack(paragraphs(lines[:apart]))):
+        return ""
+    parts.features[-1].lines = lines[:apart]
+    return paragraphs(lines[apart:])
+
+
+def _features(parts: _BlockParts, known: BuiltInIndex) -> tuple[list[TraitDraft], list[CreatureActionDraft]]:
+    traits, actions = [], []
+    for feature in parts.features[:MAX_FEATURES]:
+        text = " ".join(paragraphs([_as_a_list(line) for line in feature.lines]).split())
+        text = text.replace(" ; ", "; ").replace(":; ", ": ")
+        takes = feature.section or ("action" if is_attack(text) else "")
+        if feature.name and takes in ("action", "bonus-action", "reaction"):
+            actions.append(action_from(feature.name, text, takes, known))
+        elif feature.name and feature.section:
+            traits.append(TraitDraft(f"{feature.name} ({feature.section})", without_averages(text)))
+        elif text:
+            traits.append(TraitDraft(feature.name or f"{feature.section.capitalize()} actions", without_averages(text)))
+    return traits, with_multiattacks(actions)

@@ -1,0 +1,1 @@
+"""Aurora's files: books as XML elements, and `.dnd5e` characters."""

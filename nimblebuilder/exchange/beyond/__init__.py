@@ -1,0 +1,1 @@
+"""D&D Beyond's characters, as JSON and as PDF sheets."""

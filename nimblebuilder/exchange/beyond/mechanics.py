@@ -1,0 +1,138 @@
+"""D&D Beyond's modifiers, actions and limited uses, as our rules."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from nimblebuilder.booktext.numbers import valid_dice
+from nimblebuilder.entries.rules import (
+    ActionDraft,
+    GrantDraft,
+    ModifyDraft,
+    ResourceDraft,
+    RuleDraft,
+    as_quantity,
+    has_rule,
+    limited_uses,
+    modify_from_json,
+)
+from nimblebuilder.exchange.beyond.words import beyond_words
+from nimblebuilder.exchange.foreign.character import one_line
+from nimblebuilder.exchange.foreign.node import Node
+from nimblebuilder.exchange.foreign.vocabulary import ability_named, vocabulary
+from nimblebuilder.model.words import Family, Kind, UseStat
+from nimblebuilder.notation.timing import ActionType
+
+_ADDS_PROFICIENCY = "1"  # among a modifier's bonusTypes
+_MULTIPLY = 2  # a limited use's operator
+_DEFENSES = {"resistance": Family.RESISTS, "immunity": Family.IMMUNE, "vulnerability": Family.VULNERABLE}
+
+
+def ability_of(node: Node) -> str:
+    return node.one_of([*vocabulary().abilities])
+
+
+def raised_ability(modifier: Node) -> str:
+    return (
+        ability_named(modifier["subtype"].word.removesuffix("-score")) if "-score" in modifier["subtype"].word else ""
+    )
+
+
+def rule_of(modifier: Node, level: str = "level") -> RuleDraft | None:
+    """None for what holds only sometimes, or is no number of ours. `level` is the one that it is counted by."""
+    sort, what = modifier["type"].word, modifier["subtype"].word
+    terms = [str((modifier["value"] or modifier["fixedvalue"]).number), ability_of(modifier["statid"])]
+    terms += ["proficiency"] if _ADDS_PROFICIENCY in modifier["bonustypes"].words else []
+    value = " + ".join(term for term in terms if term not in ("", "0"))
+    if modifier["dice"] or modifier["die"]:
+        return None
+    if modifier["restriction"].text and not what.startswith("innate-speed"):
+        return None
+    if written := beyond_words().modifiers.get(f"{sort} {what}"):
+        value = value or ("speed" if what.startswith("innate-speed") and "walking" not in what else "0")
+        rule = modify_from_json(written).filled_in(value=value, level=level)
+        return None if rule.add == 0 else rule
+    if sort in _DEFENSES and what in beyond_words().damage_types:
+        return GrantDraft([_DEFENSES[sort].of(what)])
+    if not value:
+        return None
+    amount = as_quantity(value)
+    if ability := raised_ability(modifier):
+        if sort == "set":
+            return ModifyDraft(Family.SCORE.of(ability), at_least=amount)
+        return ModifyDraft(Family.SCORE.of(ability), add=amount) if sort in ("bonus", "stacking-bonus") else None
+    if sort == "bonus" and what in vocabulary().skills:
+        return ModifyDraft(Family.SKILL.of(what), add=amount)
+    if sort == "bonus" and (ability := ability_named(what.removesuffix("-saving-throws"))):
+        return ModifyDraft(Family.SAVE.of(ability), add=amount)
+    for ending, stat in (("-spell-attacks", UseStat.TO_HIT), ("-spell-save-dc", UseStat.DC)):
+        if sort == "bonus" and what.endswith(ending) and what.removesuffix(ending).isalpha():
+            return ModifyDraft(stat, add=amount, applies_to=[Kind.SPELL, f"from-{what.removesuffix(ending)}"])
+    return None
+
+
+def takes_of(activation: Node) -> str:
+    takes, count = (
+        beyond_words().takes.get(activation["activationtype"].number, ""),
+        activation["activationtime"].number,
+    )
+    return f"{count or 1} {takes}{'s' if count > 1 else ''}" if takes in ("minute", "hour") else takes
+
+
+def limit_of(uses: Node) -> tuple[int | str, str]:
+    """How many, and when they come back."""
+    count = str(max(0, uses["maxuses"].number))
+    added = [(ability_of(uses["statmodifierusesid"]), uses["operator"])]
+    added += [("proficiency" if uses["useproficiencybonus"] else "", uses["proficiencybonusoperator"])]
+    for term, operator in added:
+        if term:
+            joined = f"{count} {'*' if operator.number == _MULTIPLY else '+'} {term}"
+            count = term if joined.startswith(("0 ", "1 *")) else joined
+    if uses["statmodifierusesid"]:
+        count = f"max(1, {count})"
+    return int(count) if count.isdecimal() else count, beyond_words().periods.get(uses["resettype"].word, "")
+
+
+def _takes(action: Node) -> str:
+    """Riders such as a maneuver are filed under actions, though they take none."""
+    takes, text = takes_of(action["activation"]), f"{action['snippet'].word} {action['description'].word}"
+    is_rider = takes == ActionType.ACTION and not re.search(r"\baction\b", text) and re.search(r"\bwhen|\bif ", text)
+    has_only_uses = (
+        action["limiteduse"] and not re.search(r"\baction\b", text) and not action["activation.activationtime"]
+    )
+    if has_only_uses and takes == ActionType.ACTION:
+        return ""
+    return ActionType.FREE.value if is_rider else takes
+
+
+def action_rules(actions: Sequence[tuple[Node, str]], owner: str) -> list[RuleDraft]:
+    """For one feature's actions, each with its short text. Only those that are named apart keep their own."""
+    rules: list[RuleDraft] = []
+    # One action may be listed once for each ability that it can use.
+    named = {re.sub(r" ?\(\w{3}\.?\)$", "", one_line(node["name"].text)): (node, line) for node, line in actions}
+    acting = [node for node, _ in named.values() if _takes(node)]
+    for number, (name, (node, line)) in enumerate(named.items()):
+        part_id, part_name = (f"part-{number + 1}", name) if name and not name.endswith(owner) else ("", "")
+        if takes := _takes(node):
+            action = _with_rolls(ActionDraft(takes=takes), node)
+            if part_id and line and len(acting) > 1:
+                rules.append(replace(action, id=part_id, name=part_name, summary=line))
+            elif not any(isinstance(rule, ActionDraft) and not rule.id for rule in rules):
+                rules.append(action)
+        count, per = limit_of(node["limiteduse"])
+        if count:
+            uses = limited_uses(count, per)
+            rules.append(replace(uses, id=part_id, name=part_name) if has_rule(rules, ResourceDraft) else uses)
+    return rules
+
+
+def _with_rolls(action: ActionDraft, node: Node) -> ActionDraft:
+    """A save counts only with the ability that sets its DC. Without one, the DC is in its text alone."""
+    save, ability = ability_of(node["savestatid"]), ability_of(node["abilitymodifierstatid"])
+    dice, kind = valid_dice(node["dice.dicestring"].text), node["damagetypeid"].one_of(beyond_words().damage_types)
+    if dice and kind:
+        added = f"+{{{ability}}}" if ability and not save else ""
+        action = replace(action, damage=dice + added, damage_type=kind)
+    return replace(action, save=save, ability=ability) if save and ability else action

@@ -1,1 +1,0 @@
-"""Characters from other tools."""

@@ -1,1 +1,0 @@
-"""D&D Beyond: its JSON, from `character`, and its PDF sheet, from `pdf`."""

@@ -1,1 +1,0 @@
-"""Foundry VTT dnd5e actors."""

@@ -1,1 +1,0 @@
-"""Turn the content that a table already has into a pack."""

@@ -1,1 +1,0 @@
-"""5etools' JSON."""

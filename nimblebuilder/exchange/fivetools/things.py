@@ -1,0 +1,150 @@
+"""Spells and items."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from nimblebuilder.booktext.items import ArmorText, ItemText, WeaponText, item_entry, plain_gear
+from nimblebuilder.booktext.spells import SpellText, spell_entry
+from nimblebuilder.booktext.uses import uses_in
+from nimblebuilder.entries import grants
+from nimblebuilder.entries.built_in import BuiltInIndex
+from nimblebuilder.entries.draft import EntryDraft, ParsedEntry
+from nimblebuilder.entries.grants import weapon_bonus
+from nimblebuilder.entries.names import gist
+from nimblebuilder.entries.rules import ModifyDraft, limited_uses
+from nimblebuilder.entries.words import words
+from nimblebuilder.exchange.fivetools.text import listed, plain, text_of
+from nimblebuilder.exchange.fivetools.words import fivetools_words
+from nimblebuilder.files import Json
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Family, Kind
+
+
+def _counted(amount: object, unit: str) -> str:
+    return f"{amount} {unit}{'' if amount == 1 or unit == 'feet' or unit.endswith('s') else 's'}"
+
+
+def _code(value: object) -> str:
+    """Without its book, as "HA" for "HA|XPHB"."""
+    return str(value.get("uid") if isinstance(value, dict) else value or "").partition("|")[0].lower()
+
+
+def spell(data: Json, lists: Sequence[str], known: BuiltInIndex) -> EntryDraft:
+    time, lasts = data["time"][0], data["duration"][0]
+    unit = time["unit"].lower().replace("bonus", "bonus action")
+    distance, shape = data["range"].get("distance", {}), data["range"]["type"].lower()
+    reach = _counted(distance["amount"], distance["type"]) if "amount" in distance else distance.get("type", shape)
+    if shape not in ("point", "special"):
+        reach = f"Self ({distance['amount']}-{'foot' if distance['type'] == 'feet' else 'mile'} {shape})"
+    duration = fivetools_words().durations.get(lasts["type"].lower(), lasts["type"])
+    parts = data.get("components", {})
+    material = parts.get("m", "")
+    if not isinstance(material, str):
+        material = material.get("text", "") if isinstance(material, dict) else ""
+    text = SpellText(
+        name=data["name"],
+        level=int(data["level"]),
+        school=fivetools_words().schools.get(data["school"].lower()) or data["school"],
+        time=", ".join(filter(None, [_counted(time["number"], unit), plain(time.get("condition", ""))])),
+        range=reach,
+        components=f"{', '.join(part.upper() for part in 'vsm' if parts.get(part))} ({material})",
+        duration=_counted(lasts["duration"]["amount"], lasts["duration"]["type"]) if "duration" in lasts else duration,
+        text=text_of([data.get("entries"), data.get("entrieshigherlevel")]),
+        lists=lists,
+        ritual=bool(data.get("meta", {}).get("ritual")),
+        concentration=bool(lasts.get("concentration")),
+    )
+    if not 0 <= text.level <= 9:
+        raise ValueError("its level is not one from 0 to 9")
+    return spell_entry(text, known)
+
+
+def _price(copper: float) -> str:
+    coins = ((100, "gp"), (10, "sp"), (1, "cp"))
+    return next((f"{copper // worth:.0f} {coin}" for worth, coin in coins if copper and not copper % worth), "")
+
+
+def item(data: Json, known: BuiltInIndex) -> ParsedEntry:
+    meanings = fivetools_words()
+    data = {**data, **data.get("inherits", {}), "name": data["name"]}
+    kind, rarity = _code(data.get("type")), str(data.get("rarity", "")).lower()
+    text = re.sub(
+        r"\{=(\w+)[^{}]*\}", lambda found: str(data.get(found[1].lower(), "item")), text_of(data.get("entries"))
+    )
+    made = ItemText(
+        name=data["name"],
+        text=text,
+        rarity=rarity if rarity in words().rarities else "",
+        magic=rarity not in ("", "none", "unknown") or bool(data.get("wondrous")),
+        attunement=bool(data.get("reqattune")),
+        weight=float(data.get("weight") or 0),
+        price=_price(data.get("value") or 0),
+        tags=list(meanings.item_tags.get(kind, ())),
+    )
+    lost = []
+    if "requires" in data:
+        made.bases = [
+            base
+            for base in plain_gear(known)
+            if any(_fits(base, way, all) for way in data["requires"]) and not _fits(base, data.get("excludes", {}), any)
+        ]
+    elif (base := known.find(_code(data.get("baseitem")), Kind.ITEM)) in plain_gear(known) and base:
+        made.bases = [base]
+    elif "dmg1" in data:
+        made.weapon = _weapon(data, kind)
+    elif kind in meanings.armor and "ac" in data:
+        made.armor = ArmorText(
+            meanings.armor[kind], int(data["ac"]), int(data.get("strength") or 0), bool(data.get("stealth"))
+        )
+    is_weapon = made.weapon or any(base.gear.weapon for base in made.bases)
+    if data.get("bonusweapon") and is_weapon:
+        made.rules += weapon_bonus(int(data["bonusweapon"]))
+    elif data.get("bonusweapon"):
+        lost.append("its bonus to attacks")
+    for field, (stat, tags) in meanings.bonuses.items():
+        if data.get(field):
+            made.rules.append(ModifyDraft(stat, add=int(data[field]), applies_to=tags))
+    scores = data.get("ability", {})
+    for name, ability in known.abilities.items():
+        if name in scores.get("static", {}):
+            made.rules.append(ModifyDraft(Family.SCORE.of(ability), at_least=scores["static"][name]))
+        if name in scores:
+            made.rules.append(grants.increase(ability, scores[name]))
+    if isinstance(data.get("charges"), int) and not uses_in(text, known):
+        made.rules.append(limited_uses(data["charges"], ""))
+    parsed = item_entry(made, known)
+    return ParsedEntry(parsed.entry, lost + parsed.unread)
+
+
+def _fits(base: Entry, wanted: Json, joins: Callable[[Iterable[bool]], bool]) -> bool:
+    """Whether a plain item is what a magic variant `requires` or `excludes`."""
+    meanings = fivetools_words()
+
+    def fits(field: str, value: object) -> bool:
+        code = _code(value)
+        if field == "name":
+            return gist(code) in (gist(base.name), gist(base.name.removesuffix(" Armor")))
+        if field == "type":
+            return code in meanings.gear and all(tag in base.tags for tag in meanings.gear[code])
+        if field == "dmgtype":
+            return bool(base.source.get("weapon", {}).get("damage_type") == meanings.damage_types.get(code))
+        tag = {"weaponcategory": f"{code}-weapon", "property": meanings.properties.get(code, "")}.get(field, field)
+        return tag in base.tags or (value is True and tag in base.id)
+
+    return joins(any(fits(field, value) for value in listed(values)) for field, values in wanted.items())
+
+
+def _weapon(data: Json, kind: str) -> WeaponText:
+    meanings = fivetools_words()
+    return WeaponText(
+        damage=data["dmg1"],
+        damage_type=meanings.damage_types.get(_code(data.get("dmgtype")), ""),
+        martial=_code(data.get("weaponcategory")) != "simple",
+        ranged=kind == "r",
+        range=data.get("range", ""),
+        properties=[meanings.properties.get(_code(one), "") for one in data.get("property", ())],
+        two_handed=data.get("dmg2", ""),
+        mastery=_code(next(iter(data.get("mastery", ())), "")),
+    )

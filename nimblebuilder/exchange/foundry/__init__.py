@@ -1,0 +1,1 @@
+"""Foundry VTT's dnd5e actors."""

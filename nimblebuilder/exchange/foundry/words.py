@@ -1,0 +1,30 @@
+"""How Foundry's keys read in our packs."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from msgspec import Struct
+
+from nimblebuilder.entries.words import load_words
+
+
+class FoundryWords(Struct, frozen=True):
+    """The contents of `resources/words/foundry.json`."""
+
+    skills: dict[str, str]
+    languages: dict[str, str]
+    training: dict[str, str]
+    feature_tags: dict[str, list[str]]
+    schools: dict[str, str]
+    takes: dict[str, str]
+    periods: dict[str, str]
+    properties: dict[str, str]
+    effects: dict[str, str]
+    use_effects: dict[str, tuple[str, list[str]]]  # a stat, and the attacks or spells that it is changed for
+    armor_formulas: dict[str, str]
+
+
+@cache
+def foundry_words() -> FoundryWords:
+    return load_words("foundry", FoundryWords)

@@ -1,0 +1,1 @@
+"""Roll20's characters."""

@@ -1,0 +1,1 @@
+"""Spells and items in CSV files and Excel workbooks."""

@@ -1,0 +1,1 @@
+"""Book text: Markdown, plain text, and lines that were copied from a PDF. `booktext` does the reading."""

@@ -1,0 +1,79 @@
+"""The main window's menus: each command's words, its keys, and what it calls."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtGui import QKeySequence
+
+from nimblebuilder.gui.documents.history import undo_actions
+from nimblebuilder.gui.shell import saving
+from nimblebuilder.gui.shell.actions import WindowActions
+from nimblebuilder.gui.shell.menus import SEPARATOR, Command, MenuItem, recent_menu, theme_actions
+
+
+def menu_commands(window: WindowActions) -> dict[str, list[MenuItem]]:
+    keys, on_character = QKeySequence.StandardKey, partial(Command, needs_character=True)
+    return {
+        "&File": [
+            Command("&New character", window.show_start, keys.New),
+            Command("&Open…", window.browse, keys.Open),
+            recent_menu(window, window.open),
+            Command("&Import characters…", window.browse_other_tools, "Ctrl+I"),
+            SEPARATOR,
+            on_character("&Save", lambda: saving.save(window.view), keys.Save),
+            on_character("Save &as…", lambda: saving.save(window.view, rename=True), "Ctrl+Shift+S"),
+            Command("Earlier &versions…", window.show_versions),
+            SEPARATOR,
+            on_character("&Export PDF…", window.export, "Ctrl+E"),
+            on_character("Export PDF as pla&yed…", partial(window.export, as_played=True)),
+            on_character("Export all open characters…", partial(window.export, everyone=True)),
+            on_character("Export a &blank sheet…", partial(window.export, blank=True)),
+            Command("Cards for &monsters…", lambda: window.look_up().paste_blocks()),
+            on_character("&Print…", window.print_sheet, keys.Print),
+            SEPARATOR,
+            on_character("&Close", lambda: window.close_tab(window.tabs.currentIndex()), "Ctrl+W"),
+            Command("&Quit", window.close, "Ctrl+Q"),
+        ],
+        "&Edit": [
+            *undo_actions(window.undo, window),
+            SEPARATOR,
+            Command("&Find", window.find_in_page, keys.Find),
+            on_character("Copy as &text", partial(window.copy_text, markdown=False)),
+            on_character("Copy as &Markdown", partial(window.copy_text, markdown=True)),
+        ],
+        "&Character": [
+            on_character("&Next thing to do", lambda: window.builder.next_open(), "Ctrl+J"),
+            on_character("&Level up", lambda: window.builder.level_up(), "Ctrl+L"),
+            on_character("Choose the &rest for me", lambda: window.builder.fill(), "Ctrl+R"),
+            SEPARATOR,
+            on_character("&Play, or build again", lambda: window.view.toggle_play(), "Ctrl+G"),
+            on_character("Take damage or &heal…", lambda: window.view.hit_points(), "Ctrl+Shift+H"),
+            on_character("&Odds and rolls", lambda: window.builder.go("odds", focus=True), "Ctrl+D"),
+        ],
+        "Part&y": [
+            Command("&Your parties…", window.show_party, "Ctrl+Shift+Y"),
+            Command("&Make a party…", partial(window.show_party, make=True)),
+        ],
+        "&Packs": [
+            Command("&Import content…", window.import_content, "Ctrl+Shift+I"),
+            Command("&Books…", window.packs.switch_books),
+            SEPARATOR,
+            Command("&Manage packs…", window.manage_packs, "Ctrl+K"),
+            Command("&New pack…", lambda: window.manager.new_pack()),
+            on_character("Move an in&vented entry into a pack…", window.move_invention),
+        ],
+        "&View": [
+            on_character("&Read the sheet", lambda: window.view.preview.open_reader(), "Ctrl+Shift+P"),
+            SEPARATOR,
+            *theme_actions(window, window.set_theme),
+        ],
+        "&Help": [
+            Command("&Look up a rule…", window.look_up, "Ctrl+Shift+F"),
+            SEPARATOR,
+            Command("&Manual", window.show_manual, keys.HelpContents),
+            Command("Making &homebrew", partial(window.show_manual, "homebrew")),
+            SEPARATOR,
+            Command("&About Nimble Builder", window.about),
+        ],
+    }

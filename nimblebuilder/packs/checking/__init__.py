@@ -1,0 +1,1 @@
+"""Finding what is wrong in a pack, beyond what its JSON Schema can see."""

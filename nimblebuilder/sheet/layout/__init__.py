@@ -1,0 +1,1 @@
+"""Where things go on a page: type, columns, fitting, and the marks that a painter draws."""

@@ -1,0 +1,251 @@
+"""Break spans into lines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from msgspec import Struct
+
+from nimblebuilder.sheet.content.blocks import Badge, Blank, Cell, Dot, More, Pips, Span, Words
+from nimblebuilder.sheet.layout import fonts
+from nimblebuilder.sheet.layout.marks import Box, Field, Link, Mark, Pointer, Shape, Text
+
+MIN_BODY = 7
+MIN_LABEL = 6
+NEW_LINE = 10_000  # a space that no line has room for
+# Chinese and Japanese have no spaces, and a line may end after any of their characters and the stops that follow it.
+_PIECES = r"[\u3040-\u9fff][\u3001-\u303f\uff01-\uff1f]*|[^\u3040-\u9fff]+"  # slow to compile
+_FIRST_UNSPACED = "\u3040"
+
+
+class TypeStyle(Struct, frozen=True, dict=True):
+    """The measures of one density of page."""
+
+    size: float
+    tight: bool = False
+    airy: bool = False
+
+    @cached_property
+    def leading(self) -> float:
+        return self.size * (1.14 if self.tight else 1.2)
+
+    @cached_property
+    def pad(self) -> float:
+        return self.size * (0.075 if self.tight else 0.36 if self.airy else 0.17)
+
+    @cached_property
+    def gap(self) -> float:
+        return self.size * (0.7 if self.tight else 1.3 if self.airy else 0.95)
+
+    @cached_property
+    def styles(self) -> dict[str, tuple[str, float, str]]:
+        """(face, size, color) for each style of words."""
+        small = max(MIN_BODY, self.size * 0.9)
+        return {
+            "body": ("Regular", self.size, "ink"),
+            "strong": ("SemiBold", self.size, "ink"),
+            "plain": ("Regular", self.size, "ink"),
+            "lead": ("Italic", self.size, "ink"),
+            "term": ("Italic", self.size, "accent"),
+            "quiet": ("Regular", small, "quiet"),
+            "note": ("Italic", small, "quiet"),
+            "accent": ("SemiBold", small, "accent"),
+            "label": ("SemiBold", max(MIN_LABEL, self.size * 0.72), "quiet"),
+            "title": ("SemiBold", max(MIN_BODY + 0.5, self.size * 0.92), "accent"),
+            "big": ("SemiBold", self.size * 1.75, "ink"),
+        }
+
+
+# A piece that is never split: (width, the space before it, its span, and its text or number).
+Atom = tuple[float, float, Span, str | int]
+
+
+def _clings(before: Atom, after: Atom) -> bool:
+    """A cost stays with its name, a dagger or a blank with its word, and circles in their fives."""
+    return (
+        isinstance(before[2], Badge)
+        or isinstance(after[2], More | Blank)
+        or (isinstance(after[2], Pips) and int(after[3]) % 5 > 0)
+    )
+
+
+def _carried_over(full: list[Atom], atom: Atom, width: float) -> list[Atom]:
+    """A new line, which takes from the end of the full one whatever belongs with its first atom."""
+    line = [atom]
+    while (
+        len(full) > 1 and _clings(full[-1], line[0]) and sum(part[0] + part[1] for part in (full[-1], *line)) <= width
+    ):
+        line.insert(0, full.pop())
+    return line
+
+
+class Typesetter:
+    """Sets cells in one Type, and remembers the characters that the fonts lack."""
+
+    def __init__(self, type_: TypeStyle, lacking: set[str]) -> None:
+        self.type, self.lacking = type_, lacking
+        self._atoms: dict[int, tuple[Cell, list[Atom]]] = {}  # by identity, which is quicker than hashing a cell
+        self._split_spans: dict[int, list[Atom]] = {}  # the cells above keep these spans alive
+        self._lines: dict[tuple[int, float], list[list[Atom]]] = {}
+
+    def clean(self, text: str) -> str:
+        text, lacking = fonts.printable(text)
+        self.lacking.update(lacking)
+        return text
+
+    def atoms(self, cell: Cell) -> list[Atom]:
+        if (found := self._atoms.get(id(cell))) is None:
+            found = self._atoms[id(cell)] = cell, []
+            for span in cell:
+                if id(span) not in self._split_spans:
+                    self._split_spans[id(span)] = [*self._split(span)]
+                found[1].extend(self._split_spans[id(span)])
+        return found[1]
+
+    def _split(self, span: Span) -> Iterator[Atom]:
+        size = self.type.size
+        between = size * 0.36
+        match span:
+            case Words(text, style):
+                face, points, _ = self.type.styles[style]
+                space = fonts.ems(" ", face) * points
+                text = self.clean(text.upper() if style in ("label", "title") else text)
+                between = NEW_LINE if span.starts_line else between
+                for index, word in enumerate(filter(None, text.split(" "))):
+                    before = space if index else between
+                    for piece in (word,) if max(word) < _FIRST_UNSPACED else re.findall(_PIECES, word):
+                        yield fonts.ems(piece, face) * points, before, span, piece
+                        before = 0
+            case More():
+                yield self.type.styles["label"][1] * 1.2, 0.3, span, 0  # with room for a page number
+            case Pips(count):
+                for index in range(count):
+                    yield size * 0.86, between if index % 5 == 0 else size * 0.15, span, index
+            case Badge(text, weight):
+                text, points = self.clean(text)[:12], self.type.styles["label"][1]
+                yield (
+                    max(points * 2.9, (fonts.ems(text, "SemiBold") + 0.7 * (weight != "plain")) * points),
+                    between * 1.6,
+                    span,
+                    text,
+                )
+            case Blank(_, width):
+                yield size * width, between, span, 0
+            case Dot():
+                yield size * 0.62, between, span, 0
+
+    def width(self, cell: Cell) -> float:
+        atoms = self.atoms(cell)
+        return sum(width + space for width, space, _, _ in atoms) - atoms[0][1] + 0.01 if atoms else 0
+
+    def lines(self, cell: Cell, width: float) -> list[list[Atom]]:
+        if (known := self._lines.get((id(cell), width))) is not None:
+            return known
+        lines = self._lines[id(cell), width] = []
+        room = -1.0
+        for whole in self.atoms(cell):
+            for atom in (whole,) if whole[0] <= width else self._broken(whole, width):
+                if atom[0] + atom[1] <= room:
+                    lines[-1].append(atom)
+                    room -= atom[0] + atom[1]
+                else:
+                    lines.append(_carried_over(lines[-1] if lines else [], atom, width))
+                    room = width - sum(part[0] + part[1] for part in lines[-1]) + lines[-1][0][1]
+        return lines
+
+    def _broken(self, atom: Atom, width: float) -> Iterator[Atom]:
+        """A word that is wider than its column breaks between letters."""
+        _, space, span, word = atom
+        if not isinstance(span, Words):
+            yield atom
+            return
+        face, points, _ = self.type.styles[span.style]
+        piece, used = "", 0.0
+        for letter in str(word):
+            advance = fonts.ems(letter, face) * points
+            if piece and used + advance > width:
+                yield used, width, span, piece
+                piece, used = "", 0.0
+            piece, used = piece + letter, used + advance
+        yield used, width if piece != word else space, span, piece
+
+    def set(self, cell: Cell, width: float, align: str = "left") -> Box:
+        return self.draw(self.lines(cell, width), width, align)
+
+    def draw(self, lines: list[list[Atom]], width: float, align: str = "left") -> Box:
+        box = Box()
+        for line in lines:
+            scale = 1.6 if any(isinstance(atom[2], Words) and atom[2].style == "big" for atom in line) else 1
+            used = sum(atom[0] + atom[1] for atom in line) - line[0][1]
+            x = {"left": 0, "center": (width - used) / 2, "right": width - used}[align] - line[0][1]
+            baseline = box.height + (self.type.leading / 2 + self.type.size * 0.33) * scale
+            last, links = None, []
+            for advance, space, span, value in line:
+                x += space
+                if span is last and isinstance(span, Words) and isinstance(run := box.marks[-1], Text):
+                    text = f"{run.text} {value}" if space else f"{run.text}{value}"
+                    box.marks[-1] = Text(run.x, run.y, text, run.font, run.size, run.color)
+                else:
+                    box.marks += self._marks(span, value, x, baseline, advance)
+                if isinstance(span, Words) and span.leads_to:
+                    links.append(Link(x, box.height, advance, self.type.leading, span.leads_to))
+                x, last = x + advance, span
+            box.marks += links
+            box.height += self.type.leading * scale
+        return box
+
+    def _marks(self, span: Span, value: str | int, x: float, baseline: float, width: float) -> list[Mark]:
+        size = self.type.size
+        middle = baseline - size * 0.33
+        match span:
+            case Words(_, style):
+                return [Text(x, baseline, str(value), *self.type.styles[style])]
+            case More(key):
+                return [Pointer(x, baseline, key, self.type.styles["label"][1])]
+            case Pips(_, name, filled, key):
+                area = (x, middle - width / 2, width, width)
+                if int(value) < filled:
+                    return [Shape(*area, "ink", "ink", width / 2)]
+                return [Shape(*area, "ink", radius=width / 2), Field(*area, f"{name} {int(value) + 1}", "tick", key)]
+            case Blank(name, _, key):
+                return [
+                    Shape(x, baseline + 1, width, 0, "quiet"),
+                    Field(x, baseline - size * 0.85, width, size, name, "line", key),
+                ]
+            case Badge(_, weight):
+                face, points, _ = self.type.styles["label"]
+                height = size * 1.02
+                stroke, fill = {"solid": ("solid", "solid"), "outline": ("ink", ""), "shaded": ("", "shade")}.get(
+                    weight, ("", "")
+                )
+                left = x + (width - fonts.ems(str(value), face) * points) / 2
+                shape = Shape(
+                    x, middle - height / 2, width, height, stroke, fill, 0.5 if weight == "shaded" else height * 0.3
+                )
+                return [
+                    shape,
+                    Text(
+                        left,
+                        middle + points * 0.34,
+                        str(value),
+                        face,
+                        points,
+                        "on-solid" if weight == "solid" else "ink",
+                    ),
+                ]
+            case Dot(level):
+                ring = Shape(
+                    x,
+                    middle - width / 2,
+                    width,
+                    width,
+                    "accent" if level else "rule",
+                    "accent" if level == 1 else "",
+                    width / 2,
+                )
+                core = Shape(
+                    x + width * 0.22, middle - width * 0.28, width * 0.56, width * 0.56, "", "accent", width * 0.28
+                )
+                return [ring, core] if level > 1 else [ring]

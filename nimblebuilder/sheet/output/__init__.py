@@ -1,0 +1,1 @@
+"""Finished sheets as files: PDF, plain text and Markdown."""

@@ -1,0 +1,127 @@
+"""Sentences of our own, and the rules that each means. Every way in must read them alike."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Row:
+    """`unread` has some words of each sentence that must be reported as staying text."""
+
+    text: str
+    rules: list = field(default_factory=list)
+    unread: tuple = ()
+
+
+def modify(stat, **how):
+    return {"modify": {"stat": stat, **how}}
+
+
+def uses(count, per):
+    return {"resource": {"uses": count, "per": per}}
+
+
+def action(takes, **more):
+    return {"action": {"takes": takes, **more}}
+
+
+DARKVISION = modify("darkvision", base=60)
+RESISTS_FIRE = {"grant": "resist-fire"}
+KI = {"spends": "2 ki points", "paid_from": "ki"}
+CLAWS = {"id": "strike", "summary": "", "attack": "melee", "range": "5 ft", "tags": ["weapon", "unarmed", "proficient"]}
+
+READ = [
+    Row("You have darkvision out to 60 feet.", [DARKVISION]),
+    Row("You can see in dim light within 60 feet of you as if it were bright light.", [DARKVISION]),
+    Row("You gain blindsight with a range of 10 feet.", [modify("blindsight", base=10)]),
+    Row("You have resistance to fire damage.", [RESISTS_FIRE]),
+    Row("You gain resistance to acid and cold damage.", [{"grant": ["resist-acid", "resist-cold"]}]),
+    Row("You have darkvision out to 60 feet and resistance to fire damage.", [DARKVISION, RESISTS_FIRE]),
+    Row("You have a swimming speed of 30 feet.", [modify("swim_speed", base=30)]),
+    Row("You gain a climbing speed equal to your walking speed.", [modify("climb_speed", base="speed")]),
+    Row("Your speed increases by 10 feet.", [modify("speed", add=10)]),
+    Row(
+        "Your speed increases by 10 feet while you aren't wearing heavy armor.",
+        [{"when": "not worn('heavy-armor')", **modify("speed", add=10)}],
+    ),
+    Row("You gain a +2 bonus to initiative.", [modify("initiative", add=2)]),
+    Row("You gain a +1 bonus to AC while you are wearing armor.", [{"when": "worn('armor')", **modify("ac", add=1)}]),
+    Row(
+        "When you aren't wearing armor, your AC equals 13 + your Dexterity modifier.",
+        [{"when": "not worn('armor')", **modify("ac", base="13 + dex")}],
+    ),
+    Row(
+        "Your blood runs thick. At 1st level, your hit point maximum increases by 1, and it increases by 1 whenever "
+        "you gain a level.",
+        [modify("hp", add="level")],
+    ),
+    Row("You can attack twice, instead of once, whenever you take the Attack action.", [modify("attacks", base=2)]),
+    Row(
+        "Your thorns can make unarmed strikes. A hit with them deals 1d6 + your Strength modifier piercing damage.",
+        [action("attack-action", damage="1d6", damage_type="piercing", **CLAWS)],
+    ),
+    Row("As a bonus action, you can whistle for your hound.", [action("bonus-action")]),
+    Row("As a bonus action, you can spend 2 ki points to leap onto a roof.", [action("bonus-action", **KI)]),
+    Row("When you miss, you can spend 2 ki points to try again.", [action("free", **KI)]),
+    Row(
+        "As a reaction, you can duck. You can do so a number of times equal to your proficiency bonus, and you regain "
+        "all expended uses when you finish a long rest.",
+        [action("reaction"), uses("proficiency", "long-rest")],
+    ),
+    Row(
+        "You can recall any face. Once you do so, you can't do so again until you finish a short or long rest.",
+        [uses(1, "short-rest")],
+    ),
+    Row(
+        "You have darkvision out to 60 feet. You have resistance to fire damage. As a bonus action, you can spend 2 ki "
+        "points to vanish in smoke.",
+        [DARKVISION, RESISTS_FIRE, action("bonus-action", **KI)],
+    ),
+    Row(
+        "As a bonus action, you can spend 2 ki points to vanish in smoke. You have darkvision out to 60 feet.",
+        [DARKVISION, action("bonus-action", **KI)],
+    ),
+    Row(
+        "You have darkvision out to 60 feet. When you reach 10th level, you gain blindsight out to 10 feet.",
+        [DARKVISION, {"level": 10, **modify("blindsight", base=10)}],
+    ),
+]
+
+# A character's file lists these as they stand, so they are read only from books.
+READ_FROM_BOOKS = [
+    Row("Increase your Wisdom score by 1, to a maximum of 20.", [modify("wis_score", add=1)]),
+    Row("You gain proficiency in the Stealth skill.", [{"grant": {"entries": ["stealth"], "as": "proficiency"}}]),
+    Row(
+        "You know the guidance cantrip. Charisma is your spellcasting ability for it.",
+        [{"grant": {"entries": ["guidance"], "ability": "cha"}}],
+    ),
+    Row(
+        "You can cast the misty step spell once, and regain the ability to do so when you finish a long rest.",
+        [{"grant": {"entries": ["misty-step"], "uses": 1, "per": "long-rest", "note": "without a slot"}}],
+    ),
+]
+
+UNREAD = [
+    Row("When you fall, you land in a burst of 3d6 sparks.", unread=("3d6 sparks",)),
+    Row("You gain a +2 bonus to checks made to haggle.", unread=("haggle",)),
+    Row("You have resistance to the damage of falling rocks.", unread=("falling rocks",)),
+    Row("While you are underground, you have tremorsense out to 30 feet.", unread=("tremorsense",)),
+    Row("Your speed is doubled on ice.", unread=("on ice",)),
+    Row("You can do this a number of times equal to your age, between each long rest.", unread=("your age",)),
+    Row("You have resistance to fire damage and immunity to poison damage.", [RESISTS_FIRE], ("immunity to poison",)),
+    Row(
+        "As a bonus action, you can grow fins for 1 minute. You gain a swimming speed of 30 feet.",
+        [action("bonus-action")],
+        ("swimming speed",),
+    ),
+    Row(
+        "While you rage, you gain the following benefits. You have resistance to fire damage. Your speed increases by "
+        "10 feet.",
+        unread=("resistance to fire", "speed increases"),
+    ),
+    Row(
+        "You can hum once, and can't again until you finish a long rest. You can also howl, and can't again until you "
+        "finish a short rest.",
+        [uses(1, "long-rest")],
+        ("howl",),
+    ),
+]
