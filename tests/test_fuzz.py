@@ -36,6 +36,7 @@ from nimblebuilder.rules import resolve
 from nimblebuilder.sheet.content.compose import compose
 from nimblebuilder.sheet.output.pdf import render
 from nimblebuilder.sheet.output.text import as_text
+from nimblebuilder.snapshot import Snapshot
 from tests.exchange.actors import as_actor, imported, tinkerer, wren
 from tests.exchange.beyond import pdf, tamsin, tamsin_boxes
 from tests.exchange.other_tools import aurora, from_file, roll20
@@ -113,8 +114,8 @@ def damaged(data, seed):
 
 def play(character):
     """All that the commands do with a character that has opened."""
-    json.dumps(as_json(character, character.problems))
-    as_text(compose(character), markdown=True)
+    json.dumps(as_json(Snapshot(character), character.problems))
+    as_text(compose(Snapshot(character)), markdown=True)
     with suppress(InputError):
         turn_steps(character, [use.name for use in character.uses[:4]] + ["move", "end"])
     table = PlaySession.of(character, Turn())

@@ -10,8 +10,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct
-
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import MAX_BYTES, ForeignFileError, InputError, dump_json, parse_json, within_size
 
@@ -21,41 +19,6 @@ if TYPE_CHECKING:
 MAX_IN_PDF = 1000
 _NAME = re.compile(r"nimble-character-\d+\.json")
 _FORMAT_1_KEY = "/NimbleBuilds"  # in the form's dictionary: a list of builds, compressed, in base64
-
-
-class FormBox(Struct, frozen=True):
-    """A form field. `character` counts from 1, and is 0 in a sheet that does not say. `ticked` is None for text."""
-
-    character: int
-    name: str
-    key: str
-    text: str
-    ticked: bool | None
-
-
-def box_label(character: int, key: str, number: int) -> str:
-    """What a field is marked with, so that it can be read back. No two fields may have the same."""
-    return f"{character}|{key}|{number}"
-
-
-def boxes_in(raw: bytes) -> list[FormBox]:
-    from pypdf import PdfReader
-
-    try:
-        reader = PdfReader(io.BytesIO(raw))
-        if reader.is_encrypted:
-            reader.decrypt("")
-        return [_box(field) for field in (reader.get_fields() or {}).values()]
-    except Exception:  # the character itself has been read, and damage elsewhere must not keep it shut
-        return []
-
-
-def _box(field: Any) -> FormBox:
-    number, key, *_ = f"{field.get('/TM', '')}|".split("|")
-    value, is_tick = field.get("/V"), field.get("/FT") == "/Btn"
-    text = value.replace("\r\n", "\n").replace("\r", "\n").strip() if isinstance(value, str) else ""
-    character, ticked = int(number) if number.isdecimal() else 0, text not in ("", "/Off", "Off")
-    return FormBox(character, str(field.get("/TU", "")), key, "" if is_tick else text, ticked if is_tick else None)
 
 
 def attachments(builds: Sequence[Build]) -> dict[str, bytes]:

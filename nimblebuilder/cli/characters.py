@@ -16,6 +16,7 @@ from nimblebuilder.packs.loading.pack import is_pack, read_pack
 from nimblebuilder.problems import Problem, Severity
 from nimblebuilder.sheet.content.compose import compose
 from nimblebuilder.sheet.output.text import as_text
+from nimblebuilder.snapshot import Snapshot
 
 
 def run_new(args: Namespace) -> int:
@@ -29,11 +30,13 @@ def run_new(args: Namespace) -> int:
 def run_show(args: Namespace) -> int:
     found = read_characters(args.file, library_for(args), args.variant)
     if args.format == "json":
-        reports = [as_json(character, problems) for character, problems in found]
+        reports = [as_json(Snapshot(as_played(character)), problems) for character, problems in found]
         print_json(reports[0] if len(reports) == 1 else reports)
     else:
         shown = (as_played(character) if args.as_played else character for character, _ in found)
-        print("\n".join(as_text(compose(character), args.format == "markdown") for character in shown), end="")
+        print(
+            "\n".join(as_text(compose(Snapshot(character)), args.format == "markdown") for character in shown), end=""
+        )
     for _, problems in found:
         tell(args.file, problems)
     return 0

@@ -4,13 +4,21 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from nimblebuilder.cli.report import entry_as_json
+from nimblebuilder.cli.report import body_as_json
 from nimblebuilder.cli.shared import blank_character, library_for, print_json
+from nimblebuilder.files import Json
+from nimblebuilder.model.effects import Spell
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
+from nimblebuilder.notation.dice import Dice, DiceError, parse_dice
+from nimblebuilder.notation.formula import fill
 from nimblebuilder.packs.loading.catalog import unknown_name
-from nimblebuilder.rulebook.articles import as_plain_text
+from nimblebuilder.rulebook.articles import as_plain_text, creature_article
 from nimblebuilder.rulebook.lookup import Lookup
+from nimblebuilder.rules import Character
+from nimblebuilder.rules.creatures import Creature
+from nimblebuilder.rules.records import Held
+from nimblebuilder.snapshot.creatures import creature_facts
 
 MAX_RULES = 20
 
@@ -22,13 +30,38 @@ def run_list(args: Namespace) -> int:
         list(library.variants.values()) if args.kind == Kind.VARIANT else character.catalog.offered(args.kind)
     )
     entries.sort(key=lambda entry: entry.name.casefold())
-    rows = [entry_as_json(entry, character) for entry in entries]
+    rows = [_entry_as_json(entry, character) for entry in entries]
     if args.format == "json":
         print_json(rows)
     else:
         width = min(32, max((len(row["name"]) for row in rows), default=0))
         print("".join(f"{row['name']:{width}}  {row['summary']}\n" for row in rows), end="")
     return 0
+
+
+def _entry_as_json(entry: Entry, character: Character) -> Json:
+    summary = character.plain_summary(entry)
+    row: Json = {"id": entry.id, "name": entry.name, "summary": summary, "pack": entry.pack}
+    row |= {"description": character.description(entry) or summary, "book": entry.book or None}
+    if entry.kind == Kind.SPELL:
+        spell = entry.spell
+        row |= {"level": spell.level, "takes": str(spell.takes or "action"), "range": entry.in_words(spell.range or "")}
+        row |= {"save": spell.save, "damage": _first_dice(spell), "concentration": spell.needs_concentration}
+    if block := entry.block:
+        creature = creature_facts(Creature(character, Held(entry)))
+        row |= body_as_json(creature.own)
+        row["description"] = as_plain_text(creature_article(character, creature))
+        row |= {"cr": block.challenge if block.cr != "" else None, "size": block.size, "type": block.type}
+    return row
+
+
+def _first_dice(spell: Spell) -> str | None:
+    """A cantrip's are as at level 1."""
+    try:
+        dice = parse_dice(fill(str(spell.damage or 0), lambda _: 1))
+    except DiceError:
+        return None
+    return str(Dice(dice.groups[:1])) if dice.groups else None
 
 
 def run_rule(args: Namespace) -> int:

@@ -24,6 +24,7 @@ from nimblebuilder.play.steps import END_OF_TURN, play_step, turn_steps
 from nimblebuilder.play.turn import Turn, cost_in_words
 from nimblebuilder.problems import Severity
 from nimblebuilder.rules import resolve
+from nimblebuilder.snapshot.play import play_facts
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
 from nimblebuilder.storage.locking import locked
 
@@ -85,7 +86,7 @@ def run_play(args: Namespace) -> int:
         warn(args.file, write_build(with_new_homebrew(resolve(table.build, table.character.library)), args.file))
     lines = [" ".join([str(note), *(f"{roll_text(roll)}." for roll in note.rolls)]) for note in table.log]
     if args.format == "json":
-        print_json({"log": lines, "play": play_as_json(table)})
+        print_json({"log": lines, "play": play_as_json(play_facts(table))})
     else:
         print("\n".join(lines))
     return 0

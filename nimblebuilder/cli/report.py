@@ -1,161 +1,128 @@
-"""A character as JSON, for scripts."""
+"""A character's snapshot as JSON, for scripts. The names of its fields are documented, and so never change."""
 
 from __future__ import annotations
 
-import re
+from collections.abc import Sequence
 
 from nimblebuilder.files import Json
-from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind, Stat, Tag, UseStat
-from nimblebuilder.notation.formula import fill
-from nimblebuilder.play.dice.odds import armor_of
-from nimblebuilder.play.pools import PoolKind, uses_of
-from nimblebuilder.play.session import PlaySession
+from nimblebuilder.model.words import Tag
 from nimblebuilder.problems import Problem
-from nimblebuilder.rulebook.articles import as_plain_text, creature_article
-from nimblebuilder.rules import Character
-from nimblebuilder.rules.creatures import Creature, creatures_of
-from nimblebuilder.rules.records import Held
-from nimblebuilder.rules.uses import Use
 from nimblebuilder.sheet.content.attacks import weapons_of
-from nimblebuilder.sheet.content.creatures import own_uses
+from nimblebuilder.snapshot import Snapshot
+from nimblebuilder.snapshot.attacks import AttackFacts
+from nimblebuilder.snapshot.creatures import BodyFacts, CreatureFacts
+from nimblebuilder.snapshot.holdings import ItemFacts, ItemState
+from nimblebuilder.snapshot.play import PlayFacts
+from nimblebuilder.snapshot.uses import UseFacts
+
+
+def as_json(snapshot: Snapshot, problems: Sequence[Problem]) -> Json:
+    """The snapshot should be of the character as played."""
+    return {
+        "name": snapshot.name,
+        "variant": snapshot.variant.id,
+        "level": snapshot.level,
+        **_given(edition=snapshot.edition),
+        "ancestry": snapshot.ancestry,
+        "background": snapshot.background,
+        "classes": [{"name": klass.name, "level": level} for klass, level in snapshot.class_levels.items()],
+        "modules": [module.id for module in snapshot.modules],
+        "stats": dict(snapshot.stats),
+        "attacks": [_attack(attack) for attack in snapshot.attacks],
+        "actions": [_use(use) for use in snapshot.actions],
+        "spellcasting": [
+            _given(name=each.name, ability=each.ability, dc=each.dc, to_hit=each.to_hit) for each in snapshot.castings
+        ],
+        "spells": [{"level": 0, "cost": None, **_use(spell.use)} for spell in snapshot.spells],
+        "unprepared": [{"name": spell.name, "level": spell.level} for spell in snapshot.unprepared],
+        "talents": [
+            {"name": talent.name, "summary": talent.summary, **_given(note=talent.note)} for talent in snapshot.talents
+        ],
+        "resources": [
+            {"name": each.name, "uses": each.size, "left": each.left, "per": str(each.per or "")}
+            for each in snapshot.limited_uses
+        ],
+        "creatures": [_creature(creature) for creature in snapshot.creatures],
+        "play": play_as_json(snapshot.play) if snapshot.play else None,
+        "items": [_item(item) for item in snapshot.items],
+        "problems": [{"severity": problem.severity, "message": str(problem)} for problem in problems],
+    }
+
+
+def play_as_json(play: PlayFacts) -> Json:
+    return {
+        "hp": play.hp,
+        "temp_hp": play.temp_hp,
+        "hit_dice": play.hit_dice,
+        "slots": {str(level): left for level, left in play.slots.items()},
+        "pact_slots": play.pool_slots,
+        "casts": play.casts,
+        "active": [effect.name for effect in play.switched_on],
+        "form": play.form and play.form.name,
+        "levels": {effect.id: level for effect, level in play.switched_on.items() if effect.switch.levels},
+        "concentration": play.concentration and play.concentration.name,
+        "death_saves": {"passed": play.death_saves_passed, "failed": play.death_saves_failed},
+        "inspiration": bool(play.inspiration),
+        "experience": play.experience,
+        "scars": list(play.scars),
+    }
+
+
+def body_as_json(body: BodyFacts) -> Json:
+    uses = [action.use for action in body.actions]
+    return {
+        "ac": body.ac,
+        "hp": body.hp,
+        **_given(armor=body.armor and body.armor.id),
+        "speed": body.speed,
+        "attacks": [{"damage": "0", **_use(use)} for use in uses if Tag.ATTACK_ROLL in use.tags],
+        "actions": [_use(use) for use in uses if Tag.ATTACK_ROLL not in use.tags],
+    }
 
 
 def _given(**fields: object) -> Json:
     return {name: value for name, value in fields.items() if value is not None and value != ""}
 
 
-def _use(use: Use) -> Json:
+def _use(use: UseFacts) -> Json:
     return {
         "name": use.name,
         **_given(
             level=use.level,
             takes=str(use.takes),
-            cost=use.find(UseStat.COST),
-            feet=use.find(UseStat.FEET),
+            cost=use.cost.amount,
+            feet=use.cost.feet,
             range=use.range,
             to_hit=use.to_hit,
-            save=use.effect.save,
-            dc=use.find(UseStat.DC) if use.effect.save else None,
+            save=use.save and use.save.ability,
+            dc=use.save and use.save.dc,
             damage=str(use.damage) if use.damage else None,
             damage_type=use.damage_type,
             heal=str(use.heal) if use.heal else None,
-            includes=use.included or None,
+            includes=list(use.includes) or None,
             weapon=use.weapon and use.weapon.name,
-            source=use.held.giver.name if use.held.how.charges is not None else None,
-            charges=use.held.how.charges,
+            source=None if use.charges is None else use.giver.name,
+            charges=use.charges,
             strikes=use.strikes if Tag.ATTACK_ROLL in use.tags or use.strikes > 1 else None,
         ),
         "summary": use.summary,
     }
 
 
-def _attack(character: Character, use: Use) -> Json:
-    row = {"damage": "0", **_use(use)}
-    if others := character.alternatives_to(use):
-        words = weapons_of(character, use, use.summary)
-        row |= {
-            "summary": f"{use.summary} {words[:1].upper()}{words[1:]}.".strip(),
-            "other_weapons": [*map(_use, others)],
-        }
+def _attack(attack: AttackFacts) -> Json:
+    row = {"damage": "0", **_use(attack.use)}
+    if attack.other_weapons:
+        words = weapons_of(attack, attack.use.summary)
+        row["summary"] = f"{attack.use.summary} {words[:1].upper()}{words[1:]}.".strip()
+        row["other_weapons"] = [_use(other) for other in attack.other_weapons]
     return row
 
 
-def entry_as_json(entry: Entry, character: Character) -> Json:
-    summary = character.plain_summary(entry)
-    row: Json = {"id": entry.id, "name": entry.name, "summary": summary, "pack": entry.pack}
-    row |= {"description": character.description(entry) or summary, "book": entry.book or None}
-    if entry.kind == Kind.SPELL:
-        spell = entry.spell
-        dice = re.search(r"\d+d\d+", fill(str(spell.damage or ""), lambda _: 1))  # a cantrip's, as at level 1
-        row |= {"level": spell.level, "takes": str(spell.takes or "action"), "range": entry.in_words(spell.range or "")}
-        row |= {"save": spell.save, "damage": dice[0] if dice else None, "concentration": spell.needs_concentration}
-    if block := entry.block:
-        creature = Creature(character, Held(entry))
-        row |= {**_body(creature.body), "description": as_plain_text(creature_article(creature))}
-        row |= {"cr": block.challenge if block.cr != "" else None, "size": block.size, "type": block.type}
-    return row
+def _creature(creature: CreatureFacts) -> Json:
+    body = creature.own
+    return {"name": creature.entry.name, "from": creature.origin, **body_as_json(body), "hp_left": body.hp_left}
 
 
-def _body(body: Character) -> Json:
-    armor, uses = armor_of(body), own_uses(body)
-    return {
-        "ac": body.stats.get(Stat.AC),
-        "hp": body.stats.get(Stat.HP),
-        **_given(armor=armor and armor.id),
-        "speed": body.stats.get(Stat.SPEED),
-        "attacks": [{"damage": "0", **_use(use)} for use in uses if Tag.ATTACK_ROLL in use.tags],
-        "actions": [_use(use) for use in uses if Tag.ATTACK_ROLL not in use.tags],
-    }
-
-
-def _creature(creature: Creature) -> Json:
-    body = creature.body
-    return {"name": creature.name, "from": creature.origin, **_body(body), "hp_left": PlaySession.of(body).hp}
-
-
-def play_as_json(table: PlaySession) -> Json:
-    def left(kind: PoolKind) -> int:
-        return sum(map(table.left, table.pools(kind)))
-
-    state, on = table.state, table.character.switched_on
-    return {
-        "hp": table.hp,
-        "temp_hp": state.temp_hp,
-        "hit_dice": left(PoolKind.HIT_DICE),
-        "slots": {str(pool.level): table.left(pool) for pool in table.pools(PoolKind.SLOTS)},
-        "pact_slots": left(PoolKind.POOL_SLOTS),
-        "casts": left(PoolKind.CASTS),
-        "active": [effect.name for effect in on],
-        "form": table.character.shape and table.character.shape.name,
-        "levels": {effect.id: level for effect, level in on.items() if effect.switch.levels},
-        "concentration": table.concentration and table.concentration.name,
-        "death_saves": {"passed": state.passes, "failed": state.failures},
-        "inspiration": bool(state.inspiration),
-        "experience": state.experience,
-        "scars": list(state.scars),
-    }
-
-
-def as_json(character: Character, problems: list[Problem]) -> Json:
-    """With the effects that are on."""
-    table = PlaySession.of(character)
-    character = table.character
-    castings = zip(character.castings.values(), character.casting_uses, strict=True)
-    return {
-        "name": character.name,
-        "variant": character.variant.id,
-        "level": character.level,
-        **_given(edition=character.build.edition),
-        "ancestry": character.ancestry,
-        "background": character.background,
-        "classes": [{"name": klass.name, "level": level} for klass, level in character.class_levels.items()],
-        "modules": [module.id for module in character.modules],
-        "stats": dict(character.numbers),
-        "attacks": [_attack(character, use) for use in character.attacks],
-        "actions": [_use(use) for use in character.actions],
-        "spellcasting": [
-            _given(name=c.name, ability=c.ability, dc=use.find(UseStat.DC), to_hit=use.to_hit) for c, use in castings
-        ],
-        "spells": [{"level": 0, "cost": None, **_use(use)} for use in character.spells],
-        "unprepared": [{"name": use.name, "level": use.level} for use in character.unprepared],
-        "talents": [
-            {"name": talent.name, "summary": talent.summary, **_given(note=talent.note)} for talent in character.talents
-        ],
-        "resources": [
-            {"name": r.name, "uses": r.uses, "left": table.left(uses_of(r)), "per": str(r.per or "")}
-            for r in character.resources
-        ],
-        "creatures": [_creature(creature) for creature in creatures_of(character)],
-        "play": play_as_json(table),
-        "items": [
-            {
-                "name": item.entry.name,
-                "quantity": item.quantity,
-                "equipped": bool(item.equipped),
-                "attuned": item.attuned,
-            }
-            for item in character.items
-        ],
-        "problems": [{"severity": problem.severity, "message": str(problem)} for problem in problems],
-    }
+def _item(item: ItemFacts) -> Json:
+    is_attuned = item.state == ItemState.ATTUNED
+    return {"name": item.entry.name, "quantity": item.quantity, "equipped": item.is_equipped, "attuned": is_attuned}

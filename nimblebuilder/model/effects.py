@@ -61,6 +61,11 @@ class Upcast(Struct, frozen=True, kw_only=True):
     def steps(self, levels_up: int) -> int:
         return levels_up // (self.every or 1)
 
+    @property
+    def is_per_step(self) -> bool:
+        """False for a gain that comes once, or at set levels, as in "8 hours at 3rd"."""
+        return "+" in str(self) and " at " not in str(self)
+
     def __str__(self) -> str:
         return self.text or ("" if self.dice is None else f"+{self.dice}")
 
@@ -80,6 +85,11 @@ class Spell(Effect, frozen=True, kw_only=True, eq=False):
     @property
     def needs_concentration(self) -> bool:
         return self.concentration or bool(self.duration and self.duration.concentration)
+
+    @property
+    def material(self) -> str:
+        """What follows the letters of its components, as in "VSM a pearl"."""
+        return self.components.partition(" ")[2]
 
     @property
     def is_ritual(self) -> bool:

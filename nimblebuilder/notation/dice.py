@@ -99,8 +99,8 @@ def with_braces(text: str) -> str:
     return re.sub(r"(?i) ?([-+−]) ?(?!d\d)([a-z][\w ]*)", braced, text)
 
 
-_TERM = r"(?:\d+|\{[^{}]*\})"
-_ADDED = re.compile(rf"\+({_TERM}?d{_TERM}(?:\+{_TERM})?|{_TERM})(?!\w)")
+_AMOUNT = r"(?:\d+|\{[^{}]*\})"
+_ADDED = re.compile(rf"\+({_AMOUNT}?d{_AMOUNT}(?:\+{_AMOUNT})?|{_AMOUNT})(?!\w)")
 
 
 def added_dice(template: str) -> str | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from nimblebuilder.builds.pdf import boxes_in
+from nimblebuilder.builds.boxes import boxes_in
 from nimblebuilder.editing.opening import Opened, open_file
 from nimblebuilder.files import read_bytes
 from nimblebuilder.packs.loading.library import Library

@@ -12,7 +12,6 @@ from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Resource
 
 SLOT_LEVELS = range(1, 10)
-COINS = "Coins"  # the name of the sheet's box for them
 
 
 class PoolKind(StrEnum):

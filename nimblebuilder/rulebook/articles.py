@@ -8,23 +8,28 @@ from dataclasses import dataclass, field
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import CORE_KINDS, OWN, SHORTENED, Kind, Tag
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.creatures import Creature, creatures_of
-from nimblebuilder.rules.records import Carried
+from nimblebuilder.rules.creatures import creatures_of
+from nimblebuilder.rules.records import Carried, Talent
 from nimblebuilder.rules.uses import Use
 from nimblebuilder.sheet.content import creatures
 from nimblebuilder.sheet.content.blocks import Badge, Cell, Span, Subject, Words, cell, note, quiet, strong
-from nimblebuilder.sheet.content.costs import cost_badge, tracker
-from nimblebuilder.sheet.content.holdings import details_of
-from nimblebuilder.sheet.content.printed import (
+from nimblebuilder.sheet.content.costs import cost_badge, limited_uses
+from nimblebuilder.sheet.content.spells import UNPREPARED, higher_slots_of
+from nimblebuilder.sheet.content.story import details_of
+from nimblebuilder.sheet.content.use_words import (
     dice_unsaid,
     included_in,
     key_of,
+    reach_of,
     roll_of,
     spends_of,
-    state_of,
     trigger_of,
 )
-from nimblebuilder.sheet.content.spells import UNPREPARED, as_cast, reach_of
+from nimblebuilder.snapshot.creatures import CreatureFacts, creature_facts
+from nimblebuilder.snapshot.holdings import state_of
+from nimblebuilder.snapshot.spells import spell_facts
+from nimblebuilder.snapshot.trackers import resource_tracker
+from nimblebuilder.snapshot.uses import UseFacts, use_facts
 
 SUBJECTS = {
     Kind.SPELL: Subject.SPELL,
@@ -52,41 +57,53 @@ class Article:
 
 
 def articles(character: Character) -> list[Article]:
+    """One for each thing that the character has, but for those that the player hid."""
     spells = sorted([*character.spells, *character.unprepared], key=lambda use: (use.level or 0, use.name))
     found = [_spell(character, use) for use in _once_each(spells)]
-    for talent in character.talents:
-        article = _entry(character, talent.entry, Subject.TALENT, talent.summary)
-        article.name, article.plain = talent.name, talent.folded
-        article.about = talent.origin if character.sources(talent.entry)[0].origin.kind in _ORIGINS else ""
-        article.paragraphs += [cell(note(talent.note))] if talent.note else []
-        found.append(article)
+    found += [_talent(character, talent) for talent in character.talents]
     found += [_item(character, item) for item in character.items if item.entry.display != "hidden"]
-    found += map(creature_article, {each.key: each for each in creatures_of(character)}.values())
+    each_creature = {each.key: each for each in creatures_of(character)}.values()
+    found += [creature_article(character, creature_facts(each)) for each in each_creature]
     written = {key for article in found for key in article.keys}
-    for use in (use for use in character.uses if use.entry.key not in written):
-        is_core = use.entry.kind in CORE_KINDS
-        text = [cell(use.summary)] if is_core else _texts(character, use.entry, use.summary)
-        keys, badge = (key_of(use),), cost_badge(character, use)
-        subject = Subject.ACTION if is_core else Subject.TALENT
-        found.append(Article(keys, subject, use.name, "", badge, _facts(character, use), text, is_core))
-    for held in character.holdings:
-        is_told = held.entry.pack == OWN or (held.choice and held.choice.rule.show is not None)
-        is_told = is_told or held.entry.kind in _ORIGINS
-        if is_told and held.entry.summary and held.entry.key not in written:
-            written.add(held.entry.key)
-            text = _texts(character, held.entry, character.summary(held))
-            found.append(Article((held.entry.key,), Subject.STORY, held.entry.name, paragraphs=text, plain=True))
-    for label, words in details_of(character).items():
-        found.append(
-            Article(
-                (label,),
-                Subject.STORY,
-                label,
-                paragraphs=[cell(line.strip()) for line in words.splitlines() if line.strip()],
-                plain=True,
-            )
-        )
+    found += [_use(character, use_facts(character, use)) for use in character.uses if use.entry.key not in written]
+    found += _story(character, written)
     return [article for article in found if not {*article.keys} & {*character.build.sheet.hidden}]
+
+
+def _talent(character: Character, talent: Talent) -> Article:
+    article = _entry(character, talent.entry, Subject.TALENT, talent.summary)
+    article.name, article.plain = talent.name, talent.folded
+    if character.sources(talent.entry)[0].origin.kind in _ORIGINS:
+        article.about = talent.origin
+    if talent.note:
+        article.paragraphs.append(cell(note(talent.note)))
+    return article
+
+
+def _use(character: Character, use: UseFacts) -> Article:
+    """An action whose entry has no article, such as one that the variant gives everyone."""
+    is_core = use.entry.kind in CORE_KINDS
+    text = [cell(use.summary)] if is_core else _texts(character, use.entry, use.summary)
+    subject = Subject.ACTION if is_core else Subject.TALENT
+    return Article((key_of(use),), subject, use.name, "", cost_badge(use.cost), _facts(use), text, is_core)
+
+
+def _story(character: Character, written: set[str]) -> list[Article]:
+    """Origins, picks and inventions that are not `written` yet, and then the player's own words."""
+    found: dict[str, Article] = {}
+    for held in character.holdings:
+        entry, is_shown_pick = held.entry, held.choice and held.choice.rule.show is not None
+        if (
+            entry.summary
+            and entry.key not in written
+            and (entry.pack == OWN or is_shown_pick or entry.kind in _ORIGINS)
+        ):
+            text = _texts(character, entry, character.summary(held))
+            found.setdefault(entry.key, Article((entry.key,), Subject.STORY, entry.name, paragraphs=text, plain=True))
+    for label, words in details_of(character.build.details).items():
+        lines = [cell(line.strip()) for line in words.splitlines() if line.strip()]
+        found[label] = Article((label,), Subject.STORY, label, paragraphs=lines, plain=True)
+    return [*found.values()]
 
 
 def _once_each(spells: list[Use]) -> list[Use]:
@@ -95,11 +112,12 @@ def _once_each(spells: list[Use]) -> list[Use]:
     return [use for use in spells if use.held.how.charges is None or use.entry not in own]
 
 
-def creature_article(creature: Creature) -> Article:
-    body, entry = creature.as_printed, creature.held.entry
-    text = [*creatures.numbers(body), *creatures.details(body), *full_text(body.description(entry))]
+def creature_article(character: Character, creature: CreatureFacts) -> Article:
+    """Its whole stat block, and then its description."""
+    body, entry = creature.as_played, creature.entry
+    text = [*creatures.numbers(body), *creatures.details(body), *full_text(character.description(entry))]
     about, facts = creatures.about_of(creature), creatures.vitals(creature)
-    return Article((creature.key,), Subject.CREATURE, creature.name, about, None, facts, [*filter(None, text)])
+    return Article((entry.key,), Subject.CREATURE, entry.name, about, None, facts, [*filter(None, text)])
 
 
 def term_article(character: Character, term: Entry) -> Article:
@@ -116,7 +134,9 @@ def full_text(description: str) -> list[Cell]:
 
 def as_plain_text(article: Article) -> str:
     def words(span: Span) -> str:
-        return span.text if isinstance(span, Words) else f"({span.text})" if isinstance(span, Badge) else ""
+        if isinstance(span, Badge):
+            return f"({span.text})"
+        return span.text if isinstance(span, Words) else ""
 
     lines = (" ".join(filter(None, map(words, spans))) for spans in (article.facts, *article.paragraphs))
     return "\n".join(filter(None, [article.about, *lines])).replace("\u00a0", " ")
@@ -145,12 +165,16 @@ def _paragraphs(summary: str, description: str) -> list[Cell]:
     return [cell(strong(lead) if rest else lead), *rest] if lead else rest
 
 
-def _facts(character: Character, use: Use) -> Cell:
+def _facts(use: UseFacts) -> Cell:
+    """The line under an article's name."""
+    roll = roll_of(use)
+    if roll:
+        roll += " save." if use.save else "."
     return cell(
         quiet(reach_of(use)),
         *trigger_of(use),
         *spends_of(use),
-        strong(f"{roll} save." if (roll := roll_of(character, use)) and use.effect.save else roll and f"{roll}."),
+        strong(roll),
         f"{use.strikes} attacks." if use.strikes > 1 and Tag.WEAPON in use.tags else "",
         *dice_unsaid(use, "" if use.entry.description else use.summary),
         note(included_in(use)),
@@ -162,32 +186,26 @@ def _boxes(character: Character, entry: Entry) -> Cell:
         span
         for resource in character.resources
         if resource.entry.key == entry.key
-        for span in tracker(character, resource)
+        for span in limited_uses(resource_tracker(character, resource))
     )
 
 
 def _other_uses(character: Character, entry: Entry, own: Use | None) -> list[Cell]:
-    uses = (
-        use
-        for use in character.uses
-        if use.action and use is not own and entry.key in (use.entry.key, use.belongs_to.key)
-    )
-    return [
-        cell(
-            cost_badge(character, use),
-            strong(use.name),
-            *_facts(character, use),
-            use.summary if use.action and use.action.summary else "",
-        )
-        for use in uses
-    ]
+    """A line for each of the entry's actions, but for the one that the article is headed with."""
+    lines = []
+    for use in character.uses:
+        if use.action and use is not own and entry.key in (use.entry.key, use.belongs_to.key):
+            facts, words = use_facts(character, use), use.summary if use.action.summary else ""
+            lines.append(cell(cost_badge(facts.cost), strong(use.name), *_facts(facts), words))
+    return lines
 
 
 def _entry(character: Character, entry: Entry, subject: Subject, summary: str) -> Article:
     own = next((use for use in character.uses if use.entry.key == entry.key and use.written_name == entry.name), None)
     article = Article((entry.key,), subject, entry.name, paragraphs=_texts(character, entry, summary))
     if own:
-        article.badge, article.facts = cost_badge(character, own), _facts(character, own)
+        facts = use_facts(character, own)
+        article.badge, article.facts = cost_badge(facts.cost), _facts(facts)
         is_said = own.summary.lower().strip(".") in summary.lower()
         article.paragraphs += [] if is_said else [cell(own.summary)]
     article.facts += _boxes(character, entry)
@@ -208,11 +226,20 @@ def _item(character: Character, item: Carried) -> Article:
     return article
 
 
+def spell_level(entry: Entry) -> str:
+    """In words; empty in a game whose spells have none."""
+    level = entry.spell.level
+    if level is None:
+        return ""
+    return f"Level {level}" if level else "Cantrip"
+
+
 def _spell(character: Character, known: Use) -> Article:
     entry, spell, is_ready = known.entry, known.entry.spell, known not in character.unprepared
-    use, summary, higher = as_cast(character, known)
+    facts = spell_facts(character, known, use_facts(character, known))
+    use = facts.as_cast
     about = [
-        "" if spell.level is None else f"Level {spell.level}" if spell.level else "Cantrip",
+        spell_level(entry),
         f"cast at {use.level}" if use.level != spell.level else "",
         spell.school,
         "reaction" if Tag.REACTION in use.tags else "",
@@ -221,15 +248,15 @@ def _spell(character: Character, known: Use) -> Article:
         spell.components,
         "" if is_ready else "not prepared",
     ]
-    text = _texts(character, entry, summary) + _other_uses(character, entry, None)
-    higher = "" if higher.startswith("↑") and tells_of_higher_slots(entry) else higher
+    text = _texts(character, entry, use.summary) + _other_uses(character, entry, None)
+    higher = "" if tells_of_higher_slots(entry) and not facts.pool else higher_slots_of(facts)
     text += [last] if (last := cell(quiet(higher), note("; ".join(use.notes)))) else []
     return Article(
         (entry.key,) if is_ready else (entry.key, UNPREPARED),
         Subject.SPELL,
         use.name,
         " · ".join(filter(None, about)),
-        cost_badge(character, use),
-        _facts(character, use) + _boxes(character, entry),
+        cost_badge(use.cost),
+        _facts(use) + _boxes(character, entry),
         text,
     )

@@ -6,7 +6,14 @@ from nimblebuilder.advice.compare import cost_text
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Grant
 from nimblebuilder.model.words import Kind
-from nimblebuilder.rulebook.articles import SUBJECTS, Article, creature_article, full_text, tells_of_higher_slots
+from nimblebuilder.rulebook.articles import (
+    SUBJECTS,
+    Article,
+    creature_article,
+    full_text,
+    spell_level,
+    tells_of_higher_slots,
+)
 from nimblebuilder.rulebook.class_pages import by_level, proficiencies
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.creatures import Creature, creatures_of
@@ -14,6 +21,8 @@ from nimblebuilder.rules.records import Held
 from nimblebuilder.rules.uses import Use
 from nimblebuilder.sheet.content.blocks import Cell, Subject, Words, cell, quiet, strong
 from nimblebuilder.sheet.content.costs import cost_badge
+from nimblebuilder.snapshot.creatures import creature_facts
+from nimblebuilder.snapshot.uses import cost_of
 
 MAX_FEATURES = 80
 
@@ -22,7 +31,7 @@ def article_of(character: Character, entry: Entry) -> Article:
     """With the character's own numbers, where they have it."""
     if entry.kind == Kind.CREATURE:
         own = next((each for each in creatures_of(character) if each.held.entry is entry), None)
-        return creature_article(own or Creature(character, Held(entry)))
+        return creature_article(character, creature_facts(own or Creature(character, Held(entry))))
     summary, description = summary_of(character, entry), character.description(_told_by(character, entry))
     is_repeated = summary[:40] in entry.description and (bool(entry.book) or summary in description)  # cut from it
     pack, is_short = character.library.packs.get(entry.pack), len(description) < 2.5 * len(summary)
@@ -59,15 +68,10 @@ def _own_use(character: Character, entry: Entry) -> Use | None:
     return next((use for use in spells if use.entry is entry and use.held.how.charges is None), None)
 
 
-def spell_level(entry: Entry) -> str:
-    level = entry.spell.level
-    return "" if level is None else f"Level {level}" if level else "Cantrip"
-
-
 def _facts(character: Character, entry: Entry) -> str:
     spell, gear = entry.spell, entry.gear
     use = (_own_use(character, entry) or character.as_use(entry)) if spell.takes and entry.kind == Kind.SPELL else None
-    badge = use and cost_badge(character, use)
+    badge = use and cost_badge(cost_of(character, use))
     facts = [
         spell_level(entry),
         spell.school,

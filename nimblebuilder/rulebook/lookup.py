@@ -13,6 +13,7 @@ from nimblebuilder.rulebook.book import article_of
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet.content.blocks import Subject, cell
 from nimblebuilder.sheet.content.costs import cost_badge
+from nimblebuilder.snapshot.uses import cost_of
 
 _ORDER = (
     *(Kind.CONDITION, Kind.VARIANT, Kind.TERM, Kind.SPELL, Kind.CLASS, Kind.TALENT, Kind.CREATURE, Kind.ITEM),
@@ -55,7 +56,7 @@ class Lookup:
         terms = {term.name.lower() for term in character.glossary}
         for use in character.actions:
             if use.entry.kind in CORE_KINDS and not (Tag.BASIC in use.tags and use.name.lower() in terms):
-                badge = cost_badge(character, use)
+                badge = cost_badge(cost_of(character, use))
                 article = Article(
                     (), Subject.ACTION, use.name, badge.text if badge else "", paragraphs=[cell(use.summary)]
                 )

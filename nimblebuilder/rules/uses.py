@@ -192,10 +192,8 @@ class Use:
     def override_key(self, stat: str) -> str:
         return f"{self.key}/{stat}"
 
-    def mark(self, *stats: str) -> str:
-        """An asterisk, if the player has overridden any of these."""
-        overrides = self._stats.state.build.overrides
-        return "*" if any(self.override_key(stat) in overrides for stat in stats) else ""
+    def is_overridden(self, stat: str) -> bool:
+        return self.override_key(stat) in self._stats.state.build.overrides
 
     def explain(self, stat: str) -> list[Part]:
         return self._stats.explain(stat, self._subject)

@@ -8,6 +8,7 @@ from nimblebuilder.sheet.content.compose import compose
 from nimblebuilder.sheet.layout.pages import Options
 from nimblebuilder.sheet.output.pdf import render, render_cards
 from nimblebuilder.sheet.output.text import as_text
+from nimblebuilder.snapshot import Snapshot
 from tests.helpers import EDITIONS, FIFTH, choice, classic, filled, hero, messages, names
 from tests.sheet.reading import assert_sound, pages, text_of
 
@@ -59,7 +60,7 @@ def test_a_2014_steed_is_one_of_five():
 
 def test_a_2024_steed_has_its_summoners_numbers():
     paladin = classic("--edition 2024 --class Paladin:5 --abilities cha=16 --pick 'Fey Steed'")
-    [steed] = as_json(paladin, [])["creatures"]
+    [steed] = as_json(Snapshot(paladin), [])["creatures"]
     [slam] = steed["attacks"]
     assert (steed["ac"], steed["hp"], slam["to_hit"], slam["damage"]) == (12, 25, 3 + 3, "1d8+2")
 
@@ -73,7 +74,7 @@ def test_a_mount_comes_with_its_item_and_any_creature_can_be_an_extra():
 
 def test_the_owners_bonuses_do_not_reach_their_creatures():
     fighter = classic("--class Fighter:5 --abilities str=18 --pick Dueling --extra Wolf")
-    [bite] = as_json(fighter, [])["creatures"][0]["attacks"]
+    [bite] = as_json(Snapshot(fighter), [])["creatures"][0]["attacks"]
     assert (bite["to_hit"], bite["damage"], bite["strikes"]) == (4, "2d4+2", 1)
 
 
@@ -110,7 +111,7 @@ def test_every_creature_has_a_block(edition, variant):
 
 def test_a_creature_prints_on_the_sheet_and_as_a_card():
     druid = hero("--class Druid:2 --pick Wolf")
-    assert "Pack Tactics" in as_text(compose(druid))
+    assert "Pack Tactics" in as_text(compose(Snapshot(druid)))
     first, cards = pages(render([druid], Options(cards=("creature",))).data)
     assert_sound(cards)
     assert all("2d4+2" in text_of(page) for page in (first, cards)) and "Crawl" in text_of(cards)

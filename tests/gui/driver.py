@@ -5,10 +5,12 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QMessageBox, QProgressDialog
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QMessageBox, QProgressDialog
+from shiboken6 import isValid
 
 LEFT = Qt.MouseButton.LeftButton
 Key = Qt.Key
+PATIENCE = 30_000  # milliseconds
 
 
 def activate(window):
@@ -110,7 +112,17 @@ class Dialogs:
             self.waiting.pop(0)(dialog)
         except Exception as error:
             self.faults.append(error)
-            dialog.reject()
+            dialog.done(0)
+        else:
+            if isValid(dialog):
+                QTimer.singleShot(PATIENCE, dialog, lambda: self._give_up(dialog))
+
+    def _give_up(self, dialog):
+        """A dialog that refuses its answer would otherwise hold the tests up for ever."""
+        if dialog.isVisible():
+            words = [label.text() for label in dialog.findChildren(QLabel) if label.isVisible()]
+            self.faults.append(AssertionError(f"{dialog.windowTitle()} stayed open: {words}"))
+            dialog.done(0)
 
     def then(self, handler):
         self.waiting.append(handler)

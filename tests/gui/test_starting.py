@@ -183,7 +183,9 @@ def test_the_next_run_knows_the_characters_that_have_not_changed(launch):
 @pytest.mark.parametrize("damage", [b"", b"\xc1", b"\x93\x01\x02\x03", b"{}"])
 def test_a_damaged_list_of_characters_is_made_again(launch, home, damage):
     write_build(filled("Monk", 1).build, characters_folder() / "monk.json")
-    (home / "character-list.cache").write_bytes(damage)
+    launch().window.close()
+    [kept] = (home / "previews").iterdir()
+    kept.write_bytes(damage)
     start = launch().window.start
     assert "Monk 1" in start.model.index(0).data()
 

@@ -18,6 +18,7 @@ from nimblebuilder.sheet.content.compose import compose
 from nimblebuilder.sheet.layout.pages import Options
 from nimblebuilder.sheet.output.pdf import render
 from nimblebuilder.sheet.output.text import as_text
+from nimblebuilder.snapshot import Snapshot
 from tests.helpers import EXAMPLES, LIBRARY, after, entry, hero, messages, named, pack_data
 from tests.sheet.reading import page_texts
 
@@ -104,7 +105,7 @@ def test_a_game_that_declares_little_still_fills_and_prints():
     library = LIBRARY.with_packs([bare_game(hit_points={"die": "6", "first": "roll + 10"})])
     character = hero("--variant bare --fill --seed 3", library)
     assert character.problems == () and 11 <= character.stats.get("hp") <= 16
-    text = as_text(compose(character))
+    text = as_text(compose(Snapshot(character)))
     assert all(word in text for word in ("Hit points", "Arm", "Eye", "Wit", "Stick")) and "to hit" not in text
 
 
@@ -141,6 +142,6 @@ def test_every_word_that_the_program_knows_is_documented():
 def test_the_checks_panel_of_a_game_that_rolls_under():
     pack = bare_game(dice={"check": "3d6", "under": True}, sheet={"panels": [{"type": "checks"}]})
     character = hero("--variant bare --abilities arm=10,eye=11,wit=12", LIBRARY.with_packs([pack]))
-    text = as_text(compose(character))
+    text = as_text(compose(Snapshot(character)))
     assert "Arm · up to 10" in text and "Roll 3d6. At or under" in text
     assert (chance_under(character, 10), character.problems) == (Fraction(1, 2), ())

@@ -12,6 +12,7 @@ from nimblebuilder.cli.report import as_json
 from nimblebuilder.editing import purse
 from nimblebuilder.files import InputError
 from nimblebuilder.rules.records import Part
+from nimblebuilder.snapshot import Snapshot
 from tests.helpers import (
     CLASSES,
     EDITIONS,
@@ -57,7 +58,7 @@ def test_adding_then_removing_a_level_restores_the_character(edition, classes, e
     higher = after(higher, fill(higher, random.Random(seed)))
     restored = after(higher, editing.remove_level(higher, higher.level - 1))
     assert restored.build == character.build
-    assert as_json(restored, restored.problems) == as_json(character, character.problems)
+    assert as_json(Snapshot(restored), restored.problems) == as_json(Snapshot(character), character.problems)
 
 
 @given(klass=st.sampled_from(CLASSES), level=st.sampled_from([1, 5, 11]), name=st.text(max_size=30).map(str.strip))

@@ -11,6 +11,7 @@ from nimblebuilder.play.using import plan, use_it
 from nimblebuilder.rules import resolve
 from nimblebuilder.sheet.content.compose import compose
 from nimblebuilder.sheet.output.text import as_text
+from nimblebuilder.snapshot import Snapshot
 from tests.helpers import LIBRARY, after, classic, entry, filled, named, with_pack
 
 
@@ -55,7 +56,7 @@ def test_a_talent_and_an_item_of_one_name_keep_their_own_actions_and_uses():
     library = with_pack(echo("gift", "talent", 1, tags=["always-on"]), echo("shell", "item", 3))
     character = classic("--class Wizard --equip shell", library)
     gift, shell = (use for use in character.actions if use.name == "Echo")
-    text = as_text(compose(character))
+    text = as_text(compose(Snapshot(character)))
     assert "From the talent. ○ per day" in text and "From the item. ○○○ per day" in text
     table = use_it(PlaySession.of(character), gift, lambda sides: sides)
     assert [plan(table, use).step.refused for use in (gift, shell)] == ["It has no uses left.", None]

@@ -7,6 +7,7 @@ from nimblebuilder.advice.compare import side_by_side
 from nimblebuilder.files import InputError
 from nimblebuilder.sheet.content.compose import compose
 from nimblebuilder.sheet.output.text import as_text
+from nimblebuilder.snapshot import Snapshot
 from tests.helpers import (
     CLASSES,
     EDITIONS,
@@ -34,7 +35,9 @@ LEFTOVERS = {
 @pytest.mark.parametrize("edition", EDITIONS)
 @pytest.mark.parametrize("variant", LEFTOVERS)
 def test_no_text_that_the_variant_makes_false(variant, edition):
-    texts = [as_text(compose(filled(klass, level, edition, variant))) for klass in CLASSES for level in (5, 20)]
+    texts = [
+        as_text(compose(Snapshot(filled(klass, level, edition, variant)))) for klass in CLASSES for level in (5, 20)
+    ]
     character = filled("Cleric", 1, edition, variant)
     replaced = ("extra-attacks",) if variant == "six-seconds" else ()
     offered = [

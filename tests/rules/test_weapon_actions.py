@@ -8,6 +8,7 @@ from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.steps import play_step, turn_steps
 from nimblebuilder.sheet.content.compose import compose
 from nimblebuilder.sheet.output.text import as_text
+from nimblebuilder.snapshot import Snapshot
 from tests.helpers import EDITIONS, classic, hero, named, names
 
 
@@ -19,7 +20,7 @@ def made_with(character, name):
 def test_frenzy_is_made_with_the_best_melee_weapon_and_offered_with_the_rest():
     barbarian = classic("--class Barbarian:3 --abilities str=16 --pick Berserker --equip Greataxe --equip Shortbow")
     assert made_with(barbarian, "Frenzy") == [("Greataxe", "1d12+3"), ("Javelin", "1d6+3")]
-    assert "With Greataxe, or Javelin 1d6+3" in as_text(compose(barbarian))
+    assert "With Greataxe, or Javelin 1d6+3" in as_text(compose(Snapshot(barbarian)))
 
 
 def test_an_action_is_once_a_round_whichever_weapon_it_is_made_with():
@@ -80,7 +81,7 @@ def test_supreme_healing_and_disciple_of_life_reach_the_healing(edition, cure):
     wounds = named(cleric.spells, "Cure Wounds")
     assert (str(wounds.heal), wounds.included) == (str(cure), ["Disciple of Life", "Supreme Healing"])
     assert re.search(r"700 .* 11 more", named(cleric.spells, "Mass Heal").summary)
-    assert "includes Disciple of Life and Supreme Healing" in as_text(compose(cleric))
+    assert "includes Disciple of Life and Supreme Healing" in as_text(compose(Snapshot(cleric)))
 
 
 @pytest.mark.parametrize(
@@ -98,7 +99,7 @@ def test_unarmored_defense_is_gained_once_in_2014(options, ac):
 
 def test_each_edition_has_its_own_limit_on_spells_under_nimble():
     options = "--class Cleric:3 --pick 'Healing Word'"
-    older, newer = (as_text(compose(hero(f"--edition {edition} {options}"))) for edition in EDITIONS)
+    older, newer = (as_text(compose(Snapshot(hero(f"--edition {edition} {options}")))) for edition in EDITIONS)
     assert "any other spell must be a cantrip" in older and "cast with a slot" not in older
     assert "Only one spell cast with a slot" in newer and "must be a cantrip" not in newer
 

@@ -6,11 +6,12 @@ import pytest
 
 from nimblebuilder.sheet.content.compose import compose
 from nimblebuilder.sheet.output.text import as_text
+from nimblebuilder.snapshot import Snapshot
 from tests.helpers import FIFTH, classic, entry, filled, hero, with_pack
 
 
 def text_of(character):
-    return as_text(compose(character))
+    return as_text(compose(Snapshot(character)))
 
 
 def line(character, name):

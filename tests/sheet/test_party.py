@@ -7,9 +7,10 @@ from nimblebuilder.builds.party import Party, read_party
 from nimblebuilder.builds.store import read_builds, write_build
 from nimblebuilder.cli import main
 from nimblebuilder.files import InputError
-from nimblebuilder.sheet.content.party import member
+from nimblebuilder.sheet.content.party import member_row
 from nimblebuilder.sheet.layout.pages import Options
 from nimblebuilder.sheet.output.pdf import render_party
+from nimblebuilder.snapshot import Snapshot
 from tests.helpers import after, changed, hero, write
 from tests.sheet.reading import page_texts
 
@@ -24,7 +25,7 @@ def pages_for(*characters, title="Ours"):
 
 
 def test_a_members_numbers():
-    odda = member(hero(CLERIC))
+    odda = member_row(Snapshot(hero(CLERIC)))
     assert odda.numbers == {
         "": {"HP": "48", "AC": "17", "Block": "9", "AP": "3", "Speed": "25"},
         "Passive": {"Perception": "13", "Insight": "16", "Investigation": "9"},
@@ -39,7 +40,7 @@ def test_a_members_numbers():
 @pytest.mark.parametrize(("edition", "way"), [("2014", "Way"), ("2024", "Warrior")])
 def test_a_dc_that_belongs_to_no_action(edition, way):
     monk = hero(f"--edition {edition} --class Monk:3 --abilities wis=14 --pick '{way} of the Open Hand'")
-    assert member(monk).facts["Save DCs"].startswith("12 (")
+    assert member_row(Snapshot(monk)).facts["Save DCs"].startswith("12 (")
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from nimblebuilder.sheet.layout.pages import Options
 from nimblebuilder.sheet.layout.portrait import read_portrait, stored_portrait
 from nimblebuilder.sheet.output.pdf import render
 from nimblebuilder.sheet.output.text import as_text
+from nimblebuilder.snapshot import Snapshot
 from tests.helpers import CLASSES, EDITIONS, FIFTH, after, changed, entry, filled, hero, with_pack
 from tests.sheet.reading import assert_sound, pages, runs, squeezed, text_of
 
@@ -222,7 +223,7 @@ def test_portraits(tmp_path):
 
 def test_text_and_markdown_hold_the_same_content():
     character = edited(filled("Cleric", 5, variant="nimble"), "name", "*Al* <b> [x](y)")
-    text, markdown = (as_text(compose(character), flag) for flag in (False, True))
+    text, markdown = (as_text(compose(Snapshot(character)), flag) for flag in (False, True))
     assert text.startswith("*Al* <b> [x](y)\n")
     assert markdown.startswith("# \\*Al\\* \\<b\\> \\[x\\](y)\n")
     for use in character.spells:

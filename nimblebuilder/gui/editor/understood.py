@@ -15,7 +15,7 @@ from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.packs.checking.sentences import sentence
 from nimblebuilder.packs.loading.parse import entry_from
-from nimblebuilder.rulebook.book import spell_level
+from nimblebuilder.rulebook.articles import spell_level
 
 MAX_RULES = 40
 

@@ -18,7 +18,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.keys import Key
 from nimblebuilder.model.words import OWN, Kind, Tag
 from nimblebuilder.notation.text import fold
-from nimblebuilder.rulebook.book import spell_level
+from nimblebuilder.rulebook.articles import spell_level
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Option
 

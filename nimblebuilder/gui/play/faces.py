@@ -13,10 +13,11 @@ from nimblebuilder.play.using import Plan, UseOptions, own_stacks, plan, weapons
 from nimblebuilder.rules.uses import Use
 from nimblebuilder.sheet.content.blocks import signed
 from nimblebuilder.sheet.content.costs import cost_badge
+from nimblebuilder.snapshot import uses
 
 
 def cost_of(table: PlaySession, planned: Plan) -> str:
-    badge = cost_badge(table.character, planned.now)
+    badge = cost_badge(uses.cost_of(table.character, planned.now))
     return badge.text if badge else ""
 
 

@@ -100,8 +100,9 @@ class WindowActions(CharacterTabs):
     def copy_text(self, markdown: bool) -> None:
         from nimblebuilder.sheet.content.compose import compose
         from nimblebuilder.sheet.output.text import as_text
+        from nimblebuilder.snapshot import Snapshot
 
-        QApplication.clipboard().setText(as_text(compose(self.view.document.character), markdown))
+        QApplication.clipboard().setText(as_text(compose(Snapshot(self.view.document.character)), markdown))
         self.say("The sheet is on the clipboard.")
 
     def find_in_page(self) -> None:

@@ -35,7 +35,8 @@ from nimblebuilder.gui.widgets.progress import counting, progress_bar
 from nimblebuilder.notation.text import listed
 from nimblebuilder.problems import Severity
 from nimblebuilder.rules import Character
-from nimblebuilder.sheet.content.party import Member, member, number_labels
+from nimblebuilder.sheet.content.party import MemberRow, member_row, number_labels
+from nimblebuilder.snapshot import Snapshot
 
 NOBODY = (
     "A party puts characters side by side, and prints one page for the GM.\n"
@@ -47,7 +48,10 @@ LEAST_WIDTH = 135
 
 def _rows(seats: list[PartyMember]) -> list[TableRow]:
     """A column for each character."""
-    members = [member(seat.character) if seat.character else Member("", seat.fault, "", {}, {}) for seat in seats]
+    members = [
+        member_row(Snapshot(seat.character)) if seat.character else MemberRow("", seat.fault, "", {}, {})
+        for seat in seats
+    ]
     lines: dict[str, list[TableCell]] = {
         "": [
             TableCell(each.about, color="bad" if seat.fault else "quiet")

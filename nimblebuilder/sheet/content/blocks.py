@@ -7,6 +7,8 @@ from functools import cached_property
 
 from msgspec import Struct, field
 
+from nimblebuilder.builds.boxes import NO_KEY, BoxKey
+
 SIDE, MAIN = 0, 1
 
 
@@ -28,7 +30,7 @@ class Pips(Struct, frozen=True):
     count: int
     name: str
     filled: int = 0
-    key: str = ""
+    key: BoxKey = NO_KEY
 
 
 class Blank(Struct, frozen=True):
@@ -36,7 +38,7 @@ class Blank(Struct, frozen=True):
 
     name: str
     width: float = 3
-    key: str = ""
+    key: BoxKey = NO_KEY
 
 
 class Badge(Struct, frozen=True):
@@ -103,7 +105,7 @@ class Row(Struct, frozen=True, eq=False, dict=True):
     name: str = ""
     key: str = ""
     subject: Subject | None = None
-    worth: RowPriority = RowPriority.FIXED
+    priority: RowPriority = RowPriority.FIXED
     note: Cell = ()
     trimmed: Row | None = None
     short: Row | None = None
@@ -150,6 +152,7 @@ class Block(Struct, eq=False):
     style: str = "prose"
     aside: str = ""
     spare: bool = False
+    box_key: BoxKey = NO_KEY  # of its lines to write on
 
 
 class Vital(Struct, frozen=True):
@@ -161,6 +164,7 @@ class Vital(Struct, frozen=True):
     count: int = 0
     now: str = ""
     filled: int = 0
+    key: BoxKey = NO_KEY
 
 
 class Sheet(Struct):

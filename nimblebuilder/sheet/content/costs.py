@@ -1,13 +1,12 @@
-"""What a use costs, and the boxes that count its uses."""
+"""What a use costs, as a badge, and the boxes that count its uses."""
 
 from __future__ import annotations
 
-from nimblebuilder.model.words import Tag, UseStat
-from nimblebuilder.notation.timing import ActionType, Period
-from nimblebuilder.rules import Character
-from nimblebuilder.rules.records import Resource
-from nimblebuilder.rules.uses import Use
+from nimblebuilder.builds.boxes import BoxKey, BoxKind
+from nimblebuilder.notation.timing import ActionType, Period, Recharge
 from nimblebuilder.sheet.content.blocks import Badge, Blank, Cell, Pips, cell, quiet, strong
+from nimblebuilder.snapshot.trackers import Tracker
+from nimblebuilder.snapshot.uses import UseCost
 
 MAX_PIPS = 20
 ACTION_BADGES = {
@@ -21,42 +20,39 @@ ACTION_BADGES = {
 _PERIODS: dict[Period | None, str] = {Period.DAWN: "day"}
 
 
-def cost_badge(character: Character, use: Use) -> Badge | None:
+def cost_badge(cost: UseCost) -> Badge | None:
     """In the variant's own unit. A game with no action types has no costs."""
-    budget, cost, feet = character.budget, use.find(UseStat.COST), use.find(UseStat.FEET)
-    if feet and not cost:
-        return Badge(f"{feet} ft", "shaded")
-    if budget and cost is not None:
-        heavy = cost * 2 >= character.stats.get(budget.stat)
-        return Badge(
-            f"{cost} {budget.unit}{use.mark(UseStat.COST)}", "solid" if heavy else "outline" if cost else "plain"
-        )
-    if use.takes.type is None:
-        return Badge(str(use.takes.time)[:40], "plain")
-    return ACTION_BADGES[use.takes.type] if any(Tag.REACTION in action.tags for action in character.actions) else None
+    if cost.feet and not cost.amount:
+        return Badge(f"{cost.feet} ft", "shaded")
+    if cost.unit and cost.amount is not None:
+        text = f"{cost.amount} {cost.unit}{'*' if cost.is_set_by_hand else ''}"
+        if cost.is_heavy:
+            return Badge(text, "solid")
+        return Badge(text, "outline" if cost.amount else "plain")
+    if cost.takes.type is None:
+        return Badge(str(cost.takes.time)[:40], "plain")
+    return ACTION_BADGES[cost.takes.type] if cost.game_has_action_types else None
 
 
-def spent_of(character: Character, key: str) -> int:
-    """Nothing, unless the sheet is as played."""
-    return max(0, character.build.play.spent.get(key, 0)) if character.played else 0
+def box_key(tracker: Tracker) -> BoxKey:
+    return BoxKey(BoxKind.POOL, tracker.key)
 
 
-def boxes_for(character: Character, key: str, name: str, count: int, pool: bool = False) -> Cell:
-    spent = min(count, spent_of(character, key))
-    if pool or count > MAX_PIPS:
-        return cell(strong(str(count - spent) if spent else ""), Blank(name, key=key), strong(f"/ {count}"))
-    return (Pips(count, name, spent, key),)
+def boxes_for(tracker: Tracker) -> Cell:
+    """Circles to tick or, for an amount or for too many, a line to write on."""
+    if tracker.is_pool or tracker.size > MAX_PIPS:
+        left = str(tracker.left) if tracker.spent else ""
+        return cell(strong(left), Blank(tracker.name, key=box_key(tracker)), strong(f"/ {tracker.size}"))
+    return (Pips(tracker.size, tracker.name, tracker.spent, box_key(tracker)),)
 
 
-def tracker(character: Character, resource: Resource) -> Cell:
-    boxes = boxes_for(character, resource.key, resource.name, resource.uses, resource.pool)
-    return cell(*boxes, quiet(_when_regained(resource)))
+def limited_uses(tracker: Tracker) -> Cell:
+    """The boxes, and when they come back."""
+    return cell(*boxes_for(tracker), quiet(_when_regained(tracker.per, tracker.is_pool) if tracker.per else ""))
 
 
-def _when_regained(resource: Resource) -> str:
-    if (per := resource.per) is None:
-        return ""
+def _when_regained(per: Recharge, is_pool: bool) -> str:
     words = str(per).replace("-rest", " rest")
-    if resource.pool or per.regains or per.on_roll or per.after or per.period == Period.NEVER or not words[0].isalpha():
+    if is_pool or per.regains or per.on_roll or per.after or per.period == Period.NEVER or not words[0].isalpha():
         return words
     return f"per {_PERIODS.get(per.period, words)}"

@@ -6,13 +6,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from nimblebuilder.model.creature import CreatureAction, Form, StatBlock
+from nimblebuilder.model.creature import CreatureAction
 from nimblebuilder.model.variant import Panel
-from nimblebuilder.model.words import Family, Kept, Kind, Local, Stat, Tag, UseStat
-from nimblebuilder.play.dice.odds import armor_of
-from nimblebuilder.rules import Character
-from nimblebuilder.rules.creatures import Creature, creatures_of
-from nimblebuilder.rules.uses import Use
+from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.sheet.content.blocks import (
     Block,
     Cell,
@@ -28,55 +25,42 @@ from nimblebuilder.sheet.content.blocks import (
     strong,
 )
 from nimblebuilder.sheet.content.costs import cost_badge
-from nimblebuilder.sheet.content.printed import Contents, dice_unsaid
+from nimblebuilder.sheet.content.printed import Contents
+from nimblebuilder.sheet.content.use_words import dice_unsaid
+from nimblebuilder.snapshot.creatures import BlockAction, BodyFacts, CreatureFacts
 
 
 def creatures(contents: Contents, block: Block, _: Panel) -> None:
     """The strongest first."""
-    found = sorted({each.key: each for each in creatures_of(contents.character)}.values(), key=_challenge, reverse=True)
-    strongest_form = max((_challenge(each) for each in found if each.forms), default=0)
-    block.rows = [_row(each, _worth(each, strongest_form)) for each in found]
+    once_each = {each.entry.key: each for each in contents.snapshot.creatures}.values()
+    found = sorted(once_each, key=_challenge, reverse=True)
+    strongest_form = max((_challenge(each) for each in found if each.is_form), default=0)
+    block.rows = [_row(each, _priority(each, strongest_form)) for each in found]
 
 
-def _challenge(creature: Creature) -> float:
-    return creature.held.entry.block.challenge if creature.held.entry.block else 0
+def _challenge(creature: CreatureFacts) -> float:
+    return creature.own.block.challenge
 
 
-def _worth(creature: Creature, strongest_form: float) -> RowPriority:
+def _priority(creature: CreatureFacts, strongest_form: float) -> RowPriority:
     """A weak form, and what an item calls up now and then, give way before the rest."""
-    giver = creature.held.giver
-    is_called = giver.kind == Kind.ITEM and Tag.TRANSPORT not in giver.tags
-    return (
-        RowPriority.ITEM
-        if is_called or (creature.forms and _challenge(creature) < strongest_form)
-        else RowPriority.PASSIVE
-    )
+    is_called = creature.giver.kind == Kind.ITEM and Tag.TRANSPORT not in creature.giver.tags
+    is_weak_form = creature.is_form and _challenge(creature) < strongest_form
+    return RowPriority.ITEM if is_called or is_weak_form else RowPriority.PASSIVE
 
 
-def _row(creature: Creature, worth: RowPriority) -> Row:
-    body, key = creature.as_printed, creature.key
-    name, about = cell(Words(creature.name, "accent")), cell(quiet(about_of(creature)))
-    uses = own_uses(body)
-    brief = [_action(body, use) for use in uses]
-    traits = cell(note(", ".join(trait.name for trait in _block(body).traits)), More(key))
+def _row(creature: CreatureFacts, priority: RowPriority) -> Row:
+    body, name, key = creature.as_played, creature.entry.name, creature.entry.key
+    first = (*cell(Words(name, "accent"), quiet(about_of(creature))), *vitals(creature))
 
     def make(*lines: Cell) -> Row:
-        first = (*name, *about, *vitals(creature))
-        return Row(
-            (
-                (
-                    *first,
-                    *(span for line in lines for span in _on_a_new_line(line)),
-                ),
-            ),
-            *facts,
-        )
+        rest = (span for line in lines for span in _on_a_new_line(line))
+        return Row(((*first, *rest),), name, key, Subject.CREATURE, priority)
 
-    facts = creature.name, key, Subject.CREATURE, worth
-    scores, *rest = numbers(body)
-    whole = make((*scores, *(span for line in rest for span in line)), *details(body))
-    trimmed = make(*brief, traits)
-    return replace(whole, trimmed=trimmed, short=Row(((strong(creature.name), More(key)),)))
+    whole = make(tuple(span for line in numbers(body) for span in line), *details(body))
+    trait_names = cell(note(", ".join(trait for trait, _ in body.traits)), More(key))
+    trimmed = make(*map(_action, body.actions), trait_names)
+    return replace(whole, trimmed=trimmed, short=Row(((strong(name), More(key)),)))
 
 
 def _on_a_new_line(line: Cell) -> Cell:
@@ -84,60 +68,45 @@ def _on_a_new_line(line: Cell) -> Cell:
     return (replace(first, starts_line=True), *line[1:]) if isinstance(first, Words) else line
 
 
-def _block(body: Character) -> StatBlock:
-    return (body.shape and body.shape.block) or StatBlock()
+def about_of(creature: CreatureFacts) -> str:
+    """What sort of creature it is, and where it comes from."""
+    block, origin = creature.entry.block, creature.origin
+    if block and not block.is_fixed:
+        level = creature.summoned_at
+        origin += " It grows with whoever summons it." if level is None else f" at level {level}"
+    return " · ".join(filter(None, [creature.own.block.sort, origin.strip(), creature.note]))
 
 
-def about_of(creature: Creature) -> str:
-    block, use = creature.held.entry.block or StatBlock(), creature.summons
-    level = "" if block.is_fixed else f" at level {use.level}" if use else " It grows with whoever summons it."
-    return " · ".join(filter(None, [block.sort, (creature.origin + level).strip(), creature.note]))
-
-
-def own_uses(body: Character) -> list[Use]:
-    """In the order of its block."""
-    uses = {use.written_name: use for use in body.uses if use.entry.kind == Kind.CREATURE}
-    return [uses[action.name] for action in _block(body).actions if action.name in uses]
-
-
-def vitals(creature: Creature) -> Cell:
+def vitals(creature: CreatureFacts) -> Cell:
     """One that a player runs also has the other numbers that the variant makes much of, such as Block."""
-    body = creature.as_printed
-    stats, armor, form = body.stats, armor_of(body), creature.forms[0].switch.form if creature.forms else None
-    said = (Stat.HP, Stat.AC, Stat.SPEED, body.budget and body.budget.stat)
-    others = [stat for stat in body.variant.headline if stat not in said and stats.find(stat) is not None]
-    parts = [
-        _kept_hit_points(creature, form) if form and Kept.HP in form.keeps else f"{stats.get(Stat.HP)} HP",
-        f"{armor.name} armor" if armor else f"AC {stats.get(Stat.AC)}",
-        *(f"{stats.label(stat)} {stats.get(stat)}" for stat in others if creature.held.parent),
-    ]
-    spans = (span for part in parts for span in (strong(part.replace(" ", "\u00a0")), quiet("·")))
-    return cell(*spans, movement) if (movement := _block(body).movement) else cell(*spans)[:-1]
+    body = creature.as_played
+    parts = [_hit_points(creature), f"{body.armor.name} armor" if body.armor else f"AC {body.ac}"]
+    if creature.is_owned:
+        parts += [f"{figure.label} {figure.value}" for figure in body.headline]
+    spans = cell(*(span for part in parts for span in (strong(part.replace(" ", "\u00a0")), quiet("·"))))
+    return cell(*spans, body.block.movement) if body.block.movement else spans[:-1]
 
 
-def _kept_hit_points(creature: Creature, form: Form) -> str:
-    more = creature.owner.work_out(form.temp_hp, **{Local.FORM_HP.value: creature.body.stats.get(Stat.HP)})
-    return f"Your HP + {more} temporary" if more else "Your HP"
+def _hit_points(creature: CreatureFacts) -> str:
+    if creature.temp_hp is None:
+        return f"{creature.as_played.hp} HP"
+    return f"Your HP + {creature.temp_hp} temporary" if creature.temp_hp else "Your HP"
 
 
-def numbers(body: Character) -> list[Cell]:
+def numbers(body: BodyFacts) -> list[Cell]:
     """Its abilities, and then whatever else it lists."""
-    block, stats = _block(body), body.stats
-
-    def listed(family: Family, names: dict[str, int]) -> list[str]:
-        return [f"{stats.label(family.of(name))}\u00a0{signed(stats.get(family.of(name)))}" for name in names]
-
-    modifiers = [(ability.short_name, signed(stats.get(ability.id))) for ability in body.abilities if block.scores]
-    senses = [f"{sense} {feet}\u00a0ft" for sense, feet in block.senses.items()]
+    block = body.block
     initiative = [f"Initiative\u00a0{signed(block.initiative)}"] if block.initiative else []
+    bonuses = [f"{figure.label}\u00a0{signed(figure.value)}" for figure in body.saves_and_skills]
+    senses = [f"{sense} {feet}\u00a0ft" for sense, feet in block.senses.items()]
     lines = {
-        "": [*initiative, *listed(Family.SAVE, block.saves), *listed(Family.SKILL, block.skills), *senses],
+        "": [*initiative, *bonuses, *senses],
         "Resists": block.resists,
         "Immune to": block.immune,
         "Vulnerable to": block.vulnerable,
         "Languages": [block.languages] if block.languages else [],
     }
-    scores = tuple(span for name, value in modifiers for span in (Words(name, "label"), Words(value)))
+    scores = tuple(span for name, value in body.modifiers for span in (Words(name, "label"), Words(signed(value))))
     return [scores, *(cell(quiet(label), _sentence(parts)) for label, parts in lines.items() if parts)]
 
 
@@ -146,39 +115,45 @@ def _sentence(parts: Sequence[str]) -> str:
     return text + "."
 
 
-def details(body: Character) -> list[Cell]:
+def details(body: BodyFacts) -> list[Cell]:
     """Its actions, and then its traits."""
-    entry = body.shape
-    traits = [cell(strong(f"{t.name}."), body.in_phrases(entry, t.text)) for t in _block(body).traits] if entry else []
-    return [*(_action(body, use) for use in own_uses(body)), *traits]
+    return [*map(_action, body.actions), *(cell(strong(f"{name}."), text) for name, text in body.traits)]
 
 
 def _limit(action: CreatureAction) -> str:
+    if action.recharge:
+        return f"(recharge {action.recharge})"
     per = str(action.per or "rest").replace("-", " ")
-    return f"(recharge {action.recharge})" if action.recharge else f"({action.uses} per {per})" if action.uses else ""
+    return f"({action.uses} per {per})" if action.uses else ""
 
 
-def _action(body: Character, use: Use) -> Cell:
-    action = next(action for action in _block(body).actions if action.name == use.written_name)
-    text = use.summary
-    dc = use.find(UseStat.DC) if use.effect.save and action.dc is not None else None
-    words = [
-        ""
-        if use.to_hit is None
-        else f"{'your spell attack' if action.to_hit is None else signed(use.to_hit)}\u00a0to\u00a0hit",
-        "" if use.range == "5 ft" else use.range,
-        f"DC\u00a0{dc} {body.stats.label(use.effect.save or '')} save" if dc and f"DC {dc}" not in text else "",
-        "reaction" if Tag.REACTION in use.tags and body.budget else "",
-    ]
-    facts = ", ".join(filter(None, words))
-    dice = dice_unsaid(use, "" if Tag.ATTACK_ROLL in use.tags else text)
-    usual = not body.budget and use.takes.tag in ("action", "attack-action")
-    badge = None if usual else cost_badge(body, use)
+def _rolls(action: BlockAction) -> str:
+    """Its bonus to hit, range and save, where they are worth saying."""
+    use, words = action.use, []
+    if use.to_hit is not None:
+        bonus = "your spell attack" if action.written.to_hit is None else signed(use.to_hit)
+        words.append(f"{bonus}\u00a0to\u00a0hit")
+    if use.range not in ("", "5 ft"):
+        words.append(use.range)
+    if use.save and use.save.dc and action.written.dc is not None and f"DC {use.save.dc}" not in use.summary:
+        words.append(f"DC\u00a0{use.save.dc} {use.save.label} save")
+    if Tag.REACTION in use.tags and use.cost.unit:
+        words.append("reaction")
+    return ", ".join(words)
+
+
+def _action(action: BlockAction) -> Cell:
+    use, rolls = action.use, _rolls(action)
+    dice = dice_unsaid(use, "" if Tag.ATTACK_ROLL in use.tags else use.summary)
+    is_usual = not use.cost.unit and use.takes.type in (ActionType.ACTION, ActionType.ATTACK)
+    badge = None if is_usual else cost_badge(use.cost)
+    if rolls:
+        rolls += "," if dice else "."
     return cell(
-        strong(use.name if facts or dice or badge else f"{use.name}."),
+        strong(use.name if rolls or dice or badge else f"{use.name}."),
         badge,
-        quiet(_limit(action)),
-        facts + ("," if dice else ".") if facts else "",
+        quiet(_limit(action.written)),
+        rolls,
         *(replace(span, style="body") for span in dice if isinstance(span, Words)),
-        text,
+        use.summary,
     )

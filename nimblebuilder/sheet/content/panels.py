@@ -1,14 +1,14 @@
-"""The panels of a character's numbers and training."""
+"""The panels of a character's numbers and training, and lines to write on."""
 
 from __future__ import annotations
 
-import re
 from itertools import accumulate
 
+from nimblebuilder.builds.boxes import BoxKey, BoxKind
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.play import Track
 from nimblebuilder.model.variant import Panel
-from nimblebuilder.model.words import Area, Family, Kind, Mode
-from nimblebuilder.play.dice.checks import ability_number, check_dice, check_extras
-from nimblebuilder.play.dice.checks import bands as result_bands
+from nimblebuilder.model.words import Area, Kind
 from nimblebuilder.sheet.content.blocks import (
     Blank,
     Block,
@@ -24,110 +24,121 @@ from nimblebuilder.sheet.content.blocks import (
     strong,
 )
 from nimblebuilder.sheet.content.printed import Contents
+from nimblebuilder.snapshot.numbers import Figure
+
+SHORT_TEXT = 24  # characters that fit beside a label in a table
 
 
 def _has_signs(contents: Contents) -> bool:
-    return not contents.character.variant.dice.under
+    return not contents.snapshot.variant.dice.under
 
 
-def _figure(contents: Contents, stat: str, style: str, sign: bool = True) -> Cell:
-    return cell(
-        Blank(contents.character.stats.label(stat), 1.7)
-        if contents.blank
-        else Words(contents.number(stat, sign and _has_signs(contents)), style)
-    )
+def _figure(contents: Contents, figure: Figure, style: str, sign: bool = True) -> Cell:
+    if contents.snapshot.is_blank:
+        return cell(Blank(figure.label, 1.7))
+    return cell(Words(contents.number(figure, sign and _has_signs(contents)), style))
 
 
 def abilities(contents: Contents, block: Block, _: Panel) -> None:
-    character, block.style = contents.character, "tiles"
-    for ability in character.abilities:
-        stat, score, save = (
-            ability_number(character, ability),
-            Family.SCORE.of(ability.id),
-            Family.SAVE.of(ability.id),
-        )
-        beside = _figure(contents, score, "quiet", False) if score in character.numbers and score != stat else ()
-        style = "strong" if character.holds(ability, Mode.PROFICIENCY) else "body"
-        below = (quiet("save"), *_figure(contents, save, style)) if save in character.numbers else ()
-        cells = ((Words(ability.short_name, "label"), *beside), _figure(contents, stat, "big", stat != score), below)
-        block.rows.append(Row(cells, ability.name))
+    block.style = "tiles"
+    for ability in contents.snapshot.abilities:
+        top, below = cell(Words(ability.short_name, "label")), cell()
+        if ability.score:
+            top += _figure(contents, ability.score, "quiet", sign=False)
+        if ability.save:
+            below = (quiet("save"), *_figure(contents, ability.save, "strong" if ability.has_trained_save else "body"))
+        middle = _figure(contents, ability.rolled, "big", sign=not ability.rolls_the_score)
+        block.rows.append(Row((top, middle, below), ability.name))
 
 
 def skills(contents: Contents, block: Block, _: Panel) -> None:
-    block.style, block.columns = (
-        "roster",
-        (Column(share=0.1), Column(), Column(share=0.2), Column(share=0.2, align="right")),
-    )
-    for skill in contents.character.skills:
-        level = sum(contents.character.holds(skill, mode) for mode in (Mode.PROFICIENCY, Mode.EXPERTISE))
-        style = "strong" if level else "body"
-        ability = Words(contents.character.stats.label(skill.ability), "label")
-        bonus = _figure(contents, Family.SKILL.of(skill.id), style)
-        block.rows.append(Row(((Dot(level),), (Words(skill.name, style),), cell(ability), bonus), skill.name))
+    block.style = "roster"
+    block.columns = (Column(share=0.1), Column(), Column(share=0.2), Column(share=0.2, align="right"))
+    for skill in contents.snapshot.skills:
+        style = "strong" if skill.rank else "body"
+        ability, bonus = cell(Words(skill.ability_label, "label")), _figure(contents, skill.bonus, style)
+        block.rows.append(Row(((Dot(skill.rank),), (Words(skill.name, style),), ability, bonus), skill.name))
 
 
 def checks(contents: Contents, block: Block, _: Panel) -> None:
-    character, extras = contents.character, check_extras(contents.character)
-    names = [label.lower() for label, _ in extras]
-    helped = [f"{n + 1} help" if n else "It helps" for n in range(len(names))]
-    heads = [
-        "Plain" if names or _has_signs(contents) else "Up to",
-        *(["One helps", "Both help"] if len(names) == 2 else helped),
-    ]
-    block.style, block.columns = "table", (Column(), *(Column(head, 0.25, "right") for head in heads))
-    for ability in character.abilities:
-        numbers = accumulate(
-            [contents.character.stats.get(ability_number(character, ability)), *(add for _, add in extras)]
-        )
+    """For a game without skills: each ability's number by itself, and with each thing that may help."""
+    snapshot = contents.snapshot
+    helps = snapshot.checks.helps
+    first = "Plain" if helps or _has_signs(contents) else "Up to"
+    block.style = "table"
+    block.columns = (Column(), *(Column(head, 0.25, "right") for head in (first, *_helped_heads(len(helps)))))
+    for ability in snapshot.abilities:
+        numbers = accumulate([ability.rolled.value, *(add for _, add in helps)])
         texts = (signed(number) if _has_signs(contents) else str(number) for number in numbers)
-        rolls = (cell(Blank(ability.name, 2) if contents.blank else strong(text)) for text in texts)
+        rolls = (cell(Blank(ability.name, 2) if snapshot.is_blank else strong(text)) for text in texts)
         block.rows.append(Row((cell(ability.name), *rolls), ability.name))
-    dice = re.sub("^1d", "d", str(check_dice(character)))
-    how = (
-        f"Roll {dice} and add the number."
-        if _has_signs(contents)
-        else f"Roll {dice}. At or under the number, you succeed."
-    )
-    if names:
+    block.rows.append(Row((cell(Words(_how_to_roll(contents), "note")),), "How to roll"))
+
+
+def _helped_heads(count: int) -> list[str]:
+    if count == 2:
+        return ["One helps", "Both help"]
+    return [f"{n + 1} help" if n else "It helps" for n in range(count)]
+
+
+def _how_to_roll(contents: Contents) -> str:
+    rules = contents.snapshot.checks
+    dice = str(rules.dice)
+    if rules.dice.groups and rules.dice.groups[0][0] == 1:
+        dice = dice.removeprefix("1")
+    if _has_signs(contents):
+        how = f"Roll {dice} and add the number."
+    else:
+        how = f"Roll {dice}. At or under the number, you succeed."
+    if names := [label.lower() for label, _ in rules.helps]:
         helps = "each help where they fit" if len(names) > 1 else "helps where it fits"
         how += f" Your {' and your '.join(names)} {helps}."
-    block.rows.append(Row((cell(Words(how, "note")),), "How to roll"))
+    return how
 
 
 def bands(contents: Contents, block: Block, _: Panel) -> None:
+    """What each range of a check's total means."""
     block.style, block.columns = "table", (Column(share=0.3), Column())
-    block.rows = [
-        Row((cell(strong(band.span)), cell(band.label)), band.label) for band in result_bands(contents.character)
-    ]
+    for band in contents.snapshot.checks.bands:
+        block.rows.append(Row((cell(strong(band.span)), cell(band.label)), band.label))
 
 
 def shown(contents: Contents, block: Block, panel: Panel) -> None:
-    shown = [row for row in contents.character.shown if row.panel == panel.id]
-    brief = any(len(row.text) > 24 for row in shown)
-    block.style, worth = "paragraphs", RowPriority.RULES if panel.id == Area.RULES else RowPriority.FIXED
-    if not brief:
+    """What "show" rules put in this panel: a table if all of it is short, and otherwise paragraphs."""
+    rows = contents.snapshot.shown_in(panel.id)
+    is_prose = any(len(row.text) > SHORT_TEXT for row in rows)
+    priority = RowPriority.RULES if panel.id == Area.RULES else RowPriority.FIXED
+    if is_prose:
+        block.style = "paragraphs"
+    else:
         block.style, block.columns = "table", (Column(), Column(share=0.6, align="right"))
-    for row in shown:
-        text = row.text or contents.number(row.stat, row.style == "signed")
-        if brief:
-            block.rows.append(Row((cell(strong(f"{row.label}."), text),), row.label, worth=worth))
-        else:
-            block.rows.append(Row((cell(row.label), cell(strong(text))), row.label, worth=worth))
+    for row in rows:
+        text = row.text or contents.number(row.figure, row.style == "signed")
+        cells = (cell(strong(f"{row.label}."), text),) if is_prose else (cell(row.label), cell(strong(text)))
+        block.rows.append(Row(cells, row.label, priority=priority))
 
 
 def proficiencies(contents: Contents, block: Block, _: Panel) -> None:
     groups: dict[str, dict[str, None]] = {}
-    for held in contents.character.holdings:
-        entry = held.entry
-        if entry.kind == Kind.LANGUAGE or (
-            held.mode == Mode.PROFICIENCY and entry.kind not in (Kind.SKILL, Kind.ABILITY)
-        ):
-            usual = "Languages" if entry.kind == Kind.LANGUAGE else "Weapons" if entry.gear.weapon else "Other"
-            expert = " (expert)" if contents.character.holds(entry, Mode.EXPERTISE) else ""
-            groups.setdefault(entry.group or usual, {})[entry.name + expert] = None
+    for each in contents.snapshot.training:
+        name = f"{each.entry.name} (expert)" if each.is_expert else each.entry.name
+        groups.setdefault(_group_of(each.entry), {})[name] = None
     block.style = "paragraphs"
     block.rows = [Row((cell(strong(group), ", ".join(names)),), group) for group, names in sorted(groups.items())]
 
 
-def lines(_contents: Contents, block: Block, _: Panel) -> None:
+def _group_of(entry: Entry) -> str:
+    if entry.group:
+        return entry.group
+    if entry.kind == Kind.LANGUAGE:
+        return "Languages"
+    return "Weapons" if entry.gear.weapon else "Other"
+
+
+def lines(_contents: Contents, block: Block, panel: Panel) -> None:
+    """Lines to write on. Those that only fill spare room are for notes."""
     block.style = "lines"
+    if panel.id == Track.SCARS:
+        block.box_key = BoxKey(BoxKind.TRACK, Track.SCARS)
+    elif panel.spare:
+        block.box_key = BoxKey(BoxKind.NOTES)

@@ -5,19 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from nimblebuilder.model.words import Area, Family, Kind, Stat, Tag, UseStat
-from nimblebuilder.play.dice.checks import ability_number
-from nimblebuilder.rules import Character
-from nimblebuilder.rules.records import Shown
+from nimblebuilder.model.words import Area, Kind
 from nimblebuilder.sheet.content.blocks import signed
+from nimblebuilder.snapshot import Snapshot
+from nimblebuilder.snapshot.numbers import ShownFacts
 
 MAX_NUMBERS = 6  # in one group
 INITIATIVE = "initiative"
 
 
 @dataclass(frozen=True)
-class Member:
-    """`numbers` are by group and then by label; `facts` are by label."""
+class MemberRow:
+    """One character's row on the GM's page. `numbers` are by group and then by label; `facts` are by label."""
 
     name: str
     about: str
@@ -26,69 +25,55 @@ class Member:
     facts: dict[str, str]
 
 
-def member(character: Character) -> Member:
-    stats, player = character.stats, character.build.details.player
-    initiative = stats.find(INITIATIVE)
-    vitals = dict.fromkeys([Stat.HP, *character.variant.headline])
+def member_row(snapshot: Snapshot) -> MemberRow:
+    player, passives = snapshot.details.player, snapshot.shown_in(Area.PASSIVES)
     groups = {
-        "": {stats.label(stat): str(stats.get(stat)) for stat in vitals if stat in character.numbers},
-        "Passive": {row.label: _value(character, row) for row in character.shown if row.panel == Area.PASSIVES},
-        **_saves(character),
+        "": {figure.label: str(figure.value) for figure in snapshot.headline},
+        "Passive": {row.label: _value(row) for row in passives},
+        **_saves(snapshot),
     }
-    passives = {stats.label(row.stat) for row in character.shown if row.panel == Area.PASSIVES}
-    senses = (row for row in character.shown if row.panel == Area.SENSES and row.label not in passives)
+    told_as_passive = {row.figure.label for row in passives}
+    senses = (row for row in snapshot.shown_in(Area.SENSES) if row.label not in told_as_passive)
+    languages = {each.entry for each in snapshot.training if each.entry.kind == Kind.LANGUAGE}
     facts = {
-        "Save DCs": _dcs(character),
-        "Senses and traits": "; ".join(f"{row.label} {_value(character, row)}" for row in senses),
-        "Languages": ", ".join(sorted(entry.name for entry in character.held(Kind.LANGUAGE))),
+        "Save DCs": _dcs(snapshot),
+        "Senses and traits": "; ".join(f"{row.label} {_value(row)}" for row in senses),
+        "Languages": ", ".join(sorted(entry.name for entry in languages)),
     }
-    return Member(
-        character.name.strip() or "Unnamed",
-        " · ".join(filter(None, [character.in_brief, player and f"played by {player}"])),
-        "" if initiative is None else signed(stats.get(INITIATIVE)),
+    return MemberRow(
+        snapshot.name.strip() or "Unnamed",
+        " · ".join(filter(None, [snapshot.in_brief, player and f"played by {player}"])),
+        signed(snapshot.stats[INITIATIVE]) if INITIATIVE in snapshot.stats else "",
         {group: dict([*numbers.items()][:MAX_NUMBERS]) for group, numbers in groups.items() if numbers},
         {label: text for label, text in facts.items() if text},
     )
 
 
-def _value(character: Character, row: Shown) -> str:
-    return row.text or str(character.stats.get(row.stat))
+def _value(row: ShownFacts) -> str:
+    return row.text or str(row.figure.value)
 
 
-def _saves(character: Character) -> dict[str, dict[str, str]]:
+def _saves(snapshot: Snapshot) -> dict[str, dict[str, str]]:
     """A game without saves has its abilities instead."""
-    has_saves = any(Family.SAVE.of(ability.id) in character.numbers for ability in character.abilities)
-    written = str if character.variant.dice.under else signed
-    numbers = {
-        ability.short_name: written(
-            character.stats.get(Family.SAVE.of(ability.id) if has_saves else ability_number(character, ability))
-        )
-        for ability in character.abilities
-    }
+    has_saves = any(ability.save for ability in snapshot.abilities)
+    written = str if snapshot.variant.dice.under else signed
+    numbers = {each.short_name: written((each.save or each.rolled).value) for each in snapshot.abilities}
     return {"Saves" if has_saves else "Abilities": numbers}
 
 
-def _dcs(character: Character) -> str:
-    """Those of the sources of spells, and of the features that are not spells."""
-    named = [
-        (casting.name, use) for casting, use in zip(character.castings.values(), character.casting_uses, strict=True)
-    ]
-    named += [
-        (use.name, use)
-        for use in character.uses
-        if use.effect.save and use.entry.kind not in (Kind.SPELL, Kind.ITEM) and Tag.BASIC not in use.tags
-    ]
+def _dcs(snapshot: Snapshot) -> str:
+    """Those of the sources of spells and of features, the highest first."""
+    named: list[tuple[str, int | None]] = [(casting.name, casting.dc) for casting in snapshot.castings]
+    named += snapshot.feature_dcs
+    named += [(row.label, row.number) for row in snapshot.shown_in(Area.DCS)]
     names: dict[int, dict[str, None]] = {}
-    for name, use in named:
-        if (dc := use.find(UseStat.DC)) is not None:
+    for name, dc in named:
+        if dc is not None:
             names.setdefault(dc, {})[name] = None
-    for row in character.shown:
-        if row.panel == Area.DCS and (value := _value(character, row)[:4]).isdecimal():
-            names.setdefault(int(value), {})[row.label] = None
     return "; ".join(f"{dc} ({', '.join([*names[dc]][:3])})" for dc in sorted(names, reverse=True))
 
 
-def number_labels(members: Sequence[Member]) -> dict[str, list[str]]:
+def number_labels(members: Sequence[MemberRow]) -> dict[str, list[str]]:
     """Every number that any member has, by group."""
     found: dict[str, dict[str, None]] = {}
     for each in members:
@@ -97,10 +82,10 @@ def number_labels(members: Sequence[Member]) -> dict[str, list[str]]:
     return {group: [*labels] for group, labels in found.items()}
 
 
-def rules_for_the_gm(characters: Sequence[Character]) -> dict[str, dict[str, str]]:
+def rules_for_the_gm(party: Sequence[Snapshot]) -> dict[str, dict[str, str]]:
     """By variant, and then by label."""
     found: dict[str, dict[str, str]] = {}
-    for character in characters:
-        rules = {row.label: row.text for row in character.shown if row.panel == Area.GM}
-        found[character.variant.name] = found.get(character.variant.name, {}) | rules
+    for snapshot in party:
+        rules = found.setdefault(snapshot.variant.name, {})
+        rules.update((row.label, row.text) for row in snapshot.shown_in(Area.GM))
     return {variant: rules for variant, rules in found.items() if rules}

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from nimblebuilder.model.words import SHORTENED
 from nimblebuilder.notation.sentences import fitting, sentences
-from nimblebuilder.sheet.content.blocks import Cell, More, Row, RowPriority, Subject, Words, cell, strong
+from nimblebuilder.sheet.content.blocks import Cell, Column, More, Row, RowPriority, Subject, Words, cell, strong
 
+NAME_AND_TEXT = (Column(share=0.28), Column())  # the columns of a panel of such rows
 TRIMMED_LENGTH = 120
 WRITTEN_FOR_THE_SHEET = 180  # a line this short opens with its point, where a book's text may open with flavor
 WORTH_TRIMMING = 25  # characters saved; fewer seldom save a line
@@ -41,10 +42,10 @@ def at_each_length(make: Callable[[str], Row], text: str, *name: Cell) -> Row:
     return replace(row, trimmed=make(fewer) if fewer else None, short=Row(name) if text else None)
 
 
-def entry_row(name: str, text: str, key: str, subject: Subject, worth: RowPriority, after: Cell = ()) -> Row:
+def entry_row(name: str, text: str, key: str, subject: Subject, priority: RowPriority, after: Cell = ()) -> Row:
     """`after` stays, however short the row gets."""
 
     def make(words: str) -> Row:
-        return Row((cell(strong(name)), (*line(words, key), *after)), name, key, subject, worth)
+        return Row((cell(strong(name)), (*line(words, key), *after)), name, key, subject, priority)
 
     return at_each_length(make, text, (strong(name), More(key), *after))

@@ -70,9 +70,9 @@ class Order:
 
     def __init__(self, blocks: Sequence[Block]) -> None:
         rows = [row for block in blocks for row in reversed(block.rows) if not row.folded]
-        self._rows = sorted(rows, key=lambda row: (row.worth, -row.length))
+        self._rows = sorted(rows, key=lambda row: (row.priority, -row.length))
         endless = [
-            row for row in self._rows if row.length > ENDLESS and row.worth < RowPriority.PINNED and not row.lists
+            row for row in self._rows if row.length > ENDLESS and row.priority < RowPriority.PINNED and not row.lists
         ]
         story, in_use = self._of(RowPriority.STORY), self._of(RowPriority.SLOW, RowPriority.ACTIVE, RowPriority.FIGHT)
         self.least = [
@@ -81,7 +81,7 @@ class Order:
             *_trim(story),
             *_to_names(story),
             *_to_names(self._of(RowPriority.REMINDER), or_off=False),
-            *_leave_off(row for row in rows if row.worth == RowPriority.SPARE_GEAR),
+            *_leave_off(row for row in rows if row.priority == RowPriority.SPARE_GEAR),
         ]
         self.rules = _leave_off(self._of(RowPriority.RULES))
         self.passive = [
@@ -95,11 +95,11 @@ class Order:
         ]
         self.in_use = _to_names(self._of(RowPriority.VARIANT) + in_use, or_off=False)
         pinned = self._of(RowPriority.PINNED)
-        entries = (row for row in self._rows if row.worth < RowPriority.FIXED)
+        entries = (row for row in self._rows if row.priority < RowPriority.FIXED)
         self.last = [*_leave_off(entries), *_trim(pinned), *_to_names(pinned), *_leave_off(self._rows)]
 
     def _of(self, *worths: RowPriority) -> list[Row]:
-        return [row for row in self._rows if row.worth in worths]
+        return [row for row in self._rows if row.priority in worths]
 
 
 def _trim(rows: Iterable[Row]) -> list[Step]:

@@ -93,17 +93,17 @@ def _first(options: Sequence[T], attempt: Callable[[T], Layout]) -> Layout | Non
 
 
 def names_of(row: Row) -> tuple[str, ...]:
-    return ("the rules in brief",) if row.worth == RowPriority.RULES else row.lists or (row.name,)
+    return ("the rules in brief",) if row.priority == RowPriority.RULES else row.lists or (row.name,)
 
 
 def is_in_the_header(row: Row) -> bool:
     """An origin's story needs no row to keep its name on the page."""
-    return row.worth == RowPriority.STORY and row.short is None
+    return row.priority == RowPriority.STORY and row.short is None
 
 
 def _notice(cuts: Cuts, points_on: bool, has_more_pages: bool) -> Cell:
     lost = [row for row in cuts.rows if cuts.rows[row] == Cut.LEFT_OFF and not is_in_the_header(row)]
-    names = [*dict.fromkeys(name for row in sorted(lost, key=lambda row: -row.worth) for name in names_of(row))]
+    names = [*dict.fromkeys(name for row in sorted(lost, key=lambda row: -row.priority) for name in names_of(row))]
     named = [name for name in names if len(name) <= 40][:MAX_NAMED]
     words = []
     if points_on or any(cut != Cut.LEFT_OFF for cut in cuts.rows.values()):

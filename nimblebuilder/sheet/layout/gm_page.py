@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from nimblebuilder.notation.text import cut_to
-from nimblebuilder.rules import Character
 from nimblebuilder.sheet.content.blocks import MAIN, Block, Cell, Column, Row, Words, cell, quiet, strong
-from nimblebuilder.sheet.content.party import Member, member, number_labels, rules_for_the_gm
+from nimblebuilder.sheet.content.party import MemberRow, member_row, number_labels, rules_for_the_gm
 from nimblebuilder.sheet.layout.marks import MARGIN, PAPERS, Box, PrintedPage, Shape
 from nimblebuilder.sheet.layout.tables import MeasuredBlock
 from nimblebuilder.sheet.layout.typeset import Typesetter, TypeStyle
+from nimblebuilder.snapshot import Snapshot
 
 SIZES = (10, 9.5, 9, 8.5, 8, 7.5)
 MAX_FACT, MAX_NAME, MAX_RULE = 400, 60, 600
@@ -20,16 +20,16 @@ MONSTER_COLUMNS = {"Monster": 0.3, "Armor": 0.1, "Hit points": 0.3, "Notes": 0.3
 LINE = 19
 
 
-def gm_pages(characters: Sequence[Character], title: str, paper: str, lacking: set[str]) -> list[PrintedPage]:
+def gm_pages(party: Sequence[Snapshot], title: str, paper: str, lacking: set[str]) -> list[PrintedPage]:
     """One page, in the largest type that fits. Only a party too large for the smallest type takes more."""
-    size, members = PAPERS[paper], [*map(member, characters)]
+    size, members = PAPERS[paper], [*map(member_row, party)]
     width = size[0] - 2 * MARGIN
-    credit = Typesetter(TypeStyle(7), lacking).set(cell(quiet(_credit(characters))), width)
+    credit = Typesetter(TypeStyle(7), lacking).set(cell(quiet(_credit(party))), width)
     room = size[1] - 2 * MARGIN - credit.height - 6
     for points in SIZES:
         parts = _Parts(Typesetter(TypeStyle(points), lacking), width, members)
-        boxes = [parts.heading(title, characters), parts.heads(), *map(parts.row, members), *parts.strip()]
-        boxes += parts.rules(rules_for_the_gm(characters))
+        boxes = [parts.heading(title, party), parts.heads(), *map(parts.row, members), *parts.strip()]
+        boxes += parts.rules(rules_for_the_gm(party))
         if sum(box.height for box in boxes) <= room:
             break
     pages = [Box()]
@@ -42,18 +42,16 @@ def gm_pages(characters: Sequence[Character], title: str, paper: str, lacking: s
     pages[-1].stack(parts.monsters(room - pages[-1].height))
     for page in pages:
         page.put(0, room + 6, credit)
-    return [PrintedPage(page.flat(MARGIN, MARGIN), size, characters[0].variant.sheet.accent) for page in pages]
+    return [PrintedPage(page.flat(MARGIN, MARGIN), size, party[0].variant.sheet.accent) for page in pages]
 
 
-def _credit(characters: Sequence[Character]) -> str:
-    packs = (
-        pack for each in characters for pack in each.catalog.packs.values() if pack.game or pack.id == each.variant.pack
-    )
-    return " ".join([*dict.fromkeys(pack.footer[:200] for pack in packs if pack.footer), "Made with Nimble Builder."])
+def _credit(party: Sequence[Snapshot]) -> str:
+    credits = dict.fromkeys(credit[:200] for each in party for credit in each.credits_for_the_rules)
+    return " ".join([*credits, "Made with Nimble Builder."])
 
 
 class _Parts:
-    def __init__(self, typesetter: Typesetter, width: float, members: Sequence[Member]) -> None:
+    def __init__(self, typesetter: Typesetter, width: float, members: Sequence[MemberRow]) -> None:
         self._typesetter, self._type, self._width, self._members = typesetter, typesetter.type, width, members
         self._groups = number_labels(members)
         self._columns = [(group, label) for group, labels in self._groups.items() for label in labels]
@@ -69,10 +67,10 @@ class _Parts:
         box.stack(MeasuredBlock(Block(text, MAIN, aside=aside), (), self._width, self._typesetter).title())
         return box
 
-    def heading(self, title: str, characters: Sequence[Character]) -> Box:
+    def heading(self, title: str, party: Sequence[Snapshot]) -> Box:
         large = Typesetter(TypeStyle(12), self._typesetter.lacking)
         box = large.draw(large.lines(cell(Words(cut_to(title, MAX_NAME), "big")), self._width * 0.7)[:1], self._width)
-        variants = " · ".join(dict.fromkeys(character.variant.name for character in characters))
+        variants = " · ".join(dict.fromkeys(each.variant.name for each in party))
         box.put(
             self._width * 0.7,
             box.height - 10,
@@ -95,7 +93,7 @@ class _Parts:
             box.put(self._left + index * self._pitch, leading, self._line(head, self._pitch, "center"))
         return box
 
-    def row(self, each: Member) -> Box:
+    def row(self, each: MemberRow) -> Box:
         pad, leading = self._type.size * 0.35, self._type.leading
         who, rest = self._typesetter.set(cell(strong(cut_to(each.name, MAX_NAME))), self._left - 6), Box(leading + 3)
         who.stack(self._typesetter.set(cell(quiet(cut_to(each.about, 2 * MAX_NAME))), self._left - 6))

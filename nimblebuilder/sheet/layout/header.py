@@ -100,26 +100,26 @@ def _vital(vital: Vital, width: float, height: float, typesetter: Typesetter) ->
         side = min((width - 10) / vital.count, height - top - 5)
         for index in range(vital.count):
             area = ((width - side * vital.count) / 2 + index * side, middle - side / 2, side, side)
-            box.marks += [Shape(*area, "ink"), Field(*area, f"{vital.label} {index + 1}", "tick")]
+            box.marks += [Shape(*area, "ink"), Field(*area, f"{vital.label} {index + 1}", "tick", vital.key, index + 1)]
             box.marks.append(_centered(str(index + 1), area[0], side, middle + size * 0.33, size, "quiet"))
     elif vital.style == "pips":
         pips = Typesetter(TypeStyle(min(size * 1.45, (width - 8) / vital.count / 1.08)), typesetter.lacking)
         box.put(
             2,
             middle - pips.type.leading / 2,
-            pips.set((Pips(vital.count, vital.label, vital.filled),), width - 4, "center"),
+            pips.set((Pips(vital.count, vital.label, vital.filled, vital.key),), width - 4, "center"),
         )
     elif vital.style == "write-in":
         line = width * 0.58
         start = 7 + (line - 7) * 0.55 if vital.now else 7
         box.marks += [
             Shape(7, baseline + 2, line - 7, 0, "quiet"),
-            Field(start, top, line - start, baseline + 2 - top, vital.label, "line"),
+            Field(start, top, line - start, baseline + 2 - top, vital.label, "line", vital.key),
             *([_centered(vital.now, 5, start - 3, baseline, size * 2, "ink")] if vital.now else []),
         ]
         box.marks.append(_centered(f"/ {value or '___'}", line, width - line, baseline, size * 2, "ink"))
     elif value:
         box.marks.append(_centered(value, 0, width, baseline, size * 2, "ink"))
     else:
-        box.marks.append(Field(3, top, width - 6, height - top - 3, vital.label, "line"))
+        box.marks.append(Field(3, top, width - 6, height - top - 3, vital.label, "line", vital.key))
     return box

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from msgspec import Struct, field
 
+from nimblebuilder.builds.boxes import NO_KEY, BoxKey
+
 PAPERS = {"letter": (612.0, 792.0), "a4": (595.28, 841.89)}
 MARGIN = 30
 
@@ -41,7 +43,8 @@ class Field(NamedTuple):
     height: float
     name: str
     kind: str
-    key: str = ""  # of the limited uses that it counts
+    key: BoxKey = NO_KEY
+    place: int = 0  # in a row of circles, from 1
 
 
 class Picture(NamedTuple):

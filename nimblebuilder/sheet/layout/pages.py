@@ -17,6 +17,7 @@ from nimblebuilder.sheet.content.compose import compose
 from nimblebuilder.sheet.layout.cuts import Cut
 from nimblebuilder.sheet.layout.fit import FirstPage, fit, is_in_the_header, names_of
 from nimblebuilder.sheet.layout.marks import Pointer, PrintedPage, Text
+from nimblebuilder.snapshot import Snapshot
 
 
 class Attach(Enum):
@@ -99,7 +100,7 @@ def lay_out(character: Character, options: Options) -> Pages:
     paper = options.paper or own.paper or "letter"
     card_sets = () if options.blank else own.cards if options.cards is None else options.cards
     with_reference = not options.blank and (own.reference if options.reference is None else options.reference)
-    sheet = compose(character, options.blank, options.hide_rules)
+    sheet = compose(Snapshot.blank(character) if options.blank else Snapshot(character), options.hide_rules)
     first = fit(sheet, paper, lacking, bool(card_sets or with_reference))
     lost = [row for row, cut in first.cuts.items() if cut == Cut.LEFT_OFF and not is_in_the_header(row)]
     cut = {mark.key for mark in first.page.marks if isinstance(mark, Pointer)} | {row.key for row in lost if row.key}
@@ -147,8 +148,8 @@ def _printed(sheet: Sheet, first: FirstPage, in_full: set[str]) -> Printed:
 def _losses(sheet: Sheet, first: FirstPage, unshown: bool, lacking: set[str]) -> Losses:
     rows = [row for block in sheet.blocks for row in block.rows if row in first.cuts]
     named: dict[Cut, list[Named]] = {cut: [] for cut in Cut}
-    for row in sorted((row for row in rows if row.worth != RowPriority.RULES), key=lambda row: -row.worth):
+    for row in sorted((row for row in rows if row.priority != RowPriority.RULES), key=lambda row: -row.priority):
         cut = Cut.BY_NAME if first.cuts[row] == Cut.LEFT_OFF and is_in_the_header(row) else first.cuts[row]
         named[cut] += [Named(name, row.subject or Subject.STORY) for name in names_of(row)]
-    rules_left_off = any(row.worth == RowPriority.RULES for row in rows)
+    rules_left_off = any(row.priority == RowPriority.RULES for row in rows)
     return Losses(named[Cut.TRIMMED], named[Cut.BY_NAME], named[Cut.LEFT_OFF], rules_left_off, unshown, lacking)

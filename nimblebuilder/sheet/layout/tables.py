@@ -99,7 +99,7 @@ class MeasuredBlock:
         if style == "paragraphs":
             joined = (
                 [Row((tuple(span for row in rows for span in row.cells[0]),))]
-                if self._dense or (tight and rows[0].worth == RowPriority.RULES)
+                if self._dense or (tight and rows[0].priority == RowPriority.RULES)
                 else rows
             )
             return _whole(self._run_in(joined, self.width), self.width)
@@ -214,7 +214,8 @@ class MeasuredBlock:
         if self.block.style == "lines":
             count = int((max(height, self.height) - self._top + 0.01) // self.line_pitch)
             box.marks += [Shape(0, self._top + (n + 1) * self.line_pitch, self.width, 0, "rule") for n in range(count)]
-            box.marks.append(Field(0, self._top, self.width, count * self.line_pitch, self.block.title, "lines"))
+            area = (0, self._top, self.width, count * self.line_pitch)
+            box.marks.append(Field(*area, self.block.title, "lines", self.block.box_key))
             box.height = max(height, self.height)
             return box
         if self.block.style == "tiles":

@@ -208,7 +208,8 @@ class Typesetter:
                 area = (x, middle - width / 2, width, width)
                 if int(value) < filled:
                     return [Shape(*area, "ink", "ink", width / 2)]
-                return [Shape(*area, "ink", radius=width / 2), Field(*area, f"{name} {int(value) + 1}", "tick", key)]
+                place = int(value) + 1
+                return [Shape(*area, "ink", radius=width / 2), Field(*area, f"{name} {place}", "tick", key, place)]
             case Blank(name, _, key):
                 return [
                     Shape(x, baseline + 1, width, 0, "quiet"),

@@ -25,6 +25,7 @@ from nimblebuilder.sheet.layout.marks import Field, Link, Picture, PrintedPage, 
 from nimblebuilder.sheet.layout.pages import Attach, Losses, Options, font_warnings, lay_out
 from nimblebuilder.sheet.layout.portrait import SIZE
 from nimblebuilder.sheet.output.pdf_forms import PdfForm
+from nimblebuilder.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from nimblebuilder.rulebook.articles import Article
@@ -92,7 +93,7 @@ def render_party(
     with fonts.IN_USE:
         out, lacking, own = io.BytesIO(), set[str](), characters[0].build.sheet
         form = PdfForm(canvas := _canvas(out, [title], "Party"))
-        pages = gm_pages(characters, title, options.paper or own.paper or "letter", lacking)
+        pages = gm_pages([*map(Snapshot, characters)], title, options.paper or own.paper or "letter", lacking)
         _paint_all(canvas, form, pages, (options.style or own.style) == "ink-saving")
         made = _with_sheets(out, canvas, form, characters if with_sheets else [], options, progress)
     return replace(made, warnings=[*dict.fromkeys([*font_warnings(lacking), *made.warnings])])

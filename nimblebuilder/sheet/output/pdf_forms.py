@@ -6,7 +6,7 @@ from typing import Any
 
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream, PDFString, PDFZCompress
 
-from nimblebuilder.builds.pdf import box_label
+from nimblebuilder.builds.boxes import BoxMark
 from nimblebuilder.sheet.layout.marks import Field
 
 _TICK = (
@@ -33,7 +33,7 @@ class PdfForm:
         corners = " ".join(f"{n:.1f}" for n in (field.x, top - field.height, field.x + field.width, top))
         keys = {"Type": "/Annot", "Subtype": "/Widget", "F": _PRINTS, "Rect": f"[{corners}]"}
         keys |= {"T": f"(field{len(self._fields) + 1})", "TU": PDFString(field.name)}
-        keys["TM"] = PDFString(box_label(self.character, field.key, len(self._fields) + 1))
+        keys["TM"] = PDFString(BoxMark(self.character, len(self._fields) + 1, field.key, field.place).as_text())
         if field.kind == "tick":
             keys |= {"FT": "/Btn", "V": "/Off", "AS": "/Off", "AP": self._looks}
         else:

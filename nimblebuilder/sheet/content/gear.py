@@ -1,0 +1,75 @@
+"""The panel of gear: coins, a row for each item that has something to say, and lists of the rest."""
+
+from __future__ import annotations
+
+from msgspec.structs import replace
+
+from nimblebuilder.builds.boxes import BoxKey, BoxKind
+from nimblebuilder.model.variant import Panel
+from nimblebuilder.model.words import Stat, Tag
+from nimblebuilder.sheet.content.blocks import Blank, Block, Row, RowPriority, Subject, cell, note, strong
+from nimblebuilder.sheet.content.printed import Contents
+from nimblebuilder.sheet.content.rows import NAME_AND_TEXT, entry_row
+from nimblebuilder.snapshot.holdings import ItemFacts, ItemState
+
+GEAR_IN_A_ROW = 24
+
+
+def gear(contents: Contents, block: Block, _: Panel) -> None:
+    snapshot, common = contents.snapshot, []
+    left_out = {*snapshot.settings.hidden, *contents.entries}
+    block.columns = NAME_AND_TEXT
+    for item in snapshot.items:
+        if item.entry.key in left_out or item.entry.display == "hidden":
+            continue
+        if item.entry.display or not item.entry.summary:
+            common.append(item)
+        else:
+            block.rows.append(_row(contents, item))
+    block.rows.sort(key=lambda row: -row.priority)
+    block.rows += _lists(common)
+    if snapshot.variant.coins:
+        block.rows.insert(0, _coins(contents))
+    if weight := snapshot.figure(Stat.WEIGHT).value:
+        block.aside = f"{weight} lb"
+
+
+def _row(contents: Contents, item: ItemFacts) -> Row:
+    entry, boxes = item.entry, contents.boxes(item.tracker)
+    if boxes or item.state == ItemState.ATTUNED:
+        priority = RowPriority.PASSIVE
+    elif (entry.has_rules or Tag.MAGIC in entry.tags) and item.state != ItemState.NOT_ATTUNED:
+        priority = RowPriority.ITEM
+    else:
+        priority = RowPriority.REMINDER
+    row = entry_row(_counted(item), item.summary, entry.key, Subject.ITEM, priority, cell(note(_state(item)), *boxes))
+    return replace(row, name=entry.name)
+
+
+def _lists(items: list[ItemFacts]) -> list[Row]:
+    """What is worn comes first, and then magic, as a full page leaves off the later rows."""
+    items = sorted(
+        items, key=lambda item: (not (item.entry.gear.slot and item.is_equipped), Tag.MAGIC not in item.entry.tags)
+    )
+    rows = []
+    for start in range(0, len(items), GEAR_IN_A_ROW):
+        some = items[start : start + GEAR_IN_A_ROW]
+        text = ", ".join(" ".join(filter(None, [_counted(item), _state(item)])) for item in some)
+        priority = RowPriority.SPARE_GEAR if start else RowPriority.COMMON
+        names = tuple(item.entry.name for item in some)
+        rows.append(Row((cell(text),), "Common gear", "", Subject.ITEM, priority, lists=names))
+    return rows
+
+
+def _coins(contents: Contents) -> Row:
+    coins = map(contents.snapshot.figure, contents.snapshot.variant.coins)
+    purse = ", ".join(f"{contents.number(coin)}\u00a0{coin.stat}" for coin in coins if coin.value)
+    return Row((cell(strong("Coins"), purse, Blank("Coins", 5, BoxKey(BoxKind.COINS))),), "Coins")
+
+
+def _counted(item: ItemFacts) -> str:
+    return item.entry.name + (f"\u00a0×{item.quantity}" if item.quantity > 1 else "")
+
+
+def _state(item: ItemFacts) -> str:
+    return f"({item.state})" if item.state else ""

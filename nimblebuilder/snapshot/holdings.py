@@ -1,0 +1,122 @@
+"""What a character has: talents, items, training, and the picks that are part of their story."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.rules import Choose, Grant
+from nimblebuilder.model.words import OWN, Kind, Mode
+from nimblebuilder.notation.tags import Filter
+from nimblebuilder.rules import Character
+from nimblebuilder.rules.records import Carried
+from nimblebuilder.snapshot.trackers import Tracker, tracker_of
+
+
+class TalentFacts(Struct, frozen=True, eq=False, kw_only=True):
+    """A feature or a feat. `note` is the player's own, and a `folded` one is in the numbers already."""
+
+    entry: Entry
+    name: str
+    summary: str
+    note: str
+    folded: bool
+    improves: Entry | None
+    only_gives_spells: bool
+    tracker: Tracker | None
+
+
+class ItemState(StrEnum):
+    """Each value is the word for it."""
+
+    USUAL = ""  # worn, or such that wearing it makes no difference
+    ATTUNED = "attuned"
+    NOT_ATTUNED = "not attuned"  # and its magic waits for that
+    STOWED = "stowed"
+
+
+class ItemFacts(Struct, frozen=True, eq=False):
+    """Something that is carried."""
+
+    entry: Entry
+    quantity: int
+    is_equipped: bool
+    state: ItemState
+    summary: str
+    tracker: Tracker | None
+
+
+class TrainingFacts(Struct, frozen=True):
+    """A language, or a proficiency that is neither a skill nor a save."""
+
+    entry: Entry
+    is_expert: bool
+
+
+class StoryFacts(Struct, frozen=True):
+    """A pick that tells who the character is. `label` is its choice's word for it, such as "Patron"."""
+
+    entry: Entry
+    label: str
+    summary: str
+    is_asked_for: bool  # by the variant; otherwise it is here only as the player invented it
+
+
+def talents(character: Character) -> tuple[TalentFacts, ...]:
+    spell_givers = {held.giver for use in character.spells for held in character.sources(use.entry)}
+    return tuple(
+        TalentFacts(
+            entry=talent.entry,
+            name=talent.name,
+            summary=talent.summary,
+            note=talent.note,
+            folded=talent.folded,
+            improves=character.entry(talent.entry.improves, talent.entry.pack),
+            only_gives_spells=talent.entry in spell_givers and _only_gives(character, talent.entry),
+            tracker=tracker_of(character, talent.entry, talent.name, talent.entry.name),
+        )
+        for talent in character.talents
+    )
+
+
+def _only_gives(character: Character, entry: Entry) -> bool:
+    return all(isinstance(rule, Grant | Choose) for rule in character.catalog.rules(entry))
+
+
+def item_facts(character: Character, item: Carried) -> ItemFacts:
+    entry = item.entry
+    summary = character.summary(item.held) if entry.summary else ""
+    return ItemFacts(entry, item.quantity, bool(item.equipped), state_of(item), summary, tracker_of(character, entry))
+
+
+def state_of(item: Carried) -> ItemState:
+    if item.attuned:
+        return ItemState.ATTUNED
+    if item.dormant:
+        return ItemState.NOT_ATTUNED
+    matters_if_worn = item.entry.gear.slot or item.entry.has_rules
+    return ItemState.STOWED if matters_if_worn and not item.equipped else ItemState.USUAL
+
+
+def training(character: Character) -> tuple[TrainingFacts, ...]:
+    found = []
+    for held in character.holdings:
+        entry = held.entry
+        is_proficiency = held.mode == Mode.PROFICIENCY and entry.kind not in (Kind.SKILL, Kind.ABILITY)
+        if is_proficiency or entry.kind == Kind.LANGUAGE:
+            found.append(TrainingFacts(entry, character.holds(entry, Mode.EXPERTISE)))
+    return tuple(found)
+
+
+def story(character: Character, wanted: Filter | None) -> tuple[StoryFacts, ...]:
+    """An invention is told too, as its own words are all that there is to say what it does."""
+    found = []
+    for held in sorted(character.holdings, key=lambda held: held.order):
+        entry, label = held.entry, held.choice.rule.show if held.choice else None
+        is_asked_for = label is not None or bool(wanted and wanted.matches(entry.tags))
+        has_no_other_panel = entry.kind not in (Kind.TALENT, Kind.SPELL, Kind.ITEM)
+        if is_asked_for or (entry.pack == OWN and entry.summary and has_no_other_panel):
+            found.append(StoryFacts(entry, label or "", character.summary(held), is_asked_for))
+    return tuple(found)
