@@ -128,10 +128,11 @@ def known_fields(value: Any, schema: Json) -> Any:
 def faults(value: Any, name: str) -> list[Problem]:
     """The first ways in which the value breaks the named schema."""
     found: dict[Problem, None] = {}
-    for error in () if passes(value, name) else _validator(name).iter_errors(value):
-        found[Problem(_plain(error), place=place(error.absolute_path), missing=_missing(error))] = None
-        if error.validator in _SIZES or len(found) == MAX_FAULTS:
-            break
+    if not passes(value, name):
+        for error in _validator(name).iter_errors(value):
+            found[Problem(_plain(error), place=place(error.absolute_path), missing=_missing(error))] = None
+            if error.validator in _SIZES or len(found) == MAX_FAULTS:
+                break
     return list(found)
 
 

@@ -99,8 +99,9 @@ def main() -> None:
     shutil.rmtree(stage.parent, ignore_errors=True)
     shutil.copytree(target, stage / target.name if target != OUT else stage, symlinks=True)
     collect_licences(stage / "licences")
-    for path in (icon, HERE / "nimblebuilder.desktop", HERE / "add-to-menu.sh") if sys.platform == "linux" else ():
-        shutil.copy(path, stage)
+    if sys.platform == "linux":
+        for path in (icon, HERE / "nimblebuilder.desktop", HERE / "add-to-menu.sh"):
+            shutil.copy(path, stage)
     name = OUT.with_name(f"{stage.name}-{platform.system()}-{platform.machine()}")
     print(shutil.make_archive(str(name), "zip" if os.name == "nt" else "gztar", stage.parent))
 

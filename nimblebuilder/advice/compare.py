@@ -15,6 +15,8 @@ _TYPES: dict[ActionType | None, str] = {ActionType.ATTACK: "action", ActionType.
 
 @dataclass(frozen=True)
 class Changes:
+    """What is different after an edit: numbers that moved, things gained and lost, and new questions."""
+
     numbers: list[str]
     gained: list[str]
     lost: list[str]
@@ -55,7 +57,10 @@ def _holdings(character: Character) -> list[str]:
 
 
 def changes(before: Character, after: Character) -> Changes:
-    old, new, had, has = _figures(before), _figures(after), _holdings(before), _holdings(after)
+    old = _figures(before)
+    new = _figures(after)
+    had = _holdings(before)
+    has = _holdings(after)
     keyed = key_numbers(after)
     numbers = [
         f"{label} {old.get(label, 0)} → {value}"

@@ -185,7 +185,10 @@ def _best(character: Character, choice: Choice, rng: random.Random) -> list[Entr
 
     def appeal(entry: Entry) -> float:
         score = rng.random()
-        score += 6 if entry in hints.first else 2.5 if entry in hints.good else 0
+        if entry in hints.first:
+            score += 6
+        elif entry in hints.good:
+            score += 2.5
         if hints.clashes(entry):
             score -= 10
         if Tag.UNUSUAL in entry.tags:
@@ -197,7 +200,8 @@ def _best(character: Character, choice: Choice, rng: random.Random) -> list[Entr
         raised = [stat for stat in _modified(catalog, entry) if stat in worth]
         if raised and (entry.repeatable or entry.kind == Kind.OPTION):  # a plain increase: the best below its cap
             tried = character.build.with_answers(choice.key, [*editing.answers(character, choice), entry.key])
-            now, then = character.stats.get(raised[0]), resolve(tried, character.library).stats.get(raised[0])
+            now = character.stats.get(raised[0])
+            then = resolve(tried, character.library).stats.get(raised[0])
             rounds_up = 0.9 if now % 2 else 0  # an odd score is a step from a bonus
             return worth[raised[0]] + rounds_up if then > now else -1
         # An option that names the ability to cast with is as good as that ability.

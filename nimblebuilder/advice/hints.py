@@ -11,6 +11,8 @@ from nimblebuilder.rules import Character
 
 
 class Hints:
+    """The packs' advice, gathered for one character from all that they hold."""
+
     def __init__(self, character: Character) -> None:
         self._character = character
         self._held = {held.entry for held in character.holdings}

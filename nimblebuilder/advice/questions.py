@@ -27,7 +27,7 @@ _EXTRA_SORTS = {
 
 
 class Question(ABC):
-    """`count` is how many may be picked, or 0 where there is no limit."""
+    """A list that the player picks from. `count` is how many may be picked, or 0 where there is no limit."""
 
     key: str
     label: str
@@ -47,6 +47,13 @@ class Question(ABC):
     @property
     @abstractmethod
     def picks(self) -> list[Entry]: ...
+
+    @property
+    def progress(self) -> str:
+        """Such as "1 of 3". It is empty where one pick is wanted, or any number."""
+        if self.optional:
+            return "optional" if self.count else ""
+        return f"{len(self.picks)} of {self.count}" if self.count > 1 else ""
 
     @property
     def wants_one(self) -> bool:
@@ -92,11 +99,14 @@ class Question(ABC):
 
 
 class ChoiceQuestion(Question):
+    """One "choose" rule, or all the levels of one that asks again as the character grows."""
+
     def __init__(self, character: Character, choices: list[Choice]) -> None:
         super().__init__(character)
         self._choices, first = choices, choices[0]
         self.key = first.group if _pooled(first) else first.key
-        self.label, self.level = first.label, 0 if _pooled(first) else first.level
+        self.label = first.label
+        self.level = 0 if _pooled(first) else first.level
         if first.owner.choice and first.owner.entry.repeatable and first.owner.choice.level > 1:
             self.level = first.owner.choice.level
         self.count, self.optional = sum(choice.count for choice in choices), first.optional
@@ -204,7 +214,13 @@ class ClassQuestion(Question):
 
 
 class ShopQuestion(Question):
-    key, label, verb, count, optional = "shop", "Add items", "Add", 0, True
+    """Every item that could be added to the character's gear."""
+
+    key = "shop"
+    label = "Add items"
+    verb = "Add"
+    count = 0
+    optional = True
 
     @property
     def picks(self) -> list[Entry]:
@@ -226,7 +242,13 @@ class ShopQuestion(Question):
 
 
 class ExtrasQuestion(Question):
-    key, label, verb, count, optional = "+extras", "Add anything", "Add", 0, True
+    """Any feat, feature, spell or proficiency, to be added outside the rules' choices."""
+
+    key = "+extras"
+    label = "Add anything"
+    verb = "Add"
+    count = 0
+    optional = True
     if_not_found = "Scrolls and other things to carry are under Add items."
 
     @property
@@ -239,9 +261,9 @@ class ExtrasQuestion(Question):
         return [Option(entry, "" if entry in picks else self._why_not(entry)) for entry in entries]
 
     def rank(self, entry: Entry) -> int:
-        return (
-            -1 if Tag.FEAT in entry.tags else list(_EXTRA_SORTS).index(entry.kind) if entry.kind in _EXTRA_SORTS else 99
-        )
+        if Tag.FEAT in entry.tags:
+            return -1
+        return list(_EXTRA_SORTS).index(entry.kind) if entry.kind in _EXTRA_SORTS else 99
 
     def sort_of(self, entry: Entry) -> str:
         return "Feat" if Tag.FEAT in entry.tags else _EXTRA_SORTS.get(entry.kind, "Other")
@@ -284,5 +306,6 @@ def _tell_apart(questions: list[ChoiceQuestion]) -> None:
         alike.setdefault(key, []).append(question)
     for group in alike.values():
         askers = [question.choices[0].owner.entry.name for question in group]
-        for question, asker in zip(group, askers, strict=True) if len(set(askers)) > 1 else ():
-            question.label = f"{question.label} from {asker}"
+        if len(set(askers)) > 1:
+            for question, asker in zip(group, askers, strict=True):
+                question.label = f"{question.label} from {asker}"

@@ -82,7 +82,9 @@ class PickedDice:
         if not self.sides:
             return bonus if isinstance(bonus, int) else f"{{{bonus}}}"
         dice = f"{count}d{self.sides}" if isinstance(count, int) else f"{{{count}}}d{self.sides}"
-        return f"{dice}+{{{bonus}}}" if isinstance(bonus, str) else f"{dice}{bonus:+d}" if bonus else dice
+        if isinstance(bonus, str):
+            return f"{dice}+{{{bonus}}}"
+        return f"{dice}{bonus:+d}" if bonus else dice
 
 
 def read_roll(written: Any, counts: Collection[str], bonuses: Collection[str]) -> PickedDice | None:

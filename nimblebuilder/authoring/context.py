@@ -30,8 +30,13 @@ def capital(text: str) -> str:
 
 
 class Context:
+    """The entry that a form is editing, and the options that its packs give each picker."""
+
     def __init__(self, checked: CheckedDraft, data: Json) -> None:
-        self.checked, self.catalog, self.data, self.form = checked, checked.catalog, data, form_of(data)
+        self.checked = checked
+        self.catalog = checked.catalog
+        self.data = data
+        self.form = form_of(data)
         self._options: dict[OptionList, list[SlotOption]] = {}
 
     def offers(self, thing: Offered) -> bool:

@@ -48,7 +48,8 @@ def effects_in_words(character: Character, entry: Entry) -> list[str]:
 
 def sorts_for(question: Question, checked_draft: CheckedDraft) -> list[Json]:
     """A blank entry of each sort that may be invented here, the likeliest first."""
-    offered, entries = parts.forms_for(checked_draft), [option.entry for option in question.options()]
+    offered = parts.forms_for(checked_draft)
+    entries = [option.entry for option in question.options()]
     if isinstance(question, ShopQuestion | ExtrasQuestion):
         kinds = {Kind.ITEM} if isinstance(question, ShopQuestion) else {entry.kind for entry in entries} - {Kind.ITEM}
         return [_blank(form, "", question, checked_draft) for form in offered if form.starts["kind"] in kinds]

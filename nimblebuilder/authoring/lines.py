@@ -51,7 +51,14 @@ def with_value(line: Line, data: Json, value: Any, context: Context) -> Json:
     if line.part != FormPart.TAGS:
         data = put(data, line.field.split("."), value)
         return _with_tags(data, [line.tag], [] if value is None else [line.tag]) if line.tag else data
-    picked = [] if value is None else [line.slot.on] if value is True else value if isinstance(value, list) else [value]
+    if value is None:
+        picked = []
+    elif value is True:
+        picked = [line.slot.on]
+    elif isinstance(value, list):
+        picked = value
+    else:
+        picked = [value]
     if line.echo:
         path, before = line.echo.split("."), value_of(line, data, context) or []
         if {*str(value_at(data, path) or "").split(", ")} <= {"", *before}:

@@ -51,9 +51,17 @@ def _sorted_grants(rule: Json, context: Context) -> list[Json]:
     for ref in body["entries"]:
         entry, held = context.entry(ref), body.get("as")
         kind = entry.kind if entry else ""
-        held = held or Mode.PROFICIENCY.value if kind in TRAINED_KINDS else None if kind == Kind.LANGUAGE else held
+        if kind in TRAINED_KINDS:
+            held = held or Mode.PROFICIENCY.value
+        elif kind == Kind.LANGUAGE:
+            held = None
         is_training = held == Mode.PROFICIENCY and kind == Kind.ITEM
-        sort = str(ref) if kind == Kind.TALENT else Kind.PROFICIENCY if is_training else kind
+        if kind == Kind.TALENT:
+            sort = str(ref)
+        elif is_training:
+            sort = Kind.PROFICIENCY
+        else:
+            sort = kind
         groups.setdefault((sort, held), []).append(ref)
     return [{**rule, "grant": put({**body, "entries": refs}, ("as",), held)} for (_, held), refs in groups.items()]
 
@@ -106,7 +114,8 @@ def _read_as(effect: GalleryEffect, rules: Sequence[Any], context: Context) -> G
 
     guess_values(list(effect.rules), list(rules), pattern_of, found)
     values = {slot.id: None if found.get(slot.id) == slot.empty else found.get(slot.id) for slot in effect.slots}
-    level, when = rules[0].get("level", 0), "" if has_own_condition(effect) else rules[0].get("when", "")
+    level = rules[0].get("level", 0)
+    when = "" if has_own_condition(effect) else rules[0].get("when", "")
     if type(level) is not int or not isinstance(when, str):
         return None
     if not _is_same(_written(effect, values, level, when, context), rules):

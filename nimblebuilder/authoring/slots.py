@@ -116,7 +116,9 @@ def _roll_words(roll: PickedDice, context: Context) -> str:
         return bonus
     count = _amount_words(roll.count, context.named_list("dice-counts"))
     dice = f"d{roll.sides}s ({count[:1].lower()}{count[1:]})" if roll.count.base else f"{count}d{roll.sides}"
-    return dice if roll.bonus == PickedAmount() else f"{dice} {bonus}" if roll.bonus.base else dice + bonus
+    if roll.bonus == PickedAmount():
+        return dice
+    return f"{dice} {bonus}" if roll.bonus.base else dice + bonus
 
 
 def in_words(slot: Slot, value: Any, context: Context) -> str | None:

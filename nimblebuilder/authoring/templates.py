@@ -72,6 +72,7 @@ def guess_values(template: Any, made: Any, pattern_of: Callable[[str], str], fou
         found[whole[1]] = made
     elif isinstance(template, str) and _SLOT.search(template) and len(str(made)) < 500:
         match = re.fullmatch(_pattern(template, pattern_of, set()), str(made))
-        for name, text in match.groupdict().items() if match else ():
-            if text is not None:
-                found.setdefault(name, _as_number(text))
+        if match:
+            for name, text in match.groupdict().items():
+                if text is not None:
+                    found.setdefault(name, _as_number(text))

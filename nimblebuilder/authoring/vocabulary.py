@@ -13,13 +13,18 @@ from nimblebuilder.files import Json, bundled
 
 
 class Offered(Struct, frozen=True, kw_only=True, eq=False, forbid_unknown_fields=True):
-    """It is offered `only` where that pack is in use, and on these `forms` if any are named."""
+    """A part of the gallery or of a form.
+
+    It is offered `only` where that pack is in use, and on these `forms` if any are named.
+    """
 
     only: str = ""
     forms: tuple[str, ...] = ()
 
 
 class SlotOption(Offered, frozen=True, kw_only=True, eq=False):
+    """One value that a slot can be given, and the words that show it."""
+
     label: str
     value: Any
     field: str = ""  # a number to put in a text: what the entry, or its action, must have
@@ -46,6 +51,8 @@ class OptionList(Offered, frozen=True, kw_only=True, eq=False):
 
 
 class SlotType(StrEnum):
+    """What sort of value a slot takes, which decides its picker."""
+
     CHOICE = "choice"
     MANY = "many"
     NUMBER = "number"
@@ -90,7 +97,10 @@ class Slot(Offered, frozen=True, kw_only=True, eq=False):
 
 
 class GalleryEffect(Offered, frozen=True, kw_only=True, eq=False):
-    """`rules` and `says` are templates. A prerequisite's one rule goes in an entry's `requires`."""
+    """One thing that the gallery can add to an entry.
+
+    `rules` and `says` are templates. A prerequisite's one rule goes in an entry's `requires`.
+    """
 
     id: str
     group: str
@@ -106,6 +116,8 @@ class GalleryEffect(Offered, frozen=True, kw_only=True, eq=False):
 
 
 class Gallery(Struct, frozen=True):
+    """All of the gallery's effects, and the lists of options that they share."""
+
     lists: dict[str, OptionList]
     effects: tuple[GalleryEffect, ...]
 
@@ -114,6 +126,8 @@ class Gallery(Struct, frozen=True):
 
 
 class FormPart(StrEnum):
+    """A line of a form that is more than one field."""
+
     HEADING = "heading"
     TAGS = "tags"
     SCORES = "scores"
@@ -138,7 +152,9 @@ class Line(Offered, frozen=True, kw_only=True, eq=False):
     echo: str = ""  # a text field that repeats the tags, until it is rewritten
 
 
-class Addition(Offered, frozen=True, kw_only=True, eq=False):
+class OfferedPart(Offered, frozen=True, kw_only=True, eq=False):
+    """A part that a form leaves out until the user asks to add it."""
+
     adds: Json
 
 
@@ -149,7 +165,7 @@ class EntryForm(Offered, frozen=True, kw_only=True, eq=False):
     name: str
     starts: Json
     lines: tuple[Line, ...]
-    more: tuple[Addition, ...] = ()
+    more: tuple[OfferedPart, ...] = ()
     has_tag: str = ""
     has_field: str = ""
     has_slot: str = ""
@@ -165,6 +181,8 @@ class EntryForm(Offered, frozen=True, kw_only=True, eq=False):
 
 
 class _Forms(Struct):
+    """The whole of `forms.json`."""
+
     forms: tuple[EntryForm, ...]
 
 

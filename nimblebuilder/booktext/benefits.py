@@ -241,7 +241,10 @@ def _natural_weapon(passage: Passage) -> Iterator[Benefit]:
 
 @dataclass(frozen=True)
 class BenefitReader:
-    """`read` is tried on sentences that have the `clue`. Most readers are only for what `always` holds."""
+    """The reader of one kind of benefit.
+
+    `read` is tried on sentences that have the `clue`. Most readers are only for what `always` holds.
+    """
 
     clue: str
     read: Callable[[Passage], Iterator[Benefit]]

@@ -64,10 +64,13 @@ def _with_limits(title: str) -> CreatureActionDraft:
 def _read_attack(attack: re.Match[str], action: CreatureActionDraft) -> str:
     """Gives the words that its fields do not hold."""
     reach = " or ".join(re.findall(r"\d+(?:/\d+)?", re.sub(r" ?(?:ft|feet)\.? ?/ ?", "/", attack["reach"])))
-    action.attack, action.to_hit, action.range = attack["way"].lower(), int(_dice(attack["bonus"])), f"{reach} ft"
+    action.attack = attack["way"].lower()
+    action.to_hit = int(_dice(attack["bonus"]))
+    action.range = f"{reach} ft"
     rest, notes = attack["hit"], []
     if first := re.match(_DAMAGE, rest, re.I):
-        action.damage, action.damage_type = _dice(first["dice"] or first["bare"]), first["type"].lower()
+        action.damage = _dice(first["dice"] or first["bare"])
+        action.damage_type = first["type"].lower()
         rest = rest[first.end() :]
         while more := re.match(rf",? (?:plus|and) {_DAMAGE}(?=[.,]|$| plus)", rest, re.I):
             dice, rest = _dice(more["dice"] or more["bare"]), rest[more.end() :]
@@ -86,7 +89,8 @@ def _read_save(text: str, action: CreatureActionDraft, known: BuiltInIndex) -> N
     if found and (ability := known.find(found["ability"], Kind.ABILITY)):
         action.save, action.dc = ability.id, int(found["dc"])
         if damage := re.search(_DAMAGE, text[found.end() :], re.I):
-            action.damage, action.damage_type = _dice(damage["dice"] or damage["bare"]), damage["type"].lower()
+            action.damage = _dice(damage["dice"] or damage["bare"])
+            action.damage_type = damage["type"].lower()
 
 
 def with_multiattacks(actions: list[CreatureActionDraft]) -> list[CreatureActionDraft]:

@@ -41,7 +41,7 @@ _AREA = re.compile(
 
 @dataclass(frozen=True)
 class StatedRoll:
-    """`written` is the dice as the text has them."""
+    """Dice that a text says to roll. `written` is the dice as the text has them."""
 
     written: str
     dice: str

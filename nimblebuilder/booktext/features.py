@@ -65,7 +65,7 @@ def read_feature(
     A format's own fields win. `given` are the rules that they make for this entry, and come first in the reading.
     `stated` is what they say elsewhere, such as on the ancestry that has this trait. Nothing is read on either.
     """
-    reader = _Reader(text, batch.known, given, stated)
+    reader = _FeatureReader(text, batch.known, given, stated)
     reader.read_benefits(batch)
     reader.read_spells()
     reader.read_use()
@@ -75,7 +75,7 @@ def read_feature(
 def read_item_use(text: str, known: BuiltInIndex, given: Sequence[RuleDraft], done: Collection[str]) -> Reading:
     """Read how an item is used. What it gives its holder is for `items` to read, and `done` are those sentences."""
     has_own_use = has_rule(given, ActionDraft, ResourceDraft)
-    reader = _Reader(text, known, given, stated=())
+    reader = _FeatureReader(text, known, given, stated=())
     if not has_own_use:
         reader.read_use()
     reader.count_as_read(done)
@@ -108,7 +108,7 @@ def _is_about_casting(sentence: Sentence) -> bool:
     return " cast" in sentence.paragraph
 
 
-class _Reader:
+class _FeatureReader:
     """Gathers rules, and strikes out of each sentence the words that they came from. What is left may be unread."""
 
     def __init__(self, text: str, known: BuiltInIndex, given: Sequence[RuleDraft], stated: Collection[Topic]) -> None:

@@ -54,7 +54,8 @@ def armor_text(text: str, is_shield: bool) -> ItemText:
         sort, ac = Tag.SHIELD.value, _found(r"\+ ?(\d)\b", plain) or "2"
     else:
         sort = "light" if _found(r"\b(dex)", plain) else "heavy"
-        sort, ac = "medium" if most else sort, _found(r"\b([12]\d)\b", plain) or "10"
+        sort = "medium" if most else sort
+        ac = _found(r"\b([12]\d)\b", plain) or "10"
     strength = int(_found(r"\bstr(?:ength)?:? (\d{1,2})", facts) or 0)
     item.armor = ArmorText(sort, int(ac), strength, "disadvantage" in facts.lower(), int(most or 2))
     return item

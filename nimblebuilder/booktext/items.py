@@ -41,7 +41,7 @@ class WeaponText:
 
 @dataclass(frozen=True)
 class ArmorText:
-    """`sort` is light, medium, heavy or shield."""
+    """What a book says of a suit of armor or a shield. `sort` is light, medium, heavy or shield."""
 
     sort: str
     ac: int
@@ -52,7 +52,10 @@ class ArmorText:
 
 @dataclass
 class ItemText:
-    """`bases` are the plain items that it can be made from. With `rules`, no bonus is read from the text."""
+    """What a book says of an item.
+
+    `bases` are the plain items that it can be made from. With `rules`, no bonus is read from the text.
+    """
 
     name: str
     text: str = ""
@@ -98,12 +101,10 @@ _USED_UP = re.compile(r"(?i)(?:potion|elixir|philter|oil|(?:spell )?scroll)(?: o
 
 def item_entry(item: ItemText, known: BuiltInIndex) -> ParsedEntry:
     entry = EntryDraft(Kind.ITEM, item.name, description=item.text, tags=[*item.tags], rules=[*item.rules])
-    entry.rarity, entry.attunement, entry.price, entry.weight = (
-        item.rarity.lower(),
-        item.attunement,
-        item.price,
-        item.weight,
-    )
+    entry.rarity = item.rarity.lower()
+    entry.attunement = item.attunement
+    entry.price = item.price
+    entry.weight = item.weight
     if item.magic:
         entry.tags.append(Tag.MAGIC)
     if _USED_UP.match(item.name):

@@ -28,6 +28,8 @@ _LEVEL = re.compile(
 
 @dataclass
 class OutlineSection:
+    """The text under one heading, which is most often a feature."""
+
     name: str
     depth: int = 0
     stated_level: int = 0
@@ -47,7 +49,10 @@ class OutlineSection:
 
 @dataclass
 class Outline:
-    """`labelled` holds lines such as "Speed: 30 feet", by the first word of the label."""
+    """The parts of one ancestry, background, class or subclass.
+
+    `labelled` holds lines such as "Speed: 30 feet", by the first word of the label.
+    """
 
     name: str
     intro: str

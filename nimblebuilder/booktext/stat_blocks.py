@@ -53,6 +53,8 @@ _SIGNED = r"[-+]\d{1,2}"
 
 @dataclass
 class _Feature:
+    """One named paragraph of a block, and the section that it stands in."""
+
     section: str
     name: str
     lines: list[TextLine]
@@ -60,7 +62,10 @@ class _Feature:
 
 @dataclass
 class _BlockParts:
-    """`scores` is the text of the table of abilities, and `fields` the labelled lines around it."""
+    """A stat block, split up but not yet understood.
+
+    `scores` is the text of the table of abilities, and `fields` the labelled lines around it.
+    """
 
     fields: dict[str, str] = field(default_factory=dict)
     scores: str = ""

@@ -22,7 +22,10 @@ class BoxKind(StrEnum):
 
 
 class BoxKey(Struct, frozen=True, array_like=True):
-    """`of` is a pool's key, a `Track` or an effect's id, or the key of the attack that fires the ammunition."""
+    """What a box is for.
+
+    `of` is a pool's key, a `Track` or an effect's id, or the key of the attack that fires the ammunition.
+    """
 
     kind: BoxKind
     of: str = ""

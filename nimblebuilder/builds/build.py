@@ -30,9 +30,10 @@ class Withheld(StrEnum):
 
 @dataclass(frozen=True)
 class ItemLine(SavedPart):
-    """`quantity` is added to what the rules grant. `equipped` is None where the player has not said.
+    """The player's decisions about one item.
 
-    `since_level` is the level at which it was gained, for an item whose effect depends on that.
+    `quantity` is added to what the rules grant. `equipped` is None where the player has not said. `since_level` is the
+    level at which it was gained, for an item whose effect depends on that.
     """
 
     quantity: int = 0
@@ -44,6 +45,8 @@ class ItemLine(SavedPart):
 
 @dataclass(frozen=True)
 class Abilities(SavedPart):
+    """How the ability scores were set, and their values before any bonus."""
+
     method: str = ""
     values: Mapping[str, int] = field(default_factory=dict)
     rolls: tuple[int, ...] = ()
@@ -51,6 +54,8 @@ class Abilities(SavedPart):
 
 @dataclass(frozen=True)
 class Details(SavedPart):
+    """What the player has written about the character."""
+
     player: str = ""
     looks: str = ""
     personality: str = ""
@@ -63,6 +68,8 @@ class Details(SavedPart):
 
 @dataclass(frozen=True)
 class SheetOptions(SavedPart):
+    """How the player wants the sheet printed."""
+
     paper: str = ""
     style: str = ""
     reference: bool = False
@@ -75,10 +82,11 @@ class SheetOptions(SavedPart):
 
 @dataclass(frozen=True, eq=False)
 class Build(SavedPart):
-    """`packs` holds the carried copies of homebrew, as JSON. A build that is a `creature` is never saved.
+    """A character as it is saved: every decision, and no result.
 
-    `own_copies` names the packs whose copy the owner has chosen to keep, each with a digest of the installed version
-    that they passed over. `stayed_home` is what this build lacks, if it came out of a PDF.
+    `packs` holds the carried copies of homebrew, as JSON. A build that is a `creature` is never saved. `own_copies`
+    names the packs whose copy the owner has chosen to keep, each with a digest of the installed version that they
+    passed over. `stayed_home` is what this build lacks, if it came out of a PDF.
     """
 
     variant: str

@@ -15,6 +15,8 @@ NOT_SAVED = {"saved": False}  # a file's field of the same name is the user's ow
 
 @dataclass(frozen=True)
 class SavedPart:
+    """A part of a character's file. Fields that we do not know are kept in `unknown`."""
+
     unknown: Json = field(default_factory=dict, kw_only=True)
 
     @classmethod
@@ -48,6 +50,8 @@ def _as_json(value: object) -> Any:
 
 @dataclass(frozen=True)
 class LevelTaken:
+    """One level: the class that it was taken in, and its hit point roll if there was one."""
+
     klass: str
     hp: int | None = None
     unknown: Json = field(default_factory=dict)

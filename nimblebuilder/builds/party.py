@@ -16,7 +16,7 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Party(SavedPart):
-    """`members` are paths, from the folder that the party's own file is in."""
+    """A saved list of characters. `members` are paths, from the folder that the party's own file is in."""
 
     name: str = ""
     members: tuple[str, ...] = ()

@@ -29,7 +29,10 @@ class Ongoing(SavedPart):
 
 @dataclass(frozen=True)
 class PlayState(SavedPart):
-    """`spent` is by the key of a pool. `waited` is the seconds since, for uses that come back after a time."""
+    """What is lost, spent and switched on in play.
+
+    `spent` is by the key of a pool. `waited` is the seconds since, for uses that come back after a time.
+    """
 
     damage: int = 0
     temp_hp: int = 0

@@ -65,7 +65,8 @@ def _first_dice(spell: Spell) -> str | None:
 
 
 def run_rule(args: Namespace) -> int:
-    typed, lookup = " ".join(args.words), Lookup(blank_character(library_for(args), args.variant, args.edition))
+    typed = " ".join(args.words)
+    lookup = Lookup(blank_character(library_for(args), args.variant, args.edition))
     if not (found := lookup.search(typed)):
         raise unknown_name("rule", typed, [topic.name for topic in lookup.topics])
     if args.format == "json":

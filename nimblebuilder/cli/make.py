@@ -147,12 +147,13 @@ def _offering(character: Character, name: str, choices: Sequence[Choice]) -> tup
 def _one_level_in(character: Character, name: str) -> Character | None:
     """Naming "Strength" implies the ability increase that offers it."""
     for choice in character.choices:
-        for option in character.offers.options(choice) if choice.open and choice.among is None else ():
-            asks = character.catalog.rules_of(option.entry, Choose)
-            if asks and not option.why_not and option.entry.kind not in (Kind.ANCESTRY, Kind.BACKGROUND):
-                tried = resolve(editing.pick(character, choice, option.entry), character.library)
-                if _offering(tried, name, [new for new in tried.choices if not character.choice(new.key)]):
-                    return tried
+        if choice.open and choice.among is None:
+            for option in character.offers.options(choice):
+                asks = character.catalog.rules_of(option.entry, Choose)
+                if asks and not option.why_not and option.entry.kind not in (Kind.ANCESTRY, Kind.BACKGROUND):
+                    tried = resolve(editing.pick(character, choice, option.entry), character.library)
+                    if _offering(tried, name, [new for new in tried.choices if not character.choice(new.key)]):
+                        return tried
     return None
 
 

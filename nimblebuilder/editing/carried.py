@@ -43,8 +43,9 @@ _SENTENCES = {
 
 
 class CarriedPack(Struct, frozen=True):
-    """`entries` are those that its standing is about. `in_use` is None where the installed pack is used as it is.
+    """A copy of a pack inside a character's file, beside what is installed.
 
+    `entries` are those that its standing is about. `in_use` is None where the installed pack is used as it is.
     `left_behind` are entries that the installed pack no longer has, and that come from the copy.
     """
 

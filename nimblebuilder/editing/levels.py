@@ -48,7 +48,8 @@ def set_roll(build: Build, index: int, roll: int | None) -> Build:
 def roll_hit_points(character: Character, rng: random.Random) -> Build:
     """Roll for every level that still waits for it."""
     build = character.build
-    for level in character.levels[1:] if character.rolls_hit_points else ():
-        if level.klass and level.roll is None:
-            build = set_roll(build, level.number - 1, rng.randint(1, max(1, character.hit_die(level))))
+    if character.rolls_hit_points:
+        for level in character.levels[1:]:
+            if level.klass and level.roll is None:
+                build = set_roll(build, level.number - 1, rng.randint(1, max(1, character.hit_die(level))))
     return build

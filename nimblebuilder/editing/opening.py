@@ -30,7 +30,10 @@ _WITHHELD = {
 
 
 class Opened(Struct):
-    """`carried` says how each copy of a pack stands. `installed` is the library without those copies."""
+    """A character as it came out of its file.
+
+    `carried` says how each copy of a pack stands. `installed` is the library without those copies.
+    """
 
     character: Character
     notices: list[Problem] = field(default_factory=list)

@@ -12,9 +12,10 @@ from nimblebuilder.rules import Character, resolve
 
 def set_module(character: Character, module: Entry, on: bool) -> Build:
     """Only a difference from the variant's own setting is stored. A copy and its original take each other's place."""
-    for other in character.modules if on else ():
-        if other.id in module.counts_as or module.id in other.counts_as:
-            character = resolve(set_module(character, other, False), character.library)
+    if on:
+        for other in character.modules:
+            if other.id in module.counts_as or module.id in other.counts_as:
+                character = resolve(set_module(character, other, False), character.library)
     usual = any(character.entry(ref, character.variant.pack) is module for ref in character.variant.modules)
     kept = {ref: value for ref, value in character.build.modules.items() if character.entry(ref) is not module}
     name = module.id if character.entry(module.id) is module else module.key

@@ -18,7 +18,10 @@ MAX_TEXT = 20_000
 
 @dataclass
 class ImportedEntry:
-    """`unread` says what stays as text. A `helper` is an entry of our own making, which the report does not name."""
+    """One entry that an import has made.
+
+    `unread` says what stays as text. A `helper` is an entry of our own making, which the report does not name.
+    """
 
     entry: EntryDraft
     unread: list[str] = field(default_factory=list)

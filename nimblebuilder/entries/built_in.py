@@ -18,7 +18,10 @@ from nimblebuilder.packs.loading.library import Library, built_in_packs
 
 
 class BuiltInIndex:
-    """`earlier` are the entries of the pack that is being added to: they can be named, but are not duplicates."""
+    """Finds the entries that we have already, by the names that other sources give them.
+
+    `earlier` are the entries of the pack that is being added to: they can be named, but are not duplicates.
+    """
 
     def __init__(self, edition: str, earlier: Sequence[object] = ()) -> None:
         library = Library(built_in_packs())

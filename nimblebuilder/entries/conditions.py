@@ -22,18 +22,24 @@ def has(*ids: str) -> Condition:
 
 
 def all_of(parts: Iterable[Condition]) -> Condition:
+    """True if there are no parts."""
     wanted = [part for part in dict.fromkeys(parts) if part is not True]
-    if False in wanted:
+    if not wanted:
+        return True
+    if any(part is False for part in wanted):
         return False
-    if len(wanted) < 2:
-        return wanted[0] if wanted else True
+    if len(wanted) == 1:
+        return wanted[0]
     return " and ".join(f"({part})" if " or " in _outside_brackets(part) else part for part in map(str, wanted))
 
 
 def any_of(parts: Iterable[Condition]) -> Condition:
+    """False if there are no parts. All that ask whether an entry is held become one `has(…)`."""
     wanted = [part for part in dict.fromkeys(parts) if part is not False]
-    if True in wanted or not wanted:
-        return bool(wanted)
+    if not wanted:
+        return False
+    if any(part is True for part in wanted):
+        return True
     held = [found[1] for part in wanted if (found := _HAS.fullmatch(str(part)))]
     others = [part for part in map(str, wanted) if not _HAS.fullmatch(part)]
     return " or ".join([*([f"has({', '.join(held)})"] if held else []), *others])

@@ -18,6 +18,8 @@ from nimblebuilder.rules import Character
 
 @dataclass(frozen=True)
 class CharacterImport:
+    """An imported character, and the report of what became of it."""
+
     character: Character
     report: Report
 

@@ -23,7 +23,10 @@ Progress = Callable[[str, float], object]  # what is going on, and the share tha
 
 @dataclass
 class ContentImport:
-    """`draft` is the pack with the new entries in it. `edited` are entries that were left as their owner has them."""
+    """The result of importing content.
+
+    `draft` is the pack with the new entries in it. `edited` are entries that were left as their owner has them.
+    """
 
     draft: PackDraft
     batch: ImportBatch

@@ -21,7 +21,10 @@ MAX_TOTAL = 200 * 2**20
 
 @dataclass(frozen=True)
 class Source:
-    """`named` is False for a file that only lay in a folder or a zip, and so need not be content at all."""
+    """One file, or pasted text, that is to be imported.
+
+    `named` is False for a file that only lay in a folder or a zip, and so need not be content at all.
+    """
 
     name: str
     read: Callable[[], bytes]

@@ -14,14 +14,17 @@ SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
 
 
 class Trait(Struct, frozen=True, kw_only=True):
+    """A paragraph of a stat block that is only read."""
+
     name: str
     text: str = ""
 
 
 class CreatureAction(Effect, frozen=True, kw_only=True, eq=False):
-    """`makes` counts the block's other actions that this one is made of, by name in small letters.
+    """One action of a stat block.
 
-    `recharge` is the faces of a d6 that bring it back.
+    `makes` counts the block's other actions that this one is made of, by name in small letters. `recharge` is the faces
+    of a d6 that bring it back.
     """
 
     name: str
@@ -108,7 +111,10 @@ class StatBlock(Struct, frozen=True, kw_only=True, eq=False):
 
 
 class Form(Struct, frozen=True, kw_only=True):
-    """`keeps` holds the ids of abilities, and words of `Kept`. With `known`, only picked creatures are on offer."""
+    """The terms on which an effect turns a character into a creature.
+
+    `keeps` holds the ids of abilities, and words of `Kept`. With `known`, only picked creatures are on offer.
+    """
 
     creatures: Filter | None = field(default=None, name="from")
     requires: tuple[Requirement, ...] = ()

@@ -14,6 +14,8 @@ AN_ACTION = Takes("action")
 
 
 class Requirement(Struct, frozen=True, kw_only=True):
+    """A formula that should hold, and what to say if it does not."""
+
     when: str
     message: str
 
@@ -49,11 +51,15 @@ class Effect(Struct, frozen=True, kw_only=True, eq=False):
 
 
 class Weapon(Effect, frozen=True, kw_only=True, eq=False):
+    """The attack that an item makes. `two_handed` is its damage in both hands."""
+
     two_handed: DiceText | None = None
     note: str = ""
 
 
 class Upcast(Struct, frozen=True, kw_only=True):
+    """What a spell gains from a higher slot, for `every` so many levels."""
+
     dice: DiceText | None = None
     text: str = ""
     every: int | None = None
@@ -71,7 +77,7 @@ class Upcast(Struct, frozen=True, kw_only=True):
 
 
 class Spell(Effect, frozen=True, kw_only=True, eq=False):
-    """`level` is None in a game whose spells have none."""
+    """The facts of a spell. `level` is None in a game whose spells have none."""
 
     level: int | None = None
     lists: tuple[str, ...] = ()

@@ -18,7 +18,10 @@ from nimblebuilder.notation.timing import Duration
 
 
 class Advice(Struct, frozen=True, kw_only=True):
-    """`first` are taken before `picks`. An entry and those that it would `avoid` are not taken together."""
+    """What "choose for me" prefers.
+
+    `first` are taken before `picks`. An entry and those that it would `avoid` are not taken together.
+    """
 
     abilities: tuple[str, ...] = ()
     picks: tuple[str, ...] = ()
@@ -54,6 +57,8 @@ class SpellHolder(Struct, frozen=True, kw_only=True):
 
 
 class Gear(Struct, frozen=True, kw_only=True):
+    """The facts of an item."""
+
     weapon: Weapon | None = None
     slot: str = ""
     weight: int | float = 0
@@ -65,6 +70,8 @@ class Gear(Struct, frozen=True, kw_only=True):
 
 
 class Progression(Struct, frozen=True, kw_only=True):
+    """A table of spell slots by level, and how it counts when classes are mixed."""
+
     slots: tuple[tuple[int, ...], ...] = ()
     pool: str = ""
     multiclass_level: str = Local.CLASS_LEVEL
@@ -117,10 +124,11 @@ class Switch(Struct, frozen=True, kw_only=True):
 
 
 class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
-    """`key` is "pack:id", by which builds refer to the entry. `pack` is where its data came from.
+    """Any one piece of content: a class, a feature, a spell, an item, a module.
 
-    `spell`, `gear`, `progression`, `module` and `switch` are empty in an entry of another kind. `source` is the JSON as
-    it was written, for copying and saving; `Catalog.rules` reads the rules from it when they are first wanted.
+    `key` is "pack:id", by which builds refer to the entry. `pack` is where its data came from. `spell`, `gear`,
+    `progression`, `module` and `switch` are empty in an entry of another kind. `source` is the JSON as it was written,
+    for copying and saving; `Catalog.rules` reads the rules from it when they are first wanted.
     """
 
     key: str

@@ -16,7 +16,10 @@ from nimblebuilder.model.words import WITH
 
 
 class Key(Struct, frozen=True):
-    """`main` and `base` are the keys of the entry and of what it is made with. Parts that it lacks are empty."""
+    """A key, split into its parts.
+
+    `main` and `base` are the keys of the entry and of what it is made with. Parts that it lacks are empty.
+    """
 
     main: str
     base: str = ""

@@ -42,7 +42,10 @@ class Track(StrEnum):
 
 
 class Rest(Struct, frozen=True, kw_only=True):
-    """`recharges` are the periods of the uses that come back. `brings` is another rest that usually goes with it."""
+    """One kind of rest, and what it gives back.
+
+    `recharges` are the periods of the uses that come back. `brings` is another rest that usually goes with it.
+    """
 
     id: str
     name: str
@@ -87,7 +90,10 @@ class Dying(Struct, frozen=True, kw_only=True):
 
 
 class PlayRules(Struct, frozen=True, kw_only=True):
-    """`hit_die` is what one heals, from `roll`. `casts` is the stat that counts spells which have no level."""
+    """A variant's rules for the table.
+
+    `hit_die` is what one heals, from `roll`. `casts` is the stat that counts spells which have no level.
+    """
 
     rests: tuple[Rest, ...] = (WHOLE_REST,)
     dying: Dying | None = None

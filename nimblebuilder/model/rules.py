@@ -44,7 +44,9 @@ class Holding(Struct, frozen=True, kw_only=True, eq=False):
 
     def fixed(self, stat: str) -> int | None:
         """A number that the giver sets, whoever casts the spell."""
-        return self.dc if stat == UseStat.DC else self.to_hit if stat == UseStat.TO_HIT else None
+        if stat == UseStat.DC:
+            return self.dc
+        return self.to_hit if stat == UseStat.TO_HIT else None
 
     def mode_for(self, kind: Kind) -> Mode:
         return self.mode or (Mode.PROFICIENCY if kind in TRAINED_KINDS else Mode.HAVE)
@@ -54,17 +56,24 @@ PLAINLY = Holding()
 
 
 class Grant(Rule, frozen=True, kw_only=True, eq=False):
+    """A "grant" rule, which gives entries."""
+
     entries: tuple[str, ...]
     how: Holding = PLAINLY
 
 
 class WiderList(Struct, frozen=True, kw_only=True):
+    """More options that a choice offers from some level on."""
+
     level: int
     options: Filter = field(name="from")
 
 
 class Choose(Rule, frozen=True, kw_only=True, eq=False):
-    """`count` is a number, a formula, or how many to add at each level."""
+    """A "choose" rule, which asks the player to pick.
+
+    `count` is a number, a formula, or how many to add at each level.
+    """
 
     id: str
     label: str
@@ -98,6 +107,8 @@ class Choose(Rule, frozen=True, kw_only=True, eq=False):
 
 
 class Modify(Rule, frozen=True, kw_only=True, eq=False):
+    """A "modify" rule, which changes a stat."""
+
     stat: str
     base: Amount | None = None
     default: Amount | None = None
@@ -120,7 +131,10 @@ class Modify(Rule, frozen=True, kw_only=True, eq=False):
 
 
 class Action(Rule, frozen=True, kw_only=True, eq=False):
-    """`id` tells it from the entry's other actions. `of` names the entry that it belongs to, if not its own."""
+    """An "action" rule, which gives something to do on a turn.
+
+    `id` tells it from the entry's other actions. `of` names the entry that it belongs to, if not its own.
+    """
 
     id: str = ""
     of: str = ""
@@ -135,7 +149,10 @@ class Action(Rule, frozen=True, kw_only=True, eq=False):
 
 
 class ResourceRule(Rule, frozen=True, kw_only=True, eq=False):
-    """`id` tells it from the entry's other resources. `shares` names an entry whose uses these are too."""
+    """A "resource" rule, which gives limited uses.
+
+    `id` tells it from the entry's other resources. `shares` names an entry whose uses these are too.
+    """
 
     id: str = ""
     shares: str = ""
@@ -146,10 +163,11 @@ class ResourceRule(Rule, frozen=True, kw_only=True, eq=False):
 
 
 class Regain(Rule, frozen=True, kw_only=True, eq=False):
-    """`on` is a `Moment`, or the id of a rest. With no `amount`, all comes back.
+    """A "regain" rule, which gives uses back.
 
-    For slots, the amount is their levels in all, none above `up_to`, in `most` slots at most. With `prices`, the
-    entry's own uses buy a slot of each level, and a slot buys its level in uses.
+    `on` is a `Moment`, or the id of a rest. With no `amount`, all comes back. For slots, the amount is their levels in
+    all, none above `up_to`, in `most` slots at most. With `prices`, the entry's own uses buy a slot of each level, and
+    a slot buys its level in uses.
     """
 
     what: Regained
@@ -162,6 +180,8 @@ class Regain(Rule, frozen=True, kw_only=True, eq=False):
 
 
 class CastingRule(Rule, frozen=True, kw_only=True, eq=False):
+    """A "casting" rule, which makes the character a caster with that ability and those slots."""
+
     id: str = ""
     ability: str
     progression: str = ""
@@ -183,6 +203,8 @@ class Reword(Rule, frozen=True, kw_only=True, eq=False):
 
 
 class Show(Rule, frozen=True, kw_only=True, eq=False):
+    """A "show" rule, which puts words or a number on the sheet."""
+
     panel: str = field(name="in")
     label: str = ""
     text: str = ""
@@ -195,6 +217,8 @@ class Show(Rule, frozen=True, kw_only=True, eq=False):
 
 
 class ProblemRule(Rule, frozen=True, kw_only=True, eq=False):
+    """A "problem" rule, which reports its message while its condition holds."""
+
     message: str
     severity: Severity = Severity.ERROR
     step: str | None = None

@@ -16,6 +16,8 @@ from nimblebuilder.notation.tags import Filter
 
 
 class StepPage(StrEnum):
+    """Which of the builder's pages a step shows."""
+
     RULES = "rules"
     CHOICES = "choices"
     CLASS = "class"
@@ -26,13 +28,18 @@ class StepPage(StrEnum):
 
 
 class BuildStep(Struct, frozen=True, kw_only=True):
+    """One step of making a character."""
+
     id: str
     name: str
     page: StepPage = StepPage.CHOICES
 
 
 class AbilityRoll(Struct, frozen=True, kw_only=True):
-    """With `in_order`, each ability takes its own throw. Otherwise the player places them."""
+    """How ability scores are rolled.
+
+    With `in_order`, each ability takes its own throw. Otherwise the player places them.
+    """
 
     dice: int
     sides: int
@@ -74,6 +81,8 @@ class AbilityMethod(Struct, frozen=True, kw_only=True):
 
 
 class AbilityRules(Struct, frozen=True, kw_only=True):
+    """The ways in which ability scores may be set."""
+
     stat: str = "$stat"
     unset: int = 0
     methods: tuple[AbilityMethod, ...] = (AbilityMethod(id="typed", name="Type them in"),)
@@ -108,12 +117,16 @@ class GameDice(Struct, frozen=True, kw_only=True):
 
 
 class CheckExtra(Struct, frozen=True, kw_only=True):
+    """What may be added to a check where it fits, such as a background."""
+
     label: str
     add: int
     when: str = ""
 
 
 class BandRule(Struct, frozen=True, kw_only=True):
+    """One result of a check, and the total at which it starts."""
+
     label: str
     text: str = ""
     start: Amount | None = field(default=None, name="from")
@@ -121,6 +134,8 @@ class BandRule(Struct, frozen=True, kw_only=True):
 
 
 class Checks(Struct, frozen=True, kw_only=True):
+    """What is added to checks, and what their totals mean."""
+
     extras: tuple[CheckExtra, ...] = ()
     bands: tuple[BandRule, ...] = ()
 
@@ -134,6 +149,8 @@ class HeaderField(Struct, frozen=True, kw_only=True):
 
 
 class PanelType(StrEnum):
+    """What a panel of the sheet is filled with."""
+
     ABILITIES = "abilities"
     SKILLS = "skills"
     LIST = "list"
@@ -152,6 +169,8 @@ class PanelType(StrEnum):
 
 
 class Panel(Struct, frozen=True, kw_only=True):
+    """One titled part of the sheet. A `spare` one is printed only if there is room."""
+
     type: PanelType
     id: str = ""
     title: str = ""
@@ -176,6 +195,8 @@ USUAL_PANELS = (
 
 
 class SheetLayout(Struct, frozen=True, kw_only=True):
+    """A variant's sheet: its type size, its color and its panels."""
+
     size: int | float = 10
     accent: str = "#333333"
     airy: bool = False
@@ -183,7 +204,10 @@ class SheetLayout(Struct, frozen=True, kw_only=True):
 
 
 class Variant(Entry, frozen=True, kw_only=True, eq=False, dict=True):
-    """`schema` is the name of one of our JSON Schemas for builds, or a schema of the variant's own."""
+    """One game, such as Nimble.
+
+    `schema` is the name of one of our JSON Schemas for builds, or a schema of the variant's own.
+    """
 
     based_on: str = ""
     default: bool = False

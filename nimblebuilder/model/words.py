@@ -12,6 +12,8 @@ OWN = "own"  # the pack id of entries invented for one character
 
 
 class Kind(StrEnum):
+    """What an entry is."""
+
     ANCESTRY = "ancestry"
     BACKGROUND = "background"
     CLASS = "class"
@@ -122,6 +124,8 @@ class Local(StrEnum):
 
 
 class Tag(StrEnum):
+    """The tags that the program itself gives or looks for. Packs may use any others."""
+
     SELF = "self"
     ALWAYS_ON = "always-on"
     ADJUSTMENT = "adjustment"

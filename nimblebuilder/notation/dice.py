@@ -14,12 +14,17 @@ _TERM = r"(\d{0,9})d(\d{1,9})|(\d{1,9})"
 
 
 class DiceError(ValueError):
+    """The text is not dice. The message says how to write them."""
+
     pass
 
 
 @dataclass(frozen=True)
 class Dice:
-    """`groups` are (count, sides). The first group holds the Primary Die. The `less` groups are taken away."""
+    """Some dice and a number to add.
+
+    `groups` are (count, sides). The first group holds the Primary Die. The `less` groups are taken away.
+    """
 
     groups: tuple[tuple[int, int], ...] = ()
     flat: int = 0

@@ -48,8 +48,9 @@ def read_out(template: str, known: Known) -> str:
     if "{" not in template and "}" not in template:
         return template
     text = fill(template.replace("DC {dc} ", ""), value_of)
-    for pattern, smoother in _SMOOTHING if _START in text else ():
-        text = re.sub(pattern.replace("WORDS", f"{_START}([^{_END}]*){_END}"), smoother, text)
+    if _START in text:
+        for pattern, smoother in _SMOOTHING:
+            text = re.sub(pattern.replace("WORDS", f"{_START}([^{_END}]*){_END}"), smoother, text)
     return text[:1].upper() + text[1:] if template.startswith("{") and text[1:2] != "d" else text
 
 

@@ -7,12 +7,14 @@ from functools import lru_cache
 
 
 class Filter:
+    """A test of a set of tags."""
+
     __slots__ = ("terms", "unwanted", "wanted")
 
     def __init__(self, *terms: str) -> None:
         self.terms = terms
-        self.wanted = tuple(_alternatives(term) for term in terms if not term.startswith("!"))
-        self.unwanted = frozenset(tag for term in terms if term.startswith("!") for tag in _alternatives(term))
+        self.wanted = tuple(frozenset(tags_in(term)) for term in terms if not term.startswith("!"))
+        self.unwanted = frozenset(tag for term in terms if term.startswith("!") for tag in tags_in(term))
 
     def matches(self, tags: Set[str]) -> bool:
         for alternatives in self.wanted:
@@ -21,8 +23,9 @@ class Filter:
         return self.unwanted.isdisjoint(tags)
 
 
-def _alternatives(term: str) -> frozenset[str]:
-    return frozenset(tag.strip() for tag in term.lstrip("!").split("|"))
+def tags_in(term: str) -> list[str]:
+    """The tags that one term names, in its own order."""
+    return [tag.strip() for tag in term.lstrip("!").split("|")]
 
 
 @lru_cache(maxsize=20_000)

@@ -10,6 +10,8 @@ from nimblebuilder.notation.text import fold
 
 
 class Unit(StrEnum):
+    """A unit of game time."""
+
     ROUND = "round"
     MINUTE = "minute"
     HOUR = "hour"
@@ -22,7 +24,7 @@ _SECONDS = {Unit.ROUND: 6, Unit.MINUTE: 60, Unit.HOUR: 3600, Unit.DAY: 86_400}
 
 
 class Duration:
-    """`seconds` is None for words such as "until dispelled"."""
+    """How long something lasts. `seconds` is None for words such as "until dispelled"."""
 
     def __init__(self, text: str) -> None:
         self.text = " ".join(text.split())
@@ -43,6 +45,8 @@ class Duration:
 
 
 class ActionType(StrEnum):
+    """The part of a turn that something takes."""
+
     ATTACK = "attack-action"
     ACTION = "action"
     BONUS = "bonus-action"
@@ -69,7 +73,8 @@ class Takes:
         self.ritual = bool(rituals)
         self.type = _ACTION_TYPES.get(re.sub(r"^(1|one|an?)-", "", fold(head)))
         self.trigger = trigger.strip() if self.type else ""
-        self.text: str = self.type.value if self.type else head if rituals else text.strip()
+        as_written = head if rituals else text.strip()
+        self.text: str = self.type.value if self.type else as_written
         self.time = None if self.type else Duration(self.text)
         self.tag = fold(self.text)
 
@@ -78,6 +83,8 @@ class Takes:
 
 
 class Period(StrEnum):
+    """When limited uses come back."""
+
     TURN = "turn"
     SHORT_REST = "short-rest"
     LONG_REST = "long-rest"

@@ -17,6 +17,8 @@ from nimblebuilder.rules.uses import Use
 
 @dataclass(frozen=True)
 class Wound:
+    """Damage as it is dealt, before any resistance."""
+
     amount: int
     damage_type: str = ""
     critical: bool = False

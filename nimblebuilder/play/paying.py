@@ -20,7 +20,7 @@ FIRED = "fired/"  # and then the id of the ammunition
 
 @dataclass(frozen=True)
 class Cost:
-    """`amount` is None where the player says how much."""
+    """What a use takes from one pool. `amount` is None where the player says how much."""
 
     pool: Pool
     amount: int | None = 1
@@ -28,7 +28,10 @@ class Cost:
 
 @dataclass(frozen=True)
 class Payment:
-    """`used_up` is an item of which there is one fewer afterwards. `level` is what further charges raise a spell to."""
+    """One way to pay for a use.
+
+    `used_up` is an item of which there is one fewer afterwards. `level` is what further charges raise a spell to.
+    """
 
     label: str = ""
     costs: tuple[Cost, ...] = ()

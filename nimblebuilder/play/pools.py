@@ -15,6 +15,8 @@ SLOT_LEVELS = range(1, 10)
 
 
 class PoolKind(StrEnum):
+    """What a pool counts."""
+
     USES = "uses"
     SLOTS = "slots"
     POOL_SLOTS = "pool-slots"  # a class's own, as a warlock has
@@ -26,7 +28,10 @@ class PoolKind(StrEnum):
 
 
 class Pool(Struct, frozen=True):
-    """`level` is a slot's level, or a hit die's sides. `key` is what the character's file counts it under."""
+    """Something that is spent and comes back.
+
+    `level` is a slot's level, or a hit die's sides. `key` is what the character's file counts it under.
+    """
 
     key: str
     name: str
@@ -74,6 +79,7 @@ def pools(character: Character) -> list[Pool]:
     if rules.casts:
         found.append(Pool(PoolKind.CASTS, stats.label(rules.casts), PoolKind.CASTS, stats.get(rules.casts)))
     found += map(uses_of, character.resources)
-    for sides, count in sorted(character.hit_dice.items(), reverse=True) if rules.hit_die else ():
-        found.append(Pool(PoolKind.HIT_DICE.key(sides), f"Hit dice d{sides}", PoolKind.HIT_DICE, count, sides))
+    if rules.hit_die:
+        for sides, count in sorted(character.hit_dice.items(), reverse=True):
+            found.append(Pool(PoolKind.HIT_DICE.key(sides), f"Hit dice d{sides}", PoolKind.HIT_DICE, count, sides))
     return found

@@ -12,7 +12,13 @@ from nimblebuilder.rules.records import Option
 
 
 class EffectQuestion(Question):
-    key, label, verb, count, optional = "+effects", "an effect or condition", "Switch on", 0, True
+    """Which effect or condition to switch on."""
+
+    key = "+effects"
+    label = "an effect or condition"
+    verb = "Switch on"
+    count = 0
+    optional = True
 
     @property
     def picks(self) -> list[Entry]:

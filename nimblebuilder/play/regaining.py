@@ -109,7 +109,9 @@ def points_of(table: PlaySession, regaining: Regaining) -> Pool | None:
 
 def trade(table: PlaySession, regaining: Regaining, level: int, overrule: bool = False) -> PlaySession:
     """Buy a slot of that level with points or, for a level below 0, sell one."""
-    points, slots, prices = points_of(table, regaining), slots_of(table.character, abs(level)), regaining.rule.prices
+    points = points_of(table, regaining)
+    slots = slots_of(table.character, abs(level))
+    prices = regaining.rule.prices
     if points is None or level > len(prices):
         raise RefusedError(f"{regaining.source.name} makes no slot of level {level}.")
     if level < 0 and not table.left(slots) and not overrule:

@@ -55,9 +55,10 @@ class PlayCache:
 
 @dataclass(frozen=True, eq=False)
 class PlaySession:
-    """`build` has the present state; the character's own may be older in all that changes none of their numbers.
+    """A character in play, with the turn and the log.
 
-    `turn` is None while turns are not counted. `save_due` is the DC of a concentration save that is still to make.
+    `build` has the present state; the character's own may be older in all that changes none of their numbers. `turn` is
+    None while turns are not counted. `save_due` is the DC of a concentration save that is still to make.
     """
 
     build: Build

@@ -33,7 +33,8 @@ def use_named(table: PlaySession, name: str, among: Sequence[Use] | None = None)
     Of a spell that the character has in several ways, it is one that they can pay for, and an item's last.
     """
     character = table.character
-    folded, uses = fold(name), using.usable(character) if among is None else among
+    folded = fold(name)
+    uses = using.usable(character) if among is None else among
     found = [use for use in uses if folded in use.spellings]
     found = found or [use for use in uses if use.entry.base and folded in use.entry.base.spellings]
     found = found or [use for use in uses if folded in use.entry.spellings and use.entry.kind != Kind.VARIANT]
@@ -127,9 +128,10 @@ def _damage_type(character: Character, text: str) -> str:
 def _effect(character: Character, name: str) -> Entry:
     """By its own name, or by that of what starts it."""
     found = matching(name, character.effects)
-    for effect in () if found else character.effects:
-        starters = filter(None, (character.entry(ref, effect.pack) for ref in effect.switch.started_by))
-        found += [effect] if matching(name, starters) else []
+    if not found:
+        for effect in character.effects:
+            starters = filter(None, (character.entry(ref, effect.pack) for ref in effect.switch.started_by))
+            found += [effect] if matching(name, starters) else []
     if len({effect.name for effect in found}) > 1 and not any(fold(effect.name) == fold(name) for effect in found):
         raise InputError(f'"{name}" can be any of these, so name one: {listed([effect.name for effect in found])}.')
     if not found:

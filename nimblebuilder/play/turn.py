@@ -17,7 +17,10 @@ FOOT_STEP = 5
 
 @dataclass(frozen=True)
 class TurnStep:
-    """`borrowed` is the part of a reaction's cost that falls on the next turn."""
+    """What one use costs at this point of the turn.
+
+    `borrowed` is the part of a reaction's cost that falls on the next turn.
+    """
 
     name: str
     cost: int = 0
@@ -94,12 +97,10 @@ class Turn:
         def number(stat: str) -> int:
             return now.find(stat) or 0
 
-        reacting, left, feet_left, unit = (
-            Tag.REACTION in now.tags,
-            self.left(allowance),
-            self.feet_left(allowance),
-            allowance.unit,
-        )
+        reacting = Tag.REACTION in now.tags
+        left = self.left(allowance)
+        feet_left = self.feet_left(allowance)
+        unit = allowance.unit
         cost = max(0, number(UseStat.COST))
         paid_feet = (feet or number(UseStat.FEET)) if number(UseStat.FEET) else 0
         borrowed = max(0, cost - left) if reacting else 0

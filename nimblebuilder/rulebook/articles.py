@@ -44,7 +44,10 @@ _ORIGINS = (Kind.ANCESTRY, Kind.BACKGROUND, Kind.CLASS, Kind.SUBCLASS)
 
 @dataclass
 class Article:
-    """`about` says what sort of thing it is. A `plain` one, such as a torch, is not worth a card unasked."""
+    """One entry's whole rule, for a card, a reference page or the screen.
+
+    `about` says what sort of thing it is. A `plain` one, such as a torch, is not worth a card unasked.
+    """
 
     keys: tuple[str, ...]
     subject: Subject
@@ -195,7 +198,8 @@ def _other_uses(character: Character, entry: Entry, own: Use | None) -> list[Cel
     lines = []
     for use in character.uses:
         if use.action and use is not own and entry.key in (use.entry.key, use.belongs_to.key):
-            facts, words = use_facts(character, use), use.summary if use.action.summary else ""
+            facts = use_facts(character, use)
+            words = use.summary if use.action.summary else ""
             lines.append(cell(cost_badge(facts.cost), strong(use.name), *_facts(facts), words))
     return lines
 

@@ -32,7 +32,8 @@ def article_of(character: Character, entry: Entry) -> Article:
     if entry.kind == Kind.CREATURE:
         own = next((each for each in creatures_of(character) if each.held.entry is entry), None)
         return creature_article(character, creature_facts(own or Creature(character, Held(entry))))
-    summary, description = summary_of(character, entry), character.description(_told_by(character, entry))
+    summary = summary_of(character, entry)
+    description = character.description(_told_by(character, entry))
     is_repeated = summary[:40] in entry.description and (bool(entry.book) or summary in description)  # cut from it
     pack, is_short = character.library.packs.get(entry.pack), len(description) < 2.5 * len(summary)
     if description and is_short and pack and pack.built_in and "{" not in entry.summary.replace("{damage}", ""):

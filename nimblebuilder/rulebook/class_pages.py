@@ -106,9 +106,10 @@ def _slots(character: Character, klass: Entry) -> list[tuple[int, str]]:
     named = (character.entry(rule.progression, klass.pack) for rule in character.catalog.rules_of(klass, CastingRule))
     table = next((entry.progression for entry in named if entry), None)
     found = []
-    for level in range(1, character.max_level + 1) if table else ():
-        assert table
-        if any(row := table.slots_at(level)) and row != table.slots_at(level - 1):
-            one_level = f"spell slots: {sum(row)} of level {len(row)}"
-            found.append((level, one_level if table.pool else f"spell slots by level: {'/'.join(map(str, row))}"))
+    if table:
+        for level in range(1, character.max_level + 1):
+            assert table
+            if any(row := table.slots_at(level)) and row != table.slots_at(level - 1):
+                one_level = f"spell slots: {sum(row)} of level {len(row)}"
+                found.append((level, one_level if table.pool else f"spell slots by level: {'/'.join(map(str, row))}"))
     return found

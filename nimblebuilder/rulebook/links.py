@@ -24,7 +24,8 @@ def _parts(span: Span, terms: Glossary, seen: set[Entry]) -> Iterator[Span]:
     for piece, entry in terms.split(text, seen):
         start, at = at, at + len(piece)
         if entry and start >= done:
-            start, end = max(done, text.rfind(" ", 0, start) + 1), at + len(re.split(" ", text[at:], maxsplit=1)[0])
+            start = max(done, text.rfind(" ", 0, start) + 1)
+            end = at + len(re.split(" ", text[at:], maxsplit=1)[0])
             if text[done:start].strip():
                 yield Words(text[done:start].strip(), starts_line=span.starts_line and not done)
             yield Words(text[start:end], "term", leads_to=entry.key)

@@ -39,7 +39,12 @@ class SearchTopic:
     @cached_property
     def text(self) -> str:
         entry = self.entry
-        parts = [entry.summary, entry.description] if entry else [as_plain_text(self.article)] if self.article else []
+        if entry:
+            parts = [entry.summary, entry.description]
+        elif self.article:
+            parts = [as_plain_text(self.article)]
+        else:
+            parts = []
         if entry and entry.block:
             parts += [f"{trait.name} {trait.text}" for trait in entry.block.traits]
             parts += [f"{action.name} {action.text}" for action in entry.block.actions]
@@ -47,6 +52,8 @@ class SearchTopic:
 
 
 class Lookup:
+    """Every rule that applies to one character's game, ready to search."""
+
     def __init__(self, character: Character) -> None:
         self.character = character
         self.topics = sorted([*self._of_the_variant(), *self._entries()], key=lambda t: (t.rank, t.name.casefold()))

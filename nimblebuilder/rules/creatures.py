@@ -22,7 +22,7 @@ from nimblebuilder.rules.uses import Use
 
 
 class Creature(Struct, frozen=True, eq=False, dict=True):
-    """`held` is how its `owner` has it, and `summons` the spell that brings it."""
+    """One creature of a character's. `held` is how its `owner` has it, and `summons` the spell that brings it."""
 
     owner: Character
     held: Held
@@ -64,9 +64,12 @@ class Creature(Struct, frozen=True, eq=False, dict=True):
     def _usual_summons(self) -> Use:
         """The spell that offers it, at its lowest level."""
         entry, catalog = self.held.entry, self.owner.catalog
-        for spell in catalog.of_kind(Kind.SPELL) if entry.block and not entry.block.is_fixed else ():
-            if any(rule.for_creatures and rule.options.matches(entry.tags) for rule in catalog.rules_of(spell, Choose)):
-                return self.owner.as_use(spell)
+        if entry.block and not entry.block.is_fixed:
+            for spell in catalog.of_kind(Kind.SPELL):
+                if any(
+                    rule.for_creatures and rule.options.matches(entry.tags) for rule in catalog.rules_of(spell, Choose)
+                ):
+                    return self.owner.as_use(spell)
         return self.owner.as_use(entry)
 
     def _worked_out(self) -> Entry:

@@ -53,7 +53,9 @@ def known_forms(character: Character, effect: Entry) -> list[Entry]:
 
 def why_not_form(character: Character, effect: Entry, creature: Entry) -> str:
     """Why the effect cannot turn the character into the creature, or nothing."""
-    form, choices, known = effect.switch.form, _choices(character, effect), known_forms(character, effect)
+    form = effect.switch.form
+    choices = _choices(character, effect)
+    known = known_forms(character, effect)
     if form is None or creature.block is None:
         return f"{effect.name} cannot turn you into that."
     if form.known and known and creature not in known:

@@ -116,10 +116,8 @@ def ability_pool(build: Build, method: AbilityMethod) -> tuple[int, ...] | None:
 
 
 def _check_abilities(state: State) -> None:
-    step, method = (
-        state.variant.step_of(StepPage.ABILITIES),
-        state.variant.abilities.method(state.build.abilities.method),
-    )
+    step = state.variant.step_of(StepPage.ABILITIES)
+    method = state.variant.abilities.method(state.build.abilities.method)
     ids = [ability.id for ability in state.abilities]
     scores = {name: score for name, score in state.build.scores.items() if name in ids}
     for name in state.build.scores.keys() - ids:
@@ -127,7 +125,8 @@ def _check_abilities(state: State) -> None:
     if unset := [ability.short_name for ability in state.abilities if ability.id not in scores]:
         first = "Roll your abilities." if method.roll and not state.build.abilities.rolls else "Set your abilities."
         state.report(f"Set {listed(unset)}." if scores else first, step)
-    pool, (lowest, highest) = ability_pool(state.build, method), method.limits
+    pool = ability_pool(state.build, method)
+    lowest, highest = method.limits
     if pool is not None and Counter(scores.values()) - Counter(pool):
         signed = [f"{value:+d}" if min(pool) < 0 and value else value for value in pool]
         state.report(f"Place {listed(signed)}, one each." if pool else "Roll your abilities.", step)
@@ -145,7 +144,12 @@ def _check_abilities(state: State) -> None:
 
 def _check_choice(state: State, offers: Offers, choice: Choice) -> None:
     if choice.open and not choice.optional:
-        amount = f"{choice.open} more" if choice.picks else str(choice.open) if choice.open > 1 else "one"
+        if choice.picks:
+            amount = f"{choice.open} more"
+        elif choice.open > 1:
+            amount = str(choice.open)
+        else:
+            amount = "one"
         if choice.open > state.build.left_blank.get(choice.key, 0):
             state.report(f"{choice.title}: choose {amount}.", choice.step, choice=choice.key)
         else:

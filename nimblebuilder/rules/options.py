@@ -15,6 +15,8 @@ from nimblebuilder.rules.wording import reworded
 
 
 class Offers:
+    """Lists the options of any choice, for one character."""
+
     def __init__(self, stats: Stats) -> None:
         self._stats, self._state = stats, stats.state
         self._caps: dict[Choice, int] = {}

@@ -99,12 +99,14 @@ class Choice(Struct, frozen=True, eq=False, kw_only=True):
 
 
 class Option(Struct, frozen=True):
+    """An entry that a choice lists. `why_not` is empty if it can be taken."""
+
     entry: Entry
     why_not: str = ""
 
 
 class Level(Struct, frozen=True):
-    """`klass` is None when the class is in a pack that is not installed."""
+    """One of the character's levels. `klass` is None when the class is in a pack that is not installed."""
 
     number: int
     klass: Entry | None
@@ -113,6 +115,8 @@ class Level(Struct, frozen=True):
 
 
 class Carried(Struct, frozen=True, eq=False):
+    """An item that the character has. Of its `quantity`, so many are `granted` by rules and so many `equipped`."""
+
     held: Held
     quantity: int
     granted: int
@@ -132,6 +136,8 @@ class Carried(Struct, frozen=True, eq=False):
 
 
 class Casting(Struct, frozen=True):
+    """One source of spellcasting, such as a class."""
+
     id: str
     name: str
     ability: str
@@ -147,11 +153,14 @@ def casting_of(castings: dict[str, Casting], held: Held, named: str | None = Non
     """The casting that a rule names, or else that of the nearest entry above it that casts."""
     link: Held | None = held
     while link and named is None:
-        named, link = (link.entry.id if link.entry.id in castings else None), link.parent
+        named = link.entry.id if link.entry.id in castings else None
+        link = link.parent
     return castings.get(named or "")
 
 
 class Talent(Struct, frozen=True):
+    """A feature or a feat, in the variant's words. A `folded` one is in the numbers already."""
+
     entry: Entry
     name: str
     summary: str

@@ -54,8 +54,9 @@ def take_shape(stats: Stats) -> None:
     for entry in _resistances(state, block):
         given = Held(entry, held)
         state.held.append(given)
-        for rule in state.catalog.rules(entry) if entry.id not in state.ids[Mode.HAVE] else ():
-            state.add_rule(rule, given)
+        if entry.id not in state.ids[Mode.HAVE]:
+            for rule in state.catalog.rules(entry):
+                state.add_rule(rule, given)
     stats.forget()
     supply_slots(stats)
 
@@ -156,7 +157,10 @@ def _rules_of(action: CreatureAction) -> Iterator[Rule]:
     numbers = {UseStat.TO_HIT: action.to_hit, UseStat.DC: action.dc}
     is_attack = action.attack in ("melee", "ranged")
     tags = [Tag.NATURAL, *(action.tags or ())]
-    tags += [Tag.WEAPON, Tag.PROFICIENT] if is_attack else [Tag.MANY_ATTACKS] if action.makes else []
+    if is_attack:
+        tags += [Tag.WEAPON, Tag.PROFICIENT]
+    elif action.makes:
+        tags.append(Tag.MANY_ATTACKS)
     own = Effect(
         takes=action.takes or Takes(ActionType.ATTACK if is_attack else ActionType.ACTION),
         stats={**(action.stats or {}), **{stat.value: n for stat, n in numbers.items() if n is not None}},

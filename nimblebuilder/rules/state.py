@@ -36,8 +36,13 @@ _Rule = TypeVar("_Rule", bound=Rule)
 
 
 class State:
+    """The working state of one resolve. It is changed in place, and never leaves `rules`."""
+
     def __init__(self, build: Build, catalog: Catalog, variant: Variant, played: bool) -> None:
-        self.build, self.catalog, self.variant, self.played = build, catalog, variant, played
+        self.build = build
+        self.catalog = catalog
+        self.variant = variant
+        self.played = played
         self.switched_on: dict[Entry, int] = {}  # with its level
         self.shape: Entry | None = None  # the creature that they are
         self.overrides = build.overrides

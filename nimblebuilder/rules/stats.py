@@ -46,7 +46,11 @@ class StatSubject:
     def __init__(
         self, key: str, source: Held, tags: Set[str], facts: Mapping[str, Amount], history: Sequence[Set[str]] = ()
     ) -> None:
-        self.key, self.source, self.tags, self.facts, self.history = key, source, tags, facts, history
+        self.key = key
+        self.source = source
+        self.tags = tags
+        self.facts = facts
+        self.history = history
         self.cache: dict[str, int | None] = {}
 
 
@@ -239,15 +243,16 @@ class Stats:
         elif subject and parts is not None:
             parts.append(Part(subject.source.giver.name, value))
         value, raised_limit = self._with_additions(name, value, rules, parts) if rules else (value, None)
-        for amount_of, apply, gives_value in _LATER if rules else ():
-            for rule, scope in rules:
-                if (given := amount_of(rule)) is not None and (value is not None or gives_value):
-                    before, amount = value or 0, self._real(given, scope)
-                    if apply is min and raised_limit is not None:
-                        amount = max(amount, raised_limit)
-                    value = math.floor(apply(before, amount))
-                    if parts is not None:
-                        parts.append(Part(rule.label or scope.held.entry.name, value - before))
+        if rules:
+            for amount_of, apply, gives_value in _LATER:
+                for rule, scope in rules:
+                    if (given := amount_of(rule)) is not None and (value is not None or gives_value):
+                        before, amount = value or 0, self._real(given, scope)
+                        if apply is min and raised_limit is not None:
+                            amount = max(amount, raised_limit)
+                        value = math.floor(apply(before, amount))
+                        if parts is not None:
+                            parts.append(Part(rule.label or scope.held.entry.name, value - before))
         if (overrides := self.state.overrides) and (key := f"{subject.key}/{name}" if subject else name) in overrides:
             if parts is not None:
                 parts.append(Part("Your override", overrides[key] - (value or 0)))
@@ -378,7 +383,12 @@ class Stats:
             return [Part(own, total)]
         parts = []
         for term in terms:
-            named = self.label(next(iter(term.names))) if len(term.names) == 1 else "Base" if core else own
+            if len(term.names) == 1:
+                named = self.label(next(iter(term.names)))
+            elif core:
+                named = "Base"
+            else:
+                named = own
             parts.append(Part(named, self.number(term.text, scope)))
         return parts if parts and sum(part.value for part in parts) == total else [Part(own, total)]
 

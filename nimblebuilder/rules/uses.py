@@ -39,6 +39,8 @@ def regainings(
 
 
 class Use:
+    """One attack, spell or action, which works out its own numbers when they are asked for."""
+
     def __init__(
         self,
         stats: Stats,
@@ -59,8 +61,14 @@ class Use:
 
         `weapon` is the attack that an action is made with.
         """
-        self._stats, self.key, self.held, self.effect = stats, key, held, effect
-        self.action, self.notes, self.two_handed, self.written_name = action, tuple(notes), two_handed, name
+        self._stats = stats
+        self.key = key
+        self.held = held
+        self.effect = effect
+        self.action = action
+        self.notes = tuple(notes)
+        self.two_handed = two_handed
+        self.written_name = name
         self.casting, self.weapon = casting, weapon
         self.sources: tuple[Held, ...] = (held,)  # each way in which the character has it
         self.takes = effect.takes or AN_ACTION
@@ -71,7 +79,10 @@ class Use:
             own.add(f"from-{held.klass.id}")
         self.own_tags = frozenset(own)  # before any module adds to them
         wording = reworded(stats, own, name, summary, held.entry)
-        self.tags, self.name, self.hidden, self._template = wording.tags, wording.name, wording.hidden, wording.summary
+        self.tags = wording.tags
+        self.name = wording.name
+        self.hidden = wording.hidden
+        self._template = wording.summary
         self.damage_type = wording.damage_type or effect.damage_type or ""
         self.is_alternative = bool(Key.of(key).weapon)  # it is made with another weapon than the usual one
         self.name += f" ({weapon.name})" if weapon and self.is_alternative else ""
@@ -139,7 +150,8 @@ class Use:
         """This use, paid with a slot of that level. Dice that are unlike its own are left for the player to add."""
         raised = self._copy(self.tags, {**self._facts, UseStat.SPELL_LEVEL: level}, self._subject.history)
         scope, upcast = Scope(self.held, raised._subject), self.entry.spell.upcast  # noqa: SLF001
-        dice, heal = self._stats.dice(self.effect.damage, scope), self._stats.dice(self.effect.heal, scope)
+        dice = self._stats.dice(self.effect.damage, scope)
+        heal = self._stats.dice(self.effect.heal, scope)
         if upcast and (more := self._stats.dice(upcast.dice, scope)):
             more = more.times(upcast.steps(level - (self.entry.spell.level or 0)))
             dice, heal = dice and dice.with_more(more), heal and heal.with_more(more)
@@ -159,7 +171,8 @@ class Use:
                 continue
             if reworded(stats, scope.held.entry.tags).hidden or scope.held.entry.key in stats.state.build.sheet.hidden:
                 continue
-            label, text = stats.text(rule.label, scope) or scope.held.entry.name, stats.text(rule.text, scope)
+            label = stats.text(rule.label, scope) or scope.held.entry.name
+            text = stats.text(rule.text, scope)
             ready = stats.holds(rule.only_while, scope)
             shown = Shown(rule.panel, label, text, style=rule.style, ready=ready, dice=stats.dice(rule.adds, scope))
             found.append((scope.held.entry, shown))
@@ -277,7 +290,12 @@ class Use:
         """In a use's own text, {damage} and {heal} are whole dice expressions."""
 
         def dice(source: str) -> str | None:
-            found = self.damage if source == UseStat.DAMAGE else self.heal if source == UseStat.HEAL else None
+            if source == UseStat.DAMAGE:
+                found = self.damage
+            elif source == UseStat.HEAL:
+                found = self.heal
+            else:
+                found = None
             return str(found) if found else None
 
         return self._stats.text(template, Scope(self.held, self._subject), dice)

@@ -13,7 +13,7 @@ from nimblebuilder.model.rules import PLAINLY, CastingRule, Choose, Grant, Holdi
 from nimblebuilder.model.variant import StepPage
 from nimblebuilder.model.words import ACTIVE_MODES, EXTRA_KINDS, EXTRAS_STEP, SWITCHED_KINDS, Kind, Local, Mode
 from nimblebuilder.notation.formula import outline
-from nimblebuilder.notation.tags import tag_filter
+from nimblebuilder.notation.tags import tag_filter, tags_in
 from nimblebuilder.problems import Severity
 from nimblebuilder.rules import facts, inventory
 from nimblebuilder.rules.casting import supply_slots
@@ -349,7 +349,8 @@ class Walk:
     def _replace_duplicates(self) -> bool:
         """A proficiency that comes from two sources counts once, and opens another pick of its sort."""
         state, swapped = self.state, self.state.variant.swap_duplicates
-        sorts, before = swapped.terms[0].split("|") if swapped and swapped.terms else [], len(state.held)
+        sorts = tags_in(swapped.terms[0]) if swapped and swapped.terms else []
+        before = len(state.held)
         for key, holdings in [pair for pair in state.by_key.items() if len(pair[1]) > 1]:
             sources = [h for h in holdings if h.mode == Mode.PROFICIENCY and h.choice not in self._replacements]
             if not (sort := next((tag for tag in sorts if tag in holdings[0].entry.tags), None)):

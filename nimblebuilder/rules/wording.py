@@ -15,6 +15,8 @@ from nimblebuilder.rules.stats import Scope, Stats
 
 
 class Wording(Struct, frozen=True):
+    """What an entry or a use is called, tagged and summed up as, after every reword rule."""
+
     tags: frozenset[str]
     name: str
     summary: str
@@ -24,7 +26,9 @@ class Wording(Struct, frozen=True):
 
 def reworded(stats: Stats, tags: Set[str], name: str = "", summary: str = "", entry: Entry | None = None) -> Wording:
     """`entry` is the one whose text it is."""
-    (final, rules), hidden, damage_type = _matching(stats, tags), False, ""
+    final, rules = _matching(stats, tags)
+    hidden = False
+    damage_type = ""
     for rule in rules:
         name, damage_type = rule.name or name, rule.damage_type or damage_type
         summary = summary if rule.summary is None else rule.summary
@@ -65,11 +69,12 @@ def _matching(stats: Stats, tags: Set[str]) -> tuple[set[str], list[Reword]]:
 
 
 def _rephrased(text: str, phrase_books: list[dict[str, str]]) -> str:
-    for phrases in phrase_books if text else ():
-        for phrase, wording in phrases.items():
-            if phrase.lower() in text.lower():
-                text = re.sub(re.escape(phrase), partial(_in_case, wording), text, flags=re.IGNORECASE)
-                text = re.sub(r" +(?=[ ,.\n]|$)", "", text)  # what a phrase that is taken out leaves
+    if text:
+        for phrases in phrase_books:
+            for phrase, wording in phrases.items():
+                if phrase.lower() in text.lower():
+                    text = re.sub(re.escape(phrase), partial(_in_case, wording), text, flags=re.IGNORECASE)
+                    text = re.sub(r" +(?=[ ,.\n]|$)", "", text)  # what a phrase that is taken out leaves
     return text
 
 

@@ -40,7 +40,10 @@ class BodyFacts(Struct, frozen=True, kw_only=True):
 
 
 class CreatureFacts(Struct, frozen=True, eq=False, kw_only=True):
-    """`own` is the creature by itself. For a form, `as_played` has the numbers that its owner has in it."""
+    """A form, companion or monster.
+
+    `own` is the creature by itself. For a form, `as_played` has the numbers that its owner has in it.
+    """
 
     entry: Entry
     giver: Entry
@@ -56,7 +59,8 @@ class CreatureFacts(Struct, frozen=True, eq=False, kw_only=True):
 
 def creature_facts(creature: Creature) -> CreatureFacts:
     own = _body(creature.body)
-    form, temp_hp = creature.forms[0].switch.form if creature.forms else None, None
+    form = creature.forms[0].switch.form if creature.forms else None
+    temp_hp = None
     if form and Kept.HP in form.keeps:
         temp_hp = creature.owner.work_out(form.temp_hp, **{Local.FORM_HP.value: own.hp})
     return CreatureFacts(

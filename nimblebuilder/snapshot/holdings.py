@@ -114,7 +114,8 @@ def story(character: Character, wanted: Filter | None) -> tuple[StoryFacts, ...]
     """An invention is told too, as its own words are all that there is to say what it does."""
     found = []
     for held in sorted(character.holdings, key=lambda held: held.order):
-        entry, label = held.entry, held.choice.rule.show if held.choice else None
+        entry = held.entry
+        label = held.choice.rule.show if held.choice else None
         is_asked_for = label is not None or bool(wanted and wanted.matches(entry.tags))
         has_no_other_panel = entry.kind not in (Kind.TALENT, Kind.SPELL, Kind.ITEM)
         if is_asked_for or (entry.pack == OWN and entry.summary and has_no_other_panel):

@@ -28,7 +28,7 @@ class Figure(Struct, frozen=True):
 
 
 class AbilityFacts(Struct, frozen=True):
-    """`rolled` is what a check goes by: the modifier, or in a game without any, the score."""
+    """One ability. `rolled` is what a check goes by: the modifier, or in a game without any, the score."""
 
     name: str
     short_name: str
@@ -40,7 +40,7 @@ class AbilityFacts(Struct, frozen=True):
 
 
 class SkillFacts(Struct, frozen=True):
-    """`rank` is 0 untrained, 1 proficient, 2 expert."""
+    """One skill. `rank` is 0 untrained, 1 proficient, 2 expert."""
 
     name: str
     ability_label: str
@@ -81,7 +81,9 @@ def figure(character: Character, stat: str) -> Figure:
 
 
 def ability_facts(character: Character, ability: Entry) -> AbilityFacts:
-    rolled, score, save = ability_number(character, ability), Family.SCORE.of(ability.id), Family.SAVE.of(ability.id)
+    rolled = ability_number(character, ability)
+    score = Family.SCORE.of(ability.id)
+    save = Family.SAVE.of(ability.id)
     return AbilityFacts(
         ability.name,
         ability.short_name,

@@ -32,7 +32,10 @@ class SlotFacts(Struct, frozen=True):
 
 
 class SpellFacts(Struct, frozen=True, eq=False):
-    """`use` is the spell at its own level. Where a `pool` casts it, `as_cast` is at the level of those slots."""
+    """A spell that is ready to cast.
+
+    `use` is the spell at its own level. Where a `pool` casts it, `as_cast` is at the level of those slots.
+    """
 
     use: UseFacts
     as_cast: UseFacts

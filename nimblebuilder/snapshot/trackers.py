@@ -12,7 +12,7 @@ from nimblebuilder.rules.records import Resource
 
 
 class Tracker(Struct, frozen=True):
-    """`key` is what play counts it under. All of it is `left` unless the character is as played."""
+    """One count. `key` is what play counts it under. All of it is `left` unless the character is as played."""
 
     key: str
     name: str

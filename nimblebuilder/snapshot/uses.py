@@ -37,7 +37,7 @@ class SaveFacts(Struct, frozen=True):
 
 
 class UseFacts(Struct, frozen=True, eq=False, kw_only=True):
-    """`name` and `summary` are in the variant's words."""
+    """The numbers of one use. `name` and `summary` are in the variant's words."""
 
     key: str
     name: str

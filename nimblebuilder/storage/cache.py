@@ -32,7 +32,8 @@ def name_for(*marks: bytes) -> str:
 @cache
 def _program() -> bytes:
     """A clone changes without a new version number, so the times of the code that reads packs count too."""
-    source, schemas = Path(__file__).parents[1], sorted((bundled("resources") / "schemas").iterdir())
+    source = Path(__file__).parents[1]
+    schemas = sorted((bundled("resources") / "schemas").iterdir())
     code = sorted(file for part in ("packs/loading", "model", "notation") for file in source.glob(f"{part}/*.py"))
     changed = [file.stat().st_mtime_ns for file in code]
     return hashlib.sha256(b"".join([f"{__version__}{changed}".encode(), *map(Path.read_bytes, schemas)])).digest()

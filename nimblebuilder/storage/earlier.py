@@ -25,7 +25,7 @@ _DAY = 86_400
 
 
 class Version(Struct, frozen=True):
-    """`copy` is a file, or a folder for a pack that is one."""
+    """One earlier version of a file. `copy` is a file, or a folder for a pack that is one."""
 
     original: Path
     replaced_at: datetime
@@ -100,7 +100,8 @@ def _forget(copy: Path) -> None:
 
 def forget_old() -> None:
     """Looks at most once a day."""
-    marker, oldest = versions_folder() / "last-cleared", datetime.fromtimestamp(time.time() - KEPT_DAYS * _DAY)
+    marker = versions_folder() / "last-cleared"
+    oldest = datetime.fromtimestamp(time.time() - KEPT_DAYS * _DAY)
     with suppress(OSError):
         if marker.exists() and abs(time.time() - marker.stat().st_mtime) < _DAY:
             return

@@ -15,6 +15,8 @@ from nimblebuilder.files import InputError, parse_json, read_bytes
 
 
 class FileKind(StrEnum):
+    """Each value is the words for it in a message."""
+
     CHARACTER = "a character"
     PACK = "a content pack"
     PARTY = "a party"

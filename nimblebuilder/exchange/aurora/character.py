@@ -80,6 +80,8 @@ def _name_in(element_id: str) -> str:
 
 
 class _Build:
+    """Reads the `<build>` of one file into a `ForeignCharacter`."""
+
     def __init__(self, root: Element, build: Element, file: str) -> None:
         self._root, self._build = root, build
         scores = {
@@ -116,8 +118,9 @@ class _Build:
         elif element_id:
             giver = self._take(kind, name, element_id, giver, node) or giver
         # What a whole group of weapons or armor holds is listed under it.
-        for child in node if kind != "proficiency" else ():
-            self._read_element(child, giver)
+        if kind != "proficiency":
+            for child in node:
+                self._read_element(child, giver)
 
     def _take(self, kind: str, name: str, element_id: str, giver: Foreign | None, node: Element) -> Foreign | None:
         """Whatever comes back is the giver of the elements inside."""
@@ -203,10 +206,12 @@ class _Build:
             )
             if klass := next(theirs, None):
                 klass.casting_ability = ability_named(casting.get("ability", ""))
-                klass.dc, klass.to_hit = number_in(casting.get("dc", "")), number_in(casting.get("attack", ""))
-            for slots in casting.findall("slots") if len(character.classes) == 1 else ():
-                counts = {Family.SLOTS.of(level): number_in(slots.get(f"s{level}", "")) for level in range(1, 10)}
-                character.stated |= {stat: count for stat, count in counts.items() if count}
+                klass.dc = number_in(casting.get("dc", ""))
+                klass.to_hit = number_in(casting.get("attack", ""))
+            if len(character.classes) == 1:
+                for slots in casting.findall("slots"):
+                    counts = {Family.SLOTS.of(level): number_in(slots.get(f"s{level}", "")) for level in range(1, 10)}
+                    character.stated |= {stat: count for stat, count in counts.items() if count}
             for node in casting.iter("spell"):
                 self._read_spell(node, klass, picked)
         for node in self._build.findall("magic/additional/spell"):
@@ -218,10 +223,8 @@ class _Build:
             picked[pack_id] = ForeignSpell(name="", pack_id=pack_id, giver=klass, readiness=Readiness.ALWAYS)
             self.character.spells.append(picked[pack_id])
         if spell := picked.get(pack_id):
-            spell.name, spell.spell_level = (
-                node.get("name", "")[:200] or spell.name,
-                number_in(node.get("level", "")) or 0,
-            )
+            spell.name = node.get("name", "")[:200] or spell.name
+            spell.spell_level = number_in(node.get("level", "")) or 0
             by_casting = spell.giver is klass or re.search(
                 "spellcasting|pact-magic", spell.giver.pack_id if spell.giver else ""
             )

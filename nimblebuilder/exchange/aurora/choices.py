@@ -49,7 +49,7 @@ class Joining:
 
 
 class SelectConverter:
-    """`want` is told of each element that needs an entry."""
+    """Turns a `<select>` into a "choose" rule. `want` is told of each element that needs an entry."""
 
     def __init__(
         self,
@@ -59,7 +59,11 @@ class SelectConverter:
         known: BuiltInIndex,
         want: Callable[[Element], str],
     ) -> None:
-        self._index, self._links, self._magic, self._known, self._want = index, links, magic, known, want
+        self._index = index
+        self._links = links
+        self._magic = magic
+        self._known = known
+        self._want = want
 
     def tags(self, element: Element) -> list[str]:
         """A proficiency has none: our skills and tools have facts that Aurora's do not."""

@@ -46,6 +46,8 @@ RACE_PARTS = (ElementType.SUBRACE, ElementType.RACE_VARIANT)
 
 @dataclass(frozen=True, kw_only=True)
 class XmlRule:
+    """What a `<grant>`, a `<select>` and a `<stat>` have in common."""
+
     level: int = 0
     requirements: str = ""
     type: str = ""
@@ -55,12 +57,17 @@ class XmlRule:
 
 @dataclass(frozen=True, kw_only=True)
 class XmlGrant(XmlRule):
+    """A `<grant>`, which gives the element with that id."""
+
     id: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class XmlSelect(XmlRule):
-    """`items` are the lines of a table to pick from, such as a background's ideals."""
+    """A `<select>`, which asks the player to pick.
+
+    `items` are the lines of a table to pick from, such as a background's ideals.
+    """
 
     name: str
     supports: str
@@ -83,6 +90,8 @@ class XmlStat(XmlRule):
 
 @dataclass(frozen=True)
 class XmlCasting:
+    """A `<spellcasting>`: its ability, its list, and how spells are prepared."""
+
     name: str
     ability: str
     prepares: bool
@@ -95,6 +104,8 @@ class XmlCasting:
 
 @dataclass(frozen=True)
 class SheetText:
+    """The short text that a `<sheet>` has from some level on."""
+
     level: int
     text: str
     usage: str
@@ -103,7 +114,10 @@ class SheetText:
 
 @dataclass(eq=False)
 class Element:
-    """`setters` holds each setter's text by its name, and its attributes as "name.attribute"."""
+    """One `<element>`: a class, a feature, a spell, an item or anything else.
+
+    `setters` holds each setter's text by its name, and its attributes as "name.attribute".
+    """
 
     id: str
     name: str
@@ -146,7 +160,7 @@ class Element:
 
 @dataclass
 class ElementFile:
-    """`appended` add to elements of the same id."""
+    """The elements of one XML file. `appended` add to elements of the same id."""
 
     elements: list[Element] = field(default_factory=list)
     appended: list[Element] = field(default_factory=list)
@@ -225,7 +239,8 @@ def _element(node: Node) -> Element:
     if (description := node.find("description")) is not None:
         lines = (" ".join(line.split()).strip("| ") for line in _flowed(description).split("\0"))
         element.text = "\n".join(line for line in lines if line.strip("• "))
-    element.requirements, element.prerequisite = _words(node.find("requirements")), _words(node.find("prerequisite"))
+    element.requirements = _words(node.find("requirements"))
+    element.prerequisite = _words(node.find("prerequisite"))
     supports = (word.strip().lower() for part in node.findall("supports") for word in _words(part).split(","))
     element.supports = [word for word in supports if word]
     for setter in (*node.findall("setters/set"), *node.findall("setter/set")):
@@ -234,7 +249,8 @@ def _element(node: Node) -> Element:
     element.rules = [rule for child in node.findall("rules/*") if (rule := _rule(child))]
     element.castings = [_casting(child) for child in node.findall("spellcasting")]
     if (sheet := node.find("sheet")) is not None:
-        element.shown, element.sheet_name = _lower(sheet, "display") != "false", sheet.get("alt", "")
+        element.shown = _lower(sheet, "display") != "false"
+        element.sheet_name = sheet.get("alt", "")
         usage, action = sheet.get("usage", ""), sheet.get("action", "")
         for part in sorted(sheet.findall("description"), key=lambda part: _number(part, "level", 1)):
             usage, action = part.get("usage", usage), part.get("action", action)
@@ -257,7 +273,9 @@ def _flowed(node: Node) -> str:
 
 
 def _rule(node: Node) -> XmlRule | None:
-    level, casting, prepared = _number(node, "level", 0), _lower(node, "spellcasting"), _lower(node, "prepared")
+    level = _number(node, "level", 0)
+    casting = _lower(node, "spellcasting")
+    prepared = _lower(node, "prepared")
     conditions = [text for text in (node.get("requirements"), node.get("equipped")) if text]
     needs = conditions[0] if len(conditions) == 1 else ",".join(f"({text})" for text in conditions)
     if node.tag == "grant":

@@ -60,13 +60,16 @@ def _short_names(subclass: str) -> list[str]:
 
 
 class _ElementConverter:
+    """Makes an entry of each element that is wanted, until none leads to another."""
+
     def __init__(self, index: AuroraIndex, batch: ImportBatch) -> None:
         self._index, self._batch, self._known = index, batch, batch.known
         self._wanted: list[Element] = []
         self._seen: set[Element] = set()
         self._rules = RuleConverter(index, batch, self._want)
         self._links, self._numbers = self._rules.links, self._rules.numbers
-        self._lines, self._items = SheetTextConverter(self._numbers, batch), things.Items(batch.known)
+        self._lines = SheetTextConverter(self._numbers, batch)
+        self._items = things.Items(batch.known)
         self._joins: dict[Element, Joining] = {}
         self._short_books: dict[str, str] = {}
 

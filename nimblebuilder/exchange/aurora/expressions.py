@@ -20,6 +20,8 @@ class NotUnderstoodError(Exception):
 
 @dataclass(frozen=True)
 class Clause:
+    """Parts that are joined by "and" or by "or", or one that is negated."""
+
     joins: Literal["all", "any", "none"]
     parts: tuple[Expression, ...]
 

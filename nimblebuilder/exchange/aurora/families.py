@@ -33,6 +33,8 @@ class ChildSelect:
 
 
 class Families:
+    """Finds the class of each subclass, and the race of each subrace."""
+
     def __init__(self, index: AuroraIndex, links: Links, known: BuiltInIndex) -> None:
         self._index, self._links, self._known = index, links, known
         self.members: defaultdict[Element, list[FamilyMember]] = defaultdict(list)
@@ -50,7 +52,8 @@ class Families:
 
     def _adopt(self, parent: Element, child: Element) -> None:
         ours = self._links.entries.get(parent)
-        parent_id, members = ours.id if ours else entry_id(parent.id), self.members[child]
+        parent_id = ours.id if ours else entry_id(parent.id)
+        members = self.members[child]
         if child in self._links.entries or any(member.parent == parent_id for member in members):
             return
         own_id = id_from(f"{entry_id(child.id)}-{short_hash(parent_id)}") if members else entry_id(child.id)

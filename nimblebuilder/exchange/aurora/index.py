@@ -62,6 +62,8 @@ def sort_of(element: Element) -> tuple[str, str]:
 
 
 class AuroraIndex:
+    """The elements of all the files, to be found by id, by what selects them and by book."""
+
     def __init__(self, files: Iterable[ElementFile], batch: ImportBatch) -> None:
         files = list(files)
         self.all = {element.id: element for file in files for element in file.elements}
@@ -86,8 +88,9 @@ class AuroraIndex:
         self.askers: defaultdict[Element, list[tuple[Element, XmlSelect]]] = defaultdict(list)
         for element in self.elements:
             for select in element.selects:
-                for option in self.options(select) if select.type not in (ElementType.SPELL, ElementType.FEAT) else ():
-                    self.askers[option].append((element, select))
+                if select.type not in (ElementType.SPELL, ElementType.FEAT):
+                    for option in self.options(select):
+                        self.askers[option].append((element, select))
 
     def _of_edition(self, batch: ImportBatch) -> dict[str, Element]:
         """The id of an element that the newer edition prints again leads to the newer one."""

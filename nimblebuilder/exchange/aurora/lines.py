@@ -36,6 +36,8 @@ _PERIODS = {"short": Period.SHORT_REST, "long or short": Period.SHORT_REST, "lon
 
 
 class SheetTextConverter:
+    """Gives an entry the summary, action and uses that its element's `<sheet>` states."""
+
     def __init__(self, numbers: StatConverter, batch: ImportBatch) -> None:
         self._numbers, self._batch = numbers, batch
 

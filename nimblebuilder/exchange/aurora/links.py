@@ -40,7 +40,10 @@ class ElementLink:
 
 
 class Links:
-    """`inside` are the elements that one of our entries stands for, whether or not each has an entry of its own."""
+    """Which of Aurora's elements are entries that we have already.
+
+    `inside` are the elements that one of our entries stands for, whether or not each has an entry of its own.
+    """
 
     def __init__(self, index: AuroraIndex, known: BuiltInIndex) -> None:
         self._index, self._known = index, known

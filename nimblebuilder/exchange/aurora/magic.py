@@ -27,8 +27,13 @@ def is_slots(stat: XmlStat) -> bool:
 
 
 class SpellcastingConverter:
+    """Turns `<spellcasting>` into casting rules, and spell lists into filters."""
+
     def __init__(self, index: AuroraIndex, links: Links, numbers: StatConverter, batch: ImportBatch) -> None:
-        self._index, self._links, self._numbers, self._batch = index, links, numbers, batch
+        self._index = index
+        self._links = links
+        self._numbers = numbers
+        self._batch = batch
         self._named = {squashed(spell.name): spell for spell in index.of_type[ElementType.SPELL]}
         self._schools = {
             *words().schools,
@@ -36,9 +41,10 @@ class SpellcastingConverter:
         }
         self._ours_on: dict[str, list[str]] = {}  # our spells, by the lists that only the imported classes have
         for spell in index.of_type[ElementType.SPELL]:
-            for name in spell.supports if spell in links.entries else ():
-                if name not in batch.known.casting_abilities:
-                    self._ours_on.setdefault(name, []).append(links.entries[spell].id)
+            if spell in links.entries:
+                for name in spell.supports:
+                    if name not in batch.known.casting_abilities:
+                        self._ours_on.setdefault(name, []).append(links.entries[spell].id)
 
     def spell_id(self, element_id: str) -> str:
         """Nothing if it is in no pack."""

@@ -36,7 +36,10 @@ def phrase_for(name: str) -> str:
 
 
 class StatConverter:
-    """`read` gathers the imported stats that formulas have named, for the entry in hand."""
+    """Turns Aurora's stats into our stats and formulas.
+
+    `read` gathers the imported stats that formulas have named, for the entry in hand.
+    """
 
     def __init__(self, index: AuroraIndex, links: Links, known: BuiltInIndex) -> None:
         self._index, self._links, self._known = index, links, known

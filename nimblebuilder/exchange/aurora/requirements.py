@@ -22,10 +22,16 @@ Facts = Mapping[str, Condition]  # what is settled about ids, for the entry in h
 
 
 class Requirements:
+    """Translates requirements. What is known at import becomes True or False."""
+
     def __init__(
         self, index: AuroraIndex, links: Links, families: Families, numbers: StatConverter, known: BuiltInIndex
     ) -> None:
-        self._index, self._links, self._families, self._numbers, self._known = index, links, families, numbers, known
+        self._index = index
+        self._links = links
+        self._families = families
+        self._numbers = numbers
+        self._known = known
         self._classes = {klass.multiclass.id: klass for klass in index.of_type[ElementType.CLASS] if klass.multiclass}
         self._held: dict[str, Condition] = {}
 

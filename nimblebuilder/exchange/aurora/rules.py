@@ -79,6 +79,8 @@ def _with_the_other_asked(rules: list[RuleDraft], label: str) -> list[RuleDraft]
 
 
 class RuleConverter:
+    """Makes the rules of one element at a time."""
+
     def __init__(self, index: AuroraIndex, batch: ImportBatch, want: Callable[[Element], str]) -> None:
         known = batch.known
         self._index, self._batch, self._want = index, batch, want
@@ -117,7 +119,8 @@ class RuleConverter:
         for grant in work.element.grants:
             given = self._index.by_id.get(grant.id)
             option = EntryDraft(Kind.OPTION, (given or work.element).name, display="hidden")
-            option.id, option.rules = f"either-{short_hash(work.element.id + grant.id)}", self._grant(grant, work)
+            option.id = f"either-{short_hash(work.element.id + grant.id)}"
+            option.rules = self._grant(grant, work)
             if not grant.requirements.startswith("!"):
                 option.requires = [Prerequisite(str(self.requirements.held(had)), aurora_words().unmet)]
             ids.append(self._batch.add_helper(option))

@@ -43,6 +43,8 @@ def spell(element: Element, known: BuiltInIndex) -> EntryDraft:
 
 
 class Items:
+    """Makes the entry of a weapon, a suit of armor, a piece of gear or a magic item."""
+
     def __init__(self, known: BuiltInIndex) -> None:
         self._known, self._gear = known, plain_gear(known)
         self._named = cache(self._bases_named)
@@ -69,12 +71,13 @@ class Items:
         elif element.type == ElementType.ARMOR:
             item.armor = _armor(element)
             lost += [] if item.armor else ["its armor class"]
-        for sort in (Tag.WEAPON, Tag.ARMOR) if item.magic else ():
-            if wanted := element.setter(sort):
-                item.bases = self._bases(sort, wanted) or bases_in_words(
-                    sort, element.setter("type.addition"), self._known
-                )
-                lost += [] if item.bases else [f"what {sort} it is made from"]
+        if item.magic:
+            for sort in (Tag.WEAPON, Tag.ARMOR):
+                if wanted := element.setter(sort):
+                    item.bases = self._bases(sort, wanted) or bases_in_words(
+                        sort, element.setter("type.addition"), self._known
+                    )
+                    lost += [] if item.bases else [f"what {sort} it is made from"]
         plus = element.setter("enhancement")
         if element.setter(Tag.WEAPON) and re.fullmatch(r"[+-]?[1-9]", plus):
             item.rules = [*weapon_bonus(int(plus)), *rules]
@@ -112,7 +115,8 @@ def _weapon(element: Element) -> WeaponText:
 def _armor(element: Element) -> ArmorText | None:
     sort = element.setter("armor").lower()
     stated = next((stat.value for stat in element.stats if stat.name in ARMOR_STATS), element.setter("armorclass"))
-    ac, strength = re.match(r"\+?([0-9]{1,2})\b", stated), re.search(r"[0-9]{1,2}", element.setter("strength"))
+    ac = re.match(r"\+?([0-9]{1,2})\b", stated)
+    strength = re.search(r"[0-9]{1,2}", element.setter("strength"))
     if not ac or sort not in (*words().armor, Tag.SHIELD):
         return None
     return ArmorText(sort, int(ac[1]), int(strength[0]) if strength else 0, bool(element.setter("stealth")))

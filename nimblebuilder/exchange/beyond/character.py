@@ -122,7 +122,8 @@ def _read_own_numbers(data: Node, character: ForeignCharacter) -> None:
     rules: list[RuleDraft] = []
     for node in data["charactervalues"]:
         kind, value = node["typeid"].number, node["value"].number
-        skill, ability = beyond_words().skills.get(node["valueid"].number, ""), ability_of(node["valueid"])
+        skill = beyond_words().skills.get(node["valueid"].number, "")
+        ability = ability_of(node["valueid"])
         stats = dict.fromkeys((_AC_SET, *_AC_ADDED), "ac")
         stats |= dict.fromkeys((_SKILL_SET, *_SKILL_ADDED) if skill else (), Family.SKILL.of(skill))
         stats |= dict.fromkeys((_SAVE_SET, *_SAVE_ADDED) if ability else (), Family.SAVE.of(ability))

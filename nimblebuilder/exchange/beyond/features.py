@@ -143,7 +143,8 @@ class FeatureReader:
         if sub["name"].text:
             klass.subclass = Foreign(name=sub["name"].text, text=plain_text(sub["description"].text))
         if casts := next((each for each in (definition, sub) if each["cancastspells"]), None):
-            klass.casting_ability, klass.progression = ability_of(casts["spellcastingabilityid"]), _progression(node)
+            klass.casting_ability = ability_of(casts["spellcastingabilityid"])
+            klass.progression = _progression(node)
         own = {feature["id"].text for feature in definition["classfeatures"]}
         replaced = {feature["affectedclassfeatureid"].text for feature in self._data["optionalclassfeatures"]}
         level = Family.CLASS_LEVEL.of(fold(klass.name))
@@ -170,7 +171,8 @@ class FeatureReader:
                 continue  # an empty slot for a book's optional rule
             source = self._find(node, "granted", "class", "race", "feat")
             feat = self._add("feat", definition, source.made if source else None)
-            feat.edition, feat.level = edition_of(definition), source.made.level if source else 0
+            feat.edition = edition_of(definition)
+            feat.level = source.made.level if source else 0
             if _NOT_A_FEAT not in categories and _FIRST_INCREASES not in categories:
                 feat.tags = [Tag.FEAT.value, *(t for c in categories for t in beyond_words().feat_tags.get(c, ()))]
 
@@ -267,15 +269,18 @@ class FeatureReader:
             source = self._find(node, group)
             if node["definition.name"].text and (group, node["componentid"].text) not in self._ignored:
                 self._character.spells.append(spell_from(node, source.made if source else None, is_granted=True))
-        for each in self._data["classspells"] if group == "class" else ():
-            source = self._components.get(("classes", each["characterclassid"].text))
-            nodes = (node for node in (*each["spells"], *each["alwayspreparedspells"]) if node["definition.name"].text)
-            spells = [spell_from(node, source.made if source else None, is_granted=False) for node in nodes]
-            leveled = [spell for spell in spells if spell.spell_level and spell.readiness != Readiness.ALWAYS]
-            if all(spell.readiness == Readiness.LISTED for spell in leveled):  # a class that prepares as it learns
-                for spell in leveled:
-                    spell.readiness = Readiness.UNSAID
-            self._character.spells += spells
+        if group == "class":
+            for each in self._data["classspells"]:
+                source = self._components.get(("classes", each["characterclassid"].text))
+                nodes = (
+                    node for node in (*each["spells"], *each["alwayspreparedspells"]) if node["definition.name"].text
+                )
+                spells = [spell_from(node, source.made if source else None, is_granted=False) for node in nodes]
+                leveled = [spell for spell in spells if spell.spell_level and spell.readiness != Readiness.ALWAYS]
+                if all(spell.readiness == Readiness.LISTED for spell in leveled):  # a class that prepares as it learns
+                    for spell in leveled:
+                        spell.readiness = Readiness.UNSAID
+                self._character.spells += spells
 
 
 def _progression(node: Node) -> str:

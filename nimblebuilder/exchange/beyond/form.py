@@ -20,7 +20,10 @@ _PORTRAIT = "characterimage"
 
 @dataclass
 class SheetFields:
-    """`boxes` are by name, in lower case and without spaces, and stand in reading order within each page."""
+    """The form fields of D&D Beyond's PDF.
+
+    `boxes` are by name, in lower case and without spaces, and stand in reading order within each page.
+    """
 
     boxes: dict[str, str] = field(default_factory=dict)
     portrait: bytes = b""
@@ -51,7 +54,8 @@ def read_form(raw: bytes, file: str) -> SheetFields:
 
 
 def _filled(reader: PdfReader, file: str) -> SheetFields:
-    form, pages = SheetFields(), [[*page.annotations] if page.annotations else [] for page in reader.pages]
+    form = SheetFields()
+    pages = [[*page.annotations] if page.annotations else [] for page in reader.pages]
     if sum(map(len, pages)) > MAX_BOXES:
         raise InputError(f"has more than the limit of {MAX_BOXES:,} boxes", file)
     for page in pages:

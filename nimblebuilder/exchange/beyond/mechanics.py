@@ -74,10 +74,8 @@ def rule_of(modifier: Node, level: str = "level") -> RuleDraft | None:
 
 
 def takes_of(activation: Node) -> str:
-    takes, count = (
-        beyond_words().takes.get(activation["activationtype"].number, ""),
-        activation["activationtime"].number,
-    )
+    takes = beyond_words().takes.get(activation["activationtype"].number, "")
+    count = activation["activationtime"].number
     return f"{count or 1} {takes}{'s' if count > 1 else ''}" if takes in ("minute", "hour") else takes
 
 
@@ -131,7 +129,8 @@ def action_rules(actions: Sequence[tuple[Node, str]], owner: str) -> list[RuleDr
 def _with_rolls(action: ActionDraft, node: Node) -> ActionDraft:
     """A save counts only with the ability that sets its DC. Without one, the DC is in its text alone."""
     save, ability = ability_of(node["savestatid"]), ability_of(node["abilitymodifierstatid"])
-    dice, kind = valid_dice(node["dice.dicestring"].text), node["damagetypeid"].one_of(beyond_words().damage_types)
+    dice = valid_dice(node["dice.dicestring"].text)
+    kind = node["damagetypeid"].one_of(beyond_words().damage_types)
     if dice and kind:
         added = f"+{{{ability}}}" if ability and not save else ""
         action = replace(action, damage=dice + added, damage_type=kind)

@@ -149,7 +149,9 @@ def _read_spells(form: SheetFields, character: ForeignCharacter) -> None:
     )
     for name, ability, dc, to_hit in zip(*columns, strict=False):
         if klass := casters.get(gist(name)):
-            klass.casting_ability, klass.dc, klass.to_hit = ability_named(ability), number_in(dc), number_in(to_hit)
+            klass.casting_ability = ability_named(ability)
+            klass.dc = number_in(dc)
+            klass.to_hit = number_in(to_hit)
     givers = {gist(feature.name): feature for feature in character.features} | casters
     level = 0
     for box, text in form.boxes.items():
@@ -174,7 +176,7 @@ def _spell(form: SheetFields, row: str, level: int, giver: Foreign | None, chara
         giver=giver,
         page=one_line(form[f"spellpage{row}"]),
         spell_level=level,
-        readiness=Readiness.ALWAYS if is_granted else Readiness.UNSAID if level else Readiness.PREPARED,
+        readiness=Readiness.ALWAYS if is_granted else _readiness(level),
         uses=int(uses[1]) if uses else 0,
         per=_RESTS[uses[2]] if uses else "",
         time=f"{time[1]} {_TIMES[time[2]]}" if time else "",
@@ -226,3 +228,8 @@ def _read_details(form: SheetFields, character: ForeignCharacter) -> None:
     character.notes |= {"Backstory": form["backstory"], "Allies": allies}
     character.notes |= {"Notes": joined([form[f"additionalnotes{n}"] for n in form.numbered("additionalnotes")])}
     character.notes |= {"Defenses": form["defenses"], "Saves": form["savemodifiers"]}
+
+
+def _readiness(level: int) -> Readiness:
+    """A cantrip is always ready, and the sheet does not say which other spells are."""
+    return Readiness.UNSAID if level else Readiness.PREPARED

@@ -55,6 +55,8 @@ def edition_in(book: str) -> str:
 
 
 class FeatureColumns:
+    """Splits the columns' running text into features."""
+
     def __init__(self, character: ForeignCharacter) -> None:
         self._character = character
         self._section: Foreign | None = None

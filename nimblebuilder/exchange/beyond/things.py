@@ -16,7 +16,11 @@ from nimblebuilder.exchange.foreign.node import Node
 from nimblebuilder.model.words import Tag
 
 # The typeId of what a player has set on one item or spell.
-OWN_NAME, OWN_NOTES, OWN_DAMAGE, OWN_TO_HIT, OWN_WEIGHT = 8, 9, 10, 12, 22
+OWN_NAME = 8
+OWN_NOTES = 9
+OWN_DAMAGE = 10
+OWN_TO_HIT = 12
+OWN_WEIGHT = 22
 _MARTIAL = _RANGED = _NOISY = 2
 
 

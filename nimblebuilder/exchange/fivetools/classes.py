@@ -37,10 +37,16 @@ def _is_opening(part: Thing) -> bool:
 
 
 class Classes:
+    """Makes the entries of a class or a subclass, and of its features."""
+
     def __init__(
         self, index: FiveToolsIndex, gains: Gains, magic: SpellListConverter, batch: ImportBatch, keep: Keep
     ) -> None:
-        self._index, self._gains, self._magic, self._batch, self._keep = index, gains, magic, batch, keep
+        self._index = index
+        self._gains = gains
+        self._magic = magic
+        self._batch = batch
+        self._keep = keep
         self._known = batch.known
         self._made: set[Thing] = set()
 

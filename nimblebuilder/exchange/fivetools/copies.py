@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from nimblebuilder.exchange.fivetools.text import listed
 from nimblebuilder.files import Json
@@ -74,12 +75,24 @@ def _replaced(value: object, mod: Json) -> object:
 
 
 def versions(thing: Json) -> Iterator[Json]:
+    """Each of a thing's `_versions`. An `_abstract` one is a template, filled in once for each implementation."""
     for version in listed(thing.get("_versions"))[:MAX_VERSIONS]:
-        for one in version["_implementations"][:MAX_VERSIONS] if "_abstract" in version else [version]:
-            if "_abstract" in version:
-                text = json.dumps(version["_abstract"])
-                for name, value in one.get("_variables", {}).items():
-                    words = json.dumps(str(value)[:200])[1:-1].replace("\\", "\\\\")
-                    text = re.sub(re.escape(f"{{{{{name}}}}}"), words, text, flags=re.I)[:MAX_SIZE]
-                one = json.loads(text) | {name: value for name, value in one.items() if name != "_variables"}
-            yield changed(thing, one, one.get("_mod", {}))
+        if "_abstract" not in version:
+            yield changed(thing, version, version.get("_mod", {}))
+            continue
+        for own in version["_implementations"][:MAX_VERSIONS]:
+            variables = {str(name).lower(): str(value)[:200] for name, value in own.get("_variables", {}).items()}
+            filled = _filled(version["_abstract"], variables)
+            filled |= {name: value for name, value in own.items() if name != "_variables"}
+            yield changed(thing, filled, filled.get("_mod", {}))
+
+
+def _filled(template: Any, variables: dict[str, str]) -> Any:
+    """With each {{name}} in its text replaced."""
+    if isinstance(template, str):
+        return re.sub(r"\{\{(\w+)\}\}", lambda found: variables.get(found[1].lower(), found[0]), template)[:MAX_SIZE]
+    if isinstance(template, list):
+        return [_filled(part, variables) for part in template]
+    if isinstance(template, dict):
+        return {_filled(name, variables): _filled(part, variables) for name, part in template.items()}
+    return template

@@ -30,6 +30,8 @@ def convert(index: FiveToolsIndex, batch: ImportBatch, progress: Callable[[float
 
 
 class _ThingConverter:
+    """Hands each thing in the files to the converter for its sort."""
+
     def __init__(self, index: FiveToolsIndex, batch: ImportBatch) -> None:
         self._index, self._batch, self._known = index, batch, batch.known
         self._gains, self._magic = Gains(index, batch), SpellListConverter(index, batch)

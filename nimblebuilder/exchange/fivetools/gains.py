@@ -38,6 +38,8 @@ def feature_tag(feature_type: str) -> str:
 
 
 class Gains:
+    """Makes rules from those fields."""
+
     def __init__(self, index: FiveToolsIndex, batch: ImportBatch) -> None:
         self._index, self._batch, self._known = index, batch, batch.known
 
@@ -86,9 +88,10 @@ class Gains:
         choice = choice.get("weighted", choice)
         among = [abilities[name.lower()] for name in choice.get("from", ())]
         amounts = choice.get("weights") or [choice.get("amount", 1)] * min(choice.get("count", 1), 6)
-        for amount in sorted(set(amounts), reverse=True) if among else ():
-            choice_id, count = f"increase-{abs(amount)}", amounts.count(amount)
-            rules.append(grants.choose_increase(self._batch, choice_id, among, amount, count, way.get("max", 0)))
+        if among:
+            for amount in sorted(set(amounts), reverse=True):
+                choice_id, count = f"increase-{abs(amount)}", amounts.count(amount)
+                rules.append(grants.choose_increase(self._batch, choice_id, among, amount, count, way.get("max", 0)))
         return rules
 
     def _trained(self, name: str, field: str) -> str:

@@ -56,6 +56,8 @@ def _tidied(value: object) -> object:
 
 @dataclass(eq=False)
 class Thing:
+    """One object of a 5etools file, such as a spell or a class. `sort` is the list that it is in."""
+
     sort: str
     data: Json
     file: str
@@ -89,6 +91,8 @@ def key_of(sort: str, data: Json) -> tuple[str, ...]:
 
 
 class FiveToolsIndex:
+    """The things of all the files, which may name and copy each other."""
+
     def __init__(self, batch: ImportBatch) -> None:
         self._batch, self._known = batch, batch.known
         self.things: dict[tuple[str, ...], Thing] = {}
@@ -102,9 +106,10 @@ class FiveToolsIndex:
         if not isinstance(data, dict):
             return False
         meta = data["_meta"] if isinstance(data.get("_meta"), dict) else {}
-        for source in meta["sources"] if isinstance(meta.get("sources"), list) else ():
-            if isinstance(source, dict):
-                self._sources[str(source.get("json")).lower()] = source
+        if isinstance(meta.get("sources"), list):
+            for source in meta["sources"]:
+                if isinstance(source, dict):
+                    self._sources[str(source.get("json")).lower()] = source
         lists = {sort: things for sort, things in data.items() if isinstance(things, list)}
         for sort, things in lists.items():
             if sort in fivetools_words().left_out:

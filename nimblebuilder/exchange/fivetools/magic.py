@@ -30,6 +30,8 @@ _WITHOUT_USES = {
 
 
 class SpellListConverter:
+    """Turns spell lists into tags, and `additionalSpells` into rules."""
+
     def __init__(self, index: FiveToolsIndex, batch: ImportBatch) -> None:
         self._index, self._batch, self._known = index, batch, batch.known
         self.lists: defaultdict[str, list[str]] = defaultdict(list)  # the lists that each spell is on, by its id
@@ -45,9 +47,10 @@ class SpellListConverter:
                 self.lists[index.id_of("spell", f"{spell.name}|{spell.source}")] += map(id_from, names)
         for spells in index.of_sort("spelllist"):
             with keeping_as_text("spells", []):
-                for spell in spells.data["spells"] if spells.data.get("spelllisttype") != "variantClass" else ():
-                    reference = spell if isinstance(spell, str) else spell["name"]
-                    self.lists[index.id_of("spell", reference)].append(id_from(spells.name))
+                if spells.data.get("spelllisttype") != "variantClass":
+                    for spell in spells.data["spells"]:
+                        reference = spell if isinstance(spell, str) else spell["name"]
+                        self.lists[index.id_of("spell", reference)].append(id_from(spells.name))
 
     def list_term(self, name: str) -> str:
         """Our spells do not know of a list that is new to them, so they are named."""

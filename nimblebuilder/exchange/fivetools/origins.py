@@ -37,10 +37,16 @@ def _overwritten(data: Json) -> set[str]:
 
 
 class Origins:
+    """Makes the entries of a race, a subrace or a background, and of its traits."""
+
     def __init__(
         self, index: FiveToolsIndex, gains: Gains, magic: SpellListConverter, batch: ImportBatch, keep: Keep
     ) -> None:
-        self._index, self._gains, self._magic, self._batch, self._keep = index, gains, magic, batch, keep
+        self._index = index
+        self._gains = gains
+        self._magic = magic
+        self._batch = batch
+        self._keep = keep
         self._known = batch.known
 
     def _entry(self, thing: Thing, kind: Kind, lost: list[str]) -> EntryDraft:
@@ -87,7 +93,8 @@ class Origins:
         if ours:
             parent, joins = ours.id, self._known.asks_for_subrace(ours) and not _alters(thing)
         elif race:
-            parent, joins = race.id, not _alters(thing) and all(other.name for other in self._subraces(race))
+            parent = race.id
+            joins = not _alters(thing) and all(other.name for other in self._subraces(race))
         else:
             raise ValueError(f'its race, "{name[:80]}", is in no pack')
         entry = self._entry(

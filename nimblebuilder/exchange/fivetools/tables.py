@@ -17,7 +17,10 @@ from nimblebuilder.notation.formula import stat_name
 
 @dataclass(frozen=True)
 class ClassColumn:
-    """`shown` is a template for its value, and `count` a formula, if it is a plain number."""
+    """One column of a class's table.
+
+    `shown` is a template for its value, and `count` a formula, if it is a plain number.
+    """
 
     label: str
     shown: str

@@ -51,7 +51,9 @@ def _shown(found: re.Match[str]) -> str:
 
 def listed(value: object) -> list[Any]:
     """5etools often lets one thing stand for a list of one."""
-    return value if isinstance(value, list) else [] if value is None else [value]
+    if isinstance(value, list):
+        return value
+    return [] if value is None else [value]
 
 
 def name_in(reference: str) -> str:

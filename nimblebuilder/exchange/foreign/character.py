@@ -31,12 +31,16 @@ def number_in(text: str) -> int | None:
 
 
 class Rank(IntEnum):
+    """How well trained the character is in a skill, a save or a tool."""
+
     NONE = 0
     PROFICIENT = 1
     EXPERT = 2
 
 
 class Readiness(Enum):
+    """Whether the file says that a spell is prepared."""
+
     ALWAYS = auto()
     PREPARED = auto()
     LISTED = auto()  # known, in a book, or on the class's list
@@ -107,7 +111,10 @@ class Foreign:
 
 @dataclass(eq=False, kw_only=True)
 class ForeignClass(Foreign):
-    """`rolls` are the hit points of each level before Constitution, with None for the fixed amount."""
+    """The levels that the character has in one class.
+
+    `rolls` are the hit points of each level before Constitution, with None for the fixed amount.
+    """
 
     levels: int
     rolls: list[int | None] = field(default_factory=list)
@@ -141,7 +148,10 @@ class ForeignSpell(Foreign):
 
 @dataclass(eq=False, kw_only=True)
 class ForeignItem(Foreign):
-    """`weight` is that of one, in pounds. `equipped` is None where the file does not say."""
+    """Something that the character carries.
+
+    `weight` is that of one, in pounds. `equipped` is None where the file does not say.
+    """
 
     quantity: int = 1
     weight: float = 0
@@ -175,7 +185,8 @@ def attack_from(name: str, to_hit: str, damage: str) -> ForeignAttack:
 
 def weapon_from(damage: str, notes: str) -> WeaponText | None:
     """From text such as "1d8+3 slashing" and "Martial, Thrown, Range (20/60)"."""
-    found, reach = re.match(r"\s*(\d{1,2})d(\d{1,2})\S* ([a-zA-Z]+)", damage), re.search(r"\((\d+/\d+)\)", notes)
+    found = re.match(r"\s*(\d{1,2})d(\d{1,2})\S* ([a-zA-Z]+)", damage)
+    reach = re.search(r"\((\d+/\d+)\)", notes)
     properties = [fold(word) for word in notes.split(",")]
     ranged = "ammunition" in properties
     if not found:
@@ -190,7 +201,10 @@ def weapon_from(damage: str, notes: str) -> WeaponText | None:
 
 @dataclass(kw_only=True)
 class ForeignCharacter:
-    """`stated` numbers are final, by our stats' names. `at_least` are those of which the file shows only a part."""
+    """What every tool's reader makes, and `reconcile` turns into a build.
+
+    `stated` numbers are final, by our stats' names. `at_least` are those of which the file shows only a part.
+    """
 
     tool: str
     name: str

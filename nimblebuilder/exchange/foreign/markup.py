@@ -20,7 +20,9 @@ _ROLL_DATA = re.compile(r"([-+*/]?)@(\w[\w.-]{0,80})")
 _SOURCE = re.compile(r"(?<=\w)\|X?[A-Z][A-Za-z]{1,5}\b")  # what is left of one of 5etools' links
 
 
-class _Reader(HTMLParser):
+class _MarkupReader(HTMLParser):
+    """Gathers the text of some HTML, with a new line for each block."""
+
     def __init__(self) -> None:
         super().__init__()
         self.parts: list[str] = []
@@ -74,7 +76,8 @@ def _link_text(found: re.Match[str]) -> str:
 
 def _in_words(found: re.Match[str]) -> str:
     """Such as "@abilities.str.mod" or "@classes.monk.levels"."""
-    sign, (first, *rest) = f" {found[1]} " if found[1] else "", found[2].split(".")
+    sign = f" {found[1]} " if found[1] else ""
+    first, *rest = found[2].split(".")
     if first == "abilities" and rest:
         return sign + rest[0].upper() + (" DC" if rest[-1] == "dc" else "")
     words = [word for word in (first, *rest) if word not in ("attributes", "classes", "details", "scale", "value")]
@@ -82,7 +85,7 @@ def _in_words(found: re.Match[str]) -> str:
 
 
 def plain_text(html: str) -> str:
-    reader = _Reader()
+    reader = _MarkupReader()
     # The parser takes quadratic time over tags that never close, so their "<" is made plain text first.
     reader.feed(_NO_TAG.sub("&lt;", _COMMENT.sub("", html[: MAX_TEXT * 5])))
     reader.close()

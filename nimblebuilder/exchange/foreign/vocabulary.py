@@ -10,6 +10,8 @@ from nimblebuilder.entries.words import load_words
 
 
 class Vocabulary(Struct, frozen=True):
+    """The contents of `resources/words/characters.json`."""
+
     game: str
     older_edition: str
     usual_hit_die: int

@@ -37,6 +37,8 @@ def read_actor(node: Node, file: str) -> ForeignCharacter:
 
 
 class _Actor:
+    """Reads one actor into a `ForeignCharacter`."""
+
     def __init__(self, node: Node, file: str) -> None:
         self._node, self._system, self._formulas = node, node["system"] or node["data"], Formulas()
         scores = {
@@ -74,9 +76,10 @@ class _Actor:
 
         classes = sorted(self._of("class"), key=is_first, reverse=True)
         subclasses: dict[Item, Item] = {}
-        for item in self._of("subclass") if classes else ():
-            named = fold(item.system["classidentifier"].text)
-            subclasses[next((k for k in classes if named in (k.identifier, fold(k.name))), classes[0])] = item
+        if classes:
+            for item in self._of("subclass"):
+                named = fold(item.system["classidentifier"].text)
+                subclasses[next((k for k in classes if named in (k.identifier, fold(k.name))), classes[0])] = item
         for item in classes:
             self._formulas.add_class(item.identifier or fold(item.name), item.name)
             for owner in filter(None, (item, subclasses.get(item))):

@@ -20,6 +20,8 @@ _NAME = re.compile(r"@([\w.-]*\w)")
 
 @dataclass(frozen=True)
 class EffectChange:
+    """One change that an active effect makes to a field of the actor."""
+
     key: str
     mode: int
     value: Node
@@ -51,7 +53,7 @@ def enchantments(item: Node) -> list[EffectChange]:
 
 
 class Formulas:
-    """`names` are the words after an @ that have a meaning here."""
+    """Translates Foundry's formulas into ours. `names` are the words after an @ that have a meaning here."""
 
     def __init__(self) -> None:
         self.names = {"prof": "proficiency", "attributes.prof": "proficiency", "details.level": "level"}

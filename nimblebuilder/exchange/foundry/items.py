@@ -51,6 +51,8 @@ def _dice(part: Node) -> tuple[str, str]:
 
 
 class Item:
+    """One item, which can be read as whichever sort of thing it is."""
+
     def __init__(self, node: Node, formulas: Formulas) -> None:
         self.node, self.system, self._formulas = node, node["system"] or node["data"], formulas
         self.id, self.type = node["_id"].word, node["type"].word
@@ -109,7 +111,8 @@ class Item:
     def as_class(self, subclass: Item | None) -> ForeignClass:
         system, levels = self.system, self.system["levels"].number
         found = re.fullmatch(r"d?([2-9]|[1-9]\d)", (system["hd.denomination"] or system["hitdice"]).word)
-        die, marks = int(found[1]) if found else 0, (self.advancements("hitpoints") or [Node()])[0]["value"]
+        die = int(found[1]) if found else 0
+        marks = (self.advancements("hitpoints") or [Node()])[0]["value"]
         casts = [item.system["spellcasting"] for item in (subclass, self) if item]
         casting = next((c for c in casts if c["progression"].word in vocabulary().progressions), Node())
         klass = ForeignClass(

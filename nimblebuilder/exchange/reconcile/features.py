@@ -37,6 +37,8 @@ def is_any_feat(choice: Choice) -> bool:
 
 
 class FeatureMatcher:
+    """Finds a place in the build for each of the file's features."""
+
     def __init__(self, work: Reconstruction) -> None:
         self._work = work
         self._waiting = [*work.foreign.features]

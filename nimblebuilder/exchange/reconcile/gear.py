@@ -42,6 +42,8 @@ def _count(item: ForeignItem, entry: Entry) -> int:
 
 
 class GearMatcher:
+    """Gives the build the file's items and coins, and puts on what is worn."""
+
     def __init__(self, work: Reconstruction) -> None:
         self._work = work
         self._lines: dict[str, ItemLine] = {}  # with whole quantities
@@ -131,7 +133,12 @@ class GearMatcher:
         # Plain gear is kept ready. Only a weapon, and what changes a number, has to be in hand or worn.
         matters = entry.gear.slot or entry.gear.weapon or self._work.catalog.rules_of(entry, Modify)
         if matters and item.equipped is not None:
-            more = (1 if entry.gear.slot else count) if item.equipped else 0
+            if not item.equipped:
+                more = 0
+            elif entry.gear.slot:
+                more = 1
+            else:
+                more = count
             line = replace(line, equipped=min(1 if entry.gear.slot else MOST, (line.equipped or 0) + more))
         elif entry.gear.slot:
             self._unsaid[entry.gear.slot].append(entry.key)

@@ -101,10 +101,8 @@ def _drop_headings(foreign: ForeignCharacter) -> None:
     for heading in headings:
         if "darkvision" in heading.name.lower() and not heading.rules:
             distance = re.search(r"(\d{2,3}) ?f", heading.text)
-            heading.rules, heading.giver = (
-                [ModifyDraft("darkvision", base=int(distance[1]) if distance else 60)],
-                foreign.ancestry,
-            )
+            heading.rules = [ModifyDraft("darkvision", base=int(distance[1]) if distance else 60)]
+            heading.giver = foreign.ancestry
         owners = (giver for giver in heading.givers if giver not in headings)
         if owner := next(owners, next(iter(foreign.classes), None)):
             owner.increases += heading.increases

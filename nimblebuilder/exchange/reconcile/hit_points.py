@@ -44,7 +44,8 @@ def settle(work: Reconstruction) -> None:
 
 def _spread(gap: int, usual: list[int], dice: list[int]) -> list[int] | None:
     """Rolls that make up the gap, or None if no dice could have."""
-    rolls, step = [*usual], 1 if gap > 0 else -1
+    rolls = [*usual]
+    step = 1 if gap > 0 else -1
     for _ in range(abs(gap)):
         movable = [n for n in range(1, len(rolls)) if 1 <= rolls[n] + step <= dice[n]]
         if not movable:

@@ -25,6 +25,8 @@ _DEPTH = 3  # of grants inside grants
 
 
 class ImpliedChoices:
+    """Answers a choice by trying its options against what the file says."""
+
     def __init__(self, work: Reconstruction, waiting: FeatureMatcher) -> None:
         self._work, self._features, foreign = work, waiting, work.foreign
         self._experts = {gist(name) for name, rank in foreign.training.items() if rank == Rank.EXPERT}
@@ -105,7 +107,9 @@ class ImpliedChoices:
         if work.holds(entry, mode) or is_heading(entry.name):
             return 0
         if entry.kind == Kind.SPELL:
-            return 1 if entry in spells else 0 if entry in work.entries.values() else -1
+            if entry in spells:
+                return 1
+            return 0 if entry in work.entries.values() else -1
         if names & (self._experts if mode == Mode.EXPERTISE else self._listed):
             return 1
         return -1 if entry.kind in TRAINED_KINDS else -0.25  # a feature may only be named otherwise
@@ -168,14 +172,15 @@ class ImpliedChoices:
     def answer_by_numbers(self) -> None:
         """A sheet with no word of a fighting style may still show it, in its AC or its damage."""
         work = self._work
-        for choice in self._asked()[:_MOST_TRIED] if (gaps := stated.gaps(work, work.build)) and any(gaps) else ():
-            options, answers = self._options(choice), work.build.choices.get(choice.key, ())
-            for entry in (e for e in options[:_MOST_TRIED] if work.catalog.rules_of(e, Modify)):
-                after = stated.gaps(work, work.build.with_answers(choice.key, [*answers, entry.key]))
-                if len(after) == len(gaps) and sum(after) < sum(gaps) and all(map(le, after, gaps)):
-                    work.pick(choice, entry)
-                    work.report.notes.append(f"{choice.title}: {entry.name} is what the file's numbers show.")
-                    return
+        if (gaps := stated.gaps(work, work.build)) and any(gaps):
+            for choice in self._asked()[:_MOST_TRIED]:
+                options, answers = self._options(choice), work.build.choices.get(choice.key, ())
+                for entry in (e for e in options[:_MOST_TRIED] if work.catalog.rules_of(e, Modify)):
+                    after = stated.gaps(work, work.build.with_answers(choice.key, [*answers, entry.key]))
+                    if len(after) == len(gaps) and sum(after) < sum(gaps) and all(map(le, after, gaps)):
+                        work.pick(choice, entry)
+                        work.report.notes.append(f"{choice.title}: {entry.name} is what the file's numbers show.")
+                        return
 
     def guess_mentions(self) -> None:
         """A feature that works on one of the character's cantrips is put on their best attack."""

@@ -63,10 +63,15 @@ def _increases(thing: Foreign) -> list[RuleDraft]:
 
 
 class Inventor:
+    """Makes the character's own entry for a feature, origin, class, spell or item."""
+
     def __init__(
         self, foreign: ForeignCharacter, edition: str, entries: Mapping[Foreign, Entry], names: ForeignNames
     ) -> None:
-        self._foreign, self._edition, self._entries, self._names = foreign, edition, entries, names
+        self._foreign = foreign
+        self._edition = edition
+        self._entries = entries
+        self._names = names
 
     @cached_property
     def _known(self) -> BuiltInIndex:
@@ -159,12 +164,13 @@ class Inventor:
         rules: list[RuleDraft] = []
         lacking, in_file = [], {fold(spell.name) for spell in self._foreign.spells}
         table = re.search(r"(?im)^(?!spell)\w+ level \| [\w ]*spells$((?:\n\d.*)+)", text)
-        for level, names in re.findall(r"(\d{1,2})\w{0,8} \| (.*)", table[1]) if table else ():
-            found = {name.strip(): self._names.find([name], Kind.SPELL)[:1] for name in names.split(",")}
-            keys = [entry.key for entries in found.values() for entry in entries]
-            if keys:
-                rules.append(GrantDraft(keys, Terms(mode=Mode.ALWAYS), level=int(level)))
-            lacking += [n for n in found if not found[n] and int(level) <= class_level and fold(n) not in in_file]
+        if table:
+            for level, names in re.findall(r"(\d{1,2})\w{0,8} \| (.*)", table[1]):
+                found = {name.strip(): self._names.find([name], Kind.SPELL)[:1] for name in names.split(",")}
+                keys = [entry.key for entries in found.values() for entry in entries]
+                if keys:
+                    rules.append(GrantDraft(keys, Terms(mode=Mode.ALWAYS), level=int(level)))
+                lacking += [n for n in found if not found[n] and int(level) <= class_level and fold(n) not in in_file]
         return rules, lacking
 
     def spell(self, thing: ForeignSpell, lists: Sequence[str]) -> EntryDraft:

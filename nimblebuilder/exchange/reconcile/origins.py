@@ -100,7 +100,8 @@ def _parent_in_name(work: Reconstruction, ancestry: Foreign) -> Entry | None:
 def _take_background(work: Reconstruction, background: Foreign) -> None:
     """A background whose skills or feat the player has changed is their own."""
     foreign = work.foreign
-    trained, features = {*map(gist, foreign.training)}, {gist(bare(feature.name)) for feature in foreign.features}
+    trained = {*map(gist, foreign.training)}
+    features = {gist(bare(feature.name)) for feature in foreign.features}
 
     def is_missing(entry: Entry) -> bool:
         if entry.kind == Kind.SKILL:

@@ -45,8 +45,9 @@ def _conditions(work: Reconstruction) -> list[Ongoing]:
     known = [effect for effect in work.character.effects if effect.kind == Kind.CONDITION]
     found = []
     for name, level in work.foreign.now.conditions.items():
-        for condition in matching(name, known)[:1] if level > 0 else ():
-            found.append(Ongoing(condition.key, min(level, condition.switch.levels or 1)))
+        if level > 0:
+            for condition in matching(name, known)[:1]:
+                found.append(Ongoing(condition.key, min(level, condition.switch.levels or 1)))
     return found
 
 

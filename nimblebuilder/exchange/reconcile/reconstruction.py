@@ -39,7 +39,10 @@ def comes_from(held: Held | None, entry: Entry) -> bool:
 
 
 class Reconstruction:
-    """`entries` holds what each of the file's things has turned out to be."""
+    """The build while it is being put together from a file.
+
+    `entries` holds what each of the file's things has turned out to be.
+    """
 
     def __init__(self, foreign: ForeignCharacter, build: Build, library: Library) -> None:
         self.foreign, self._library, self._build = foreign, library, build
@@ -115,7 +118,8 @@ class Reconstruction:
         """What no rule of ours accounts for becomes a choice of its own, so that the player can still change it."""
         if not entries:
             return
-        key, kinds = f"{OWN}:{EXTRAS}/{fold(label)}", one_of(dict.fromkeys(entry.kind for entry in entries))
+        key = f"{OWN}:{EXTRAS}/{fold(label)}"
+        kinds = one_of(dict.fromkeys(entry.kind for entry in entries))
         if key not in self.build.choices:
             self.add_rule(
                 None, ChooseDraft(fold(label), label, [among or kinds], MAX_PICKS, terms, step, optional=True)
@@ -155,7 +159,8 @@ class Reconstruction:
         """
         if not entries:
             return []
-        offers, choices = self.character.offers, self.open_choices() if among is None else among
+        offers = self.character.offers
+        choices = self.open_choices() if among is None else among
         seated: dict[Choice, list[int]] = {choice: [] for choice in choices}
         wishes = [
             [c for c in choices if fits(c, e) and offers.offers(c, e) and not (legal and offers.why_not(c, e))]
@@ -192,20 +197,21 @@ class Reconstruction:
             used = {e for other in self.character.choices if other.group == choice.group for e in other.picks}
             free = (o.entry for o in offers.options(choice) if not o.why_not and o.entry not in used)
             stand_in = next(filter(unwanted, free), None)
-            for level in range(self.character.class_level(choice.owner), choice.level, -1) if stand_in else ():
-                swap, later = f"{choice.group}-swap@{level}", f"{choice.group}@{level}"
-                if stand_in is None or swap in before:
-                    continue
-                added = {choice.key: stand_in, swap: stand_in, later: entry}
-                answers = {key: (*before.get(key, ()), e.key) for key, e in added.items()}
-                self.build = replace(self.build, choices={**before, **answers})
-                made = self.character.choice(later)
-                if made and not self.character.offers.why_not(made, self.character.entry(entry.key) or entry):
-                    self.report.notes.append(
-                        f"{entry.name} must have been swapped in later, so {stand_in.name} stands for whatever it "
-                        f"replaced at level {level}. That one is not on the sheet."
-                    )
-                    return True
-                self.build = replace(self.build, choices=before)
-                break
+            if stand_in:
+                for level in range(self.character.class_level(choice.owner), choice.level, -1):
+                    swap, later = f"{choice.group}-swap@{level}", f"{choice.group}@{level}"
+                    if stand_in is None or swap in before:
+                        continue
+                    added = {choice.key: stand_in, swap: stand_in, later: entry}
+                    answers = {key: (*before.get(key, ()), e.key) for key, e in added.items()}
+                    self.build = replace(self.build, choices={**before, **answers})
+                    made = self.character.choice(later)
+                    if made and not self.character.offers.why_not(made, self.character.entry(entry.key) or entry):
+                        self.report.notes.append(
+                            f"{entry.name} must have been swapped in later, so {stand_in.name} stands for whatever it "
+                            f"replaced at level {level}. That one is not on the sheet."
+                        )
+                        return True
+                    self.build = replace(self.build, choices=before)
+                    break
         return False

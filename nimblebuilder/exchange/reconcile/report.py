@@ -23,6 +23,8 @@ class Adjustment:
 
 @dataclass
 class Report:
+    """What was matched, kept as text, left open and adjusted, for the player to read."""
+
     tool: str
     matched: list[str] = field(default_factory=list)
     kept_as_text: list[str] = field(default_factory=list)

@@ -21,13 +21,10 @@ LOWEST, HIGHEST = 1, 30
 def raised_by(work: Reconstruction, entry: Entry) -> Counter[str]:
     """The points that an option adds to each ability."""
     points: Counter[str] = Counter()
-    for rule in (
-        work.catalog.rules_of(entry, Modify)
-        if Tag.FEAT not in entry.tags and entry.kind in (Kind.OPTION, Kind.TALENT)
-        else ()
-    ):
-        if (ability := Family.SCORE.member(rule.stat)) and isinstance(rule.add, int):
-            points[ability] += rule.add
+    if Tag.FEAT not in entry.tags and entry.kind in (Kind.OPTION, Kind.TALENT):
+        for rule in work.catalog.rules_of(entry, Modify):
+            if (ability := Family.SCORE.member(rule.stat)) and isinstance(rule.add, int):
+                points[ability] += rule.add
     return points
 
 
@@ -36,6 +33,8 @@ def raises_only(work: Reconstruction, entry: Entry) -> bool:
 
 
 class ScoreMatcher:
+    """Answers the choices that raise scores, and then works out the base scores."""
+
     def __init__(self, work: Reconstruction) -> None:
         self._work, self._improvement = work, work.catalog.get(vocabulary().improvement)
         self._guessed: list[int] = []
@@ -94,10 +93,11 @@ class ScoreMatcher:
                 base = self._base()
                 work.pick(choice, max(options, key=lambda entry: min(base[ability] for ability in options[entry])))
                 return
-        for choice in [] if is_complete else self._improvements()[:1]:
-            if self._improvement:
-                work.pick(choice, self._improvement)
-                self._guessed.append(choice.level)
+        if not is_complete:
+            for choice in self._improvements()[:1]:
+                if self._improvement:
+                    work.pick(choice, self._improvement)
+                    self._guessed.append(choice.level)
 
     def tell_of_guesses(self) -> None:
         if self._guessed:
@@ -130,7 +130,8 @@ class ScoreMatcher:
             self._set({name: base[name] - max(0, from_gear[name]) for name in base})
 
     def _set(self, base: dict[str, int]) -> None:
-        work, base = self._work, {name: max(LOWEST, min(HIGHEST, score)) for name, score in base.items()}
+        work = self._work
+        base = {name: max(LOWEST, min(HIGHEST, score)) for name, score in base.items()}
         methods = work.character.variant.abilities.methods
         array = next((m.id for m in methods if sorted(m.values or ()) == sorted(base.values())), None)
         work.build = work.build.with_scores(base, array or "typed")

@@ -23,6 +23,8 @@ def _lists_of(choice: Choice) -> list[str]:
 
 
 class SpellMatcher:
+    """Finds a place in the build for each of the file's spells."""
+
     def __init__(self, work: Reconstruction) -> None:
         self._work = work
         # Of two copies, the one that can be cast, or that says how often, is kept.
@@ -161,9 +163,10 @@ class SpellMatcher:
         if work.build is before:
             self._place(unheld, self._teaches)
         listed = {work.entries[spell] for spell in self._spells}
-        for spell in unheld if work.build is before else ():
-            if not self._is_given(spell):
-                work.swap_in(work.entries[spell], lambda other: other not in listed)
+        if work.build is before:
+            for spell in unheld:
+                if not self._is_given(spell):
+                    work.swap_in(work.entries[spell], lambda other: other not in listed)
 
     def _put_on_list(self, spell: ForeignSpell) -> None:
         """If a pick of its giver's is open and wants nothing else of it. A spell that we lack may have no school."""

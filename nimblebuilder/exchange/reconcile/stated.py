@@ -64,6 +64,8 @@ def _attack_gaps(work: Reconstruction, character: Character, rows: list[ForeignA
 
 
 class _Agreement:
+    """Compares each stated number with ours, and adds an adjustment where they differ."""
+
     def __init__(self, work: Reconstruction) -> None:
         self._work, self._foreign = work, work.foreign
         self._character = plainly(work.build, work)
@@ -130,7 +132,8 @@ class _Agreement:
         ancestry = work.entries.get(foreign.ancestry) if foreign.ancestry else None
         ancestry = self._character.entry(ancestry.key) if ancestry and ancestry.pack == OWN else None
         for stat in (*known.speeds, *known.senses):
-            theirs, ours = (foreign.at_least | foreign.stated).get(stat, 0), self._character.stats.get(stat)
+            theirs = (foreign.at_least | foreign.stated).get(stat, 0)
+            ours = self._character.stats.get(stat)
             if stat != Stat.SPEED and theirs > ours:
                 work.add_rule(ancestry, ModifyDraft(stat, at_least=theirs))
             elif (
@@ -176,13 +179,14 @@ class _Agreement:
         """Our weapons are all at hand at once, where the tool knows which are held together."""
         work = self._work
         for feature in self._foreign.features:
-            for stat in feature.idle_stats if feature in work.entries else ():
-                name, label = work.entries[feature].name, self._character.stats.label(stat)
-                if bonus := sum(part.value for part in self._character.stats.explain(stat) if part.label == name):
-                    self._add(f"{name} is not in use", ModifyDraft(stat, add=-bonus, label=f"{name} is not in use"))
-                    work.report.notes.append(
-                        f"{name} is not in use in the file, so its {bonus:+d} {label} is left off."
-                    )
+            if feature in work.entries:
+                for stat in feature.idle_stats:
+                    name, label = work.entries[feature].name, self._character.stats.label(stat)
+                    if bonus := sum(part.value for part in self._character.stats.explain(stat) if part.label == name):
+                        self._add(f"{name} is not in use", ModifyDraft(stat, add=-bonus, label=f"{name} is not in use"))
+                        work.report.notes.append(
+                            f"{name} is not in use in the file, so its {bonus:+d} {label} is left off."
+                        )
 
     def _agree_on_attack(self, rows: list[ForeignAttack]) -> None:
         work = self._work

@@ -27,13 +27,11 @@ def reconcile(foreign: ForeignCharacter, build: Build, library: Library) -> Reco
     work = Reconstruction(foreign, build.with_scores(foreign.scores, "typed"), library)
     headings.tidy(foreign)
     origins.take_origins(work)
-    features, scores, training, spells, gear = (
-        FeatureMatcher(work),
-        ScoreMatcher(work),
-        TrainingMatcher(work),
-        SpellMatcher(work),
-        GearMatcher(work),
-    )
+    features = FeatureMatcher(work)
+    scores = ScoreMatcher(work)
+    training = TrainingMatcher(work)
+    spells = SpellMatcher(work)
+    gear = GearMatcher(work)
     implied = ImpliedChoices(work, features)
     named = [features.place, features.answer_by_words, features.adopt, implied.answer, scores.answer]
     learned = [features.invent, spells.place, training.place]

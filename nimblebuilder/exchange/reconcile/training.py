@@ -13,6 +13,7 @@ from nimblebuilder.exchange.reconcile.reconstruction import Reconstruction
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.variant import StepPage
 from nimblebuilder.model.words import OWN, Kind, Mode, Tag
+from nimblebuilder.notation.tags import tags_in
 from nimblebuilder.rules.records import Choice
 
 MOST = 150
@@ -23,6 +24,8 @@ def _fits(choice: Choice, entry: Entry) -> bool:
 
 
 class TrainingMatcher:
+    """Finds a place in the build for each thing that the character is trained in."""
+
     def __init__(self, work: Reconstruction) -> None:
         self._work, foreign = work, work.foreign
         self._ranks = {
@@ -73,27 +76,31 @@ class TrainingMatcher:
     def _free_a_pick(self) -> None:
         """A skill from two sources counts once and gives a free pick, which is how one from no list can be had."""
         work, swapped = self._work, self._work.character.variant.swap_duplicates
-        for sort in swapped.terms[0].split("|") if swapped else ():
-            if any(sort in entry.tags for entry in self._lacking()):
-                granted = [
-                    e
-                    for e in self._ranks
-                    if sort in e.tags
-                    and [h.choice for h in work.character.sources(e) if h.mode == Mode.PROFICIENCY] == [None]
-                ]
-                narrow = [choice for choice in work.open_choices() if choice.owner.parent and not choice.optional]
-                for entry in granted:
-                    if not work.place([entry], _fits, narrow, legal=False):
-                        return
+        if swapped:
+            for sort in tags_in(swapped.terms[0]):
+                if any(sort in entry.tags for entry in self._lacking()):
+                    granted = [
+                        e
+                        for e in self._ranks
+                        if sort in e.tags
+                        and [h.choice for h in work.character.sources(e) if h.mode == Mode.PROFICIENCY] == [None]
+                    ]
+                    narrow = [choice for choice in work.open_choices() if choice.owner.parent and not choice.optional]
+                    for entry in granted:
+                        if not work.place([entry], _fits, narrow, legal=False):
+                            return
 
     def keep_the_rest(self) -> None:
         work = self._work
         # An instrument or a game that no pack has is still what a choice of one was answered with.
         for entry in (e for e in self._lacking() if e.pack == OWN and e.kind == Kind.PROFICIENCY):
-            for choice in work.open_choices() if not re.search(r"(?i)weapon|arm|bow|kni[fv]e", entry.name) else ():
-                if choice.mode == Mode.PROFICIENCY and all(Tag.TOOL in e.tags for e in work.legal_options(choice)[:1]):
-                    work.pick(choice, entry)
-                    break
+            if not re.search(r"(?i)weapon|arm|bow|kni[fv]e", entry.name):
+                for choice in work.open_choices():
+                    if choice.mode == Mode.PROFICIENCY and all(
+                        Tag.TOOL in e.tags for e in work.legal_options(choice)[:1]
+                    ):
+                        work.pick(choice, entry)
+                        break
         left = self._lacking()
         step = work.character.variant.step_of(StepPage.SKILLS)
         work.keep_extra([e for e in left if e.kind == Kind.SKILL], "Other skills", step)

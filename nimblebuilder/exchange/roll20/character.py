@@ -74,6 +74,8 @@ def _worked_out(text: str) -> int | None:
 
 
 class _Sheet:
+    """Reads one character's attributes into a `ForeignCharacter`."""
+
     def __init__(self, node: Node, file: str) -> None:
         plain, most = dict[str, object](), dict[str, object]()
         rows: defaultdict[str, defaultdict[str, dict[str, object]]] = defaultdict(lambda: defaultdict(dict))
@@ -147,15 +149,11 @@ class _Sheet:
         klass = character.classes[0]
         klass.hit_die = (values["cust_hitdietype"] if values["custom_class"] else values["hitdietype"]).number
         if values["custom_class"] or len(taken) == 1:
-            klass.casting_ability, klass.progression = (
-                _ability_in(values["spellcasting_ability"]),
-                values["cust_spellslots"].word,
-            )
+            klass.casting_ability = _ability_in(values["spellcasting_ability"])
+            klass.progression = values["cust_spellslots"].word
         if klass.casting_ability:
-            klass.dc, klass.to_hit = (
-                number_in(values["spell_save_dc"].text),
-                number_in(values["spell_attack_bonus"].text),
-            )
+            klass.dc = number_in(values["spell_save_dc"].text)
+            klass.to_hit = number_in(values["spell_attack_bonus"].text)
         race, subrace = values["race"].text, values["subrace"].text
         if race or subrace:
             character.ancestry = Foreign(
@@ -280,10 +278,8 @@ class _Sheet:
 
 def _item(row: Node) -> ForeignItem:
     """Its modifiers read like "Item Type: Light Armor, AC: 11" or "Damage: 1d8, Damage Type: Piercing, AC +1"."""
-    modifiers, properties = (
-        row["itemmodifiers"].word[:2000],
-        [fold(word) for word in row["itemproperties"].text.split(",")],
-    )
+    modifiers = row["itemmodifiers"].word[:2000]
+    properties = [fold(word) for word in row["itemproperties"].text.split(",")]
     given = {name.strip(): value.strip() for name, _, value in (part.partition(":") for part in modifiers.split(","))}
     sort = given.get("item type", "")
     item = ForeignItem(

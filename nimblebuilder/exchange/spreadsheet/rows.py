@@ -80,6 +80,8 @@ _NO = {"", "no", "n", "false", "0", "0.0", "☐", "✗", "not required"}
 
 
 class _BadCell(ValueError):
+    """A cell that cannot be understood. The message says why."""
+
     def __init__(self, column: str, row: Row, wanted: str) -> None:
         super().__init__(f'the {column} "{row[column][:40]}" should be {wanted}')
 
@@ -210,7 +212,8 @@ def _number(row: Row, column: str) -> float:
 
 
 def _item(row: Row, batch: ImportBatch) -> ItemText:
-    sort, rarity = row["type"].lower(), "" if row["rarity"].lower() in _NO else row["rarity"]
+    sort = row["type"].lower()
+    rarity = "" if row["rarity"].lower() in _NO else row["rarity"]
     item = ItemText(row["name"], row["text"], rarity=rarity, magic=bool(rarity), attunement=_is_yes(row, "attunement"))
     item.weight = _number(row, "weight")
     item.price = f"{row['price']} gp" if re.fullmatch(r"[\d.,]+", row["price"]) else row["price"]

@@ -21,7 +21,10 @@ OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"  # how an .xls file starts, and a workbook wi
 
 @dataclass(frozen=True)
 class CellTable:
-    """`source` is the file, and the sheet in it. Each row has its number, as a spreadsheet shows it."""
+    """One sheet of a workbook, or one CSV file.
+
+    `source` is the file, and the sheet in it. Each row has its number, as a spreadsheet shows it.
+    """
 
     source: str
     rows: list[tuple[int, list[str]]]

@@ -14,7 +14,7 @@ NOTHING_FOUND = (
 
 
 class TextReader(ContentReader):
-    """It takes whatever no other reader has."""
+    """Reads Markdown and plain book text. It takes whatever no other reader has."""
 
     def recognizes(self, file: ContentFile) -> bool:
         return True

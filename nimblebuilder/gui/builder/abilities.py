@@ -31,6 +31,8 @@ def _value_of(box: QSpinBox) -> int | None:
 
 
 class AbilitiesPage(Page):
+    """The step where the scores are set, by whichever method the player picks."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.method = combo("How abilities are set", chosen=self._set_method)
@@ -45,11 +47,8 @@ class AbilitiesPage(Page):
         for index, ability in enumerate(self.character.abilities):
             self.places[ability.id] = combo(ability.name, chosen=partial(self._place, ability))
             self.spins[ability.id] = spin(ability.name, 1, 30, partial(self._typed, ability))
-            name, bonus, total = self._labels[ability.id] = (
-                label(role="strong"),
-                label(role="quiet"),
-                label(role="heading"),
-            )
+            name, bonus, total = label(role="strong"), label(role="quiet"), label(role="heading")
+            self._labels[ability.id] = name, bonus, total
             total.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
             words = column(name, label(ability.plain_summary, "quiet", wrap=True))
             words.setSpacing(0)

@@ -36,6 +36,8 @@ FEW = 8  # a list this short needs no filters
 
 
 class Chooser(Page):
+    """The page for any `Question`: its options at one side, and the highlighted one in full."""
+
     question: Question
 
     def __init__(self, document: Document) -> None:
@@ -67,11 +69,10 @@ class Chooser(Page):
         self.base = combo("Made from", chosen=self._show_current)
         self.note = QLineEdit()
         passing_undo(self.note).textEdited.connect(self._write_note)
-        self.choose, self.remove = button("Choose", self._pick, "primary"), button("Remove", self._unpick)
-        self.buy, self.change = (
-            button("Buy", self._buy),
-            button("Edit…", lambda: self._invent(self.option.entry if self.option else None)),
-        )
+        self.choose = button("Choose", self._pick, "primary")
+        self.remove = button("Remove", self._unpick)
+        self.buy = button("Buy", self._buy)
+        self.change = button("Edit…", lambda: self._invent(self.option.entry if self.option else None))
         self.name_spell = button("Write it on the blank one that you have", self._name_spell)
         self.invent = button("Invent your own…", self._invent)
         self.for_me = button("Choose for me", self._choose_for_me)
@@ -111,7 +112,7 @@ class Chooser(Page):
         answer = self.question.picks[0].key if self.question.count == 1 and self.question.picks else ""
         if self.model.show(self.question) or moved:
             count = len(self.model.options)
-            lines = 5 if count <= FEW // 2 else 4 if count <= 2 * FEW else 3 if count <= SOME else 2
+            lines = 2 + sum(count <= limit for limit in (SOME, 2 * FEW, FEW // 2))  # the fewer, the taller
             longest = max((len(option.entry.summary) for option in self.model.options), default=0)
             self.view.verticalHeader().setDefaultSectionSize(card_height(self.font(), min(lines, 2 + longest // 40)))
             self._offer_filters(keep=not moved)
@@ -276,7 +277,8 @@ class Chooser(Page):
             and event.button() == Qt.MouseButton.LeftButton
             and watched is self.view.viewport()
         ):
-            index, on_mark = self.view.indexAt(event.position().toPoint()), event.position().x() < MARK_WIDTH
+            index = self.view.indexAt(event.position().toPoint())
+            on_mark = event.position().x() < MARK_WIDTH
             if index.isValid() and event.type() == (
                 QEvent.Type.MouseButtonPress if on_mark else QEvent.Type.MouseButtonDblClick
             ):

@@ -32,12 +32,12 @@ _TEXTS = {
 
 
 class DetailsPage(Page):
+    """The step for what the player writes about the character."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.name, self.player = (
-            named(QLineEdit(maxLength=1000), "Name"),
-            named(QLineEdit(maxLength=100), "Player"),
-        )
+        self.name = named(QLineEdit(maxLength=1000), "Name")
+        self.player = named(QLineEdit(maxLength=100), "Player")
         self.texts = {
             name: named(QPlainTextEdit(tabChangesFocus=True), text, minimumHeight=36) for name, text in _TEXTS.items()
         }

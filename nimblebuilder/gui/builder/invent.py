@@ -33,7 +33,10 @@ MAX_SHOWN_FAULTS = 3
 
 
 class InventDialog(QDialog):
-    """With an `entry`, it edits that one. `made` is the result, once it is accepted."""
+    """The form in which a player invents an answer to a question.
+
+    With an `entry`, it edits that one. `made` is the result, once it is accepted.
+    """
 
     def __init__(self, parent: QWidget, document: Document, question: Question, entry: Entry | None = None) -> None:
         super().__init__(parent)

@@ -17,6 +17,8 @@ from nimblebuilder.rules.records import Carried
 
 
 class InventoryPage(Page):
+    """A table of the character's items, with the coins."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.model = TableModel(self, ["Item", "How many", "In use", "Attuned", "Both hands"])
@@ -74,8 +76,14 @@ class InventoryPage(Page):
         def edit(build: Build) -> None:
             self.document.edit(f"Change {entry.name}", build)
 
-        usable, most = gear.weapon or entry.has_rules, 1 if gear.slot else item.quantity
-        worn = "wielded" if gear.weapon or gear.slot == Tag.SHIELD else "worn" if gear.slot else "ready"
+        usable = gear.weapon or entry.has_rules
+        most = 1 if gear.slot else item.quantity
+        if gear.weapon or gear.slot == Tag.SHIELD:
+            worn = "wielded"
+        elif gear.slot:
+            worn = "worn"
+        else:
+            worn = "ready"
         count = TableCell(
             str(item.quantity), value=item.quantity, change=lambda n: edit(changed(quantity=max(0, min(9999, n))))
         )

@@ -25,6 +25,8 @@ _METHODS = [("Fixed hit points", "fixed"), ("Rolled hit points", "rolled"), ("Ty
 
 
 class LevelsPage(Page):
+    """A table of the character's levels."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.level = spin(
@@ -89,9 +91,12 @@ class LevelsPage(Page):
             and entry.display != "hidden"
         ]
         for choice in character.choices:
-            asked_at = (
-                level.class_level if choice.owner.klass is klass else level.number if choice.owner.klass is None else 0
-            )
+            if choice.owner.klass is klass:
+                asked_at = level.class_level
+            elif choice.owner.klass is None:
+                asked_at = level.number
+            else:
+                asked_at = 0
             if choice.level == asked_at > 0 and choice.among is None:
                 brought += [entry.name for entry in choice.picks] or [f"{choice.label}?"]
         name = f"{klass.name} {level.class_level}" if klass else "Unknown class"

@@ -29,7 +29,7 @@ LIMIT = 1_000_000
 
 @dataclass(frozen=True)
 class Number:
-    """`key` is where its override is stored."""
+    """One row of the table. `key` is where its override is stored."""
 
     key: str
     label: str
@@ -82,6 +82,8 @@ def override(document: Document, number: Number, value: int | None) -> None:
 
 
 class OverrideDialog(QDialog):
+    """Asks for the value that a number should have instead of its own."""
+
     def __init__(self, parent: QWidget, document: Document, number: Number) -> None:
         super().__init__(parent)
         self.setWindowTitle(number.label)
@@ -109,6 +111,8 @@ class OverrideDialog(QDialog):
 
 
 class NumbersPage(Page):
+    """A table of every number, and how it is made up."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.search = search_box("Search the numbers")

@@ -41,6 +41,8 @@ def _prepared(character: Character) -> list[Section]:
 
 
 class PagesDialog(QDialog):
+    """Shows some of the builder's pages over the Play view."""
+
     def __init__(
         self, parent: QWidget, document: Document, title: str, sections: Callable[[Character], list[Section]]
     ) -> None:
@@ -73,6 +75,8 @@ class PagesDialog(QDialog):
 
 
 class Playing(QObject):
+    """Owns one character's Play view, and opens the dialogs that it asks for."""
+
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent)
         self._parent, self._document = parent, document

@@ -27,6 +27,8 @@ REPORT_STEP = Step("+report", "Import report", [Section("report", "Import report
 
 
 class ReportPage(Page):
+    """The page that an imported character opens on."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.text = reader("Import report")
@@ -47,7 +49,8 @@ class ReportPage(Page):
 
     def refresh(self, section: Section) -> None:
         assert self.document.imported
-        (path, report), self._actions = self.document.imported, []
+        path, report = self.document.imported
+        self._actions = []
         saved = "" if self.document.path else " It is not saved yet."
         parts = [paragraph(f"From {report.tool}: {path.name}.{saved}", "quiet"), paragraph(report.caution, "warn")]
         all_well = "" if report.caution else "Every choice is answered, and nothing breaks a rule."

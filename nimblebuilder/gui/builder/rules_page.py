@@ -31,6 +31,8 @@ def switch_variant(document: Document, variant: Entry) -> None:
 
 
 class RulesPage(Page):
+    """The step where the variant, the edition and the modules are picked."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.switches: dict[Entry, QRadioButton | QCheckBox] = {}
@@ -63,7 +65,8 @@ class RulesPage(Page):
         self.books.setVisible(bool(character.library.books() or character.build.books_off))
         self._books_off.setText(books_in_words(character.build.books_off))
         self._list_copies()
-        variants, modules = character.library.sisters(character.variant), character.catalog.of_kind(Kind.MODULE)
+        variants = character.library.sisters(character.variant)
+        modules = character.catalog.of_kind(Kind.MODULE)
         usual = character.variant.modules
         modules.sort(key=lambda module: usual.index(module.id) if module.id in usual else len(usual))
         modules.sort(key=lambda module: Tag.TABLE_OPTION in module.tags)
@@ -118,6 +121,8 @@ class RulesPage(Page):
 
 
 class ComparePage(Page):
+    """A table with a column for each variant."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.model = TableModel(self, [])

@@ -34,6 +34,8 @@ _STYLES = [("Color", "color"), ("Ink-saving", "ink-saving")]
 
 
 class SheetPage(Page):
+    """The step for the sheet's settings."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.paper = combo("Paper", _PAPERS, lambda: self._set(paper=self.paper.currentData()))
@@ -75,7 +77,9 @@ class SheetPage(Page):
         self._list()
 
     def _list(self) -> None:
-        character, own, wanted = self.character, self.character.build.sheet, fold(self.search.text())
+        character = self.character
+        own = self.character.build.sheet
+        wanted = fold(self.search.text())
         summaries = {talent.entry: talent.summary for talent in character.talents}
         summaries |= {use.entry: use.summary for use in character.spells}
         origins = (*character.held(Kind.ANCESTRY), *character.held(Kind.BACKGROUND))

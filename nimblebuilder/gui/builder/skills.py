@@ -20,6 +20,8 @@ _MODES = (Mode.PROFICIENCY, Mode.EXPERTISE)
 
 
 class SkillsPage(Page):
+    """The step for skills and expertise."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.status = label(role="strong", wrap=True)

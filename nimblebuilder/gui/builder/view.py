@@ -76,6 +76,8 @@ _TONES = {Severity.ERROR: "text", Severity.WARNING: "warn", Severity.NOTE: "quie
 
 
 class BuilderView(QWidget):
+    """The contents of one character's tab. It shows either the builder or Play."""
+
     export_wanted = Signal()
     save_wanted = Signal()
     mode_changed = Signal()
@@ -351,14 +353,7 @@ class BuilderView(QWidget):
         self.page.refresh(section)
         question = section.question
         self.title.setText(section.title[:120])
-        counted = question and question.count > 1 and not question.optional
-        self.progress.setText(
-            f"{len(question.picks)} of {question.count}"
-            if question and counted
-            else "optional"
-            if question and question.optional and question.count
-            else ""
-        )
+        self.progress.setText(question.progress if question else "")
         self.fill_step.setVisible(
             any(other.errors and (other is not section or not question) for other in step.sections) and step.building
         )

@@ -18,6 +18,8 @@ OF_CHARACTERS, OF_PACKS = "autosave", "autosave/packs"  # in the user's folder
 
 
 class Autosave(QObject):
+    """Keeps one document's copy up to date, a moment after each change."""
+
     failed = Signal(str)
 
     def __init__(self, parent: QObject, folder: str, unsaved: Callable[[], Json | None]) -> None:

@@ -40,6 +40,8 @@ PackChoice = Callable[[Build, str, Library], Build]  # `keep_copy` or `follow_ta
 
 
 class Document(QObject):
+    """What every view of one character shares. Each edit goes through it, and it signals the change."""
+
     changed = Signal()
     changed_on_disk = Signal()
     notices_changed = Signal()

@@ -23,7 +23,10 @@ class Change(QUndoCommand):
         self, apply: Callable[[Any, Any], None], text: str, before: object, after: object, run: str = ""
     ) -> None:
         super().__init__(literal(text))
-        self._apply, self.before, self.after, self.run = apply, before, after, run
+        self._apply = apply
+        self.before = before
+        self.after = after
+        self.run = run
 
     def id(self) -> int:
         return 1 if self.run else -1
@@ -43,7 +46,8 @@ class Change(QUndoCommand):
 
 
 def undo_actions(history: QUndoGroup | QUndoStack, parent: QWidget) -> list[QAction]:
-    undo, redo = history.createUndoAction(parent, "&Undo"), history.createRedoAction(parent, "&Redo")
+    undo = history.createUndoAction(parent, "&Undo")
+    redo = history.createRedoAction(parent, "&Redo")
     undo.setShortcuts(QKeySequence.StandardKey.Undo)
     redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
     return [undo, redo]

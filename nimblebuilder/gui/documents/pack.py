@@ -23,7 +23,10 @@ HEAD = -1  # in place of an entry's index: the pack's own name and details
 
 
 class _Autosaved(Struct):
-    """`files` names the file of each entry. Format 1 had none of the last three."""
+    """An unsaved pack, as its autosave has it.
+
+    `files` names the file of each entry. Format 1 had none of the last three.
+    """
 
     pack: Json
     path: Any = ""
@@ -34,9 +37,10 @@ class _Autosaved(Struct):
 
 
 class PackDocument(QObject):
-    """`index` is the entry being looked at. Undo returns to the entry that it changes.
+    """One pack that is open in the editor, with its undo history.
 
-    A save writes only the files that have been edited here, so it cannot undo a change to any other.
+    `index` is the entry being looked at. Undo returns to the entry that it changes. A save writes only the files that
+    have been edited here, so it cannot undo a change to any other.
     """
 
     changed = Signal()
@@ -170,7 +174,8 @@ class PackDocument(QObject):
         """Gives a warning, or nothing."""
         if self.path is None or (self.path.suffix.lower() != ".json" and not self.path.is_dir()):
             self.path, self._on_disk = free_path(self.draft.id or "pack"), {}
-        edited, before = self._edited() if self.path.is_dir() else [""], self._on_disk
+        edited = self._edited() if self.path.is_dir() else [""]
+        before = self._on_disk
         warning = self.draft.save(self.path, edited)
         self._remember()
         self._on_disk = {**before, **{name: now for name, now in self._on_disk.items() if name in edited}}

@@ -34,7 +34,7 @@ def party_files() -> list[Path]:
 
 @dataclass(frozen=True)
 class PartyMember:
-    """`fault` says why there is no `character`."""
+    """One character of an open party. `fault` says why there is no `character`."""
 
     path: Path
     character: Character | None = None

@@ -16,7 +16,10 @@ from nimblebuilder.storage.cache import DiskCache, name_for
 
 
 class CharacterPreview(msgspec.Struct, frozen=True):
-    """`stamp` is when the file had last changed. If it cannot be opened, there is no `variant` and `about` says why."""
+    """One row of the list of characters.
+
+    `stamp` is when the file had last changed. If it cannot be opened, there is no `variant` and `about` says why.
+    """
 
     stamp: int
     name: str

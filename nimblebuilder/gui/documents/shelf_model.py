@@ -111,7 +111,12 @@ class ShelfModel(QAbstractListModel):
             return tip(str(path)) if role == Role.ToolTipRole else _words(preview)
         if path not in self._cards:
             self._cards[path] = _card(path, preview)
-        mark = "" if self.ticked is None else "check-on" if path in self.ticked else "check"
+        if self.ticked is None:
+            mark = ""
+        elif path in self.ticked:
+            mark = "check-on"
+        else:
+            mark = "check"
         return replace(self._cards[path], mark=mark)
 
 
@@ -133,7 +138,8 @@ class ShelfFilter(QSortFilterProxyModel):
         self._read_on()
 
     def _read_on(self) -> None:
-        unread, turn = self._model.unread if self._typed else [], QDeadlineTimer(TURN_MS)
+        unread = self._model.unread if self._typed else []
+        turn = QDeadlineTimer(TURN_MS)
         self.beginFilterChange()
         while unread and not turn.hasExpired():
             self._model.preview(unread.pop(0))

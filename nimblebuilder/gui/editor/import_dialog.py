@@ -41,11 +41,13 @@ _FORMATS = {
 
 
 class _Stopped(Exception):
+    """Raised inside an import when the user cancels it."""
+
     pass
 
 
 class ImportDialog(QDialog):
-    """`kept` says what was kept, once it is accepted."""
+    """The dialog of Packs, Import content. `kept` says what was kept, once it is accepted."""
 
     def __init__(self, packs: Packs, edition: str = "", paths: Sequence[Path] = ()) -> None:
         super().__init__(packs.window)
@@ -59,10 +61,8 @@ class ImportDialog(QDialog):
         self._soon = QTimer(self, singleShot=True, interval=TYPING_MS)
         self._soon.timeout.connect(self._read)
 
-        self.files, self.folder = (
-            button("Choose files…", self._choose_files),
-            button("Choose a folder…", self._choose_folder),
-        )
+        self.files = button("Choose files…", self._choose_files)
+        self.folder = button("Choose a folder…", self._choose_folder)
         self.templates = button("Spreadsheet template", lambda: None)
         self.templates.setMenu(menu := QMenu(self))
         for sort in ("spells", "items"):
@@ -85,9 +85,11 @@ class ImportDialog(QDialog):
         self.view = table_view("What was read", self.model, [0, 11, 13])
         self.view.selectionModel().currentRowChanged.connect(self._describe)
         self.details = reader("What was understood")
-        self.status, self.bar = label(wrap=True), named(QProgressBar(textVisible=False), "Progress", maximumWidth=220)
+        self.status = label(wrap=True)
+        self.bar = named(QProgressBar(textVisible=False), "Progress", maximumWidth=220)
         self.report = button("Report…", self._show_report)
-        self.cancel, self.keep = button("Cancel", self.reject), button("Keep", self._keep, "primary")
+        self.cancel = button("Cancel", self.reject)
+        self.keep = button("Keep", self._keep, "primary")
         for made in (self.files, self.folder, self.templates, self.report, self.cancel, self.keep):
             made.setAutoDefault(False)
 
@@ -159,7 +161,9 @@ class ImportDialog(QDialog):
 
     def _sources(self) -> list[Source]:
         text = self.text.toPlainText()
-        return sources_in(self._paths) if self._paths else [pasted(text)] if text.strip() else []
+        if self._paths:
+            return sources_in(self._paths)
+        return [pasted(text)] if text.strip() else []
 
     def _pack(self) -> PackDraft:
         if self.into.currentData():
@@ -213,7 +217,8 @@ class ImportDialog(QDialog):
     # What was read
 
     def _show(self, imported: ContentImport | None) -> None:
-        self._imported, count = imported, len(imported.entries) if imported else 0
+        self._imported = imported
+        count = len(imported.entries) if imported else 0
         self._set_busy(False)
         self.status.setText(imported.headline if imported else "")
         self.report.setVisible(bool(imported and any(imported.sections.values())))
@@ -223,22 +228,28 @@ class ImportDialog(QDialog):
 
     def _list(self) -> None:
         wanted, rows = self.search.text().casefold(), []
-        for made in self._imported.entries if self._imported else ():
-            if wanted in made.entry.name.casefold():
-                kind = "feat" if Tag.FEAT in made.entry.tags else made.entry.kind
-                result = (
-                    TableCell("Partly as text", color="warn") if made.unread else TableCell("Converted", color="good")
-                )
-                cells = [TableCell(made.entry.name), TableCell(kind.capitalize(), color="quiet"), result]
-                rows.append(
-                    (_FIRST.index(kind) if kind in _FIRST else len(_FIRST), made.entry.name, TableRow(made, cells))
-                )
+        if self._imported:
+            for made in self._imported.entries:
+                if wanted in made.entry.name.casefold():
+                    kind = "feat" if Tag.FEAT in made.entry.tags else made.entry.kind
+                    result = (
+                        TableCell("Partly as text", color="warn")
+                        if made.unread
+                        else TableCell("Converted", color="good")
+                    )
+                    cells = [TableCell(made.entry.name), TableCell(kind.capitalize(), color="quiet"), result]
+                    rows.append(
+                        (_FIRST.index(kind) if kind in _FIRST else len(_FIRST), made.entry.name, TableRow(made, cells))
+                    )
         shown = [each[2] for each in sorted(rows, key=lambda each: each[:2])]
-        for name in self._imported.batch.duplicates if self._imported else ():
-            if wanted in name.casefold():
-                shown.append(
-                    TableRow(None, [TableCell(name, color="quiet"), TableCell(), TableCell("Built in", color="quiet")])
-                )
+        if self._imported:
+            for name in self._imported.batch.duplicates:
+                if wanted in name.casefold():
+                    shown.append(
+                        TableRow(
+                            None, [TableCell(name, color="quiet"), TableCell(), TableCell("Built in", color="quiet")]
+                        )
+                    )
         self.model.show(shown)
         self.view.selectRow(0)
         self._describe()

@@ -14,6 +14,8 @@ from nimblebuilder.gui.widgets.layout import column, row
 
 
 class JsonTab(QWidget):
+    """A text box that takes an edit only once it is valid JSON."""
+
     edited = Signal(object, str)
     untaken = Signal(object)  # the text if it does not parse, and otherwise None
 
@@ -30,7 +32,8 @@ class JsonTab(QWidget):
         self.setLayout(layout)
 
     def load(self, data: Any, untaken: str | None = None) -> None:
-        self._data, text = data, dump_json(data).decode() if untaken is None else untaken
+        self._data = data
+        text = dump_json(data).decode() if untaken is None else untaken
         if text != self.text.toPlainText():
             with QSignalBlocker(self.text):
                 self.text.setPlainText(text)

@@ -25,6 +25,8 @@ _FIXED = ("Level", "Brings", "Slots")
 
 
 class LevelTable(QWidget):
+    """The tab in which a class is edited level by level."""
+
     edited = Signal(object, str)
     feature_wanted = Signal(int)
 
@@ -74,7 +76,9 @@ class LevelTable(QWidget):
         return next((index for index, rule in enumerate(rules) if rule_type(rule) == "casting"), len(rules))
 
     def load(self, data: Any) -> None:
-        self._data, catalog, pack = data, self._hints().checked_draft.catalog, self._hints().checked_draft.pack.id
+        self._data = data
+        catalog = self._hints().checked_draft.catalog
+        pack = self._hints().checked_draft.pack.id
         casting = next((rule_body(rule) for rule in rules_of(data) if rule_type(rule) == "casting"), {})
         progression = catalog.get(str(casting.get("progression")), pack)
         tables = [(entry.name, entry.id) for entry in catalog.of_kind(Kind.PROGRESSION)]

@@ -59,6 +59,8 @@ def users(parent: QWidget, pack: Pack | None) -> list[str]:
 
 
 class PackManager(QDialog):
+    """The dialog of Packs, Manage packs."""
+
     def __init__(self, parent: QWidget, packs: Packs) -> None:
         super().__init__(parent)
         self.setWindowTitle("Packs")
@@ -72,7 +74,8 @@ class PackManager(QDialog):
         self.view.selectionModel().currentRowChanged.connect(self._describe)
         self.view.activated.connect(self._edit)
         self.details = reader("About this pack")
-        self.new, self.install = button("New pack…", self.new_pack, "primary"), button("Install…", self._install)
+        self.new = button("New pack…", self.new_pack, "primary")
+        self.install = button("Install…", self._install)
         self.examples = button("Examples…", partial(self._install, bundled("resources") / "examples" / "packs"))
         self.edit, self.export = button("Edit", self._edit), button("Export…", self._export)
         self.trash = button("Move to trash", self._trash)
@@ -138,7 +141,12 @@ class PackManager(QDialog):
                 cells = [TableCell(f"{each.name} (not in use)", checked=True, change=change, color="quiet")]
             cells += [TableCell(pack.version if pack else "")]
             cells += [TableCell("Built in" if pack and pack.built_in else each.path.name, color="quiet")]
-            problems = "checking…" if found is None else f"{len(found):,}" if found else "none"
+            if found is None:
+                problems = "checking…"
+            elif found:
+                problems = f"{len(found):,}"
+            else:
+                problems = "none"
             lines.append(TableRow(each, [*cells, TableCell(problems, color="bad" if found else "quiet")]))
         self.model.show(lines)
         if not self.view.currentIndex().isValid():

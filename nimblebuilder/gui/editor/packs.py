@@ -35,6 +35,8 @@ def _stamps() -> dict[str, int]:
 
 
 class Packs(QObject):
+    """Owns the library of the main window, and signals when it is loaded anew."""
+
     changed = Signal()
 
     def __init__(self, parent: QWidget, library: Library) -> None:

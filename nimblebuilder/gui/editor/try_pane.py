@@ -16,6 +16,8 @@ from nimblebuilder.model.words import Kind
 
 
 class TryPane(QWidget):
+    """The side of the pack editor that shows what the entry does."""
+
     asked = Signal()
 
     def __init__(self, hints: Callable[[], FieldHints]) -> None:

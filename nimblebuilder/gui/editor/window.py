@@ -59,6 +59,8 @@ def _without(schema: Json, *names: str) -> Json:
 
 
 class PackEditor(QMainWindow):
+    """A window of its own for each pack that is being edited."""
+
     saved = Signal()
     closed = Signal()
 
@@ -90,13 +92,17 @@ class PackEditor(QMainWindow):
         self.tree.chosen.connect(lambda: self.look_at(self.tree.current))
         self.only_faulty = QCheckBox("Only those with problems")
         self.only_faulty.toggled.connect(self._list)
-        self.new, self.start_from = button("New…", self._new, "primary"), button("Start from…", self._start_from)
+        self.new = button("New…", self._new, "primary")
+        self.start_from = button("Start from…", self._start_from)
         return framed(column(self.about, self.tree, self.only_faulty, row(self.new, self.start_from), grow=self.tree))
 
     def _make_forms(self) -> QWidget:
         self.title, self.faults = Elided("heading"), label(role="error", wrap=True)
-        self.delete, self.save_button = button("Delete", self._delete), button("Save", self.save, "primary")
-        self.form, self.rules, self.levels = FieldsForm(self.hints), RulesTab(self.hints), LevelTable(self.hints)
+        self.delete = button("Delete", self._delete)
+        self.save_button = button("Save", self.save, "primary")
+        self.form = FieldsForm(self.hints)
+        self.rules = RulesTab(self.hints)
+        self.levels = LevelTable(self.hints)
         self.json, self.page = JsonTab(), EntryPage(lambda: self.checked_draft)
         self.page.drafted.connect(self.document.edit)
         self.page.opened.connect(self.look_at)
@@ -206,7 +212,8 @@ class PackEditor(QMainWindow):
 
     def _show_tabs(self) -> None:
         """Whoever comes from the pack's own fields, or from an entry that has no form, lands on the form."""
-        page, has_form = self.tabs.currentWidget(), self.document.index != HEAD and isinstance(self.data, dict)
+        page = self.tabs.currentWidget()
+        has_form = self.document.index != HEAD and isinstance(self.data, dict)
         if has_form and not self.tabs.isTabVisible(self.tabs.indexOf(self.page)):
             page = self.page
         with QSignalBlocker(self.tabs):

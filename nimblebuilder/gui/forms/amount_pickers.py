@@ -18,7 +18,10 @@ from nimblebuilder.gui.widgets.controls import button, label, named
 from nimblebuilder.gui.widgets.flow import Flow
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row
 
-NUMBER, BY_LEVEL, FORMULA, NOTHING = "+number", "+by level", "+formula", "+nothing"
+NUMBER = "+number"
+BY_LEVEL = "+by level"
+FORMULA = "+formula"
+NOTHING = "+nothing"
 MOST_STEPS = 20
 
 
@@ -92,7 +95,8 @@ class AmountPicker(Picker):
         self.way = ListBox(slot.label, [("None", NOTHING), *ways] if slot.optional else ways, self._switch)
         self.number = NumberBox(f"{slot.label}: number", slot.low, slot.high, self._read, slot.signed)
         self.number.setSingleStep(slot.step)
-        self.plus, self._plus_label = NumberBox(f"{slot.label}: plus", -99, 99, self._read), label("plus")
+        self.plus = NumberBox(f"{slot.label}: plus", -99, 99, self._read)
+        self._plus_label = label("plus")
         self.table = StepsEdit(sides, self._read)
         self.formula = _formula_line(slot.label, "Such as: 2 * Wisdom + level", self.report)
         self.setLayout(column(Flow(self.way, self.number, self._plus_label, self.plus, self.formula), self.table))

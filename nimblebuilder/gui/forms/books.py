@@ -19,7 +19,7 @@ NO_BOOKS = "You have no books here. Bring some in with Packs, Import content, or
 
 
 class BooksDialog(QDialog):
-    """`off` holds the books' names. One that is not listed stays as it was."""
+    """Asks which books are in use. `off` holds the books' names. One that is not listed stays as it was."""
 
     def __init__(self, parent: QWidget, title: str, books: Sequence[Book], off: Iterable[str]) -> None:
         super().__init__(parent)

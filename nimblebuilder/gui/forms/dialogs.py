@@ -60,7 +60,7 @@ def ask_name(
 
 
 class StartFromDialog(QDialog):
-    """`how` is left at copy or replace, with `entry`; or empty."""
+    """Asks for an entry to start from. `how` is left at copy or replace, with `entry`; or empty."""
 
     def __init__(self, parent: QWidget, entries: list[Entry], library: Library, may_replace: bool = True) -> None:
         super().__init__(parent)

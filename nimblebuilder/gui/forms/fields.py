@@ -24,7 +24,10 @@ MAX_ROWS = 100
 
 
 class FieldsForm(QScrollArea):
-    """`fields` holds each input by its place, such as `weapon.damage`, and each Add button by its place and a plus."""
+    """A form that is made from a JSON Schema.
+
+    `fields` holds each input by its place, such as `weapon.damage`, and each Add button by its place and a plus.
+    """
 
     edited = Signal(object, str)
 
@@ -46,7 +49,10 @@ class FieldsForm(QScrollArea):
         self._build()
 
     def _build(self) -> None:
-        self.fields, self.notes, self._formats, self._tucked = {}, {}, {}, False
+        self.fields = {}
+        self.notes = {}
+        self._formats = {}
+        self._tucked = False
         body, scrolled = self._object(self._schema, ()), self.verticalScrollBar().value()
         self.more = QCheckBox("Show every field")
         self.more.setChecked(self._more)
@@ -150,13 +156,15 @@ class FieldsForm(QScrollArea):
             number = [] if "properties" in schema else [label(f"{index + 1:2}", "quiet")]
             field = self._field(schema, (*path, index), f"{title} {index + 1}")
             rows.addLayout(self._removable((*path, index), *number, field))
-        blank: Any = {} if "properties" in schema else items[-1] if items else []
+        like_the_last = items[-1] if items else []
+        blank: Any = {} if "properties" in schema else like_the_last
         rows.addLayout(self._adder(path, title, partial(self._put, (*path, len(items)), blank, True)))
         return rows
 
     def _pairs(self, schema: Json, path: Place, title: str) -> QLayout:
         pairs = found if isinstance(found := value_at(self.data, path), dict) else {}
-        rows, key = column(), named(QLineEdit(placeholderText="Name of a new row"), f"New row of {title}")
+        rows = column()
+        key = named(QLineEdit(placeholderText="Name of a new row"), f"New row of {title}")
         for name in list(pairs)[:MAX_ROWS]:
             field = self._field(schema["additionalProperties"], (*path, name), f"{title}: {name}")
             rows.addLayout(self._removable((*path, name), label(name), field))

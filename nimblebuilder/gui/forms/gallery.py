@@ -32,7 +32,10 @@ def labelled_rows() -> QFormLayout:
 
 
 class GalleryDialog(QDialog):
-    """With an `old` piece it edits that one. `piece` is the result, once it is accepted."""
+    """The gallery: find an effect in plain words, and fill in its slots.
+
+    With an `old` piece it edits that one. `piece` is the result, once it is accepted.
+    """
 
     def __init__(
         self, parent: QWidget, context: Context, old: GalleryMatch | None = None, prerequisite: bool = False
@@ -103,9 +106,13 @@ class GalleryDialog(QDialog):
         self.list.addItem(item)
 
     def _open(self, effect: GalleryEffect | None) -> None:
-        self.effect, self.pickers, context, old = effect, {}, self._context, self._old
+        self.effect = effect
+        self.pickers = {}
+        context = self._context
+        old = self._old
         empty(self._holder)
-        self.title.setText(effect.name if effect else "" if self._listed else "Nothing matches")
+        no_name = "" if self._listed else "Nothing matches"
+        self.title.setText(effect.name if effect else no_name)
         otherwise = "" if self._listed else "What changes no number needs no effect: write it in the entry's text."
         self.about.setText(effect.about if effect else otherwise)
         if effect:
@@ -120,7 +127,8 @@ class GalleryDialog(QDialog):
         self._describe()
 
     def _add_conditions(self, form: QFormLayout, effect: GalleryEffect) -> None:
-        old, when = self._old, self._old.when if self._old else effect.when
+        old = self._old
+        when = self._old.when if self._old else effect.when
         self.level = NumberBox("From level", 1, 20, self._describe)
         self.level.show_value(max(1, old.level) if old else 1)
         known = [(option.label, option.value) for option in self._context.named_list("conditions")]

@@ -45,6 +45,8 @@ class ListBox(QComboBox):
 
 
 class NumberBox(QSpinBox):
+    """A spin box that ignores the wheel, and can show a sign."""
+
     _signed = False  # Qt asks for its text while it is being made
     first_step: int | None = None  # where the first step up from having no value leads
 

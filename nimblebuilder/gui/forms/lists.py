@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 from nimblebuilder.gui.widgets.controls import button
 from nimblebuilder.gui.widgets.layout import row
 
+REMOVE = "Remove"  # the action that is shown as a cross
 MOST_TEXT = 300
 
 
@@ -32,7 +33,7 @@ class ListRow(QFrame):
         words.setMinimumWidth(120)
         self.buttons: dict[str, QPushButton] = {}
         for name, action in actions.items():
-            shown = "✕" if name == "Remove" else name
+            shown = "✕" if name == REMOVE else name
             self.buttons[name] = button(shown, action, "small", f"{name}: {(lead or text)[:60]}")
             self.buttons[name].setAutoDefault(False)
         layout = row(*filter(None, [before]), words, *self.buttons.values(), grow=words)

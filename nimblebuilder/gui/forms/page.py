@@ -20,7 +20,7 @@ from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.forms.effect_lines import EffectLine, ScoresLine
 from nimblebuilder.gui.forms.gallery import ask_effect, labelled_rows
 from nimblebuilder.gui.forms.inputs import Finder, NumberBox
-from nimblebuilder.gui.forms.lists import ListRow
+from nimblebuilder.gui.forms.lists import REMOVE, ListRow
 from nimblebuilder.gui.forms.picker import Picker
 from nimblebuilder.gui.forms.pickers import picker_for
 from nimblebuilder.gui.widgets.controls import button, label, named
@@ -41,7 +41,10 @@ def role_for(faults: Sequence[Problem]) -> str:
 
 
 class EntryPage(QScrollArea):
-    """`inputs` holds each line's input by its label, `buttons` each button by its text, and `rows` what is listed."""
+    """The plain form for one entry, as `forms.json` lays it out.
+
+    `inputs` holds each line's input by its label, `buttons` each button by its text, and `rows` what is listed.
+    """
 
     edited = Signal(object, str)  # the entry, and what was typed in; the page already shows it
     drafted = Signal(str, object, int)  # what was done, the new draft, and the entry to show
@@ -67,7 +70,8 @@ class EntryPage(QScrollArea):
         self._trail = self._trail[: self._trail.index(index) + 1] if index in self._trail else [index]
         self.index, self.data = index, tidied(checked.draft.entries[index].data)
         self._context = Context(checked, self.data)
-        self._lines, self._pieces = lines.lines_of(self._context), pieces_of(self.data, self._context)
+        self._lines = lines.lines_of(self._context)
+        self._pieces = pieces_of(self.data, self._context)
         self.inputs, self.buttons, self.rows = {}, {}, []
         form = labelled_rows()
         for line in self._lines:
@@ -111,7 +115,8 @@ class EntryPage(QScrollArea):
     # The lines
 
     def _add_line(self, form: QFormLayout, line: Line) -> None:
-        context, title = self._context, line.slot.label if line.slot else line.label
+        context = self._context
+        title = line.slot.label if line.slot else line.label
         widget: QWidget
         if line.slot:
             widget = picker_for(line.slot, lines.value_of(line, self.data, context), context)
@@ -182,7 +187,7 @@ class EntryPage(QScrollArea):
             level.setProperty("was", level.value())
         actions = {
             "Edit": partial(self._edit_feature, entry, level),
-            "Remove": partial(self._remove_feature, entry, level),
+            REMOVE: partial(self._remove_feature, entry, level),
         }
         return self._listed(ListRow(entry.name, entry.plain_summary, actions, level))
 
@@ -191,7 +196,7 @@ class EntryPage(QScrollArea):
         for entry in self._context.tagged(parts.options_tag(piece))[:MOST_ROWS]:
             actions: dict[str, Callable[[], object]] = {}
             if (index := self._own_index(entry)) is not None:
-                actions = {"Edit": partial(self._open, index), "Remove": partial(self._remove_option, index, piece)}
+                actions = {"Edit": partial(self._open, index), REMOVE: partial(self._remove_option, index, piece)}
             rows.append(self._listed(ListRow(entry.name, entry.plain_summary, actions)))
         form.addRow(label(str(piece.values["label"]), "section"))
         form.addRow(column(*rows, row(self._button("New option…", partial(self._new_option, piece)), STRETCH)))
@@ -268,7 +273,8 @@ class EntryPage(QScrollArea):
             {"Level": [(str(n), n) for n in range(1, 21)]} if line.by_level else {}
         )
         if answer := ask_name(self, f"New {line.add}", "What it is called", levels, {"Level": first}):
-            name, level = answer[0], int(answer[1]) if line.by_level else 1
+            name = answer[0]
+            level = int(answer[1]) if line.by_level else 1
             feature = {"id": parts.free_id(name, self._checked()), "kind": Kind.TALENT.value, "name": name}
             self._show_new(f"Add {name}", parts.with_feature(self._now(), self.index, feature, level))
 

@@ -13,7 +13,10 @@ from nimblebuilder.gui.widgets.controls import named
 
 
 class Picker(QWidget):
-    """`value` is the JSON for its slot, or None. It stays just as it was given until the user changes it."""
+    """The base of the inputs for a slot.
+
+    `value` is the JSON for its slot, or None. It stays just as it was given until the user changes it.
+    """
 
     changed = Signal()
 

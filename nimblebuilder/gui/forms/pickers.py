@@ -23,6 +23,8 @@ from nimblebuilder.model.words import SHORTENED
 
 
 class ChoicePicker(Picker):
+    """A drop-down list for one of a slot's options."""
+
     def __init__(self, slot: Slot, value: Any, context: Context) -> None:
         super().__init__(slot, value, context)
         wanted = context.list_of(slot)
@@ -30,7 +32,8 @@ class ChoicePicker(Picker):
         blank = [(slot.none or ("–" if slot.optional else "Pick one…"), None)] if slot.optional or value is None else []
         self.box = ListBox(slot.label, blank + options, lambda: self.report(self.box.value))
         known = context.option(wanted, value)
-        self.box.show_value(value, known.label if known else value if isinstance(value, str) else "As it is written")
+        as_written = value if isinstance(value, str) else "As it is written"
+        self.box.show_value(value, known.label if known else as_written)
         if slot.open:
             self.box.setEditable(True)
             self.box.setInsertPolicy(ListBox.InsertPolicy.NoInsert)
@@ -108,6 +111,8 @@ class NumberPicker(Picker):
 
 
 class WeightPicker(Picker):
+    """A number of pounds, which may have a fraction."""
+
     def __init__(self, slot: Slot, value: Any, context: Context) -> None:
         super().__init__(slot, value, context)
         self.box = named(QDoubleSpinBox(maximum=99_999, suffix=" lb"), slot.label, specialValueText="None")
@@ -117,6 +122,8 @@ class WeightPicker(Picker):
 
 
 class FlagPicker(Picker):
+    """A box to tick."""
+
     def __init__(self, slot: Slot, value: Any, context: Context) -> None:
         super().__init__(slot, value, context)
         self.box = QCheckBox(literal(slot.label))
@@ -126,6 +133,8 @@ class FlagPicker(Picker):
 
 
 class TextPicker(Picker):
+    """One line of text."""
+
     def __init__(self, slot: Slot, value: Any, context: Context) -> None:
         super().__init__(slot, value, context)
         self.box = named(QLineEdit(placeholderText=slot.hint, maxLength=300), slot.label, minimumWidth=170)
@@ -144,9 +153,8 @@ class ProsePicker(Picker):
         self._is_prose = slot.type == SlotType.PROSE
         text = str(value or "")
         self.box = QPlainTextEdit(slots.as_typed(text) if self._is_prose else text, tabChangesFocus=True)
-        named(self.box, slot.label, placeholderText=slot.hint).setFixedHeight(
-            50 if slot.plain else 72 if self._is_prose else 130
-        )
+        height = 72 if self._is_prose else 130
+        named(self.box, slot.label, placeholderText=slot.hint).setFixedHeight(50 if slot.plain else height)
         self.box.textChanged.connect(self._read)
         self.insert = QPushButton("Put in a number", autoDefault=False)
         self.insert.setProperty("role", "small")

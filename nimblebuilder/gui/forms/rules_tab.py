@@ -50,6 +50,8 @@ def _schema(kind: str) -> Json:
 
 
 class RulesTab(QWidget):
+    """The technical way to edit an entry: rule by rule, with every field."""
+
     edited = Signal(object, str)
 
     def __init__(self, hints: Callable[[], FieldHints]) -> None:
@@ -67,7 +69,8 @@ class RulesTab(QWidget):
         for kind, text in NEW_RULES.items():
             self.menu.addAction(text, partial(self._add, kind))
         self.add.setMenu(self.menu)
-        self.up, self.down = button("Move up", partial(self._move, -1)), button("Move down", partial(self._move, 1))
+        self.up = button("Move up", partial(self._move, -1))
+        self.down = button("Move down", partial(self._move, 1))
         self.remove = button("Remove", lambda: self._arrange(self._without_current(), self.current))
         self.form = FieldsForm(hints)
         self.form.edited.connect(self._write)
@@ -82,7 +85,8 @@ class RulesTab(QWidget):
         return self.view.currentIndex().row()
 
     def load(self, data: Any, current: int | None = None) -> None:
-        self._data, wanted = data, max(0, self.current) if current is None else current
+        self._data = data
+        wanted = max(0, self.current) if current is None else current
         self._list()
         before = self.current
         self.view.selectRow(min(wanted, len(rules_of(data)) - 1))

@@ -19,6 +19,8 @@ MOST_NOTED = 8
 
 
 class PasteDialog(QDialog):
+    """Asks for a book's text, to make an entry from."""
+
     def __init__(self, parent: QWidget, context: Context) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Paste the text: {context.form.name}")

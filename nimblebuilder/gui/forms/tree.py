@@ -38,6 +38,8 @@ def kinds() -> list[str]:
 
 
 class Listing(NamedTuple):
+    """One entry as the tree shows it. `number` is its place in the pack."""
+
     number: int
     kind: str
     name: str
@@ -45,6 +47,8 @@ class Listing(NamedTuple):
 
 
 class EntryModel(GroupedModel):
+    """The listings, under a heading for each kind."""
+
     def __init__(self, parent: QObject, faulty: Callable[[int], bool]) -> None:
         super().__init__(parent)
         self.groups: list[list[Listing]] = []
@@ -79,7 +83,9 @@ class EntryModel(GroupedModel):
         if (row := self.row_at(index)) is None:
             group = self.groups[index.row()]
             text = f"{kind_name(group[0].kind)} ({len(group):,})"
-            return theme.color("accent") if role == Role.ForegroundRole else text if role == Role.DisplayRole else None
+            if role == Role.ForegroundRole:
+                return theme.color("accent")
+            return text if role == Role.DisplayRole else None
         if role == Role.ToolTipRole:
             return tip(row.aside)
         if role == Role.ForegroundRole:
@@ -88,6 +94,8 @@ class EntryModel(GroupedModel):
 
 
 class EntryTree(QWidget):
+    """The tree with its search box."""
+
     chosen = Signal()
 
     def __init__(self, name: str, faulty: Callable[[int], bool] = lambda _: False) -> None:

@@ -41,7 +41,12 @@ class ValueEdit(QLineEdit):
         self._pick: str = self._schema.get("x-pick", "entry" if format == "reference" else "")
         self._words = format in ("formula", "template", "dice")
         self._examples = NameSuggestions((word, word) for word in self._schema.get("examples", ()))
-        self._token = r"\w*$" if self._words else r"(?!\s)[^,|!]*$" if self._many else ".*"
+        if self._words:
+            self._token = r"\w*$"
+        elif self._many:
+            self._token = r"(?!\s)[^,|!]*$"
+        else:
+            self._token = ".*"
         self._replacing = False
         self._names: NameSuggestions | None = None
         if self._pick or "examples" in self._schema or format == "formula":
@@ -54,7 +59,12 @@ class ValueEdit(QLineEdit):
             self.setText("Written out in the JSON tab")
             self.setEnabled(False)
             return
-        items = value if isinstance(value, list) else [] if value is None else [value]
+        if isinstance(value, list):
+            items = value
+        elif value is None:
+            items = []
+        else:
+            items = [value]
         self.setText(", ".join(map(self._show, items)))
         self.setCursorPosition(0)
         self.textEdited.connect(self._typed)
@@ -97,7 +107,10 @@ class ValueEdit(QLineEdit):
         values = [
             self._read(part) for part in (self.text().split(",") if self._many else [self.text()]) if part.strip()
         ]
-        self._edited(None if not values else values if self._many else values[0])
+        if not values:
+            self._edited(None)
+        else:
+            self._edited(values if self._many else values[0])
 
     def _last(self, text: str) -> str:
         found = re.search(self._token, text[-200:])

@@ -16,7 +16,7 @@ MARK_WIDTH, EMBLEM, LARGE_EMBLEM = 34, 32, 42
 
 
 class Card(Struct, frozen=True):
-    """`mark` is radio, check, either with -on, done, a count, or a dot."""
+    """What one row of a list shows. `mark` is radio, check, either with -on, done, a count, or a dot."""
 
     title: str
     text: str = ""
@@ -41,7 +41,10 @@ def card_height(font: QFont, lines: int = 2) -> int:
 
 
 class CardDelegate(QStyledItemDelegate):
-    """With a view to `fit`, a title that is too long for it takes two lines."""
+    """Paints each row of a list as its `Card`.
+
+    With a view to `fit`, a title that is too long for it takes two lines.
+    """
 
     def __init__(self, view: QAbstractItemView, fit: bool = False) -> None:
         super().__init__(view)
@@ -56,7 +59,9 @@ class CardDelegate(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         """Setting text is slow and most cards outlast an edit, so each is drawn once."""
-        card, size, ratio = index.data(CARD), option.rect.size(), painter.device().devicePixelRatioF()
+        card = index.data(CARD)
+        size = option.rect.size()
+        ratio = painter.device().devicePixelRatioF()
         selected = self._view.selectionModel().isSelected(index)
         key = repr((card, size.toTuple(), ratio, selected, option.font.key(), theme.colors["text"]))
         if not QPixmapCache.find(key, picture := QPixmap()):
@@ -97,7 +102,9 @@ def _draw(painter: QPainter, card: Card, area: QRect, font: QFont, selected: boo
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.color("chosen"))
         painter.drawRoundedRect(area, 4, 4)
-    (title, small), left, middle = _fonts(font, card.minor), _text_starts(card), area.center().y() + 1
+    title, small = _fonts(font, card.minor)
+    left = _text_starts(card)
+    middle = area.center().y() + 1
     painter.setFont(small)
     _mark(painter, card, QPointF(area.right() - 18 if _is_step(card) else 14 * card.minor + MARK_WIDTH / 2, middle))
     size = LARGE_EMBLEM if card.large else EMBLEM
@@ -107,7 +114,9 @@ def _draw(painter: QPainter, card: Card, area: QRect, font: QFont, selected: boo
         painter.drawPixmap(7, middle - 10, emblems.plain(card.emblem, 20, "accent"))
     elif card.emblem:
         painter.drawPixmap(left - 10 - size, middle - size // 2, emblems.badge(card.emblem, size))
-    line, aside, width = QFontMetrics(title).height(), _aside_width(card, small), area.right() - left - 8
+    line = QFontMetrics(title).height()
+    aside = _aside_width(card, small)
+    width = area.right() - left - 8
     above = _title_lines(card, font, area.width())
     below = wrapped(card.text, small, width, max(1, (area.height() - 4) // line - above))
     box = QRect(left, middle - (above * line + len(below) * (line - 2)) // 2, width, line)

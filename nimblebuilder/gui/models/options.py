@@ -28,7 +28,9 @@ _FOR_EXTRAS = ("Any kind", "Any level", "Any list", "Any source")
 
 def kind_name(entry: Entry) -> str:
     if entry.kind == Kind.TALENT:
-        return "Improvement" if entry.improves else "Feat" if Tag.FEAT in entry.tags else "Feature"
+        if entry.improves:
+            return "Improvement"
+        return "Feat" if Tag.FEAT in entry.tags else "Feature"
     return entry.kind.capitalize()
 
 
@@ -62,7 +64,9 @@ def facets(character: Character, question: Question | None = None) -> dict[str, 
 
     def sort(entry: Entry) -> list[str]:
         found = [tag.capitalize() for tag in _SORTS if tag in entry.tags]
-        return [] if entry.kind != Kind.ITEM else [*found, "Magic"] if Tag.MAGIC in entry.tags else found or ["Gear"]
+        if entry.kind != Kind.ITEM:
+            return []
+        return [*found, "Magic"] if Tag.MAGIC in entry.tags else found or ["Gear"]
 
     every: dict[str, Callable[[Entry], list[str]]] = {
         "Any kind": lambda entry: [(question and question.sort_of(entry)) or kind_name(entry)],
@@ -83,6 +87,8 @@ def facets(character: Character, question: Question | None = None) -> dict[str, 
 
 
 class OptionModel(QAbstractListModel):
+    """A card for each option of one question."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.question: Question | None = None
@@ -158,7 +164,12 @@ class OptionModel(QAbstractListModel):
             aside = _initials(entry.book)
         mark = ("radio" if self.question.count == 1 else "check") + ("-on" if times else "")
         emblem = emblem_of(entry) if self._has_emblems else ""
-        tone = ("bad" if times else "quiet") if option.why_not else ""
+        if not option.why_not:
+            tone = ""
+        elif times:
+            tone = "bad"
+        else:
+            tone = "quiet"
         return Card(entry.name + (f" ×{times}" if times > 1 else ""), words, aside, mark, tone, emblem=emblem)
 
 

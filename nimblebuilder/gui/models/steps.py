@@ -46,6 +46,8 @@ class Section:
 
 @dataclass
 class Step:
+    """One step of the builder, and the sections that are listed under it."""
+
     id: str
     name: str
     sections: list[Section]
@@ -181,11 +183,12 @@ class StepModel(GroupedModel):
                 f"{len(picks)}/{question.count}" if question and question.count > 1 and not question.optional else ""
             )
             aside = f"level {question.level}" if question and question.level > 1 else aside
+            done = "done" if picks else ""
             card = Card(
                 question.label if question else section.title,
                 ", ".join(entry.name for entry in picks),
                 aside,
-                "dot" if errors or section.has_blanks else "done" if picks else "",
+                "dot" if errors or section.has_blanks else done,
                 minor=True,
             )
         else:
@@ -195,7 +198,14 @@ class StepModel(GroupedModel):
                 for section in step.sections
             )
             has_blanks = any(section.has_blanks for section in step.sections)
-            mark = str(errors) if errors else "dot" if has_blanks else "done" if answered else ""
+            if errors:
+                mark = str(errors)
+            elif has_blanks:
+                mark = "dot"
+            elif answered:
+                mark = "done"
+            else:
+                mark = ""
             card = Card(step.name, mark=mark, emblem=emblem_named(step.id.lstrip("+"), step.sections[0].page, "extras"))
         if role == Role.ToolTipRole:
             return tip(f"{card.title}\n{card.text}".strip()) if card.minor else None

@@ -31,11 +31,15 @@ class TableCell(Struct, frozen=True):
 
 
 class TableRow(Struct, frozen=True):
+    """The cells of one row, and the `subject` that it stands for."""
+
     subject: Any
     cells: Sequence[TableCell]
 
 
 class TableModel(QAbstractTableModel):
+    """Shows a list of `TableRow`s."""
+
     def __init__(self, parent: QObject, heads: Sequence[str]) -> None:
         super().__init__(parent)
         self._heads = list(heads)

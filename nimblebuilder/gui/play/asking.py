@@ -18,6 +18,8 @@ GAIN, LOSE = 2, 3  # how the dialog was closed
 
 
 class AmountDialog(QDialog):
+    """Asks for a number to add or to take away."""
+
     def __init__(self, parent: QWidget, title: str, has: str, lose: str) -> None:
         super().__init__(parent)
         self.amount, self.unit = number_box("How much", MAX_AMOUNT), combo("Coin")

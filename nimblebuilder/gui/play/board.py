@@ -25,11 +25,16 @@ from nimblebuilder.rulebook.articles import Article
 from nimblebuilder.rules.uses import Use
 from nimblebuilder.sheet.content.blocks import Subject, Words, cell
 
-ACTIONS, SPELLS, CHECKS, TRAITS = "Actions", "Spells", "Checks", "Traits"
+ACTIONS = "Actions"
+SPELLS = "Spells"
+CHECKS = "Checks"
+TRAITS = "Traits"
 FEW_SPELLS = 8  # so many stand among the actions
 
 
 class Board(QWidget):
+    """The middle of the Play view: tabs of tiles, and a search over them."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -114,7 +119,12 @@ class Board(QWidget):
     def _spells(self) -> list[Group]:
         levels: dict[str, list[Offer]] = {}
         for use in self._session.table.character.spells:
-            title = SPELLS if use.level is None else f"Level {use.level}" if use.level else "Cantrips"
+            if use.level is None:
+                title = SPELLS
+            elif use.level:
+                title = f"Level {use.level}"
+            else:
+                title = "Cantrips"
             levels.setdefault(title, []).append(self._use(use))
         return [Group(title, offers) for title, offers in levels.items()]
 

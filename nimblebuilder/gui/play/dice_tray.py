@@ -20,6 +20,8 @@ _CAPTIONS = {
 
 
 class _Dice(QWidget):
+    """Paints the dice of one roll."""
+
     def __init__(self) -> None:
         super().__init__(minimumHeight=56)
         self.dice: list[Die] = []
@@ -44,7 +46,7 @@ class _Dice(QWidget):
             painter.drawRoundedRect(box, 6, 6)
             big.setStrikeOut(die.role == DieRole.DROPPED)
             painter.setFont(big)
-            painter.setPen(theme.color("on_accent" if primary else "quiet" if die.role == DieRole.DROPPED else "text"))
+            painter.setPen(theme.color(face_color(die.role)))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(die.face))
             if pitch > 40:
                 painter.setFont(small)
@@ -55,6 +57,8 @@ class _Dice(QWidget):
 
 
 class DiceTray(QWidget):
+    """The latest rolls of the Odds and Checks pages."""
+
     def __init__(self) -> None:
         super().__init__()
         self.rolls: list[Roll] = []
@@ -67,3 +71,8 @@ class DiceTray(QWidget):
         self.result.setText(f"{name}. " + ". ".join(map(roll_text, rolls)))
         self.show()
         self._dice.update()
+
+
+def face_color(role: DieRole) -> str:
+    """The name of the color for the number on a die."""
+    return {DieRole.PRIMARY: "on_accent", DieRole.DROPPED: "quiet"}.get(role, "text")

@@ -25,25 +25,22 @@ from nimblebuilder.rulebook.book import article_of
 
 
 class EffectsDialog(QDialog):
-    """`invent` makes a new one, or edits the one that it is given."""
+    """Asks which effect or condition to switch on. `invent` makes a new one, or edits the one that it is given."""
 
     def __init__(self, parent: QWidget, session: Session, invent: Callable[[Entry | None], object]) -> None:
         super().__init__(parent)
         self._session, self._invent = session, invent
         character = session.table.character
         own = set(effects.own_effects(character))
-        self._sorts = {
-            e: "Condition" if e.kind == Kind.CONDITION else "Yours" if e in own or e.pack == OWN else "Effect"
-            for e in effects.on_offer(character)
-        }
-        self.search, self.model = search_box("Search the effects and conditions"), TableModel(self, ["Name", "Sort"])
-        self.view, self.about = table_view("Effects and conditions", self.model, [0, 10]), reader("About it")
+        self._sorts = {effect: _sort_of(effect, own) for effect in effects.on_offer(character)}
+        self.search = search_box("Search the effects and conditions")
+        self.model = TableModel(self, ["Name", "Sort"])
+        self.view = table_view("Effects and conditions", self.model, [0, 10])
+        self.about = reader("About it")
         self.view.horizontalHeader().hide()
         self.level = combo("Level", chosen=self._describe)
-        self.switch, self.edit = (
-            button("Switch on", self._switch, "primary"),
-            button("Edit…", lambda: self._make(self.entry)),
-        )
+        self.switch = button("Switch on", self._switch, "primary")
+        self.edit = button("Edit…", lambda: self._make(self.entry))
         own_one = button("Invent your own…", lambda: self._make(None))
         buttons = row(own_one, self.edit, STRETCH, self.level, button("Cancel", self.reject), self.switch)
         arrange(self, "Effects and conditions", self.search, row(self.view, self.about), buttons)
@@ -103,3 +100,9 @@ class EffectsDialog(QDialog):
     def _make(self, entry: Entry | None) -> None:
         self.reject()
         self._invent(entry)
+
+
+def _sort_of(effect: Entry, own: set[Entry]) -> str:
+    if effect.kind == Kind.CONDITION:
+        return "Condition"
+    return "Yours" if effect in own or effect.pack == OWN else "Effect"

@@ -41,7 +41,9 @@ def _count(table: PlaySession, use: Use, planned: Plan) -> str:
     if way and way.slot and way.slot.level != use.level:
         return f"level {way.slot.level}"
     limited = next((cost.pool for cost in way.costs if not cost.pool.is_slots), None) if way else None
-    return f"{table.left(limited)}/{limited.size}" if limited else "ritual" if way and way.ritual else ""
+    if limited:
+        return f"{table.left(limited)}/{limited.size}"
+    return "ritual" if way and way.ritual else ""
 
 
 def usual_wish(use: Use) -> UseOptions:
@@ -120,7 +122,14 @@ def check_face(table: PlaySession, check: Check) -> Face:
     added, stacks = context.added_to(UseStat.ROLL_BONUS), net_stacks(context)
     number = character.stats.get(check.stat) + added.flat
     badge = str(number) if character.variant.dice.under else signed(number)
-    warning = "fails" if context.find(UseStat.ROLL_FAILS) else "adv." if stacks > 0 else "disadv." if stacks else ""
+    if context.find(UseStat.ROLL_FAILS):
+        warning = "fails"
+    elif stacks > 0:
+        warning = "adv."
+    elif stacks:
+        warning = "disadv."
+    else:
+        warning = ""
     return Face(badge + context.dice_for(UseStat.ROLL_BONUS).as_added, warning=warning)
 
 

@@ -20,14 +20,16 @@ from nimblebuilder.rules.effect_sources import known_forms
 
 
 class FormDialog(QDialog):
-    """It is accepted with no `form` if the effect is for someone else."""
+    """Asks which creature to become. It is accepted with no `form` if the effect is for someone else."""
 
     def __init__(self, parent: QWidget, character: Character, effect: Entry, for_others: bool) -> None:
         super().__init__(parent)
         self._character = character
         self.form: Entry | None = None
-        self._known, self._offered = known_forms(character, effect), forms.forms_on_offer(character, effect)
-        self.search, self.model = search_box("Search the forms"), TableModel(self, ["Name", "Challenge"])
+        self._known = known_forms(character, effect)
+        self._offered = forms.forms_on_offer(character, effect)
+        self.search = search_box("Search the forms")
+        self.model = TableModel(self, ["Name", "Challenge"])
         self.view, self.about = table_view("Forms", self.model, [0, 13]), reader("Its stat block")
         self.view.horizontalHeader().hide()
         self.take = button("Take this form", self._take, "primary")

@@ -12,6 +12,8 @@ _ALIGN = Qt.AlignmentFlag
 
 
 class _Card(QAbstractButton):
+    """A large button that paints itself."""
+
     def __init__(self, height: int) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -32,6 +34,8 @@ class _Card(QAbstractButton):
 
 
 class HitPoints(_Card):
+    """Hit points as a figure and a bar. A click asks for damage or healing."""
+
     def __init__(self) -> None:
         super().__init__(104)
         self.values = (0, 0, 0)
@@ -45,8 +49,14 @@ class HitPoints(_Card):
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        painter, (hp, most, temporary) = self._painter(), self.values
-        tone = "good" if hp * 2 > most else "warn" if hp * 4 > most else "bad"
+        painter = self._painter()
+        hp, most, temporary = self.values
+        if hp * 2 > most:
+            tone = "good"
+        elif hp * 4 > most:
+            tone = "warn"
+        else:
+            tone = "bad"
         area = QRect(14, 8, self.width() - 28, 66)
         painter.setFont(theme.font(11))
         painter.setPen(theme.color("quiet"))
@@ -69,7 +79,7 @@ class HitPoints(_Card):
             painter.drawRoundedRect(QRectF(bar.left(), bar.top(), bar.width() * share / whole, bar.height()), 6, 6)
 
 
-class Figure(_Card):
+class NumberTile(_Card):
     """One that an effect has changed is tinted."""
 
     def __init__(self) -> None:

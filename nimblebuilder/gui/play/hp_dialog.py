@@ -25,7 +25,12 @@ MAX_REACTIONS = 8
 
 def _offer(table: PlaySession, use: Use) -> QCheckBox:
     planned, blocked = using.plan(table, use), use.added_to(UseStat.DAMAGE_BLOCKED)
-    does = f"−{blocked}" if blocked.highest > 0 else "half" if use.find(UseStat.DAMAGE_HALVED) else ""
+    if blocked.highest > 0:
+        does = f"−{blocked}"
+    elif use.find(UseStat.DAMAGE_HALVED):
+        does = "half"
+    else:
+        does = ""
     does = does or (f"stay at {kept} HP" if (kept := use.find(UseStat.HP_KEPT)) else "")
     facts = ", ".join(
         filter(
@@ -44,7 +49,7 @@ def _offer(table: PlaySession, use: Use) -> QCheckBox:
 
 
 class HitPointsDialog(QDialog):
-    """It is accepted if it took a step of play."""
+    """Asks for damage, healing or temporary hit points. It is accepted if it took a step of play."""
 
     def __init__(self, parent: QWidget, session: Session, set_maximum: Callable[[], object]) -> None:
         super().__init__(parent)

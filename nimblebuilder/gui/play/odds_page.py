@@ -18,14 +18,14 @@ from nimblebuilder.gui.documents.page import Page, explained
 from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.play.dice_tray import DiceTray
-from nimblebuilder.gui.play.stacks import stack_choices
+from nimblebuilder.gui.play.stacks import HelpBox, stack_choices
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import Elided, button, combo, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.words import Stat, Tag, UseStat
 from nimblebuilder.notation.dice import Dice, DiceError
 from nimblebuilder.notation.text import listed
-from nimblebuilder.play.dice.checks import all_checks, band_odds, bands, chance_under, check_extras, helping, net_stacks
+from nimblebuilder.play.dice.checks import all_checks, band_odds, bands, chance_under, net_stacks
 from nimblebuilder.play.dice.odds import attack_odds, targets
 from nimblebuilder.play.dice.rolls import make_check, roll_use
 from nimblebuilder.rules import Character
@@ -87,6 +87,8 @@ class Chart(QWidget):
 
 
 class _RollingPage(Page):
+    """What both pages share: advantage, a button to roll, and the tray."""
+
     def __init__(self, document: Document, name: str, widths: list[int]) -> None:
         super().__init__(document)
         self.stacks = combo("Advantage", chosen=self._list)
@@ -118,6 +120,8 @@ class _RollingPage(Page):
 
 
 class OddsPage(_RollingPage):
+    """The odds of each attack."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Attacks", [0, 13, 6, 6, 7, 7, 7])
         self.chart, self.about = Chart(), Elided("quiet")
@@ -177,16 +181,16 @@ class OddsPage(_RollingPage):
 
 
 class ChecksPage(_RollingPage):
+    """The odds of each check and save."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Checks", [0, 7])
-        self.extra = combo("What helps", chosen=self._list)
+        self.extra = HelpBox("What helps", self._list)
         self.setLayout(column(row(self.stacks, self.extra, STRETCH, self.roll), self.view, self.tray, grow=self.view))
 
     def refresh(self, section: Section) -> None:
         self.offer_stacks(1)
-        extras = check_extras(self.character)
-        refill(self.extra, helping(extras), self.extra.currentData())
-        self.extra.setVisible(bool(extras))
+        self.extra.offer(self.character)
         self._list()
 
     def _list(self) -> None:
@@ -195,7 +199,7 @@ class ChecksPage(_RollingPage):
         for check in all_checks(character):
             context, name, stat = check.roll_context(character), check.name, check.stat
             added, net = context.added_to(UseStat.ROLL_BONUS), net_stacks(context, stacks)
-            number = character.stats.get(stat) + added.flat + self._extra
+            number = character.stats.get(stat) + added.flat + self.extra.added
             rerolls_ones = bool(context.find(UseStat.REROLLS_ONES))
             chances = (
                 [chance_under(character, number, net)]
@@ -214,9 +218,7 @@ class ChecksPage(_RollingPage):
             self.view.selectRow(0)
 
     def _roll(self, line: TableRow) -> None:
-        roll = make_check(self.character, line.subject, self.stacks.currentData(), self.document.roller, self._extra)
+        roll = make_check(
+            self.character, line.subject, self.stacks.currentData(), self.document.roller, self.extra.added
+        )
         self.tray.show_rolls(line.subject.name, [replace(roll, label="Total")])
-
-    @property
-    def _extra(self) -> int:
-        return int(self.extra.currentData().split()[0])

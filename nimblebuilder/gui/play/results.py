@@ -32,7 +32,9 @@ class _Buttons(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._flow, self._buttons, self._actions = Flow(), list[QPushButton](), list[Callable[[], object]]()
+        self._flow = Flow()
+        self._buttons = list[QPushButton]()
+        self._actions = list[Callable[[], object]]()
         self.setLayout(self._flow)
 
     def offer(self, choices: Choices) -> None:
@@ -52,6 +54,8 @@ class _Buttons(QWidget):
 
 
 class Results(QWidget):
+    """The side of the Play view that shows each step's rolls, and asks what follows from them."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setFixedWidth(WIDTH)
@@ -59,11 +63,9 @@ class Results(QWidget):
         self._logged: tuple[LogEntry, ...] | None = None
         self.question, self.answers = label(role="strong", wrap=True), _Buttons()
         self.prompt = framed(column(self.question, self.answers), "banner", 10)
-        self.title, self.lines, self.summary = (
-            label(role="heading", wrap=True),
-            label(wrap=True),
-            label(role="quiet", wrap=True),
-        )
+        self.title = label(role="heading", wrap=True)
+        self.lines = label(wrap=True)
+        self.summary = label(role="quiet", wrap=True)
         self.rows: list[RollRow] = []
         self._rows, self.next = column(), _Buttons()
         card = framed(column(self.title, self._rows, self.next, self.lines, self.summary, STRETCH), "page", 10)

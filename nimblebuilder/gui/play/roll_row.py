@@ -6,6 +6,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from nimblebuilder.gui.play.dice_tray import face_color
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.play.dice.rolls import DieRole, Outcome, Roll, roll_text
 
@@ -22,6 +23,8 @@ TOTAL, TOP = 78, 26
 
 
 class RollRow(QWidget):
+    """Paints one `Roll`."""
+
     def __init__(self) -> None:
         super().__init__()
         self.roll, self._ruled = Roll("", ()), False
@@ -70,30 +73,29 @@ class RollRow(QWidget):
         """
         roll, left = self.roll, float(TOTAL)
         pitch = min(29.0, (self.width() - TOTAL - 36) / max(1, len(roll.dice)))
-        for die in roll.dice if pitch >= 14 else ():
-            box, primary, dropped = (
-                QRectF(left, TOP, pitch - 3, 25),
-                die.role == DieRole.PRIMARY,
-                die.role == DieRole.DROPPED,
-            )
-            edge = {
-                DieRole.PRIMARY: "accent",
-                DieRole.EXPLOSION: "warn",
-                DieRole.DROPPED: "line",
-                DieRole.LESS: "bad",
-            }.get(die.role, "quiet")
-            painter.setPen(QPen(theme.color(edge), 1.5))
-            painter.setBrush(theme.color("accent" if primary else "base"))
-            painter.drawRoundedRect(box, 5, 5)
-            painter.setFont(theme.font(11 if pitch > 22 else 8, bold=True))
-            painter.setPen(theme.color("on_accent" if primary else "quiet" if dropped else "text"))
-            painter.drawText(box, _ALIGN.AlignCenter, f"−{die.face}" if die.role == DieRole.LESS else str(die.face))
-            if die.first_face:
-                painter.setFont(theme.font(7))
-                painter.drawText(box.adjusted(2, 0, 0, 0), _ALIGN.AlignTop | _ALIGN.AlignLeft, str(die.first_face))
-            if dropped:
-                painter.drawLine(box.bottomLeft(), box.topRight())
-            left += pitch
+        if pitch >= 14:
+            for die in roll.dice:
+                box = QRectF(left, TOP, pitch - 3, 25)
+                primary = die.role == DieRole.PRIMARY
+                dropped = die.role == DieRole.DROPPED
+                edge = {
+                    DieRole.PRIMARY: "accent",
+                    DieRole.EXPLOSION: "warn",
+                    DieRole.DROPPED: "line",
+                    DieRole.LESS: "bad",
+                }.get(die.role, "quiet")
+                painter.setPen(QPen(theme.color(edge), 1.5))
+                painter.setBrush(theme.color("accent" if primary else "base"))
+                painter.drawRoundedRect(box, 5, 5)
+                painter.setFont(theme.font(11 if pitch > 22 else 8, bold=True))
+                painter.setPen(theme.color(face_color(die.role)))
+                painter.drawText(box, _ALIGN.AlignCenter, f"−{die.face}" if die.role == DieRole.LESS else str(die.face))
+                if die.first_face:
+                    painter.setFont(theme.font(7))
+                    painter.drawText(box.adjusted(2, 0, 0, 0), _ALIGN.AlignTop | _ALIGN.AlignLeft, str(die.first_face))
+                if dropped:
+                    painter.drawLine(box.bottomLeft(), box.topRight())
+                left += pitch
         painter.setFont(theme.font(12))
         painter.setPen(theme.color("text"))
         many = f"{len(roll.dice)} dice " if pitch < 14 else ""

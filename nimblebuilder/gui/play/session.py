@@ -20,6 +20,8 @@ Step = Callable[[PlaySession], PlaySession]
 
 @dataclass(frozen=True)
 class Refusal:
+    """A step that the rules did not allow, and the way to take it `anyway`."""
+
     name: str
     reason: str
     anyway: Step | None

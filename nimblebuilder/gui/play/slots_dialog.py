@@ -15,10 +15,13 @@ from nimblebuilder.rules.records import Regaining
 
 
 class SlotsDialog(QDialog):
+    """A count for each level of slot, up to a total."""
+
     def __init__(self, parent: QWidget, table: PlaySession, rule: Regaining) -> None:
         super().__init__(parent)
         self._budget = regaining.slot_budget(rule)
-        spent, usual = Counter(regaining.spent_slots(table, rule)), Counter(regaining.highest_slots(table, rule))
+        spent = Counter(regaining.spent_slots(table, rule))
+        usual = Counter(regaining.highest_slots(table, rule))
         self.boxes = {level: spin(f"Level {level} slots", 0, count) for level, count in sorted(spent.items())}
         self.total, self.ok = label(), button("Regain them", self.accept, "primary")
         lines = []

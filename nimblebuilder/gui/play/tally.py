@@ -14,13 +14,16 @@ from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import tip
 from nimblebuilder.gui.widgets.layout import column
 
-MAX_PIPS, PITCH, STEP, NUMBER = 7, 22, 28, 72
+MAX_PIPS = 7
+PITCH = 22
+STEP = 28
+NUMBER = 72
 _CENTER = Qt.AlignmentFlag.AlignCenter
 
 
 @dataclass(frozen=True)
 class Count:
-    """`size` is None for what has no most, such as arrows."""
+    """Something that is counted in play. `size` is None for what has no most, such as arrows."""
 
     key: str
     name: str
@@ -32,6 +35,8 @@ class Count:
 
 
 class Tally(QWidget):
+    """Paints one `Count`, and lets the player change it."""
+
     def __init__(self, count: Count) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -122,6 +127,8 @@ class Tally(QWidget):
 
 
 class Tallies(QWidget):
+    """A column of them, each with its name."""
+
     def __init__(self) -> None:
         super().__init__()
         self.rows: dict[str, Tally] = {}

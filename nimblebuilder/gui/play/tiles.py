@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -30,7 +31,10 @@ _LEFT, _RIGHT = (
 
 @dataclass(frozen=True)
 class Face:
-    """`badge` is its cost or bonus, `count` what is left of it, and `warning` a hindrance such as being rushed."""
+    """What a tile says.
+
+    `badge` is its cost or bonus, `count` what is left of it, and `warning` a hindrance such as being rushed.
+    """
 
     badge: str = ""
     figures: str = ""
@@ -43,7 +47,7 @@ class Face:
 
 @dataclass(frozen=True)
 class Offer:
-    """`more` opens the other ways to use it, at a place on the screen."""
+    """One thing that the character can do. `more` opens the other ways to use it, at a place on the screen."""
 
     key: str
     name: str
@@ -55,12 +59,16 @@ class Offer:
 
 @dataclass(frozen=True)
 class Group:
+    """Tiles under one heading."""
+
     title: str
     offers: Sequence[Offer]
     small: bool = False
 
 
 class Tile(QAbstractButton):
+    """The button for one `Offer`."""
+
     def __init__(self, parent: QWidget, offer: Offer) -> None:
         super().__init__(parent)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -120,7 +128,8 @@ class Tile(QAbstractButton):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         marked = self.hasFocus() or face.on
         painter.setPen(QPen(theme.color("accent" if marked or self.underMouse() else "line"), 2 if marked else 1))
-        painter.setBrush(theme.color("chosen" if self.isDown() or face.on else "window" if face.refused else "base"))
+        at_rest = "window" if face.refused else "base"
+        painter.setBrush(theme.color("chosen" if self.isDown() or face.on else at_rest))
         painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 8, 8)
         ink = "quiet" if face.refused else "text"
         top = self.rect().adjusted(PAD, 0, -PAD, 0) if self.small else QRect(PAD, 6, self.width() - 2 * PAD, line(13))
@@ -217,7 +226,7 @@ class TileGrid(QWidget):
                 tile.setGeometry(
                     index % columns * width, top + index // columns * (height + GAP - 2), width - GAP, height
                 )
-            top += -(-len(keys) // columns) * (height + GAP - 2) + 4
+            top += math.ceil(len(keys) / columns) * (height + GAP - 2) + 4
         shown = set(placed)
         for widget in (*self.tiles.values(), *self._headings.values()):
             widget.setVisible(widget in shown)

@@ -9,14 +9,13 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from nimblebuilder.gui.play.session import Session
-from nimblebuilder.gui.play.stacks import stack_choices
+from nimblebuilder.gui.play.stacks import HelpBox, stack_choices
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import button, combo, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.words import Stat
 from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.play import using
-from nimblebuilder.play.dice.checks import check_extras, helping
 from nimblebuilder.play.session import PlayCache, PlaySession
 
 MAX_BLOCKS = 12
@@ -49,10 +48,11 @@ class Purse(QWidget):
             self.figure = " · ".join(filter(None, [f"{left} {allowance.unit}" if allowance.unit else "", feet]))
             self.blocks = [("", index < left) for index in range(min(MAX_BLOCKS, max(left, allowance.full)))]
             kinds = {use.takes.type for use in table.character.uses}
-            for name, types in () if allowance.unit else _PARTS.items():
-                if name == "Action" or ActionType.REACTION in kinds:
-                    taken = any(not types.isdisjoint(tags) for tags in turn.history)
-                    self.blocks.append((name, not taken and (ActionType.REACTION in types or not turn.over)))
+            if not allowance.unit:
+                for name, types in _PARTS.items():
+                    if ActionType.ACTION in types or ActionType.REACTION in kinds:
+                        taken = any(not types.isdisjoint(tags) for tags in turn.history)
+                        self.blocks.append((name, not taken and (ActionType.REACTION in types or not turn.over)))
         if before != (self.caption, self.figure, self.blocks):
             self.setAccessibleName(f"{self.caption} {self.figure}".strip())
             self.update()
@@ -65,7 +65,12 @@ class Purse(QWidget):
         painter.drawText(QRectF(1, 0, self.width(), 22), Qt.AlignmentFlag.AlignVCenter, self.caption)
         painter.setFont(theme.font(12, bold=True))
         for name, unspent in self.blocks:
-            width = painter.fontMetrics().horizontalAdvance(name) + 20 if name else 30 if len(self.blocks) < 6 else 20
+            if name:
+                width = painter.fontMetrics().horizontalAdvance(name) + 20
+            elif len(self.blocks) < 6:
+                width = 30
+            else:
+                width = 20
             block = QRectF(left, 25, width, 30)
             painter.setPen(QPen(theme.color("accent" if unspent else "line"), 2))
             painter.setBrush(theme.color("accent" if unspent else "window"))
@@ -79,6 +84,8 @@ class Purse(QWidget):
 
 
 class TurnBar(QWidget):
+    """The strip above the tiles."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self.purse = session, Purse()
@@ -88,15 +95,13 @@ class TurnBar(QWidget):
         self.counting.setToolTip("Switch this off outside a fight, and nothing costs time.")
         self.counting.toggled.connect(lambda on: session.do("Count turns", partial(using.count_turns, on=on)))
         self.stacks = combo("Advantage on the next roll", chosen=self._choose)
-        self.extra = combo("What helps the next check", chosen=self._choose)
+        self.extra = HelpBox("What helps the next check", self._choose)
         self.options = row(self.stacks, self.extra, STRETCH, self.counting)
         self.setLayout(column(row(self.purse, self.end, grow=self.purse), self.options))
 
     def _choose(self) -> None:
-        self._session.stacks, self._session.extra = (
-            self.stacks.currentData(),
-            int((self.extra.currentData() or "0").split()[0]),
-        )
+        self._session.stacks = self.stacks.currentData()
+        self._session.extra = self.extra.added
 
     def _end(self) -> None:
         session, turn = self._session, self._session.table.turn
@@ -113,10 +118,10 @@ class TurnBar(QWidget):
         with QSignalBlocker(self.counting):
             self.counting.setChecked(table.turn is not None)
         if table.player is not self._for:
-            self._for, most = table.player, 3 if table.character.stats.get(Stat.PRIMARY_DIE) else 1
+            self._for = table.player
+            most = 3 if table.character.stats.get(Stat.PRIMARY_DIE) else 1
             refill(self.stacks, stack_choices(most), session.stacks)
-            refill(self.extra, helping(check_extras(table.character)), self.extra.currentData())
-            self.extra.setVisible(self.extra.count() > 1)
+            self.extra.offer(table.character)
         for box, value in ((self.stacks, session.stacks), (self.extra, session.extra)):
             if not value:
                 box.setCurrentIndex(0)

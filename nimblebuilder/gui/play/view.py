@@ -36,20 +36,16 @@ class PlayView(QWidget):
         super().__init__()
         self.session = session
         self.setFont(theme.font(12))
-        self.vitals, self.turn_bar, self.board, self.results = (
-            Vitals(session),
-            TurnBar(session),
-            Board(session),
-            Results(session),
-        )
+        self.vitals = Vitals(session)
+        self.turn_bar = TurnBar(session)
+        self.board = Board(session)
+        self.results = Results(session)
         self.vitals.hp_wanted.connect(self.hp_wanted)
         self.vitals.effects_wanted.connect(self._pick_effect)
         self.name = Elided("title")
         self.take_back = button("Undo", session.undo.undo)
-        self.prepare, self.gear = (
-            button("Prepare spells", self.spells_wanted.emit),
-            button("Gear and loot", self.gear_wanted.emit),
-        )
+        self.prepare = button("Prepare spells", self.spells_wanted.emit)
+        self.gear = button("Gear and loot", self.gear_wanted.emit)
         self._rests: tuple[Rest, ...] = ()
         self.rests: dict[str, QPushButton] = {}
         self._rest_row = row()
@@ -99,7 +95,9 @@ class PlayView(QWidget):
     def _show_who(self) -> None:
         table, title = self.session.table, self.session.document.title
         kept, shape = companions(as_themselves(table).character), table.character.shape
-        self.name.setText(title if shape is None else shape.name if table.owner else f"{title}, as {shape.name}")
+        if shape:
+            title = shape.name if table.owner else f"{title}, as {shape.name}"
+        self.name.setText(title)
         listed = [
             ("Yourself", ""),
             *((each.name + (" (down)" if is_down(table, each) else ""), each.key) for each in kept),

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QPushButton, QScrollArea, QToolTip
 from nimblebuilder.gui.documents.page import explained
 from nimblebuilder.gui.play import asking
 from nimblebuilder.gui.play.board import roll_check
-from nimblebuilder.gui.play.gauges import Figure, HitPoints
+from nimblebuilder.gui.play.gauges import HitPoints, NumberTile
 from nimblebuilder.gui.play.session import Session
 from nimblebuilder.gui.play.tally import Count, Tallies
 from nimblebuilder.gui.widgets.controls import button, label, literal, tip
@@ -30,6 +30,8 @@ WIDTH = 312
 
 
 class Vitals(QScrollArea):
+    """The side of the Play view that shows how the character stands."""
+
     hp_wanted = Signal()
     effects_wanted = Signal()
 
@@ -44,7 +46,7 @@ class Vitals(QScrollArea):
         self.hp = HitPoints()
         self.hp.setToolTip("Click to take damage or heal.")
         self.hp.clicked.connect(self.hp_wanted)
-        self.figures = [Figure() for _ in range(MAX_FIGURES)]
+        self.figures = [NumberTile() for _ in range(MAX_FIGURES)]
         for index, figure in enumerate(self.figures):
             figure.clicked.connect(partial(self._figure_clicked, index))
         self.chips: dict[str, QPushButton] = {}

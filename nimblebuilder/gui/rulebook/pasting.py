@@ -14,6 +14,8 @@ from nimblebuilder.rules import Character
 
 
 class StatBlockDialog(QDialog):
+    """A box to paste into. `creatures` are those that were read from it."""
+
     def __init__(self, parent: QWidget, character: Character) -> None:
         super().__init__(parent)
         self._edition, self.creatures = character.build.edition, list[Entry]()

@@ -31,7 +31,10 @@ _NOTHING = "Nothing matches in these rules. The box beside the search has the ot
 
 
 class Rulebook(QDialog):
-    """`_trail` is the articles that links have led through, and last the one on show."""
+    """The window of Help, Look up a rule.
+
+    `_trail` is the articles that links have led through, and last the one on show.
+    """
 
     _lookup: Lookup
 
@@ -40,14 +43,16 @@ class Rulebook(QDialog):
         self._trail: list[Article] = []
         self._cards: dict[tuple[str, ...], Article] = {}  # by name and keys
         self._pasted: list[SearchTopic] = []
-        self.search, self.model = search_box("Search every rule"), TableModel(self, ["Name", "Sort"])
+        self.search = search_box("Search every rule")
+        self.model = TableModel(self, ["Name", "Sort"])
         self.search.setPlaceholderText("Search every rule: prone, cover, Fireball, wolf…")
         self.rules = combo("Whose rules", chosen=self._use_other_rules)
         self.view, self.page = table_view("Rules found", self.model, [0, 11]), reader("The rule")
         self.view.horizontalHeader().hide()
         self.back = button("← Back", self._go_back)
         self.paste = button("Paste a stat block…", self.paste_blocks)
-        self.add_card, self.save_cards = button("Add a card", self._add_card), button("", self._save_cards, "primary")
+        self.add_card = button("Add a card", self._add_card)
+        self.save_cards = button("", self._save_cards, "primary")
         self.said, self.open_pdf = Elided("quiet"), button("Open it", self._open_pdf)
         self._saved: Path | None = None
         left = framed(column(self.view))

@@ -37,6 +37,8 @@ LATER = "Skills, spells and gear are chosen to fit. You can change any of it aft
 
 
 class Tiles(QListWidget):
+    """The options of one step of the guide, each with its emblem."""
+
     picked = Signal(object)
 
     def __init__(self, name: str, entries: list[Entry], character: Character) -> None:
@@ -78,7 +80,10 @@ class Tiles(QListWidget):
 
 
 class GuideDialog(QDialog):
-    """`character` is whole at every moment, so the player can finish at any step."""
+    """The guide's window, with a tab for each step.
+
+    `character` is whole at every moment, so the player can finish at any step.
+    """
 
     def __init__(self, parent: QWidget, blank: Character) -> None:
         super().__init__(parent)
@@ -86,10 +91,8 @@ class GuideDialog(QDialog):
         self._wished: dict[Kind, Entry] = {}
         offers = {kind: on_offer(blank, kind) for kind in _ASKING}
         self.tiles = {kind: Tiles(kind.capitalize(), found, blank) for kind, found in offers.items() if found}
-        self.steps, self._pages = (
-            named(QTabBar(expanding=False, drawBase=False), "Steps", role="large"),
-            QStackedWidget(),
-        )
+        self.steps = named(QTabBar(expanding=False, drawBase=False), "Steps", role="large")
+        self._pages = QStackedWidget()
         for kind, tiles in self.tiles.items():
             tiles.picked.connect(self._pick)
             self.steps.addTab(kind.capitalize())

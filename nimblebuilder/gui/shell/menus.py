@@ -18,6 +18,8 @@ SEPARATOR = None
 
 
 class Command(Struct, frozen=True):
+    """One item of a menu. One that `needs_character` is off while the start page is on show."""
+
     text: str
     run: Callable[[], object]
     keys: QKeySequence.StandardKey | str = ""
@@ -28,7 +30,7 @@ MenuItem = Command | QAction | QMenu | None
 
 
 class Menus:
-    """`actions` are by their plain names."""
+    """The main window's menu bar. `actions` are by their plain names."""
 
     def __init__(self, bar: QMenuBar, menus: Mapping[str, Sequence[MenuItem]]) -> None:
         self.actions: dict[str, QAction] = {}

@@ -25,6 +25,8 @@ def blank_for(library: Library, variant: str, edition: str, books_off: tuple[str
 
 
 class NewCharacters:
+    """Makes a character in any of those ways, and opens a tab for it."""
+
     def __init__(self, window: CharacterTabs) -> None:
         self._window = window
 

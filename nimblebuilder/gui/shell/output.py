@@ -25,13 +25,20 @@ if TYPE_CHECKING:
 
 
 class _Cancelled(Exception):
+    """Raised inside an export when the user cancels it."""
+
     pass
 
 
 def export(view: BuilderView, documents: Sequence[Document], blank: bool = False, as_played: bool = False) -> None:
     """`view` is where to tell of it."""
     first = documents[0].character
-    name = f"Blank {first.variant.name} sheet" if blank else first.name if len(documents) == 1 else "Party"
+    if blank:
+        name = f"Blank {first.variant.name} sheet"
+    elif len(documents) == 1:
+        name = first.name
+    else:
+        name = "Party"
     if path := choose_pdf(view.window(), "Export a PDF", name):
         _write(view, documents, path, blank, as_played)
 

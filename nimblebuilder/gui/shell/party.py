@@ -91,6 +91,8 @@ def _to_do(character: Character) -> str:
 
 
 class PartyWindow(QDialog):
+    """The window of the Party menu. It shows one party at a time."""
+
     def __init__(self, window: CharacterTabs) -> None:
         super().__init__(window)
         self._window = window
@@ -111,7 +113,9 @@ class PartyWindow(QDialog):
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.view.horizontalHeader().sectionDoubleClicked.connect(self._open)
         self.view.activated.connect(lambda index: self._open(index.column()))
-        self.nobody, self.hint, self._notices = label(NOBODY, "caption"), label(HINT, "quiet"), column()
+        self.nobody = label(NOBODY, "caption")
+        self.hint = label(HINT, "quiet")
+        self._notices = column()
         self.nobody.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._of_a_party = (
             self.parties,

@@ -21,7 +21,7 @@ USUAL_SIZE = 4
 
 
 class MembersDialog(QDialog):
-    """`chosen` is in the order of choosing."""
+    """Asks which characters are in the party. `chosen` is in the order of choosing."""
 
     def __init__(self, parent: QWidget, library: Library, members: Sequence[Path]) -> None:
         super().__init__(parent)
@@ -52,6 +52,8 @@ class MembersDialog(QDialog):
 
 
 class MakePartyDialog(QDialog):
+    """Asks how many characters to make, at what level and under which rules."""
+
     def __init__(self, parent: QWidget, library: Library, edition: str) -> None:
         super().__init__(parent)
         self._library, self._edition = library, edition
@@ -60,7 +62,8 @@ class MakePartyDialog(QDialog):
         self.count.setCurrentIndex(USUAL_SIZE - 1)
         self.level = combo("Level", [(str(level), level) for level in range(1, 21)])
         variants = [(variant.name, variant.id) for variant in library.variants.values()]
-        self.variant, self.edition = combo("Rules", variants, self._offer_editions), combo("Edition")
+        self.variant = combo("Rules", variants, self._offer_editions)
+        self.edition = combo("Edition")
         self._form = QFormLayout()
         for widget in (self.name, self.count, self.level, self.variant, self.edition):
             self._form.addRow(widget.accessibleName(), widget)

@@ -45,7 +45,8 @@ def send(printer: QPrinter, character: Character) -> None:
             faces[fonts.FALLBACK] = _font(fallback[1])
     if not painter.begin(printer):
         raise InputError("The printer did not accept the job.")
-    paper, (width, height) = printer.paperRect(QPrinter.Unit.DevicePixel), pages[0].size
+    paper = printer.paperRect(QPrinter.Unit.DevicePixel)
+    width, height = pages[0].size
     scale = min(paper.width() / width, paper.height() / height)
     painter.scale(scale, scale)
     for index, page in enumerate(pages):
@@ -84,7 +85,8 @@ def _paint(painter: QPainter, page: PrintedPage, ink_saving: bool, faces: dict[s
         if isinstance(mark, Shape):
             _shape(painter, as_painted(mark, ink_saving), colors)
         elif isinstance(mark, Picture):
-            image, (top, whole) = QImage.fromData(mark.jpeg), mark.uncropped(SIZE[1] / SIZE[0])
+            image = QImage.fromData(mark.jpeg)
+            top, whole = mark.uncropped(SIZE[1] / SIZE[0])
             pixels = image.height() / whole
             shown = QRectF(0, (mark.y - top) * pixels, image.width(), mark.height * pixels)
             painter.drawImage(QRectF(mark.x, mark.y, mark.width, mark.height), image, shown)

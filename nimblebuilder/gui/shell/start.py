@@ -25,6 +25,8 @@ from nimblebuilder.problems import Problem, Severity
 
 
 class StartPage(QWidget):
+    """The first tab. It only signals what the user wants, and the window does it."""
+
     new_wanted = Signal(str, str)  # variant, edition
     guide_wanted = Signal(str, str)
     party_wanted = Signal(bool)  # whether to make one
@@ -40,7 +42,8 @@ class StartPage(QWidget):
         self.guide_buttons: dict[str, QPushButton] = {}
         self._emblems: list[tuple[QLabel, str]] = []
         self.edition = combo("Edition", chosen=self._offer_classes)
-        self.quick_variant, self.quick_class = combo("Variant", chosen=self._offer_classes), combo("Class")
+        self.quick_variant = combo("Variant", chosen=self._offer_classes)
+        self.quick_class = combo("Class")
         self.quick_level = combo("Level", [(f"Level {level}", level) for level in range(1, 21)])
         self.quick = button("Make one for me", self._quick)
         quick = row(
@@ -70,11 +73,9 @@ class StartPage(QWidget):
         self.search, self.view = shelf_widgets(self.proxy)
         self.view.activated.connect(self._open)
         self.view.selectionModel().currentChanged.connect(self._enable)
-        self.open, self.duplicate, self.trash = (
-            button("Open", self._open, "primary"),
-            button("Duplicate", self._duplicate),
-            button("Move to trash", self._trash),
-        )
+        self.open = button("Open", self._open, "primary")
+        self.duplicate = button("Duplicate", self._duplicate)
+        self.trash = button("Move to trash", self._trash)
         actions = row(button("Open a file…", browse), STRETCH, self.trash, self.duplicate, self.open)
         right = column(row(label("Your characters", "title"), STRETCH, self.searching), self.search, self.view, actions)
         layout = row()

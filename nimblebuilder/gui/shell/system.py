@@ -33,11 +33,12 @@ NO_DISPLAY = (
 
 def missing_packages(window: bool) -> list[tuple[str, str]]:
     missing = []
-    for library, packages in {**HEADLESS, **(X11 if window else {})}.items() if sys.platform == "linux" else ():
-        try:
-            ctypes.CDLL(library)
-        except OSError:
-            missing.append(packages)
+    if sys.platform == "linux":
+        for library, packages in {**HEADLESS, **(X11 if window else {})}.items():
+            try:
+                ctypes.CDLL(library)
+            except OSError:
+                missing.append(packages)
     return missing
 
 

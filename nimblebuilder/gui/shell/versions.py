@@ -64,6 +64,8 @@ def _since(version: Version, then: Character, library: Library) -> str:
 
 
 class VersionsDialog(QDialog):
+    """A list of the kept versions, the newest first."""
+
     restored = Signal(Path)
 
     def __init__(self, parent: QWidget, library: Library, current: Path | None) -> None:
@@ -82,7 +84,8 @@ class VersionsDialog(QDialog):
         self.about = label(wrap=True)
         self.about.setMinimumHeight(self.fontMetrics().height() * 3)
         self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.restore, self.copy = button("Restore", self._restore, "primary"), button("Save a copy…", self._copy)
+        self.restore = button("Restore", self._restore, "primary")
+        self.copy = button("Save a copy…", self._copy)
         kept = (
             f"Whatever Nimble Builder saves over is kept for {KEPT_DAYS} days, up to {KEPT_MB} MB in all. "
             "Restoring keeps the present version too."
@@ -115,7 +118,8 @@ class VersionsDialog(QDialog):
         self._describe()
 
     def _describe(self) -> None:
-        version, nothing = self._version, "Nothing matches." if self._versions else "Nothing has been saved over yet."
+        version = self._version
+        nothing = "Nothing matches." if self._versions else "Nothing has been saved over yet."
         self.about.setText(_about(version, self._library)[:400] if version else nothing)
         for made in (self.restore, self.copy):
             made.setEnabled(version is not None)

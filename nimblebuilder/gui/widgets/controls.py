@@ -98,6 +98,8 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
 
 
 class _PassingUndo(QObject):
+    """Lets the keys for undo and redo go past a text box, to the document's own history."""
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         asking = event.type() == QEvent.Type.ShortcutOverride
         keys = QKeySequence.StandardKey

@@ -21,6 +21,8 @@ _SVG = (
 
 
 class _Drawing(msgspec.Struct):
+    """One emblem of `resources/emblems.json`."""
+
     hue: int
     path: str
     backgrounds: tuple[str, ...] = ()  # words in the names of those that it stands for

@@ -9,6 +9,8 @@ GAP = 6
 
 
 class Flow(QLayout):
+    """A layout that sets widgets from left to right, and starts a new line when one is full."""
+
     def __init__(self, *widgets: QWidget) -> None:
         super().__init__()
         self._items: list[QLayoutItem] = []

@@ -27,6 +27,8 @@ def page_names() -> list[str]:
 
 
 class _Browser(QTextBrowser):
+    """Shows one page of the manual, with its pictures."""
+
     def loadResource(self, sort: int, name: QUrl | str) -> Any:
         """Pictures, at a size that fits."""
         picture = QImage(str(bundled("docs") / QUrl(name).path()))
@@ -37,6 +39,8 @@ class _Browser(QTextBrowser):
 
 
 class Manual(QDialog):
+    """The list of pages, and the one that is being read."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Manual – Nimble Builder")

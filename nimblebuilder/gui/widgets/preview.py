@@ -42,7 +42,7 @@ def page_images(pdf: bytes, width: int) -> list[QImage]:
 
 
 class _Drawn(NamedTuple):
-    """`notice` says what the page does without."""
+    """A finished preview. `notice` says what the page does without."""
 
     pdf: bytes
     images: list[QImage]
@@ -61,6 +61,8 @@ def _draw(build: Build, library: Library, width: int) -> _Drawn:
 
 
 class _Pages(QWidget):
+    """Paints the pages that were last drawn."""
+
     clicked = Signal()
 
     def __init__(self) -> None:
@@ -92,6 +94,8 @@ class _Pages(QWidget):
 
 
 class Preview(QWidget):
+    """Shows a character's sheet, and draws it again when asked."""
+
     drawn = Signal()
 
     def __init__(self, character: Callable[[], Character], title: str = "Your sheet") -> None:
@@ -129,7 +133,8 @@ class Preview(QWidget):
     def _start(self) -> None:
         if not self._drawing and self._stale and (self.isVisible() or self._is_read):
             self._stale = False
-            character, width = self._character(), (self._width() - 2 * PAD) * self.devicePixelRatioF()
+            character = self._character()
+            width = (self._width() - 2 * PAD) * self.devicePixelRatioF()
             pixels = max(100, round(width * (1 if width > 800 else 1.5)))
             self._drawing = True
             worker().run(partial(_draw, character.build, character.library, pixels), self, self._show)

@@ -48,6 +48,8 @@ def show_now(bar: QProgressDialog) -> None:
 
 
 class BusyNote(QLabel):
+    """A few words over the window, while it cannot answer."""
+
     def __init__(self, window: QWidget, text: str) -> None:
         super().__init__(cut_to(text, 80), window, textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", "busy")

@@ -17,6 +17,8 @@ ZOOM_LIMITS = (0.4, 4)
 
 
 class Reader(QDialog):
+    """A PDF viewer with zoom."""
+
     def __init__(self, owner: QWidget) -> None:
         super().__init__(None, Qt.WindowType.Window)  # with a parent, it would stay on top of the builder
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)

@@ -23,6 +23,8 @@ _Result = TypeVar("_Result")
 
 
 class Worker(QObject):
+    """Runs jobs on another thread, and hands each result back on the window's own."""
+
     def __init__(self) -> None:
         super().__init__(QApplication.instance())
         self._thread = ThreadPoolExecutor(1, "preview")

@@ -27,6 +27,8 @@ _NAMES_A_STAT = ("ability", "convert", "feet", "headline")
 
 
 class _Mentions(NamedTuple):
+    """The stats and tags that some rules name."""
+
     stats: set[str]  # that something reads or prints
     tags: set[str]  # that a rule puts on something
 
@@ -67,13 +69,16 @@ def _numbers_of_nothing(entry: Entry) -> Iterator[Problem]:
     """Only an attack, a spell or an action has a DC or damage of its own."""
     is_used = entry.kind == Kind.SPELL or any("action" in rule for rule in entry.source.get("rules", ()))
     names = {name for source in placeholders(entry.summary) for name in outline(source).names}
-    for name in () if is_used else sorted(names & USE_STATS):
-        yield Problem(
-            f"{{{name}}} prints as 0, as this is no spell and offers no action", Severity.WARNING, place="summary"
-        )
+    if not is_used:
+        for name in sorted(names & USE_STATS):
+            yield Problem(
+                f"{{{name}}} prints as 0, as this is no spell and offers no action", Severity.WARNING, place="summary"
+            )
 
 
 class IdleRules:
+    """Checks one pack's rules against all that the packs around it define."""
+
     def __init__(self, catalog: Catalog, variants: Collection[Variant]) -> None:
         self._catalog, self._variants = catalog, variants
         self._packs = sorted(catalog.packs.values(), key=lambda pack: not pack.built_in)

@@ -113,11 +113,12 @@ def cycles(pack: Pack, catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
             elif isinstance(rule, Modify) and (entry.pack == pack.id or catalog.packs[entry.pack].built_in):
                 stat = rule.stat
                 for text in (rule.when, *rule.amounts):
-                    for name in outline(text).names if text and isinstance(text, str) else ():
-                        if stat not in USE_STATS or name == stat:
-                            needs.setdefault(stat, set()).add(name)
-                            if entry.pack == pack.id:
-                                writers[stat, name] = entry
+                    if text and isinstance(text, str):
+                        for name in outline(text).names:
+                            if stat not in USE_STATS or name == stat:
+                                needs.setdefault(stat, set()).add(name)
+                                if entry.pack == pack.id:
+                                    writers[stat, name] = entry
     try:
         TopologicalSorter(grants).prepare()
     except CycleError as error:

@@ -25,6 +25,8 @@ SETTLED_SECONDS = 2.5  # some disks keep times only to 2 seconds
 
 
 class _Copy(msgspec.Struct):
+    """A checked pack, as it is kept on disk."""
+
     head: Json
     findings: list[Problem]
     index: Index

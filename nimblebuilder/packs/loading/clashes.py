@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from nimblebuilder.files import real_path
+from nimblebuilder.model.keys import Key
 from nimblebuilder.packs.loading.catalog import Catalog
 from nimblebuilder.packs.loading.pack import Pack
 from nimblebuilder.problems import Problem, Severity
@@ -82,9 +83,10 @@ def may_replace_twice(packs: Iterable[Pack]) -> list[Pack]:
     """A quick look, so that most libraries need no catalog to be built."""
     claims: dict[str, list[Pack]] = {}
     for pack in packs:
-        for entry in map(pack.entry_at, pack.index.moving) if not pack.built_in else ():
-            if entry.replaces:
-                claims.setdefault(entry.replaces.rpartition(":")[2], []).append(pack)
+        if not pack.built_in:
+            for entry in map(pack.entry_at, pack.index.moving):
+                if entry.replaces:
+                    claims.setdefault(Key.of(entry.replaces).id, []).append(pack)
     return list(dict.fromkeys(pack for rivals in claims.values() if len(rivals) > 1 for pack in rivals))
 
 

@@ -20,7 +20,7 @@ _PACKS_OFF, _BOOKS_OFF = "disabled-packs.txt", "disabled-books.txt"
 
 
 class Installed(Struct, frozen=True):
-    """`fault` says why there is no `pack`."""
+    """One file or folder among the user's packs. `fault` says why there is no `pack`."""
 
     path: Path
     enabled: bool

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from nimblebuilder.files import bundled, home
 from nimblebuilder.model.entry import Book, Entry
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.variant import Variant
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.loading.cache import CheckedPacks
@@ -125,7 +126,7 @@ class Library:
         found: dict[str, Variant] = {}
         for pack in self._usable:
             for variant in pack.variants:
-                parent = found.get(variant.based_on.rpartition(":")[2])
+                parent = found.get(Key.of(variant.based_on).id)
                 found[variant.id] = variant_from(variant, parent) if parent else variant
         return dict(sorted(found.items(), key=lambda item: not item[1].default))
 

@@ -32,7 +32,10 @@ SAME_ID = Problem("another entry of this pack has the same id", place="id")
 
 
 class Pack:
-    """`head` is the pack's own fields as JSON. `written` is each sound entry's JSON, with the file that holds it."""
+    """A pack that has been read and checked.
+
+    `head` is the pack's own fields as JSON. `written` is each sound entry's JSON, with the file that holds it.
+    """
 
     def __init__(
         self, head: Json, path: Path, written: Iterable[tuple[Json, str]] = (), built_in: bool = False

@@ -49,11 +49,13 @@ def check_extras(character: Character) -> list[tuple[str, int]]:
     return [(extra.label, extra.add) for extra in character.variant.checks.extras if character.meets(extra.when)]
 
 
-def helping(extras: list[tuple[str, int]]) -> list[tuple[str, str]]:
-    """Each choice of what helps a check. Its value starts with what it adds."""
-    ways = [("Nothing helps", "0"), *((f"{name} helps", f"{add} {name}") for name, add in extras)]
-    both = (" and ".join(name for name, _ in extras).capitalize() + " help", str(sum(add for _, add in extras)))
-    return [*ways, both] if len(extras) > 1 else ways
+def ways_to_help(character: Character) -> list[tuple[str, int]]:
+    """Each choice of what helps a check, in words, and what it adds. The first is that nothing does."""
+    extras = check_extras(character)
+    ways = [("Nothing helps", 0), *((f"{name} helps", add) for name, add in extras)]
+    if len(extras) > 1:
+        ways.append((" and ".join(name for name, _ in extras).capitalize() + " help", sum(add for _, add in extras)))
+    return ways
 
 
 def check_dice(character: Character) -> Dice:

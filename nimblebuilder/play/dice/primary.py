@@ -28,7 +28,7 @@ MAX_PENALTY = 200
 
 
 class Odds(Struct, frozen=True):
-    """`mean` is the damage against each target, counting a miss as 0."""
+    """The exact chances of one attack. `mean` is the damage against each target, counting a miss as 0."""
 
     miss: Fraction
     crit: Fraction
@@ -149,7 +149,8 @@ def _exploded(rolled: Weights, sides: int, flat: int) -> Fraction:
     mean += Fraction(sides * (sides + 1), 2 * (sides - 1))
     for total, n in enumerate(rolled[: max(0, -flat)]):
         short = -flat - total
-        for added in range(1, short) if n else ():
-            if added % sides:
-                mean += Fraction(n * (short - added), ways * sides ** (added // sides + 1))
+        if n:
+            for added in range(1, short):
+                if added % sides:
+                    mean += Fraction(n * (short - added), ways * sides ** (added // sides + 1))
     return mean

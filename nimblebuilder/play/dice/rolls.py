@@ -60,9 +60,10 @@ class Die:
 
 @dataclass(frozen=True)
 class Roll:
-    """`against` is the damage that each kind of armor takes, in a game where that differs.
+    """One roll that was made, with every die.
 
-    `twice` says that the attack's own dice were rolled a second time, and the lower roll dropped.
+    `against` is the damage that each kind of armor takes, in a game where that differs. `twice` says that the attack's
+    own dice were rolled a second time, and the lower roll dropped.
     """
 
     label: str
@@ -203,7 +204,8 @@ def make_check(character: Character, check: Check, stacks: int, roller: Roller, 
     """With all that the character's features and effects do to it."""
     context = check.roll_context(character)
     added, at_least = context.added_to(UseStat.ROLL_BONUS), context.find(UseStat.ROLL_AT_LEAST) or 0
-    number, stacks = character.stats.get(check.stat) + added.flat + extra, net_stacks(context, stacks)
+    number = character.stats.get(check.stat) + added.flat + extra
+    stacks = net_stacks(context, stacks)
     roll = roll_check(character, check.name, number, stacks, roller, added, at_least, Rerolls.of(context).ones)
     return replace(roll, outcome=Outcome.CANNOT_PASS, band=None) if context.find(UseStat.ROLL_FAILS) else roll
 

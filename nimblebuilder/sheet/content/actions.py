@@ -50,7 +50,10 @@ def _priority(contents: Contents, use: UseFacts) -> RowPriority:
 
 
 def _row(contents: Contents, use: UseFacts) -> Row:
-    key, badge, after, roll = key_of(use), cell(cost_badge(use.cost)), contents.take(use), roll_of(use)
+    key = key_of(use)
+    badge = cell(cost_badge(use.cost))
+    after = contents.take(use)
+    roll = roll_of(use)
     if roll and use.save:
         roll += " save."
     spends, included = spends_of(use), cell(note(included_in(use)))

@@ -13,8 +13,9 @@ SIDE, MAIN = 0, 1
 
 
 class Words(Struct, frozen=True):
-    """`style` is body, plain, strong, quiet, note, accent, lead, term, label, title or big. The text is never markup.
+    """A run of text.
 
+    `style` is body, plain, strong, quiet, note, accent, lead, term, label, title or big. The text is never markup.
     Plain is as body, but no terms are looked for in it.
     """
 
@@ -131,7 +132,10 @@ class Row(Struct, frozen=True, eq=False, dict=True):
 
 
 class Column(Struct, frozen=True):
-    """`share` is the most of the table's width that it may take; 0 means all that is left."""
+    """One column of a block's table.
+
+    `share` is the most of the table's width that it may take; 0 means all that is left.
+    """
 
     head: str = ""
     share: float = 0
@@ -139,10 +143,11 @@ class Column(Struct, frozen=True):
 
 
 class Block(Struct, eq=False):
-    """`style` is tiles, lines, table, or one of three that can be packed closer on a full page.
+    """One titled panel of rows.
 
-    Those are prose (columns may run together), paragraphs (rows may too) and roster (may stand in two halves).
-    `column` is SIDE or MAIN. A `spare` block appears only if there is room.
+    `style` is tiles, lines, table, or one of three that can be packed closer on a full page. Those are prose (columns
+    may run together), paragraphs (rows may too) and roster (may stand in two halves). `column` is SIDE or MAIN. A
+    `spare` block appears only if there is room.
     """
 
     title: str
@@ -156,7 +161,10 @@ class Block(Struct, eq=False):
 
 
 class Vital(Struct, frozen=True):
-    """`style` is number, write-in, pips or track. On a sheet as played, it may have a value `now`, or be `filled`."""
+    """One of the boxes of chief numbers at the top.
+
+    `style` is number, write-in, pips or track. On a sheet as played, it may have a value `now`, or be `filled`.
+    """
 
     label: str
     value: str
@@ -168,6 +176,8 @@ class Vital(Struct, frozen=True):
 
 
 class Sheet(Struct):
+    """All that one character's page could say."""
+
     name: str
     subtitle: str
     blanks: list[str]  # what to write in, where there is no subtitle

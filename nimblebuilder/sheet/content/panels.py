@@ -56,7 +56,8 @@ def skills(contents: Contents, block: Block, _: Panel) -> None:
     block.columns = (Column(share=0.1), Column(), Column(share=0.2), Column(share=0.2, align="right"))
     for skill in contents.snapshot.skills:
         style = "strong" if skill.rank else "body"
-        ability, bonus = cell(Words(skill.ability_label, "label")), _figure(contents, skill.bonus, style)
+        ability = cell(Words(skill.ability_label, "label"))
+        bonus = _figure(contents, skill.bonus, style)
         block.rows.append(Row(((Dot(skill.rank),), (Words(skill.name, style),), ability, bonus), skill.name))
 
 

@@ -126,7 +126,9 @@ def _priority(use: UseFacts) -> RowPriority:
 
 def _row(contents: Contents, known: SpellFacts) -> Row:
     use, spell, key = known.as_cast, known.use.entry.spell, known.use.entry.key
-    badge, boxes, higher = cell(cost_badge(use.cost)), contents.take(known.use), higher_slots_of(known)
+    badge = cell(cost_badge(use.cost))
+    boxes = contents.take(known.use)
+    higher = higher_slots_of(known)
     marks = " ".join(mark for mark, on in (("C", spell.needs_concentration), ("R", spell.is_ritual)) if on)
     name, roll = cell(strong(use.name), Words(marks, "label")), cell(strong(roll_of(use)))
     reacts = cell(strong("Reaction.") if Tag.REACTION in use.tags and use.cost.unit else None)

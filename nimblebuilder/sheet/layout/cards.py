@@ -76,6 +76,8 @@ def _cut_marks() -> list[Mark]:
 
 
 class _CardPress:
+    """Sets articles on cards."""
+
     def __init__(self, character: Character, terms: Glossary, lacking: set[str], follows_a_sheet: bool) -> None:
         self._character, self._terms, self._follows_a_sheet = character, terms, follows_a_sheet
         self._owner = character.name if len(character.name) <= 24 else ""

@@ -20,7 +20,10 @@ _Rows = dict[Block, tuple[Row, ...]]
 
 
 class Layout(Struct):
-    """`spare` is the room left in the fuller column, and is negative if it overflows."""
+    """One way to share the blocks between the two columns.
+
+    `spare` is the room left in the fuller column, and is negative if it overflows.
+    """
 
     press: PageLayouter
     cuts: Cuts

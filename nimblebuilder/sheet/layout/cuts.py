@@ -16,6 +16,8 @@ ENDLESS = 700  # and past this, it gives way before all others
 
 
 class Cut(IntEnum):
+    """How much of a row is given up."""
+
     TRIMMED = auto()
     BY_NAME = auto()
     LEFT_OFF = auto()
@@ -74,7 +76,8 @@ class Order:
         endless = [
             row for row in self._rows if row.length > ENDLESS and row.priority < RowPriority.PINNED and not row.lists
         ]
-        story, in_use = self._of(RowPriority.STORY), self._of(RowPriority.SLOW, RowPriority.ACTIVE, RowPriority.FIGHT)
+        story = self._of(RowPriority.STORY)
+        in_use = self._of(RowPriority.SLOW, RowPriority.ACTIVE, RowPriority.FIGHT)
         self.least = [
             *_trim(endless),
             *_to_names(row for row in endless if (row.trimmed or row).length > ENDLESS),

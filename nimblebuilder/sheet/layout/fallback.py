@@ -46,7 +46,9 @@ def width(character: str) -> float | None:
 
 def font_with(characters: Set[str], family: str) -> bytes:
     """Each must have a width."""
-    outlines, metrics, names = {".notdef": TTGlyphPen(None).glyph()}, {".notdef": (UNITS // 2, 0)}, {}
+    outlines = {".notdef": TTGlyphPen(None).glyph()}
+    metrics = {".notdef": (UNITS // 2, 0)}
+    names = {}
     for character in sorted(characters):
         if found := _glyph(character):
             glyphs, name = found[0].getGlyphSet(), f"u{ord(character):05X}"

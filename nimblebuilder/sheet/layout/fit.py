@@ -23,6 +23,8 @@ T = TypeVar("T")
 
 
 class FirstPage(Struct, frozen=True):
+    """The page that fitted, and the cut that was made to each row that lost something."""
+
     page: PrintedPage
     cuts: Mapping[Row, Cut]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from nimblebuilder.notation.text import cut_to
@@ -51,8 +52,13 @@ def _credit(party: Sequence[Snapshot]) -> str:
 
 
 class _Parts:
+    """Sets each part of the page in one size of type."""
+
     def __init__(self, typesetter: Typesetter, width: float, members: Sequence[MemberRow]) -> None:
-        self._typesetter, self._type, self._width, self._members = typesetter, typesetter.type, width, members
+        self._typesetter = typesetter
+        self._type = typesetter.type
+        self._width = width
+        self._members = members
         self._groups = number_labels(members)
         self._columns = [(group, label) for group, labels in self._groups.items() for label in labels]
         self._left = width * NAME_SHARE
@@ -95,7 +101,8 @@ class _Parts:
 
     def row(self, each: MemberRow) -> Box:
         pad, leading = self._type.size * 0.35, self._type.leading
-        who, rest = self._typesetter.set(cell(strong(cut_to(each.name, MAX_NAME))), self._left - 6), Box(leading + 3)
+        who = self._typesetter.set(cell(strong(cut_to(each.name, MAX_NAME))), self._left - 6)
+        rest = Box(leading + 3)
         who.stack(self._typesetter.set(cell(quiet(cut_to(each.about, 2 * MAX_NAME))), self._left - 6))
         x = 0.0
         for labels in self._groups.values():
@@ -114,7 +121,7 @@ class _Parts:
 
     def strip(self) -> list[Box]:
         """A box for each character, and blank ones for their foes, to write the order in."""
-        count = -(-(len(self._members) + STRIP_FOES) // STRIP_ACROSS) * STRIP_ACROSS
+        count = math.ceil((len(self._members) + STRIP_FOES) / STRIP_ACROSS) * STRIP_ACROSS
         slots = [*self._members, *[None] * (count - len(self._members))]
         wide, tall = (self._width - 4 * (STRIP_ACROSS - 1)) / STRIP_ACROSS, 3.2 * self._type.leading
         rows = []

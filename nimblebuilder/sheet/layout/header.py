@@ -70,13 +70,20 @@ def _name(name: str, width: float, size: float, typesetter: Typesetter) -> Box:
 def _vitals(vitals: list[Vital], width: float, typesetter: Typesetter) -> Box:
     size = typesetter.type.size
     height = size * (4.5 if typesetter.type.airy else 3.9)
-    shares = [2.5 if v.style == "write-in" else max(1.1, 0.36 * v.count) if v.count else 1 for v in vitals]
+    shares = [_share(vital) for vital in vitals]
     unit = (width - GAP * (len(vitals) - 1)) / (sum(shares) or 1)
     box, x = Box(height if vitals else 0), 0.0
     for vital, share in zip(vitals, shares, strict=True):
         box.put(x, 0, _vital(vital, share * unit, height, typesetter))
         x += share * unit + GAP
     return box
+
+
+def _share(vital: Vital) -> float:
+    """Its width, where that of a plain number is 1."""
+    if vital.style == "write-in":
+        return 2.5
+    return max(1.1, 0.36 * vital.count) if vital.count else 1
 
 
 def _centered(text: str, left: float, width: float, baseline: float, size: float, color: str) -> Text:

@@ -13,6 +13,8 @@ MARGIN = 30
 
 
 class Text(NamedTuple):
+    """Words in one face, size and color."""
+
     x: float
     y: float  # the baseline
     text: str
@@ -48,6 +50,8 @@ class Field(NamedTuple):
 
 
 class Picture(NamedTuple):
+    """The portrait, cropped to this area."""
+
     x: float
     y: float
     width: float
@@ -61,7 +65,10 @@ class Picture(NamedTuple):
 
 
 class Pointer(NamedTuple):
-    """It becomes text once it is known which page holds the rest of the entry."""
+    """A dagger that points to the rest of an entry.
+
+    It becomes text once it is known which page holds the rest of the entry.
+    """
 
     x: float
     y: float
@@ -104,7 +111,7 @@ class Box(Struct):
 
 
 class PrintedPage(Struct):
-    """`keys` are those of the entries whose full text starts on it."""
+    """A page, ready to paint. `keys` are those of the entries whose full text starts on it."""
 
     marks: list[Mark]
     size: tuple[float, float]

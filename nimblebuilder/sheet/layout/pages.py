@@ -41,12 +41,14 @@ class Options(Struct, frozen=True):
 
 
 class Named(NamedTuple):
+    """A row that lost something, as the export reports it."""
+
     name: str
     kind: Subject
 
 
 class Losses(Struct, frozen=True):
-    """`unshown` is whether some entry's full text is on no page."""
+    """What page 1 does without. `unshown` is whether some entry's full text is on no page."""
 
     trimmed: list[Named]
     shortened: list[Named]
@@ -89,6 +91,8 @@ def font_warnings(lacking: set[str]) -> list[str]:
 
 
 class Pages(Struct, frozen=True):
+    """One character's finished pages. `printed` decides what the PDF may carry."""
+
     pages: list[PrintedPage]
     losses: Losses
     ink_saving: bool
@@ -98,7 +102,8 @@ class Pages(Struct, frozen=True):
 def lay_out(character: Character, options: Options) -> Pages:
     own, lacking = character.build.sheet, set[str]()
     paper = options.paper or own.paper or "letter"
-    card_sets = () if options.blank else own.cards if options.cards is None else options.cards
+    wanted_cards = own.cards if options.cards is None else options.cards
+    card_sets = () if options.blank else wanted_cards
     with_reference = not options.blank and (own.reference if options.reference is None else options.reference)
     sheet = compose(Snapshot.blank(character) if options.blank else Snapshot(character), options.hide_rules)
     first = fit(sheet, paper, lacking, bool(card_sets or with_reference))

@@ -50,13 +50,15 @@ def reference(
         for article in group:
             head = cell(article.badge, strong(f"{article.name}."), quiet(article.about), *article.facts)
             seen = set(filter(None, map(character.entry, article.keys)))
-            first, *rest = [linked(paragraph, explained, seen) for paragraph in article.paragraphs] or [()]
+            paragraphs = [linked(paragraph, explained, seen) for paragraph in article.paragraphs]
+            first = paragraphs[0] if paragraphs else ()
             if columns[-1].height + 4 * leading > room:
                 columns.append(Box())
             keys.setdefault((len(columns) - 1) // 2, set()).update(article.keys)
-            for number, paragraph in enumerate([head + first, *rest]):
+            for number, paragraph in enumerate([head + first, *paragraphs[1:]]):
                 for index, line in enumerate(typesetter.lines(paragraph, width)):
-                    gap = 0 if index else 1.5 if number else 5
+                    above = 1.5 if number else 5
+                    gap = 0 if index else above
                     if columns[-1].height + gap + leading > room:
                         columns.append(Box())
                     columns[-1].stack(typesetter.draw([line], width), gap=gap)

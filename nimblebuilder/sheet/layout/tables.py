@@ -15,12 +15,16 @@ NAME_EDGE = 12  # in ems: where the text starts in every wide block, so that the
 
 
 class Density(IntEnum):
+    """How closely rows are packed."""
+
     USUAL = auto()
     DENSE = auto()  # text wraps under the costs
     PACKED = auto()  # and rows with costs run on, from one heading to the next
 
 
 class _Placed(NamedTuple):
+    """One cell's lines, and where they stand in their row."""
+
     x: float
     y: float
     width: float
@@ -29,6 +33,8 @@ class _Placed(NamedTuple):
 
 
 class _Line(NamedTuple):
+    """One measured row."""
+
     row: Row
     cells: list[_Placed]
     height: float
@@ -60,7 +66,10 @@ class MeasuredBlock:
     ) -> None:
         """`run_ins` is shared by tables that are tried with one typesetter."""
         self._run_ins = {} if run_ins is None else run_ins
-        self.block, self.width, self.typesetter, self.type = block, width, typesetter, typesetter.type
+        self.block = block
+        self.width = width
+        self.typesetter = typesetter
+        self.type = typesetter.type
         self._rows, self._density = [*rows], density
         self._dense = density >= Density.DENSE
         self._gutter = self.type.size * 0.6
@@ -83,7 +92,10 @@ class MeasuredBlock:
 
     def _arrange(self) -> _Shape:
         """The most orderly arrangement that is not much taller than the shortest."""
-        style, size, tight, rows = self.block.style, self.type.size, self.type.tight, self._rows
+        style = self.block.style
+        size = self.type.size
+        tight = self.type.tight
+        rows = self._rows
         half = (self.width - size) / 2
         if style == "roster" and tight and half > size * 9:
             brief = [Row((row.cells[0], row.cells[1], row.cells[-1])) for row in rows]
@@ -113,7 +125,8 @@ class MeasuredBlock:
                 )
             if tight and len(rows) > 3:
                 shapes.append(_halved(self._run_in(rows, half), half))
-        limit = min(shape.height for shape in shapes) * (1.04 if tight else 2 if size >= 9 else 1.3)
+        slack = 2 if size >= 9 else 1.3
+        limit = min(shape.height for shape in shapes) * (1.04 if tight else slack)
         return next(shape for shape in shapes if shape.height <= limit)
 
     def _line(self, row: Row, parts: list[tuple[Cell, float, str]], gutter: float) -> _Line:
@@ -139,7 +152,8 @@ class MeasuredBlock:
 
     def _run_in(self, rows: list[Row], width: float) -> list[_Line]:
         """Each row as one paragraph, hung from its cost."""
-        badge, gutter = 0 if self._dense else self._badge_width(rows), self._gutter * 0.7
+        badge = 0 if self._dense else self._badge_width(rows)
+        gutter = self._gutter * 0.7
         known = self._run_ins.setdefault((width, badge), {})
         for row in (row for row in rows if row not in known):
             if badge and len(row.cells) > 1:
@@ -182,7 +196,9 @@ class MeasuredBlock:
         return lines
 
     def _tiles(self) -> Box:
-        across, gap, pad = 2 if len(self._rows) == 4 else 3, 4, self.type.size * 0.3
+        across = 2 if len(self._rows) == 4 else 3
+        gap = 4
+        pad = self.type.size * 0.3
         width, box = (self.width - gap * (across - 1)) / across, Box()
         for start in range(0, len(self._rows), across):
             tiles = []
@@ -201,7 +217,8 @@ class MeasuredBlock:
     def title(self) -> Box:
         box = self.typesetter.draw(self._title, self.width)
         if self._title:
-            aside, used = cell(quiet(self.block.aside)), sum(atom[0] + atom[1] for atom in self._title[0])
+            aside = cell(quiet(self.block.aside))
+            used = sum(atom[0] + atom[1] for atom in self._title[0])
             if len(self._title) == 1 and used + self.typesetter.width(aside) + 6 < self.width:
                 box.put(0, 0, self.typesetter.set(aside, self.width, "right"))
             box.marks.append(Shape(0, box.height + 0.5, self.width, 0, "accent", weight=0.9))

@@ -33,11 +33,17 @@ class TypeStyle(Struct, frozen=True, dict=True):
 
     @cached_property
     def pad(self) -> float:
-        return self.size * (0.075 if self.tight else 0.36 if self.airy else 0.17)
+        return self._in_points(tight=0.075, usual=0.17, airy=0.36)
 
     @cached_property
     def gap(self) -> float:
-        return self.size * (0.7 if self.tight else 1.3 if self.airy else 0.95)
+        return self._in_points(tight=0.7, usual=0.95, airy=1.3)
+
+    def _in_points(self, tight: float, usual: float, airy: float) -> float:
+        """Of three lengths in ems, the one for this density."""
+        if self.tight:
+            return self.size * tight
+        return self.size * (airy if self.airy else usual)
 
     @cached_property
     def styles(self) -> dict[str, tuple[str, float, str]]:

@@ -144,7 +144,8 @@ def _paint_all(canvas: Canvas, form: PdfForm, pages: Sequence[PrintedPage], ink_
 
 def _paint(canvas: Canvas, form: PdfForm, page: PrintedPage, ink_saving: bool, faces: dict[str, str]) -> None:
     """`faces` has the names under which reportlab knows a font, where they differ from ours."""
-    colors, height = {name: HexColor(code) for name, code in palette(page.accent, ink_saving).items()}, page.size[1]
+    colors = {name: HexColor(code) for name, code in palette(page.accent, ink_saving).items()}
+    height = page.size[1]
     words = canvas.beginText()
     font, ink = ("", 0.0), ""
     for mark in page.marks:

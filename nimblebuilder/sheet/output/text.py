@@ -41,13 +41,10 @@ def as_text(sheet: Sheet, markdown: bool = False) -> str:
         texts = [f"{plain(head.lower())} {text}".strip() for head, text in parts if text]
         if len(texts) > 1 and isinstance(next(span for cell in row.cells for span in cell), Badge | Dot):
             texts[:2] = [" ".join(texts[:2])]
-        text = (
-            " · "
-            if any(heads) or (len(texts) > 2 and block.style == "prose")
-            else " "
-            if block.style != "prose"
-            else ": "
-        ).join(texts)
+        if any(heads) or (len(texts) > 2 and block.style == "prose"):
+            text = " · ".join(texts)
+        else:
+            text = (": " if block.style == "prose" else " ").join(texts)
         if markdown:
             return f"\n{text}\n" if row.heading else f"- {text}"
         return f"  {text}" if row.heading or not any(other.heading for other in block.rows) else f"    {text}"
@@ -64,7 +61,8 @@ def as_text(sheet: Sheet, markdown: bool = False) -> str:
     ]
     sections = [("\n\n" if markdown else "\n").join(filter(None, head))]
     for block in (block for block in sheet.blocks if block.rows):
-        title, aside = plain(block.title or "Abilities"), f" ({plain(block.aside)})" if block.aside else ""
+        title = plain(block.title or "Abilities")
+        aside = f" ({plain(block.aside)})" if block.aside else ""
         heading = f"## {title}{aside}\n" if markdown else title.upper() + aside
         sections.append("\n".join([heading, *(line(block, row) for row in block.rows)]))
     return re.sub(r"\n{3,}", "\n\n", "\n\n".join([*sections, plain(sheet.footer)])) + "\n"
