@@ -10,7 +10,7 @@ from nimblebuilder.advice.questions import ExtrasQuestion, Question, ShopQuestio
 from nimblebuilder.authoring import parts
 from nimblebuilder.authoring.context import Context
 from nimblebuilder.authoring.lines import FEATURE, tags_of
-from nimblebuilder.authoring.matches import in_words, pieces_of
+from nimblebuilder.authoring.matches import in_words, matches_of
 from nimblebuilder.authoring.vocabulary import EntryForm, form_of, forms
 from nimblebuilder.authoring.wording import on_screen
 from nimblebuilder.builds.build import Build
@@ -41,9 +41,9 @@ def own_entries(character: Character) -> CheckedDraft:
 
 def effects_in_words(character: Character, entry: Entry) -> list[str]:
     """Those that the gallery can say, but for its features."""
-    pieces = pieces_of(entry.source, context := Context(own_entries(character), entry.source))
-    said = (piece for piece in pieces if piece.effect and not piece.prerequisite and piece.effect.id != FEATURE)
-    return [in_words(piece, context) for piece in said]
+    matches = matches_of(entry.source, context := Context(own_entries(character), entry.source))
+    said = (match for match in matches if match.effect and not match.prerequisite and match.effect.id != FEATURE)
+    return [in_words(match, context) for match in said]
 
 
 def sorts_for(question: Question, checked_draft: CheckedDraft) -> list[Json]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from nimblebuilder.authoring import slots
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.matches import GalleryMatch, new_piece, pieces_of, with_piece
+from nimblebuilder.authoring.matches import GalleryMatch, matches_of, new_match, with_match
 from nimblebuilder.authoring.vocabulary import FormPart, Line, SlotType, gallery
 from nimblebuilder.files import Json
 from nimblebuilder.packs.drafts.draft import put, value_at
@@ -66,65 +66,65 @@ def with_value(line: Line, data: Json, value: Any, context: Context) -> Json:
     return _with_tags(data, _tags_on_offer(line, context), picked)
 
 
-def piece_on(line: Line, pieces: Sequence[GalleryMatch]) -> GalleryMatch | None:
+def match_on(line: Line, matches: Sequence[GalleryMatch]) -> GalleryMatch | None:
     """For a line that is an effect: the first that it can show."""
-    for piece in pieces:
-        if piece.effect and piece.effect.id == line.effect and piece.when == line.when:
-            hidden = [slot for slot in piece.effect.slots if line.order and slot.id not in line.order]
-            if (line.by_level or piece.level < 2) and all(piece.values[slot.id] is None for slot in hidden):
-                return piece
+    for match in matches:
+        if match.effect and match.effect.id == line.effect and match.when == line.when:
+            hidden = [slot for slot in match.effect.slots if line.order and slot.id not in line.order]
+            if (line.by_level or match.level < 2) and all(match.values[slot.id] is None for slot in hidden):
+                return match
     return None
 
 
-def score_pieces(line: Line, pieces: Sequence[GalleryMatch]) -> dict[str, GalleryMatch]:
+def score_matches(line: Line, matches: Sequence[GalleryMatch]) -> dict[str, GalleryMatch]:
     """Plain increases, by the stat that they raise."""
-    plain = (p for p in reversed(pieces) if p.effect and p.effect.id == line.effect and not (p.when or p.level))
-    return {piece.values["score"]: piece for piece in plain if type(piece.values["amount"]) is int}
+    plain = (p for p in reversed(matches) if p.effect and p.effect.id == line.effect and not (p.when or p.level))
+    return {match.values["score"]: match for match in plain if type(match.values["amount"]) is int}
 
 
-def feature_pieces(pieces: Sequence[GalleryMatch]) -> list[GalleryMatch]:
-    given = [piece for piece in pieces if piece.effect and piece.effect.id == FEATURE and not piece.when]
-    return sorted(given, key=lambda piece: max(1, piece.level))
+def feature_matches(matches: Sequence[GalleryMatch]) -> list[GalleryMatch]:
+    given = [match for match in matches if match.effect and match.effect.id == FEATURE and not match.when]
+    return sorted(given, key=lambda match: max(1, match.level))
 
 
-def pieces_left(lines: Sequence[Line], pieces: Sequence[GalleryMatch]) -> list[GalleryMatch]:
+def matches_left(lines: Sequence[Line], matches: Sequence[GalleryMatch]) -> list[GalleryMatch]:
     """Those that no line of the form shows, for the list of effects."""
     shown: list[GalleryMatch | None] = []
     for line in lines:
         if line.part == FormPart.SCORES:
-            shown += score_pieces(line, pieces).values()
+            shown += score_matches(line, matches).values()
         elif line.part == FormPart.FEATURES:
-            shown += feature_pieces(pieces)
+            shown += feature_matches(matches)
         elif line.part == FormPart.PREREQUISITES:
-            shown += [piece for piece in pieces if piece.prerequisite]
+            shown += [match for match in matches if match.prerequisite]
         elif line.effect:
-            shown.append(piece_on(line, pieces))
-    return [piece for piece in pieces if piece not in shown]
+            shown.append(match_on(line, matches))
+    return [match for match in matches if match not in shown]
 
 
 def with_effect(line: Line, data: Json, values: Mapping[str, Any] | None, level: int, context: Context) -> Json:
     """With no values, or with one missing that it needs, the line's effect is removed."""
-    effect, pieces = gallery().effect(line.effect), pieces_of(data, context)
-    old, new = piece_on(line, pieces), None
+    effect, matches = gallery().effect(line.effect), matches_of(data, context)
+    old, new = match_on(line, matches), None
     if values is not None:
         values = {slot.id: values.get(slot.id) for slot in effect.slots}
         if all(slots.can_hold(slot, values[slot.id], context) for slot in effect.slots):
-            new = new_piece(effect, values, context, level if level > 1 else 0, line.when, old)
-    return with_piece(data, pieces, old, new)
+            new = new_match(effect, values, context, level if level > 1 else 0, line.when, old)
+    return with_match(data, matches, old, new)
 
 
 def with_score(line: Line, data: Json, stat: str, amount: int, context: Context) -> Json:
-    pieces = pieces_of(data, context)
-    old, values = score_pieces(line, pieces).get(stat), {"score": stat, "amount": amount}
-    return with_piece(
-        data, pieces, old, new_piece(gallery().effect(line.effect), values, context, old=old) if amount else None
+    matches = matches_of(data, context)
+    old, values = score_matches(line, matches).get(stat), {"score": stat, "amount": amount}
+    return with_match(
+        data, matches, old, new_match(gallery().effect(line.effect), values, context, old=old) if amount else None
     )
 
 
-def piece_at(place: str, pieces: Sequence[GalleryMatch], context: Context) -> GalleryMatch | None:
+def match_at(place: str, matches: Sequence[GalleryMatch], context: Context) -> GalleryMatch | None:
     """The one that holds a place in the entry, such as `rules[1].modify.add`."""
     numbered = re.match(r"(rules|requires)\[(\d+)\]", place)
     if not numbered or not isinstance(rules := context.data.get(numbered[1]), list):
         return None
-    alone = pieces_of({numbered[1]: rules[int(numbered[2]) :][:1]}, context)
-    return next((piece for piece in pieces for own in alone if own.rules[0] in piece.rules), None)
+    alone = matches_of({numbered[1]: rules[int(numbered[2]) :][:1]}, context)
+    return next((match for match in matches for own in alone if own.rules[0] in match.rules), None)

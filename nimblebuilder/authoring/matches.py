@@ -134,35 +134,35 @@ def _read(rules: list[Any], context: Context, prerequisite: bool) -> list[Galler
     effects = [
         e for e in gallery().effects if e.prerequisite == prerequisite and e.only in ("", *context.catalog.packs)
     ]
-    pieces: list[GalleryMatch] = []
+    matches: list[GalleryMatch] = []
     at = 0
     while at < len(rules):
         fitting = filter(None, (_read_as(effect, rules[at : at + len(effect.rules)], context) for effect in effects))
         unread = GalleryMatch([rules[at]], prerequisite=prerequisite)
-        pieces.append(max(fitting, key=lambda piece: _merit(piece, context), default=unread))
-        at += len(pieces[-1].rules)
-    return pieces
+        matches.append(max(fitting, key=lambda match: _merit(match, context), default=unread))
+        at += len(matches[-1].rules)
+    return matches
 
 
-def _merit(piece: GalleryMatch, context: Context) -> tuple[int, bool, bool, bool]:
-    assert piece.effect
-    is_offered = context.offers(piece.effect)
-    return len(piece.rules), is_picked(piece, context), is_offered, is_offered and bool(piece.effect.forms)
+def _merit(match: GalleryMatch, context: Context) -> tuple[int, bool, bool, bool]:
+    assert match.effect
+    is_offered = context.offers(match.effect)
+    return len(match.rules), is_picked(match, context), is_offered, is_offered and bool(match.effect.forms)
 
 
-def pieces_of(data: Json, context: Context) -> list[GalleryMatch]:
+def matches_of(data: Json, context: Context) -> list[GalleryMatch]:
     rules = [plain for rule in _listed(data, "rules") for plain in _spelled_out(rule, context)]
     return _read(rules, context, False) + _read(_listed(data, "requires"), context, True)
 
 
-def is_picked(piece: GalleryMatch, context: Context) -> bool:
+def is_picked(match: GalleryMatch, context: Context) -> bool:
     """True if pickers alone show all of it."""
-    if piece.effect is None or (piece.when and not context.option(gallery().lists["conditions"], piece.when)):
+    if match.effect is None or (match.when and not context.option(gallery().lists["conditions"], match.when)):
         return False
-    return not any(slots.is_formula(slot, piece.values[slot.id], context) for slot in piece.effect.slots)
+    return not any(slots.is_formula(slot, match.values[slot.id], context) for slot in match.effect.slots)
 
 
-def new_piece(
+def new_match(
     effect: GalleryEffect,
     values: Mapping[str, Any],
     context: Context,
@@ -183,14 +183,14 @@ def new_piece(
     return GalleryMatch(rules, effect, values, level, when, effect.prerequisite)
 
 
-def with_piece(data: Json, pieces: Sequence[GalleryMatch], old: GalleryMatch | None, new: GalleryMatch | None) -> Json:
+def with_match(data: Json, matches: Sequence[GalleryMatch], old: GalleryMatch | None, new: GalleryMatch | None) -> Json:
     """With no `old` it is added, and with no `new` the old one is removed."""
-    others = [rule for piece in pieces if piece is not old for rule in piece.rules if rule_type(rule)]
-    kept = [*pieces, None] if old is None else pieces
+    others = [rule for match in matches if match is not old for rule in match.rules if rule_type(rule)]
+    kept = [*matches, None] if old is None else matches
     lists: dict[str, list[Any]] = {"rules": [], "requires": []}
-    for piece in kept:
-        if piece is not old and piece:
-            lists["requires" if piece.prerequisite else "rules"] += piece.rules
+    for match in kept:
+        if match is not old and match:
+            lists["requires" if match.prerequisite else "rules"] += match.rules
         elif new:
             lists["requires" if new.prerequisite else "rules"] += [_told_apart(rule, others) for rule in new.rules]
     for name, rules in lists.items():
@@ -210,19 +210,19 @@ def says(effect: GalleryEffect, values: Mapping[str, Any], context: Context) -> 
     return fill_text(effect.says, words) or effect.name
 
 
-def in_words(piece: GalleryMatch, context: Context) -> str:
-    if piece.effect is None:
-        return _raw_words(piece, context)
-    text = capital(says(piece.effect, piece.values, context))
-    if piece.when:
-        known = context.option(gallery().lists["conditions"], piece.when)
-        text += f". {known.label}" if known else f". While {piece.when}"
-    return f"From level {piece.level}: {text}" if piece.level > 1 else text
+def in_words(match: GalleryMatch, context: Context) -> str:
+    if match.effect is None:
+        return _raw_words(match, context)
+    text = capital(says(match.effect, match.values, context))
+    if match.when:
+        known = context.option(gallery().lists["conditions"], match.when)
+        text += f". {known.label}" if known else f". While {match.when}"
+    return f"From level {match.level}: {text}" if match.level > 1 else text
 
 
-def _raw_words(piece: GalleryMatch, context: Context) -> str:
-    [rule] = piece.rules
-    if piece.prerequisite:
+def _raw_words(match: GalleryMatch, context: Context) -> str:
+    [rule] = match.rules
+    if match.prerequisite:
         return str(rule.get("message", "")) if isinstance(rule, dict) else str(rule)
 
     def name_of(ref: str) -> str:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from nimblebuilder.authoring import slots
 from nimblebuilder.authoring.context import Context
 from nimblebuilder.authoring.lines import FEATURE, tags_of
-from nimblebuilder.authoring.matches import GalleryMatch, new_piece, pieces_of, with_piece
+from nimblebuilder.authoring.matches import GalleryMatch, matches_of, new_match, with_match
 from nimblebuilder.authoring.vocabulary import EntryForm, SlotType, forms, gallery
 from nimblebuilder.entries.copying import copies
 from nimblebuilder.entries.renaming import ids_in
@@ -53,14 +53,14 @@ def subclass_level(context: Context) -> int:
 
 
 def given_feature(ref: str, level: int, context: Context) -> GalleryMatch:
-    return new_piece(gallery().effect(FEATURE), {"entries": [ref]}, context, level if level > 1 else 0)
+    return new_match(gallery().effect(FEATURE), {"entries": [ref]}, context, level if level > 1 else 0)
 
 
 def with_feature(context: Context, index: int, feature: Json, level: int, old: GalleryMatch | None = None) -> PackDraft:
     """The entry at the index gives the feature, which is added last."""
-    data, pieces = context.data, pieces_of(context.data, context)
-    old = next((piece for piece in pieces if old and piece.rules == old.rules), None)
-    owner = with_piece(data, pieces, old, given_feature(feature["id"], level, context))
+    data, matches = context.data, matches_of(context.data, context)
+    old = next((match for match in matches if old and match.rules == old.rules), None)
+    owner = with_match(data, matches, old, given_feature(feature["id"], level, context))
     return context.checked.draft.with_entry(index, owner).adding(feature)
 
 
@@ -69,21 +69,21 @@ def own_copy(entry: Entry, checked: CheckedDraft) -> Json:
     return {**data, "id": free_id(entry.name, checked)}
 
 
-def options_tag(piece: GalleryMatch) -> str:
-    """The tag of the options that the piece offers, if they are the entry's own."""
-    own = (slot for slot in piece.effect.slots if slot.type == SlotType.LIST) if piece.effect else ()
-    return next((piece.values[slot.id] for slot in own), "")
+def options_tag(match: GalleryMatch) -> str:
+    """The tag of the options that the match offers, if they are the entry's own."""
+    own = (slot for slot in match.effect.slots if slot.type == SlotType.LIST) if match.effect else ()
+    return next((match.values[slot.id] for slot in own), "")
 
 
-def new_option(name: str, piece: GalleryMatch, context: Context) -> Json:
-    assert piece.effect
+def new_option(name: str, match: GalleryMatch, context: Context) -> Json:
+    assert match.effect
     data: Json = {"id": free_id(name, context.checked), "kind": Kind.TALENT.value, "name": name}
-    data["tags"] = [options_tag(piece)]
-    if not piece.effect.option_effect:
+    data["tags"] = [options_tag(match)]
+    if not match.effect.option_effect:
         return data
-    effect = gallery().effect(piece.effect.option_effect)
+    effect = gallery().effect(match.effect.option_effect)
     values = {slot.id: slots.usual_value(slot, context) for slot in effect.slots} | {"pool": context.data["id"]}
-    return {**data, "rules": list(new_piece(effect, values, context).rules)}
+    return {**data, "rules": list(new_match(effect, values, context).rules)}
 
 
 def with_placeholder_replaced(entries: Sequence[Json], old: str, new: str) -> list[Json]:

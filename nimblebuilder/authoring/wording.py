@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from nimblebuilder import schemas
 from nimblebuilder.authoring.context import Context, capital
-from nimblebuilder.authoring.lines import lines_of, piece_at, piece_on
-from nimblebuilder.authoring.matches import GalleryMatch, in_words, pieces_of
+from nimblebuilder.authoring.lines import lines_of, match_at, match_on
+from nimblebuilder.authoring.matches import GalleryMatch, in_words, matches_of
 from nimblebuilder.authoring.parts import options_tag
 from nimblebuilder.files import Json
 from nimblebuilder.packs.loading.parse import RULE_TYPES
@@ -51,17 +51,17 @@ def on_screen(fault: Problem, place: str | None = None) -> str:
 
 def on_the_form(fault: Problem, context: Context) -> str:
     """The fault, at the line or the effect that has it."""
-    shown, pieces = lines_of(context), pieces_of(context.data, context)
+    shown, matches = lines_of(context), matches_of(context.data, context)
     if field := next((line.slot for line in shown if line.field and fault.place.startswith(line.field)), None):
         return on_screen(fault, field.label)
-    if (piece := piece_at(fault.place, pieces, context)) is None:
+    if (match := match_at(fault.place, matches, context)) is None:
         return on_screen(fault)
-    if options_tag(piece) and fault.place.endswith(".from"):
-        return f"{piece.values['label']}: there are none yet. Press New option."
-    line = next((line for line in shown if line.effect and piece_on(line, pieces) is piece), None)
-    if piece.effect and fault.place.endswith(".from"):
+    if options_tag(match) and fault.place.endswith(".from"):
+        return f"{match.values['label']}: there are none yet. Press New option."
+    line = next((line for line in shown if line.effect and match_on(line, matches) is match), None)
+    if match.effect and fault.place.endswith(".from"):
         fault = replace(fault, message="there is nothing to choose from yet")
-    words = shorten(in_words(piece, context), 80, placeholder="…")
+    words = shorten(in_words(match, context), 80, placeholder="…")
     return on_screen(fault, line.label if line else f"“{words}”")
 
 
@@ -72,17 +72,17 @@ def finding_on_screen(message: str) -> str:
     return _PLACE.sub(lambda found: f"{place_on_screen(found[1])}: ", message, count=1)
 
 
-def first_fault(piece: GalleryMatch, context: Context) -> str:
+def first_fault(match: GalleryMatch, context: Context) -> str:
     """What would keep it from working, or nothing. Only what is typed can."""
     data = {
         "id": "tried",
         "kind": "option",
         "name": "Tried",
-        "requires" if piece.prerequisite else "rules": [*piece.rules],
+        "requires" if match.prerequisite else "rules": [*match.rules],
     }
     for fault in schemas.faults(data, "entry") or syntax_faults(data):
         return on_screen(fault, "")
-    catalog, own = context.catalog, {rule["modify"]["stat"] for rule in piece.rules if "modify" in rule}
+    catalog, own = context.catalog, {rule["modify"]["stat"] for rule in match.rules if "modify" in rule}
     names = {name for _, kind, text in fields(data) for formula in formulas(kind, text) for name in formula.names}
     for name in sorted(names - own - catalog.stat_names - catalog.stat_aliases.keys()):
         return f'There is no number called "{name}".{catalog.hint(name, "stat")}'

@@ -34,7 +34,7 @@ def run_odds(args: Namespace) -> int:
         raise InputError("--advantage and --disadvantage count stacks, from 0 up.")
     dice, library = parse_dice(args.dice), library_for(args)
     tables = (blank_character(library, variant) for variant in library.variants)
-    rules = next((table for table in tables if table.stats.get(Stat.PRIMARY_DIE)), None)
+    rules = next((session for session in tables if session.stats.get(Stat.PRIMARY_DIE)), None)
     if rules is None:
         raise InputError("No installed variant rolls a Primary Die.")
     odds = primary_odds(dice, args.advantage - args.disadvantage, armors(rules))
@@ -54,8 +54,8 @@ def run_odds(args: Namespace) -> int:
 
 
 def run_turn(args: Namespace) -> int:
-    table, steps = turn_steps(read_characters(args.file, library_for(args), args.variant)[0][0], args.steps)
-    turn, allowance = table.turn or Turn(), table.player.allowance
+    session, steps = turn_steps(read_characters(args.file, library_for(args), args.variant)[0][0], args.steps)
+    turn, allowance = session.turn or Turn(), session.cache.allowance
     if args.format == "json":
         left = {"left": turn.left(allowance), "feet_left": turn.feet_left(allowance), "next_turn_owes": turn.debt}
         print_json({"steps": [asdict(step) for step in steps], **left})
@@ -75,18 +75,18 @@ def run_play(args: Namespace) -> int:
         if kind_of_file(args.file) != FileKind.CHARACTER:
             raise InputError("is a sheet, which play cannot be saved in. Open it in the window, and save it", args.file)
         tell(args.file, [notice for notice in opened.notices if notice.severity != Severity.NOTE])
-        table = PlaySession.of(opened.character)
+        session = PlaySession.of(opened.character)
         for step in args.steps:
             try:
-                table = play_step(table, step, lambda sides: rng.randint(1, sides))
+                session = play_step(session, step, lambda sides: rng.randint(1, sides))
             except RefusedError as refusal:
                 print(f"nimblebuilder: {step} is refused. {refusal} Nothing was changed.", file=sys.stderr)
                 return 1
-        table = as_themselves(table)
-        warn(args.file, write_build(with_new_homebrew(resolve(table.build, table.character.library)), args.file))
-    lines = [" ".join([str(note), *(f"{roll_text(roll)}." for roll in note.rolls)]) for note in table.log]
+        session = as_themselves(session)
+        warn(args.file, write_build(with_new_homebrew(resolve(session.build, session.character.library)), args.file))
+    lines = [" ".join([str(note), *(f"{roll_text(roll)}." for roll in note.rolls)]) for note in session.log]
     if args.format == "json":
-        print_json({"log": lines, "play": play_as_json(play_facts(table))})
+        print_json({"log": lines, "play": play_as_json(play_facts(session))})
     else:
         print("\n".join(lines))
     return 0

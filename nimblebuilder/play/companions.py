@@ -18,14 +18,14 @@ def companions(character: Character) -> list[Creature]:
     return list({each.key: each for each in creatures_of(character) if not each.forms}.values())
 
 
-def as_themselves(table: PlaySession) -> PlaySession:
+def as_themselves(session: PlaySession) -> PlaySession:
     """Back at the character's own turn, as it was left."""
-    return replace(table.owner, build=table.saved, log=table.log) if table.owner else table
+    return replace(session.owner, build=session.saved, log=session.log) if session.owner else session
 
 
-def as_companion(table: PlaySession, key: str) -> PlaySession:
-    """The character's own table, if they have no such companion any more."""
-    own = as_themselves(table)
+def as_companion(session: PlaySession, key: str) -> PlaySession:
+    """The character's own session, if they have no such companion any more."""
+    own = as_themselves(session)
     if (creature := next((each for each in companions(own.character) if each.key == key), None)) is None:
         return own
     build = replace(creature.body.build, play=own.state.companions.get(key, PlayState()))
@@ -33,27 +33,27 @@ def as_companion(table: PlaySession, key: str) -> PlaySession:
     return PlaySession(body.build, PlayCache(body), own.turn and Turn(), own.log, owner=own)
 
 
-def switch_to(table: PlaySession, creature: Creature | None) -> PlaySession:
+def switch_to(session: PlaySession, creature: Creature | None) -> PlaySession:
     if creature is None:
-        table = as_themselves(table)
-        return table.noted(f"You play {table.character.name or 'your character'} again")
-    return as_companion(table, creature.key).noted(f"You play the {creature.name}", creature.note.capitalize())
+        session = as_themselves(session)
+        return session.noted(f"You play {session.character.name or 'your character'} again")
+    return as_companion(session, creature.key).noted(f"You play the {creature.name}", creature.note.capitalize())
 
 
-def after_summoning(table: PlaySession, spell: Use) -> PlaySession:
+def after_summoning(session: PlaySession, spell: Use) -> PlaySession:
     """Its creatures come fresh, and as strong as this level makes them."""
     if spell.entry.kind != Kind.SPELL or spell.action:
-        return table
-    called = [each for each in companions(table.character) if each.held.giver is spell.entry]
+        return session
+    called = [each for each in companions(session.character) if each.held.giver is spell.entry]
     if not called:
-        return table
-    state, keys = table.state, {each.key for each in called}
+        return session
+    state, keys = session.state, {each.key for each in called}
     varies = any(each.held.entry.block and not each.held.entry.block.is_fixed for each in called)
     summoned = with_key(state.summoned, spell.entry.key, spell.level if varies else None)
     rest = {key: own for key, own in state.companions.items() if key not in keys}
-    return table.with_state(replace(state, companions=rest, summoned=summoned))
+    return session.with_state(replace(state, companions=rest, summoned=summoned))
 
 
-def is_down(table: PlaySession, creature: Creature) -> bool:
-    state = table.saved.play.companions.get(creature.key)
+def is_down(session: PlaySession, creature: Creature) -> bool:
+    state = session.saved.play.companions.get(creature.key)
     return bool(state and state.damage >= creature.body.stats.get(Stat.HP))

@@ -16,44 +16,44 @@ from nimblebuilder.play.session import PlaySession, RefusedError
 MAX_SCARS, MAX_SCAR_LENGTH = 500, 2000
 
 
-def set_left(table: PlaySession, pool: Pool, amount: int, overrule: bool = False) -> PlaySession:
-    if amount > max(pool.size, table.left(pool)) and not overrule:
+def set_left(session: PlaySession, pool: Pool, amount: int, overrule: bool = False) -> PlaySession:
+    if amount > max(pool.size, session.left(pool)) and not overrule:
         raise RefusedError(f"You can have at most {pool.size}.")
-    return table.with_state(pool.with_left(table.state, amount)).noted(pool.name, f"{amount} of {pool.size} left.")
+    return session.with_state(pool.with_left(session.state, amount)).noted(pool.name, f"{amount} of {pool.size} left.")
 
 
-def set_quantity(table: PlaySession, entry: Entry, amount: int) -> PlaySession:
+def set_quantity(session: PlaySession, entry: Entry, amount: int) -> PlaySession:
     amount = min(amount, 9999)
-    return table.edited(with_quantity(table.character, entry, amount)).noted(entry.name, f"{amount} left.")
+    return session.edited(with_quantity(session.character, entry, amount)).noted(entry.name, f"{amount} left.")
 
 
-def set_passes(table: PlaySession, amount: int) -> PlaySession:
-    return health.with_tally(table.noted("Marked by hand"), amount, table.state.failures)
+def set_passes(session: PlaySession, amount: int) -> PlaySession:
+    return health.with_tally(session.noted("Marked by hand"), amount, session.state.failures)
 
 
-def set_failures(table: PlaySession, amount: int) -> PlaySession:
-    return health.with_tally(table.noted("Marked by hand"), table.state.passes, amount)
+def set_failures(session: PlaySession, amount: int) -> PlaySession:
+    return health.with_tally(session.noted("Marked by hand"), session.state.passes, amount)
 
 
-def set_inspiration(table: PlaySession, amount: int) -> PlaySession:
+def set_inspiration(session: PlaySession, amount: int) -> PlaySession:
     words = "You have it." if amount else "You have spent it."
-    return table.with_state(replace(table.state, inspiration=min(1, amount))).noted("Inspiration", words)
+    return session.with_state(replace(session.state, inspiration=min(1, amount))).noted("Inspiration", words)
 
 
-def set_level(table: PlaySession, effect: Entry, amount: int) -> PlaySession:
-    return effects.switch_on(table, effect, amount)
+def set_level(session: PlaySession, effect: Entry, amount: int) -> PlaySession:
+    return effects.switch_on(session, effect, amount)
 
 
-def gain_experience(table: PlaySession, change: int) -> PlaySession:
-    total = max(0, min(MAX_AMOUNT * 100, table.state.experience + change))
-    return table.with_state(replace(table.state, experience=total)).noted(
+def gain_experience(session: PlaySession, change: int) -> PlaySession:
+    total = max(0, min(MAX_AMOUNT * 100, session.state.experience + change))
+    return session.with_state(replace(session.state, experience=total)).noted(
         f"{change:+,} experience", f"{total:,} in all."
     )
 
 
-def change_coins(table: PlaySession, coin: str, change: int, overrule: bool = False) -> PlaySession:
+def change_coins(session: PlaySession, coin: str, change: int, overrule: bool = False) -> PlaySession:
     """A payment makes change from the other coins. One that is overruled leaves a debt."""
-    character = table.character
+    character = session.character
     try:
         build = (
             purse.paid(character, -change, coin)
@@ -62,9 +62,9 @@ def change_coins(table: PlaySession, coin: str, change: int, overrule: bool = Fa
         )
     except InputError as error:
         raise RefusedError(error.message) from error
-    return table.edited(build).noted(f"{'Gained' if change > 0 else 'Paid'} {abs(change):,} {coin}")
+    return session.edited(build).noted(f"{'Gained' if change > 0 else 'Paid'} {abs(change):,} {coin}")
 
 
-def take_scar(table: PlaySession, text: str) -> PlaySession:
-    scars = (*table.state.scars, text.strip()[:MAX_SCAR_LENGTH])[:MAX_SCARS]
-    return replace(table.with_state(replace(table.state, scars=scars)), scar_due=False).noted("A scar", scars[-1])
+def take_scar(session: PlaySession, text: str) -> PlaySession:
+    scars = (*session.state.scars, text.strip()[:MAX_SCAR_LENGTH])[:MAX_SCARS]
+    return replace(session.with_state(replace(session.state, scars=scars)), scar_due=False).noted("A scar", scars[-1])

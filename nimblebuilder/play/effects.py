@@ -56,28 +56,28 @@ def level_range(character: Character, effect: Entry) -> range:
     return range(lowest, 10 if spell and grows else lowest + 1)
 
 
-def switch_on(table: PlaySession, effect: Entry, level: int | None = None, form: Entry | None = None) -> PlaySession:
+def switch_on(session: PlaySession, effect: Entry, level: int | None = None, form: Entry | None = None) -> PlaySession:
     """From anyone, and at no cost. If it comes of the spell that the character concentrates on, it ends with that."""
-    character, levels = table.character, effect.switch.levels
+    character, levels = session.character, effect.switch.levels
     if level is not None and level > (levels or 9):
         raise RefusedError(f"{effect.name} goes up to level {levels or 9}.")
     if level == 0:
-        return switch_off(table, effect)
+        return switch_off(session, effect)
     if effect.switch.form and not (form := form or forms.only_form(character, effect)):
         raise RefusedError(f"{effect.name} needs a form to take.")
-    held = table.state.concentration
+    held = session.state.concentration
     if (
         held
         and effect.switch.falls_on != "foe"
-        and table.concentration
-        and table.concentration.id in effect.switch.started_by
+        and session.concentration
+        and session.concentration.id in effect.switch.started_by
     ):
         ongoing = Ongoing(effect.key, level or held.level, held.seconds, concentrated=True)
     else:
-        usual = min(levels, table.state.level_of(effect.key) + 1) if levels else level_range(character, effect)[0]
+        usual = min(levels, session.state.level_of(effect.key) + 1) if levels else level_range(character, effect)[0]
         ongoing = Ongoing(effect.key, level or usual, seconds_of(effect, _spell_of(character, effect), level or usual))
     return begin(
-        table.noted(f"{name_at(effect, ongoing.level)} is on", character.plain_summary(effect)), effect, ongoing, form
+        session.noted(f"{name_at(effect, ongoing.level)} is on", character.plain_summary(effect)), effect, ongoing, form
     )
 
 
@@ -85,34 +85,34 @@ def name_at(effect: Entry, level: int) -> str:
     return f"{effect.name} {level}" if effect.switch.levels else effect.name
 
 
-def begin(table: PlaySession, effect: Entry, ongoing: Ongoing, form: Entry | None = None) -> PlaySession:
-    own = table.in_own_form.character
+def begin(session: PlaySession, effect: Entry, ongoing: Ongoing, form: Entry | None = None) -> PlaySession:
+    own = session.in_own_form.character
     ongoing = replace(ongoing, from_outside=not has_source(own, effect, form if effect.switch.form else None))
     if form and effect.switch.form:
-        return forms.in_form(table, effect, ongoing, form)
-    table = table.with_state(table.state.with_active(ongoing))
-    dying = table.character.dying
+        return forms.in_form(session, effect, ongoing, form)
+    session = session.with_state(session.state.with_active(ongoing))
+    dying = session.character.dying
     if dying and effect.id == dying.falls:
-        table = ending(table, unconscious(table, table.state))
+        session = ending(session, unconscious(session, session.state))
     if Tag.ENDS_CONCENTRATION in effect.tags and not ongoing.concentrated:
-        table = lose_concentration(table)
+        session = lose_concentration(session)
         if effect.kind == Kind.CONDITION:
-            table = ending(table, _without_tagged(table, table.state, Tag.WHILE_ABLE))
-    return table
+            session = ending(session, _without_tagged(session, session.state, Tag.WHILE_ABLE))
+    return session
 
 
-def unconscious(table: PlaySession, state: PlayState) -> PlayState:
+def unconscious(session: PlaySession, state: PlayState) -> PlayState:
     """Without all that needs the character's wits."""
-    return _without_tagged(table, state.without_concentration(), Tag.WHILE_CONSCIOUS)
+    return _without_tagged(session, state.without_concentration(), Tag.WHILE_CONSCIOUS)
 
 
-def _without_tagged(table: PlaySession, state: PlayState, tag: Tag) -> PlayState:
-    lost = {effect.key for effect in table.character.switched_on if tag in effect.tags}
+def _without_tagged(session: PlaySession, state: PlayState, tag: Tag) -> PlayState:
+    lost = {effect.key for effect in session.character.switched_on if tag in effect.tags}
     return replace(state, active=tuple(ongoing for ongoing in state.active if ongoing.entry not in lost))
 
 
-def switch_off(table: PlaySession, effect: Entry) -> PlaySession:
-    return table.noted(f"{effect.name} is off").with_state(without(table.state, effect.key))
+def switch_off(session: PlaySession, effect: Entry) -> PlaySession:
+    return session.noted(f"{effect.name} is off").with_state(without(session.state, effect.key))
 
 
 def without(state: PlayState, key: str) -> PlayState:
@@ -121,11 +121,11 @@ def without(state: PlayState, key: str) -> PlayState:
     return state.without_concentration() if concentrated else state.without(key)
 
 
-def lose_concentration(table: PlaySession) -> PlaySession:
-    if table.state.concentration is None:
-        return table
-    name = table.concentration.name if table.concentration else "Your concentration"
-    return table.with_state(table.state.without_concentration()).adding(f"{name} ends.")
+def lose_concentration(session: PlaySession) -> PlaySession:
+    if session.state.concentration is None:
+        return session
+    name = session.concentration.name if session.concentration else "Your concentration"
+    return session.with_state(session.state.without_concentration()).adding(f"{name} ends.")
 
 
 @dataclass(frozen=True)
@@ -139,8 +139,8 @@ class Running:
     concentrated: bool
 
 
-def ongoing_now(table: PlaySession) -> list[Running]:
-    character, state, found = table.character, table.state, []
+def ongoing_now(session: PlaySession) -> list[Running]:
+    character, state, found = session.character, session.state, []
     held = state.concentration
     alone = [replace(held, concentrated=True)] if held and not any(each.concentrated for each in state.active) else []
     for each in (*alone, *state.active):
@@ -160,49 +160,51 @@ def _time_left(seconds: int | None) -> str:
     return f"{round(seconds / 60)} min" if seconds < 3600 else f"{round(seconds / 3600)} h"
 
 
-def end(table: PlaySession, key: str) -> PlaySession:
+def end(session: PlaySession, key: str) -> PlaySession:
     """One of `ongoing_now`, even if its pack has gone."""
-    if table.state.concentration and table.state.concentration.entry == key:
-        return lose_concentration(table.noted("You stop concentrating"))
-    effect = table.character.entry(key)
-    return switch_off(table, effect) if effect else table.with_state(table.state.without(key)).noted(f"{key} is off")
+    if session.state.concentration and session.state.concentration.entry == key:
+        return lose_concentration(session.noted("You stop concentrating"))
+    effect = session.character.entry(key)
+    return (
+        switch_off(session, effect) if effect else session.with_state(session.state.without(key)).noted(f"{key} is off")
+    )
 
 
-def after_roll(table: PlaySession, tags: Set[str]) -> PlaySession:
+def after_roll(session: PlaySession, tags: Set[str]) -> PlaySession:
     """An effect that is good for one roll ends with the first that it changes."""
-    character, state = table.character, table.state
+    character, state = session.character, session.state
     for effect in (effect for effect in character.switched_on if Tag.ONE_ROLL in effect.tags):
         if any(
             rule.applies_to and rule.applies_to.matches(tags) for rule in character.catalog.rules_of(effect, Modify)
         ):
             state = without(state, effect.key)
-    return table if state is table.state else ending(table, state)
+    return session if state is session.state else ending(session, state)
 
 
-def after_time(table: PlaySession, seconds: int) -> PlaySession:
+def after_time(session: PlaySession, seconds: int) -> PlaySession:
     """What has run out ends."""
 
     def later(ongoing: Ongoing) -> Ongoing:
         return ongoing if ongoing.seconds is None else replace(ongoing, seconds=max(0, ongoing.seconds - seconds))
 
-    state = table.state
+    state = session.state
     state = replace(
         state, active=tuple(map(later, state.active)), concentration=state.concentration and later(state.concentration)
     )
     if state.concentration and state.concentration.seconds == 0:
         state = state.without_concentration()
-    return ending(table, replace(state, active=tuple(ongoing for ongoing in state.active if ongoing.seconds != 0)))
+    return ending(session, replace(state, active=tuple(ongoing for ongoing in state.active if ongoing.seconds != 0)))
 
 
-def ending(table: PlaySession, state: PlayState) -> PlaySession:
+def ending(session: PlaySession, state: PlayState) -> PlaySession:
     """With this state, and a word in the log on what it no longer has."""
 
     def names(of: PlayState) -> list[str]:
-        entries = (table.character.entry(ongoing.entry) for ongoing in (*of.active, of.concentration) if ongoing)
+        entries = (session.character.entry(ongoing.entry) for ongoing in (*of.active, of.concentration) if ongoing)
         return list(dict.fromkeys(entry.name for entry in entries if entry))
 
     kept = names(state)
-    ended = [name for name in names(table.state) if name not in kept]
-    save_due = table.save_due if state.concentration else 0
-    table = replace(table.with_state(state), save_due=save_due)
-    return table.adding(f"{listed(ended)} {'end' if len(ended) > 1 else 'ends'}.") if ended else table
+    ended = [name for name in names(session.state) if name not in kept]
+    save_due = session.save_due if state.concentration else 0
+    session = replace(session.with_state(state), save_due=save_due)
+    return session.adding(f"{listed(ended)} {'end' if len(ended) > 1 else 'ends'}.") if ended else session

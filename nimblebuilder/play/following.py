@@ -20,22 +20,22 @@ class Addition:
     dice: Dice
 
 
-def healing_rolled(table: PlaySession) -> int:
+def healing_rolled(session: PlaySession) -> int:
     """It may have been for someone else, so it is only offered."""
-    note = table.log[-1] if table.log else None
+    note = session.log[-1] if session.log else None
     return sum(max(0, roll.total) for roll in note.rolls if roll.purpose == Purpose.HEALING) if note and note.use else 0
 
 
-def last_hit(table: PlaySession) -> LogEntry | None:
+def last_hit(session: PlaySession) -> LogEntry | None:
     """The latest note, if it is of an attack that may have hit."""
-    note = table.log[-1] if table.log else None
+    note = session.log[-1] if session.log else None
     attacked = note and note.use and Tag.ATTACK_ROLL in note.use.tags
     return note if note and attacked and any(roll.outcome != Outcome.MISS for roll in note.rolls) else None
 
 
-def additions(table: PlaySession) -> list[Addition]:
+def additions(session: PlaySession) -> list[Addition]:
     """Those on the attack's row that cost nothing. What has a use or an effect of its own goes by that."""
-    note, character = last_hit(table), table.character
+    note, character = last_hit(session), session.character
     if not (note and note.use and note.use.additions):
         return []
     costly = {use.belongs_to.key for use in using.usable(character) if use.action or Tag.ATTACK_ROLL not in use.tags}
@@ -43,22 +43,22 @@ def additions(table: PlaySession) -> list[Addition]:
     added, found = {roll.source for roll in note.rolls}, []
     for entry, shown in note.use.additions:
         free = entry.key not in costly and entry.id not in switched
-        concentrated_on = entry.kind == Kind.SPELL and table.concentration is entry
+        concentrated_on = entry.kind == Kind.SPELL and session.concentration is entry
         if shown.dice and shown.ready and (free or concentrated_on) and entry.key not in added:
             found.append(Addition(entry.key, shown.label, shown.dice))
     return found
 
 
-def add_to_hit(table: PlaySession, addition: Addition, roller: Roller) -> PlaySession:
-    roll = roll_added(table.character, addition.name, addition.dice, roller, using.hit_critically(table))
-    return table.adding(rolls=(replace(roll, source=addition.source),))
+def add_to_hit(session: PlaySession, addition: Addition, roller: Roller) -> PlaySession:
+    roll = roll_added(session.character, addition.name, addition.dice, roller, using.hit_critically(session))
+    return session.adding(rolls=(replace(roll, source=addition.source),))
 
 
-def latest(table: PlaySession) -> LogEntry | None:
+def latest(session: PlaySession) -> LogEntry | None:
     """The latest entry of the log. What was added to a hit is shown with the hit."""
-    if len(table.log) < 2:
-        return table.log[-1] if table.log else None
-    hit, last = table.log[-2:]
+    if len(session.log) < 2:
+        return session.log[-1] if session.log else None
+    hit, last = session.log[-2:]
     if not (last.use and Tag.AFTER_HIT in last.use.tags and hit.use and Tag.ATTACK_ROLL in hit.use.tags):
         return last
     rolls = (*hit.rolls, *(replace(roll, label=last.title) for roll in last.rolls))

@@ -30,24 +30,24 @@ def only_form(character: Character, effect: Entry) -> Entry | None:
     return known[0] if len(known) == 1 and effect.switch.falls_on == "you" else None
 
 
-def in_form(table: PlaySession, effect: Entry, ongoing: Ongoing, creature: Entry) -> PlaySession:
+def in_form(session: PlaySession, effect: Entry, ongoing: Ongoing, creature: Entry) -> PlaySession:
     """It takes the place of any other form. Adds to the latest note."""
-    form, state = effect.switch.form, table.state
+    form, state = effect.switch.form, session.state
     assert form
-    seconds = Duration(table.character.text(form.lasts)).seconds if form.lasts else ongoing.seconds
+    seconds = Duration(session.character.text(form.lasts)).seconds if form.lasts else ongoing.seconds
     ongoing = replace(ongoing, form=creature.key, damage=None if Kept.HP in form.keeps else 0, seconds=seconds)
-    table = table.with_state(state.without(state.form.entry)) if state.form else table
-    form_hp = table.character.work_out(creature.block.hp) if creature.block else 0
-    temp_hp = max(table.state.temp_hp, table.character.work_out(form.temp_hp, **{Local.FORM_HP.value: form_hp}))
-    gained = f" and {temp_hp} temporary" if temp_hp > table.state.temp_hp else ""
-    table = table.with_state(replace(table.state.with_active(ongoing), temp_hp=temp_hp))
+    session = session.with_state(state.without(state.form.entry)) if state.form else session
+    form_hp = session.character.work_out(creature.block.hp) if creature.block else 0
+    temp_hp = max(session.state.temp_hp, session.character.work_out(form.temp_hp, **{Local.FORM_HP.value: form_hp}))
+    gained = f" and {temp_hp} temporary" if temp_hp > session.state.temp_hp else ""
+    session = session.with_state(replace(session.state.with_active(ongoing), temp_hp=temp_hp))
     whose = "your own " if ongoing.damage is None else "its "
-    return table.adding(f"Your form is now: {creature.name}. You have {whose}{table.hp} HP{gained}.")
+    return session.adding(f"Your form is now: {creature.name}. You have {whose}{session.hp} HP{gained}.")
 
 
-def is_spent(table: PlaySession) -> bool:
+def is_spent(session: PlaySession) -> bool:
     """Whether damage has ended the form."""
-    ongoing, form = table.state.form, table.form
+    ongoing, form = session.state.form, session.form
     if ongoing is None or form is None:
         return False
-    return (ongoing.damage is not None and not table.hp) or (form.ends_without_temp_hp and not table.state.temp_hp)
+    return (ongoing.damage is not None and not session.hp) or (form.ends_without_temp_hp and not session.state.temp_hp)

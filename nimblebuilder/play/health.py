@@ -24,21 +24,23 @@ class Wound:
     critical: bool = False
 
 
-def is_dead(table: PlaySession) -> bool:
-    dying = table.character.dying
-    return bool(dying and table.state.failures >= dying.failures)
+def is_dead(session: PlaySession) -> bool:
+    dying = session.character.dying
+    return bool(dying and session.state.failures >= dying.failures)
 
 
-def is_dying(table: PlaySession) -> bool:
-    dying = table.character.dying
-    return bool(dying and table.max_hp and not table.hp and table.state.passes < dying.passes and not is_dead(table))
+def is_dying(session: PlaySession) -> bool:
+    dying = session.character.dying
+    return bool(
+        dying and session.max_hp and not session.hp and session.state.passes < dying.passes and not is_dead(session)
+    )
 
 
 def softens(use: Use) -> bool:
     return bool(use.added_to(UseStat.DAMAGE_BLOCKED).highest or use.find(UseStat.DAMAGE_HALVED))
 
 
-def reduced(table: PlaySession, wound: Wound, reactions: Sequence[Use], roller: Roller) -> tuple[int, list[str]]:
+def reduced(session: PlaySession, wound: Wound, reactions: Sequence[Use], roller: Roller) -> tuple[int, list[str]]:
     """What gets through, and why. First what is blocked, then what is halved, and last resistances."""
     amount, reasons = wound.amount, []
     for use in reactions:
@@ -50,7 +52,7 @@ def reduced(table: PlaySession, wound: Wound, reactions: Sequence[Use], roller: 
         if use.find(UseStat.DAMAGE_HALVED):
             reasons.append(f"{use.name} −{amount - amount // 2}")
             amount //= 2
-    taken = table.character.roll_context("Damage", {Tag.DAMAGE, wound.damage_type}, damage_taken=amount)
+    taken = session.character.roll_context("Damage", {Tag.DAMAGE, wound.damage_type}, damage_taken=amount)
     parts = taken.explain(UseStat.DAMAGE_TAKEN)[1:] if amount else []
     reasons += [f"{part.label} {part.value:+d}".replace(" -", " −") for part in parts]
     return max(0, taken.find(UseStat.DAMAGE_TAKEN) or 0) if amount else 0, reasons
@@ -69,131 +71,133 @@ def softer_types(character: Character) -> list[str]:
     return [name for name in character.variant.play.damage_types if taken(name) < usual]
 
 
-def take_damage(table: PlaySession, wound: Wound, roller: Roller, reactions: Sequence[Use] = ()) -> PlaySession:
+def take_damage(session: PlaySession, wound: Wound, roller: Roller, reactions: Sequence[Use] = ()) -> PlaySession:
     """The reactions have been paid for already."""
-    amount, reasons = reduced(table, wound, reactions, roller)
-    state, had = table.state, table.hp
+    amount, reasons = reduced(session, wound, reactions, roller)
+    state, had = session.state, session.hp
     absorbed = min(state.temp_hp, amount)
     lost = amount - absorbed
     if had and (kept := max((use.find(UseStat.HP_KEPT) or 0 for use in reactions), default=0)) and lost >= had:
-        dying = table.character.dying
-        lost = lost if dying and dying.massive_damage and lost - had >= table.max_hp else max(0, had - kept)
-    state = replace(state, temp_hp=state.temp_hp - absorbed).with_lost(table.max_hp - max(0, had - lost))
+        dying = session.character.dying
+        lost = lost if dying and dying.massive_damage and lost - had >= session.max_hp else max(0, had - kept)
+    state = replace(state, temp_hp=state.temp_hp - absorbed).with_lost(session.max_hp - max(0, had - lost))
     title = " ".join(filter(None, ["Took", str(amount), wound.damage_type, "damage"]))
-    table = table.with_state(state).noted(
+    session = session.with_state(state).noted(
         title,
         f"{', '.join([str(wound.amount), *reasons])}." if reasons else "",
         f"Temporary hit points took {absorbed}." if absorbed else "",
-        f"{max(0, had - lost)} of {table.max_hp} HP left.",
+        f"{max(0, had - lost)} of {session.max_hp} HP left.",
     )
-    if state.form and forms.is_spent(table):
-        table = effects.ending(table, effects.without(state, state.form.entry))
+    if state.form and forms.is_spent(session):
+        session = effects.ending(session, effects.without(state, state.form.entry))
         if state.form.damage is not None:  # the rest of the damage is the character's own
-            lost, had = lost - had, table.hp
-            table = table.with_state(table.state.with_lost(table.max_hp - max(0, had - lost)))
-            table = table.adding(f"You have {table.hp} of your own {table.max_hp} HP.")
-        state = table.state
-    if lost and not table.hp:
-        return _at_zero(table, was_down=not had, beyond=lost - had, critical=wound.critical)
-    if amount and state.concentration and concentration_save(table.character):
-        asked = table.character.roll_context("Concentration", {Tag.CONCENTRATION_SAVE}, damage_taken=amount)
+            lost, had = lost - had, session.hp
+            session = session.with_state(session.state.with_lost(session.max_hp - max(0, had - lost)))
+            session = session.adding(f"You have {session.hp} of your own {session.max_hp} HP.")
+        state = session.state
+    if lost and not session.hp:
+        return _at_zero(session, was_down=not had, beyond=lost - had, critical=wound.critical)
+    if amount and state.concentration and concentration_save(session.character):
+        asked = session.character.roll_context("Concentration", {Tag.CONCENTRATION_SAVE}, damage_taken=amount)
         dc = asked.find(UseStat.CONCENTRATION_DC) or 0
-        return replace(table, save_due=dc).adding(f"Concentration save: DC {dc}.") if dc else table
-    return table
+        return replace(session, save_due=dc).adding(f"Concentration save: DC {dc}.") if dc else session
+    return session
 
 
-def _at_zero(table: PlaySession, was_down: bool, beyond: int, critical: bool) -> PlaySession:
-    character, state = table.character, effects.unconscious(table, table.state)
+def _at_zero(session: PlaySession, was_down: bool, beyond: int, critical: bool) -> PlaySession:
+    character, state = session.character, effects.unconscious(session, session.state)
     dying = character.dying
     if dying is None:
-        return effects.ending(table, state).adding(
-            "It is down: dead, or gone if it was summoned." if table.owner else ""
+        return effects.ending(session, state).adding(
+            "It is down: dead, or gone if it was summoned." if session.owner else ""
         )
     failures = state.failures + (1 + critical if was_down and dying.damage_fails else 0)
-    if dying.massive_damage and beyond >= table.max_hp:
+    if dying.massive_damage and beyond >= session.max_hp:
         failures = dying.failures
     passes = 0 if state.passes >= dying.passes else state.passes
     state = replace(state, passes=passes, failures=min(dying.failures, failures))
     if falls := dying.falls and character.entry(dying.falls):
         state = state.with_active(Ongoing(falls.key))
-    table = effects.ending(table, state)
-    return table.adding(standing(table))
+    session = effects.ending(session, state)
+    return session.adding(standing(session))
 
 
-def standing(table: PlaySession) -> str:
+def standing(session: PlaySession) -> str:
     """How things are at 0 hit points."""
-    dying, state = table.character.dying, table.state
-    if dying is None or table.hp:
+    dying, state = session.character.dying, session.state
+    if dying is None or session.hp:
         return ""
-    if is_dead(table):
+    if is_dead(session):
         return "You have died."
-    if not is_dying(table):
+    if not is_dying(session):
         return "You live, and take a scar." if dying.scars else "You are stable."
     if state.passes or state.failures:
         return f"{dying.name}s: {state.passes} passed, {state.failures} failed."
     return "You are down."
 
 
-def revived(table: PlaySession, state: PlayState) -> PlayState:
-    dying = table.character.dying
-    falls = dying and dying.falls and not table.hp and table.character.entry(dying.falls)
+def revived(session: PlaySession, state: PlayState) -> PlayState:
+    dying = session.character.dying
+    falls = dying and dying.falls and not session.hp and session.character.entry(dying.falls)
     return replace(state.without(falls.key) if falls else state, passes=0, failures=0)
 
 
-def healed(table: PlaySession, amount: int) -> PlaySession:
+def healed(session: PlaySession, amount: int) -> PlaySession:
     """Adds to the latest note."""
-    hp = min(table.max_hp, table.hp + amount)
-    state = table.state.with_lost(table.max_hp - hp)
-    return table.with_state(revived(table, state) if hp else state).adding(f"{hp} of {table.max_hp} HP.")
+    hp = min(session.max_hp, session.hp + amount)
+    state = session.state.with_lost(session.max_hp - hp)
+    return session.with_state(revived(session, state) if hp else state).adding(f"{hp} of {session.max_hp} HP.")
 
 
-def heal(table: PlaySession, amount: int) -> PlaySession:
-    return healed(table.noted(f"Healed {min(amount, table.max_hp - table.hp)}"), amount)
+def heal(session: PlaySession, amount: int) -> PlaySession:
+    return healed(session.noted(f"Healed {min(amount, session.max_hp - session.hp)}"), amount)
 
 
-def with_temp_hp(table: PlaySession, amount: int) -> PlaySession:
+def with_temp_hp(session: PlaySession, amount: int) -> PlaySession:
     """They never add up: the higher stands."""
-    had = table.state.temp_hp
+    had = session.state.temp_hp
     if had >= amount:
-        return table.adding(f"You keep your {had} temporary hit points, as they do not add up." if had else "")
+        return session.adding(f"You keep your {had} temporary hit points, as they do not add up." if had else "")
     replaced = f", in place of {had}" if had else ""
-    return table.with_state(replace(table.state, temp_hp=amount)).adding(f"{amount} temporary hit points{replaced}.")
-
-
-def gain_temp_hp(table: PlaySession, amount: int) -> PlaySession:
-    return with_temp_hp(table.noted("Temporary hit points"), amount)
-
-
-def roll_to_live(table: PlaySession, stacks: int, roller: Roller) -> PlaySession:
-    dying, check = table.character.dying, dying_roll(table.character)
-    if dying is None or check is None or not is_dying(table):
-        raise RefusedError("You are not dying.")
-    roll = _against(make_check(table.character, check, stacks, roller), dying.dc)
-    die = next((die for die in roll.dice if die.role == DieRole.PRIMARY), None)
-    table, state = table.noted(dying.name, rolls=(roll,)), table.state
-    if dying.naturals and die and die.face == die.sides:
-        return healed(table.adding("You are back on your feet."), 1)
-    raised = check.roll_context(table.character).find(UseStat.ROLL_AT_LEAST)
-    fumbled = bool(dying.naturals and die and die.face == 1 and not raised)
-    if roll.total >= dying.dc and not fumbled:
-        return with_tally(table, state.passes + 1, state.failures)
-    return with_tally(table, state.passes, min(dying.failures, state.failures + 1 + fumbled))
-
-
-def settle_dying(table: PlaySession, passed: bool) -> PlaySession:
-    """For a player who rolls their own dice."""
-    state, dying = table.state, table.character.dying
-    return with_tally(
-        table.noted(dying.name if dying else "Roll"), state.passes + passed, state.failures + (not passed)
+    return session.with_state(replace(session.state, temp_hp=amount)).adding(
+        f"{amount} temporary hit points{replaced}."
     )
 
 
-def with_tally(table: PlaySession, passes: int, failures: int) -> PlaySession:
+def gain_temp_hp(session: PlaySession, amount: int) -> PlaySession:
+    return with_temp_hp(session.noted("Temporary hit points"), amount)
+
+
+def roll_to_live(session: PlaySession, stacks: int, roller: Roller) -> PlaySession:
+    dying, check = session.character.dying, dying_roll(session.character)
+    if dying is None or check is None or not is_dying(session):
+        raise RefusedError("You are not dying.")
+    roll = _against(make_check(session.character, check, stacks, roller), dying.dc)
+    die = next((die for die in roll.dice if die.role == DieRole.PRIMARY), None)
+    session, state = session.noted(dying.name, rolls=(roll,)), session.state
+    if dying.naturals and die and die.face == die.sides:
+        return healed(session.adding("You are back on your feet."), 1)
+    raised = check.roll_context(session.character).find(UseStat.ROLL_AT_LEAST)
+    fumbled = bool(dying.naturals and die and die.face == 1 and not raised)
+    if roll.total >= dying.dc and not fumbled:
+        return with_tally(session, state.passes + 1, state.failures)
+    return with_tally(session, state.passes, min(dying.failures, state.failures + 1 + fumbled))
+
+
+def settle_dying(session: PlaySession, passed: bool) -> PlaySession:
+    """For a player who rolls their own dice."""
+    state, dying = session.state, session.character.dying
+    return with_tally(
+        session.noted(dying.name if dying else "Roll"), state.passes + passed, state.failures + (not passed)
+    )
+
+
+def with_tally(session: PlaySession, passes: int, failures: int) -> PlaySession:
     """Whoever is steadied starts afresh if they are hurt again."""
-    dying = table.character.dying
+    dying = session.character.dying
     steady = dying and passes >= dying.passes
-    table = table.with_state(replace(table.state, passes=passes, failures=0 if steady else failures))
-    return replace(table, scar_due=bool(steady and dying and dying.scars)).adding(standing(table))
+    session = session.with_state(replace(session.state, passes=passes, failures=0 if steady else failures))
+    return replace(session, scar_due=bool(steady and dying and dying.scars)).adding(standing(session))
 
 
 def _against(roll: Roll, dc: int) -> Roll:
@@ -204,14 +208,14 @@ def _against(roll: Roll, dc: int) -> Roll:
     )
 
 
-def roll_to_concentrate(table: PlaySession, stacks: int, roller: Roller) -> PlaySession:
-    check = concentration_save(table.character)
-    if check is None or not table.save_due:
+def roll_to_concentrate(session: PlaySession, stacks: int, roller: Roller) -> PlaySession:
+    check = concentration_save(session.character)
+    if check is None or not session.save_due:
         raise RefusedError("No concentration save is due.")
-    roll = _against(make_check(table.character, check, stacks, roller), table.save_due)
-    return settle_concentration(table, roll.outcome == Outcome.PASSED).adding(rolls=(roll,))
+    roll = _against(make_check(session.character, check, stacks, roller), session.save_due)
+    return settle_concentration(session, roll.outcome == Outcome.PASSED).adding(rolls=(roll,))
 
 
-def settle_concentration(table: PlaySession, passed: bool) -> PlaySession:
-    table = replace(table.noted(f"Concentration save, DC {table.save_due}"), save_due=0)
-    return table.adding("You keep concentrating.") if passed else effects.lose_concentration(table)
+def settle_concentration(session: PlaySession, passed: bool) -> PlaySession:
+    session = replace(session.noted(f"Concentration save, DC {session.save_due}"), save_due=0)
+    return session.adding("You keep concentrating.") if passed else effects.lose_concentration(session)

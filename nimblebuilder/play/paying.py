@@ -57,30 +57,35 @@ class Payment:
         return Payment(self.label, costs, self.used_up, self.ritual)
 
 
-def ways(table: PlaySession, use: Use) -> list[Payment]:
+def payments(session: PlaySession, use: Use) -> list[Payment]:
     """Each way that there is, affordable or not: first those that spend no slot, then slots from the lowest."""
-    found = _spell_ways(table, use) if use.entry.kind == Kind.SPELL and not use.action else _feature_ways(table, use)
-    return sorted(dict.fromkeys(found), key=lambda way: (way.ritual, way.slot.level if way.slot else 0, len(way.costs)))
+    found = (
+        _spell_ways(session, use) if use.entry.kind == Kind.SPELL and not use.action else _feature_ways(session, use)
+    )
+    return sorted(
+        dict.fromkeys(found),
+        key=lambda payment: (payment.ritual, payment.slot.level if payment.slot else 0, len(payment.costs)),
+    )
 
 
-def _slot_ways(table: PlaySession, lowest: int, pool: str = "", also: tuple[Cost, ...] = ()) -> Iterator[Payment]:
+def _slot_ways(session: PlaySession, lowest: int, pool: str = "", also: tuple[Cost, ...] = ()) -> Iterator[Payment]:
     """Of equal slots, a class's own come first, as they come back sooner."""
-    for slots in (*table.pools(PoolKind.POOL_SLOTS), *table.pools(PoolKind.SLOTS)):
+    for slots in (*session.pools(PoolKind.POOL_SLOTS), *session.pools(PoolKind.SLOTS)):
         if slots.level >= lowest and (not pool or slots.key == PoolKind.POOL_SLOTS.key(pool)):
             own = f"{slots.name.removesuffix('s')} (level {slots.level})"
             yield Payment(f"Level {slots.level} slot" if slots.kind == PoolKind.SLOTS else own, (Cost(slots), *also))
 
 
-def _spell_ways(table: PlaySession, use: Use) -> Iterator[Payment]:
+def _spell_ways(session: PlaySession, use: Use) -> Iterator[Payment]:
     for held in use.sources:
         if held.mode != Mode.BOOK:
-            yield from _ways_from(table, use, held)
+            yield from _ways_from(session, use, held)
     if use.entry.spell.is_ritual and use.level and use.held.how.charges is None:
         yield Payment("As a ritual", ritual=True)
 
 
-def _ways_from(table: PlaySession, use: Use, held: Held) -> Iterator[Payment]:
-    character, how = table.character, held.how
+def _ways_from(session: PlaySession, use: Use, held: Held) -> Iterator[Payment]:
+    character, how = session.character, held.how
     at_will = how.cast_as == CastAs.AT_WILL
     if how.charges is not None:
         yield from _item_ways(character, use, held)
@@ -90,16 +95,16 @@ def _ways_from(table: PlaySession, use: Use, held: Held) -> Iterator[Payment]:
     if how.cast_as == CastAs.RITUAL:
         return
     if free and how.cast_as == CastAs.WITH_SLOT:
-        yield from _slot_ways(table, use.level or 1, also=free)
+        yield from _slot_ways(session, use.level or 1, also=free)
     elif free or at_will:
         yield Payment("Free cast" if free else "At will", free)
     elif use.level is None:
-        yield Payment(costs=tuple(map(Cost, table.pools(PoolKind.CASTS))))
+        yield Payment(costs=tuple(map(Cost, session.pools(PoolKind.CASTS))))
     elif use.level == 0:
         yield Payment()
     prepared = held.mode in (Mode.PREPARED, Mode.ALWAYS)
     if use.level and (prepared or not (free or at_will)):
-        yield from _slot_ways(table, use.level)
+        yield from _slot_ways(session, use.level)
 
 
 def _item_ways(character: Character, use: Use, held: Held) -> Iterator[Payment]:
@@ -117,8 +122,8 @@ def _item_ways(character: Character, use: Use, held: Held) -> Iterator[Payment]:
         yield Payment(giver.name, used_up=giver if Tag.CONSUMABLE in giver.tags else None)
 
 
-def _feature_ways(table: PlaySession, use: Use) -> Iterator[Payment]:
-    character, spends, entry = table.character, use.spends, use.belongs_to
+def _feature_ways(session: PlaySession, use: Use) -> Iterator[Payment]:
+    character, spends, entry = session.character, use.spends, use.belongs_to
     costs = []
     own = character.resource_of(entry, use.name, use.written_name)
     strikes_with_it = entry.gear.weapon and not use.action and Tag.ATTACK_ROLL in use.tags
@@ -127,18 +132,18 @@ def _feature_ways(table: PlaySession, use: Use) -> Iterator[Payment]:
     if (shared := character.pays_for(use)) and spends:
         costs = [cost for cost in costs if cost.pool.key != shared.key] + [Cost(uses_of(shared), spends.amount)]
     if spends and spends.is_slot:
-        yield from _slot_ways(table, 1, spends.slot_pool, tuple(costs))
+        yield from _slot_ways(session, 1, spends.slot_pool, tuple(costs))
     else:
         used_up = Tag.CONSUMABLE in entry.tags and not costs and character.carried(entry)
         yield Payment(costs=tuple(costs), used_up=entry if used_up else None)
 
 
-def shortfall(table: PlaySession, use: Use, way: Payment | None) -> str:
+def shortfall(session: PlaySession, use: Use, payment: Payment | None) -> str:
     """Why it cannot be paid in this way, or in any; or nothing."""
-    if way is None:
+    if payment is None:
         return f"You have no slot of level {use.level} or higher." if use.level else "You have no slot for it."
-    for cost in way.costs:
-        pool, left = cost.pool, table.left(cost.pool)
+    for cost in payment.costs:
+        pool, left = cost.pool, session.left(cost.pool)
         if left >= (cost.amount or 1):
             continue
         if pool.kind != PoolKind.USES:
@@ -149,51 +154,51 @@ def shortfall(table: PlaySession, use: Use, way: Payment | None) -> str:
     return ""
 
 
-def usual_way(table: PlaySession, use: Use, slots_first: bool = False) -> tuple[Payment | None, str]:
+def usual_way(session: PlaySession, use: Use, slots_first: bool = False) -> tuple[Payment | None, str]:
     """The first that can be afforded; or else the first, and why not. A ritual is only for what has no other way."""
-    found = ways(table, use)
-    found = [way for way in found if not way.ritual] or found
+    found = payments(session, use)
+    found = [payment for payment in found if not payment.ritual] or found
     if slots_first:
-        found.sort(key=lambda way: bool(way.costs) and not way.slot)
-    if way := next((way for way in found if not shortfall(table, use, way)), None):
-        return way, ""
-    if len(found) > 1 and all(way.slot and not table.left(way.slot) for way in found if way.slot):
+        found.sort(key=lambda payment: bool(payment.costs) and not payment.slot)
+    if payment := next((payment for payment in found if not shortfall(session, use, payment)), None):
+        return payment, ""
+    if len(found) > 1 and all(payment.slot and not session.left(payment.slot) for payment in found if payment.slot):
         return found[0], f"You have no slot of level {use.level or 1} or higher left."
     first = next(iter(found), None)
-    return first, shortfall(table, use, first)
+    return first, shortfall(session, use, first)
 
 
-def ammunition(table: PlaySession, use: Use) -> tuple[str, Entry | None]:
+def ammunition(session: PlaySession, use: Use) -> tuple[str, Entry | None]:
     """The id of what it fires, if anything, and the carried item that is next: plain before magic."""
     fired = next((tag.removeprefix(FIRES) for tag in use.tags if tag.startswith(FIRES)), "")
-    carried = [item.entry for item in table.character.items if fired and fired in item.entry.tags]
+    carried = [item.entry for item in session.character.items if fired and fired in item.entry.tags]
     return fired, min(carried, key=lambda entry: Tag.MAGIC in entry.tags, default=None)
 
 
-def out_of_ammunition(table: PlaySession, use: Use) -> str:
+def out_of_ammunition(session: PlaySession, use: Use) -> str:
     """Whoever has never carried any is taken not to count it."""
-    fired, item = ammunition(table, use)
-    return "You have nothing left to fire from it." if not item and FIRED + fired in table.state.spent else ""
+    fired, item = ammunition(session, use)
+    return "You have nothing left to fire from it." if not item and FIRED + fired in session.state.spent else ""
 
 
-def pay(table: PlaySession, use: Use, way: Payment, strikes: int) -> PlaySession:
+def pay(session: PlaySession, use: Use, payment: Payment, strikes: int) -> PlaySession:
     """Adds to the latest note."""
-    for cost in way.costs:
-        left = max(0, table.left(cost.pool) - (cost.amount or 1))
-        table = table.with_state(cost.pool.with_left(table.state, left))
-        table = table.adding(f"{cost.pool.name}: {left} of {cost.pool.size} left.")
-    if way.used_up:
-        table = _with_fewer(table, way.used_up, 1)
-    fired, item = ammunition(table, use)
+    for cost in payment.costs:
+        left = max(0, session.left(cost.pool) - (cost.amount or 1))
+        session = session.with_state(cost.pool.with_left(session.state, left))
+        session = session.adding(f"{cost.pool.name}: {left} of {cost.pool.size} left.")
+    if payment.used_up:
+        session = _with_fewer(session, payment.used_up, 1)
+    fired, item = ammunition(session, use)
     if item and strikes:
-        table = _with_fewer(table, item, strikes)
-        if not table.character.carried(item):
-            table = table.with_state(table.state.with_spent(FIRED + fired, 1))
-    return table
+        session = _with_fewer(session, item, strikes)
+        if not session.character.carried(item):
+            session = session.with_state(session.state.with_spent(FIRED + fired, 1))
+    return session
 
 
-def _with_fewer(table: PlaySession, entry: Entry, count: int) -> PlaySession:
-    item = table.character.carried(entry)
+def _with_fewer(session: PlaySession, entry: Entry, count: int) -> PlaySession:
+    item = session.character.carried(entry)
     left = max(0, item.quantity - count) if item else 0
-    changed = with_quantity(table.character, entry, left)
-    return table.edited(changed).adding(f"{entry.name}: {left or 'none'} left.")
+    changed = with_quantity(session.character, entry, left)
+    return session.edited(changed).adding(f"{entry.name}: {left or 'none'} left.")

@@ -26,20 +26,20 @@ def last_stands(character: Character) -> list[Use]:
     return [use for use in using.usable(character) if use.find(UseStat.HP_KEPT) and Tag.REACTION not in use.tags]
 
 
-def react(table: PlaySession, reactions: Sequence[Use], roller: Roller, overrule: bool = False) -> PlaySession:
+def react(session: PlaySession, reactions: Sequence[Use], roller: Roller, overrule: bool = False) -> PlaySession:
     for use in reactions:
-        table = using.use_it(table, use, roller, UseOptions(overrule=overrule))
-    return table
+        session = using.use_it(session, use, roller, UseOptions(overrule=overrule))
+    return session
 
 
 def take_hit(
-    table: PlaySession, wound: health.Wound, reactions: Sequence[Use], roller: Roller, overrule: bool = False
+    session: PlaySession, wound: health.Wound, reactions: Sequence[Use], roller: Roller, overrule: bool = False
 ) -> PlaySession:
     """Every reaction is taken first, so that one which raises Armor Class raises Block too."""
-    table = react(table, reactions, roller, overrule)
-    taken = [using.same_use(table.character, use) for use in reactions]
-    notes = table.log[-len(reactions) :] if reactions else ()
-    table = health.take_damage(table, wound, roller, taken)
+    session = react(session, reactions, roller, overrule)
+    taken = [using.same_use(session.character, use) for use in reactions]
+    notes = session.log[-len(reactions) :] if reactions else ()
+    session = health.take_damage(session, wound, roller, taken)
     for note in (note for note in notes if note.rolls):
-        table = table.adding(str(note), rolls=tuple(replace(roll, label=note.title) for roll in note.rolls))
-    return table
+        session = session.adding(str(note), rolls=tuple(replace(roll, label=note.title) for roll in note.rolls))
+    return session

@@ -62,12 +62,12 @@ class PlaySession:
     """
 
     build: Build
-    player: PlayCache
+    cache: PlayCache
     turn: Turn | None = None
     log: tuple[LogEntry, ...] = ()
     save_due: int = 0
     scar_due: bool = False
-    owner: PlaySession | None = None  # if this is a companion's table
+    owner: PlaySession | None = None  # if this is a companion's session
 
     @staticmethod
     def of(character: Character, turn: Turn | None = None) -> PlaySession:
@@ -77,7 +77,7 @@ class PlaySession:
 
     @property
     def character(self) -> Character:
-        return self.player.character
+        return self.cache.character
 
     @property
     def state(self) -> PlayState:
@@ -98,7 +98,7 @@ class PlaySession:
 
     @cached_property
     def in_own_form(self) -> PlaySession:
-        """The table as it would be if the character changed back now."""
+        """The session as it would be if the character changed back now."""
         if self.state.form is None:
             return self
         return self.with_build(replace(self.build, play=self.state.without(self.state.form.entry)))
@@ -124,7 +124,7 @@ class PlaySession:
 
     def pools(self, *kinds: PoolKind) -> list[Pool]:
         """Those of these kinds, or of any, that the character has some of."""
-        wanted = (pool for pool in self.player.pools if not kinds or pool.kind in kinds)
+        wanted = (pool for pool in self.cache.pools if not kinds or pool.kind in kinds)
         return [pool for pool in wanted if pool.size or pool.left(self.state)]
 
     def left(self, pool: Pool) -> int:
@@ -132,7 +132,7 @@ class PlaySession:
 
     def with_build(self, build: Build, library: Library | None = None) -> PlaySession:
         character = resolve(build, library or self.character.library, played=True)
-        return replace(self, build=character.build, player=PlayCache(character))
+        return replace(self, build=character.build, cache=PlayCache(character))
 
     def edited(self, build: Build) -> PlaySession:
         """With a build that was made from the character's own, and so lacks the latest of play."""
@@ -151,14 +151,14 @@ class PlaySession:
         save_due = self.save_due if state.concentration == self.state.concentration else 0
         if before == after and not shape_changes and state.summoned == self.state.summoned:
             return replace(self, build=build, save_due=save_due)
-        table = replace(self.with_build(build), save_due=save_due)
+        session = replace(self.with_build(build), save_due=save_due)
         gained = any(level > before.get(entry, 0) for entry, level in after.items())
-        state = table.state
-        damage = _keeping_hit_points(state.damage, self.in_own_form.max_hp, table.in_own_form.max_hp, gained)
+        state = session.state
+        damage = _keeping_hit_points(state.damage, self.in_own_form.max_hp, session.in_own_form.max_hp, gained)
         state = replace(state, damage=damage)
         if state.form and state.form.damage is not None and not shape_changes:
-            state = state.with_lost(_keeping_hit_points(state.form.damage, self.max_hp, table.max_hp, gained))
-        return replace(table, build=replace(table.build, play=state))
+            state = state.with_lost(_keeping_hit_points(state.form.damage, self.max_hp, session.max_hp, gained))
+        return replace(session, build=replace(session.build, play=state))
 
     def noted(self, title: str, *lines: str, rolls: tuple[Roll, ...] = (), use: Use | None = None) -> PlaySession:
         return replace(self, log=(*self.log[-MAX_LOG:], LogEntry(title, tuple(filter(None, lines)), rolls, use)))

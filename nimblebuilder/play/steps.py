@@ -27,12 +27,12 @@ END_OF_TURN = TurnStep("End of turn")
 WORDS = ("damage", "heal", "temp", "use", "cast", "on", "off", "as", "hit-die", "rest")
 
 
-def use_named(table: PlaySession, name: str, among: Sequence[Use] | None = None) -> Use:
+def use_named(session: PlaySession, name: str, among: Sequence[Use] | None = None) -> Use:
     """The word "attack" stands for the first of the weapons that cost the least, a melee one if it can be.
 
     Of a spell that the character has in several ways, it is one that they can pay for, and an item's last.
     """
-    character = table.character
+    character = session.character
     folded = fold(name)
     uses = using.usable(character) if among is None else among
     found = [use for use in uses if folded in use.spellings]
@@ -43,7 +43,7 @@ def use_named(table: PlaySession, name: str, among: Sequence[Use] | None = None)
         attacks = (use for use in uses if use.takes.type == ActionType.ATTACK)
         found = sorted(attacks, key=lambda use: (use.find(UseStat.COST) or 0, use.effect.attack != "melee"))[:1]
     if found:
-        return min(found, key=lambda use: (bool(paying.usual_way(table, use)[1]), use.held.how.charges is not None))
+        return min(found, key=lambda use: (bool(paying.usual_way(session, use)[1]), use.held.how.charges is not None))
     if any(folded in use.spellings for use in character.unprepared):
         raise InputError(f'"{name}" is in the spellbook, but is not prepared.')
     what = "weapon, spell or action" if among is None else "spell"
@@ -52,30 +52,30 @@ def use_named(table: PlaySession, name: str, among: Sequence[Use] | None = None)
 
 def turn_steps(character: Character, texts: Sequence[str]) -> tuple[PlaySession, list[TurnStep]]:
     """From the character's present state. Nothing is rolled, and dice that cannot be left out show their middle."""
-    table, steps = PlaySession.of(character, Turn()), []
+    session, steps = PlaySession.of(character, Turn()), []
     for text in texts:
-        table, step = _turn_step(table, text, lambda sides: (sides + 1) // 2)
+        session, step = _turn_step(session, text, lambda sides: (sides + 1) // 2)
         steps.append(step)
-    return table, steps
+    return session, steps
 
 
-def _turn_step(table: PlaySession, text: str, roller: Roller) -> tuple[PlaySession, TurnStep]:
-    """A name, `move:15`, or `end`. A step that is refused leaves the table as it was."""
+def _turn_step(session: PlaySession, text: str, roller: Roller) -> tuple[PlaySession, TurnStep]:
+    """A name, `move:15`, or `end`. A step that is refused leaves the session as it was."""
     word, _, feet = text.partition(":")
     if fold(word) == END:
-        return using.end_turn(table, roller), END_OF_TURN
-    wish = UseOptions(rolls_dice=False)
+        return using.end_turn(session, roller), END_OF_TURN
+    options = UseOptions(rolls_dice=False)
     if fold(word) == "move" and feet:
         if not (feet.strip().isdecimal() and len(feet) < 6 and int(feet) > 0 and int(feet) % FOOT_STEP == 0):
             raise InputError(f'"{text}": movement goes in steps of {FOOT_STEP} ft, as in move:15.')
-        text, wish = word, replace(wish, feet=int(feet))
-    use = use_named(table, text)
-    ready = using.start_turn(table, roller) if table.turn and table.turn.is_left_by(use) else table
-    step = using.plan(ready, using.same_use(ready.character, use), wish).step
-    return (table if step.refused else using.use_it(ready, use, roller, replace(wish, overrule=True))), step
+        text, options = word, replace(options, feet=int(feet))
+    use = use_named(session, text)
+    ready = using.start_turn(session, roller) if session.turn and session.turn.is_left_by(use) else session
+    step = using.plan(ready, using.same_use(ready.character, use), options).step
+    return (session if step.refused else using.use_it(ready, use, roller, replace(options, overrule=True))), step
 
 
-def play_step(table: PlaySession, text: str, roller: Roller) -> PlaySession:
+def play_step(session: PlaySession, text: str, roller: Roller) -> PlaySession:
     """Raises `InputError` for what cannot be read, and `RefusedError` for what the rules do not allow."""
     head, _, rest = text.partition(":")
     word, rest = fold(head), rest.strip()
@@ -84,30 +84,30 @@ def play_step(table: PlaySession, text: str, roller: Roller) -> PlaySession:
     match word:
         case "damage":
             amount, _, damage_type = rest.partition(":")
-            wound = health.Wound(_number(text, amount), _damage_type(table.character, damage_type))
-            return health.take_damage(table, wound, roller)
+            wound = health.Wound(_number(text, amount), _damage_type(session.character, damage_type))
+            return health.take_damage(session, wound, roller)
         case "heal":
-            return health.heal(table, _number(text, rest))
+            return health.heal(session, _number(text, rest))
         case "temp":
-            return health.gain_temp_hp(table, _number(text, rest))
+            return health.gain_temp_hp(session, _number(text, rest))
         case "use" | "cast":
-            return _use(table, text, rest, roller, casting=word == "cast")
+            return _use(session, text, rest, roller, casting=word == "cast")
         case "on":
-            return _switch_on(table, text, rest)
+            return _switch_on(session, text, rest)
         case "as":
-            return _play_as(table, rest)
+            return _play_as(session, rest)
         case "off":
-            return _switch_off(table, rest)
+            return _switch_off(session, rest)
         case "hit-die":
-            return resting.spend_hit_die(table, roller, face=_number(text, rest))
+            return resting.spend_hit_die(session, roller, face=_number(text, rest))
         case "rest":
-            rests = table.character.variant.play.rests
+            rests = session.character.variant.play.rests
             if found := next((each for each in rests if fold(rest) in (each.id, fold(each.name))), None):
-                return resting.take_rest(table, found, roller)
+                return resting.take_rest(session, found, roller)
             raise InputError(f'"{text}": the rests of this game are {listed([each.id for each in rests])}.')
-    levelled = [effect for effect in table.character.effects if effect.switch.levels]
+    levelled = [effect for effect in session.character.effects if effect.switch.levels]
     if effect := next(iter(matching(head, levelled)), None):
-        return effects.switch_on(table, effect, _number(text, rest))
+        return effects.switch_on(session, effect, _number(text, rest))
     raise InputError(f'"{text}" is not a step.{nearest(head, [*WORDS, *(effect.id for effect in levelled)])}')
 
 
@@ -150,70 +150,74 @@ def _picked_form(character: Character, name: str) -> Creature | None:
     return next((each for each in creatures_of(character) if each.forms and matching(name, [each.held.entry])), None)
 
 
-def _switch_on(table: PlaySession, step: str, text: str) -> PlaySession:
+def _switch_on(session: PlaySession, step: str, text: str) -> PlaySession:
     """After "@" stands a level, or the creature whose form is taken. A form that they have picked can stand alone."""
-    character = table.character
+    character = session.character
     name, _, after = (part.strip() for part in text.partition("@"))
     if picked := _picked_form(character, name):
-        return effects.switch_on(table, picked.forms[0], form=picked.held.entry)
+        return effects.switch_on(session, picked.forms[0], form=picked.held.entry)
     effect = _effect(character, name)
     if effect.switch.form and after:
-        return effects.switch_on(table, effect, form=_creature(character, after))
-    return effects.switch_on(table, effect, _number(step, after) if after else None)
+        return effects.switch_on(session, effect, form=_creature(character, after))
+    return effects.switch_on(session, effect, _number(step, after) if after else None)
 
 
-def _play_as(table: PlaySession, name: str) -> PlaySession:
-    own = companions.as_themselves(table).character
+def _play_as(session: PlaySession, name: str) -> PlaySession:
+    own = companions.as_themselves(session).character
     if fold(name) in (ME, fold(own.name)):
-        return companions.switch_to(table, None)
+        return companions.switch_to(session, None)
     kept = companions.companions(own)
     if found := next((each for each in kept if matching(name, [each.held.entry])), None):
-        return companions.switch_to(table, found)
+        return companions.switch_to(session, found)
     raise unknown_name("companion of this character", name, [ME, *(each.name for each in kept)])
 
 
-def _switch_off(table: PlaySession, name: str) -> PlaySession:
-    if table.state.form and table.character.shape and matching(name, [table.character.shape]):
-        return effects.end(table, table.state.form.entry)
-    spell = table.concentration
+def _switch_off(session: PlaySession, name: str) -> PlaySession:
+    if session.state.form and session.character.shape and matching(name, [session.character.shape]):
+        return effects.end(session, session.state.form.entry)
+    spell = session.concentration
     if fold(name) == "concentration" or (spell and fold(name) in spell.spellings):
-        return effects.lose_concentration(table.noted("You stop concentrating"))
-    return effects.switch_off(table, _effect(table.character, name))
+        return effects.lose_concentration(session.noted("You stop concentrating"))
+    return effects.switch_off(session, _effect(session.character, name))
 
 
-def _use(table: PlaySession, step: str, text: str, roller: Roller, casting: bool) -> PlaySession:
+def _use(session: PlaySession, step: str, text: str, roller: Roller, casting: bool) -> PlaySession:
     """After "@" stands a slot's level, an amount, a creature, or the levels of slots to regain, as in @2+1."""
-    character = table.character
+    character = session.character
     name, _, after = (part.strip() for part in text.partition("@"))
     if not after and (picked := _picked_form(character, name)):
         name, after = picked.held.giver.name, name
     try:
-        use = use_named(table, name, character.spells if casting else None)
+        use = use_named(session, name, character.spells if casting else None)
     except InputError as error:
         if any(fold(name) in use.spellings for use in character.unprepared):
             raise RefusedError(error.message) from error
         if not casting and (own := matching(name, effects.own_effects(character))):
-            return effects.switch_on(table, own[0])
+            return effects.switch_on(session, own[0])
         if not casting and (paid := matching(name, (each.entry for each in character.resources))):
-            return _spend_one(table, paid[0].key)
-        if not casting and (pool := next((p for p in table.pools(PoolKind.USES) if fold(p.name) == fold(name)), None)):
-            return _spend_one(table, pool.key)
+            return _spend_one(session, paid[0].key)
+        if not casting and (
+            pool := next((p for p in session.pools(PoolKind.USES) if fold(p.name) == fold(name)), None)
+        ):
+            return _spend_one(session, pool.key)
         raise
-    wish = UseOptions(rolls_dice=False)
-    way, short = paying.usual_way(table, use, slots_first=casting)
+    options = UseOptions(rolls_dice=False)
+    payment, short = paying.usual_way(session, use, slots_first=casting)
     if after and not after.isdecimal() and any(effect.switch.form for effect in effects.started_by(character, use)):
-        wish = replace(wish, form=_creature(character, after))
+        options = replace(options, form=_creature(character, after))
     elif after and using.slot_rule(character, use):
         sign = -1 if after.startswith("-") else 1
-        wish = replace(wish, slots=tuple(sign * _number(step, level) for level in after.removeprefix("-").split("+")))
-    elif after and way and way.open_cost:
-        way, short = way.with_amount(max(1, _number(step, after))), ""
+        options = replace(
+            options, slots=tuple(sign * _number(step, level) for level in after.removeprefix("-").split("+"))
+        )
+    elif after and payment and payment.open_cost:
+        payment, short = payment.with_amount(max(1, _number(step, after))), ""
     elif after:
         level = _number(step, after)
         slots = [
-            way
-            for way in paying.ways(table, use)
-            if level and (way.cast_at or use.level) == level and (way.slot or Tag.FROM_ITEM in use.tags)
+            payment
+            for payment in paying.payments(session, use)
+            if level and (payment.cast_at or use.level) == level and (payment.slot or Tag.FROM_ITEM in use.tags)
         ]
         if not slots:
             too_low = use.level and level < use.level
@@ -222,17 +226,17 @@ def _use(table: PlaySession, step: str, text: str, roller: Roller, casting: bool
                 if too_low
                 else f"You have no slot of level {level} for {use.name}."
             )
-        way, short = min(slots, key=lambda each: bool(paying.shortfall(table, use, each))), ""
+        payment, short = min(slots, key=lambda each: bool(paying.shortfall(session, use, each))), ""
     if short:
         raise RefusedError(short)
-    return using.use_it(table, use, roller, replace(wish, way=way))
+    return using.use_it(session, use, roller, replace(options, payment=payment))
 
 
-def _spend_one(table: PlaySession, key: str) -> PlaySession:
+def _spend_one(session: PlaySession, key: str) -> PlaySession:
     """Of points that only pay for other things."""
     pool = next(
-        pool for pool in table.pools(PoolKind.USES) if key in (pool.key, pool.resource and pool.resource.entry.key)
+        pool for pool in session.pools(PoolKind.USES) if key in (pool.key, pool.resource and pool.resource.entry.key)
     )
-    if not (left := table.left(pool)):
+    if not (left := session.left(pool)):
         raise RefusedError(f"You have no {pool.name} left.")
-    return counting.set_left(table, pool, left - 1)
+    return counting.set_left(session, pool, left - 1)

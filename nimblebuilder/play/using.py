@@ -32,7 +32,7 @@ class UseOptions:
     `slots` are the levels to regain or, in a trade, the one to buy or (below 0) to sell. `stacks` is advantage.
     """
 
-    way: Payment | None = None
+    payment: Payment | None = None
     feet: int | None = None
     stacks: int = 0
     extra: int = 0  # what helps a check
@@ -53,7 +53,7 @@ class Plan:
     """What would happen. `now` is the use as it would be: at the slot's level, and at this point of the turn."""
 
     now: Use
-    way: Payment | None
+    payment: Payment | None
     step: TurnStep
 
 
@@ -67,69 +67,73 @@ def same_use(character: Character, use: Use) -> Use:
     return next((other for other in like if other.effect.ability == use.effect.ability), use)
 
 
-def plan(table: PlaySession, use: Use, wish: UseOptions = UseOptions()) -> Plan:
-    use = (wish.both_hands and use.two_handed) or use
-    way, short = (wish.way, paying.shortfall(table, use, wish.way)) if wish.way else paying.usual_way(table, use)
-    short = short or paying.out_of_ammunition(table, use)
-    slot = way and way.slot
-    now = use.raised_to(way.cast_at) if way and way.cast_at not in (0, use.level) else use
+def plan(session: PlaySession, use: Use, options: UseOptions = UseOptions()) -> Plan:
+    use = (options.both_hands and use.two_handed) or use
+    payment, short = (
+        (options.payment, paying.shortfall(session, use, options.payment))
+        if options.payment
+        else paying.usual_way(session, use)
+    )
+    short = short or paying.out_of_ammunition(session, use)
+    slot = payment and payment.slot
+    now = use.raised_to(payment.cast_at) if payment and payment.cast_at not in (0, use.level) else use
     tags = {Tag.SLOT_SPENT} if slot else set()
-    if (turn := table.turn) is None or _is_untimed(wish, way):
+    if (turn := session.turn) is None or _is_untimed(options, payment):
         now = now.during((), tags)
         attacks = now.strikes if Tag.ATTACK_ROLL in now.tags else 0
         refused = next(iter(now.refusals(in_a_turn=False)), None)
         step = TurnStep(use.name, disadvantage=now.find(UseStat.DISADVANTAGE) or 0, refused=refused, attacks=attacks)
     else:
-        turn = turn.following(table.player.allowance) if turn.is_left_by(use) else turn
+        turn = turn.following(session.cache.allowance) if turn.is_left_by(use) else turn
         now = now.during(turn.history, tags)
-        step = turn.price(table.player.allowance, now, wish.feet)
-    return Plan(now, way, replace(step, refused=short, borrowed=0) if short and not step.refused else step)
+        step = turn.price(session.cache.allowance, now, options.feet)
+    return Plan(now, payment, replace(step, refused=short, borrowed=0) if short and not step.refused else step)
 
 
-def _is_untimed(wish: UseOptions, way: Payment | None) -> bool:
+def _is_untimed(options: UseOptions, payment: Payment | None) -> bool:
     """To choose a ritual shows that this is no fight."""
-    return wish.untimed or bool(way and way.ritual and wish.way)
+    return options.untimed or bool(payment and payment.ritual and options.payment)
 
 
-def count_turns(table: PlaySession, on: bool) -> PlaySession:
-    return replace(table, turn=Turn() if on else None)
+def count_turns(session: PlaySession, on: bool) -> PlaySession:
+    return replace(session, turn=Turn() if on else None)
 
 
-def roll(table: PlaySession, check: Check, roller: Roller, stacks: int = 0, extra: int = 0) -> PlaySession:
-    character = table.character
+def roll(session: PlaySession, check: Check, roller: Roller, stacks: int = 0, extra: int = 0) -> PlaySession:
+    character = session.character
     rolled = make_check(character, check, stacks, roller, extra)
-    table = table.noted(check.name, _meaning(rolled), rolls=(replace(rolled, label="Total"),))
-    return effects.after_roll(table, check.tags)
+    session = session.noted(check.name, _meaning(rolled), rolls=(replace(rolled, label="Total"),))
+    return effects.after_roll(session, check.tags)
 
 
 def _meaning(rolled: Roll) -> str:
     return rolled.band.text if rolled.band else ""
 
 
-def end_turn(table: PlaySession, roller: Roller) -> PlaySession:
-    table = start_turn(table, roller) if table.turn and table.turn.over else table
-    return replace(table, turn=table.turn and table.turn.ended(table.player.allowance))
+def end_turn(session: PlaySession, roller: Roller) -> PlaySession:
+    session = start_turn(session, roller) if session.turn and session.turn.over else session
+    return replace(session, turn=session.turn and session.turn.ended(session.cache.allowance))
 
 
-def start_turn(table: PlaySession, roller: Roller) -> PlaySession:
+def start_turn(session: PlaySession, roller: Roller) -> PlaySession:
     """Begin the character's next turn: effects run down by a round, and what comes back each turn does."""
-    if table.turn is None:
-        return table
-    turn = table.turn.following(table.player.allowance)
-    table = effects.after_time(replace(table, turn=turn).noted(f"Turn {turn.number}"), ROUND)
-    table = regaining.recharge(table, roller)
-    for each in table.character.regains(Moment.TURN):
-        table = regaining.regain(table, each, roller)
-    return table
+    if session.turn is None:
+        return session
+    turn = session.turn.following(session.cache.allowance)
+    session = effects.after_time(replace(session, turn=turn).noted(f"Turn {turn.number}"), ROUND)
+    session = regaining.recharge(session, roller)
+    for each in session.character.regains(Moment.TURN):
+        session = regaining.regain(session, each, roller)
+    return session
 
 
-def while_dying(table: PlaySession, step: Callable[[PlaySession], PlaySession], roller: Roller) -> PlaySession:
+def while_dying(session: PlaySession, step: Callable[[PlaySession], PlaySession], roller: Roller) -> PlaySession:
     """Where it takes several rolls to live or die, each is one turn."""
-    dying = table.character.dying
-    if table.turn is None or dying is None or dying.passes < 2:
-        return step(table)
-    table = step(start_turn(table, roller) if table.turn.over else table)
-    return table if table.hp else end_turn(table, roller)
+    dying = session.character.dying
+    if session.turn is None or dying is None or dying.passes < 2:
+        return step(session)
+    session = step(start_turn(session, roller) if session.turn.over else session)
+    return session if session.hp else end_turn(session, roller)
 
 
 def weapons_for(character: Character, use: Use) -> list[Use]:
@@ -150,9 +154,9 @@ def own_stacks(use: Use) -> int:
     return (use.find(UseStat.ROLL_ADVANTAGE) or 0) - (use.find(UseStat.DISADVANTAGE) or 0)
 
 
-def switch_on_own(table: PlaySession, effect: Entry, roller: Roller) -> PlaySession:
+def switch_on_own(session: PlaySession, effect: Entry, roller: Roller) -> PlaySession:
     """One that takes no action is still done on one's own turn, so it starts the next."""
-    return effects.switch_on(start_turn(table, roller) if table.turn and table.turn.over else table, effect)
+    return effects.switch_on(start_turn(session, roller) if session.turn and session.turn.over else session, effect)
 
 
 def regains_on_use(character: Character, use: Use) -> list[Regaining]:
@@ -172,34 +176,34 @@ def slot_rule(character: Character, use: Use) -> Regaining | None:
     return next((each for each in regains_on_use(character, use) if each.rule.what == Regained.SLOTS), None)
 
 
-def use_it(table: PlaySession, use: Use, roller: Roller, wish: UseOptions = UseOptions()) -> PlaySession:
-    """Raises `RefusedError`, unless the wish is to overrule."""
-    if table.turn and table.turn.is_left_by(use) and not _is_untimed(wish, wish.way):
-        table = start_turn(table, roller)
-    use = same_use(table.character, use)
-    planned = plan(table, use, wish)
-    now, way, step = planned.now, planned.way or Payment(), planned.step
-    started = effects.started_by(table.character, use)
-    if wish.form and not step.refused:
-        reasons = [why_not_form(table.character, effect, wish.form) for effect in started if effect.switch.form]
+def use_it(session: PlaySession, use: Use, roller: Roller, options: UseOptions = UseOptions()) -> PlaySession:
+    """Raises `RefusedError`, unless the options say to overrule."""
+    if session.turn and session.turn.is_left_by(use) and not _is_untimed(options, options.payment):
+        session = start_turn(session, roller)
+    use = same_use(session.character, use)
+    planned = plan(session, use, options)
+    now, payment, step = planned.now, planned.payment or Payment(), planned.step
+    started = effects.started_by(session.character, use)
+    if options.form and not step.refused:
+        reasons = [why_not_form(session.character, effect, options.form) for effect in started if effect.switch.form]
         step = replace(step, refused=min(reasons, key=len, default=f"{use.name} turns you into nothing.") or None)
-    if step.refused and not wish.overrule:
+    if step.refused and not options.overrule:
         raise RefusedError(step.refused)
-    character, allowance = table.character, table.player.allowance
-    step = replace(step, attacks=min(step.attacks, wish.strikes or step.attacks))
-    weapon = same_use(character, wish.weapon) if wish.weapon else next(iter(weapons_for(character, use)), None)
+    character, allowance = session.character, session.cache.allowance
+    step = replace(step, attacks=min(step.attacks, options.strikes or step.attacks))
+    weapon = same_use(character, options.weapon) if options.weapon else next(iter(weapons_for(character, use)), None)
     rolled, rolling = (
-        (weapon, replace(wish, strikes=1, stacks=wish.stacks + own_stacks(now))) if weapon else (now, wish)
+        (weapon, replace(options, strikes=1, stacks=options.stacks + own_stacks(now))) if weapon else (now, options)
     )
-    rolls = _rolls(table, rolled, way, rolling, roller) if wish.rolls_dice else ()
-    counted = table.turn is not None and not _is_untimed(wish, way) and now.takes.type is not None
-    if counted and table.turn:
+    rolls = _rolls(session, rolled, payment, rolling, roller) if options.rolls_dice else ()
+    counted = session.turn is not None and not _is_untimed(options, payment) and now.takes.type is not None
+    if counted and session.turn:
         marks = {Tag.ROLLED_TWICE} if any(each.twice for each in rolls) else set()
-        table = replace(table, turn=table.turn.after(allowance, now, step, marks))
+        session = replace(session, turn=session.turn.after(allowance, now, step, marks))
     words = ", ".join(cost_in_words(step, allowance.unit if counted else ""))
     title = f"{use.name} at level {now.level}" if now.level and now.level != use.level else use.name
-    table = table.noted(
-        f"{title}, as a ritual" if way.ritual else title,
+    session = session.noted(
+        f"{title}, as a ritual" if payment.ritual else title,
         f"Overruled: {step.refused}" if step.refused else "",
         words and f"{words[0].upper()}{words[1:]}.",
         f"With {weapon.name}." if weapon and weapon.entry is not use.entry else "",
@@ -210,12 +214,12 @@ def use_it(table: PlaySession, use: Use, roller: Roller, wish: UseOptions = UseO
         use=rolled,
     )
     given = regains_on_use(character, now)
-    table = effects.after_roll(table, rolled.tags) if rolls else table
-    table = _start(paying.pay(table, use, way, step.attacks), now, started, wish)
-    table = companions.after_summoning(table, now)
+    session = effects.after_roll(session, rolled.tags) if rolls else session
+    session = _start(paying.pay(session, use, payment, step.attacks), now, started, options)
+    session = companions.after_summoning(session, now)
     for each in given:
-        table = _regain(table, each, wish, roller)
-    return table
+        session = _regain(session, each, options, roller)
+    return session
 
 
 def _in_all(use: Use, rolls: tuple[Roll, ...]) -> str:
@@ -229,15 +233,15 @@ def _save_line(character: Character, use: Use) -> str:
     return f"DC {use.find(UseStat.DC)} {ability.short_name} save." if ability and use.find(UseStat.DC) else ""
 
 
-def _rolls(table: PlaySession, use: Use, way: Payment, wish: UseOptions, roller: Roller) -> tuple[Roll, ...]:
-    character = table.character
+def _rolls(session: PlaySession, use: Use, payment: Payment, options: UseOptions, roller: Roller) -> tuple[Roll, ...]:
+    character = session.character
     if use.entry.kind == Kind.SPELL and use.level is None and (check := casting_check(character)):
-        return (make_check(character, check, wish.stacks, roller, wish.extra),)
+        return (make_check(character, check, options.stacks, roller, options.extra),)
     if use.action and use.action.makes:
         own = {other.written_name.lower(): other for other in character.uses if other.entry is use.entry}
         made = [own[name] for name, count in use.action.makes.items() if name in own for _ in range(count)][:MAX_ROLLS]
         stacks = (
-            wish.stacks
+            options.stacks
             - (use.find(UseStat.DISADVANTAGE) or 0)
             + (same_use(character, use).find(UseStat.DISADVANTAGE) or 0)
         )
@@ -245,54 +249,54 @@ def _rolls(table: PlaySession, use: Use, way: Payment, wish: UseOptions, roller:
         return tuple(
             roll if roll.purpose == Purpose.TO_HIT else replace(roll, label=each.name) for each, roll in rolled
         )
-    if Tag.HEAL in use.tags and not use.heal and way.costs:
-        return (as_healing(Roll("", (), way.costs[0].amount or 1)),)  # it heals what it spends
+    if Tag.HEAL in use.tags and not use.heal and payment.costs:
+        return (as_healing(Roll("", (), payment.costs[0].amount or 1)),)  # it heals what it spends
     if effects.started_by(character, use) and not (use.effect.attack or use.effect.save or use.heal):
         return ()  # its dice are what the effect adds later
-    times = 1 if Tag.ONE_ROLL in use.tags else min(wish.strikes or use.strikes, MAX_ROLLS)
-    on_a_crit = Tag.AFTER_HIT in use.tags and hit_critically(table)
+    times = 1 if Tag.ONE_ROLL in use.tags else min(options.strikes or use.strikes, MAX_ROLLS)
+    on_a_crit = Tag.AFTER_HIT in use.tags and hit_critically(session)
     rolls: list[Roll] = []
     for swing in range(times):
-        if swing == 1 and (later := effects.after_roll(table, use.tags)) is not table:
-            use = plan(later, same_use(later.character, use), wish).now
+        if swing == 1 and (later := effects.after_roll(session, use.tags)) is not session:
+            use = plan(later, same_use(later.character, use), options).now
         now = use.after({Tag.ROLLED_TWICE}) if any(roll.twice for roll in rolls) else use
-        rolls += roll_use(character, now, wish.stacks, roller, on_a_crit)
+        rolls += roll_use(character, now, options.stacks, roller, on_a_crit)
     return tuple(rolls)
 
 
-def hit_critically(table: PlaySession) -> bool:
+def hit_critically(session: PlaySession) -> bool:
     """Whether the latest attack did, with any of its swings."""
-    attacks = (note for note in reversed(table.log) if note.use and Tag.ATTACK_ROLL in note.use.tags)
+    attacks = (note for note in reversed(session.log) if note.use and Tag.ATTACK_ROLL in note.use.tags)
     return next((any(roll.outcome == Outcome.CRIT for roll in note.rolls) for note in attacks), False)
 
 
-def _start(table: PlaySession, use: Use, started: list[Entry], wish: UseOptions) -> PlaySession:
+def _start(session: PlaySession, use: Use, started: list[Entry], options: UseOptions) -> PlaySession:
     spell = use.entry if use.entry.kind == Kind.SPELL and not use.action else None
     level, concentrates = max(1, use.level or 1), bool(spell and spell.spell.needs_concentration)
     if spell and concentrates:
-        table = effects.lose_concentration(table)
+        session = effects.lose_concentration(session)
         seconds = effects.seconds_of(next((e for e in started if e.switch.lasts_at), spell), spell, level)
-        table = table.with_state(replace(table.state, concentration=Ongoing(spell.key, level, seconds)))
-    effect = wish.effect or (started[0] if len(started) == 1 else None)
-    form = effect and effect.switch.form and (wish.form or forms.only_form(table.character, effect))
-    if effect and effect.switch.form and not (form or wish.on_another):
-        return table.adding(f"If it is on you, switch on {effect.name} with a form.")
-    if effect and not wish.on_another:
+        session = session.with_state(replace(session.state, concentration=Ongoing(spell.key, level, seconds)))
+    effect = options.effect or (started[0] if len(started) == 1 else None)
+    form = effect and effect.switch.form and (options.form or forms.only_form(session.character, effect))
+    if effect and effect.switch.form and not (form or options.on_another):
+        return session.adding(f"If it is on you, switch on {effect.name} with a form.")
+    if effect and not options.on_another:
         ongoing = Ongoing(effect.key, level, effects.seconds_of(effect, spell, level), concentrates)
-        return effects.begin(table.adding(f"{effect.name} is on."), effect, ongoing, form or None)
-    if started and not wish.on_another:
-        table = table.adding(f"If it is on you, switch on one of: {', '.join(entry.name for entry in started)}.")
-    return table.adding("You are concentrating on it." if concentrates else "")
+        return effects.begin(session.adding(f"{effect.name} is on."), effect, ongoing, form or None)
+    if started and not options.on_another:
+        session = session.adding(f"If it is on you, switch on one of: {', '.join(entry.name for entry in started)}.")
+    return session.adding("You are concentrating on it." if concentrates else "")
 
 
-def _regain(table: PlaySession, each: Regaining, wish: UseOptions, roller: Roller) -> PlaySession:
-    if wish.on_another:
-        return table.adding(rolls=(roll_dice("For them", each.amount, roller),) if each.amount else ())
+def _regain(session: PlaySession, each: Regaining, options: UseOptions, roller: Roller) -> PlaySession:
+    if options.on_another:
+        return session.adding(rolls=(roll_dice("For them", each.amount, roller),) if each.amount else ())
     if each.rule.prices:
-        return regaining.trade(table, each, wish.slots[0], wish.overrule) if wish.slots else table
+        return regaining.trade(session, each, options.slots[0], options.overrule) if options.slots else session
     if each.rule.what != Regained.SLOTS:
-        return regaining.regain(table, each, roller, wish.rolls_dice)
-    levels = regaining.highest_slots(table, each) if wish.slots is None else list(wish.slots)
-    if not wish.overrule:
-        regaining.check_slots(table, each, levels)
-    return regaining.with_slots(table, levels)
+        return regaining.regain(session, each, roller, options.rolls_dice)
+    levels = regaining.highest_slots(session, each) if options.slots is None else list(options.slots)
+    if not options.overrule:
+        regaining.check_slots(session, each, levels)
+    return regaining.with_slots(session, levels)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from nimblebuilder.authoring import parts, slots
 from nimblebuilder.authoring.amounts import PickedAmount, PickedDice, read_amount, read_count, read_roll, written_count
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.matches import in_words, is_picked, new_piece, pieces_of, with_piece
+from nimblebuilder.authoring.matches import in_words, is_picked, matches_of, new_match, with_match
 from nimblebuilder.authoring.search import matching_effects
 from nimblebuilder.authoring.vocabulary import SlotType, forms, gallery
 from nimblebuilder.authoring.wording import finding_on_screen
@@ -26,7 +26,7 @@ def checked_with(pack, *entries):
 
 def opens_wholly(checked, data):
     context = Context(checked, data)
-    return all(is_picked(piece, context) for piece in pieces_of(data, context))
+    return all(is_picked(piece, context) for piece in matches_of(data, context))
 
 
 def built_in_shares():
@@ -80,11 +80,11 @@ def test_every_effect_is_sound_and_reopens_as_it_was_made(pack):
         if not (context.offers(effect) and effect.listed) or effect.id == "feature":  # each feature gets its own row
             continue
         values = {slot.id: a_value(slot, context) if context.offers(slot) else None for slot in effect.slots}
-        made = with_piece(data, [], None, piece := new_piece(effect, values, context))
+        made = with_match(data, [], None, piece := new_match(effect, values, context))
         checked = checked_with(pack, made, POOL, option)
         faults = [fault for fault in checked.faults(0) if "subrace" not in fault.message]
         assert faults == [], effect.id
-        [reopened] = pieces_of(made, context := Context(checked, made))
+        [reopened] = matches_of(made, context := Context(checked, made))
         assert (reopened.effect, is_picked(reopened, context)) == (effect, True), effect.id
         assert in_words(reopened, context) == in_words(piece, context) != effect.name or not effect.slots
         tried += 1
@@ -96,9 +96,9 @@ def test_an_edit_in_the_form_leaves_the_other_rules_doing_what_they_did(edition)
     checked, before = checked_with(f"srd-{edition}"), filled("Cleric", 9, edition)
     rewritten = []
     for held in {held.entry for held in before.holdings if held.entry.has_rules}:
-        pieces = pieces_of(held.source, context := Context(checked, held.source))
-        again = [new_piece(p.effect, p.values, context, p.level, p.when, p) if p.effect else p for p in pieces]
-        data = with_piece(held.source, again, None, None)
+        pieces = matches_of(held.source, context := Context(checked, held.source))
+        again = [new_match(p.effect, p.values, context, p.level, p.when, p) if p.effect else p for p in pieces]
+        data = with_match(held.source, again, None, None)
         rewritten.append({**data, "id": f"our-{held.id}", "replaces": held.key})
     library = with_pack(*rewritten, requires=[f"srd-{edition}"])
     after = resolve(before.build, library)
@@ -109,11 +109,11 @@ def test_an_edit_in_the_form_leaves_the_other_rules_doing_what_they_did(edition)
 def test_a_changed_choice_keeps_its_id_and_a_second_one_gets_its_own():
     asks = {"choose": {"id": "lore", "label": "Old lore", "from": ["skill"], "step": "skills"}}
     data = entry("sage", "background", asks)
-    [old] = pieces_of(data, context := Context(checked_with("srd-2014"), data))
-    data = with_piece(data, [old], old, new_piece(old.effect, {**old.values, "count": 2}, context, old=old))
+    [old] = matches_of(data, context := Context(checked_with("srd-2014"), data))
+    data = with_match(data, [old], old, new_match(old.effect, {**old.values, "count": 2}, context, old=old))
     assert data["rules"] == [{"choose": {**asks["choose"], "count": 2}}]
     for _ in range(2):
-        data = with_piece(data, pieces_of(data, context), None, new_piece(old.effect, old.values, context))
+        data = with_match(data, matches_of(data, context), None, new_match(old.effect, old.values, context))
     assert [rule["choose"]["id"] for rule in data["rules"]] == ["lore", "skills", "skills-2"]
 
 
@@ -137,9 +137,9 @@ RULES = st.dictionaries(
 def test_half_written_rules_are_listed_and_kept(rules, requires):
     data = {**entry("odd", "talent", *rules), "requires": requires}
     context = Context(EMPTY, data)
-    pieces = pieces_of(data, context)
+    pieces = matches_of(data, context)
     assert all(isinstance(in_words(piece, context), str) for piece in pieces)
-    assert len(with_piece(data, pieces, None, None).get("rules", [])) >= len(rules)
+    assert len(with_match(data, pieces, None, None).get("rules", [])) >= len(rules)
 
 
 EMPTY = checked_with("srd-2014")

@@ -103,7 +103,7 @@ def _playing(window):
             QApplication.sendPostedEvents(None, kind)
         taken = time.perf_counter() - start
         assert play.results.title.text() == name
-        play.session.undo.undo()
+        play.controller.undo.undo()
         return taken * 1000
 
     for what, name, tab in (("a spell that rolls", "Magic Missile", 1), ("one that starts an effect", "Mage Armor", 1)):

@@ -31,7 +31,7 @@ class Seat:
 
     @property
     def table(self):
-        return self.view.session.table
+        return self.view.controller.session
 
     @property
     def purse(self):

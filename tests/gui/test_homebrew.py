@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.matches import is_picked, pieces_of
+from nimblebuilder.authoring.matches import is_picked, matches_of
 from nimblebuilder.files import bundled
 from nimblebuilder.gui.widgets.manual import Manual, page_names
 from nimblebuilder.packs.checking.review import review
@@ -33,7 +33,7 @@ def saved(author):
     assert review(read_pack(path), LIBRARY) == []
     for data in json.loads(path.read_bytes())["entries"]:
         context = Context(checked, data)
-        assert all(is_picked(piece, context) for piece in pieces_of(data, context))
+        assert all(is_picked(piece, context) for piece in matches_of(data, context))
     return author.packs.library
 
 

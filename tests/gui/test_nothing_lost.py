@@ -20,7 +20,7 @@ from nimblebuilder.editing import purse
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_file
 from nimblebuilder.gui.documents.character import Document
-from nimblebuilder.gui.play.session import Session
+from nimblebuilder.gui.play.controller import PlayController
 from nimblebuilder.play import counting, health
 from nimblebuilder.storage import earlier
 from tests.helpers import changed, classic, entry, with_pack
@@ -89,7 +89,7 @@ class Run:
         self.is_asking = self.play_waits = False
 
     def begin(self, document):
-        self.document, self.session = document, Session(document)
+        self.document, self.controller = document, PlayController(document)
         self.building, self.playing = History(), History()
 
     # Building
@@ -137,7 +137,7 @@ class Run:
             self.disk, self.play_waits = self.stored, False
 
     def step(self, do, **facts):
-        self.session.do("Play", do)
+        self.controller.do("Play", do)
         self.playing.add(self.window, after := replace(self.window, **facts))
         self.played(self.window, after)
 
@@ -155,12 +155,12 @@ class Run:
 
     def undo_playing(self):
         if self.playing.done:
-            self.session.undo.undo()
+            self.controller.undo.undo()
             self.played(*self.playing.undo())
 
     def redo_playing(self):
         if self.playing.undone:
-            self.session.undo.redo()
+            self.controller.undo.redo()
             self.played(*self.playing.redo())
 
     # The file
@@ -218,7 +218,7 @@ class Run:
 
     def check(self):
         [saved] = read_builds(FILE)
-        assert (Facts.of(self.document.build), Facts.of(self.session.table.saved)) == (self.window, self.window)
+        assert (Facts.of(self.document.build), Facts.of(self.controller.session.saved)) == (self.window, self.window)
         assert (Facts.of(saved), saved.unknown, saved.packs[0]["entries"]) == (
             self.disk,
             {"x-mine": "kept"},

@@ -73,17 +73,17 @@ def test_members_are_chosen_and_a_lost_one_is_named(player):
     keys(player.window, "Ctrl+Shift+Y")
     assert "cannot be read" in line(party, "")[0]
     tick("Glow.json")
-    assert [seat.character.name for seat in party.seats] == ["Grudge"]
+    assert [member.character.name for member in party.members] == ["Grudge"]
     player.dialogs.answer("Disband")
     press(party, "Disband")
-    assert (party.seats, len(character_files())) == ([], 1)
+    assert (party.members, len(character_files())) == ([], 1)
 
 
 def test_a_damaged_party_is_told_of_and_left_alone(player):
     (path := parties_folder() / "party-1.json").write_text("{broken")
     assert len(made_party(player).characters) == 3 and path.read_text() == "{broken"
     select(player.window.party.parties, "party-1.json (damaged)")
-    assert not player.window.party.seats
+    assert not player.window.party.members
 
 
 def test_a_character_who_is_not_saved_yet_can_join(player):

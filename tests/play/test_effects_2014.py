@@ -7,7 +7,7 @@ import pytest
 from nimblebuilder.play import effects, health, using
 from nimblebuilder.play.dice.checks import all_checks, dying_roll, net_stacks
 from nimblebuilder.play.dice.rolls import Outcome, make_check
-from nimblebuilder.play.paying import ways
+from nimblebuilder.play.paying import payments
 from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.steps import play_step, turn_steps, use_named
 from tests.helpers import FIFTH, hero, messages, named
@@ -173,7 +173,7 @@ def test_hit_points(who, steps, lost, temp):
             table = using.use_it(table, use_named(table, name), highest)
         elif word == "cast":
             use = use_named(table, name.partition("@")[0])
-            table = using.use_it(table, use, highest, using.UseOptions(way=ways(table, use)[-1]))
+            table = using.use_it(table, use, highest, using.UseOptions(payment=payments(table, use)[-1]))
         else:
             table = play_step(table, step, highest)
     assert (table.state.damage, table.state.temp_hp) == (lost, temp)

@@ -164,7 +164,7 @@ def test_hit_points(options, steps, lost, temporary):
             table = using.use_it(table, use_named(table, name), threes)
         elif word == "cast" and "@" in name:
             use = use_named(table, name.partition("@")[0])
-            way = next(way for way in paying.ways(table, use) if way.slot.level == int(name[-1]))
+            way = next(way for way in paying.payments(table, use) if way.slot.level == int(name[-1]))
             table = using.use_it(table, use, threes, using.UseOptions(way))
         else:
             table = play_step(table, step, threes)

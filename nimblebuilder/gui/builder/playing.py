@@ -14,8 +14,8 @@ from nimblebuilder.gui.builder.numbers import OverrideDialog, stat_number
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.models.steps import Section
+from nimblebuilder.gui.play.controller import PlayController
 from nimblebuilder.gui.play.hp_dialog import HitPointsDialog
-from nimblebuilder.gui.play.session import Session
 from nimblebuilder.gui.play.view import PlayView
 from nimblebuilder.gui.widgets.controls import Elided, button, literal, named
 from nimblebuilder.gui.widgets.dialogs import arrange
@@ -80,8 +80,8 @@ class Playing(QObject):
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent)
         self._parent, self._document = parent, document
-        self.session = Session(document)
-        self.view = PlayView(self.session)
+        self.controller = PlayController(document)
+        self.view = PlayView(self.controller)
         self.view.hp_wanted.connect(self.ask_hit_points)
         self.view.gear_wanted.connect(lambda: self._run(PagesDialog(parent, document, "Gear and loot", _gear)))
         self.view.spells_wanted.connect(lambda: self._run(PagesDialog(parent, document, "Prepare spells", _prepared)))
@@ -95,7 +95,7 @@ class Playing(QObject):
 
     def ask_hit_points(self) -> bool:
         """Whether a step of play was taken."""
-        return self._run(HitPointsDialog(self._parent, self.session, self._set_maximum))
+        return self._run(HitPointsDialog(self._parent, self.controller, self._set_maximum))
 
     def _set_maximum(self) -> None:
         self._run(OverrideDialog(self._parent, self._document, stat_number(self._document.character, Stat.HP)))

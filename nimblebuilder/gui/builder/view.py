@@ -169,13 +169,13 @@ class BuilderView(QWidget):
     @property
     def history(self) -> QUndoStack:
         """What Undo acts on."""
-        return self.playing.session.undo if self.is_playing else self.document.undo
+        return self.playing.controller.undo if self.is_playing else self.document.undo
 
     def toggle_play(self) -> None:
         busy(self, "Opening the builder…" if self.is_playing else "Setting the table…")
         self.withdraw("level")
         play, self.is_playing = self.playing, not self.is_playing
-        self.document.record = play.session.record if self.is_playing else None
+        self.document.record = play.controller.record if self.is_playing else None
         building = self._header, self.splitter
         for widget in building if self.is_playing else (play.view,):
             widget.hide()

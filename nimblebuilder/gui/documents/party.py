@@ -95,7 +95,7 @@ class PartyFile:
             paths.append(path)
         self.change_members(paths)
 
-    def seat(self, path: Path, library: Library) -> PartyMember:
+    def member(self, path: Path, library: Library) -> PartyMember:
         try:
             return PartyMember(path, self._character(path, library))
         except InputError as error:

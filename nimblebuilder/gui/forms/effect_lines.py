@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from nimblebuilder.authoring import slots
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.lines import piece_on, score_pieces
+from nimblebuilder.authoring.lines import match_on, score_matches
 from nimblebuilder.authoring.matches import GalleryMatch
 from nimblebuilder.authoring.vocabulary import Line, SlotType, gallery
 from nimblebuilder.gui.forms.inputs import NumberBox
@@ -28,22 +28,22 @@ class EffectLine(QWidget):
 
     changed = Signal()
 
-    def __init__(self, line: Line, pieces: Sequence[GalleryMatch], context: Context) -> None:
+    def __init__(self, line: Line, matches: Sequence[GalleryMatch], context: Context) -> None:
         super().__init__()
-        effect, piece = gallery().effect(line.effect), piece_on(line, pieces)
+        effect, match = gallery().effect(line.effect), match_on(line, matches)
         by_id = {slot.id: slot for slot in effect.slots if is_shown(slot, context)}
-        self._usual = dict(piece.values) if piece else {s.id: slots.usual_value(s, context) for s in effect.slots}
+        self._usual = dict(match.values) if match else {s.id: slots.usual_value(s, context) for s in effect.slots}
         self.pickers: dict[str, Picker] = {}
         self.level: NumberBox | None = None
         shown, layout = [by_id[name] for name in line.order or by_id], column()
         if line.by_level:
             self.level = NumberBox(line.label, 0, 20, self._report)
             self.level.setSpecialValueText("None")
-            self.level.show_value(max(1, piece.level) if piece else 0)
+            self.level.show_value(max(1, match.level) if match else 0)
             layout.addLayout(row(self.level, STRETCH))
         else:
             first = structs.replace(shown.pop(0), optional=True, label=line.label)
-            self.pickers[first.id] = picker_for(first, piece.values[first.id] if piece else None, context)
+            self.pickers[first.id] = picker_for(first, match.values[first.id] if match else None, context)
             layout.addWidget(self.pickers[first.id])
         rest = column()
         for slot in shown:
@@ -54,7 +54,7 @@ class EffectLine(QWidget):
         layout.addWidget(self._rest)
         self.setLayout(layout)
         self._has_rest = bool(shown)
-        self._rest.setVisible(self._has_rest and piece is not None)
+        self._rest.setVisible(self._has_rest and match is not None)
         for picker in self.pickers.values():
             picker.changed.connect(self._report)
 
@@ -73,12 +73,12 @@ class ScoresLine(QWidget):
     """What is added to each ability."""
 
     def __init__(
-        self, line: Line, pieces: Sequence[GalleryMatch], context: Context, changed: Callable[[str, int], None]
+        self, line: Line, matches: Sequence[GalleryMatch], context: Context, changed: Callable[[str, int], None]
     ) -> None:
         super().__init__()
         self.boxes: dict[str, NumberBox] = {}
         scores = context.options(context.list_of(gallery().effect(line.effect).slots[0]))
-        given, flow = score_pieces(line, pieces), Flow()
+        given, flow = score_matches(line, matches), Flow()
         for ability, score in zip(context.catalog.of_kind(Kind.ABILITY), scores, strict=True):
 
             def report(stat: str = score.value, name: str = score.label) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QLis
 
 from nimblebuilder.authoring import slots
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.matches import GalleryMatch, has_own_condition, in_words, new_piece
+from nimblebuilder.authoring.matches import GalleryMatch, has_own_condition, in_words, new_match
 from nimblebuilder.authoring.search import matching_effects
 from nimblebuilder.authoring.vocabulary import GalleryEffect, SlotType
 from nimblebuilder.authoring.wording import first_fault
@@ -34,7 +34,7 @@ def labelled_rows() -> QFormLayout:
 class GalleryDialog(QDialog):
     """The gallery: find an effect in plain words, and fill in its slots.
 
-    With an `old` piece it edits that one. `piece` is the result, once it is accepted.
+    With an `old` match it edits that one. `match` is the result, once it is accepted.
     """
 
     def __init__(
@@ -43,7 +43,7 @@ class GalleryDialog(QDialog):
         super().__init__(parent)
         self._context, self._old, self._prerequisite = context, old, prerequisite
         self.effect: GalleryEffect | None = None
-        self.piece: GalleryMatch | None = None
+        self.match: GalleryMatch | None = None
         self.pickers: dict[str, Picker] = {}
         self._listed: list[GalleryEffect | None] = []
         noun = "a prerequisite" if prerequisite else "an effect"
@@ -142,13 +142,13 @@ class GalleryDialog(QDialog):
             form.addRow(label("Applies", "term"), column(row(self.when, STRETCH), self.typed_when))
 
     def _describe(self) -> None:
-        self.piece, text = self._made()
+        self.match, text = self._made()
         self.result_line.setText(text)
-        restyle(self.result_line, "role", "strong" if self.piece else "quiet")
-        self.ok.setEnabled(self.piece is not None)
+        restyle(self.result_line, "role", "strong" if self.match else "quiet")
+        self.ok.setEnabled(self.match is not None)
 
     def _made(self) -> tuple[GalleryMatch | None, str]:
-        """The piece and how it reads; or what it still needs."""
+        """The match and how it reads; or what it still needs."""
         effect, context = self.effect, self._context
         if effect is None:
             return None, "Pick an effect from the list."
@@ -158,9 +158,9 @@ class GalleryDialog(QDialog):
             return None, f"Still to fill in: {', '.join(missing)}."
         when = self.typed_when.text().strip() if self.when.value == _TYPED else self.when.value
         level = self.level.value() if self.level.value() > 1 else 0
-        piece = new_piece(effect, values, context, level, "" if has_own_condition(effect) else when, self._old)
-        fault = first_fault(piece, context)
-        return (None, fault) if fault else (piece, in_words(piece, context))
+        match = new_match(effect, values, context, level, "" if has_own_condition(effect) else when, self._old)
+        fault = first_fault(match, context)
+        return (None, fault) if fault else (match, in_words(match, context))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """From the search box, Down enters the list and Enter goes on to the pickers."""
@@ -177,6 +177,6 @@ def ask_effect(
     parent: QWidget, context: Context, old: GalleryMatch | None = None, prerequisite: bool = False
 ) -> GalleryMatch | None:
     dialog = GalleryDialog(parent, context, old, prerequisite)
-    piece = dialog.piece if dialog.exec() else None
+    match = dialog.match if dialog.exec() else None
     dialog.deleteLater()
-    return piece
+    return match

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QPushButton, QScr
 
 from nimblebuilder.authoring import lines, parts
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.matches import GalleryMatch, in_words, pieces_of, with_piece
+from nimblebuilder.authoring.matches import GalleryMatch, in_words, matches_of, with_match
 from nimblebuilder.authoring.vocabulary import FormPart, Line, SlotOption, SlotType, gallery
 from nimblebuilder.authoring.wording import on_the_form
 from nimblebuilder.files import Json
@@ -71,7 +71,7 @@ class EntryPage(QScrollArea):
         self.index, self.data = index, tidied(checked.draft.entries[index].data)
         self._context = Context(checked, self.data)
         self._lines = lines.lines_of(self._context)
-        self._pieces = pieces_of(self.data, self._context)
+        self._matches = matches_of(self.data, self._context)
         self.inputs, self.buttons, self.rows = {}, {}, []
         form = labelled_rows()
         for line in self._lines:
@@ -122,9 +122,9 @@ class EntryPage(QScrollArea):
             widget = picker_for(line.slot, lines.value_of(line, self.data, context), context)
             widget.changed.connect(partial(self._set_value, line, widget))
         elif line.part == FormPart.SCORES:
-            widget = ScoresLine(line, self._pieces, context, partial(self._set_score, line))
+            widget = ScoresLine(line, self._matches, context, partial(self._set_score, line))
         elif line.effect:
-            widget = EffectLine(line, self._pieces, context)
+            widget = EffectLine(line, self._matches, context)
             widget.changed.connect(partial(self._set_effect, line, widget))
         else:
             self._add_part(form, line)
@@ -139,51 +139,51 @@ class EntryPage(QScrollArea):
     def _add_part(self, form: QFormLayout, line: Line) -> None:
         if line.part == FormPart.PREREQUISITES:
             add = self._button("Add a prerequisite…", partial(self._change, None, True), "small")
-            rows = [self._effect_row(piece) for piece in self._pieces if piece.prerequisite]
+            rows = [self._effect_row(match) for match in self._matches if match.prerequisite]
             form.addRow(label(line.label, "term"), column(*rows, row(add, STRETCH)))
             return
         form.addRow(label(line.label, "section"))
         if line.part == FormPart.FEATURES:
-            rows = [self._feature_row(line, piece) for piece in lines.feature_pieces(self._pieces)[:MOST_ROWS]]
+            rows = [self._feature_row(line, match) for match in lines.feature_matches(self._matches)[:MOST_ROWS]]
             wanted = self._context.list_of(gallery().effect(lines.FEATURE).slots[0])
             finder = self.inputs[line.label] = Finder("Or add an existing one…", lambda: self._context.options(wanted))
             finder.found.connect(partial(self._add_existing, line))
             add = self._button(f"New {line.add}…", partial(self._new_feature, line))
             form.addRow(column(*rows, Flow(add, finder)))
         elif line.part == FormPart.EFFECTS:
-            left = lines.pieces_left(self._lines, self._pieces)[:MOST_ROWS]
+            left = lines.matches_left(self._lines, self._matches)[:MOST_ROWS]
             add = self._button("Add an effect…", partial(self._change, None, False), "primary")
             hint = [] if left else [label("Only for what changes a number or adds to the sheet.", "quiet")]
             form.addRow(column(*map(self._effect_row, left), Flow(add, *hint)))
-            for piece in (piece for piece in left if parts.options_tag(piece)):
-                self._add_options(form, piece)
+            for match in (match for match in left if parts.options_tag(match)):
+                self._add_options(form, match)
 
     def _listed(self, made: ListRow) -> ListRow:
         self.rows.append(made)
         return made
 
-    def _effect_row(self, piece: GalleryMatch) -> ListRow:
+    def _effect_row(self, match: GalleryMatch) -> ListRow:
         actions: dict[str, Callable[[], object]] = {"Edit as a rule": self.rules_wanted.emit}
-        if piece.effect:
-            actions = {"Edit": partial(self._change, piece, piece.prerequisite)}
-        elif piece.prerequisite:
+        if match.effect:
+            actions = {"Edit": partial(self._change, match, match.prerequisite)}
+        elif match.prerequisite:
             actions = {}
-        actions["Remove"] = partial(self._replace, "Remove an effect", piece, None)
-        return self._listed(ListRow("", in_words(piece, self._context), actions))
+        actions["Remove"] = partial(self._replace, "Remove an effect", match, None)
+        return self._listed(ListRow("", in_words(match, self._context), actions))
 
     def _own_index(self, entry: Entry) -> int | None:
         return (
             parts.index_of(self._checked().draft, entry.written_id) if entry.pack == self._checked().pack.id else None
         )
 
-    def _feature_row(self, line: Line, piece: GalleryMatch) -> ListRow:
-        entry = self._context.entry(piece.values["entries"][0])
+    def _feature_row(self, line: Line, match: GalleryMatch) -> ListRow:
+        entry = self._context.entry(match.values["entries"][0])
         assert entry
         level = None
-        if line.by_level or piece.level > 1:
+        if line.by_level or match.level > 1:
             level = NumberBox(f"Level of {entry.name}", 1, 20, lambda: level and self._set_level(entry, level))
             level.setPrefix("Level ")
-            level.show_value(max(1, piece.level))
+            level.show_value(max(1, match.level))
             level.setProperty("was", level.value())
         actions = {
             "Edit": partial(self._edit_feature, entry, level),
@@ -191,15 +191,15 @@ class EntryPage(QScrollArea):
         }
         return self._listed(ListRow(entry.name, entry.plain_summary, actions, level))
 
-    def _add_options(self, form: QFormLayout, piece: GalleryMatch) -> None:
+    def _add_options(self, form: QFormLayout, match: GalleryMatch) -> None:
         rows = []
-        for entry in self._context.tagged(parts.options_tag(piece))[:MOST_ROWS]:
+        for entry in self._context.tagged(parts.options_tag(match))[:MOST_ROWS]:
             actions: dict[str, Callable[[], object]] = {}
             if (index := self._own_index(entry)) is not None:
-                actions = {"Edit": partial(self._open, index), REMOVE: partial(self._remove_option, index, piece)}
+                actions = {"Edit": partial(self._open, index), REMOVE: partial(self._remove_option, index, match)}
             rows.append(self._listed(ListRow(entry.name, entry.plain_summary, actions)))
-        form.addRow(label(str(piece.values["label"]), "section"))
-        form.addRow(column(*rows, row(self._button("New option…", partial(self._new_option, piece)), STRETCH)))
+        form.addRow(label(str(match.values["label"]), "section"))
+        form.addRow(column(*rows, row(self._button("New option…", partial(self._new_option, match)), STRETCH)))
 
     # Typing and picking
 
@@ -216,13 +216,13 @@ class EntryPage(QScrollArea):
     def _set_effect(self, line: Line, widget: EffectLine) -> None:
         level = widget.level.value() if widget.level else 0
         self._type(lines.with_effect(line, self.data, widget.values, level, self._context), line.label)
-        if widget.values is None and lines.piece_on(line, pieces_of(self.data, self._context)):
+        if widget.values is None and lines.match_on(line, matches_of(self.data, self._context)):
             self.load(self.index)  # another effect of its sort has moved up into the line
 
     def _given(self, entry: Entry, level: NumberBox | None) -> GalleryMatch:
         """The rule that gives the feature, as it is now."""
         was = level.property("was") if level else 1
-        given = lines.feature_pieces(pieces_of(self.data, self._context))
+        given = lines.feature_matches(matches_of(self.data, self._context))
         return next(p for p in given if self._context.entry(p.values["entries"][0]) is entry and max(1, p.level) == was)
 
     def _set_level(self, entry: Entry, level: NumberBox) -> None:
@@ -235,8 +235,8 @@ class EntryPage(QScrollArea):
 
     def _with(self, old: GalleryMatch | None, new: GalleryMatch | None) -> Json:
         """The rules may have been written anew since `old` was read."""
-        pieces = pieces_of(self.data, self._context)
-        return with_piece(self.data, pieces, next((p for p in pieces if old and p.rules == old.rules), None), new)
+        matches = matches_of(self.data, self._context)
+        return with_match(self.data, matches, next((p for p in matches if old and p.rules == old.rules), None), new)
 
     def _now(self) -> Context:
         return Context(self._checked(), self.data)
@@ -250,7 +250,7 @@ class EntryPage(QScrollArea):
 
     def _first_level(self, line: Line) -> int:
         """Where the last feature is, or else where the class picks its subclass."""
-        levels = [piece.level for piece in lines.feature_pieces(pieces_of(self.data, self._context))]
+        levels = [match.level for match in lines.feature_matches(matches_of(self.data, self._context))]
         return max(1, *levels, parts.subclass_level(self._now())) if line.by_level else 1
 
     def _add_existing(self, line: Line, option: SlotOption) -> None:
@@ -289,16 +289,16 @@ class EntryPage(QScrollArea):
     def _remove_feature(self, entry: Entry, level: NumberBox | None) -> None:
         self._replace(f"Remove {entry.name}", self._given(entry, level), None)
 
-    def _new_option(self, piece: GalleryMatch) -> None:
+    def _new_option(self, match: GalleryMatch) -> None:
         if answer := ask_name(self, "New option", "What it is called"):
-            option = parts.new_option(answer[0], piece, self._now())
+            option = parts.new_option(answer[0], match, self._now())
             self._show_new(f"Add {answer[0]}", self._checked().draft.adding(option))
 
-    def _remove_option(self, index: int, piece: GalleryMatch) -> None:
+    def _remove_option(self, index: int, match: GalleryMatch) -> None:
         """It leaves the list, and stays a feature for whoever has it."""
         draft = self._checked().draft
         option = tidied(draft.entries[index].data)
-        tags = [tag for tag in lines.tags_of(option) if tag != parts.options_tag(piece)]
+        tags = [tag for tag in lines.tags_of(option) if tag != parts.options_tag(match)]
         self.drafted.emit("Remove an option", draft.with_entry(index, put(option, ("tags",), tags or None)), self.index)
 
     # Starting afresh

@@ -9,9 +9,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
-from nimblebuilder.gui.play.faces import numbers_of, usual_wish
+from nimblebuilder.gui.play.controller import PlayController
+from nimblebuilder.gui.play.faces import numbers_of, usual_options
 from nimblebuilder.gui.play.form_dialog import ask_form
-from nimblebuilder.gui.play.session import Session
 from nimblebuilder.gui.play.slots_dialog import ask_slots
 from nimblebuilder.gui.rulebook.window import show_rulebook
 from nimblebuilder.gui.widgets.controls import literal
@@ -30,99 +30,103 @@ from nimblebuilder.sheet.content.blocks import Subject, Words, cell
 MAX_FEET = 120
 
 
-def take(parent: QWidget, session: Session, use: Use, wish: UseOptions | None = None) -> None:
+def take(parent: QWidget, controller: PlayController, use: Use, options: UseOptions | None = None) -> None:
     """One click does it, unless there is something that only the player can say."""
-    table, wish = session.table, wish or usual_wish(use)
-    if wish.weapon and wish.weapon in table.character.alternatives_to(use):
-        use, wish = wish.weapon, replace(wish, weapon=None)
-    character, planned = table.character, using.plan(table, use, wish)
+    session, options = controller.session, options or usual_options(use)
+    if options.weapon and options.weapon in session.character.alternatives_to(use):
+        use, options = options.weapon, replace(options, weapon=None)
+    character, planned = session.character, using.plan(session, use, options)
     rule = using.slot_rule(character, use)
-    undecided = len(effects.started_by(character, use)) > 1 and not (wish.effect or wish.on_another)
-    if undecided or (rule and rule.rule.prices and not wish.slots):
-        offer_ways(parent, session, use, QCursor.pos(), wish)
+    undecided = len(effects.started_by(character, use)) > 1 and not (options.effect or options.on_another)
+    if undecided or (rule and rule.rule.prices and not options.slots):
+        offer_ways(parent, controller, use, QCursor.pos(), options)
         return
     shaping = next((effect for effect in effects.started_by(character, use) if effect.switch.form), None)
-    if shaping and not (wish.form or wish.on_another or planned.step.refused):
+    if shaping and not (options.form or options.on_another or planned.step.refused):
         go_on, form = ask_form(parent, character, shaping, for_others=shaping.switch.falls_on == "anyone")
         if not go_on:
             return
-        wish = replace(wish, form=form, on_another=form is None)
-    if rule and not rule.rule.prices and not planned.step.refused and regaining.spent_slots(table, rule):
-        if not (slots := ask_slots(parent, table, rule)):
+        options = replace(options, form=form, on_another=form is None)
+    if rule and not rule.rule.prices and not planned.step.refused and regaining.spent_slots(session, rule):
+        if not (slots := ask_slots(parent, session, rule)):
             return
-        wish = replace(wish, slots=slots)
-    if planned.way and (cost := planned.way.open_cost) and not planned.step.refused:
-        left = table.left(cost.pool)
+        options = replace(options, slots=slots)
+    if planned.payment and (cost := planned.payment.open_cost) and not planned.step.refused:
+        left = session.left(cost.pool)
         amount, given = QInputDialog.getInt(parent, use.name, f"How much will you spend? You have {left}.", 1, 1, left)
         if not given:
             return
-        wish = replace(wish, way=planned.way.with_amount(amount))
-    wish = replace(wish, stacks=session.stacks, extra=session.extra)
-    step = partial(using.use_it, use=use, roller=session.roller)
-    session.do(use.name, partial(step, wish=wish), partial(step, wish=replace(wish, overrule=True)))
+        options = replace(options, payment=planned.payment.with_amount(amount))
+    options = replace(options, stacks=controller.stacks, extra=controller.extra)
+    step = partial(using.use_it, use=use, roller=controller.roller)
+    controller.do(use.name, partial(step, options=options), partial(step, options=replace(options, overrule=True)))
 
 
-def take_or_choose(parent: QWidget, session: Session, use: Use) -> None:
+def take_or_choose(parent: QWidget, controller: PlayController, use: Use) -> None:
     """Asks which slot, if more than one would do."""
-    table = session.table
-    if sum(not paying.shortfall(table, use, way) for way in paying.ways(table, use)) > 1:
-        offer_ways(parent, session, use, QCursor.pos())
+    session = controller.session
+    if sum(not paying.shortfall(session, use, payment) for payment in paying.payments(session, use)) > 1:
+        offer_ways(parent, controller, use, QCursor.pos())
     else:
-        take(parent, session, use)
+        take(parent, controller, use)
 
 
-def _other_ways(table: PlaySession, use: Use, wish: UseOptions) -> list[tuple[str, UseOptions]]:
-    character, found = table.character, []
+def _other_ways(session: PlaySession, use: Use, options: UseOptions) -> list[tuple[str, UseOptions]]:
+    character, found = session.character, []
     started, rule = effects.started_by(character, use), using.slot_rule(character, use)
     if rule and rule.rule.prices:
         found += [
-            (f"Buy a level {level} slot for {price}", replace(wish, slots=(level,)))
+            (f"Buy a level {level} slot for {price}", replace(options, slots=(level,)))
             for level, price in enumerate(rule.rule.prices, 1)
         ]
-        sold = (pool.level for pool in table.pools(PoolKind.SLOTS) if table.left(pool))
-        return found + [(f"Turn a level {level} slot into {level}", replace(wish, slots=(-level,))) for level in sold]
-    if len(ways := paying.ways(table, use)) > 1 and not wish.way:
-        for way in ways:
+        sold = (pool.level for pool in session.pools(PoolKind.SLOTS) if session.left(pool))
+        return found + [
+            (f"Turn a level {level} slot into {level}", replace(options, slots=(-level,))) for level in sold
+        ]
+    if len(payments := paying.payments(session, use)) > 1 and not options.payment:
+        for payment in payments:
             left = [
-                f"you have {table.left(cost.pool)}" if way.level else f"{table.left(cost.pool)} left"
-                for cost in way.costs[:1]
+                f"you have {session.left(cost.pool)}" if payment.level else f"{session.left(cost.pool)} left"
+                for cost in payment.costs[:1]
             ]
-            found.append((": ".join([way.label or "As usual", *left]), replace(wish, way=way)))
+            found.append((": ".join([payment.label or "As usual", *left]), replace(options, payment=payment)))
     if len(started) > 1:
-        found += [(effect.name, replace(wish, effect=effect)) for effect in started]
+        found += [(effect.name, replace(options, effect=effect)) for effect in started]
     if (
         any(effect.switch.falls_on == "anyone" for effect in started)
         or len(started) > 1
         or using.gives_hp(character, use)
     ):
-        found.append(("On someone else", replace(wish, on_another=True)))
+        found.append(("On someone else", replace(options, on_another=True)))
     if len(weapons := using.weapons_for(character, use)) > 1:
-        found += [(f"With {(weapon.weapon or weapon).name}", replace(wish, weapon=weapon)) for weapon in weapons]
+        found += [(f"With {(weapon.weapon or weapon).name}", replace(options, weapon=weapon)) for weapon in weapons]
     for other in character.alternatives_to(use):
-        found.append((f"With {(other.weapon or other).name}: {other.damage}", replace(wish, weapon=other)))
+        found.append((f"With {(other.weapon or other).name}: {other.damage}", replace(options, weapon=other)))
     if use.two_handed:
-        found.append((f"In both hands: {use.two_handed.damage}", replace(wish, both_hands=True)))
+        found.append((f"In both hands: {use.two_handed.damage}", replace(options, both_hands=True)))
     if use.strikes > 1 and Tag.ATTACK_ROLL in use.tags and use.entry.gear.weapon:
-        found.append(("Only one attack", replace(wish, strikes=1)))
+        found.append(("Only one attack", replace(options, strikes=1)))
     if use.takes.type == ActionType.MOVE and use.find(UseStat.FEET):
-        most = min(MAX_FEET, table.player.allowance.feet or 0)
-        found += [(f"{feet} ft", replace(wish, feet=feet)) for feet in range(FOOT_STEP, most + 1, FOOT_STEP)]
+        most = min(MAX_FEET, session.cache.allowance.feet or 0)
+        found += [(f"{feet} ft", replace(options, feet=feet)) for feet in range(FOOT_STEP, most + 1, FOOT_STEP)]
     return found
 
 
-def offer_ways(parent: QWidget, session: Session, use: Use, place: QPoint, wish: UseOptions | None = None) -> None:
+def offer_ways(
+    parent: QWidget, controller: PlayController, use: Use, place: QPoint, options: UseOptions | None = None
+) -> None:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     menu.setFont(parent.font())
-    for text, other in _other_ways(session.table, use, wish or usual_wish(use)):
-        menu.addAction(literal(text), partial(take, parent, session, use, other))
+    for text, other in _other_ways(controller.session, use, options or usual_options(use)):
+        menu.addAction(literal(text), partial(take, parent, controller, use, other))
     menu.addSeparator()
-    menu.addAction("Read it", partial(_read, parent, session.table, use))
+    menu.addAction("Read it", partial(_read, parent, controller.session, use))
     menu.popup(place)
 
 
-def _read(parent: QWidget, table: PlaySession, use: Use) -> None:
-    character, numbers = table.character, numbers_of(table, use)
+def _read(parent: QWidget, session: PlaySession, use: Use) -> None:
+    character, numbers = session.character, numbers_of(session, use)
     if use.entry.kind in CORE_KINDS:
         article = Article((), Subject.ACTION, use.name, paragraphs=[*map(cell, [use.summary, *numbers])])
     else:

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QInputDialog, QWidget
 
 from nimblebuilder.builds.play_state import MAX_AMOUNT
-from nimblebuilder.gui.play.session import Session
+from nimblebuilder.gui.play.controller import PlayController
 from nimblebuilder.gui.widgets.controls import button, combo, label, number_box, refill
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, row
@@ -37,8 +37,8 @@ class AmountDialog(QDialog):
         return int(self.amount.text() or 0) * {GAIN: 1, LOSE: -1}.get(answer, 0)
 
 
-def coins(parent: QWidget, session: Session) -> None:
-    character = session.table.character
+def coins(parent: QWidget, controller: PlayController) -> None:
+    character = controller.session.character
     purse = {coin: character.stats.get(coin) for coin in character.variant.coins}
     dialog = AmountDialog(
         parent, "Coins", f"You have {', '.join(f'{n:,} {coin}' for coin, n in purse.items())}.", "Pay"
@@ -48,16 +48,16 @@ def coins(parent: QWidget, session: Session) -> None:
     refill(dialog.unit, [(character.stats.label(coin), coin) for coin in purse], usual)
     if change := dialog.change():
         step = partial(counting.change_coins, coin=dialog.unit.currentData(), change=change)
-        session.do("Coins", step, partial(step, overrule=True))
+        controller.do("Coins", step, partial(step, overrule=True))
 
 
-def experience(parent: QWidget, session: Session) -> None:
-    dialog = AmountDialog(parent, "Experience", f"You have {session.table.state.experience:,}.", "Take away")
+def experience(parent: QWidget, controller: PlayController) -> None:
+    dialog = AmountDialog(parent, "Experience", f"You have {controller.session.state.experience:,}.", "Take away")
     if change := dialog.change():
-        session.do("Experience", partial(counting.gain_experience, change=change))
+        controller.do("Experience", partial(counting.gain_experience, change=change))
 
 
-def scar(parent: QWidget, session: Session) -> None:
+def scar(parent: QWidget, controller: PlayController) -> None:
     text, given = QInputDialog.getText(parent, "A scar", "What mark does it leave?")
     if given and text.strip():
-        session.do("Take a scar", partial(counting.take_scar, text=text))
+        controller.do("Take a scar", partial(counting.take_scar, text=text))

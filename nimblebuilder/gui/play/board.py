@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from nimblebuilder.gui.play import acting, faces
-from nimblebuilder.gui.play.session import Session
+from nimblebuilder.gui.play.controller import PlayController
 from nimblebuilder.gui.play.tiles import Face, Group, Offer, TileGrid
 from nimblebuilder.gui.rulebook import text
 from nimblebuilder.gui.rulebook.window import follow_links
@@ -35,9 +35,9 @@ FEW_SPELLS = 8  # so many stand among the actions
 class Board(QWidget):
     """The middle of the Play view: tabs of tiles, and a search over them."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, controller: PlayController) -> None:
         super().__init__()
-        self._session = session
+        self._controller = controller
         self._for: PlayCache | None = None
         self._groups: dict[str, list[Group]] = {}
         self._traits_for: PlayCache | None = None
@@ -47,7 +47,7 @@ class Board(QWidget):
         self.search = search_box("Search what you can do")
         self.search.setMaximumWidth(200)
         self.grid, self.traits = TileGrid(), reader("Traits and rules")
-        follow_links(self.traits, lambda: session.table.character)
+        follow_links(self.traits, lambda: controller.session.character)
         self.area = scrolling_down(self.grid)
         self._stack = QStackedWidget()
         for page in (self.area, self.traits):
@@ -65,10 +65,10 @@ class Board(QWidget):
         self.area.verticalScrollBar().setValue(0)
 
     def refresh(self) -> None:
-        player, wanted = self._session.table.player, fold(self.search.text())
-        if player is not self._for:
-            self._for, self._groups = player, {}
-            self.tabs.setTabVisible(1, len(player.character.spells) > FEW_SPELLS)
+        cache, wanted = self._controller.session.cache, fold(self.search.text())
+        if cache is not self._for:
+            self._for, self._groups = cache, {}
+            self.tabs.setTabVisible(1, len(cache.character.spells) > FEW_SPELLS)
         tab = self.tabs.tabText(self.tabs.currentIndex())
         self._stack.setCurrentWidget(self.traits if tab == TRAITS and not wanted else self.area)
         self.nothing.hide()
@@ -78,7 +78,7 @@ class Board(QWidget):
             self.grid.show_groups([Group("Found", list(found.values()))])
             self.nothing.setVisible(not found)
         elif tab == TRAITS:
-            self._show_traits(player)
+            self._show_traits(cache)
         else:
             self.grid.show_groups(self._of(tab))
 
@@ -88,7 +88,7 @@ class Board(QWidget):
         return self._groups[tab]
 
     def _actions(self) -> list[Group]:
-        character = self._session.table.character
+        character = self._controller.session.character
         few = len(character.spells) <= FEW_SPELLS
         attacks = [use for use in character.attacks if use.takes.type != ActionType.REACTION]
         attacks = [use for use in attacks if not use.level or few]
@@ -118,7 +118,7 @@ class Board(QWidget):
 
     def _spells(self) -> list[Group]:
         levels: dict[str, list[Offer]] = {}
-        for use in self._session.table.character.spells:
+        for use in self._controller.session.character.spells:
             if use.level is None:
                 title = SPELLS
             elif use.level:
@@ -129,7 +129,7 @@ class Board(QWidget):
         return [Group(title, offers) for title, offers in levels.items()]
 
     def _checks(self) -> list[Group]:
-        character = self._session.table.character
+        character = self._controller.session.character
         saves = filter(None, (checks.saving_throw(character, ability) for ability in character.abilities))
         own = [checks.ability_check(character, ability) for ability in character.abilities]
         groups = {
@@ -140,42 +140,42 @@ class Board(QWidget):
         return [Group(title, [*map(self._check, found)], small=True) for title, found in groups.items()]
 
     def _use(self, use: Use) -> Offer:
-        session = self._session
+        controller = self._controller
         return Offer(
             f"{use.key} {use.effect.ability} {use.name}",
             f"{use.name} ({use.held.giver.name})" if Tag.FROM_ITEM in use.tags else use.name,
-            lambda: faces.use_face(session.table, use),
-            partial(acting.take, self, session, use),
-            lambda: faces.explain_use(session.table, use),
-            partial(acting.offer_ways, self, session, use),
+            lambda: faces.use_face(controller.session, use),
+            partial(acting.take, self, controller, use),
+            lambda: faces.explain_use(controller.session, use),
+            partial(acting.offer_ways, self, controller, use),
         )
 
     def _check(self, check: Check) -> Offer:
-        session = self._session
+        controller = self._controller
         return Offer(
             f"check {check.stat} {check.name}",
             check.name,
-            lambda: faces.check_face(session.table, check),
-            partial(roll_check, session, check),
-            lambda: faces.explain_check(session.table, check),
+            lambda: faces.check_face(controller.session, check),
+            partial(roll_check, controller, check),
+            lambda: faces.explain_check(controller.session, check),
         )
 
     def _switch(self, effect: Entry) -> Offer:
-        session = self._session
-        on = effect in session.table.character.switched_on
-        summary = session.table.character.plain_summary(effect)
+        controller = self._controller
+        on = effect in controller.session.character.switched_on
+        summary = controller.session.character.plain_summary(effect)
         step = (
             partial(effects.switch_off, effect=effect)
             if on
-            else partial(using.switch_on_own, effect=effect, roller=session.roller)
+            else partial(using.switch_on_own, effect=effect, roller=controller.roller)
         )
         face = Face("On" if on else "Off", text=summary, on=on)
-        return Offer(effect.key, effect.name, lambda: face, partial(session.do, effect.name, step), lambda: summary)
+        return Offer(effect.key, effect.name, lambda: face, partial(controller.do, effect.name, step), lambda: summary)
 
-    def _show_traits(self, player: PlayCache) -> None:
-        if player is self._traits_for:
+    def _show_traits(self, cache: PlayCache) -> None:
+        if cache is self._traits_for:
             return
-        self._traits_for, character = player, player.character
+        self._traits_for, character = cache, cache.character
         rows = [row for row in character.shown if row.text and row.panel not in (Area.STATUS, Area.VITALS)]
         shape, magic = character.shape, (item for item in character.items if Tag.MAGIC in item.entry.tags)
         traits = shape.block.traits if shape and shape.block else ()
@@ -209,7 +209,8 @@ def _sort_of(use: Use) -> str:
     return "Items" if use.entry.kind == Kind.ITEM else "Features"
 
 
-def roll_check(session: Session, check: Check) -> None:
-    session.do(
-        check.name, partial(using.roll, check=check, stacks=session.stacks, extra=session.extra, roller=session.roller)
+def roll_check(controller: PlayController, check: Check) -> None:
+    controller.do(
+        check.name,
+        partial(using.roll, check=check, stacks=controller.stacks, extra=controller.extra, roller=controller.roller),
     )

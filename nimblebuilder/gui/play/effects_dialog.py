@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from nimblebuilder.advice.compare import changes
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
+from nimblebuilder.gui.play.controller import PlayController
 from nimblebuilder.gui.play.form_dialog import ask_form
-from nimblebuilder.gui.play.session import Session
 from nimblebuilder.gui.rulebook import text
 from nimblebuilder.gui.rulebook.window import follow_links
 from nimblebuilder.gui.widgets.controls import button, combo, down_leads_to, reader, refill, search_box
@@ -27,10 +27,10 @@ from nimblebuilder.rulebook.book import article_of
 class EffectsDialog(QDialog):
     """Asks which effect or condition to switch on. `invent` makes a new one, or edits the one that it is given."""
 
-    def __init__(self, parent: QWidget, session: Session, invent: Callable[[Entry | None], object]) -> None:
+    def __init__(self, parent: QWidget, controller: PlayController, invent: Callable[[Entry | None], object]) -> None:
         super().__init__(parent)
-        self._session, self._invent = session, invent
-        character = session.table.character
+        self._controller, self._invent = controller, invent
+        character = controller.session.character
         own = set(effects.own_effects(character))
         self._sorts = {effect: _sort_of(effect, own) for effect in effects.on_offer(character)}
         self.search = search_box("Search the effects and conditions")
@@ -50,7 +50,7 @@ class EffectsDialog(QDialog):
         down_leads_to(self.search, self.view)
         self.view.selectionModel().currentChanged.connect(self._offer_levels)
         self.view.doubleClicked.connect(self._switch)
-        follow_links(self.about, lambda: session.table.character)
+        follow_links(self.about, lambda: controller.session.character)
         self.search.setFocus()
         self._list()
 
@@ -69,21 +69,21 @@ class EffectsDialog(QDialog):
 
     def _offer_levels(self) -> None:
         effect = self.entry
-        levels = effects.level_range(self._session.table.character, effect) if effect else range(0)
+        levels = effects.level_range(self._controller.session.character, effect) if effect else range(0)
         words = "Level {}" if effect and effect.switch.levels else "Cast at level {}"
         refill(self.level, [(words.format(level), level) for level in levels])
         self.level.setVisible(len(levels) > 1)
         self._describe()
 
     def _describe(self) -> None:
-        table, effect = self._session.table, self.entry
+        session, effect = self._controller.session, self.entry
         self.switch.setEnabled(effect is not None)
         self.edit.setVisible(bool(effect and effect.pack == OWN))
         if effect is None:
             self.about.setHtml(paragraph("Nothing matches. You can invent it.", "quiet"))
             return
-        character = table.character
-        after = table if effect.switch.form else effects.switch_on(table, effect, self.level.currentData())
+        character = session.character
+        after = session if effect.switch.form else effects.switch_on(session, effect, self.level.currentData())
         numbers = changes(character, after.character).numbers
         would = [heading("It would change"), *map(paragraph, numbers)] if numbers else []
         self.about.setHtml("".join([text.whole(character, article_of(character, effect)), *would]))
@@ -91,10 +91,10 @@ class EffectsDialog(QDialog):
     def _switch(self) -> None:
         if (effect := self.entry) is None:
             return
-        go_on, form = ask_form(self, self._session.table.character, effect) if effect.switch.form else (True, None)
+        go_on, form = ask_form(self, self._controller.session.character, effect) if effect.switch.form else (True, None)
         if go_on:
             step = partial(effects.switch_on, effect=effect, level=self.level.currentData(), form=form)
-            self._session.do(effect.name, step)
+            self._controller.do(effect.name, step)
             self.accept()
 
     def _make(self, entry: Entry | None) -> None:

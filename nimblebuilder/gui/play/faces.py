@@ -16,14 +16,14 @@ from nimblebuilder.sheet.content.costs import cost_badge
 from nimblebuilder.snapshot import uses
 
 
-def cost_of(table: PlaySession, planned: Plan) -> str:
-    badge = cost_badge(uses.cost_of(table.character, planned.now))
+def cost_of(session: PlaySession, planned: Plan) -> str:
+    badge = cost_badge(uses.cost_of(session.character, planned.now))
     return badge.text if badge else ""
 
 
-def _figures(table: PlaySession, use: Use, once: bool = False) -> str:
+def _figures(session: PlaySession, use: Use, once: bool = False) -> str:
     times = f" ×{use.strikes}" if use.strikes > 1 and not once else ""
-    save = table.character.entry(use.effect.save) if use.effect.save else None
+    save = session.character.entry(use.effect.save) if use.effect.save else None
     parts = [
         "" if use.to_hit is None else f"{signed(use.to_hit)}{use.dice_for(UseStat.TO_HIT).as_added} to hit",
         f"DC {use.find(UseStat.DC)} {save.short_name}" if save and use.find(UseStat.DC) else "",
@@ -33,36 +33,36 @@ def _figures(table: PlaySession, use: Use, once: bool = False) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _count(table: PlaySession, use: Use, planned: Plan) -> str:
-    way, character = planned.way, table.character
-    item = (way and way.used_up) or paying.ammunition(table, use)[1]
+def _count(session: PlaySession, use: Use, planned: Plan) -> str:
+    payment, character = planned.payment, session.character
+    item = (payment and payment.used_up) or paying.ammunition(session, use)[1]
     if item and (carried := character.carried(item)):
         return f"×{carried.quantity}"
-    if way and way.slot and way.slot.level != use.level:
-        return f"level {way.slot.level}"
-    limited = next((cost.pool for cost in way.costs if not cost.pool.is_slots), None) if way else None
+    if payment and payment.slot and payment.slot.level != use.level:
+        return f"level {payment.slot.level}"
+    limited = next((cost.pool for cost in payment.costs if not cost.pool.is_slots), None) if payment else None
     if limited:
-        return f"{table.left(limited)}/{limited.size}"
-    return "ritual" if way and way.ritual else ""
+        return f"{session.left(limited)}/{limited.size}"
+    return "ritual" if payment and payment.ritual else ""
 
 
-def usual_wish(use: Use) -> UseOptions:
+def usual_options(use: Use) -> UseOptions:
     """Whoever starts what takes minutes is in no fight."""
     return UseOptions(untimed=use.takes.type is None)
 
 
-def use_face(table: PlaySession, use: Use) -> Face:
-    planned = plan(table, use, usual_wish(use))
+def use_face(session: PlaySession, use: Use) -> Face:
+    planned = plan(session, use, usual_options(use))
     now, step = planned.now, planned.step
-    weapon = next(iter(weapons_for(table.character, use)), None)
+    weapon = next(iter(weapons_for(session.character, use)), None)
     stacks = net_stacks(weapon, own_stacks(now)) if weapon else net_stacks(now)
     warning = stacks_in_words(stacks) if weapon or Tag.ATTACK_ROLL in now.tags or step.disadvantage else ""
     if warning and step.disadvantage > (use.find(UseStat.DISADVANTAGE) or 0):
         warning = f"Rushed: {warning.lower()}"
     if step.target_advantage:
         warning = f"Rushed: targets save with {step.target_advantage + 1} d20s"
-    on = table.concentration is use.entry and not use.action
-    on = on or any(use.starts(effect) for effect in table.character.switched_on)
+    on = session.concentration is use.entry and not use.action
+    on = on or any(use.starts(effect) for effect in session.character.switched_on)
     text = now.summary or now.range
     text = (
         f"With {use.weapon.name}. {text}"
@@ -70,10 +70,10 @@ def use_face(table: PlaySession, use: Use) -> Face:
         else text
     )
     return Face(
-        cost_of(table, planned),
-        _figures(table, weapon, once=True) if weapon else _figures(table, now),
+        cost_of(session, planned),
+        _figures(session, weapon, once=True) if weapon else _figures(session, now),
         text,
-        _count(table, use, planned),
+        _count(session, use, planned),
         "" if step.refused else warning,
         bool(step.refused),
         on,
@@ -96,28 +96,28 @@ def _stack_lines(use: Use) -> list[str]:
     return [f"{name}: {', '.join(part.label for part in use.explain(stat))}" for name, stat in named if use.find(stat)]
 
 
-def explain_use(table: PlaySession, use: Use) -> str:
-    now, spell = plan(table, use, usual_wish(use)).now, use.entry.spell
+def explain_use(session: PlaySession, use: Use) -> str:
+    now, spell = plan(session, use, usual_options(use)).now, use.entry.spell
     facts = [now.range, "concentration" if Tag.CONCENTRATION in now.tags else "", str(spell.duration or ""), *use.notes]
-    return "\n".join(filter(None, [use.name, " · ".join(filter(None, facts)), now.summary, *numbers_of(table, use)]))
+    return "\n".join(filter(None, [use.name, " · ".join(filter(None, facts)), now.summary, *numbers_of(session, use)]))
 
 
-def numbers_of(table: PlaySession, use: Use) -> list[str]:
-    planned = plan(table, use, usual_wish(use))
+def numbers_of(session: PlaySession, use: Use) -> list[str]:
+    planned = plan(session, use, usual_options(use))
     now = planned.now
     numbers = {
         "To hit": _with_dice(now, UseStat.TO_HIT) if now.to_hit is not None else "",
         "Added to damage": _with_dice(now, UseStat.DAMAGE) if now.damage else "",
         f"DC {now.find(UseStat.DC)}": explained(now.explain(UseStat.DC)) if now.effect.save else "",
-        "Spends": planned.way.label if planned.way else "",
-        "Starts": ", ".join(effect.name for effect in effects.started_by(table.character, use)),
+        "Spends": planned.payment.label if planned.payment else "",
+        "Starts": ", ".join(effect.name for effect in effects.started_by(session.character, use)),
         "Not now": planned.step.refused,
     }
     return [*_stack_lines(now), *(f"{name}: {words}" for name, words in numbers.items() if words)]
 
 
-def check_face(table: PlaySession, check: Check) -> Face:
-    character = table.character
+def check_face(session: PlaySession, check: Check) -> Face:
+    character = session.character
     context = check.roll_context(character)
     added, stacks = context.added_to(UseStat.ROLL_BONUS), net_stacks(context)
     number = character.stats.get(check.stat) + added.flat
@@ -133,7 +133,7 @@ def check_face(table: PlaySession, check: Check) -> Face:
     return Face(badge + context.dice_for(UseStat.ROLL_BONUS).as_added, warning=warning)
 
 
-def explain_check(table: PlaySession, check: Check) -> str:
-    context = check.roll_context(table.character)
-    parts = explained(table.character.stats.explain(check.stat))
+def explain_check(session: PlaySession, check: Check) -> str:
+    context = check.roll_context(session.character)
+    parts = explained(session.character.stats.explain(check.stat))
     return "\n".join(filter(None, [check.name, parts, _with_dice(context, UseStat.ROLL_BONUS), *_stack_lines(context)]))

@@ -8,8 +8,8 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from nimblebuilder.builds.play_state import MAX_AMOUNT
+from nimblebuilder.gui.play.controller import PlayController, Step
 from nimblebuilder.gui.play.faces import cost_of
-from nimblebuilder.gui.play.session import Session, Step
 from nimblebuilder.gui.widgets.controls import button, combo, label, literal, number_box, tip
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, row
@@ -23,8 +23,8 @@ from nimblebuilder.rules.uses import Use
 MAX_REACTIONS = 8
 
 
-def _offer(table: PlaySession, use: Use) -> QCheckBox:
-    planned, blocked = using.plan(table, use), use.added_to(UseStat.DAMAGE_BLOCKED)
+def _offer(session: PlaySession, use: Use) -> QCheckBox:
+    planned, blocked = using.plan(session, use), use.added_to(UseStat.DAMAGE_BLOCKED)
     if blocked.highest > 0:
         does = f"−{blocked}"
     elif use.find(UseStat.DAMAGE_HALVED):
@@ -35,7 +35,11 @@ def _offer(table: PlaySession, use: Use) -> QCheckBox:
     facts = ", ".join(
         filter(
             None,
-            [does, cost_of(table, planned) if table.character.budget else "", planned.way.label if planned.way else ""],
+            [
+                does,
+                cost_of(session, planned) if session.character.budget else "",
+                planned.payment.label if planned.payment else "",
+            ],
         )
     )
     box = QCheckBox(
@@ -51,20 +55,20 @@ def _offer(table: PlaySession, use: Use) -> QCheckBox:
 class HitPointsDialog(QDialog):
     """Asks for damage, healing or temporary hit points. It is accepted if it took a step of play."""
 
-    def __init__(self, parent: QWidget, session: Session, set_maximum: Callable[[], object]) -> None:
+    def __init__(self, parent: QWidget, controller: PlayController, set_maximum: Callable[[], object]) -> None:
         super().__init__(parent)
-        self._session, table = session, session.table
+        self._controller, session = controller, controller.session
         self._set_maximum = set_maximum
-        types = table.character.variant.play.damage_types
+        types = session.character.variant.play.damage_types
         self.amount = number_box("How many hit points", MAX_AMOUNT)
         self.type = combo(
             "Damage type", [("Which type?", ""), *((name.capitalize(), name) for name in types)], self._preview
         )
-        softer = health.softer_types(table.character)
+        softer = health.softer_types(session.character)
         resisting = label(f"You take less {listed(softer)} damage, so name the type.", "warning", wrap=True)
         self.critical = QCheckBox("It was a critical hit")
-        self.reactions = {use: _offer(table, use) for use in reacting.on_offer(table.character)[:MAX_REACTIONS]}
-        self.last_stands = {use: _offer(table, use) for use in reacting.last_stands(table.character)}
+        self.reactions = {use: _offer(session, use) for use in reacting.on_offer(session.character)[:MAX_REACTIONS]}
+        self.last_stands = {use: _offer(session, use) for use in reacting.last_stands(session.character)}
         self.result_line = label(role="strong", wrap=True)
         self.damage = button("Take damage", self._hurt, "danger")
         self.heal = button("Heal", lambda: self._finish("Heal", partial(health.heal, amount=self._amount)))
@@ -76,7 +80,7 @@ class HitPointsDialog(QDialog):
         maximum = button("Set the maximum…", self._override, "small")
         arrange(
             self,
-            f"{table.hp} of {table.max_hp} hit points",
+            f"{session.hp} of {session.max_hp} hit points",
             row(self.amount, self.type, grow=self.amount),
             *([resisting] if softer else []),
             self.critical,
@@ -87,9 +91,9 @@ class HitPointsDialog(QDialog):
             row(self.damage, self.missed, self.heal, self.temp),
             row(maximum, STRETCH, button("Cancel", self.reject, "small")),
         )
-        dying = table.character.dying
+        dying = session.character.dying
         self.type.setVisible(bool(types))
-        self.critical.setVisible(bool(dying and dying.damage_fails and not table.hp))
+        self.critical.setVisible(bool(dying and dying.damage_fails and not session.hp))
         self.setMinimumWidth(520)
         self.damage.setDefault(True)
         self.amount.textChanged.connect(self._preview)
@@ -110,20 +114,20 @@ class HitPointsDialog(QDialog):
         return [use for use, box in boxes.items() if box.isChecked() and box.isVisibleTo(self)]
 
     def _outcome(self, boxes: Mapping[Use, QCheckBox], roller: Roller) -> PlaySession:
-        return self._wounding(boxes)(self._session.table, roller=roller, overrule=True)
+        return self._wounding(boxes)(self._controller.session, roller=roller, overrule=True)
 
     def _preview(self) -> None:
         for each in (self.damage, self.heal, self.temp):
             each.setEnabled(self._amount > 0)
         for box in self.last_stands.values():
-            box.setVisible(self._session.table.hp > 0 and not self._outcome(self.reactions, lambda _: 1).hp)
+            box.setVisible(self._controller.session.hp > 0 and not self._outcome(self.reactions, lambda _: 1).hp)
         boxes = self.reactions | self.last_stands
         best, worst = self._outcome(boxes, lambda sides: sides), self._outcome(boxes, lambda _: 1)
         left = str(best.hp) if best.hp == worst.hp else f"{worst.hp} to {best.hp}"
         words = f"As damage, it leaves you {left} of {best.max_hp}." if self._amount else "Type a number."
-        before = self._session.table.character
+        before = self._controller.session.character
         guarded = reacting.react(
-            self._session.table, self._ticked(self.reactions), lambda _: 1, overrule=True
+            self._controller.session, self._ticked(self.reactions), lambda _: 1, overrule=True
         ).character
         raised = [
             f"Your {before.stats.label(stat)} becomes {now}."
@@ -134,15 +138,15 @@ class HitPointsDialog(QDialog):
         self.result_line.setText(" ".join([*raised, words]))
 
     def _missed(self) -> None:
-        step = partial(reacting.react, reactions=self._ticked(self.reactions), roller=self._session.roller)
+        step = partial(reacting.react, reactions=self._ticked(self.reactions), roller=self._controller.roller)
         self._finish("React", step, partial(step, overrule=True))
 
     def _hurt(self) -> None:
-        step = partial(self._wounding(self.reactions | self.last_stands), roller=self._session.roller)
+        step = partial(self._wounding(self.reactions | self.last_stands), roller=self._controller.roller)
         self._finish("Take damage", step, partial(step, overrule=True))
 
     def _finish(self, name: str, step: Step, anyway: Step | None = None) -> None:
-        self._session.do(name, step, anyway)
+        self._controller.do(name, step, anyway)
         self.accept()
 
     def _override(self) -> None:

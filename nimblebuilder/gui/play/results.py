@@ -8,8 +8,8 @@ from functools import partial
 from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
 
 from nimblebuilder.gui.play import acting, asking
+from nimblebuilder.gui.play.controller import PlayController, Step
 from nimblebuilder.gui.play.roll_row import RollRow
-from nimblebuilder.gui.play.session import Session, Step
 from nimblebuilder.gui.widgets.controls import button, label, literal, named, restyle
 from nimblebuilder.gui.widgets.flow import Flow
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, scrolling_down
@@ -56,10 +56,10 @@ class _Buttons(QWidget):
 class Results(QWidget):
     """The side of the Play view that shows each step's rolls, and asks what follows from them."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, controller: PlayController) -> None:
         super().__init__()
         self.setFixedWidth(WIDTH)
-        self._session = session
+        self._controller = controller
         self._logged: tuple[LogEntry, ...] | None = None
         self.question, self.answers = label(role="strong", wrap=True), _Buttons()
         self.prompt = framed(column(self.question, self.answers), "banner", 10)
@@ -77,17 +77,17 @@ class Results(QWidget):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        table = self._session.table
-        question, answers = self._due(table)
+        session = self._controller.session
+        question, answers = self._due(session)
         self.question.setText(question)
-        restyle(self.question, "role", "error" if self._session.refusal else "strong")
+        restyle(self.question, "role", "error" if self._controller.refusal else "strong")
         self.answers.offer(answers)
         self.prompt.setVisible(bool(question))
-        if table.log is not self._logged:
-            self._logged = table.log
-            self._show_note(following.latest(table) or _READY)
-            self.log.setPlainText("\n".join(map(_logged, reversed(table.log[-MAX_LOGGED:]))))
-        self.next.offer(self._following(table))
+        if session.log is not self._logged:
+            self._logged = session.log
+            self._show_note(following.latest(session) or _READY)
+            self.log.setPlainText("\n".join(map(_logged, reversed(session.log[-MAX_LOGGED:]))))
+        self.next.offer(self._following(session))
 
     def _show_note(self, note: LogEntry) -> None:
         self.title.setText(note.title)
@@ -103,50 +103,56 @@ class Results(QWidget):
                 each.show_roll(rolls[index], ruled=index > 0 and rolls[index].purpose == Purpose.TO_HIT)
             each.setVisible(index < len(rolls))
 
-    def _due(self, table: PlaySession) -> tuple[str, Choices]:
-        session, dying = self._session, table.character.dying
-        if refusal := session.refusal:
-            anyway: Choices = {"Do it anyway": session.overrule} if refusal.anyway else {}
-            return f"{refusal.name} is refused. {refusal.reason}", {**anyway, "OK": session.dismiss}
-        if table.save_due:
+    def _due(self, session: PlaySession) -> tuple[str, Choices]:
+        controller, dying = self._controller, session.character.dying
+        if refusal := controller.refusal:
+            anyway: Choices = {"Do it anyway": controller.overrule} if refusal.anyway else {}
+            return f"{refusal.name} is refused. {refusal.reason}", {**anyway, "OK": controller.dismiss}
+        if session.save_due:
             name, settle = "Concentration save", health.settle_concentration
-            spell = table.concentration.name if table.concentration else "your spell"
-            return f"{name}, DC {table.save_due}, to keep {spell}.", {
+            spell = session.concentration.name if session.concentration else "your spell"
+            return f"{name}, DC {session.save_due}, to keep {spell}.", {
                 "Roll it": partial(
-                    session.do, name, lambda now: health.roll_to_concentrate(now, session.stacks, session.roller)
+                    controller.do,
+                    name,
+                    lambda now: health.roll_to_concentrate(now, controller.stacks, controller.roller),
                 ),
-                "I passed": partial(session.do, name, partial(settle, passed=True)),
-                "I failed": partial(session.do, name, partial(settle, passed=False)),
+                "I passed": partial(controller.do, name, partial(settle, passed=True)),
+                "I failed": partial(controller.do, name, partial(settle, passed=False)),
             }
-        if dying and health.is_dying(table):
+        if dying and health.is_dying(session):
             steps: dict[str, Step] = {
-                "Roll it": lambda now: health.roll_to_live(now, session.stacks, session.roller),
+                "Roll it": lambda now: health.roll_to_live(now, controller.stacks, controller.roller),
                 "I passed": partial(health.settle_dying, passed=True),
                 "I failed": partial(health.settle_dying, passed=False),
             }
             when = "On each of your turns" if dying.passes > 1 else "Now"
             return f"You are at 0 hit points. {when}: {dying.name}, at {dying.dc} or more.", {
-                text: partial(session.do, dying.name, partial(using.while_dying, step=step, roller=session.roller))
+                text: partial(
+                    controller.do, dying.name, partial(using.while_dying, step=step, roller=controller.roller)
+                )
                 for text, step in steps.items()
             }
-        if table.scar_due and not table.hp:
-            return health.standing(table), {"Write the scar…": partial(asking.scar, self, session)}
-        if healing := following.healing_rolled(table):
-            heal = partial(session.do, "Heal", partial(health.heal, amount=healing))
+        if session.scar_due and not session.hp:
+            return health.standing(session), {"Write the scar…": partial(asking.scar, self, controller)}
+        if healing := following.healing_rolled(session):
+            heal = partial(controller.do, "Heal", partial(health.heal, amount=healing))
             return "Is the healing for you?", {f"Heal me {healing}": heal}
         return (
-            health.standing(table) if dying and table.max_hp and (health.is_dead(table) or not dying.scars) else ""
+            health.standing(session)
+            if dying and session.max_hp and (health.is_dead(session) or not dying.scars)
+            else ""
         ), {}
 
-    def _following(self, table: PlaySession) -> Choices:
-        session, found = self._session, Choices()
-        for addition in following.additions(table):
-            step = partial(following.add_to_hit, addition=addition, roller=session.roller)
-            found[f"+ {addition.name} {addition.dice}"] = partial(session.do, addition.name, step)
-        if following.last_hit(table):
-            for use in using.usable(table.character):
-                if Tag.AFTER_HIT in use.tags and not using.plan(table, use).step.refused:
-                    found[f"+ {use.name}"] = partial(acting.take_or_choose, self, session, use)
+    def _following(self, session: PlaySession) -> Choices:
+        controller, found = self._controller, Choices()
+        for addition in following.additions(session):
+            step = partial(following.add_to_hit, addition=addition, roller=controller.roller)
+            found[f"+ {addition.name} {addition.dice}"] = partial(controller.do, addition.name, step)
+        if following.last_hit(session):
+            for use in using.usable(session.character):
+                if Tag.AFTER_HIT in use.tags and not using.plan(session, use).step.refused:
+                    found[f"+ {use.name}"] = partial(acting.take_or_choose, self, controller, use)
         return found
 
 

@@ -17,11 +17,11 @@ from nimblebuilder.rules.records import Regaining
 class SlotsDialog(QDialog):
     """A count for each level of slot, up to a total."""
 
-    def __init__(self, parent: QWidget, table: PlaySession, rule: Regaining) -> None:
+    def __init__(self, parent: QWidget, session: PlaySession, rule: Regaining) -> None:
         super().__init__(parent)
         self._budget = regaining.slot_budget(rule)
-        spent = Counter(regaining.spent_slots(table, rule))
-        usual = Counter(regaining.highest_slots(table, rule))
+        spent = Counter(regaining.spent_slots(session, rule))
+        usual = Counter(regaining.highest_slots(session, rule))
         self.boxes = {level: spin(f"Level {level} slots", 0, count) for level, count in sorted(spent.items())}
         self.total, self.ok = label(), button("Regain them", self.accept, "primary")
         lines = []
@@ -47,8 +47,8 @@ class SlotsDialog(QDialog):
         self.ok.setEnabled(bool(self.levels))
 
 
-def ask_slots(parent: QWidget, table: PlaySession, rule: Regaining) -> tuple[int, ...]:
-    dialog = SlotsDialog(parent, table, rule)
+def ask_slots(parent: QWidget, session: PlaySession, rule: Regaining) -> tuple[int, ...]:
+    dialog = SlotsDialog(parent, session, rule)
     levels = dialog.levels if dialog.exec() else ()
     dialog.deleteLater()
     return levels

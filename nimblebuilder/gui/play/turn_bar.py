@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
-from nimblebuilder.gui.play.session import Session
+from nimblebuilder.gui.play.controller import PlayController
 from nimblebuilder.gui.play.stacks import HelpBox, stack_choices
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import button, combo, refill
@@ -34,8 +34,8 @@ class Purse(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.caption, self.figure, self.blocks = "", "", list[tuple[str, bool]]()
 
-    def show_turn(self, table: PlaySession) -> None:
-        turn, allowance, before = table.turn, table.player.allowance, (self.caption, self.figure, self.blocks)
+    def show_turn(self, session: PlaySession) -> None:
+        turn, allowance, before = session.turn, session.cache.allowance, (self.caption, self.figure, self.blocks)
         self.caption, self.figure, self.blocks = "Turns are not being counted.", "", []
         if turn:
             owed = (
@@ -47,7 +47,7 @@ class Purse(QWidget):
             feet = "" if allowance.feet is None or turn.over else f"{turn.feet_left(allowance)} ft"
             self.figure = " · ".join(filter(None, [f"{left} {allowance.unit}" if allowance.unit else "", feet]))
             self.blocks = [("", index < left) for index in range(min(MAX_BLOCKS, max(left, allowance.full)))]
-            kinds = {use.takes.type for use in table.character.uses}
+            kinds = {use.takes.type for use in session.character.uses}
             if not allowance.unit:
                 for name, types in _PARTS.items():
                     if ActionType.ACTION in types or ActionType.REACTION in kinds:
@@ -86,42 +86,43 @@ class Purse(QWidget):
 class TurnBar(QWidget):
     """The strip above the tiles."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, controller: PlayController) -> None:
         super().__init__()
-        self._session, self.purse = session, Purse()
+        self._controller, self.purse = controller, Purse()
         self._for: PlayCache | None = None
         self.end = button("End turn", self._end, "large")
         self.counting = QCheckBox("Count turns")
         self.counting.setToolTip("Switch this off outside a fight, and nothing costs time.")
-        self.counting.toggled.connect(lambda on: session.do("Count turns", partial(using.count_turns, on=on)))
+        self.counting.toggled.connect(lambda on: controller.do("Count turns", partial(using.count_turns, on=on)))
         self.stacks = combo("Advantage on the next roll", chosen=self._choose)
         self.extra = HelpBox("What helps the next check", self._choose)
         self.options = row(self.stacks, self.extra, STRETCH, self.counting)
         self.setLayout(column(row(self.purse, self.end, grow=self.purse), self.options))
 
     def _choose(self) -> None:
-        self._session.stacks = self.stacks.currentData()
-        self._session.extra = self.extra.added
+        self._controller.stacks = self.stacks.currentData()
+        self._controller.extra = self.extra.added
 
     def _end(self) -> None:
-        session, turn = self._session, self._session.table.turn
-        session.do(
-            self.end.text(), partial(using.start_turn if turn and turn.over else using.end_turn, roller=session.roller)
+        controller, turn = self._controller, self._controller.session.turn
+        controller.do(
+            self.end.text(),
+            partial(using.start_turn if turn and turn.over else using.end_turn, roller=controller.roller),
         )
 
     def refresh(self) -> None:
-        session, table = self._session, self._session.table
-        self.purse.show_turn(table)
-        self.end.setText("Start turn" if table.turn and table.turn.over else "End turn")
+        controller, session = self._controller, self._controller.session
+        self.purse.show_turn(session)
+        self.end.setText("Start turn" if session.turn and session.turn.over else "End turn")
         self.end.setAccessibleName(self.end.text())
-        self.end.setEnabled(table.turn is not None)
+        self.end.setEnabled(session.turn is not None)
         with QSignalBlocker(self.counting):
-            self.counting.setChecked(table.turn is not None)
-        if table.player is not self._for:
-            self._for = table.player
-            most = 3 if table.character.stats.get(Stat.PRIMARY_DIE) else 1
-            refill(self.stacks, stack_choices(most), session.stacks)
-            self.extra.offer(table.character)
-        for box, value in ((self.stacks, session.stacks), (self.extra, session.extra)):
+            self.counting.setChecked(session.turn is not None)
+        if session.cache is not self._for:
+            self._for = session.cache
+            most = 3 if session.character.stats.get(Stat.PRIMARY_DIE) else 1
+            refill(self.stacks, stack_choices(most), controller.stacks)
+            self.extra.offer(session.character)
+        for box, value in ((self.stacks, controller.stacks), (self.extra, controller.extra)):
             if not value:
                 box.setCurrentIndex(0)

@@ -8,10 +8,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from nimblebuilder.gui.play.board import Board
+from nimblebuilder.gui.play.controller import PlayController
 from nimblebuilder.gui.play.effects_dialog import EffectsDialog
 from nimblebuilder.gui.play.rest_dialog import take_rest
 from nimblebuilder.gui.play.results import Results
-from nimblebuilder.gui.play.session import Session
 from nimblebuilder.gui.play.turn_bar import TurnBar
 from nimblebuilder.gui.play.vitals import Vitals
 from nimblebuilder.gui.rulebook.window import show_rulebook
@@ -32,18 +32,18 @@ class PlayView(QWidget):
     spells_wanted = Signal()
     invention_wanted = Signal(object)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, controller: PlayController) -> None:
         super().__init__()
-        self.session = session
+        self.controller = controller
         self.setFont(theme.font(12))
-        self.vitals = Vitals(session)
-        self.turn_bar = TurnBar(session)
-        self.board = Board(session)
-        self.results = Results(session)
+        self.vitals = Vitals(controller)
+        self.turn_bar = TurnBar(controller)
+        self.board = Board(controller)
+        self.results = Results(controller)
         self.vitals.hp_wanted.connect(self.hp_wanted)
         self.vitals.effects_wanted.connect(self._pick_effect)
         self.name = Elided("title")
-        self.take_back = button("Undo", session.undo.undo)
+        self.take_back = button("Undo", controller.undo.undo)
         self.prepare = button("Prepare spells", self.spells_wanted.emit)
         self.gear = button("Gear and loot", self.gear_wanted.emit)
         self._rests: tuple[Rest, ...] = ()
@@ -51,7 +51,7 @@ class PlayView(QWidget):
         self._rest_row = row()
         self.build = button("← Build", self.builder_wanted.emit, name="Back to the builder")
         self.playing = combo("Whom you play", chosen=self._switch)
-        self.rules = button("Rules", lambda: show_rulebook(self, session.table.character), name="Look up a rule")
+        self.rules = button("Rules", lambda: show_rulebook(self, controller.session.character), name="Look up a rule")
         purse = self.vitals.experience, self.vitals.coins
         head = row(
             self.build,
@@ -70,22 +70,22 @@ class PlayView(QWidget):
         body.setSpacing(14)
         self.setLayout(column(head, body, grow=body))
         self.setFocusProxy(self.board.tabs)
-        session.changed.connect(self.refresh)
-        session.undo.canUndoChanged.connect(self.take_back.setEnabled)
-        self.take_back.setEnabled(session.undo.canUndo())
+        controller.changed.connect(self.refresh)
+        controller.undo.canUndoChanged.connect(self.take_back.setEnabled)
+        self.take_back.setEnabled(controller.undo.canUndo())
 
     def refresh(self) -> None:
         if not self.isVisibleTo(self.window()):
             return
-        character = self.session.table.character
+        character = self.controller.session.character
         self._show_who()
-        self.gear.setVisible(self.session.table.owner is None)
+        self.gear.setVisible(self.controller.session.owner is None)
         self.prepare.setVisible(any(choice.mode == Mode.PREPARED for choice in character.choices))
         if self._rests != character.variant.play.rests:
             self._rests = character.variant.play.rests
             empty(self._rest_row)
             self.rests = {
-                rest.id: button(rest.name, partial(take_rest, self, self.session, rest)) for rest in self._rests
+                rest.id: button(rest.name, partial(take_rest, self, self.controller, rest)) for rest in self._rests
             }
             for each in self.rests.values():
                 self._rest_row.addWidget(each)
@@ -93,25 +93,25 @@ class PlayView(QWidget):
             part.refresh()
 
     def _show_who(self) -> None:
-        table, title = self.session.table, self.session.document.title
-        kept, shape = companions(as_themselves(table).character), table.character.shape
+        session, title = self.controller.session, self.controller.document.title
+        kept, shape = companions(as_themselves(session).character), session.character.shape
         if shape:
-            title = shape.name if table.owner else f"{title}, as {shape.name}"
+            title = shape.name if session.owner else f"{title}, as {shape.name}"
         self.name.setText(title)
         listed = [
             ("Yourself", ""),
-            *((each.name + (" (down)" if is_down(table, each) else ""), each.key) for each in kept),
+            *((each.name + (" (down)" if is_down(session, each) else ""), each.key) for each in kept),
         ]
-        refill(self.playing, listed, shape.key if shape and table.owner else "")
+        refill(self.playing, listed, shape.key if shape and session.owner else "")
         self.playing.setVisible(bool(kept))
 
     def _switch(self) -> None:
-        kept = companions(as_themselves(self.session.table).character)
+        kept = companions(as_themselves(self.controller.session).character)
         wanted = next((each for each in kept if each.key == self.playing.currentData()), None)
         self.board.search.clear()
-        self.session.do(f"Play {wanted.name if wanted else 'yourself'}", partial(switch_to, creature=wanted))
+        self.controller.do(f"Play {wanted.name if wanted else 'yourself'}", partial(switch_to, creature=wanted))
 
     def _pick_effect(self) -> None:
-        dialog = EffectsDialog(self, self.session, self.invention_wanted.emit)
+        dialog = EffectsDialog(self, self.controller, self.invention_wanted.emit)
         dialog.exec()
         dialog.deleteLater()

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QPushButton, QScrollArea, QToolTip
 from nimblebuilder.gui.documents.page import explained
 from nimblebuilder.gui.play import asking
 from nimblebuilder.gui.play.board import roll_check
+from nimblebuilder.gui.play.controller import PlayController
 from nimblebuilder.gui.play.gauges import HitPoints, NumberTile
-from nimblebuilder.gui.play.session import Session
 from nimblebuilder.gui.play.tally import Count, Tallies
 from nimblebuilder.gui.widgets.controls import button, label, literal, tip
 from nimblebuilder.gui.widgets.flow import Flow
@@ -35,12 +35,12 @@ class Vitals(QScrollArea):
     hp_wanted = Signal()
     effects_wanted = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, controller: PlayController) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setFixedWidth(WIDTH)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._session = session
+        self._controller = controller
         self._for: PlayCache | None = None
         self._stats: list[str] = []
         self.hp = HitPoints()
@@ -56,8 +56,8 @@ class Vitals(QScrollArea):
         self._chips = Flow(self.add_effect)
         self.dying, self.counts = Tallies(), Tallies()
         # These two stand in the head of the view, where a long list of counts cannot push them out of sight.
-        self.coins = button("", partial(asking.coins, self, session), name="Coins")
-        self.experience = button("", partial(asking.experience, self, session), name="Experience")
+        self.coins = button("", partial(asking.coins, self, controller), name="Coins")
+        self.experience = button("", partial(asking.experience, self, controller), name="Experience")
         self.scars = label(role="quiet", wrap=True)
         self.movement = label(role="quiet", wrap=True)
         figures = row(*self.figures)
@@ -67,38 +67,38 @@ class Vitals(QScrollArea):
         )
 
     def refresh(self) -> None:
-        table = self._session.table
-        character, state = table.character, table.state
-        self.hp.show_values(table.hp, table.max_hp, state.temp_hp)
+        session = self._controller.session
+        character, state = session.character, session.state
+        self.hp.show_values(session.hp, session.max_hp, state.temp_hp)
         self.hp.setVisible(character.stats.find(Stat.HP) is not None)
         tracks = {row.tracks: row.label for row in character.shown if row.tracks}
-        if table.player is not self._for:
-            self._for = table.player
-            self._show_figures(table)
+        if session.cache is not self._for:
+            self._for = session.cache
+            self._show_figures(session)
             block = character.shape.block if character.shape else None
             self.movement.setText(f"Moves {block.movement}" if block else "")
             self.movement.setVisible(bool(block and block.speeds.keys() - {WALK}))
             coins = [f"{amount:,} {coin}" for coin in character.variant.coins if (amount := character.stats.get(coin))]
             self.coins.setText(literal(" · ".join([*coins[:2], *(["…"] if coins[2:] else [])]) or "No coins"))
             self.coins.setToolTip(tip(", ".join(coins)))
-            self.coins.setVisible(bool(character.variant.coins) and not table.owner)
-        self._show_chips(table)
-        self.dying.show_counts(self._dying(table))
-        self.counts.show_counts([*self._pools(table), *self._ammunition(table), *self._marks(table, tracks)])
+            self.coins.setVisible(bool(character.variant.coins) and not session.owner)
+        self._show_chips(session)
+        self.dying.show_counts(self._dying(session))
+        self.counts.show_counts([*self._pools(session), *self._ammunition(session), *self._marks(session, tracks)])
         self.experience.setText(f"{state.experience:,} XP")
-        self.experience.setVisible(Track.EXPERIENCE in tracks and not table.owner)
+        self.experience.setVisible(Track.EXPERIENCE in tracks and not session.owner)
         self.scars.setText("\n".join(f"Scar: {scar}" for scar in state.scars))
         self.scars.setVisible(bool(state.scars))
 
-    def _show_figures(self, table: PlaySession) -> None:
-        character, stats = table.character, table.character.stats
+    def _show_figures(self, session: PlaySession) -> None:
+        character, stats = session.character, session.character.stats
         rows = [row for row in character.shown if row.panel == Area.VITALS and row.style in ("number", "signed")]
         wanted = [row for row in rows if row.stat in character.variant.headline or row.stat.startswith(Stat.INITIATIVE)]
         wanted = wanted[:MAX_FIGURES]
         self._stats, on = [row.stat for row in wanted], character.switched_on
         for figure, shown in zip(self.figures, wanted, strict=False):
             value, parts = stats.get(shown.stat), stats.explain(shown.stat)
-            changed = bool(on) and not table.owner and value != self._usual(shown.stat)
+            changed = bool(on) and not session.owner and value != self._usual(shown.stat)
             figure.show_figure(
                 stats.label(shown.stat), signed(value) if shown.style == "signed" else str(value), changed
             )
@@ -107,17 +107,17 @@ class Vitals(QScrollArea):
             figure.setVisible(index < len(wanted))
 
     def _usual(self, stat: str) -> int:
-        return self._session.document.usual.stats.get(stat)
+        return self._controller.document.usual.stats.get(stat)
 
     def _figure_clicked(self, index: int) -> None:
-        figure, rolled = self.figures[index], checks.initiative_checks(self._session.table.character)
+        figure, rolled = self.figures[index], checks.initiative_checks(self._controller.session.character)
         if check := next((check for check in rolled if check.stat == self._stats[index]), None):
-            roll_check(self._session, check)
+            roll_check(self._controller, check)
         else:
             QToolTip.showText(figure.mapToGlobal(figure.rect().bottomLeft()), figure.toolTip(), figure)
 
-    def _show_chips(self, table: PlaySession) -> None:
-        shown = {each.key: each for each in effects.ongoing_now(table)}
+    def _show_chips(self, session: PlaySession) -> None:
+        shown = {each.key: each for each in effects.ongoing_now(session)}
         for key in [key for key in self.chips if key not in shown]:
             gone = self.chips.pop(key)
             gone.hide()
@@ -132,7 +132,7 @@ class Vitals(QScrollArea):
             self.chips[key].setToolTip(tip(f"{each.summary}\nClick to end it.".strip()))
 
     def _end(self, key: str) -> None:
-        self._session.do(self.chips[key].accessibleName(), partial(effects.end, key=key))
+        self._controller.do(self.chips[key].accessibleName(), partial(effects.end, key=key))
 
     def _count(
         self,
@@ -147,13 +147,13 @@ class Vitals(QScrollArea):
     ) -> Count:
         def set_to(amount: int) -> None:
             bound = partial(step, amount=amount)
-            self._session.do(name, bound, partial(bound, overrule=True) if can_overrule else None)
+            self._controller.do(name, bound, partial(bound, overrule=True) if can_overrule else None)
 
         return Count(key, name, value, size, set_to, note, color)
 
-    def _dying(self, table: PlaySession) -> list[Count]:
-        dying, state = table.character.dying, table.state
-        if not dying or dying.passes < 2 or (table.hp and not state.failures):
+    def _dying(self, session: PlaySession) -> list[Count]:
+        dying, state = session.character.dying, session.state
+        if not dying or dying.passes < 2 or (session.hp and not state.failures):
             return []
         return [
             self._count(
@@ -174,9 +174,9 @@ class Vitals(QScrollArea):
             ),
         ]
 
-    def _pools(self, table: PlaySession) -> list[Count]:
+    def _pools(self, session: PlaySession) -> list[Count]:
         found = []
-        for pool in table.pools():
+        for pool in session.pools():
             per = pool.resource and pool.resource.per
             name = (
                 f"{pool.name} (level {pool.level})"
@@ -188,7 +188,7 @@ class Vitals(QScrollArea):
                 self._count(
                     pool.key,
                     name,
-                    table.left(pool),
+                    session.left(pool),
                     pool.size,
                     partial(counting.set_left, pool=pool),
                     note,
@@ -197,8 +197,8 @@ class Vitals(QScrollArea):
             )
         return found
 
-    def _ammunition(self, table: PlaySession) -> list[Count]:
-        items = table.character.items
+    def _ammunition(self, session: PlaySession) -> list[Count]:
+        items = session.character.items
         fired = {tag.removeprefix(FIRES) for item in items for tag in item.entry.tags if tag.startswith(FIRES)}
         return [
             self._count(
@@ -208,12 +208,12 @@ class Vitals(QScrollArea):
             if not fired.isdisjoint(item.entry.tags)
         ]
 
-    def _marks(self, table: PlaySession, tracks: dict[str, str]) -> list[Count]:
-        found, state = [], table.state
+    def _marks(self, session: PlaySession, tracks: dict[str, str]) -> list[Count]:
+        found, state = [], session.state
         for track, name in tracks.items():
             if track == Track.INSPIRATION:
                 found.append(self._count(track, name, state.inspiration, 1, counting.set_inspiration, color="good"))
-            elif track not in tuple(Track) and (effect := table.character.entry(track)) and effect.switch.levels:
+            elif track not in tuple(Track) and (effect := session.character.entry(track)) and effect.switch.levels:
                 step = partial(counting.set_level, effect=effect)
                 found.append(
                     self._count(track, name, state.level_of(effect.key), effect.switch.levels, step, color="bad")

@@ -46,29 +46,31 @@ HINT = "Double-click a character to open it."
 LEAST_WIDTH = 135
 
 
-def _rows(seats: list[PartyMember]) -> list[TableRow]:
+def _rows(members: list[PartyMember]) -> list[TableRow]:
     """A column for each character."""
-    members = [
-        member_row(Snapshot(seat.character)) if seat.character else MemberRow("", seat.fault, "", {}, {})
-        for seat in seats
+    rows = [
+        member_row(Snapshot(member.character)) if member.character else MemberRow("", member.fault, "", {}, {})
+        for member in members
     ]
     lines: dict[str, list[TableCell]] = {
         "": [
-            TableCell(each.about, color="bad" if seat.fault else "quiet")
-            for seat, each in zip(seats, members, strict=True)
+            TableCell(each.about, color="bad" if member.fault else "quiet")
+            for member, each in zip(members, rows, strict=True)
         ]
     }
-    lines["To do"] = [TableCell(_to_do(seat.character) if seat.character else "", color="warn") for seat in seats]
-    for group, labels in number_labels(members).items():
+    lines["To do"] = [
+        TableCell(_to_do(member.character) if member.character else "", color="warn") for member in members
+    ]
+    for group, labels in number_labels(rows).items():
         for name in labels:
-            values = (each.numbers.get(group, {}).get(name, "") for each in members)
+            values = (each.numbers.get(group, {}).get(name, "") for each in rows)
             lines[f"{group}: {name}" if group else name] = [TableCell(value, bold=True) for value in values]
-    lines["Initiative"] = [TableCell(each.initiative, bold=True) for each in members]
-    for name in dict.fromkeys(name for each in members for name in each.facts):
-        lines[name] = [TableCell(each.facts.get(name, "")[:400]) for each in members]
-    lines["Rules"] = [TableCell(_rules(seat.character) if seat.character else "") for seat in seats]
+    lines["Initiative"] = [TableCell(each.initiative, bold=True) for each in rows]
+    for name in dict.fromkeys(name for each in rows for name in each.facts):
+        lines[name] = [TableCell(each.facts.get(name, "")[:400]) for each in rows]
+    lines["Rules"] = [TableCell(_rules(member.character) if member.character else "") for member in members]
     lines["Uses a book that is off"] = [
-        TableCell(_books_off(seat.character) if seat.character else "", color="warn") for seat in seats
+        TableCell(_books_off(member.character) if member.character else "", color="warn") for member in members
     ]
     shown = ((name, cells) for name, cells in lines.items() if any(cell.text for cell in cells))
     return [TableRow(name, [TableCell(name, color="quiet"), *cells]) for name, cells in shown]
@@ -97,7 +99,7 @@ class PartyWindow(QDialog):
         super().__init__(window)
         self._window = window
         self.file: PartyFile | None = None
-        self.seats: list[PartyMember] = []
+        self.members: list[PartyMember] = []
         self.parties = combo("Party", chosen=lambda: self.show_party(self.parties.currentData()))
         self.variant = combo("Rules for all", chosen=self._set_variant)
         self.model = TableModel(self, [""])
@@ -176,13 +178,14 @@ class PartyWindow(QDialog):
             self._tell(f"This party cannot be opened any more. {error}")
         file, library = self.file, self._window.library
         refill(self.parties, [(self._name_of(path), path) for path in party_files()], file.path if file else None)
-        self.seats = (
-            [file.seat(path, library) for path in counting(self, "Reading the party…", file.paths)] if file else []
+        self.members = (
+            [file.member(path, library) for path in counting(self, "Reading the party…", file.paths)] if file else []
         )
         names = [
-            (seat.character.name.strip() or "Unnamed" if seat.character else seat.path.name)[:40] for seat in self.seats
+            (member.character.name.strip() or "Unnamed" if member.character else member.path.name)[:40]
+            for member in self.members
         ]
-        self.model.show(_rows(self.seats), ["", *names])
+        self.model.show(_rows(self.members), ["", *names])
         used = {character.variant.id: character.variant for character in self.characters}
         offered = {each.id: each.name for variant in used.values() for each in library.sisters(variant)}
         mixed = [("Mixed", "")] if len(used) > 1 else []
@@ -196,18 +199,18 @@ class PartyWindow(QDialog):
             command.setVisible(file is not None)
         for widget in (*self._of_members, self.hint):
             widget.setVisible(bool(used))
-        self.view.setVisible(bool(self.seats))
-        self.nobody.setVisible(not self.seats)
+        self.view.setVisible(bool(self.members))
+        self.nobody.setVisible(not self.members)
 
     @property
     def characters(self) -> list[Character]:
-        return [seat.character for seat in self.seats if seat.character]
+        return [member.character for member in self.members if member.character]
 
     def changeEvent(self, event: QEvent) -> None:
         """A character may have been edited in its tab meanwhile, or the party in another window."""
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            documents = ((seat, self._opened(seat.path)) for seat in self.seats)
-            is_edited = any(document and document.character is not seat.character for seat, document in documents)
+            documents = ((member, self._opened(member.path)) for member in self.members)
+            is_edited = any(document and document.character is not member.character for member, document in documents)
             if is_edited or (self.file and self.file.has_changed()):
                 self.refresh()
         super().changeEvent(event)
@@ -221,7 +224,7 @@ class PartyWindow(QDialog):
 
     def _open(self, column_number: int) -> None:
         if column_number:
-            open_files(self._window, [self.seats[column_number - 1].path])
+            open_files(self._window, [self.members[column_number - 1].path])
             self._window.say("To go back, choose Party, Your parties.")
             self.hide()
 
@@ -305,9 +308,9 @@ class PartyWindow(QDialog):
             except InputError as error:
                 faults.append(f"{path.stem} is not changed: {error.detail.rstrip('.')}.")
         self.refresh()
-        words = [*faults, "The others are changed."] if len(faults) < len(self.seats) else faults
+        words = [*faults, "The others are changed."] if len(faults) < len(self.members) else faults
         words = words if faults else [done]
-        open_ones = (self._opened(seat.path) for seat in self.seats)
+        open_ones = (self._opened(member.path) for member in self.members)
         if unsaved := [each.title for each in open_ones if each and each.modified]:
             words.append(f"Not saved yet, as they have other changes too: {listed(unsaved)}.")
         self._tell(" ".join(words), all_well=words == [done])
@@ -328,5 +331,5 @@ class PartyWindow(QDialog):
                 self._tell(" ".join([f"Exported to {path}.", *filter(None, warnings)]), path, not any(warnings))
 
     def _left_out(self) -> str:
-        missing = [seat.path.stem for seat in self.seats if seat.character is None]
+        missing = [member.path.stem for member in self.members if member.character is None]
         return f"It leaves out {listed(missing)}, who could not be opened." if missing else ""

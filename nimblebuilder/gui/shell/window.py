@@ -53,9 +53,9 @@ class MainWindow(WindowActions):
         theme.restyle_all()  # last, as Qt would style each widget anew whenever it is put into another
 
     def _listen_to_start_page(self) -> None:
-        self.start.new_wanted.connect(lambda *wish: self.new.add_blank(*wish))
-        self.start.quick_wanted.connect(lambda *wish: self.new.add_at_once(*wish))
-        self.start.guide_wanted.connect(lambda *wish: self.new.add_with_guide(*wish))
+        self.start.new_wanted.connect(lambda *wanted: self.new.add_blank(*wanted))
+        self.start.quick_wanted.connect(lambda *wanted: self.new.add_at_once(*wanted))
+        self.start.guide_wanted.connect(lambda *wanted: self.new.add_with_guide(*wanted))
         self.start.party_wanted.connect(self.show_party)
         self.start.open_wanted.connect(self.open)
         self.start.books_wanted.connect(self.import_content)

@@ -39,8 +39,8 @@ def cards(
     character: Character, articles: Sequence[Article], terms: Glossary, paper: str, first_number: int, lacking: set[str]
 ) -> list[PrintedPage]:
     """`terms` are those that some page explains."""
-    press, size = _CardPress(character, terms, lacking, follows_a_sheet=first_number > 1), PAPERS[paper]
-    made = [(card, () if index else a.keys) for a in articles for index, card in enumerate(press.cards(a))]
+    maker, size = _CardMaker(character, terms, lacking, follows_a_sheet=first_number > 1), PAPERS[paper]
+    made = [(card, () if index else a.keys) for a in articles for index, card in enumerate(maker.cards(a))]
     left, top = (size[0] - ACROSS * WIDTH) / 2, (size[1] - ACROSS * HEIGHT) / 2
     pages: list[PrintedPage] = []
     for start in range(0, len(made), ACROSS**2):
@@ -48,7 +48,7 @@ def cards(
         for index, (card, own) in enumerate(made[start : start + ACROSS**2]):
             page.put(index % ACROSS * WIDTH, index // ACROSS * HEIGHT, card)
             keys.update(own)
-        number = press.small.set(cell(quiet(f"page {first_number + len(pages)}")), ACROSS * WIDTH, "center")
+        number = maker.small.set(cell(quiet(f"page {first_number + len(pages)}")), ACROSS * WIDTH, "center")
         page.put(0, ACROSS * HEIGHT + 3, number)
         pages.append(PrintedPage(page.flat(left, top), size, character.variant.sheet.accent, keys))
     return pages
@@ -75,7 +75,7 @@ def _cut_marks() -> list[Mark]:
     return marks
 
 
-class _CardPress:
+class _CardMaker:
     """Sets articles on cards."""
 
     def __init__(self, character: Character, terms: Glossary, lacking: set[str], follows_a_sheet: bool) -> None:

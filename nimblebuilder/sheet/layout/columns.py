@@ -25,7 +25,7 @@ class Layout(Struct):
     `spare` is the room left in the fuller column, and is negative if it overflows.
     """
 
-    press: PageLayouter
+    layouter: PageLayouter
     cuts: Cuts
     columns: list[list[MeasuredBlock]]
     footer: Box
@@ -34,11 +34,11 @@ class Layout(Struct):
     continued: list[Block]
 
     def draw(self) -> Box:
-        press, page, gap = self.press, Box(), self.press.typesetter.type.gap
-        page.put(0, 0, press.header)
-        page.put(0, press.height - self.footer.height, self.footer)
-        for x, tables in zip((0, press.width - press.widths[MAIN]), self.columns, strict=True):
-            spare = self.room - press.height_of(tables)
+        layouter, page, gap = self.layouter, Box(), self.layouter.typesetter.type.gap
+        page.put(0, 0, layouter.header)
+        page.put(0, layouter.height - self.footer.height, self.footer)
+        for x, tables in zip((0, layouter.width - layouter.widths[MAIN]), self.columns, strict=True):
+            spare = self.room - layouter.height_of(tables)
             kept = [table for table in tables if not table.block.spare]
             for table in (table for table in tables if table.block.spare):
                 if spare >= table.height + gap + 2 * table.line_pitch:
@@ -48,7 +48,7 @@ class Layout(Struct):
             column = Box()
             for table in kept:
                 column.stack(table.draw(table.height + spare / max(1, stretchy)), gap=gap if column.height else 0)
-            page.put(x, press.header.height + gap, column)
+            page.put(x, layouter.header.height + gap, column)
         return page
 
 

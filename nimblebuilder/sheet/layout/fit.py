@@ -34,8 +34,8 @@ def fit(sheet: Sheet, paper: str, lacking: set[str], has_more_pages: bool = Fals
     size = PAPERS[paper]
     points_on = any(isinstance(span, More) for block in sheet.blocks for row in block.rows for span in row.whole)
 
-    def attempt(press: PageLayouter, cuts: Cuts, may_continue: list[Block] = sheet.blocks) -> Layout:
-        return press.lay_out(cuts, _notice(cuts, points_on, has_more_pages), may_continue)
+    def attempt(layouter: PageLayouter, cuts: Cuts, may_continue: list[Block] = sheet.blocks) -> Layout:
+        return layouter.lay_out(cuts, _notice(cuts, points_on, has_more_pages), may_continue)
 
     smallest = PageLayouter(sheet, size, Typesetter(TypeStyle(MIN_BODY, tight=True), lacking))
     if (layout := attempt(smallest, Cuts(fold=True))).spare < 0:
@@ -51,7 +51,7 @@ def fit(sheet: Sheet, paper: str, lacking: set[str], has_more_pages: bool = Fals
 
 def _roomiest(sheet: Sheet, smallest: Layout, in_type: Callable[[TypeStyle, Cuts], Layout]) -> Layout:
     # Text takes room at least in step with its size, which rules out the larger sizes untried.
-    used = sum(map(smallest.press.height_of, smallest.columns)) / 2
+    used = sum(map(smallest.layouter.height_of, smallest.columns)) / 2
     largest = min(sheet.size, MIN_BODY * smallest.room / max(1, used))
     sizes = [half / 2 for half in range(int(largest * 2), MIN_BODY * 2, -1)]
     cuts, unfolded = smallest.cuts, replace(smallest.cuts, fold=False)

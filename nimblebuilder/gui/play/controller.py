@@ -1,4 +1,4 @@
-"""One character's play: the table as it stands, its own undo history, and the step that was last refused."""
+"""One character's play: the session as it stands, its own undo history, and the step that was last refused."""
 
 from __future__ import annotations
 
@@ -29,13 +29,13 @@ class Refusal:
 
 @dataclass(frozen=True)
 class _Moment:
-    """A table, and the document's build that it stands for. That may have effects on that have lost their source."""
+    """A session, and the document's build that it stands for. That may have effects on that have lost their source."""
 
-    table: PlaySession
+    session: PlaySession
     build: Build
 
 
-class Session(QObject):
+class PlayController(QObject):
     """The turn and the log last as long as the window. All else is in the build, which the document saves."""
 
     changed = Signal()
@@ -50,19 +50,19 @@ class Session(QObject):
         document.reloaded.connect(self.undo.clear)  # its steps were taken in another version
 
     @property
-    def table(self) -> PlaySession:
+    def session(self) -> PlaySession:
         """With whatever the builder has changed since."""
-        old, document = self._now.table, self.document
+        old, document = self._now.session, self.document
         if self._now.build is not document.build or old.character.library is not document.library:
-            table = as_themselves(old).with_build(document.build, document.library)
+            session = as_themselves(old).with_build(document.build, document.library)
             if old.owner and old.build.creature:
-                table = replace(as_companion(table, old.build.creature.key), turn=old.turn)
-            self._now = _Moment(table, document.build)
-        return self._now.table
+                session = replace(as_companion(session, old.build.creature.key), turn=old.turn)
+            self._now = _Moment(session, document.build)
+        return self._now.session
 
     def do(self, name: str, step: Step, anyway: Step | None = None) -> bool:
         """If the rules refuse it, the player is told why and may take `anyway` instead."""
-        before = self.table
+        before = self.session
         try:
             after = step(before)
         except RefusedError as error:
@@ -84,7 +84,7 @@ class Session(QObject):
 
     def record(self, text: str, build: Build) -> None:
         """An edit from one of the builder's pages, such as loot, becomes a step of play."""
-        self.do(text, lambda table: as_themselves(table).with_build(build).noted(text))
+        self.do(text, lambda session: as_themselves(session).with_build(build).noted(text))
         self.document.changed.emit()
 
     def _apply(self, old: _Moment, new: _Moment) -> None:
