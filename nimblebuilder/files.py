@@ -100,6 +100,7 @@ def count_values(data: bytes) -> int:
 
 @lru_cache(maxsize=1)  # a file is often looked at and then read; nothing changes what was parsed
 def parse_json(data: bytes, path: Path | str) -> Any:
+    """Every user's JSON is read here, within the limits. Raises `InputError` with the line and the likely cause."""
     too_deep = InputError(f"is nested deeper than the limit of {MAX_DEPTH} levels", path)
     if count_values(data) > MAX_VALUES:
         raise InputError(f"holds more than the limit of {MAX_VALUES:,} values", path)

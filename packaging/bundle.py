@@ -67,6 +67,7 @@ def system_licences() -> dict[str, Path]:
 
 
 def collect_licences(folder: Path) -> None:
+    """Copy the licence of Python and of each bundled library into the folder, with an index."""
     texts = {"Python": Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), **system_licences()}
     if not texts["Python"].exists():
         texts["Python"] = Path(sys.base_prefix, "LICENSE.txt")

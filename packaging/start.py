@@ -37,6 +37,7 @@ def install(extra: str) -> None:
 
 
 def main(words: list[str]) -> int:
+    """Install what the command needs into the clone's own environment, and run it there."""
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Nimble Builder needs Python 3.11 or later.")
     sys.path.insert(0, str(ROOT))

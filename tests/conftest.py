@@ -1,4 +1,6 @@
+import itertools
 import os
+import random
 import tempfile
 
 import pytest
@@ -26,3 +28,12 @@ def home(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))  # the trash goes here
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def seeded(monkeypatch):
+    """Whatever would be seeded from the system is seeded 1, 2, 3 and so on, so that each run of a test is alike."""
+    seeds, seed = itertools.count(1), random.Random.seed
+    monkeypatch.setattr(
+        random.Random, "seed", lambda self, given=None: seed(self, next(seeds) if given is None else given)
+    )

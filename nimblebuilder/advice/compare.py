@@ -57,6 +57,7 @@ def _holdings(character: Character) -> list[str]:
 
 
 def changes(before: Character, after: Character) -> Changes:
+    """What a player would notice between two versions of a character."""
     old = _figures(before)
     new = _figures(after)
     had = _holdings(before)

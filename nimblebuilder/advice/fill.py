@@ -38,6 +38,7 @@ def fill(character: Character, rng: random.Random, step: str | None = None, choi
 
 
 def _fill(character: Character, rng: random.Random, step: str | None, choice: str | None) -> Character:
+    """Answer what is open: one `choice`, one `step`, or everything. The class comes first, as the rest go by it."""
     library, variant = character.library, character.variant
 
     def wanted(page: StepPage) -> bool:
@@ -112,6 +113,7 @@ def ranked_abilities(character: Character) -> list[str]:
 
 
 def _abilities(character: Character, rng: random.Random) -> Build:
+    """Place the scores that are still unset, the highest on what the class needs most."""
     method, methods = character.ability_method, character.variant.abilities.methods
     ranked, scores = ranked_abilities(character), character.build.scores
     untouched = not scores or (method.costs and not method.points_spent(scores))

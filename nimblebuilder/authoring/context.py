@@ -119,6 +119,7 @@ class Context:
         return options
 
     def _worked_out(self, wanted: OptionList) -> list[SlotOption]:
+        """The options of a list that comes from the packs, and is not written out in the gallery."""
         catalog, abilities = self.catalog, self.catalog.of_kind(Kind.ABILITY)
         match wanted.source:
             case OptionSource.SCORES:

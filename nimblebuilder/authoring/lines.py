@@ -47,6 +47,7 @@ def value_of(line: Line, data: Json, context: Context) -> Any:
 
 
 def with_value(line: Line, data: Json, value: Any, context: Context) -> Json:
+    """The entry with one line of its form set to a new value."""
     assert line.slot
     if line.part != FormPart.TAGS:
         data = put(data, line.field.split("."), value)

@@ -49,6 +49,7 @@ class Pasted:
 
 
 def pasted(text: str, context: Context) -> Pasted:
+    """Read a book's text as the sort of entry that the form is for. The first line is the name."""
     if len(text) > MAX_PASTED:
         raise InputError(f"That is longer than the limit of {MAX_PASTED:,} characters. Paste one entry.")
     if not (lines := plain_lines(text)):

@@ -118,6 +118,7 @@ def _blocks(lines: list[TextLine], titles_are_feats: bool) -> Iterator[_Block]:
 
 
 def _spell(name: str, block: _Block) -> SpellText | None:
+    """Split a spell's block into its labelled fields and its text. None if a field that all spells have is missing."""
     assert block.header
     last = max((n for n, line in enumerate(block.body[:14]) if SPELL_FIELD.search(line.text)), default=0)
     while last and not SPELL_FIELD.match(block.body[last].text):  # a label inside the prose is no field

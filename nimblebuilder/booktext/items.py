@@ -100,6 +100,7 @@ _USED_UP = re.compile(r"(?i)(?:potion|elixir|philter|oil|(?:spell )?scroll)(?: o
 
 
 def item_entry(item: ItemText, known: BuiltInIndex) -> ParsedEntry:
+    """An item's entry, with the bonuses, charges and actions that its text plainly states."""
     entry = EntryDraft(Kind.ITEM, item.name, description=item.text, tags=[*item.tags], rules=[*item.rules])
     entry.rarity = item.rarity.lower()
     entry.attunement = item.attunement

@@ -86,6 +86,7 @@ def _increases(text: str, known: BuiltInIndex) -> Iterator[RuleDraft]:
 
 
 def ancestry_entry(outline: Outline, batch: ImportBatch) -> ParsedEntry:
+    """Scores, size, speed and languages become rules. Every other section becomes a feature."""
     read, known = _start(Kind.ANCESTRY, outline), batch.known
     stated, rules = dict(outline.labelled), read.entry.rules
     for section in outline.sections:
@@ -140,6 +141,7 @@ def _equipment(outline: Outline) -> list[str]:
 
 
 def background_entry(outline: Outline, batch: ImportBatch) -> ParsedEntry:
+    """A background's entry: skills, tools, languages, equipment, and its feature or its feat."""
     read, known, stated = _start(Kind.BACKGROUND, outline), batch.known, outline.labelled
     rules = read.entry.rules
     rules += _skills(stated.get("skill", ""), known, outline.name)
@@ -183,6 +185,7 @@ def _add_features(read: ParsedEntry, outline: Outline, batch: ImportBatch) -> No
 
 
 def class_entry(outline: Outline, batch: ImportBatch) -> ParsedEntry:
+    """A class's entry: hit die, training, equipment, and a feature for each section at the level that it names."""
     read, known, stated = _start(Kind.CLASS, outline), batch.known, outline.labelled
     entry = read.entry
     if die := re.search(r"(?i)d(4|6|8|10|12)\b", stated.get("hit", "")):

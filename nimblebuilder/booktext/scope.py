@@ -54,6 +54,7 @@ def _opens_a_benefit(part: str) -> bool:
 
 
 def scoped_sentences(text: str) -> list[Sentence]:
+    """Each sentence of a feature, marked with whether it always holds, or only for a while, later or as one option."""
     found: list[Sentence] = []
     lasts_a_while = _LASTS.is_in(text.lower())
     in_list_of_options = False  # after "While raging, you gain the following:" or "Choose one of these."

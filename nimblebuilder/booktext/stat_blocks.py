@@ -161,6 +161,7 @@ def _is_of_scores(text: str) -> bool:
 
 
 def _entry(name: str, sort: re.Match[str], parts: _BlockParts, batch: ImportBatch) -> ParsedEntry:
+    """A creature's entry from the parts of its block."""
     fields = parts.fields
     scores, saves = _scores(parts.scores, batch.known.catalog.of_kind(Kind.ABILITY))
     hp = re.match(r"(\d+)(?: ?\((\d+d[\d +-]+)\))?", fields["hp"])

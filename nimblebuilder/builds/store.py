@@ -38,6 +38,7 @@ def read_builds(path: Path) -> list[Build]:
 
 
 def build_from(data: Any, file: Path | str) -> Build:
+    """Check parsed JSON as a character, and bring it to the current format. Raises `InputError` with the place."""
     if not isinstance(data, dict):
         raise InputError("is not a character: it should hold one object in { }", file)
     if (kind := kind_of_json(data)) in OF_OTHER_TOOLS:

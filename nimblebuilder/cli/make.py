@@ -26,6 +26,7 @@ from nimblebuilder.rules.records import Choice
 
 
 def make(args: Namespace, library: Library) -> Character:
+    """The character that the options of `new` describe."""
     character = blank_character(library, args.variant, args.edition)
     catalog, rng = character.catalog, random.Random(args.seed)
 

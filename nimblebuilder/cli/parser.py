@@ -47,6 +47,7 @@ def _word(text: str) -> str:
 
 
 def parser(command: str) -> ArgumentParser:
+    """The options of one command, or of opening the window if there is none."""
     listing = "\n".join(f"  {name:13}{summary}" for name, summary in COMMANDS.items())
     made = ArgumentParser(
         prog=f"nimblebuilder {command}".strip(),

@@ -27,6 +27,9 @@ class Repaired:
 
 
 def repaired(entry: EntryDraft) -> Repaired:
+    """The entry as JSON that passes the schema, having dropped each rule or field that does not. It is given up if that
+    would take its id, kind or name.
+    """
     data, dropped = entry.as_json(), list[Problem]()
     while True:
         data, faults = checked_entry(data)

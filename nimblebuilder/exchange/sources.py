@@ -54,6 +54,7 @@ def pasted(text: str) -> Source:
 
 
 def sources_in(paths: Iterable[Path]) -> list[Source]:
+    """Each file among these files, folders and zips. Raises `InputError` past the limits of count and size."""
     found: list[Source] = []
     total = 0
     for path in paths:

@@ -194,6 +194,7 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
     @cached_property
     def tags(self) -> frozenset[str]:
+        """Its own tags, its id, key and kind, and the tags that its facts imply."""
         spell, gear = self.spell, self.gear
         tags = {self.key, self.id, self.kind, *self.own_tags, *(f"{name}-spell" for name in spell.lists)}
         tags.update(filter(None, (spell.school, gear.slot)))

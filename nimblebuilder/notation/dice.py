@@ -70,6 +70,7 @@ class Dice:
 
 @lru_cache(maxsize=4096)
 def parse_dice(text: str) -> Dice:
+    """Read dice such as "2d6+3". Raises `DiceError` for anything else, or past the limits."""
     plain = re.sub(r"\s*([-+d])\s*", r"\1", text.strip().lower().replace("−", "-")) if len(text) <= 200 else ""
     if not re.fullmatch(rf"[-+]?(?:{_TERM})(?:[-+](?:{_TERM}))*", plain, re.ASCII):
         raise DiceError(f'"{text[:40]}" is not dice. Write them like 1d8+3 or 1d4+2d6+3')

@@ -115,6 +115,7 @@ def _in_names(text: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def parse(text: str, in_text: bool = False) -> Formula:
+    """Read a formula, allowing only the parts that formulas have. Raises `FormulaError`."""
     if len(text) > MAX_LENGTH:
         raise FormulaError(f"a formula is longer than the limit of {MAX_LENGTH} characters")
     try:

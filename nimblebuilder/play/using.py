@@ -68,6 +68,7 @@ def same_use(character: Character, use: Use) -> Use:
 
 
 def plan(session: PlaySession, use: Use, options: UseOptions = UseOptions()) -> Plan:
+    """What the use would cost and how it would be paid for, without taking the step."""
     use = (options.both_hands and use.two_handed) or use
     payment, short = (
         (options.payment, paying.shortfall(session, use, options.payment))
@@ -234,6 +235,7 @@ def _save_line(character: Character, use: Use) -> str:
 
 
 def _rolls(session: PlaySession, use: Use, payment: Payment, options: UseOptions, roller: Roller) -> tuple[Roll, ...]:
+    """All that is rolled for one use. A multiattack rolls each attack that it makes."""
     character = session.character
     if use.entry.kind == Kind.SPELL and use.level is None and (check := casting_check(character)):
         return (make_check(character, check, options.stacks, roller, options.extra),)

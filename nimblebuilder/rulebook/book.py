@@ -70,6 +70,7 @@ def _own_use(character: Character, entry: Entry) -> Use | None:
 
 
 def _facts(character: Character, entry: Entry) -> str:
+    """The line under an entry's name: level, cost, range, price and the like."""
     spell, gear = entry.spell, entry.gear
     use = (_own_use(character, entry) or character.as_use(entry)) if spell.takes and entry.kind == Kind.SPELL else None
     badge = use and cost_badge(cost_of(character, use))

@@ -20,6 +20,7 @@ def fixed(stats: Stats, name: str, label: str, value: int) -> None:
 
 
 def supply(state: State, stats: Stats) -> None:
+    """Give the stats what no rule provides: scores, rolls, coins, hit points, weight and levels."""
     build, variant = state.build, state.variant
     for ability in state.abilities:
         fixed(

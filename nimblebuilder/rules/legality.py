@@ -20,6 +20,7 @@ from nimblebuilder.rules.stats import Scope, Stats
 
 
 def check(stats: Stats, offers: Offers) -> None:
+    """Report to the state all that is open or illegal in the character."""
     state = stats.state
     _check_modules(state)
     _check_levels(state, stats)

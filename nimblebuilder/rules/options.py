@@ -42,6 +42,7 @@ class Offers:
         return [Option(entry, self.why_not(choice, entry)) for entry in entries]
 
     def offers(self, choice: Choice, entry: Entry) -> bool:
+        """Whether the choice lists the entry at all. `why_not` says whether it can be taken."""
         if choice.among is not None:
             return entry in choice.among
         state, rule = self._state, choice.rule
@@ -86,6 +87,7 @@ class Offers:
         return self._caps[choice]
 
     def why_not(self, choice: Choice, entry: Entry) -> str:
+        """The reason that the entry cannot be taken for this choice, or nothing."""
         if choice.among is not None:
             return "" if entry in choice.among else "You no longer have it."
         if entry in choice.picks and not self.offers(choice, entry):
@@ -103,6 +105,7 @@ class Offers:
         return unmet(self._stats, entry, self._scope(choice, entry)) if entry.kind != Kind.ITEM else ""
 
     def other_source(self, choice: Choice, entry: Entry) -> Held | None:
+        """How the character has the entry already, if taking it here would give nothing new."""
         how = choice.rule.how
         mode = how.mode_for(entry.kind)
         if entry.repeatable or choice.rule.repeat or (entry.kind == Kind.ITEM and mode == Mode.HAVE):

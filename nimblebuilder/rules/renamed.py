@@ -17,6 +17,7 @@ _BY_NAME = ("use:", "uses:")
 
 
 def with_current_ids(build: Build, catalog: Catalog) -> Build:
+    """The build, with each key that names a moved entry brought up to date. Keys that would collide are left."""
     if not catalog.has_moved:
         return build
 

@@ -157,6 +157,7 @@ def spell_uses(stats: Stats) -> tuple[list[Use], list[Use]]:
 
 
 def other_uses(stats: Stats, uses: Sequence[Use], limited: Sequence[Resource]) -> list[Use]:
+    """A use for each limited feature and each consumable item that no action spends."""
     state = stats.state
     paid_from = (state.get(use.action.paid_from, use.entry.pack) for use in uses if use.action and use.action.paid_from)
     covered = {entry.key for entry in paid_from if entry}

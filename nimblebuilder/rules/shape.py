@@ -28,6 +28,7 @@ _TRAINED = (Mode.PROFICIENCY, Mode.EXPERTISE)
 
 
 def take_shape(stats: Stats) -> None:
+    """Lay a creature's block over the settled character, and drop what the form does not keep."""
     state = stats.state
     creature, form = _wanted(state)
     if creature is None or (block := creature.block) is None:

@@ -393,6 +393,7 @@ class Stats:
         return parts if parts and sum(part.value for part in parts) == total else [Part(own, total)]
 
     def label(self, name: str) -> str:
+        """What the player calls a stat."""
         if label := self.state.variant.labels.get(name):
             return label
         for ability in self.state.abilities:

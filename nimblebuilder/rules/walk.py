@@ -166,6 +166,7 @@ class Walk:
     def hold(
         self, entry: Entry, parent: Held, how: Holding, order: Order, step: str, choice: Choice | None = None
     ) -> None:
+        """Give the character an entry, and follow its rules."""
         state = self.state
         mode = how.mode_for(entry.kind)
         if mode == Mode.HAVE and self._leads_back(entry, parent):
@@ -252,6 +253,7 @@ class Walk:
         level: int,
         among: tuple[Entry, ...] | None = None,
     ) -> Choice:
+        """Record a choice, with the build's picks for it. A pick that is in no pack is reported as missing."""
         group, step = f"{held.path}/{rule.id}".lstrip("/"), rule.step or held.step
         key, picks, missing = group + suffix, [], []
         for index, ref in enumerate(self.state.build.choices.get(key, ())[:count]):

@@ -46,6 +46,7 @@ def _start(raw: bytes) -> bytes:
 
 
 def kind_of_file(path: Path) -> FileKind:
+    """Raises `InputError` if it cannot be read."""
     if os.path.isdir(path):
         return FileKind.PACK
     with suppress(OSError), path.open("rb") as file:
@@ -69,6 +70,7 @@ def _fields(data: object) -> dict[str, object]:
 
 
 def kind_of_json(data: object) -> FileKind:
+    """Told by its top-level fields, in any letter case."""
     fields = _fields(data)
     if "variant" in fields:
         return FileKind.CHARACTER

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from pypdf import PdfWriter
 
 from nimblebuilder.builds.store import build_from, read_builds, write_build
 from nimblebuilder.editing.homebrew import with_homebrew
@@ -11,6 +12,7 @@ from nimblebuilder.editing.opening import open_build, open_file
 from nimblebuilder.packs.checking.review import review
 from nimblebuilder.packs.drafts.draft import PackDraft
 from nimblebuilder.packs.loading.pack import pack_from, read_pack
+from nimblebuilder.play.opening import open_with_boxes
 from nimblebuilder.play.session import PlaySession
 from nimblebuilder.rules import resolve
 from nimblebuilder.rules.creatures import creatures_of
@@ -191,3 +193,23 @@ def test_a_format_1_pack_is_saved_in_the_current_format():
     PackDraft.read(Path("old.json")).export(Path("new.json"))
     pack = read_pack(Path("new.json"))
     assert (pack.format, pack.findings, pack.entries[0].source["x-dice"]) == (2, [], "lucky ones")
+
+
+@pytest.mark.parametrize("marked", [True, False])
+def test_a_filled_in_sheet_whose_boxes_have_only_labels(marked):
+    """A level 5 paladin with 44 hit points, four level 1 slots and one use of Divine Sense."""
+    writer = PdfWriter(clone_from=HERE / "boxes-8.pdf")
+    if not marked:
+        for box in writer.pages[0]["/Annots"]:
+            del box.get_object()["/TM"]
+    writer.write("sheet.pdf")
+    [opened] = open_with_boxes(Path("sheet.pdf"), LIBRARY)
+    session = PlaySession.of(opened.character)
+    left = {pool.name: session.left(pool) for pool in session.pools()}
+    assert [left[name] for name in ("Level 1 slots", "Hit dice d10", "Divine Sense", "Lay on Hands")] == [2, 4, 0, 12]
+    state, character = session.state, session.character
+    assert (session.hp, state.temp_hp, state.experience, state.inspiration, state.failures) == (23, 5, 6500, 1, 1)
+    assert [effect.name for effect in character.switched_on] == ["Exhaustion", "Prone"]
+    assert (session.concentration.name, character.stats.get("gp")) == ("Bless", 12)
+    assert character.carried(character.entry("arrow")).quantity == 9
+    assert character.build.details.notes == "Conditions: muddy"

@@ -201,3 +201,15 @@ class Player:
 
 def click_tab(tabs, index):
     QTest.mouseClick(tabs.tabBar(), LEFT, pos=tabs.tabBar().tabRect(index).center() - QPoint(8, 0))
+
+
+def wait_until(holds):
+    for _ in range(PATIENCE // 10):
+        if holds():
+            return
+        QTest.qWait(10)
+    raise AssertionError("it never happened")
+
+
+def wait_for_saving(document):
+    wait_until(lambda: not document.is_about_to_save)

@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nimblebuilder.builds.store import read_builds, write_build
-from tests.gui.driver import LEFT, Key, click, press, row_of, select, type_in
+from tests.gui.driver import LEFT, Key, click, press, row_of, select, type_in, wait_for_saving
 
 
 class LoadedDice:
@@ -63,7 +63,7 @@ class Seat:
 
     @property
     def saved(self):
-        QTest.qWait(160)
+        wait_for_saving(self.player.view.document)
         return read_builds(self.path or self.player.view.document.path)[0]
 
     def tile(self, name):

@@ -11,16 +11,26 @@ from nimblebuilder.gui.editor import import_dialog
 from nimblebuilder.packs.loading.installed import packs_folder
 from tests.exchange.aurora import TIDE_BOOK
 from tests.exchange.books import ITEM, NEW_SPELL
-from tests.gui.driver import Key, activate, cells, click, click_cell, drop, keys, press, row_of, select, type_in
+from tests.gui.driver import (
+    Key,
+    activate,
+    cells,
+    click,
+    click_cell,
+    drop,
+    keys,
+    press,
+    row_of,
+    select,
+    type_in,
+    wait_until,
+)
 from tests.gui.test_party import made_party
 from tests.helpers import named
 
 
 def wait_for_reading(dialog):
-    for _ in range(600):
-        if dialog.keep.isEnabled() or "cannot be imported" in dialog.details.toPlainText():
-            return
-        QTest.qWait(25)
+    wait_until(lambda: dialog.keep.isEnabled() or "cannot be imported" in dialog.details.toPlainText())
 
 
 def keep(dialog):
@@ -72,10 +82,8 @@ def test_an_import_can_be_stopped(player, monkeypatch):
 
     def stop(dialog):
         dialog.bar.valueChanged.connect(lambda _: click(dialog.cancel))
-        for _ in range(200):
-            if not dialog.status.text().startswith("Stopped"):
-                QTest.qWait(25)
-        assert dialog.status.text().startswith("Stopped") and not dialog.keep.isEnabled()
+        wait_until(lambda: dialog.status.text().startswith("Stopped"))
+        assert not dialog.keep.isEnabled()
         click(dialog.cancel)
 
     Path("sea.md").write_text(NEW_SPELL, encoding="utf-8")

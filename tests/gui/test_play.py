@@ -6,7 +6,20 @@ import pytest
 from PySide6.QtTest import QTest
 
 from nimblebuilder.builds.store import read_builds, write_build
-from tests.gui.driver import LEFT, click, click_cell, click_tab, drop, enter, keys, press, row_of, select, type_in
+from tests.gui.driver import (
+    LEFT,
+    click,
+    click_cell,
+    click_tab,
+    drop,
+    enter,
+    keys,
+    press,
+    row_of,
+    select,
+    type_in,
+    wait_for_saving,
+)
 from tests.gui.seat import Seat
 from tests.helpers import EXAMPLES, changed, hero, names
 
@@ -244,7 +257,7 @@ def test_play_does_not_overwrite_what_another_program_saved(player):
     seat = seated(player, f"{SCORES} --class Fighter")
     write_build(changed(seat.table.build, "name", "Changed"), FILE)
     seat.hit_points(3)
-    QTest.qWait(200)
+    wait_for_saving(player.view.document)
     assert (read_builds(FILE)[0].name, player.view.document.modified) == ("Changed", True)
 
 

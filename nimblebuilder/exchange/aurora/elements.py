@@ -273,6 +273,7 @@ def _flowed(node: Node) -> str:
 
 
 def _rule(node: Node) -> XmlRule | None:
+    """One child of `<rules>`, or None if it is of no sort that we know."""
     level = _number(node, "level", 0)
     casting = _lower(node, "spellcasting")
     prepared = _lower(node, "prepared")

@@ -297,6 +297,7 @@ class _ElementConverter:
     def _as_ancestry(
         self, element: Element, member: FamilyMember, entry: EntryDraft, facts: dict[str, Condition], lost: list[str]
     ) -> None:
+        """Finish a race, a subrace or a variant. One that is merged with its race takes the race's rules too."""
         if race := member.merged:
             others = (o for q in self._rules.families.questions[race] for o in self._index.options(q.select))
             facts = {

@@ -32,6 +32,7 @@ ALWAYS = Clause("all", ())
 
 @lru_cache(maxsize=5000)
 def parse(text: str) -> Expression:
+    """Read a requirement or a `supports` text. "And" binds more tightly than "or"."""
     tokens = [token.strip().lower() for token in _TOKEN.findall(text) if token.strip()][::-1]
 
     def run(joins: Literal["all", "any"], depth: int) -> Expression:

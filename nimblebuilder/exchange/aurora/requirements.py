@@ -94,6 +94,7 @@ class Requirements:
         return self._held[element_id]
 
     def _work_out(self, element_id: str) -> Condition:
+        """The condition under which a character has the element with this id."""
         index, links = self._index, self._links
         if (settled := self.settled(element_id)) is not None:
             return settled

@@ -138,6 +138,7 @@ class RuleConverter:
         return iter(groups.values())
 
     def _converted(self, group: list[XmlRule], when: Condition, work: ElementInHand) -> list[RuleDraft]:
+        """Our rules for one grant, one stat or one run of selects, guarded by their level and by `when`."""
         rule, element = group[0], work.element
         if element.type == ElementType.RACE and self._batch.known.is_newer and rule.type == ElementType.LANGUAGE:
             return []  # the newer edition gives every character its languages
@@ -162,6 +163,7 @@ class RuleConverter:
         return rules
 
     def _grant(self, grant: XmlGrant, work: ElementInHand) -> list[RuleDraft]:
+        """The rules that give what a `<grant>` names. Raises `NotUnderstoodError` if we cannot give it."""
         index = self._index
         given, link = index.by_id.get(grant.id), self.links.of(grant.id)
         if grant.id in aurora_words().grants:

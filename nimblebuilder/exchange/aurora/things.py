@@ -23,6 +23,7 @@ ARMOR_STATS = ("ac:armored:armor", "ac:shield")
 
 
 def spell(element: Element, known: BuiltInIndex) -> EntryDraft:
+    """A spell's entry, from its setters and its text."""
     if not re.fullmatch(r"[0-9]|cantrip", level := element.setter("level").lower() or "0"):
         raise NotUnderstoodError(f'its level, "{level[:20]}", is not one from 0 to 9')
     letters = [word[0].upper() for word in ("verbal", "somatic", "material") if element.says(f"has{word}component")]

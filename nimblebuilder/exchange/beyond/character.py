@@ -41,6 +41,7 @@ _TRAITS = {"personalitytraits": "Trait", "ideals": "Ideal", "bonds": "Bond", "fl
 
 
 def read_character(root: Node, file: str) -> ForeignCharacter:
+    """Read D&D Beyond's JSON, whether it is bare or wrapped."""
     data = next((node for node in (root["data"], root["character"]) if node["classes"].value is not None), root)
     if data["classes"].value is None:
         message = (

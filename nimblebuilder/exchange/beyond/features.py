@@ -129,6 +129,7 @@ class FeatureReader:
             self._components["granted", granted["id"].text] = _Component(background)
 
     def _read_class(self, node: Node) -> None:
+        """One class, with its subclass and the features of the levels that are reached."""
         definition, sub = node["definition"], node["subclassdefinition"]
         klass = ForeignClass(
             name=definition["name"].text,
@@ -209,6 +210,7 @@ class FeatureReader:
                 source.made.left = Left(max(node["limiteduse.numberused"].number for node in actions))
 
     def _read_modifiers(self, group: str) -> None:
+        """Give each modifier of a group, such as "race", to the feature that it comes from."""
         character = self._character
         whole = {"race": character.ancestry, "background": character.background}.get(group)
         for node in self._data[f"modifiers.{group}"]:

@@ -59,6 +59,7 @@ _TRAITS = {
 
 
 def read_sheet(raw: bytes, file: str) -> ForeignCharacter:
+    """Read the boxes of D&D Beyond's PDF. Any other PDF is refused, with the reason."""
     form = read_form(raw, file)
     if not form.has_text:
         raise InputError(f"is a scan or a picture of a page, with no text to read. {_HOW}", file)
@@ -142,6 +143,7 @@ def _read_training(form: SheetFields, character: ForeignCharacter) -> None:
 
 
 def _read_spells(form: SheetFields, character: ForeignCharacter) -> None:
+    """The spell pages: each class's DC, then headings that give a level and its slots, each with its spells."""
     casters = {gist(klass.name): klass for klass in character.classes}
     columns = (
         form[f"{box}0"].split("/")

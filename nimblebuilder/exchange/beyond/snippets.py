@@ -39,6 +39,7 @@ def _filled(source: str, values: Mapping[str, str], before: str) -> str:
 
 
 def _formula(source: str, values: Mapping[str, str]) -> str:
+    """One of D&D Beyond's `{{templates}}`, as a formula of ours."""
     names = {"characterlevel": "level", "proficiency": "proficiency", "speed": "speed", "maxhp": "hp", **values}
 
     def of_abilities(found: re.Match[str]) -> str:

@@ -25,6 +25,7 @@ _MARTIAL = _RANGED = _NOISY = 2
 
 
 def spell_from(node: Node, giver: Foreign | None, is_granted: bool) -> ForeignSpell:
+    """One spell of a class's list or of a feature."""
     spell, duration = node["definition"], node["definition.duration"]
     readiness = Readiness.PREPARED if node["prepared"] or not spell["level"] else Readiness.LISTED
     span, reach = duration["durationinterval"].number, spell["range.rangevalue"].number

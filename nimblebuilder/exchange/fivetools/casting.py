@@ -19,6 +19,7 @@ from nimblebuilder.model.words import Kind, Mode, Tag
 
 
 def casting_rules(thing: Thing, magic: SpellListConverter, batch: ImportBatch) -> list[RuleDraft]:
+    """The rules that make a class or a subclass cast: its slots, and the spells that it learns or prepares."""
     data = thing.data
     if not data.get("spellcastingability") or not ("casterprogression" in data or "cantripprogression" in data):
         return []

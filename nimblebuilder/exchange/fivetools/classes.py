@@ -51,6 +51,7 @@ class Classes:
         self._made: set[Thing] = set()
 
     def klass(self, thing: Thing, lost: list[str]) -> EntryDraft:
+        """A class's entry. What could not be converted is added to `lost`."""
         data = thing.data
         if "hd" not in data:
             raise ValueError("it has no hit die")
@@ -114,6 +115,7 @@ class Classes:
     def _features(
         self, thing: Thing, entry: EntryDraft, columns: Sequence[ClassColumn], lost: list[str]
     ) -> list[RuleDraft]:
+        """The rules that give each feature at its level, and that ask for the subclass and the improvements."""
         rules: list[RuleDraft] = []
         improvements, asked = [], False
         for reference in thing.data.get(f"{thing.sort}features", ()):

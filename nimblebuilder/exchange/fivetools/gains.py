@@ -44,6 +44,7 @@ class Gains:
         self._index, self._batch, self._known = index, batch, batch.known
 
     def rules(self, thing: Thing, lost: list[str]) -> list[RuleDraft]:
+        """The rules for all such fields that the thing has. What could not be converted is added to `lost`."""
         rules: list[RuleDraft] = []
         readers: dict[str, Callable[[Json], list[RuleDraft]]] = {
             "ability": self._increases,
@@ -104,6 +105,7 @@ class Gains:
         return ours.id if ours else self._index.id_of("item", name)
 
     def training(self, way: Json, field: str, lost: list[str]) -> list[RuleDraft]:
+        """The rules for one object of a proficiency field: names to grant, and lists or sorts to choose from."""
         tag, label = fivetools_words().training[field]
         groups = {**fivetools_words().any, "any": tag, "other": tag, "anyproficientskill": tag}
         mode = Mode.EXPERTISE if field == "expertise" else Mode.PROFICIENCY

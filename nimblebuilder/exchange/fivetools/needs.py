@@ -39,6 +39,7 @@ def needs(thing: Thing, index: FiveToolsIndex, known: BuiltInIndex, lost: list[s
 
 
 def _need(name: str, value: Any, index: FiveToolsIndex, known: BuiltInIndex) -> Need:
+    """One prerequisite, as a condition and as words."""
     if name == "level":
         level = value if isinstance(value, dict) else {"level": value}
         when = f"{'class_level' if 'class' in level else 'level'} >= {int(level['level'])}"

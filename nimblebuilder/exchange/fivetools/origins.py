@@ -50,6 +50,7 @@ class Origins:
         self._known = batch.known
 
     def _entry(self, thing: Thing, kind: Kind, lost: list[str]) -> EntryDraft:
+        """An ancestry or a background, with a feature for each of its traits."""
         data = thing.data
         if kind == Kind.ANCESTRY and self._known.is_newer:  # which gives these by other means
             data = {
@@ -87,6 +88,7 @@ class Origins:
         return entry
 
     def subrace(self, thing: Thing, lost: list[str]) -> EntryDraft:
+        """One that only adds to its race joins it. One that alters the race becomes an ancestry of its own."""
         name = thing.data["racename"]
         race = self._index.find("race", f"{name}|{thing.data.get('racesource', '')}")
         ours = self._index.ours(race) if race else self._known.find(name, Kind.ANCESTRY)

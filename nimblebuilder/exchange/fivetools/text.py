@@ -70,6 +70,7 @@ def text_of(entries: object) -> str:
 
 
 def _lines(entry: object) -> Iterator[str]:
+    """The plain text of an `entries` value, which may nest lists, tables and references."""
     if isinstance(entry, list):
         for part in entry:
             yield from _lines(part)

@@ -32,6 +32,7 @@ def _code(value: object) -> str:
 
 
 def spell(data: Json, lists: Sequence[str], known: BuiltInIndex) -> EntryDraft:
+    """A spell's entry. `lists` are the classes whose lists it is on."""
     time, lasts = data["time"][0], data["duration"][0]
     unit = time["unit"].lower().replace("bonus", "bonus action")
     distance, shape = data["range"].get("distance", {}), data["range"]["type"].lower()
@@ -67,6 +68,7 @@ def _price(copper: float) -> str:
 
 
 def item(data: Json, known: BuiltInIndex) -> ParsedEntry:
+    """An item's entry. A magic variant, which has `requires`, can be made from each plain item that fits."""
     meanings = fivetools_words()
     data = {**data, **data.get("inherits", {}), "name": data["name"]}
     kind, rarity = _code(data.get("type")), str(data.get("rarity", "")).lower()

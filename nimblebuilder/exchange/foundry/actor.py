@@ -68,6 +68,7 @@ class _Actor:
         return [item for item in self._items if item.type in types]
 
     def _read_origins(self) -> None:
+        """The classes with their subclasses, the first class first, and then the ancestry and the background."""
         character, details = self.character, self._system["details"]
 
         def is_first(item: Item) -> tuple[bool, bool]:

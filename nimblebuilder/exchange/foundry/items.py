@@ -109,6 +109,7 @@ class Item:
         return origin
 
     def as_class(self, subclass: Item | None) -> ForeignClass:
+        """As a class, with its hit point rolls and its spellcasting."""
         system, levels = self.system, self.system["levels"].number
         found = re.fullmatch(r"d?([2-9]|[1-9]\d)", (system["hd.denomination"] or system["hitdice"]).word)
         die = int(found[1]) if found else 0
@@ -197,6 +198,7 @@ class Item:
         return node["units"].word if node["units"].word in ("self", "touch") else ""
 
     def as_spell(self) -> ForeignSpell:
+        """As a spell, with whether it is prepared."""
         system = self.system
         flags = [*system["properties"].words, *system["components"].words]
         span, unit = system["duration.value"].number, system["duration.units"].word[:10]
@@ -225,6 +227,7 @@ class Item:
         )
 
     def as_gear(self) -> ForeignItem:
+        """As a weapon, a suit of armor or other gear."""
         system = self.system
         sort = (system["type.value"] or system["weapontype"] or system["armor.type"]).word
         given = [change.value for change in enchantments(self.node) if change.key.endswith("magicalbonus")]

@@ -20,6 +20,7 @@ def _within(number: int, most: int = MAX_AMOUNT) -> int:
 
 
 def take_present(work: Reconstruction) -> None:
+    """Give the build the file's wounds, spent slots and uses, and conditions."""
     now, dying = work.foreign.now, work.character.dying
     state = PlayState(
         temp_hp=_within(now.temp_hp),

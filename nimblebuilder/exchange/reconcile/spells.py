@@ -189,6 +189,7 @@ class SpellMatcher:
                 return
 
     def keep_the_rest(self) -> None:
+        """Add each spell that no choice took as an extra, unless it only waits to be prepared."""
         work = self._work
         preparing = [choice for choice in work.character.choices if choice.mode == Mode.PREPARED]
         by_ability: dict[str, list[Entry]] = defaultdict(list)

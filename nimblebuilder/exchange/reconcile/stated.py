@@ -148,6 +148,7 @@ class _Agreement:
         self._changed()
 
     def _agree_on_spells(self) -> None:
+        """Adjust each class's spell save DC and attack bonus to what the file states."""
         for klass in self._foreign.classes:
             entry = self._work.entries[klass]
             for name, words, stat, stated in (

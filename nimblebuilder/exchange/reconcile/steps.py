@@ -23,6 +23,7 @@ MAX_ROUNDS = 300
 
 
 def reconcile(foreign: ForeignCharacter, build: Build, library: Library) -> Reconstruction:
+    """Find the build that gives the foreign character. The surer steps run first, and the guesses last."""
     # Requirements are judged on the final scores. Once all that raises them is known, it is taken off again.
     work = Reconstruction(foreign, build.with_scores(foreign.scores, "typed"), library)
     headings.tidy(foreign)

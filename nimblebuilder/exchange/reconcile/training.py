@@ -91,6 +91,7 @@ class TrainingMatcher:
                             return
 
     def keep_the_rest(self) -> None:
+        """Add the training that no choice took as extras."""
         work = self._work
         # An instrument or a game that no pack has is still what a choice of one was answered with.
         for entry in (e for e in self._lacking() if e.pack == OWN and e.kind == Kind.PROFICIENCY):

@@ -135,6 +135,7 @@ class _Sheet:
             raise InputError("is not a character on Roll20's fifth-edition sheet. It may be from another game", file)
 
     def _read_origins(self, file: str) -> None:
+        """The first class and up to three more, and then the ancestry and the background."""
         character, values = self.character, self._values
         first = values["cust_classname"] if values["custom_class"] and values["cust_classname"] else values["class"]
         taken = {"base_level": (first, values["subclass"])}

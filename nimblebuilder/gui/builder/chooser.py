@@ -172,6 +172,7 @@ class Chooser(Page):
         self._show_current()
 
     def _show_current(self) -> None:
+        """Show the highlighted option in full, and set the buttons for it."""
         option, question = self.option, self.question
         catalog = self.character.catalog
         bases = [(base.name, base.key) for base in catalog.bases(option.entry)] if option else []

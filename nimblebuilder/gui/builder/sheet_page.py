@@ -77,6 +77,7 @@ class SheetPage(Page):
         self._list()
 
     def _list(self) -> None:
+        """A row for each entry that can be pinned, hidden or reworded."""
         character = self.character
         own = self.character.build.sheet
         wanted = fold(self.search.text())

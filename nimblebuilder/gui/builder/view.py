@@ -336,6 +336,7 @@ class BuilderView(QWidget):
         QTimer.singleShot(0, self, lambda: self.go(key))
 
     def go(self, key: str, focus: bool = False) -> None:
+        """Show the section with this key. Its page is made the first time."""
         is_another, self._key = key != self._key, key
         section, index = self.section, self.model.index_of(key)
         if is_another and section.can_be_slow:
@@ -385,6 +386,7 @@ class BuilderView(QWidget):
             document.said.emit("What is left needs your own decision. See the to-do list.")
 
     def level_up(self) -> None:
+        """Add a level in the last class, say what it brought, and go to the first thing that it asks."""
         before = self.document.character
         if not self.level_button.isEnabled():
             return

@@ -119,8 +119,13 @@ class Document(QObject):
     @property
     def modified(self) -> bool:
         """Whether closing would lose anything."""
-        is_play_stuck = self._play_unsaved and not self._saving_play.isActive()
+        is_play_stuck = self._play_unsaved and not self.is_about_to_save
         return self._stored_is_in_no_file or is_play_stuck or not _same_decisions(self.build, self._stored)
+
+    @property
+    def is_about_to_save(self) -> bool:
+        """Whether a step of play is waiting for its moment to be written."""
+        return self._saving_play.isActive()
 
     def roller(self, sides: int) -> int:
         return self.rng.randint(1, sides)

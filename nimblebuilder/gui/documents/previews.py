@@ -30,6 +30,7 @@ class CharacterPreview(msgspec.Struct, frozen=True):
 
 
 def preview_of(path: Path, library: Library) -> CharacterPreview:
+    """Open and resolve one file, for its row in the list."""
     from nimblebuilder.builds.build import Build
     from nimblebuilder.builds.store import read_builds
     from nimblebuilder.editing.opening import open_build

@@ -14,6 +14,7 @@ from nimblebuilder.packs.drafts.draft import new_id
 
 
 def move_invention(parent: QWidget, document: Document, packs: Packs) -> None:
+    """Ask which invented entry should go into which pack, and move it there."""
     character, library = document.character, packs.library
     inventions = {entry.id: entry for entry in character.build.invented}
     if not inventions:

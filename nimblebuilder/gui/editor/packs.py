@@ -129,6 +129,7 @@ class Packs(QObject):
         return self._open(PackDocument(PackDraft.new(name, list(requires), taken)))
 
     def edit(self, path: Path) -> PackEditor | None:
+        """Raise the pack's editor, or open one. None if it cannot be opened or the user cancels."""
         from nimblebuilder.gui.documents.pack import PackDocument
         from nimblebuilder.packs.drafts.checked_draft import checked
         from nimblebuilder.packs.drafts.draft import PackDraft

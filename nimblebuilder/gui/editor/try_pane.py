@@ -34,6 +34,7 @@ class TryPane(QWidget):
         self.setLayout(column(top, self.result, self.preview, grow=self.preview))
 
     def try_out(self, index: int) -> None:
+        """Give the entry at this place to the test character, and show what it does."""
         hints = self._hints()
         library, own = hints.checked_draft.library, hints.checked_draft.entries.get(index)
         is_variant = own is not None and own.kind == Kind.VARIANT

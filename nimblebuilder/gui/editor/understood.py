@@ -65,6 +65,8 @@ def _said(rule: RuleDraft, name_of: Callable[[str], str]) -> str:
 
 
 def understood(made: ImportedEntry, batch: ImportBatch) -> str:
+    """Rich text that shows what an import made of one entry, and what stays as text."""
+
     def name_of(ref: str) -> str:
         if ref in batch.made:
             return batch.made[ref].entry.name

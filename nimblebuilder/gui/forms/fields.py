@@ -118,6 +118,7 @@ class FieldsForm(QScrollArea):
         return both
 
     def _input(self, schema: Json, path: Place) -> QWidget:
+        """The widget that edits one value, as its schema suggests."""
         value, write = value_at(self.data, path), partial(self._put, path)
         if "enum" in schema:
             box = combo("", chosen=lambda: write(box.currentData(), path == ("kind",)))

@@ -72,6 +72,7 @@ class FieldHints:
         return self._names[pick]
 
     def _list(self, pick: str) -> NameSuggestions:
+        """What to suggest for a field whose schema has this `x-pick`."""
         checked_draft, catalog = self.checked_draft, self.checked_draft.catalog
         match pick:
             case "stat":

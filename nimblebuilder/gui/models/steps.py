@@ -59,6 +59,7 @@ def _asking(question: Question) -> Section:
 
 
 def steps_of(character: Character) -> list[Step]:
+    """The builder's list of steps for this character, each with its pages and its questions."""
     library, questions, steps = character.library, choice_questions(character), []
     specs = character.variant.steps
     known = {EXTRAS_STEP, *(spec.id for spec in specs)}

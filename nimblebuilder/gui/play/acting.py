@@ -72,6 +72,7 @@ def take_or_choose(parent: QWidget, controller: PlayController, use: Use) -> Non
 
 
 def _other_ways(session: PlaySession, use: Use, options: UseOptions) -> list[tuple[str, UseOptions]]:
+    """The menu of a tile: other slots or payments, a ritual, both hands and the like, each with its words."""
     character, found = session.character, []
     started, rule = effects.started_by(character, use), using.slot_rule(character, use)
     if rule and rule.rule.prices:

@@ -88,6 +88,7 @@ class Board(QWidget):
         return self._groups[tab]
 
     def _actions(self) -> list[Group]:
+        """The groups of the Actions tab."""
         character = self._controller.session.character
         few = len(character.spells) <= FEW_SPELLS
         attacks = [use for use in character.attacks if use.takes.type != ActionType.REACTION]

@@ -52,6 +52,7 @@ def usual_options(use: Use) -> UseOptions:
 
 
 def use_face(session: PlaySession, use: Use) -> Face:
+    """What a use's tile says at this point of the turn."""
     planned = plan(session, use, usual_options(use))
     now, step = planned.now, planned.step
     weapon = next(iter(weapons_for(session.character, use)), None)

@@ -24,6 +24,7 @@ MAX_REACTIONS = 8
 
 
 def _offer(session: PlaySession, use: Use) -> QCheckBox:
+    """A box to tick for a reaction that would lessen the damage."""
     planned, blocked = using.plan(session, use), use.added_to(UseStat.DAMAGE_BLOCKED)
     if blocked.highest > 0:
         does = f"−{blocked}"

@@ -104,6 +104,7 @@ class Results(QWidget):
             each.setVisible(index < len(rolls))
 
     def _due(self, session: PlaySession) -> tuple[str, Choices]:
+        """What the player should settle next, such as a concentration save, and a button for each answer."""
         controller, dying = self._controller, session.character.dying
         if refusal := controller.refusal:
             anyway: Choices = {"Do it anyway": controller.overrule} if refusal.anyway else {}

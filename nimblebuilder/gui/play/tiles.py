@@ -209,6 +209,7 @@ class TileGrid(QWidget):
         self._place()
 
     def _place(self) -> None:
+        """Set the tiles in as many columns as fit, and hide those that are not wanted."""
         top, placed = 0, list[QWidget]()
         for title, small, keys in self._shape:
             if title not in self._headings:

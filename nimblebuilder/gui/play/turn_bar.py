@@ -35,6 +35,7 @@ class Purse(QWidget):
         self.caption, self.figure, self.blocks = "", "", list[tuple[str, bool]]()
 
     def show_turn(self, session: PlaySession) -> None:
+        """Work out what to paint, and repaint only if it has changed."""
         turn, allowance, before = session.turn, session.cache.allowance, (self.caption, self.figure, self.blocks)
         self.caption, self.figure, self.blocks = "Turns are not being counted.", "", []
         if turn:

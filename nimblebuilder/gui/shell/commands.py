@@ -13,6 +13,7 @@ from nimblebuilder.gui.shell.menus import SEPARATOR, Command, MenuItem, recent_m
 
 
 def menu_commands(window: WindowActions) -> dict[str, list[MenuItem]]:
+    """The items of each menu, by its title."""
     keys, on_character = QKeySequence.StandardKey, partial(Command, needs_character=True)
     return {
         "&File": [

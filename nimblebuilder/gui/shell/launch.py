@@ -14,6 +14,7 @@ from nimblebuilder.packs.loading.library import Library
 
 
 def launch(files: list[Path], packs: list[Path]) -> int:
+    """Open the main window on these files, and run until it closes. Returns the exit status."""
     if problem := system.obstacle(window=True):
         raise InputError(problem)
     library = Library.load(packs)

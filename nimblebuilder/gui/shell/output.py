@@ -46,6 +46,7 @@ def export(view: BuilderView, documents: Sequence[Document], blank: bool = False
 def _write(
     view: BuilderView, documents: Sequence[Document], path: Path, blank: bool = False, as_played: bool = False
 ) -> None:
+    """Make and save the PDF, and offer cards where a page had to leave something out."""
     with explaining(view.window(), "The PDF could not be written. Any earlier file is whole."):
         if (made := _render(view, documents, blank, as_played)) is None:
             return

@@ -89,6 +89,7 @@ class StartPage(QWidget):
         self.use_library(library)
 
     def use_library(self, library: Library) -> None:
+        """Make a card for each variant of these packs."""
         self._library = library
         self.model.use_library(library)
         empty(self._variants)

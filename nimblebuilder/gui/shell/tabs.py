@@ -84,6 +84,7 @@ class CharacterTabs(QMainWindow):
         next(iter(self.start.guide_buttons.values())).setFocus()
 
     def add(self, document: Document) -> BuilderView:
+        """Open a tab for the document, and show it."""
         from nimblebuilder.gui.builder.view import BuilderView
 
         view = BuilderView(document)

@@ -98,6 +98,7 @@ class Manual(QDialog):
 
 
 def _typeset(document: QTextDocument) -> None:
+    """Give the headings and tables of Qt's Markdown the manual's own look."""
     document.setDocumentMargin(20)
     semibold = QTextCharFormat()
     semibold.setFontWeight(QFont.Weight.DemiBold)

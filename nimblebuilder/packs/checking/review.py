@@ -31,6 +31,7 @@ def catalogs_for(pack: Pack, library: Library) -> list[Catalog]:
 
 
 def review(pack: Pack, library: Library) -> list[Problem]:
+    """All that is wrong with a pack: what loading found, and what shows only among the other packs."""
     known = library.findings
     # One with the id of a built-in pack is in use under another id, and shares its findings.
     pack = next((used for used in library.packs.values() if used.findings is pack.findings), pack)
@@ -64,6 +65,7 @@ def _faults(pack: Pack, catalog: Catalog, library: Library) -> Iterator[tuple[En
 
 
 def references(entry: Entry, catalog: Catalog) -> Iterator[Problem]:
+    """An entry's unknown fields, references to nothing, and formulas that cannot be worked out."""
     if is_blank(entry.name):
         yield INVISIBLE_NAME
     samples = [next(catalog.expand(rule), {}) for rule in entry.source.get("rules", ())]
@@ -102,6 +104,7 @@ def _is_an_action(action_id: str, catalog: Catalog) -> bool:
 
 
 def cycles(pack: Pack, catalog: Catalog) -> Iterator[tuple[Entry, Problem]]:
+    """Entries that grant each other, and stats that are worked out from each other."""
     grants: dict[Entry, set[Entry]] = {}
     needs: dict[str, set[str]] = {}
     writers: dict[tuple[str, str], Entry] = {}

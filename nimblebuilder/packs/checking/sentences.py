@@ -42,6 +42,7 @@ def _plain(word: Any) -> str:
 
 
 def _what_it_does(kind: str, body: Json, name_of: Callable[[str], str], label_of: Callable[[str], str]) -> str:
+    """The body of one rule in words, without its conditions."""
     called = f" “{body['name']}”" if "name" in body else ""
     match kind:
         case "grant":

@@ -16,6 +16,7 @@ GEAR_IN_A_ROW = 24
 
 
 def gear(contents: Contents, block: Block, _: Panel) -> None:
+    """Items that have a row in another panel are left out."""
     snapshot, common = contents.snapshot, []
     left_out = {*snapshot.settings.hidden, *contents.entries}
     block.columns = NAME_AND_TEXT

@@ -37,6 +37,7 @@ _FOR_A_FIGHT = (Tag.DAMAGE, Tag.HEAL, Tag.SAVE, Tag.ATTACK_ROLL, Tag.REACTION, T
 
 
 def spells(contents: Contents, block: Block, _: Panel) -> None:
+    """Each caster's numbers, and then the spells by level."""
     snapshot = contents.snapshot
     if not (snapshot.spells or snapshot.unprepared or snapshot.slots):
         return

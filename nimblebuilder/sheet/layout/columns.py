@@ -34,6 +34,7 @@ class Layout(Struct):
     continued: list[Block]
 
     def draw(self) -> Box:
+        """The whole page. Spare room goes to the blocks of lines to write on."""
         layouter, page, gap = self.layouter, Box(), self.layouter.typesetter.type.gap
         page.put(0, 0, layouter.header)
         page.put(0, layouter.height - self.footer.height, self.footer)
@@ -66,6 +67,7 @@ class PageLayouter:
         self._run_ins: RunIns = {}
 
     def lay_out(self, cuts: Cuts, notice: Cell, may_continue: Collection[Block]) -> Layout:
+        """Measure both columns with these cuts. The blocks that `may_continue` can run over into the other one."""
         footer = self._small.set((*notice, *cell(quiet(self.sheet.footer))), self.width)
         room = self.height - footer.height - self.header.height - self.typesetter.type.gap - 4
         rows = {block: cuts.remaining(block) for block in self.sheet.blocks}

@@ -14,6 +14,7 @@ PORTRAIT = 84
 
 
 def header(sheet: Sheet, width: float, typesetter: Typesetter) -> Box:
+    """The whole top of the page, at this width."""
     type_, box = typesetter.type, Box()
     jpeg = stored_portrait(sheet.portrait) if sheet.portrait else b""
     inner = width - (PORTRAIT + 10 if jpeg else 0)

@@ -100,6 +100,7 @@ class Pages(Struct, frozen=True):
 
 
 def lay_out(character: Character, options: Options) -> Pages:
+    """Page 1, and then any cards and reference pages. Each dagger on page 1 gets its page's number."""
     own, lacking = character.build.sheet, set[str]()
     paper = options.paper or own.paper or "letter"
     wanted_cards = own.cards if options.cards is None else options.cards

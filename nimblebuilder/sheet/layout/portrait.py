@@ -31,6 +31,7 @@ def stored_portrait(stored: str) -> bytes:
 
 
 def _fitted(data: bytes, path: Path | str) -> bytes:
+    """Any picture as a JPEG of the portrait's size. One that is so already is kept as it is."""
     from PIL import Image, ImageOps
 
     too_large = InputError(f"has more than the limit of {MAX_PIXELS // 10**6} million pixels", path)

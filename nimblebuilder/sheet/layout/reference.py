@@ -27,6 +27,7 @@ _TITLES = {
 def reference(
     character: Character, sheet: Sheet, articles: Sequence[Article], paper: str, first_number: int, lacking: set[str]
 ) -> list[PrintedPage]:
+    """The pages for these articles, with the house rulings and the terms that they name."""
     groups = {title: [a for a in articles if a.subject == subject] for subject, title in _TITLES.items()}
     groups["House rulings"] = [
         Article((), Subject.STORY, entry.name, paragraphs=[cell(entry.plain_summary)])

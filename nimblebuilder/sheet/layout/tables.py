@@ -164,6 +164,7 @@ class MeasuredBlock:
         return [known[row] for row in rows]
 
     def _aligned(self, rows: list[Row], columns: tuple[Column, ...], width: float, gutter: float) -> list[_Line]:
+        """The rows as a table, with each column as wide as it needs up to its share."""
         full = [row.cells for row in rows if len(row.cells) > 1]
         heads = tuple(
             cell(Words(column.head, "label")) if any(cells[n] for cells in full) else ()

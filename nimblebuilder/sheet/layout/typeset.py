@@ -111,6 +111,7 @@ class Typesetter:
         return found[1]
 
     def _split(self, span: Span) -> Iterator[Atom]:
+        """A span as the pieces between which a line may break."""
         size = self.type.size
         between = size * 0.36
         match span:
@@ -181,6 +182,7 @@ class Typesetter:
         return self.draw(self.lines(cell, width), width, align)
 
     def draw(self, lines: list[list[Atom]], width: float, align: str = "left") -> Box:
+        """The marks for lines that are broken already."""
         box = Box()
         for line in lines:
             scale = 1.6 if any(isinstance(atom[2], Words) and atom[2].style == "big" for atom in line) else 1
@@ -203,6 +205,7 @@ class Typesetter:
         return box
 
     def _marks(self, span: Span, value: str | int, x: float, baseline: float, width: float) -> list[Mark]:
+        """The marks for one piece of a span."""
         size = self.type.size
         middle = baseline - size * 0.33
         match span:

@@ -29,6 +29,7 @@ class PdfForm:
         return self._document.Reference(PDFStream(PDFDictionary(keys), content, filters=[]))
 
     def add(self, field: Field, page_height: float) -> None:
+        """Add a form field to the present page."""
         top = page_height - field.y
         corners = " ".join(f"{n:.1f}" for n in (field.x, top - field.height, field.x + field.width, top))
         keys = {"Type": "/Annot", "Subtype": "/Widget", "F": _PRINTS, "Rect": f"[{corners}]"}

@@ -11,6 +11,8 @@ _MARKDOWN = re.compile(r"([\\`*_\[\]<>|#~&!]|(?<=^\d)\.|^[-+=])")
 
 
 def as_text(sheet: Sheet, markdown: bool = False) -> str:
+    """Every row in full. In Markdown, users' own words are escaped."""
+
     def plain(text: str) -> str:
         text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
         return _MARKDOWN.sub(r"\\\1", text) if markdown else text
