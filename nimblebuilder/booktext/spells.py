@@ -69,7 +69,7 @@ def spell_entry(spell: SpellText, known: BuiltInIndex, length: int = LENGTH) -> 
     entry = EntryDraft(
         Kind.SPELL,
         spell.name,
-        description=f"Casting time: {spell.time}.\n{spell.text}" if takes.trigger else spell.text,
+        description=_description(spell, takes),
         level=spell.level,
         school=fold(spell.school).encode("ascii", "ignore").decode()[:60].strip("-"),
         lists=[*dict.fromkeys(spell.lists)],
@@ -107,7 +107,15 @@ def spell_entry(spell: SpellText, known: BuiltInIndex, length: int = LENGTH) -> 
     return entry
 
 
+def _description(spell: SpellText, takes: Takes) -> str:
+    """Its text, with what its fields have no room for: a reaction's trigger, and the material."""
+    material = spell.components.partition("(")[2].strip(" .)")
+    lines = [f"Casting time: {spell.time}." if takes.trigger else "", spell.text, material and f"Material: {material}."]
+    return "\n".join(filter(None, lines))
+
+
 def _components(text: str) -> str:
+    """The letters, and the material's price if it has one."""
     letters, _, material = text.partition("(")
     worth = re.search(r"(\d[\d,]{0,12})\+? ?gp", material, re.I)
     return "".join(re.findall(r"\b[VSM]{1,3}\b", letters.upper())) + (f" {worth[1]} gp" if worth else "")

@@ -60,7 +60,10 @@ class ContentImport:
             (len(self.batch.duplicates), "built in already"),
             (len(self.batch.other_edition), "for the other edition"),
             (len(self.edited), "left as you edited them"),
-            (len(self.batch.faults), "not read"),
+            (
+                len(self.batch.faults),
+                "problem in the files" if len(self.batch.faults) == 1 else "problems in the files",
+            ),
         ]
         return ", ".join(f"{count:,} {what}" for count, what in counts if count) + "."
 

@@ -16,8 +16,6 @@ _TERM = r"(\d{0,9})d(\d{1,9})|(\d{1,9})"
 class DiceError(ValueError):
     """The text is not dice. The message says how to write them."""
 
-    pass
-
 
 @dataclass(frozen=True)
 class Dice:

@@ -76,8 +76,6 @@ warnings.filterwarnings("ignore", module="<formula>")  # Python's own remarks on
 class FormulaError(ValueError):
     """A formula cannot be read or worked out. The message says why."""
 
-    pass
-
 
 class Formula(Struct, frozen=True, eq=False):
     """A parsed formula, with the `names` and `queries` that it uses."""

@@ -152,3 +152,9 @@ def test_one_name_twice_in_a_file_is_two_things_unless_they_are_the_same(bring):
 
 def test_markup_that_never_closes_is_text():
     assert plain_text('<p title="a > b">1 < 2</p><!-- gone --><a <a <b>end') == "1 < 2\n<a <a end"
+
+
+def test_a_misspelt_class_is_reported_and_a_material_is_kept(bring):
+    report = bring('Name,Level,Classes,Components,Text\nSteep,1,"Wizzard, Druid","V, M (a cup)",It makes tea.\n')
+    assert report["text_only"] == ["Steep"] and '"Wizzard"' in str(report["reasons"]) and "Druid" not in str(report)
+    assert entries()[0]["description"] == "It makes tea.\nMaterial: a cup."

@@ -1,8 +1,10 @@
 """Importing content, switching books, and rewriting a line."""
 
+import json
 import zipfile
 from pathlib import Path
 
+from pypdf import PdfReader
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
@@ -166,3 +168,38 @@ def test_a_party_is_made_with_the_books_that_are_ticked(player):
     player.dialogs.then(answer)
     press(player.window.start, "Make a party…")
     assert [each.build.books_off for each in player.window.party.characters] == [("Armory",)] * 4
+
+
+def test_keeping_an_import_keeps_what_was_saved_to_the_pack_meanwhile(player):
+    bring_in(player, NEW_SPELL)
+    [path] = packs_folder().glob("*.json")
+
+    def change_the_pack_and_keep(dialog):
+        wait_for_reading(dialog)
+        pack = json.loads(path.read_bytes())
+        pack["entries"].append({"id": "knack", "kind": "talent", "name": "Knack"})
+        path.write_text(json.dumps(pack))
+        click(dialog.keep)
+
+    Path("More.md").write_text(NEW_SPELL.replace("Salt Lance", "Brine Dart"), encoding="utf-8")
+    player.dialogs.then(change_the_pack_and_keep)
+    drop(player.window, "More.md")
+    assert {entry["name"] for entry in json.loads(path.read_bytes())["entries"]} == {
+        "Salt Lance",
+        "Knack",
+        "Brine Dart",
+    }
+
+
+def test_hidden_notes_are_neither_printed_nor_carried(player):
+    player.start("classic")
+    player.choose("Class", "Fighter")
+    type_in(player.go("Details").texts["notes"], "Spies for the duke")
+    page = player.go("Sheet")
+    click_cell(page.view, row_of(page.view, "Notes").siblingAtColumn(3), x=12)
+    player.export("ash.pdf")
+    assert "duke" not in PdfReader("ash.pdf").pages[0].extract_text()
+    assert (read_builds(Path("ash.pdf"))[0].details.notes, player.character.build.details.notes) == (
+        "",
+        "Spies for the duke",
+    )

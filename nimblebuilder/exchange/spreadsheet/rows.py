@@ -17,6 +17,7 @@ from nimblebuilder.entries.batch import ImportBatch
 from nimblebuilder.exchange.spreadsheet.tables import DELIMITERS, MAX_TITLE_ROWS, CellTable
 from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Book
+from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.text import fold, listed
 
 Row = defaultdict[str, str]
@@ -149,7 +150,7 @@ def _add_row(row: Row, book: Book, batch: ImportBatch) -> None:
         book = Book(name=row["book"])
         batch.named_books.add(fold(book.name))
     if row["level"] or row["school"]:
-        lost = _misplaced(row, _OF_ITEMS - {"type"}, "a spell")
+        lost = _misplaced(row, _OF_ITEMS - {"type"}, "a spell") + _unknown_classes(row, batch)
         add_spell(replace(_spell(row), stated=_stated(row, batch)), book, batch, lost)
     else:
         add_item(_item(row, batch), book, batch, _misplaced(row, _OF_SPELLS, "an item, as it has no Level"))
@@ -159,6 +160,19 @@ def _misplaced(row: Row, columns: set[str], sort: str) -> list[str]:
     """What the row says in columns that mean nothing for its sort of entry."""
     said = [column for column in sorted(columns) if row[column].lower() not in _NO]
     return [f'the {column} "{row[column][:40]}" is not read for {sort}' for column in said]
+
+
+def _classes(row: Row) -> list[str]:
+    return [name.strip() for name in re.split(r"[,;/]", row["classes"]) if fold(name)]
+
+
+def _unknown_classes(row: Row, batch: ImportBatch) -> list[str]:
+    """The spell stays on such a list, as the class may come in a later import. More often it is a slip."""
+    known = batch.known
+    unknown = (
+        name for name in _classes(row) if not (known.find(name, Kind.CLASS) or known.find_earlier(name, Kind.CLASS))
+    )
+    return [f'no class here is called "{name[:40]}", so check its spelling' for name in unknown]
 
 
 def _is_yes(row: Row, column: str) -> bool:
@@ -183,7 +197,7 @@ def _spell(row: Row) -> SpellText:
         row["components"],
         row["duration"],
         row["text"] + (f"\nAt Higher Levels. {row['higher']}" if row["higher"] else ""),
-        [fold(name) for name in re.split(r"[,;/]", row["classes"]) if fold(name)],
+        [fold(name) for name in _classes(row)],
         _is_yes(row, "ritual") or "ritual" in row["school"].lower(),
         _is_yes(row, "concentration"),
     )

@@ -17,9 +17,11 @@ from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, tabl
 from nimblebuilder.gui.widgets.controls import combo, label, refill, search_box
 from nimblebuilder.gui.widgets.exporting import ABOUT_BACKUPS, BACKUP
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.text import fold
 from nimblebuilder.rules.creatures import creatures_of
+from nimblebuilder.sheet.content.story import details_of
 
 MAX_LINE = 1000
 _PAPERS = [("US Letter", "letter"), ("A4", "a4")]
@@ -77,29 +79,36 @@ class SheetPage(Page):
         self._list()
 
     def _list(self) -> None:
-        """A row for each entry that can be pinned, hidden or reworded."""
+        """A row for each of the player's details and each entry, to pin, hide or reword."""
+        own, wanted = self.character.build.sheet, fold(self.search.text())
+        rows = []
+        for name, words in details_of(self.character.build.details).items():
+            if wanted in fold(name):
+                line = TableCell(" ".join(words[:MAX_LINE].split()), color="quiet")
+                rows.append(TableRow(name, [TableCell(name), line, *self._ticks(name)]))
+        for entry, summary in self._summaries().items():
+            if wanted in fold(entry.name):
+                rewrite = partial(self._rewrite, entry.key, summary) if summary else None
+                line = TableCell(summary, color="" if entry.key in own.lines else "quiet", change=rewrite)
+                rows.append(TableRow(entry, [TableCell(entry.name), line, *self._ticks(entry.key)]))
+        self.model.show(rows)
+
+    def _summaries(self) -> dict[Entry, str]:
         character = self.character
-        own = self.character.build.sheet
-        wanted = fold(self.search.text())
         summaries = {talent.entry: talent.summary for talent in character.talents}
         summaries |= {use.entry: use.summary for use in character.spells}
         origins = (*character.held(Kind.ANCESTRY), *character.held(Kind.BACKGROUND))
         for entry in (*(item.entry for item in character.items), *origins):
             held = character.sources(entry)
             summaries[entry] = character.summary(held[0]) if held else character.plain_summary(entry)
-        summaries |= {each.held.entry: "" for each in creatures_of(character)}
-        lines = []
-        for entry, summary in summaries.items():
-            if wanted not in fold(entry.name):
-                continue
-            ticks = [
-                TableCell(checked=entry.key in own.pinned, change=partial(self._pin, entry.key)),
-                TableCell(checked=entry.key in own.hidden, change=partial(self._hide, entry.key)),
-            ]
-            rewrite = partial(self._rewrite, entry.key, summary) if summary else None
-            line = TableCell(summary, color="" if entry.key in own.lines else "quiet", change=rewrite)
-            lines.append(TableRow(entry, [TableCell(entry.name), line, *ticks]))
-        self.model.show(lines)
+        return summaries | {each.held.entry: "" for each in creatures_of(character)}
+
+    def _ticks(self, key: str) -> list[TableCell]:
+        own = self.character.build.sheet
+        return [
+            TableCell(checked=key in own.pinned, change=partial(self._pin, key)),
+            TableCell(checked=key in own.hidden, change=partial(self._hide, key)),
+        ]
 
     def _set(self, **changes: Any) -> None:
         build = self.character.build

@@ -48,7 +48,10 @@ class CharacterFile(QObject):
             if only_if_unchanged and self.has_changed():
                 raise InputError("The file has changed on disk")
             if build.stayed_home and real_path(path) != self.path and fingerprint(path) and path.stat().st_size:
-                message = "may hold more than this character, who came out of a PDF. Save under a new name"
+                message = (
+                    "was not replaced. This character came out of a PDF and lacks what stayed home, "
+                    "which that file may still have. Save under a new name"
+                )
                 raise InputError(message, path)
             warning = write_build(build, path, keep_earlier)
             self.follow(path)

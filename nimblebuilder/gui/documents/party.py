@@ -96,6 +96,8 @@ class PartyFile:
         self.change_members(paths)
 
     def member(self, path: Path, library: Library) -> PartyMember:
+        if not (self._opened(path) or os.path.exists(path)):
+            return PartyMember(path, fault=f"Missing: {path} has been moved, renamed or deleted.")
         try:
             return PartyMember(path, self._character(path, library))
         except InputError as error:

@@ -11,6 +11,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMenu, QPlainTextEdit, QProgressBar
 
+from nimblebuilder.entries.batch import ImportedEntry
 from nimblebuilder.entries.words import words
 from nimblebuilder.exchange.content_import import ContentImport, import_content, save_imported
 from nimblebuilder.exchange.sources import SUFFIXES, Source, pasted, sources_in
@@ -36,14 +37,12 @@ _FORMATS = {
     "Aurora.": "Its XML files, one or a whole library in a folder or a zip: classes, races, feats, spells and all.",
     "5etools.": "Its JSON files, homebrew too. Choose files that refer to each other together.",
     "Book text.": "One spell, magic item or feat, or a whole chapter. Paste it, or choose a text or Markdown file.",
-    "A spreadsheet.": "Spells or items, saved as CSV or pasted. Start from a template.",
+    "A spreadsheet.": "Spells or items, in an Excel workbook or a CSV file, or pasted. Start from a template.",
 }
 
 
 class _Stopped(Exception):
     """Raised inside an import when the user cancels it."""
-
-    pass
 
 
 class ImportDialog(QDialog):
@@ -56,6 +55,7 @@ class ImportDialog(QDialog):
         self.resize(1000, 660)
         self._packs, self._paths = packs, list(paths)
         self._imported: ContentImport | None = None
+        self._added_to: PackDraft | None = None  # the pack as it was when the files were read
         self._reading = self._stopping = False
         self._painted, self.kept = 0.0, ""
         self._soon = QTimer(self, singleShot=True, interval=TYPING_MS)
@@ -144,7 +144,7 @@ class ImportDialog(QDialog):
         for path in choose_files(self, "Save a template", Path.home() / f"{sort}.csv", "Spreadsheets (*.csv)", "csv"):
             with explaining(self, "The template could not be saved."):
                 save_file(path, read_bytes(bundled("resources") / "templates" / f"{sort}.csv"), FileKind.OTHER)
-                self.status.setText(f"Saved {path}. Fill it in, save it as CSV, and choose it here.")
+                self.status.setText(f"Saved {path}. Fill it in, save it, and choose it here.")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped(event)) and not self._reading)
@@ -177,7 +177,8 @@ class ImportDialog(QDialog):
         try:
             if sources := self._sources():
                 edition, book = self.edition.currentData(), self.book.text()
-                self._show(import_content(sources, edition, self._pack(), self._progress, book))
+                self._added_to = self._pack()
+                self._show(import_content(sources, edition, self._added_to, self._progress, book))
         except InputError as error:
             self._show(None)
             self.details.setHtml(heading("This cannot be imported") + paragraph(str(error), "bad"))
@@ -227,30 +228,7 @@ class ImportDialog(QDialog):
         self._list()
 
     def _list(self) -> None:
-        wanted, rows = self.search.text().casefold(), []
-        if self._imported:
-            for made in self._imported.entries:
-                if wanted in made.entry.name.casefold():
-                    kind = "feat" if Tag.FEAT in made.entry.tags else made.entry.kind
-                    result = (
-                        TableCell("Partly as text", color="warn")
-                        if made.unread
-                        else TableCell("Converted", color="good")
-                    )
-                    cells = [TableCell(made.entry.name), TableCell(kind.capitalize(), color="quiet"), result]
-                    rows.append(
-                        (_FIRST.index(kind) if kind in _FIRST else len(_FIRST), made.entry.name, TableRow(made, cells))
-                    )
-        shown = [each[2] for each in sorted(rows, key=lambda each: each[:2])]
-        if self._imported:
-            for name in self._imported.batch.duplicates:
-                if wanted in name.casefold():
-                    shown.append(
-                        TableRow(
-                            None, [TableCell(name, color="quiet"), TableCell(), TableCell("Built in", color="quiet")]
-                        )
-                    )
-        self.model.show(shown)
+        self.model.show(_rows(self._imported, self.search.text().casefold()) if self._imported else [])
         self.view.selectRow(0)
         self._describe()
 
@@ -272,11 +250,39 @@ class ImportDialog(QDialog):
         show_lists(self, "What was not converted", self._imported.sections)
 
     def _keep(self) -> None:
-        assert self._imported
-        draft = self._imported.draft
-        path = Path(self.into.currentData() or free_path(draft.id))
+        """If the pack has changed since the files were read, they are read again, so that the change is not lost."""
         with explaining(self, "The pack could not be saved. Nothing has been changed."):
+            if self._added_to and self._pack().as_one() != self._added_to.as_one():
+                self._read()
+            if self._imported is None:
+                return
+            draft = self._imported.draft
+            path = Path(self.into.currentData() or free_path(draft.id))
             warning = save_imported(draft, path)
             self._packs.enable(path, True)
             self.kept = f"Imported into the pack {draft.head['name']}: {self._imported.headline} {warning}".strip()
             self.accept()
+
+
+def _rows(imported: ContentImport, wanted: str) -> list[TableRow]:
+    """The entries whose names hold `wanted`: the larger sorts first, and last those that are built in already."""
+    rows = []
+    for made in sorted(imported.entries, key=_place):
+        if wanted in made.entry.name.casefold():
+            result = TableCell("Partly as text", color="warn") if made.unread else TableCell("Converted", color="good")
+            sort = TableCell(_sort_of(made).capitalize(), color="quiet")
+            rows.append(TableRow(made, [TableCell(made.entry.name), sort, result]))
+    for name in imported.batch.duplicates:
+        if wanted in name.casefold():
+            cells = [TableCell(name, color="quiet"), TableCell(), TableCell("Built in", color="quiet")]
+            rows.append(TableRow(None, cells))
+    return rows
+
+
+def _sort_of(made: ImportedEntry) -> str:
+    return "feat" if Tag.FEAT in made.entry.tags else made.entry.kind
+
+
+def _place(made: ImportedEntry) -> tuple[int, str]:
+    sort = _sort_of(made)
+    return _FIRST.index(sort) if sort in _FIRST else len(_FIRST), made.entry.name

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QProgressDialog
 
 from nimblebuilder.builds.build import SHORTENED_CARDS, SheetOptions
 from nimblebuilder.gui.widgets.dialogs import explaining
-from nimblebuilder.gui.widgets.exporting import IS_A_BACKUP, choose_pdf, save_pdf
+from nimblebuilder.gui.widgets.exporting import about_backup, choose_pdf, save_pdf
 from nimblebuilder.model.words import SHORTENED
 from nimblebuilder.rules import resolve
 
@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 
 class _Cancelled(Exception):
     """Raised inside an export when the user cancels it."""
-
-    pass
 
 
 def export(view: BuilderView, documents: Sequence[Document], blank: bool = False, as_played: bool = False) -> None:
@@ -51,7 +49,8 @@ def _write(
         if (made := _render(view, documents, blank, as_played)) is None:
             return
         words = [f"Exported to {path}.", save_pdf(path, made.data)]
-        words.append(IS_A_BACKUP if _is_backup(documents) and not blank else "")
+        if _is_backup(documents) and not blank:
+            words.append(about_backup([document.character for document in documents]))
         words += dict.fromkeys(warning for losses in made.losses for warning in losses.font_warnings)
         actions: dict[str, Callable[[], object] | None] = {}
         if crowded := [document for document, losses in zip(documents, made.losses, strict=True) if losses.unshown]:

@@ -29,7 +29,7 @@ from nimblebuilder.gui.shell.saving import save_to
 from nimblebuilder.gui.shell.tabs import CharacterTabs
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
 from nimblebuilder.gui.widgets.dialogs import Banner, arrange, confirm, explaining, notify
-from nimblebuilder.gui.widgets.exporting import ABOUT_BACKUPS, IS_A_BACKUP, choose_pdf, save_pdf
+from nimblebuilder.gui.widgets.exporting import ABOUT_BACKUPS, about_backup, choose_pdf, save_pdf
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row
 from nimblebuilder.gui.widgets.progress import counting, progress_bar
 from nimblebuilder.notation.text import listed
@@ -182,7 +182,7 @@ class PartyWindow(QDialog):
             [file.member(path, library) for path in counting(self, "Reading the party…", file.paths)] if file else []
         )
         names = [
-            (member.character.name.strip() or "Unnamed" if member.character else member.path.name)[:40]
+            (member.character.name.strip() or "Unnamed" if member.character else member.path.stem)[:40]
             for member in self.members
         ]
         self.model.show(_rows(self.members), ["", *names])
@@ -327,7 +327,11 @@ class PartyWindow(QDialog):
             with explaining(self, "The PDF could not be written. Any earlier file is whole."):
                 with progress_bar(self, "Writing the sheets…", len(self.characters)) as bar:
                     made = render_party(self.characters, name, options, with_sheets, bar.setValue)
-                warnings = [save_pdf(path, made.data), self._left_out(), IS_A_BACKUP if is_backup else ""]
+                warnings = [
+                    save_pdf(path, made.data),
+                    self._left_out(),
+                    about_backup(self.characters) if is_backup else "",
+                ]
                 self._tell(" ".join([f"Exported to {path}.", *filter(None, warnings)]), path, not any(warnings))
 
     def _left_out(self) -> str:

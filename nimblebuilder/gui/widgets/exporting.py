@@ -2,22 +2,38 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
 from nimblebuilder.gui.widgets.dialogs import choose_files
 from nimblebuilder.gui.widgets.settings import settings
+from nimblebuilder.notation.text import listed
 from nimblebuilder.storage.kinds import FileKind
 from nimblebuilder.storage.names import file_name
 from nimblebuilder.storage.saving import save_file
 
-BACKUP = "Make the PDF a backup, with private notes and hidden entries inside"
+if TYPE_CHECKING:
+    from nimblebuilder.rules import Character
+
+BACKUP = "Make the PDF a backup, with everything inside: hidden notes and entries too"
 ABOUT_BACKUPS = (
     "A PDF can always be opened here again, with the same numbers.\n"
     "Only a backup also carries what it does not print: notes, hidden entries and the text of your books."
 )
-IS_A_BACKUP = "It is a backup, with private notes and hidden entries inside, so do not hand it round."
+_IS_A_BACKUP = "It is a backup, with hidden notes and entries inside, so do not hand it round."
+
+
+def about_backup(characters: Sequence[Character]) -> str:
+    """What to say once a backup of these characters is written."""
+    lacking = [character.name.strip() or "Unnamed" for character in characters if character.build.stayed_home]
+    if not lacking:
+        return _IS_A_BACKUP
+    return (
+        f"{_IS_A_BACKUP} {listed(lacking)} came out of a PDF, so what stayed home then is still only in the original."
+    )
 
 
 def choose_pdf(parent: QWidget, title: str, name: str) -> Path | None:
