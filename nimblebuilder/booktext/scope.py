@@ -26,6 +26,7 @@ _OFFERS_A_PICK = re.compile(
     r"\b(?:choose|pick|select|roll on|your choice|one of the|options?|determine|depend|based on)(?! this)", re.I
 )
 _STATES_A_FACT = re.compile(r"(?:you (?:also )?have|your (?:\w+ )?speed)\b", re.I)
+_USING_IT = re.compile(r"\buse (?:this|it)\b")
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,11 @@ def _opens_a_benefit(part: str) -> bool:
     return part.startswith(("•", "- ", "– ")) or is_heading(part)
 
 
+def _stands_alone(part: str, paragraph: str) -> bool:
+    """A plain fact after an action is no part of it, unless the paragraph then goes on about using that action."""
+    return bool(_STATES_A_FACT.match(part)) and not _USING_IT.search(paragraph.partition(part)[2])
+
+
 def scoped_sentences(text: str) -> list[Sentence]:
     """Each sentence of a feature, marked with whether it always holds, or only for a while, later or as one option."""
     found: list[Sentence] = []
@@ -65,7 +71,7 @@ def scoped_sentences(text: str) -> list[Sentence]:
                 after_action = False
             lower = part.lower()
             is_brief = bool(action_in(part)) or _LASTS.is_in(lower)
-            follows_action = after_action and (lasts_a_while or not _STATES_A_FACT.match(part))
+            follows_action = after_action and (lasts_a_while or not _stands_alone(part, paragraph))
             at = AT_A_LEVEL.search(part) if "level" in lower else None
             level = min(20, int(at[1] or at[2])) if at else 0
             found.append(

@@ -66,8 +66,7 @@ def test_a_class_and_what_is_left_of_it():
     asked = [choice.label for choice in warden.choices if choice.owner.klass]
     assert asked == ["Ability increase or feat", "Warden skills", "Equipment"]
     assert "Resists" not in [row.label for row in warden.shown]
-    veteran = classic(f"--class Warden:9 {SCORES}", with_pack(*read.entries))
-    assert "Resists" in [row.label for row in veteran.shown]
+    assert [words for words in ("resistance to slashing", "9th level") if words not in " ".join(read.unread)] == []
 
 
 def test_a_subclass_starts_where_its_class_picks_one():

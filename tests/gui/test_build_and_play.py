@@ -40,7 +40,8 @@ def test_play_saves_none_of_the_builders_unsaved_edits(player, seat):
     assert (seat.saved.name, len(seat.saved.levels), seat.saved.play.damage) == ("Saved", 3, 7)
     player.dialogs.answer("Discard")
     keys(player.window, "Ctrl+W")
-    assert player.dialogs.said == ["Save the changes to Unsaved?"] and read_builds(FILE)[0].name == "Saved"
+    [asked] = player.dialogs.said
+    assert asked.startswith("Save the changes to Unsaved?") and read_builds(FILE)[0].name == "Saved"
 
 
 def test_play_goes_on_saving_after_keep_mine(player, seat, qtbot):

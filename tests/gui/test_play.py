@@ -165,7 +165,7 @@ def test_a_rules_light_caster(player):
     [spell] = names(seat.table.character.spells)
     select(seat.view.turn_bar.extra, "Class helps")
     seat.use(spell, 12)
-    assert ([(roll.total, roll.outcome) for roll in seat.rolls], seat.counts["Casts"]) == ([(15, "Success")], 0)
+    assert ([(roll.total, roll.result) for roll in seat.rolls], seat.counts["Casts"]) == ([(15, "Success")], 0)
     seat.end_turn()
     seat.use(spell)
     assert "no casts left" in seat.asked

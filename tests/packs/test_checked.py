@@ -53,7 +53,7 @@ def test_a_hand_typed_pack_is_tidied_every_time(file):
 def test_another_release_checks_afresh(file, checks, monkeypatch):
     write(file, pack_data(GOOD))
     load()
-    monkeypatch.setattr(checked, "_standard", lambda: b"newer")
+    monkeypatch.setattr("nimblebuilder.storage.cache._program", lambda: b"newer")
     load()
     assert checks == [file, file]
 

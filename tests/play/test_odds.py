@@ -86,7 +86,7 @@ def test_the_table_of_rolls(dice, faces, total, outcome):
 def test_a_save_spell_never_explodes():
     cleric = hero("--class Cleric --pick 'Sacred Flame'")
     [roll] = roll_use(cleric, named(cleric.spells, "Sacred Flame"), -1, loaded(8))
-    assert (roll.total, roll.outcome) == (8, "")
+    assert (roll.total, roll.outcome) == (8, None)
 
 
 def test_ties_drop_the_leftmost():

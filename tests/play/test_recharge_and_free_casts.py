@@ -47,3 +47,9 @@ def test_cast_as_wins_over_the_words_of_a_note():
     assert [session.left(pool) for pool in session.pools(PoolKind.SLOTS)] == [1]
     with pytest.raises(RefusedError):
         play_step(session, "cast:Mage Armor", min)
+
+
+@pytest.mark.parametrize("line", [{"text": "a jolt, once a turn", "adds": "2d6"}, {"text": "+2d6 lightning"}])
+def test_what_a_line_adds_to_a_hit(line):
+    fighter = gifted({"for": ["weapon"], "show": {"in": "attacks", "label": "Jolt", **line}})
+    assert [str(shown.dice) for _, shown in fighter.attacks[0].additions] == ["2d6"]

@@ -170,7 +170,7 @@ def _rule_from(data: Json, owner_key: str) -> Rule:
     terms = [owner_key if term == Tag.SELF else term for term in data.get("for", ())]
     shared = {"level": data.get("level", 0), "when": data.get("when", ""), "applies_to": terms or None}
     shared["makes"] = {}  # only a creature's actions have it
-    if kind == "show":
+    if kind == "show" and "adds" not in body:
         shared["adds"] = added_dice(body.get("text", ""))
     elif "note" in body and "cast_as" not in body:
         body = {**body, "cast_as": cast_as_in_note(body["note"])}
