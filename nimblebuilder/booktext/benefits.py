@@ -28,6 +28,7 @@ from nimblebuilder.entries.rules import (
 from nimblebuilder.entries.words import words
 from nimblebuilder.model.creature import SENSES
 from nimblebuilder.model.words import Family, Kind, Stat, Tag, UseStat
+from nimblebuilder.notation.sentences import sentences
 from nimblebuilder.notation.text import fold
 from nimblebuilder.notation.timing import ActionType
 
@@ -226,10 +227,11 @@ def _natural_weapon(passage: Passage) -> Iterator[Benefit]:
     if not found or found["type"].lower() not in words().damage_types:
         return
     if "unarmed strike" in passage.text.lower() and not re.search(r"(?i)\b(?:while|until|level)\b", passage.text):
+        says_more = len(sentences(passage.text)) > 2  # so its row keeps the line of the whole feature
         strike = ActionDraft(
             id="strike",
             takes=ActionType.ATTACK,
-            summary="",
+            summary=None if says_more else "",
             attack="melee",
             range="5 ft",
             damage=found["dice"],

@@ -40,6 +40,7 @@ _EXTRA_DAMAGE = re.compile(
     r"(?:you hit|your weapon attacks|or weapon attacks)\b[^.]{0,140}?(?:extra|additional|also deal) (\d+d\d+)", re.I
 )
 _SPELL_NAME = re.compile(r"(?i)\b(?:know|learn|cast) the ([\w'’/ ]{3,40}?) (?:cantrip|spell)")
+_PAID_CAST = re.compile(r"(?i)\b(?:spend|expend)\b[^.]{1,40} to cast (?:the )?([\w'’/ ]{3,40}?)(?: spell\b|[.,])")
 _ABOUT_USING = {Topic.ACTION, Topic.PRICE, Topic.USES, Topic.DICE, Topic.GROWTH, Topic.SPELLS}
 
 
@@ -182,11 +183,19 @@ class _FeatureReader:
             elif self._now != self._text and (takes := action_in(self._text)):
                 self._add([ActionDraft(takes=takes, level=self._first_later(action_in))])
             elif price:
-                self._add([ActionDraft(takes=ActionType.FREE)])
+                self._add([ActionDraft(takes=self._casting_time() or ActionType.FREE)])
         for index, rule in enumerate(self._rules):
             if price and isinstance(rule, ActionDraft) and not rule.id:
                 self._rules[index] = paid_for(rule, price, self._known)
                 self._stated.add(Topic.PRICE)
+
+    def _casting_time(self) -> str:
+        """Paying to cast a spell takes as long as the spell does."""
+        found = _PAID_CAST.search(self._now)
+        if not found:
+            return ""
+        spell = self._known.find(found[1], Kind.SPELL)
+        return str(spell.spell.takes) if spell and spell.spell.takes else ActionType.ACTION
 
     def _read_uses(self) -> None:
         """Only the first limit is read. The sentences that set others stay unread."""

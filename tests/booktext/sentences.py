@@ -28,6 +28,7 @@ DARKVISION = modify("darkvision", base=60)
 RESISTS_FIRE = {"grant": "resist-fire"}
 KI = {"spends": "2 ki points", "paid_from": "ki"}
 CLAWS = {"id": "strike", "summary": "", "attack": "melee", "range": "5 ft", "tags": ["weapon", "unarmed", "proficient"]}
+CLAWS_WITH_THE_FEATURES_LINE = {name: value for name, value in CLAWS.items() if name != "summary"}
 
 READ = [
     Row("You have darkvision out to 60 feet.", [DARKVISION]),
@@ -59,6 +60,12 @@ READ = [
         "Your thorns can make unarmed strikes. A hit with them deals 1d6 + your Strength modifier piercing damage.",
         [action("attack-action", damage="1d6", damage_type="piercing", **CLAWS)],
     ),
+    Row(
+        "Your thorns can make unarmed strikes. A hit with them deals 1d6 + your Strength modifier piercing damage. "
+        "They also open any letter.",
+        [action("attack-action", damage="1d6", damage_type="piercing", **CLAWS_WITH_THE_FEATURES_LINE)],
+    ),
+    Row("You can spend 2 ki points to cast the fog cloud spell.", [action("action", **KI)]),
     Row("As a bonus action, you can whistle for your hound.", [action("bonus-action")]),
     Row("As a bonus action, you can spend 2 ki points to leap onto a roof.", [action("bonus-action", **KI)]),
     Row("When you miss, you can spend 2 ki points to try again.", [action("free", **KI)]),

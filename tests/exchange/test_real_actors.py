@@ -2,13 +2,15 @@
 
 import base64
 import json
+from pathlib import Path
 
 import pytest
 
 from nimblebuilder.exchange.foreign.markup import plain_text
+from nimblebuilder.packs.loading.pack import pack_from
 from tests.exchange.actors import actor, effect, imported, klass, thing
 from tests.exchange.other_tools import picture
-from tests.helpers import choice, messages, named, names
+from tests.helpers import LIBRARY, choice, entry, messages, named, names, pack_data
 
 
 def feat(name, giver="", sort="feat", **more):
@@ -211,3 +213,17 @@ def test_dice_that_a_feature_adds_to_a_hit_are_shown_with_the_weapon():
     character = imported(actor(klass("Fighter", 1), sting, thing("weapon", "Mace"), thing("weapon", "Sling"))).character
     added = {use.name: [(shown.label, shown.text) for _, shown in use.additions] for use in character.attacks}
     assert added["Mace"] == [("Sting", "+1d6")] and ("Sting", "+1d6") not in added["Sling"]
+
+
+def test_the_heading_of_a_choice_is_not_another_books_feature_of_that_name():
+    rider = {"for": ["weapon"], "show": {"in": "attacks", "text": "+1d8"}}
+    namesake = entry("tide-cleric-blessed-strikes", "talent", rider, name="Blessed Strikes", book="Tide Book")
+    library = LIBRARY.with_packs([pack_from(pack_data(namesake, requires=["srd-2024"]), Path("tide.json"))])
+    things = (
+        klass("Cleric", 7, rules="2024"),
+        feat("Blessed Strikes", "Cleric", "class"),
+        feat("Potent Spellcasting", "Cleric", "class"),
+    )
+    cleric = imported(actor(*things), library=library).character
+    assert names(choice(cleric, "Blessed Strikes (level 7)").picks) == ["Potent Spellcasting"]
+    assert [use.name for use in cleric.attacks if use.additions] == []

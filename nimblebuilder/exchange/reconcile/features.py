@@ -191,6 +191,8 @@ class FeatureMatcher:
     def _stands_alone(self, feature: Foreign) -> Entry | None:
         """A pack's entry that needs no class or ancestry behind it."""
         work, is_feat = self._work, Tag.FEAT in feature.tags
+        if not is_feat and any(gist(choice.label) == gist(feature.name) for choice in work.character.choices):
+            return None  # it is only the heading of that choice, whatever another book has of the same name
         theirs = (k for k in work.foreign.classes if work.entries[k].pack != OWN and feature.giver in (None, k))
         classes = {word for klass in theirs for word in words_in(klass.name)}
         for entry in (entry for entry in self._candidates[feature] if entry.kind == Kind.TALENT):
