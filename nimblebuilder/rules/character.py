@@ -15,13 +15,13 @@ from nimblebuilder.model.entry import Budget, Entry
 from nimblebuilder.model.keys import Key
 from nimblebuilder.model.play import Dying
 from nimblebuilder.model.rules import Regain, Show
-from nimblebuilder.model.variant import AbilityMethod, HeaderField, Variant
+from nimblebuilder.model.variant import AbilityMethod, Variant
 from nimblebuilder.model.words import SWITCHED_KINDS, USE_STATS, Kind, Mode, Tag
 from nimblebuilder.notation.timing import ActionType, Takes
 from nimblebuilder.packs.loading.catalog import Catalog
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.problems import Problem, Severity
-from nimblebuilder.rules import facts, inventory, legality, repertoire
+from nimblebuilder.rules import facts, heading, inventory, legality, repertoire
 from nimblebuilder.rules.options import Offers, unmet, unmet_by
 from nimblebuilder.rules.plain import in_plain_words
 from nimblebuilder.rules.records import (
@@ -44,11 +44,6 @@ from nimblebuilder.rules.uses import Use, regainings, rolls_to_hit
 from nimblebuilder.rules.wording import in_phrases, reworded
 
 _Result = TypeVar("_Result")
-_USUAL_HEADER = {
-    Kind.ANCESTRY: HeaderField(label="Ancestry", shows="ancestry"),
-    Kind.BACKGROUND: HeaderField(label="Background", shows="background"),
-    Kind.CLASS: HeaderField(label="Class", shows="classes"),
-}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -98,30 +93,19 @@ class Character:
 
     @cached_property
     def ancestry(self) -> str:
-        """A subrace, or an option with a title, names the whole ancestry."""
-        lineage = [held.entry for held in self._state.held if held.origin.kind == Kind.ANCESTRY]
-        names = [entry.title or entry.name for entry in lineage if entry.kind == Kind.ANCESTRY or entry.title]
-        return names[-1] if names else ""
+        return heading.ancestry_name(self._state)
 
     @cached_property
     def background(self) -> str:
         return ", ".join(entry.name for entry in self.held(Kind.BACKGROUND))
 
     def classes(self, subclasses: bool = False) -> str:
-        names = []
-        for klass, level in self.class_levels.items():
-            paths = [h.entry.name for h in self._state.held if h.entry.kind == Kind.SUBCLASS and h.klass is klass]
-            names.append(f"{klass.name} {level}" + (f" ({paths[0]})" if paths and subclasses else ""))
-        return " / ".join(names)
+        return heading.class_names(self._state, subclasses)
 
     @cached_property
     def header(self) -> tuple[tuple[str, str], ...]:
-        """The line under the name, as (label, text). A variant that declares none gets the parts that its game has."""
-        fields = self.variant.header
-        if fields is None:
-            fields = tuple(
-                usual for kind, usual in _USUAL_HEADER.items() if self.catalog.of_kind(kind) or self.held(kind)
-            )
+        """The line under the name, as (label, text)."""
+        fields = heading.header_fields(self._state)
         known = {
             "ancestry": self.ancestry,
             "background": self.background,
