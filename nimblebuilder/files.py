@@ -38,7 +38,10 @@ class ForeignFileError(InputError):
 
 
 def bundled(name: str) -> Path:
-    """`content`, `resources` or `docs`: inside the package in a wheel, beside it in a clone."""
+    """The path of a folder that ships with the program.
+
+    `content`, `resources` or `docs`: inside the package in a wheel, beside it in a clone.
+    """
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parent / name
 
@@ -53,7 +56,7 @@ def home() -> Path:
 
 
 def make_folder(path: Path) -> Path:
-    """If it cannot be made, writing there says why."""
+    """Make a folder, and return its path. If it cannot be made, writing there says why."""
     with suppress(OSError):
         path.mkdir(parents=True, exist_ok=True)
     return path

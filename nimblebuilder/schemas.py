@@ -105,7 +105,7 @@ def passes(value: Any, name: str) -> bool:
 
 
 def fits(value: Any, schema: Json) -> bool:
-    """As `passes`, for one part of a schema."""
+    """Whether the value is valid against one part of a schema."""
     import jsonschema_rs
 
     with suppress(ValueError):

@@ -104,7 +104,10 @@ def _best_abilities(klass: Entry) -> tuple[str, ...]:
 
 
 def ranked_abilities(character: Character) -> list[str]:
-    """From the most useful to the least: what the classes require, then each class's advice in turn."""
+    """The ids of the abilities.
+
+    From the most useful to the least: what the classes require, then each class's advice in turn.
+    """
     classes = list(character.class_levels)
     advice = [_best_abilities(klass) for klass in classes]
     known = [ability.id for ability in character.abilities]

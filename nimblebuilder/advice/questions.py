@@ -72,7 +72,7 @@ class Question(ABC):
         return next(question for question in (*choice_questions(character), *others) if question.key == self.key)
 
     def unpick(self, entry: Entry) -> Build | None:
-        """None if a pick can only be replaced."""
+        """The build without this pick. None if a pick can only be replaced."""
         return None
 
     def repeats(self, entry: Entry) -> bool:
@@ -128,7 +128,7 @@ class ChoiceQuestion(Question):
         return list(found.values())
 
     def pick(self, entry: Entry) -> Build:
-        """It goes to the earliest level that allows it."""
+        """The build with this pick. It goes to the earliest level that allows it."""
         waiting = [choice for choice in self._choices if choice.open]
         if not waiting and self.count > 1:
             raise InputError(f"You have picked all {self.count}. Remove one first.")
@@ -149,7 +149,7 @@ class ChoiceQuestion(Question):
         return (entry.repeatable or rule.repeat) and not rule.distinct and len(self.picks) < self.count
 
     def choose_for_me(self, rng: random.Random) -> Build:
-        """If it is already answered, choose afresh."""
+        """The build with advised picks. If it is already answered, choose afresh."""
         character = self.character
         if not any(choice.open for choice in self._choices):
             for choice in self._choices:

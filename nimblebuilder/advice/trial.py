@@ -45,7 +45,10 @@ def _sources(entry: Entry, catalog: Catalog) -> list[Entry]:
 
 
 def trial(library: Library, variant: Entry, edition: str, entry: Entry | None, level: int) -> Character:
-    """It takes the entry as a player would where it can, and is simply given it where it cannot."""
+    """A test character who has the entry.
+
+    It takes the entry as a player would where it can, and is simply given it where it cannot.
+    """
     game = library.game_of(variant)
     catalog = library.catalog(game, edition)
     entry = catalog.get(entry.key) if entry else None

@@ -33,7 +33,7 @@ class PickedAmount:
 
 
 def read_amount(written: Any, bases: Collection[str], at_least: int = 0) -> PickedAmount | None:
-    """None if it cannot be picked."""
+    """An amount as the pickers would set it. None if it cannot be picked."""
     if type(written) is int:
         return PickedAmount(plus=written)
     if not isinstance(written, str):

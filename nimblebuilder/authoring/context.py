@@ -49,7 +49,7 @@ class Context:
         return self.catalog.select(tag_filter(tag))
 
     def ref(self, entry: Entry) -> str:
-        """Its bare id, if that can mean nothing else."""
+        """How a rule should name the entry. Its bare id, if that can mean nothing else."""
         return entry.id if self.entry(entry.id) is entry is self.catalog.get(entry.id) else entry.key
 
     @cached_property

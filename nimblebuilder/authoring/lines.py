@@ -38,7 +38,7 @@ def _tags_on_offer(line: Line, context: Context) -> list[Any]:
 
 
 def value_of(line: Line, data: Json, context: Context) -> Any:
-    """For a line that has a slot of its own."""
+    """What the entry has for a line of its form that has a slot of its own."""
     assert line.slot
     if line.part != FormPart.TAGS:
         return value_at(data, line.field.split("."))
@@ -68,7 +68,7 @@ def with_value(line: Line, data: Json, value: Any, context: Context) -> Json:
 
 
 def match_on(line: Line, matches: Sequence[GalleryMatch]) -> GalleryMatch | None:
-    """For a line that is an effect: the first that it can show."""
+    """The first of the entry's effects that this line of the form can show."""
     for match in matches:
         if match.effect and match.effect.id == line.effect and match.when == line.when:
             hidden = [slot for slot in match.effect.slots if line.order and slot.id not in line.order]
@@ -104,7 +104,10 @@ def matches_left(lines: Sequence[Line], matches: Sequence[GalleryMatch]) -> list
 
 
 def with_effect(line: Line, data: Json, values: Mapping[str, Any] | None, level: int, context: Context) -> Json:
-    """With no values, or with one missing that it needs, the line's effect is removed."""
+    """The entry, with the effect of one line set.
+
+    With no values, or with one missing that it needs, the line's effect is removed.
+    """
     effect, matches = gallery().effect(line.effect), matches_of(data, context)
     old, new = match_on(line, matches), None
     if values is not None:

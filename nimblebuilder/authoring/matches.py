@@ -170,7 +170,10 @@ def new_match(
     when: str = "",
     old: GalleryMatch | None = None,
 ) -> GalleryMatch:
-    """One that takes the place of an `old` one keeps its ids, under which characters hold their answers."""
+    """A gallery effect with these values, and the rules that it gives.
+
+    One that takes the place of an `old` one keeps its ids, under which characters hold their answers.
+    """
     words = says(effect, values, context)
     rules = _written(effect, {**values, "says": words}, level, when, context)
     if old and old.effect is effect and not effect.prerequisite:
@@ -184,7 +187,10 @@ def new_match(
 
 
 def with_match(data: Json, matches: Sequence[GalleryMatch], old: GalleryMatch | None, new: GalleryMatch | None) -> Json:
-    """With no `old` it is added, and with no `new` the old one is removed."""
+    """The entry, with one effect swapped for another.
+
+    With no `old` it is added, and with no `new` the old one is removed.
+    """
     others = [rule for match in matches if match is not old for rule in match.rules if rule_type(rule)]
     kept = [*matches, None] if old is None else matches
     lists: dict[str, list[Any]] = {"rules": [], "requires": []}

@@ -87,7 +87,10 @@ def new_option(name: str, match: GalleryMatch, context: Context) -> Json:
 
 
 def with_placeholder_replaced(entries: Sequence[Json], old: str, new: str) -> list[Json]:
-    """For an id so odd that it stands nowhere but where it is meant: in references, tags and the names of stats."""
+    """The entries with an id changed in all their text.
+
+    For an id so odd that it stands nowhere but where it is meant: in references, tags and the names of stats.
+    """
 
     def change(_: str, text: str) -> str:
         return text.replace(old, new).replace(stat_name(old), stat_name(new))

@@ -86,7 +86,7 @@ def is_formula(slot: Slot, value: Any, context: Context) -> bool:
 
 
 def pattern(slot: Slot, context: Context) -> str:
-    """For its value, inside a longer text."""
+    """A regular expression that finds the slot's value inside a longer text."""
     if slot.type == SlotType.CHOICE:
         values = sorted((str(option.value) for option in context.options(context.list_of(slot))), key=len)
         return "|".join(map(re.escape, reversed(values))) or ".+?"
@@ -122,7 +122,7 @@ def _roll_words(roll: PickedDice, context: Context) -> str:
 
 
 def in_words(slot: Slot, value: Any, context: Context) -> str | None:
-    """None if there is nothing to say."""
+    """The slot's value as a sentence would say it. None if there is nothing to say."""
     if slot.type == SlotType.MANY:
         options = (context.option(context.list_of(slot), pick) for pick in picks_in(slot, value))
         names = [option.label for option in options if option]

@@ -26,7 +26,7 @@ def title_of(name: str, schema: Json) -> str:
 
 
 def place_on_screen(place: str) -> str:
-    """`rules[1].modify.add` is "Rule 2, Add"."""
+    """A place in an entry, in the form's words. `rules[1].modify.add` is "Rule 2, Add"."""
     schema, words = schemas.load("entry"), list[str]()
     for name, number in re.findall(r"([\w-]+)(?:\[(\d+)\])?", place):
         schema = schema.get("properties", {}).get(name, {})
@@ -39,7 +39,7 @@ def place_on_screen(place: str) -> str:
 
 
 def on_screen(fault: Problem, place: str | None = None) -> str:
-    """`place` is what the screen calls it, if the caller knows better."""
+    """A fault, as the form reports it. `place` is what the screen calls it, if the caller knows better."""
     where = place_on_screen(fault.place) if place is None else place
     if fault.missing:
         names = [place_on_screen(f"{fault.place}.{name}").rpartition(", ")[2] for name in fault.missing]
@@ -66,7 +66,7 @@ def on_the_form(fault: Problem, context: Context) -> str:
 
 
 def finding_on_screen(message: str) -> str:
-    """For a finding about a pack's file."""
+    """A finding about a pack's file, with its place in the form's words."""
     message = re.sub(r"^entries\[\d+\] \((.*?)\): ", r"\1: ", message)
     message = re.sub(r"^entries\[(\d+)\]", lambda found: f"Entry {int(found[1]) + 1}", message)
     return _PLACE.sub(lambda found: f"{place_on_screen(found[1])}: ", message, count=1)

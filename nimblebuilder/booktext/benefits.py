@@ -100,7 +100,10 @@ def _training(passage: Passage) -> Iterator[Benefit]:
 
 
 def training_in(text: str, known: BuiltInIndex) -> list[RuleDraft]:
-    """From words such as "heavy armor and shields", "the Arcana or History skill" or "two skills of your choice"."""
+    """Rules that give proficiencies.
+
+    From words such as "heavy armor and shields", "the Arcana or History skill" or "two skills of your choice".
+    """
     choice = ChooseDraft("training", "Proficiency", [Kind.SKILL], terms=AS_PROFICIENCY, step="skills")
     if skills := re.fullmatch(r"(one|two|three) skills? of your choice", text, re.I):
         return [replace(choice, count=count_of(skills[1]))]

@@ -94,7 +94,7 @@ def _read_save(text: str, action: CreatureActionDraft, known: BuiltInIndex) -> N
 
 
 def with_multiattacks(actions: list[CreatureActionDraft]) -> list[CreatureActionDraft]:
-    """Of several ways to make one, the first is what a click rolls."""
+    """The actions, with what each multiattack makes. Of several ways to make one, the first is what a click rolls."""
     attacks = [action.name.lower() for action in actions if action.attack]
     for action in actions:
         if action.name.lower().startswith("multiattack"):

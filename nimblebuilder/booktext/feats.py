@@ -15,7 +15,7 @@ from nimblebuilder.model.words import Family, Kind, Tag
 
 
 def feat_entry(name: str, sort: str, prerequisite: str, text: str, batch: ImportBatch) -> ParsedEntry:
-    """`sort` is a word such as "Origin", from the line under its name."""
+    """A feat's entry, with its prerequisite. `sort` is a word such as "Origin", from the line under its name."""
     feat = feature_entry(name, text, batch)
     entry = feat.entry
     entry.description = f"Prerequisite: {prerequisite}.\n{text}" if prerequisite else text

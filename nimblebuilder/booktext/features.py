@@ -39,6 +39,7 @@ _SHUNS_ARMOR = re.compile(
 _EXTRA_DAMAGE = re.compile(
     r"(?:you hit|your weapon attacks|or weapon attacks)\b[^.]{0,140}?(?:extra|additional|also deal) (\d+d\d+)", re.I
 )
+_PER_SOMETHING = re.compile(r"[^.]{0,50}?\b(?:per|for each|for every) (?!turn|round)")
 _SPELL_NAME = re.compile(r"(?i)\b(?:know|learn|cast) the ([\w'’/ ]{3,40}?) (?:cantrip|spell)")
 _PAID_CAST = re.compile(r"(?i)\b(?:spend|expend)\b[^.]{1,40} to cast (?:the )?([\w'’/ ]{3,40}?)(?: spell\b|[.,])")
 _ABOUT_USING = {Topic.ACTION, Topic.PRICE, Topic.USES, Topic.DICE, Topic.GROWTH, Topic.SPELLS}
@@ -96,7 +97,10 @@ def feature_entry(name: str, text: str, batch: ImportBatch) -> ParsedEntry:
 
 
 def paid_for(action: ActionDraft, price: str, known: BuiltInIndex) -> ActionDraft:
-    """With a price such as "2 ki points", which is taken from that pool if the built-in packs have it."""
+    """The action, costing something.
+
+    With a price such as "2 ki points", which is taken from that pool if the built-in packs have it.
+    """
     pool = known.pool(price)
     return replace(action, spends=price, paid_from=pool[1] if pool and known.catalog.get(pool[1]) else "")
 
@@ -161,7 +165,7 @@ class _FeatureReader:
                 self._read[place].add(Topic.SPELLS)
 
     def read_use(self) -> None:
-        """Its action and price, its uses, and what it adds to a hit."""
+        """Read its action and price, its uses, and what it adds to a hit."""
         self._read_action()
         self._read_uses()
         self._read_extra_damage()
@@ -218,9 +222,11 @@ class _FeatureReader:
                 self._read[place].add(Topic.USES)
 
     def _read_extra_damage(self) -> None:
-        """Dice that go on a hit. Those that grow with level are left in the text, as the number would go stale."""
+        """Dice that go on a hit. Those that grow, with level or with what is spent, are left in the text."""
         found = _EXTRA_DAMAGE.search(self._text[:500])
         if not found or Topic.DICE in self._stated or re.search(r"(?i)increases|critical", self._text):
+            return
+        if _PER_SOMETHING.match(self._text, found.end()):
             return
         sorts = [word for word in ("melee", "ranged", "unarmed") if word in found[0].lower()]
         weapons = [Tag.WEAPON, one_of(sorts)] if sorts else [Tag.WEAPON.value]

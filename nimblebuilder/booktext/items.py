@@ -78,7 +78,10 @@ def plain_gear(known: BuiltInIndex) -> list[Entry]:
 
 
 def bases_in_words(sort: str, which: str, known: BuiltInIndex) -> list[Entry]:
-    """For a heading such as "Weapon (any sword)" or "Armor (medium or heavy, but not hide)"."""
+    """The plain items that a magic one can be made from.
+
+    For a heading such as "Weapon (any sword)" or "Armor (medium or heavy, but not hide)".
+    """
     gear = [item for item in plain_gear(known) if bool(item.gear.weapon) == (sort.lower() == Tag.WEAPON)]
     wanted, *unwanted = re.split(r",? (?:but not|except)", which.lower())
 

@@ -16,7 +16,10 @@ from nimblebuilder.model.words import Kind, Tag
 
 
 def kit(batch: ImportBatch, owner_id: str, lines: Sequence[str], when: str = "") -> list[RuleDraft]:
-    """From lines such as "(a) a mace or (b) any simple weapon". What is in no pack stays in the description."""
+    """Rules that give starting equipment.
+
+    From lines such as "(a) a mace or (b) any simple weapon". What is in no pack stays in the description.
+    """
     rules: list[RuleDraft] = []
     for number, line in enumerate(lines, 1):
         line = re.sub(r"^choose [A-D, ]+ or [A-D]: ", "", line.strip("•. "), flags=re.I)

@@ -99,7 +99,10 @@ def _without_subheadings(sections: list[OutlineSection]) -> list[OutlineSection]
 
 
 def outline(text: str, run_in: bool) -> Outline | None:
-    """With `run_in`, a paragraph that opens with a name and a full stop is a feature, as an ancestry's traits are."""
+    """Split the text into labelled lines and sections.
+
+    With `run_in`, a paragraph that opens with a name and a full stop is a feature, as an ancestry's traits are.
+    """
     if not (lines := plain_lines(text)):
         return None
     sections, labelled, label = [OutlineSection("")], dict[str, str](), ""

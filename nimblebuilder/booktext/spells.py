@@ -59,7 +59,10 @@ def list_tag(name: str) -> str:
 
 
 def spell_entry(spell: SpellText, known: BuiltInIndex, length: int = LENGTH) -> EntryDraft:
-    """`length` is about the most that its line may have."""
+    """A spell's entry, with the dice and the save that its text names.
+
+    `length` is about the most that its line may have.
+    """
     scales = _SCALING.search(spell.text)
     body, scaling = (spell.text[: scales.start()], spell.text[scales.start() :]) if scales else (spell.text, "")
     takes, duration = Takes(spell.time or "action"), Duration(spell.duration.strip(" ."))

@@ -90,7 +90,7 @@ def read_stat_blocks(text: str, file: str, book: Book, batch: ImportBatch) -> in
 
 
 def creatures_in(text: str, file: str, edition: str) -> list[Entry]:
-    """For use at once, in no pack."""
+    """The creatures of some stat blocks, to be used at once and kept in no pack."""
     batch = ImportBatch(BuiltInIndex(edition), skips_built_in=False)
     read_stat_blocks(text, file, Book(name=""), batch)
     if batch.faults or not batch.made:

@@ -51,7 +51,7 @@ _INTRODUCES = re.compile(r"(?i)\bthe following (?:benefits?|ways?|options?|effec
 
 
 def as_template(text: str) -> str:
-    """So that braces in it stay braces."""
+    """Plain text as a template, in which its braces stay braces."""
     return text.replace("{", "{{").replace("}", "}}")
 
 

@@ -176,5 +176,5 @@ class Build(SavedPart):
         return replace(self, rolled=with_key(self.rolled, stat, total))
 
     def with_invention(self, entry: Entry) -> Build:
-        """It takes the place of an earlier one of its id."""
+        """The build with an invented entry. It takes the place of an earlier one of its id."""
         return replace(self, invented=tuple(({old.id: old for old in self.invented} | {entry.id: entry}).values()))

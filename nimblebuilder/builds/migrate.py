@@ -46,7 +46,10 @@ _TAKEN_LATER: dict[tuple[str, ...], int] = {
 
 
 def made_way(data: Json) -> Json:
-    """For a character that does not pass as it stands. `rules.renamed` moves format 1's overrides to ids."""
+    """A character's JSON, with `x-` before each of the user's fields whose name a later format took.
+
+    For a character that does not pass as it stands. `rules.renamed` moves format 1's overrides to ids.
+    """
     number = data.get("format")
     if not isinstance(number, int):
         return data

@@ -65,7 +65,7 @@ class LevelTaken:
 
 
 def with_key(mapping: Mapping[str, _Value], key: str, value: _Value | None) -> dict[str, _Value]:
-    """None takes the key out."""
+    """A copy of the mapping with one key set. None takes the key out."""
     if value is None:
         return {name: kept for name, kept in mapping.items() if name != key}
     return {**mapping, key: value}

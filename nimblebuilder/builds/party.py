@@ -36,7 +36,7 @@ def read_party(path: Path) -> Party:
 
 
 def write_party(party: Party, path: Path) -> str:
-    """Gives a warning, or nothing."""
+    """Save the party. Returns a warning if no earlier version could be kept."""
     return save_file(
         path, dump_json({"format": FORMAT, **party.as_json(), "members": list(party.members)}), FileKind.PARTY
     )

@@ -75,7 +75,7 @@ def _faults(data: Json) -> list[Problem]:
 
 
 def write_build(build: Build, path: Path, keep_earlier: bool = True) -> str:
-    """Gives a warning, or nothing."""
+    """Check the build and save it. Returns a warning if no earlier version could be kept."""
     data = build.as_json()
     build_from(data, path)  # never write a file that we could not open again
     return save_file(path, dump_json(data), FileKind.CHARACTER, keep_earlier)

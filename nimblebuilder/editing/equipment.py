@@ -21,7 +21,7 @@ def change_item(
     attuned: bool | None = None,
     two_hands: bool | None = None,
 ) -> Build:
-    """`quantity` is the total to carry."""
+    """The build with an item's count, or how it is worn, changed. `quantity` is the total to carry."""
     ref, line = _line_of(character, entry)
     line = replace(
         line,
@@ -37,7 +37,7 @@ def change_item(
 
 
 def with_quantity(character: Character, entry: Entry, quantity: int) -> Build:
-    """For what is used up in play, and asks no questions."""
+    """The build with so many of an item. For what is used up in play, and asks no questions."""
     ref, line = _line_of(character, entry)
     return character.build.with_item(ref, _counted(character, entry, line, quantity))
 
@@ -54,7 +54,10 @@ def _counted(character: Character, entry: Entry, line: ItemLine, quantity: int) 
 
 
 def add_item(character: Character, entry: Entry, wear: bool = False, count: int = 1) -> Build:
-    """With `wear`, it is worn and attuned even where that breaks a limit; otherwise only if there is room."""
+    """The build with more of an item.
+
+    With `wear`, it is worn and attuned even where that breaks a limit; otherwise only if there is room.
+    """
     item = character.carried(entry)
     quantity = count + (item.quantity if item else 0)
     if wear:

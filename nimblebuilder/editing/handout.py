@@ -42,7 +42,7 @@ class Printed(Struct, frozen=True):
 
 
 def as_handout(character: Character, printed: Printed) -> Build:
-    """Its `stayed_home` says what has been left out."""
+    """The build that a PDF may carry. Its `stayed_home` says what has been left out."""
     withheld = {Withheld(part) for part in character.build.stayed_home}
     hidden = _Visibility(character, printed).hidden
     character, hidden_keys = disguised(character, hidden)

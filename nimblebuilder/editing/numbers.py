@@ -9,7 +9,10 @@ from nimblebuilder.rules import Character
 
 
 def use_rules_number(character: Character, key: str) -> Build:
-    """`key` is a stat, or the key of any other override."""
+    """The build without its override of one number, and without an import's adjustment of it.
+
+    `key` is a stat, or the key of any other override.
+    """
     build = character.build.with_override(key, None)
     for choice in character.choices:
         adjustments = (entry for entry in choice.picks if Tag.ADJUSTMENT in entry.tags)

@@ -62,7 +62,10 @@ def _open_from_pdf(build: Build, library: Library, path: Path) -> Opened:
 
 
 def open_build(build: Build, library: Library, path: Path) -> Opened:
-    """An installed pack is used in place of the carried copy, unless the owner has chosen the copy."""
+    """Resolve a build that came from a file.
+
+    An installed pack is used in place of the carried copy, unless the owner has chosen the copy.
+    """
     notices = [
         Problem(f'{fault} It is kept, with "x-" before its name.', Severity.WARNING) for fault in build.set_aside
     ]

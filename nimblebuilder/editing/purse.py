@@ -13,7 +13,7 @@ from nimblebuilder.rules import Character, resolve
 
 
 def price(character: Character, entry: Entry) -> Price | None:
-    """None unless it is in one of the game's coins."""
+    """What the item costs. None unless it is in one of the game's coins."""
     asked = entry.gear.price
     return asked if asked and asked.coin in character.variant.coins else None
 

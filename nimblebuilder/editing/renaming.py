@@ -23,7 +23,10 @@ def swapping(old_key: str, new_key: str) -> Rename:
 
 
 def renamed(build: Build, rename: Rename) -> Build:
-    """In its decisions, its play and its inventions. The packs that it carries stay as they are."""
+    """The build with its keys changed.
+
+    In its decisions, its play and its inventions. The packs that it carries stay as they are.
+    """
     sheet = replace(
         build.sheet,
         pinned=tuple(map(rename, build.sheet.pinned)),

@@ -11,7 +11,10 @@ from nimblebuilder.rules import Character, resolve
 
 
 def set_module(character: Character, module: Entry, on: bool) -> Build:
-    """Only a difference from the variant's own setting is stored. A copy and its original take each other's place."""
+    """The build with a module on or off.
+
+    Only a difference from the variant's own setting is stored. A copy and its original take each other's place.
+    """
     if on:
         for other in character.modules:
             if other.id in module.counts_as or module.id in other.counts_as:

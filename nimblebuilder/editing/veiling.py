@@ -26,7 +26,10 @@ _WORD = re.compile(r"[\w-]+")
 
 
 def veiled(build: Build, hidden: Collection[str], character: Character) -> Build:
-    """`hidden` are keys. The build stays as it is if an id is also a word that the character's numbers depend on."""
+    """The build, with meaningless ids for the hidden entries in its packs.
+
+    `hidden` are keys. The build stays as it is if an id is also a word that the character's numbers depend on.
+    """
     built_in = Library(pack for pack in character.library.packs.values() if pack.built_in)
     ids = [data["id"] for copy in build.packs for data in copy["entries"] if f"{copy['id']}:{data['id']}" in hidden]
     taken = {word for pack in built_in.packs.values() for word in (*pack.places, *pack.index.tagged)} if ids else set()
@@ -38,7 +41,7 @@ def veiled(build: Build, hidden: Collection[str], character: Character) -> Build
 
 
 def unveiled(build: Build, library: Library) -> Build:
-    """With the real ids, as far as the installed packs have them."""
+    """Undo `veiled`. With the real ids, as far as the installed packs have them."""
     real_ids: dict[str, str] = {}
     for copy in build.packs:
         installed, entries = library.packs.get(field_of(copy, "id")), copy.get("entries")

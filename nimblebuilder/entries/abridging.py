@@ -23,7 +23,10 @@ def without_prose(data: Json) -> Json:
 
 
 def without_names(data: Json, name: str) -> Json:
-    """It goes by `name`. Its parts are numbered, so that those of one name still belong together."""
+    """An entry's JSON with its rules, and none of its words.
+
+    It goes by `name`. Its parts are numbered, so that those of one name still belong together.
+    """
     names = {data["name"]: name}
 
     def change(field: str, text: str) -> str:

@@ -51,7 +51,7 @@ class BuiltInIndex:
         return entry_id in self._earlier_by_id
 
     def earlier_entry(self, entry_id: str) -> object | None:
-        """As the pack has it, sound or not."""
+        """The JSON of an entry that is in the pack already, sound or not."""
         return self._earlier_by_id.get(entry_id)
 
     def feat(self, name: str) -> Entry | None:

@@ -22,7 +22,7 @@ def has(*ids: str) -> Condition:
 
 
 def all_of(parts: Iterable[Condition]) -> Condition:
-    """True if there are no parts."""
+    """A condition that all the parts hold. True if there are no parts."""
     wanted = [part for part in dict.fromkeys(parts) if part is not True]
     if not wanted:
         return True
@@ -34,7 +34,10 @@ def all_of(parts: Iterable[Condition]) -> Condition:
 
 
 def any_of(parts: Iterable[Condition]) -> Condition:
-    """False if there are no parts. All that ask whether an entry is held become one `has(…)`."""
+    """A condition that some part holds.
+
+    False if there are no parts. All that ask whether an entry is held become one `has(…)`.
+    """
     wanted = [part for part in dict.fromkeys(parts) if part is not False]
     if not wanted:
         return False

@@ -18,7 +18,7 @@ def increase(ability: str, amount: int) -> ModifyDraft:
 
 
 def weapon_bonus(bonus: int) -> list[RuleDraft]:
-    """For a weapon such as a +1 sword."""
+    """Rules that add to a weapon's own attacks and damage, as on a +1 sword."""
     return [ModifyDraft(stat, add=bonus, applies_to=[Tag.SELF]) for stat in (UseStat.TO_HIT, UseStat.DAMAGE)]
 
 

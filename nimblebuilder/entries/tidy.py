@@ -60,7 +60,10 @@ def drop_dangling(batch: ImportBatch, ids: Iterable[str]) -> None:
 
 
 def name_apart(batch: ImportBatch, short_books: Mapping[str, str]) -> None:
-    """Of entries with one name in one list, ours or the latest keeps it, and the others add their book's."""
+    """Give entries names that tell them apart.
+
+    Of entries with one name in one list, ours or the latest keeps it, and the others add their book's.
+    """
     lists: defaultdict[tuple[Kind, str, str], list[EntryDraft]] = defaultdict(list)
     for entry_id in short_books:
         entry = batch.made[entry_id].entry

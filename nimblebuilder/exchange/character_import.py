@@ -31,7 +31,7 @@ def import_file(path: Path, library: Library, variant: str = "", edition: str = 
 def import_foreign(
     foreign: ForeignCharacter, library: Library, variant_name: str = "", edition: str = ""
 ) -> CharacterImport:
-    """`foreign` is used up."""
+    """Make a character of ours from another tool's. It changes `foreign`, which cannot be imported again."""
     variant, game = library.variant(variant_name), vocabulary().game
     if library.game_of(variant) != game:
         raise InputError(

@@ -82,7 +82,10 @@ class ContentImport:
 def import_content(
     sources: Sequence[Source], edition: str, into: PackDraft, progress: Progress = lambda *_: None, book: str = ""
 ) -> ContentImport:
-    """`book` is the name for text that names no book of its own; else it is the file's."""
+    """Read the sources into a copy of the pack.
+
+    `book` is the name for text that names no book of its own; else it is the file's.
+    """
     known = BuiltInIndex(edition, [entry.data for entry in into.entries])
     if wrong := [needed for needed in known.other_editions if needed in into.head.get("requires", ())]:
         raise InputError(
@@ -171,7 +174,7 @@ def _merged(into: PackDraft, sound: Iterable[Json], imported: ContentImport) -> 
 
 
 def save_imported(draft: PackDraft, path: Path) -> str:
-    """Gives a warning, or nothing. A pack that could not be read back is not written."""
+    """Save the pack, unless it is too large to be read back. Returns a warning if no earlier version could be kept."""
     written = dump_json(draft.as_one())
     if len(draft.entries) > MAX_ENTRIES or len(written) > MAX_BYTES or count_values(written) > MAX_VALUES:
         limits = f"{MAX_ENTRIES:,} entries, {MAX_BYTES // 2**20} MB or {MAX_VALUES:,} values"

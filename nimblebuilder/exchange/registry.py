@@ -1,6 +1,7 @@
 """Every format that can be imported, and which reader gets a file. Files are told apart by what they hold.
 
-To add a format, give its tool a folder, and add its reader to a list here.
+To add a format, give its tool a folder. A reader of books goes in `CONTENT_READERS`, and one of characters in
+`JSON_CHARACTER_READERS` or, if its files are not JSON, in `read_foreign`. `storage.kinds` must tell its characters too.
 """
 
 from __future__ import annotations

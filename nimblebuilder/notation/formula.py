@@ -86,7 +86,7 @@ class Formula(Struct, frozen=True, eq=False):
     queries: frozenset[str]
 
     def is_too_large(self) -> bool:
-        """For one that needs no character to be worked out."""
+        """Whether a formula that needs no character comes to more than the limit."""
         if self.names or self.queries or isinstance(self.tree, ast.Constant):
             return False
         from simpleeval import SimpleEval
@@ -161,7 +161,10 @@ def parse(text: str, in_text: bool = False) -> Formula:
 
 
 def outline(text: str) -> Formula:
-    """For a look at what a formula needs. A faulty one needs nothing; working it out reports the fault."""
+    """Parse a formula without raising.
+
+    For a look at what a formula needs. A faulty one needs nothing; working it out reports the fault.
+    """
     try:
         return parse(text)
     except FormulaError:

@@ -21,7 +21,10 @@ def is_heading(part: str) -> bool:
 
 
 def fitting(parts: list[str], room: int) -> list[str]:
-    """From the start, for as long as they fit. The first dice, and the save before them, are always among them."""
+    """The sentences that fit in so many characters.
+
+    From the start, for as long as they fit. The first dice, and the save before them, are always among them.
+    """
     parts = [part for part in parts if len(part) <= LONGEST_SENTENCE]
     needed = [n for n, part in enumerate(parts[:6]) if _DICE.search(part)][:1]
     if needed and needed[0] and re.search(r"\bsave\b|spell attack", parts[needed[0] - 1]):

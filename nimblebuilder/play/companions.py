@@ -41,7 +41,7 @@ def switch_to(session: PlaySession, creature: Creature | None) -> PlaySession:
 
 
 def after_summoning(session: PlaySession, spell: Use) -> PlaySession:
-    """Its creatures come fresh, and as strong as this level makes them."""
+    """The session once a summoning spell is cast. Its creatures come fresh, and as strong as this level makes them."""
     if spell.entry.kind != Kind.SPELL or spell.action:
         return session
     called = [each for each in companions(session.character) if each.held.giver is spell.entry]

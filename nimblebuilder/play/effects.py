@@ -57,7 +57,10 @@ def level_range(character: Character, effect: Entry) -> range:
 
 
 def switch_on(session: PlaySession, effect: Entry, level: int | None = None, form: Entry | None = None) -> PlaySession:
-    """From anyone, and at no cost. If it comes of the spell that the character concentrates on, it ends with that."""
+    """Start an effect or a condition.
+
+    From anyone, and at no cost. If it comes of the spell that the character concentrates on, it ends with that.
+    """
     character, levels = session.character, effect.switch.levels
     if level is not None and level > (levels or 9):
         raise RefusedError(f"{effect.name} goes up to level {levels or 9}.")
@@ -171,7 +174,10 @@ def end(session: PlaySession, key: str) -> PlaySession:
 
 
 def after_roll(session: PlaySession, tags: Set[str]) -> PlaySession:
-    """An effect that is good for one roll ends with the first that it changes."""
+    """The session after a roll with these tags.
+
+    An effect that is good for one roll ends with the first that it changes.
+    """
     character, state = session.character, session.state
     for effect in (effect for effect in character.switched_on if Tag.ONE_ROLL in effect.tags):
         if any(
@@ -197,7 +203,7 @@ def after_time(session: PlaySession, seconds: int) -> PlaySession:
 
 
 def ending(session: PlaySession, state: PlayState) -> PlaySession:
-    """With this state, and a word in the log on what it no longer has."""
+    """The session with this state, and a word in the log on the effects that have ended."""
 
     def names(of: PlayState) -> list[str]:
         entries = (session.character.entry(ongoing.entry) for ongoing in (*of.active, of.concentration) if ongoing)

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from nimblebuilder.model.words import Kind, Tag
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.play import effects, using
-from nimblebuilder.play.dice.rolls import Outcome, Purpose, Roller, roll_added
+from nimblebuilder.play.dice.outcomes import Outcome
+from nimblebuilder.play.dice.rolls import Purpose, Roller, roll_added
 from nimblebuilder.play.session import LogEntry, PlaySession
 
 
@@ -21,7 +22,7 @@ class Addition:
 
 
 def healing_rolled(session: PlaySession) -> int:
-    """It may have been for someone else, so it is only offered."""
+    """The healing in the latest step. It may have been for someone else, so it is only offered."""
     note = session.log[-1] if session.log else None
     return sum(max(0, roll.total) for roll in note.rolls if roll.purpose == Purpose.HEALING) if note and note.use else 0
 

@@ -31,7 +31,7 @@ def only_form(character: Character, effect: Entry) -> Entry | None:
 
 
 def in_form(session: PlaySession, effect: Entry, ongoing: Ongoing, creature: Entry) -> PlaySession:
-    """It takes the place of any other form. Adds to the latest note."""
+    """Turn the character into the creature. It takes the place of any other form. Adds to the latest note."""
     form, state = effect.switch.form, session.state
     assert form
     seconds = Duration(session.character.text(form.lasts)).seconds if form.lasts else ongoing.seconds

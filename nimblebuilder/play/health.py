@@ -9,7 +9,8 @@ from nimblebuilder.builds.play_state import Ongoing, PlayState
 from nimblebuilder.model.words import Tag, UseStat
 from nimblebuilder.play import effects, forms
 from nimblebuilder.play.dice.checks import concentration_save, dying_roll
-from nimblebuilder.play.dice.rolls import DieRole, Outcome, Roll, Roller, make_check, roll_dice
+from nimblebuilder.play.dice.outcomes import Outcome
+from nimblebuilder.play.dice.rolls import DieRole, Roll, Roller, make_check, roll_dice
 from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
@@ -154,7 +155,7 @@ def heal(session: PlaySession, amount: int) -> PlaySession:
 
 
 def with_temp_hp(session: PlaySession, amount: int) -> PlaySession:
-    """They never add up: the higher stands."""
+    """Give temporary hit points. They never add up: the higher stands."""
     had = session.state.temp_hp
     if had >= amount:
         return session.adding(f"You keep your {had} temporary hit points, as they do not add up." if had else "")
@@ -185,7 +186,7 @@ def roll_to_live(session: PlaySession, stacks: int, roller: Roller) -> PlaySessi
 
 
 def settle_dying(session: PlaySession, passed: bool) -> PlaySession:
-    """For a player who rolls their own dice."""
+    """Record a death save that the player rolled with their own dice."""
     state, dying = session.state, session.character.dying
     return with_tally(
         session.noted(dying.name if dying else "Roll"), state.passes + passed, state.failures + (not passed)

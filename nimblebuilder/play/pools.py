@@ -45,14 +45,14 @@ class Pool(Struct, frozen=True):
         return self.kind in (PoolKind.SLOTS, PoolKind.POOL_SLOTS)
 
     def left(self, state: PlayState) -> int:
-        """It can be above the size, as when points have bought a slot."""
+        """How many are left. It can be above the size, as when points have bought a slot."""
         return max(0, self.size - state.spent.get(self.key, 0))
 
     def with_left(self, state: PlayState, left: int) -> PlayState:
         return state.with_spent(self.key, self.size - max(0, left))
 
     def refilled(self, state: PlayState, amount: int | None = None) -> PlayState:
-        """By so many, and never past its size. With no amount it is just full."""
+        """The state with this pool refilled. By so many, and never past its size. With no amount it is just full."""
         left = self.left(state)
         return self.with_left(state, self.size if amount is None else max(left, min(self.size, left + amount)))
 

@@ -45,7 +45,7 @@ def regain(session: PlaySession, regaining: Regaining, roller: Roller, rolls_hp:
 
 
 def refill(session: PlaySession, pools: Sequence[Pool], amount: int = ALL) -> PlaySession:
-    """So many in all, to the first pools first."""
+    """Give uses back, and log it. So many in all, to the first pools first."""
     for pool in pools:
         had = session.left(pool)
         session = session.with_state(pool.refilled(session.state, amount))

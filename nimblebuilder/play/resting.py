@@ -83,7 +83,10 @@ def _recharged(session: PlaySession, pool: Pool, rest: Rest, roller: Roller) -> 
 def spend_hit_die(
     session: PlaySession, roller: Roller, pool: Pool | None = None, face: int | None = None
 ) -> PlaySession:
-    """The largest that is left, unless one is named. `face` is what the player rolled."""
+    """Spend a hit die, and heal by its roll.
+
+    The largest that is left, unless one is named. `face` is what the player rolled.
+    """
     if not session.character.variant.play.hit_die:
         raise RefusedError("This game has no hit dice to spend.")
     pool = pool or next((dice for dice in session.pools(PoolKind.HIT_DICE) if session.left(dice)), None)

@@ -135,7 +135,7 @@ class PlaySession:
         return replace(self, build=character.build, cache=PlayCache(character))
 
     def edited(self, build: Build) -> PlaySession:
-        """With a build that was made from the character's own, and so lacks the latest of play."""
+        """The session with an edited build. Its play stays as it is here, as the edit may lack the latest."""
         return self.with_build(replace(build, play=self.state))
 
     def with_state(self, state: PlayState) -> PlaySession:

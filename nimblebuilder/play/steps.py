@@ -51,7 +51,10 @@ def use_named(session: PlaySession, name: str, among: Sequence[Use] | None = Non
 
 
 def turn_steps(character: Character, texts: Sequence[str]) -> tuple[PlaySession, list[TurnStep]]:
-    """From the character's present state. Nothing is rolled, and dice that cannot be left out show their middle."""
+    """Cost the steps of the `turn` command.
+
+    From the character's present state. Nothing is rolled, and dice that cannot be left out show their middle.
+    """
     session, steps = PlaySession.of(character, Turn()), []
     for text in texts:
         session, step = _turn_step(session, text, lambda sides: (sides + 1) // 2)
@@ -76,7 +79,10 @@ def _turn_step(session: PlaySession, text: str, roller: Roller) -> tuple[PlaySes
 
 
 def play_step(session: PlaySession, text: str, roller: Roller) -> PlaySession:
-    """Raises `InputError` for what cannot be read, and `RefusedError` for what the rules do not allow."""
+    """Take one step of the `play` command, such as "damage:7".
+
+    Raises `InputError` for what cannot be read, and `RefusedError` for what the rules do not allow.
+    """
     head, _, rest = text.partition(":")
     word, rest = fold(head), rest.strip()
     if not rest:
@@ -233,7 +239,7 @@ def _use(session: PlaySession, step: str, text: str, roller: Roller, casting: bo
 
 
 def _spend_one(session: PlaySession, key: str) -> PlaySession:
-    """Of points that only pay for other things."""
+    """Spend one point of a pool that has no action of its own, such as ki."""
     pool = next(
         pool for pool in session.pools(PoolKind.USES) if key in (pool.key, pool.resource and pool.resource.entry.key)
     )

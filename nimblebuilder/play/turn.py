@@ -118,7 +118,10 @@ class Turn:
         return TurnStep(now.name, cost, paid_feet, *stacks, refused, attacks, 0 if refused else borrowed)
 
     def after(self, allowance: Allowance, now: Use, step: TurnStep, marks: Set[str] = frozenset()) -> Turn:
-        """A step that was refused, and taken all the same, pays what there is. `marks` are tags from how it went."""
+        """The turn once a step is paid for.
+
+        A step that was refused, and taken all the same, pays what there is. `marks` are tags from how it went.
+        """
         paid = min(step.cost - step.borrowed, self.left(allowance))
         feet = min(step.feet, self.feet_left(allowance))
         return replace(

@@ -12,7 +12,8 @@ from nimblebuilder.model.words import Kind, Tag, UseStat
 from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.play import companions, effects, forms, paying, regaining
 from nimblebuilder.play.dice.checks import Check, casting_check
-from nimblebuilder.play.dice.rolls import Outcome, Purpose, Roll, Roller, as_healing, make_check, roll_dice, roll_use
+from nimblebuilder.play.dice.outcomes import Outcome
+from nimblebuilder.play.dice.rolls import Purpose, Roll, Roller, as_healing, make_check, roll_dice, roll_use
 from nimblebuilder.play.paying import Payment
 from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.turn import Turn, TurnStep, cost_in_words
@@ -62,7 +63,7 @@ def usable(character: Character) -> tuple[Use, ...]:
 
 
 def same_use(character: Character, use: Use) -> Use:
-    """As another resolving of the character has it."""
+    """The same use, found again in a character that has been resolved anew."""
     like = (other for other in usable(character) if other.key == use.key)
     return next((other for other in like if other.effect.ability == use.effect.ability), use)
 
@@ -156,7 +157,10 @@ def own_stacks(use: Use) -> int:
 
 
 def switch_on_own(session: PlaySession, effect: Entry, roller: Roller) -> PlaySession:
-    """One that takes no action is still done on one's own turn, so it starts the next."""
+    """Start one of the character's own effects.
+
+    One that takes no action is still done on one's own turn, so it starts the next.
+    """
     return effects.switch_on(start_turn(session, roller) if session.turn and session.turn.over else session, effect)
 
 
@@ -167,7 +171,7 @@ def regains_on_use(character: Character, use: Use) -> list[Regaining]:
 
 
 def gives_hp(character: Character, use: Use) -> bool:
-    """From a thing that could as well be given to someone else."""
+    """Whether it heals, and comes from an item that could as well be given to someone else."""
     gives = any(each.rule.what in (Regained.HP, Regained.TEMP_HP) for each in regains_on_use(character, use))
     return gives and use.entry.kind == Kind.ITEM
 
@@ -178,7 +182,7 @@ def slot_rule(character: Character, use: Use) -> Regaining | None:
 
 
 def use_it(session: PlaySession, use: Use, roller: Roller, options: UseOptions = UseOptions()) -> PlaySession:
-    """Raises `RefusedError`, unless the options say to overrule."""
+    """Pay for a use, roll it, and start its effects. Raises `RefusedError`, unless the options say to overrule."""
     if session.turn and session.turn.is_left_by(use) and not _is_untimed(options, options.payment):
         session = start_turn(session, roller)
     use = same_use(session.character, use)

@@ -20,7 +20,7 @@ from nimblebuilder.sheet.content.use_words import (
     dice_unsaid,
     included_in,
     key_of,
-    reach_of,
+    range_and_duration,
     roll_of,
     spends_of,
     trigger_of,
@@ -116,7 +116,7 @@ def _once_each(spells: list[Use]) -> list[Use]:
 
 
 def creature_article(character: Character, creature: CreatureFacts) -> Article:
-    """Its whole stat block, and then its description."""
+    """A creature's article. Its whole stat block, and then its description."""
     body, entry = creature.as_played, creature.entry
     text = [*creatures.numbers(body), *creatures.details(body), *full_text(character.description(entry))]
     about, facts = creatures.about_of(creature), creatures.vitals(creature)
@@ -174,7 +174,7 @@ def _facts(use: UseFacts) -> Cell:
     if roll:
         roll += " save." if use.save else "."
     return cell(
-        quiet(reach_of(use)),
+        quiet(range_and_duration(use)),
         *trigger_of(use),
         *spends_of(use),
         strong(roll),
@@ -231,7 +231,7 @@ def _item(character: Character, item: Carried) -> Article:
 
 
 def spell_level(entry: Entry) -> str:
-    """In words; empty in a game whose spells have none."""
+    """A spell's level. In words; empty in a game whose spells have none."""
     level = entry.spell.level
     if level is None:
         return ""

@@ -28,7 +28,7 @@ MAX_FEATURES = 80
 
 
 def article_of(character: Character, entry: Entry) -> Article:
-    """With the character's own numbers, where they have it."""
+    """The article for any entry. With the character's own numbers, where they have it."""
     if entry.kind == Kind.CREATURE:
         own = next((each for each in creatures_of(character) if each.held.entry is entry), None)
         return creature_article(character, creature_facts(own or Creature(character, Held(entry))))

@@ -11,7 +11,10 @@ from nimblebuilder.sheet.content.blocks import Cell, Span, Words
 
 
 def linked(paragraph: Cell, terms: Glossary, seen: set[Entry]) -> Cell:
-    """Only the first mention of each, and none of those `seen`, to which it adds."""
+    """The paragraph, with its terms made links.
+
+    Only the first mention of each, and none of those `seen`, to which it adds.
+    """
     return tuple(part for span in paragraph for part in _parts(span, terms, seen))
 
 

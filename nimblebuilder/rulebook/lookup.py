@@ -89,7 +89,10 @@ class Lookup:
         return [SearchTopic(e.name, _sort_of(e), _ORDER.index(e.kind), e) for e in entries if is_a_rule(e)]
 
     def search(self, typed: str) -> list[SearchTopic]:
-        """By name first: whole, its start, any word's start, or among the words. Then what has them all in its text."""
+        """The rules that match, the best first.
+
+        By name first: whole, its start, any word's start, or among the words. Then what has them all in its text.
+        """
         name, words = fold(typed), typed.casefold().replace("’", "'").split()
         if not words:
             return self.topics

@@ -123,7 +123,7 @@ class Character:
     # What they hold
 
     def entry(self, ref: str, pack: str = "") -> Entry | None:
-        """From the packs, or from the character's own inventions."""
+        """Find an entry by its key or id. From the packs, or from the character's own inventions."""
         return self._state.get(ref, pack)
 
     @cached_property
@@ -374,7 +374,7 @@ class Character:
         return own.text(template) if own else self._stats.text(template, Scope(held))
 
     def plain_summary(self, entry: Entry) -> str:
-        """In the variant's words, for an entry that the character need not have."""
+        """An entry's summary. In the variant's words, for an entry that the character need not have."""
         return in_plain_words(self._stats, entry)
 
     def description(self, entry: Entry) -> str:
@@ -419,7 +419,7 @@ class Character:
     # What is wrong
 
     def work_out_all(self) -> None:
-        """A faulty formula is found only when it is worked out."""
+        """Work out every number and text. A faulty formula is found only when it is worked out."""
         _ = self.numbers, self.header, self.talents, self.resources, self.shown
         for use in self.uses:
             __ = use.summary, use.damage

@@ -58,7 +58,7 @@ def hit_die(stats: Stats, klass: Entry | None) -> int:
 
 
 def rolls_hit_points(state: State) -> bool:
-    """For levels after the first."""
+    """Whether the levels after the first roll their hit points."""
     rules = state.variant.hit_points
     return rules is not None and (not rules.fixed or state.build.hit_points not in ("", "fixed"))
 

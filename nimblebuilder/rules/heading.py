@@ -30,7 +30,7 @@ def class_names(state: State, with_subclasses: bool) -> str:
 
 
 def header_fields(state: State) -> tuple[HeaderField, ...]:
-    """A variant that declares none gets the parts that its game has."""
+    """The parts of the line under the name. A variant that declares none gets the parts that its game has."""
     if state.variant.header is not None:
         return state.variant.header
     held = {each.entry.kind for each in state.held}

@@ -62,7 +62,7 @@ def attuned_names(state: State, *terms: str) -> str:
 
 
 def picked(state: State, held: Held, *choice_ids: str) -> list[Entry]:
-    """For one of this entry's own choices."""
+    """The picks of these choices, which the entry itself asks."""
     ours = (choice for choice in state.choices.values() if choice.owner is held and choice.rule.id in choice_ids)
     return [entry for choice in ours for entry in choice.picks]
 

@@ -46,7 +46,10 @@ def has_named_overrides(build: Build) -> bool:
 
 
 def overrides_by_id(overrides: Mapping[str, int], uses: Sequence[Use], resources: Sequence[Resource]) -> dict[str, int]:
-    """One that names nothing the character has now is kept, and moves when they have it again."""
+    """Overrides of format 1, moved from names to keys.
+
+    One that names nothing the character has now is kept, and moves when they have it again.
+    """
     moved: dict[str, int] = {}
     for key, value in overrides.items():
         sort, _, rest = key.partition(":")

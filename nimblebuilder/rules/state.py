@@ -122,7 +122,7 @@ class State:
             rules[:] = [(rule, held) for rule, held in rules if held not in owners]
 
     def drop_rewords(self, owners: Set[Held]) -> None:
-        """`drop_rules` leaves these, as what is removed must stay so."""
+        """Remove the "reword" rules of these holdings. `drop_rules` leaves these, as what is removed must stay so."""
         for rules in self._rewords.values():
             rules[:] = [found for found in rules if found[2] not in owners]
 
@@ -140,13 +140,16 @@ class State:
         return [found[n] for n in sorted(found)]
 
     def having(self, wanted: Filter) -> list[Entry]:
-        """A spell that an item casts is the item's."""
+        """The entries that the character has, and that match the filter. A spell that an item casts is the item's."""
         own = (held for held in self.held if held.mode not in _NOT_HAD)
         entries = (held.entry for held in own if held.how.charges is None)
         return list(dict.fromkeys(entry for entry in entries if wanted.matches(entry.tags)))
 
     def proficient_with(self, entry: Entry) -> bool:
-        """By name, by what it is made from, or through a group such as martial weapons."""
+        """Whether the character is proficient.
+
+        By name, by what it is made from, or through a group such as martial weapons.
+        """
         if entry.id in self.ids[Mode.PROFICIENCY] or (entry.base and entry.base.id in self.ids[Mode.PROFICIENCY]):
             return True
         return Tag.PROFICIENT in entry.tags or any(group.matches(entry.tags) for group in self.covers)

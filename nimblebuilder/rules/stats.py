@@ -203,7 +203,7 @@ class Stats:
         return self.find(name) or 0
 
     def find(self, name: str, subject: StatSubject | None = None) -> int | None:
-        """None if nothing gives the stat a value."""
+        """The value of a stat, for the character or for one use. None if nothing gives the stat a value."""
         cache = subject.cache if subject else self._cache
         if name in cache:
             return cache[name]

@@ -287,7 +287,7 @@ class Use:
         return self._stats.active(wanted, self._subject)
 
     def text(self, template: str) -> str:
-        """In a use's own text, {damage} and {heal} are whole dice expressions."""
+        """Fill in a template. In a use's own text, {damage} and {heal} are whole dice expressions."""
 
         def dice(source: str) -> str | None:
             if source == UseStat.DAMAGE:

@@ -25,7 +25,7 @@ class Wording(Struct, frozen=True):
 
 
 def reworded(stats: Stats, tags: Set[str], name: str = "", summary: str = "", entry: Entry | None = None) -> Wording:
-    """`entry` is the one whose text it is."""
+    """Apply every "reword" rule that matches the tags. `entry` is the one whose text it is."""
     final, rules = _matching(stats, tags)
     hidden = False
     damage_type = ""

@@ -33,7 +33,7 @@ def _left(character: Character, key: str, size: int) -> int:
 
 
 def plain_tracker(character: Character, key: str, name: str, size: int) -> Tracker:
-    """For what is no entry's own, such as slots."""
+    """A tracker for what is no entry's own, such as slots."""
     return Tracker(key, name, size, _left(character, key, size))
 
 
@@ -49,7 +49,7 @@ def tracker_of(character: Character, entry: Entry, *names: str) -> Tracker | Non
 
 
 def hit_dice(character: Character) -> dict[int, Tracker]:
-    """By their sides, the largest first."""
+    """A tracker for each size of hit die. By their sides, the largest first."""
     return {
         sides: plain_tracker(character, PoolKind.HIT_DICE.key(sides), f"Hit dice d{sides}", count)
         for sides, count in sorted(character.hit_dice.items(), reverse=True)

@@ -81,7 +81,7 @@ class Snapshot:
         return self._character.in_brief
 
     def story(self, wanted: Filter | None = None) -> tuple[StoryFacts, ...]:
-        """With the entries whose tags are `wanted`."""
+        """The picks that tell who the character is, and the entries whose tags are `wanted`."""
         return holdings.story(self._character, wanted)
 
     # Their rules
@@ -104,7 +104,7 @@ class Snapshot:
         return bool(self._character.stats.get(Stat.PRIMARY_DIE))
 
     @property
-    def armors(self) -> list[str]:
+    def target_armors(self) -> list[str]:
         """The names of the armors that an attack's mean damage is against."""
         return [target.name for target in targets(self._character)]
 

@@ -62,7 +62,7 @@ class DiskCache:
         return None
 
     def put(self, name: str, value: Callable[[], object]) -> None:
-        """`value` is called here, so that what cannot be encoded is only not kept."""
+        """Keep a copy. `value` is called here, so that what cannot be encoded is only not kept."""
         self._used.add(name)
         with suppress(InputError, OSError, OverflowError, UnicodeError):
             body = msgspec.msgpack.encode(value())

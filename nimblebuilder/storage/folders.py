@@ -31,7 +31,7 @@ _PENDING = ".saving"
 
 
 def save_together(folder: Path, files: Mapping[str, bytes]) -> None:
-    """`files` are by their paths inside the folder."""
+    """Write all of these files, or none. `files` are by their paths inside the folder."""
     finish_save(folder)
     draft = folder / f".{os.urandom(16).hex()}.tmp"
     with writing(folder):
@@ -57,7 +57,10 @@ def _is_inside(file: Path, folder: Path) -> bool:
 
 
 def finish_save(folder: Path) -> None:
-    """A file that has been changed since the save began is kept as an earlier version first."""
+    """Complete a save that was cut short.
+
+    A file that has been changed since the save began is kept as an earlier version first.
+    """
     pending = folder / _PENDING
     if not os.path.isfile(pending / "plan") or pending.is_symlink():
         remove(pending)

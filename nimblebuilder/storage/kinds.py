@@ -46,7 +46,7 @@ def _start(raw: bytes) -> bytes:
 
 
 def kind_of_file(path: Path) -> FileKind:
-    """Raises `InputError` if it cannot be read."""
+    """Tell what a file or a folder holds. Raises `InputError` if it cannot be read."""
     if os.path.isdir(path):
         return FileKind.PACK
     with suppress(OSError), path.open("rb") as file:

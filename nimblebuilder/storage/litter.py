@@ -23,7 +23,7 @@ def remove(path: Path) -> None:
 
 
 def clear_drafts(folder: Path, within: bool = False) -> None:
-    """With `within`, in the folders inside it too."""
+    """Delete the old temporary files of a folder. With `within`, in the folders inside it too."""
     with suppress(OSError):
         for draft in list(folder.rglob(_DRAFT) if within else folder.glob(_DRAFT)):
             with suppress(OSError):

@@ -16,7 +16,7 @@ def file_name(name: str, suffix: str, otherwise: str = "Character") -> str:
 
 
 def free_path(folder: Path, name: str, suffix: str) -> Path:
-    """With a number after the name, if that is taken."""
+    """A path in the folder that no file has. With a number after the name, if that is taken."""
     stem = file_name(name, suffix).removesuffix(suffix)
     paths = (folder / f"{stem}{f' {number}' if number > 1 else ''}{suffix}" for number in count(1))
     return next(path for path in paths if not os.path.lexists(path))

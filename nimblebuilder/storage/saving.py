@@ -11,7 +11,9 @@ from nimblebuilder.storage.litter import clear_drafts
 
 
 def save_file(path: Path, data: bytes, kind: FileKind, keep_earlier: bool = True) -> str:
-    """Gives a warning, or nothing."""
+    """Write one of the user's files, unless one of another kind is there. Returns a warning if no earlier version could
+    be kept.
+    """
     warning = ""
     with writing(path):
         check_writable(path)

@@ -6,7 +6,8 @@ import pytest
 
 from nimblebuilder.play import effects, health, using
 from nimblebuilder.play.dice.checks import all_checks, dying_roll, net_stacks
-from nimblebuilder.play.dice.rolls import Outcome, make_check
+from nimblebuilder.play.dice.outcomes import Outcome
+from nimblebuilder.play.dice.rolls import make_check
 from nimblebuilder.play.paying import payments
 from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.steps import play_step, turn_steps, use_named

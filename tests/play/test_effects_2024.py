@@ -8,7 +8,8 @@ from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.notation.timing import Recharge
 from nimblebuilder.play import effects, health, paying, using
 from nimblebuilder.play.dice.checks import all_checks, net_stacks
-from nimblebuilder.play.dice.rolls import Outcome, make_check
+from nimblebuilder.play.dice.outcomes import Outcome
+from nimblebuilder.play.dice.rolls import make_check
 from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.steps import play_step, turn_steps, use_named
 from tests.helpers import FIFTH, hero, messages, named, names

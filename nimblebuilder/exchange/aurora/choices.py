@@ -66,11 +66,14 @@ class SelectConverter:
         self._want = want
 
     def tags(self, element: Element) -> list[str]:
-        """A proficiency has none: our skills and tools have facts that Aurora's do not."""
+        """The tags by which choices find the element.
+
+        A proficiency has none: our skills and tools have facts that Aurora's do not.
+        """
         return [_tag(element.type, support) for support in element.supports if element.type != ElementType.PROFICIENCY]
 
     def joining(self, element: Element) -> Joining | None:
-        """None if it belongs in no built-in choice."""
+        """How the element joins a choice that is built in. None if it belongs in no built-in choice."""
         for owner, select in self._index.askers.get(element, ()):
             ours = [self._links.entries[o] for o in self._index.options(select) if o in self._links.entries]
             if (

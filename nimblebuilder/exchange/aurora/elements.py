@@ -187,7 +187,7 @@ def parse_xml(text: str, name: str) -> Node:
 
 
 def read_elements(text: str, name: str) -> ElementFile | None:
-    """None for XML of another sort."""
+    """The elements of one file. None for XML of another sort."""
     root = parse_xml(text, name)
     if root.tag != "elements":
         return None

@@ -153,7 +153,7 @@ class AuroraIndex:
         return (source and source.setter("abbreviation")) or element.source
 
     def options(self, select: XmlSelect) -> list[Element]:
-        """Of two printings, the newer."""
+        """The elements that a `<select>` offers. Of two printings, the newer."""
         if (key := (select.type, select.supports)) not in self._options:
             found: list[Element] = []
             with suppress(NotUnderstoodError):

@@ -47,13 +47,13 @@ class SpellcastingConverter:
                         self._ours_on.setdefault(name, []).append(links.entries[spell].id)
 
     def spell_id(self, element_id: str) -> str:
-        """Nothing if it is in no pack."""
+        """Our id for a spell. Nothing if it is in no pack."""
         if link := self._links.of(element_id):
             return link.id
         return entry_id(spell.id) if (spell := self._index.by_id.get(element_id)) else ""
 
     def filter(self, supports: str, casting: XmlCasting | None, name: str) -> list[str]:
-        """`name` is that of the casting, which may be one of ours."""
+        """The terms of a filter for a choice of spells. `name` is that of the casting, which may be one of ours."""
 
         def terms(word: str) -> list[str]:
             if word == SLOTS:

@@ -63,7 +63,7 @@ class StatConverter:
         )
 
     def formula(self, name: str) -> str:
-        """One that can stand beside any operator."""
+        """A formula for one of Aurora's values, which can stand beside any operator."""
         name = name.strip().lower()
         if re.fullmatch(r"[+-]?[0-9]{1,6}", name):
             return str(int(name))
@@ -110,7 +110,7 @@ class StatConverter:
         return as_template(values.pop() if len(values) == 1 else phrase_for(name))
 
     def rules(self, stat: XmlStat) -> list[RuleDraft]:
-        """None for a stat that nothing reads, which has no effect in Aurora either."""
+        """Our rules for one `<stat>`. None for a stat that nothing reads, which has no effect in Aurora either."""
         name = stat.name
         if stat.inline:
             readers = [entry_id(reader.id) for reader in self._index.readers.get(name, ())]

@@ -205,7 +205,10 @@ class RuleConverter:
         return [GrantDraft([self._batch.add_option(entry_id(flag), name, rules, display="hidden")])]
 
     def own_facts(self, element: Element, value: bool) -> dict[str, Condition]:
-        """For its own requirements, what it brings is not there yet. For its rules, its flags are."""
+        """What can be taken as known about the element's own parts.
+
+        For its own requirements, what it brings is not there yet. For its rules, its flags are.
+        """
         flags = (grant for part in self._index.parts(element) for grant in part.grants)
         if value:
             flags = (

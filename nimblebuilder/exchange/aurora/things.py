@@ -51,7 +51,7 @@ class Items:
         self._named = cache(self._bases_named)
 
     def entry(self, element: Element, rules: list[RuleDraft]) -> ParsedEntry:
-        """`rules` are the element's own, converted."""
+        """An item's entry, from its setters and its text. `rules` are the element's own, converted."""
         rarity = next((name for name in words().rarities if name in element.setter("rarity").lower()), "")
         price = element.setter("cost").replace(",", "")
         weight = re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?|\.[0-9]+", element.setter("weight.lb"))

@@ -41,7 +41,10 @@ def raised_ability(modifier: Node) -> str:
 
 
 def rule_of(modifier: Node, level: str = "level") -> RuleDraft | None:
-    """None for what holds only sometimes, or is no number of ours. `level` is the one that it is counted by."""
+    """Our rule for one modifier.
+
+    None for what holds only sometimes, or is no number of ours. `level` is the one that it is counted by.
+    """
     sort, what = modifier["type"].word, modifier["subtype"].word
     terms = [str((modifier["value"] or modifier["fixedvalue"]).number), ability_of(modifier["statid"])]
     terms += ["proficiency"] if _ADDS_PROFICIENCY in modifier["bonustypes"].words else []
@@ -106,7 +109,10 @@ def _takes(action: Node) -> str:
 
 
 def action_rules(actions: Sequence[tuple[Node, str]], owner: str) -> list[RuleDraft]:
-    """For one feature's actions, each with its short text. Only those that are named apart keep their own."""
+    """Our "action" and "resource" rules.
+
+    For one feature's actions, each with its short text. Only those that are named apart keep their own.
+    """
     rules: list[RuleDraft] = []
     # One action may be listed once for each ability that it can use.
     named = {re.sub(r" ?\(\w{3}\.?\)$", "", one_line(node["name"].text)): (node, line) for node, line in actions}

@@ -19,7 +19,10 @@ _APPLIED = {"roundup": "ceil({0})", "rounddown": "floor({0})", "min": "max({0}, 
 
 
 def line_from(snippet: str, values: Mapping[str, str]) -> str:
-    """`values` are those of the feature, such as its `classlevel`. Nothing, if a template cannot be read."""
+    """A snippet as a line of ours.
+
+    `values` are those of the feature, such as its `classlevel`. Nothing, if a template cannot be read.
+    """
     parts = _TEMPLATE.split(plain_text(snippet))
     filled = [_filled(source, values, before) for before, source in zip(parts[::2], parts[1::2], strict=False)]
     if not all(filled):

@@ -54,7 +54,10 @@ def spell_from(node: Node, giver: Foreign | None, is_granted: bool) -> ForeignSp
 
 
 def item_from(node: Node, own: Mapping[int, Node]) -> ForeignItem:
-    """`own` is what the player has set on it. An item of their own making may have no definition but itself."""
+    """One item of the inventory.
+
+    `own` is what the player has set on it. An item of their own making may have no definition but itself.
+    """
     thing = node["definition"] or node
     modifiers = [] if thing["isconsumable"] else [*thing["grantedmodifiers"]]
     weight = (own.get(OWN_WEIGHT) or thing["weight"]).amount or 0

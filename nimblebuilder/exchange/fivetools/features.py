@@ -28,7 +28,7 @@ def stated_in(data: Json) -> set[Topic]:
 def feature(
     data: Json, stated: Collection[Topic], batch: ImportBatch, columns: Sequence[ClassColumn] = ()
 ) -> ParsedEntry:
-    """`columns` are those of its class's table, one of which may count its uses or give its dice."""
+    """A feature's entry. `columns` are those of its class's table, one of which may count its uses or give its dice."""
     text = re.sub(r"^\d+\w\w-level .{0,70} feature\n", "", text_of(data.get("entries")), flags=re.I)
     own = [c for c in columns if re.search(rf"\b{re.escape(c.label)} column", text, re.I) or c.label == data["name"]]
     given: list[RuleDraft] = []

@@ -101,7 +101,7 @@ class FiveToolsIndex:
         self.spell_classes: defaultdict[str, list[str]] = defaultdict(list)
 
     def read(self, whole: object, file: str) -> bool:
-        """False if it is not 5etools' JSON."""
+        """Add the things of one file. False if it is not 5etools' JSON."""
         data = _tidied(whole)
         if not isinstance(data, dict):
             return False
@@ -184,7 +184,7 @@ class FiveToolsIndex:
         return self._known.find(thing.name, _CORE_KINDS[thing.sort]) if thing.sort in _CORE_KINDS else None
 
     def find(self, sort: str, reference: str) -> Thing | None:
-        """For a reference such as "Rage|Barbarian||1"."""
+        """The thing that a reference such as "Rage|Barbarian||1" names."""
         parts = [part.strip() for part in reference.partition("#")[0].split("|")]
         named = dict(zip(KEYS[sort], parts, strict=False))
         named["source"] = named.get("source") or named.get("subclasssource") or named.get("classsource", "")

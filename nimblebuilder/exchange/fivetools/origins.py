@@ -88,7 +88,10 @@ class Origins:
         return entry
 
     def subrace(self, thing: Thing, lost: list[str]) -> EntryDraft:
-        """One that only adds to its race joins it. One that alters the race becomes an ancestry of its own."""
+        """A subrace's entry.
+
+        One that only adds to its race joins it. One that alters the race becomes an ancestry of its own.
+        """
         name = thing.data["racename"]
         race = self._index.find("race", f"{name}|{thing.data.get('racesource', '')}")
         ours = self._index.ours(race) if race else self._known.find(name, Kind.ANCESTRY)

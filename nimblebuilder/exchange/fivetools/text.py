@@ -57,7 +57,7 @@ def listed(value: object) -> list[Any]:
 
 
 def name_in(reference: str) -> str:
-    """From one such as "light|phb#c"."""
+    """The name in a reference such as "light|phb#c"."""
     return re.split(r"[|#]", reference)[0]
 
 

@@ -23,7 +23,7 @@ from nimblebuilder.model.words import Family, Kind
 
 
 def _counted(amount: object, unit: str) -> str:
-    return f"{amount} {unit}{'' if amount == 1 or unit == 'feet' or unit.endswith('s') else 's'}"
+    return f"{amount} {unit}{'' if str(amount) == '1' or unit == 'feet' or unit.endswith('s') else 's'}"
 
 
 def _code(value: object) -> str:

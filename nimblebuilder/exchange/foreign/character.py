@@ -178,13 +178,13 @@ class ForeignAttack:
 
 
 def attack_from(name: str, to_hit: str, damage: str) -> ForeignAttack:
-    """From text such as "+5" and "1d8+3 slashing"."""
+    """An attack as a sheet states it. From text such as "+5" and "1d8+3 slashing"."""
     dice = re.match(r"[0-9]+d[0-9]+([-+][0-9]{1,3})?(?![-+0-9]|d[0-9])", damage.replace(" ", ""))
     return ForeignAttack(one_line(name), number_in(to_hit), int(dice[1] or 0) if dice else None)
 
 
 def weapon_from(damage: str, notes: str) -> WeaponText | None:
-    """From text such as "1d8+3 slashing" and "Martial, Thrown, Range (20/60)"."""
+    """A weapon as a sheet describes it. From text such as "1d8+3 slashing" and "Martial, Thrown, Range (20/60)"."""
     found = re.match(r"\s*(\d{1,2})d(\d{1,2})\S* ([a-zA-Z]+)", damage)
     reach = re.search(r"\((\d+/\d+)\)", notes)
     properties = [fold(word) for word in notes.split(",")]

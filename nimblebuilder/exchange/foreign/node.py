@@ -43,10 +43,12 @@ class Node:
 
     @property
     def amount(self) -> float | None:
+        """Its value as a number, or None if it is null or no number."""
         return float(self.text) if _NUMBER.fullmatch(self.text) else None
 
     @property
     def number(self) -> int:
+        """Its value as a whole number. What is null or missing is 0; `whole` tells those apart."""
         return int(self.amount or 0)
 
     @property

@@ -28,7 +28,7 @@ class EffectChange:
 
 
 def changes_of(effect: Node) -> list[EffectChange]:
-    """Nothing, unless the effect is on and lasts."""
+    """The changes that an active effect makes. Nothing, unless the effect is on and lasts."""
     timed = any(effect[f"duration.{unit}"] for unit in ("seconds", "rounds", "turns", "value"))
     if effect["disabled"] or timed or effect["statuses"] or effect["flags.core.statusid"]:
         return []
@@ -73,7 +73,7 @@ class Formulas:
                 self.names |= {name + ending: formula for ending in endings}
 
     def read(self, node: Node) -> int | str | None:
-        """None if it holds anything that we cannot work out."""
+        """A field as a number or a formula of ours. None if it holds anything that we cannot work out."""
         if node.amount is not None:
             return node.number
         text = node.word[:200].lstrip("+ ")

@@ -180,7 +180,7 @@ class FeatureMatcher:
         return any(offers.offers(c, e) for c in self._work.open_choices() for e in self._candidates[feature])
 
     def is_awaited(self, choice: Choice) -> bool:
-        """A feature that is not yet settled may answer it."""
+        """Whether a feature that is not yet settled may answer the choice."""
         offers = self._work.character.offers
         return any(
             (not feature.is_answer and self._asking_for(feature, [choice]))

@@ -160,7 +160,7 @@ class GearMatcher:
             )
 
     def wear_for_stated_armor_class(self) -> None:
-        """A sheet that doesn't say what is worn shows it in its AC."""
+        """Put on whatever gives the file's AC. A sheet that doesn't say what is worn shows it in its AC."""
         work, stated = self._work, self._work.foreign.stated.get("ac")
         if stated is None or not self._unsaid:
             return

@@ -170,7 +170,10 @@ class ImpliedChoices:
         return None
 
     def answer_by_numbers(self) -> None:
-        """A sheet with no word of a fighting style may still show it, in its AC or its damage."""
+        """Pick the option that explains a stated number.
+
+        A sheet with no word of a fighting style may still show it, in its AC or its damage.
+        """
         work = self._work
         if (gaps := stated.gaps(work, work.build)) and any(gaps):
             for choice in self._asked()[:_MOST_TRIED]:

@@ -88,7 +88,10 @@ class Inventor:
         return ours
 
     def feature(self, thing: Foreign, answers: Sequence[str] = ()) -> EntryDraft:
-        """`answers` are what the player picked for it, where the file has only their names."""
+        """An entry for a feature that no pack has.
+
+        `answers` are what the player picked for it, where the file has only their names.
+        """
         text, spells = thing.text[:MAX_TEXT], self._foreign.spells
         stated = _LISTED_ELSEWHERE | self._stated_by_giver(thing)
         if any(spell.uses and thing in spell.givers for spell in spells):
@@ -137,7 +140,7 @@ class Inventor:
         return _described(entry, thing.text)
 
     def casting(self, klass: ForeignClass) -> CastingDraft | None:
-        """Its ability and its slots, if it casts."""
+        """The "casting" rule of an invented class. Its ability and its slots, if it casts."""
         if not klass.casting_ability:
             return None
         progressions = vocabulary().progressions | vocabulary().progressions_by_edition.get(self._edition, {})
@@ -146,7 +149,7 @@ class Inventor:
         )
 
     def spellcasting(self, klass: ForeignClass) -> list[RuleDraft]:
-        """Its casting, and a choice of any spells."""
+        """The rules by which an invented class casts. Its casting, and a choice of any spells."""
         if not (casting := self.casting(klass)):
             return []
         return [casting, ChooseDraft("spells", f"{klass.name} spells", [Kind.SPELL], 200, step="spells", optional=True)]
@@ -193,7 +196,7 @@ class Inventor:
         return _described(entry, entry.description)
 
     def item(self, thing: ForeignItem, base: Entry | None) -> EntryDraft:
-        """`base` is the plain weapon or armor that it is a kind of."""
+        """An entry for an item that no pack has. `base` is the plain weapon or armor that it is a kind of."""
         magic = thing.magic or thing.needs_attunement or thing.bonus > 0
         text = ItemText(
             thing.name, thing.text[:MAX_TEXT], thing.rarity, magic, thing.needs_attunement, tags=[*thing.tags]

@@ -13,7 +13,7 @@ from nimblebuilder.model.words import Kind
 
 
 class ForeignNames(NameMatcher):
-    """Matches a foreign character's things by their ids and editions, too."""
+    """A `NameMatcher` that also knows a foreign thing's id and edition. The matching of names is in `entries.names`."""
 
     def by_id(self, thing: Foreign, *kinds: Kind) -> list[Entry]:
         entry = self.catalog.get(thing.pack_id) if thing.pack_id else None

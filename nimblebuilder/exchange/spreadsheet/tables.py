@@ -31,7 +31,10 @@ class CellTable:
 
 
 def table_in_text(text: str, file: str, are_heads: Callable[[Sequence[str]], bool]) -> CellTable:
-    """From the line that names the columns, which also shows what stands between the cells."""
+    """Split CSV text into cells.
+
+    From the line that names the columns, which also shows what stands between the cells.
+    """
     lines = io.StringIO(text, newline="").readlines() or [""]
     lines = ["\n" if line.startswith("```") else line for line in lines]  # as a chat puts around it
     first_lines = (re.split(f"[{DELIMITERS}]", line[:1000]) for line in lines[:MAX_TITLE_ROWS])

@@ -219,7 +219,7 @@ class Chooser(Page):
         self._act(self.question.verb, self.question.pick)
 
     def take_highlighted(self) -> None:
-        """If the question needs one answer and has none, and this one is allowed."""
+        """Pick the highlighted option, if the question needs one answer, has none, and allows it."""
         if self.question.wants_one and (option := self.option) and not option.why_not:
             self._pick()
 

@@ -13,7 +13,10 @@ from nimblebuilder.rules.records import Option
 
 
 def describe(character: Character, option: Option, after: Character | None) -> str:
-    """`after` is the character with the option picked; None if it is picked already."""
+    """Rich text about an option, and what picking it would change.
+
+    `after` is the character with the option picked; None if it is picked already.
+    """
     entry, shown = option.entry, after or character
     article = article_of(shown, entry)
     facts = " · ".join(filter(None, [article.about, source(character, entry)]))

@@ -203,7 +203,7 @@ class Document(QObject):
     # The file
 
     def save(self, path: Path) -> str:
-        """Gives a warning, or nothing."""
+        """Write everything to the file. Returns a warning if no earlier version could be kept."""
         self._stored, warning = self._write_all(path)
         self._become(resolve(self._stored, self.library))
         self._file_holds_only_play = False
@@ -218,7 +218,10 @@ class Document(QObject):
         return build, self._file.write(build, path)
 
     def save_play(self) -> None:
-        """One that has no file gets one in the user's folder. A file that another program changed is left alone."""
+        """Write only what play has changed.
+
+        One that has no file gets one in the user's folder. A file that another program changed is left alone.
+        """
         self._saving_play.stop()
         if not self._play_unsaved:
             return

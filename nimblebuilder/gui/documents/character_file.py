@@ -43,7 +43,7 @@ class CharacterFile(QObject):
         return self.path is not None and fingerprint(self.path) != self.seen
 
     def write(self, build: Build, path: Path, keep_earlier: bool = True, only_if_unchanged: bool = False) -> str:
-        """Gives a warning, or nothing."""
+        """Write the build, and watch that file from now on. Returns a warning if no earlier version could be kept."""
         with locked(path):
             if only_if_unchanged and self.has_changed():
                 raise InputError("The file has changed on disk")

@@ -32,7 +32,10 @@ class Change(QUndoCommand):
         return 1 if self.run else -1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        """Not if something else, such as a step of play, has come between the two."""
+        """Join a run of typing into one undo.
+
+        Not if something else, such as a step of play, has come between the two.
+        """
         if not isinstance(other, Change) or other.run != self.run or other.before != self.after:
             return False
         self.after = other.after

@@ -171,7 +171,7 @@ class PackDocument(QObject):
         self.undo.setClean()
 
     def save(self) -> str:
-        """Gives a warning, or nothing."""
+        """Write the pack. Returns a warning if no earlier version could be kept."""
         if self.path is None or (self.path.suffix.lower() != ".json" and not self.path.is_dir()):
             self.path, self._on_disk = free_path(self.draft.id or "pack"), {}
         edited = self._edited() if self.path.is_dir() else [""]

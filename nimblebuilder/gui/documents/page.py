@@ -27,6 +27,6 @@ class Page(QWidget):
 
 
 def explained(parts: list[Part]) -> str:
-    """As in "Chain Mail 16 + Shield 2"."""
+    """A number's parts in words. As in "Chain Mail 16 + Shield 2"."""
     terms = [f"{'−' if part.value < 0 else '+'} {part.label} {abs(part.value)}" for part in parts]
     return " ".join(terms).removeprefix("+ ")

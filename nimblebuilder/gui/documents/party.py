@@ -108,7 +108,10 @@ class PartyFile:
         return document.character if document else open_file(path, library)[0].character
 
     def edit(self, path: Path, library: Library, text: str, change: Callable[[Character], Build]) -> None:
-        """In its file, and in its tab if it is open. One with unsaved changes is left for the user to save."""
+        """Change one member.
+
+        In its file, and in its tab if it is open. One with unsaved changes is left for the user to save.
+        """
         if document := self._opened(path):
             was_saved = not (document.modified or document.differs_on_disk())
             if document.edit(text, change(document.character)) and was_saved:

@@ -71,7 +71,7 @@ def kept_previews(library: Library) -> dict[Path, CharacterPreview]:
 
 
 def keep_previews(previews: dict[Path, CharacterPreview], library: Library) -> None:
-    """A file that could not be opened is tried again next time."""
+    """Store the list for the next run. A file that could not be opened is tried again next time."""
     cache = _cache()
     cache.put(_name(library), lambda: {str(path): preview for path, preview in previews.items() if preview.variant})
     cache.forget_others()

@@ -62,7 +62,7 @@ class ShelfModel(QAbstractListModel):
             self.show(self.paths)
 
     def keep(self) -> None:
-        """For the next run."""
+        """Store the previews for the next run."""
         self._keeping.stop()
         keep_previews(self._previews, self._library)
 

@@ -141,7 +141,7 @@ class PackEditor(QMainWindow):
         menu.addAction("&Manual: homebrew", keys, lambda: show_manual(self, "homebrew"))
 
     def hints(self) -> FieldHints:
-        """As of the last pause in typing."""
+        """What the fields suggest, as of the last pause in typing."""
         return self._hints
 
     @property

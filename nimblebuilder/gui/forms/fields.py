@@ -44,7 +44,10 @@ class FieldsForm(QScrollArea):
         self._kind, self._more, self._tucked = "", False, False
 
     def load(self, schema: Json, data: Any, kind: str = "") -> None:
-        """A field that the schema gives to other kinds of entry is shown only if it has a value."""
+        """Show a field for each part of the schema.
+
+        A field that the schema gives to other kinds of entry is shown only if it has a value.
+        """
         self._schema, self.data, self._kind = schema, data, kind
         self._build()
 

@@ -66,7 +66,10 @@ class FieldHints:
         self.character = trial(self.checked_draft.library, variant, self._edition, self.entry, level)
 
     def names(self, pick: str) -> NameSuggestions:
-        """`pick` is a kind of entry, or entry, stat, word (of a formula), tag, step or pack."""
+        """What to suggest for a field.
+
+        `pick` is a kind of entry, or entry, stat, word (of a formula), tag, step or pack.
+        """
         if pick not in self._names:
             self._names[pick] = self._list(pick)
         return self._names[pick]

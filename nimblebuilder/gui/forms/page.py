@@ -36,7 +36,7 @@ MOST_ROWS = 100
 
 
 def role_for(faults: Sequence[Problem]) -> str:
-    """Of the label that lists them."""
+    """The style of a label that lists these faults."""
     return "warning" if all(fault.severity == Severity.WARNING for fault in faults) else "error"
 
 

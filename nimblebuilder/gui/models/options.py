@@ -99,7 +99,7 @@ class OptionModel(QAbstractListModel):
         self._namesakes: Counter[str] = Counter()
 
     def show(self, question: Question) -> bool:
-        """True if the list itself is new, and not only what is picked."""
+        """List the question's options. True if the list itself is new, and not only what is picked."""
 
         def place(option: Option) -> tuple[int, str, int, str]:
             entry = option.entry

@@ -149,7 +149,7 @@ class StepModel(GroupedModel):
         return self.steps[index.internalId() - 1 if index.internalId() else index.row()]
 
     def section_at(self, index: Index) -> Section:
-        """For a step: the first of its sections that needs attention."""
+        """The section at a row. For a step: the first of its sections that needs attention."""
         sections = self.step_at(index).sections
         return (
             sections[index.row()]

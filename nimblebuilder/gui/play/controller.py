@@ -61,7 +61,10 @@ class PlayController(QObject):
         return self._now.session
 
     def do(self, name: str, step: Step, anyway: Step | None = None) -> bool:
-        """If the rules refuse it, the player is told why and may take `anyway` instead."""
+        """Take a step of play, which can be undone.
+
+        If the rules refuse it, the player is told why and may take `anyway` instead.
+        """
         before = self.session
         try:
             after = step(before)

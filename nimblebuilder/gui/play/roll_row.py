@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from nimblebuilder.gui.play.dice_tray import face_color
 from nimblebuilder.gui.widgets import theme
-from nimblebuilder.play.dice.rolls import DieRole, Outcome, Roll, roll_text
+from nimblebuilder.play.dice.outcomes import Outcome
+from nimblebuilder.play.dice.rolls import DieRole, Roll, roll_text
 
 _ALIGN = Qt.AlignmentFlag
 _WORDS: dict[Outcome | None, str] = {Outcome.CRIT: "Critical hit!", Outcome.HIT: "", Outcome.MISS: ""}

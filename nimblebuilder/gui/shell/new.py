@@ -17,7 +17,7 @@ from nimblebuilder.rules import Character, resolve
 
 
 def blank_for(library: Library, variant: str, edition: str, books_off: tuple[str, ...] = ()) -> Character:
-    """With the paper that is usual in the user's country."""
+    """A character with nothing chosen. With the paper that is usual in the user's country."""
     countries = QLocale.Country
     has_letter = QLocale.system().territory() in (countries.UnitedStates, countries.Canada, countries.AnyTerritory)
     sheet = SheetOptions(paper="" if has_letter else "a4")

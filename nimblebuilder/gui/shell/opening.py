@@ -25,7 +25,7 @@ def choose_imports(window: CharacterTabs) -> list[Path]:
 
 
 def open_files(window: CharacterTabs, paths: Sequence[Path]) -> None:
-    """One that fails does not stop the rest."""
+    """Open, install or import each file, by what it holds. One that fails does not stop the rest."""
     faults, before = [], len(window.views)
     for path in counting(window, "Opening the files…", paths) if len(paths) > 1 else paths:
         busy(window, f"Opening {path.name}…")

@@ -29,7 +29,7 @@ class _Cancelled(Exception):
 
 
 def export(view: BuilderView, documents: Sequence[Document], blank: bool = False, as_played: bool = False) -> None:
-    """`view` is where to tell of it."""
+    """Ask where the PDF goes, and write it. `view` is where to tell of it."""
     first = documents[0].character
     if blank:
         name = f"Blank {first.variant.name} sheet"

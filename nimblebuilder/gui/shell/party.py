@@ -207,7 +207,10 @@ class PartyWindow(QDialog):
         return [member.character for member in self.members if member.character]
 
     def changeEvent(self, event: QEvent) -> None:
-        """A character may have been edited in its tab meanwhile, or the party in another window."""
+        """Read the party again when the window comes to the front.
+
+        A character may have been edited in its tab meanwhile, or the party in another window.
+        """
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             documents = ((member, self._opened(member.path)) for member in self.members)
             is_edited = any(document and document.character is not member.character for member, document in documents)

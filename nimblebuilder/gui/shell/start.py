@@ -126,7 +126,7 @@ class StartPage(QWidget):
             picture.setPixmap(emblems.badge(name, 52))
 
     def show_findings(self, findings: list[Problem], manage: Callable[[], object]) -> bool:
-        """True if there is something new to tell."""
+        """Show a banner for the packs' problems. True if there is something new to tell."""
         findings = [finding for finding in findings if finding.severity != Severity.NOTE]
         if findings == self._findings:
             return False

@@ -54,7 +54,10 @@ def has_display() -> bool:
 
 
 def install_if_root(window: bool) -> None:
-    """In a container or on a build machine there is nobody to ask."""
+    """Install the system libraries that Qt lacks, if this is root.
+
+    In a container or on a build machine there is nobody to ask.
+    """
     import subprocess
 
     missing = missing_packages(window)

@@ -39,7 +39,7 @@ def named(widget: _Widget, name: str, **properties: object) -> _Widget:
 
 
 def literal(text: str) -> str:
-    """For buttons, menus and tabs, where & would mark a shortcut."""
+    """Text that Qt will show as it is. For buttons, menus and tabs, where & would mark a shortcut."""
     return cut_to(text, 60).replace("&", "&&")
 
 
@@ -121,7 +121,7 @@ def down_leads_to(search: QLineEdit, found: QWidget) -> None:
 
 
 def combo(name: str, items: Iterable[tuple[str, object]] = (), chosen: Callable[[], object] | None = None) -> QComboBox:
-    """`chosen` hears only of the user's own picks."""
+    """A drop-down list of (text, value). `chosen` hears only of the user's own picks."""
     made = named(QComboBox(maxVisibleItems=22), name)
     made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
     refill(made, items)

@@ -134,7 +134,7 @@ def dropped(event: QDropEvent) -> list[Path]:
 
 
 def choose_files(parent: QWidget, title: str, start: Path, kinds: str, suffix: str = "") -> list[Path]:
-    """With a suffix, one file to save; without, any number to open."""
+    """Show a file dialog. With a suffix, one file to save; without, any number to open."""
     dialog = QFileDialog(parent, title, str(start), kinds)
     dialog.resize(860, 520)
     for files in dialog.findChildren(QTreeView):  # a system's own dialog has none

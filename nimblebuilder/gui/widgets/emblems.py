@@ -54,7 +54,7 @@ def emblem_of(entry: Entry) -> str:
 
 
 def badge(name: str, size: int) -> QPixmap:
-    """In its own color, on a disc."""
+    """An emblem as a picture. In its own color, on a disc."""
     hue, dark = _drawings()[name].hue, theme.is_dark()
     ink, disc = (
         QColor.fromHsl(hue, *shade).name() for shade in ([(150, 190), (70, 52)] if dark else [(150, 85), (130, 232)])

@@ -42,7 +42,7 @@ def choose_pdf(parent: QWidget, title: str, name: str) -> Path | None:
 
 
 def save_pdf(path: Path, data: bytes) -> str:
-    """Gives a warning, or nothing."""
+    """Write the PDF, and remember its folder. Returns a warning if no earlier version could be kept."""
     warning = save_file(path, data, FileKind.PDF)
     settings().setValue("export_folder", str(path.parent))
     return warning

@@ -31,7 +31,7 @@ def progress_bar(parent: QWidget, text: str, total: int) -> Iterator[QProgressDi
 
 
 def counting(parent: QWidget, text: str, things: Iterable[_Thing], total: int = 0) -> Iterator[_Thing]:
-    """`total` is for things that have no length."""
+    """Yield each thing, with a progress bar. `total` is for things that have no length."""
     with progress_bar(parent, text, len(things) if isinstance(things, Sized) else total) as bar:
         for done, thing in enumerate(things, 1):
             yield thing

@@ -152,7 +152,7 @@ def _app() -> QApplication:
 
 
 def choose(choice: str) -> None:
-    """`choice` is system, light or dark. It is not whole until `restyle_all`."""
+    """Set the colors and the font. `choice` is system, light or dark. It is not whole until `restyle_all`."""
     app = _app()
     dark = choice == "dark" or (choice == "system" and app.styleHints().colorScheme() == Qt.ColorScheme.Dark)
     if colors == (DARK if dark else LIGHT):

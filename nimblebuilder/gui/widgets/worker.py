@@ -33,7 +33,10 @@ class Worker(QObject):
         self._timer.timeout.connect(self._deliver)
 
     def run(self, work: Callable[[], _Result], owner: QObject, then: Callable[[Future[_Result]], None]) -> None:
-        """`then` is called on the window's thread, unless `owner` is gone by that time."""
+        """Do the work on the other thread.
+
+        `then` is called on the window's thread, unless `owner` is gone by that time.
+        """
         gc.disable()
         self._jobs[self._thread.submit(work)] = owner, then
         self._timer.start()

@@ -90,7 +90,7 @@ def _what_it_does(kind: str, body: Json, name_of: Callable[[str], str], label_of
 
 
 def sentence(rule: Any, name_of: Callable[[str], str], label_of: Callable[[str], str]) -> str:
-    """`name_of` names an entry by its id, and `label_of` a stat."""
+    """A rule in words. `name_of` names an entry by its id, and `label_of` a stat."""
     if not (kind := rule_type(rule)):
         return "A rule that this version does not know. It is kept as it is."
     parts = [

@@ -130,7 +130,10 @@ class PackDraft:
         return {field_of(entry.data, "id").strip().lower() for entry in self.entries}
 
     def with_entry(self, index: int, data: Any, published: Collection[str] = ()) -> PackDraft:
-        """None deletes it. A `published` id that the entry gives up stays as a former id, for characters to find."""
+        """The pack with one entry replaced.
+
+        None deletes it. A `published` id that the entry gives up stays as a former id, for characters to find.
+        """
         old = self.entries[index]
         before = tidied(old.data)
         known = [field_of(before, "id"), *self._former_ids(before)] if field_of(data, "id") else []

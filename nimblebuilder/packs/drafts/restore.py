@@ -15,7 +15,7 @@ from nimblebuilder.storage.saving import save_file
 
 
 def restore(version: Version, path: Path) -> str:
-    """Gives a warning, or nothing. In a folder, files that have been added since are left alone."""
+    """Put an earlier version back, and return any warning. In a folder, files that were added since are left alone."""
     if not version.copy.is_dir():
         make_folder(path.parent)
         return save_file(path, read_bytes(version.copy), kind_of_file(version.copy))

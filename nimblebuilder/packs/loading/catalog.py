@@ -76,7 +76,7 @@ class Catalog:
         return [*map(self._at, self._places)]
 
     def get(self, ref: str, pack: str = "") -> Entry | None:
-        """By key; or by bare id, looking first in `pack` and what it requires."""
+        """Find an entry. By key; or by bare id, looking first in `pack` and what it requires."""
         if entry := self._by_key.get(ref):
             return entry
         named = Key.of(ref)
@@ -98,7 +98,7 @@ class Catalog:
         return self._made[magic, base]
 
     def joined(self, magic: Entry | None, base: Entry | None) -> Entry | None:
-        """None unless the first can be made from the second."""
+        """A magic item made from a plain item or a spell. None unless the first can be made from the second."""
         fits = magic and base and (magic.gear.holds_spell if base.kind == Kind.SPELL else magic.gear.made_from)
         return self.make(magic, base) if magic and base and fits else None
 
@@ -194,7 +194,10 @@ class Catalog:
         return rules_from((data for rule in general for data in self.expand(rule, others)), variant)
 
     def expand(self, rule: Json, among: Iterable[Entry] | None = None) -> Iterator[Json]:
-        """A rule with "each" stands for one copy for every entry that matches."""
+        """The rules that one written rule stands for.
+
+        A rule with "each" stands for one copy for every entry that matches.
+        """
         if "each" not in rule:
             yield rule
             return
@@ -259,7 +262,10 @@ class Catalog:
         raise unknown_name(kind, name, [entry.name for entry in entries])
 
     def precedence(self, entry: Entry) -> tuple[bool, bool, bool, bool, str]:
-        """Of one name: an entry from no book, then the newest that is not playtest, and last a table's option."""
+        """What entries of one name are ranked by.
+
+        Of one name: an entry from no book, then the newest that is not playtest, and last a table's option.
+        """
         book, is_usual = self.book(entry), Tag.TABLE_OPTION not in entry.tags
         return self.is_on(entry), is_usual, book is None, not (book and book.playtest), book.published if book else ""
 

@@ -16,7 +16,10 @@ from nimblebuilder.problems import Problem, Severity
 def one_for_each_id(
     built_in: Sequence[Pack], installed: Sequence[Pack], extra: Sequence[Pack]
 ) -> tuple[list[Pack], list[Problem]]:
-    """Of installed packs the highest version is used, and then the latest file. An `extra` one comes before them."""
+    """The packs to use, where several have one id.
+
+    Of installed packs the highest version is used, and then the latest file. An `extra` one comes before them.
+    """
     ours, findings = {pack.id: pack for pack in built_in}, list[Problem]()
     claims: dict[str, list[Pack]] = {}
     for pack in (*installed, *extra):

@@ -47,7 +47,10 @@ def _write_off(list_name: str, names: Iterable[str]) -> None:
 
 
 def set_enabled(path: Path, enabled: bool) -> None:
-    """By file name, so that a pack too broken to have an id can be switched off too."""
+    """Switch an installed pack on or off.
+
+    By file name, so that a pack too broken to have an id can be switched off too.
+    """
     others = [name for name in _switched_off(_PACKS_OFF) if name != path.name]
     _write_off(_PACKS_OFF, others if enabled else [*others, path.name])
 

@@ -68,7 +68,7 @@ class Library:
         return Library(packs, installed, extra, clashes, books_off())
 
     def reloaded(self) -> Library:
-        """With the user's folder read again."""
+        """A new library, with the user's folder read again."""
         return Library._of(read_installed(), self._extra)
 
     def with_extra(self, packs: Sequence[Pack]) -> Library:
@@ -113,7 +113,10 @@ class Library:
         return [book for name, book in found.items() if not (only_on and name in self.books_off)]
 
     def catalog(self, game: str, edition: str = "", books_off: tuple[str, ...] = ()) -> Catalog:
-        """`books_off` are a character's own, beside those that are off for all."""
+        """The merged entries of one game and edition.
+
+        `books_off` are a character's own, beside those that are off for all.
+        """
         if (key := (game, edition, books_off)) not in self._catalogs:
             chosen = edition or next(iter(self.editions(game)), "")
             packs = [p for p in self._in_game(game) if chosen in (self.editions_of(p.id) or [chosen])]
@@ -135,7 +138,7 @@ class Library:
         return [other for other in self.variants.values() if self.game_of(other) == self.game_of(variant)]
 
     def variant(self, name: str = "") -> Variant:
-        """By name or id; the default variant if there is no name."""
+        """Find a variant. By name or id; the default variant if there is no name."""
         if not name:
             return next(iter(self.variants.values()))
         if name in self.variants:

@@ -105,7 +105,7 @@ class Pack:
         return Pack(self.head, self.path, [(data, file) for data, file in self.written if data["id"] not in gone])
 
     def as_json(self, only: Collection[str] | None = None) -> Json:
-        """With every entry, or only those of these ids and their books."""
+        """The pack as one file holds it. With every entry, or only those of these ids and their books."""
         if only is None:
             return {**self.head, "format": FORMAT, "entries": [data for data, _ in self.written]}
         entries = [self.written_at(place)[0] for place in sorted(self.places[i] for i in only if i in self.places)]

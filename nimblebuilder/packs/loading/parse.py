@@ -76,7 +76,7 @@ def _convert(data: Json, shape: type[_Value]) -> _Value:
 
 
 def entry_from(data: Json, pack: str, file: str = "", key: str = "", base: Entry | None = None) -> Entry:
-    """`key` is given for an entry that stands in for another, or is made from two."""
+    """The typed entry for checked JSON. `key` is given for an entry that stands in for another, or is made from two."""
     fields, kind = data | _EMPTY_FACETS, data["kind"]
     fields.update(key=key or f"{pack}:{data['id']}", pack=pack, file=file, source=data, base=base)
     fields["has_rules"] = bool(data.get("rules") or data.get("table"))
@@ -197,6 +197,6 @@ def rule_type(rule: Any) -> str:
 
 
 def rule_body(rule: Json) -> Json:
-    """A grant may be written as just an id, or a list of them."""
+    """A rule's own fields, always as an object. A grant may be written as just an id, or a list of them."""
     body = rule[rule_type(rule)]
     return body if isinstance(body, dict) else {"entries": body if isinstance(body, list) else [body]}

@@ -35,7 +35,7 @@ class Band(Struct, frozen=True):
 
 
 def bands(character: Character) -> list[Band]:
-    """A game that rolls under has none: its checks pass or fail."""
+    """The results that a check can have. A game that rolls under has none: its checks pass or fail."""
     rows = [
         row for row in character.variant.checks.bands if character.meets(row.when) and not character.variant.dice.under
     ]

@@ -10,6 +10,7 @@ from nimblebuilder.model.entry import Target
 from nimblebuilder.model.words import Stat, UseStat
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.play.dice.checks import kept_roll_odds, net_stacks
+from nimblebuilder.play.dice.outcomes import Outcome
 from nimblebuilder.play.dice.primary import Odds, check_size, primary_odds, totals
 from nimblebuilder.play.dice.weights import NO_REROLLS, DamageDie, Rerolls, higher_of, with_groups
 from nimblebuilder.rules import Character
@@ -59,7 +60,10 @@ def crit_dice(use: Use) -> Dice:
 
 
 def attack_odds(character: Character, use: Use, stacks: int = 0) -> Odds:
-    """For one swing, beam or ray. Where a d20 is rolled, `miss` is against the middle target."""
+    """The exact chances of an attack, and its mean damage.
+
+    For one swing, beam or ray. Where a d20 is rolled, `miss` is against the middle target.
+    """
     stacks, rerolls = net_stacks(use, stacks), Rerolls.of(use)
     if use.rolls_primary_die:
         own, crits = primary_dice(use), bool(use.find(UseStat.CRITS))
@@ -77,13 +81,13 @@ def attack_odds(character: Character, use: Use, stacks: int = 0) -> Odds:
     added = totals(use.dice_for(UseStat.TO_HIT).all_added())
     misses, crit, mean = [], Fraction(0), {}
     for target in targets(character):
-        chances = dict.fromkeys(("miss", "hit", "crit"), Fraction(0))
+        chances = dict.fromkeys((Outcome.MISS, Outcome.HIT, Outcome.CRIT), Fraction(0))
         for face, chance in faces.items():
             for more, share in added.items():
                 chances[d20_outcome(character, use, face, target.ac - more)] += chance * share
-        misses.append(chances["miss"])
-        crit = chances["crit"]
-        mean[target.id] = chances["hit"] * on_a_hit + crit * on_a_crit
+        misses.append(chances[Outcome.MISS])
+        crit = chances[Outcome.CRIT]
+        mean[target.id] = chances[Outcome.HIT] * on_a_hit + crit * on_a_crit
     return Odds(misses[len(misses) // 2] if misses else Fraction(0), crit, mean)
 
 
@@ -91,14 +95,14 @@ def _shifted(armor: Callable[[int, int], int], shift: int, dice: int, bonus: int
     return armor(dice + shift, bonus - shift)
 
 
-def d20_outcome(character: Character, use: Use, face: int, ac: int) -> str:
-    """In a game with critical hits, a 1 also always misses."""
+def d20_outcome(character: Character, use: Use, face: int, ac: int) -> Outcome:
+    """Whether this face hits this Armor Class. In a game with critical hits, a 1 also always misses."""
     if crit_from := use.find(UseStat.CRIT_RANGE):
         if face >= crit_from:
-            return "crit"
+            return Outcome.CRIT
         if face == 1:
-            return "miss"
-    return "hit" if face + (use.to_hit or 0) >= ac + character.stats.get(Stat.HIT_MARGIN) else "miss"
+            return Outcome.MISS
+    return Outcome.HIT if face + (use.to_hit or 0) >= ac + character.stats.get(Stat.HIT_MARGIN) else Outcome.MISS
 
 
 @cache

@@ -10,6 +10,7 @@ from nimblebuilder.model.words import Tag, UseStat
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.play.dice.checks import Band, Check, bands, check_dice, net_stacks
 from nimblebuilder.play.dice.odds import armors, crit_dice, crit_extra, primary_dice, targets
+from nimblebuilder.play.dice.outcomes import Outcome
 from nimblebuilder.play.dice.weights import NO_REROLLS, Rerolls
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
@@ -25,19 +26,6 @@ class DieRole(StrEnum):
     DROPPED = "dropped"
     EXPLOSION = "explosion"
     LESS = "less"  # it is taken away
-
-
-class Outcome(StrEnum):
-    """What a roll decided. Each value is the word for it."""
-
-    HIT = "hit"
-    MISS = "miss"
-    CRIT = "crit"
-    PASSED = "Passed"  # against a DC
-    FAILED = "Failed"
-    SUCCESS = "Success"  # in a game that rolls under
-    FAILURE = "Failure"
-    CANNOT_PASS = "Fails"  # a condition lets nobody pass
 
 
 class Purpose(Enum):
@@ -182,7 +170,10 @@ def roll_check(
     at_least: int = 0,
     rerolls_ones: bool = False,
 ) -> Roll:
-    """`number` is added to the dice or, in a game that rolls under, is what they must not pass."""
+    """Roll the game's dice for a check.
+
+    `number` is added to the dice or, in a game that rolls under, is what they must not pass.
+    """
     dice, under = check_dice(character), character.variant.dice.under
     throws = [_plain(dice, roller) for _ in range(2 if stacks else 1)]
     is_one_die = len(throws[0]) == 1 and not under
@@ -201,7 +192,7 @@ def roll_check(
 
 
 def make_check(character: Character, check: Check, stacks: int, roller: Roller, extra: int = 0) -> Roll:
-    """With all that the character's features and effects do to it."""
+    """Roll one of the character's checks. With all that the character's features and effects do to it."""
     context = check.roll_context(character)
     added, at_least = context.added_to(UseStat.ROLL_BONUS), context.find(UseStat.ROLL_AT_LEAST) or 0
     number = character.stats.get(check.stat) + added.flat + extra

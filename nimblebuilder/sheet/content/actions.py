@@ -17,7 +17,7 @@ from nimblebuilder.snapshot.uses import UseFacts
 
 
 def actions(contents: Contents, block: Block, panel: Panel) -> None:
-    """Of the actions that anyone has, those of one cost share a row."""
+    """Fill a panel of actions. Of the actions that anyone has, those of one cost share a row."""
     wanted = panel.only or Filter()
     uses = [use for use in contents.snapshot.actions if wanted.matches(use.tags) and use not in contents.uses]
     block.columns = (Column(share=0.12), Column(share=0.26), Column())

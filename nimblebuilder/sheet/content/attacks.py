@@ -40,8 +40,8 @@ def attacks(contents: Contents, block: Block, _: Panel) -> None:
     snapshot = contents.snapshot
     heads = ["To hit", "Damage"] if snapshot.rolls_to_hit else ["Damage"]
     if snapshot.rolls_primary_die:
-        heads += ["Crit on", f"Mean {' / '.join(name[:1] for name in snapshot.armors)}"]
-        block.aside = f"mean: one swing against {' / '.join(snapshot.armors).lower()} armor"
+        heads += ["Crit on", f"Mean {' / '.join(name[:1] for name in snapshot.target_armors)}"]
+        block.aside = f"mean: one swing against {' / '.join(snapshot.target_armors).lower()} armor"
     block.style = "table"
     block.columns = (Column(share=0.12), Column(), Column("Range", 0.2), *(Column(head, 0.28) for head in heads))
     weapons = sorted((each for each in snapshot.attacks if each.is_weapon), key=lambda each: each.rank)

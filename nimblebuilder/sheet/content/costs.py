@@ -21,7 +21,7 @@ _PERIODS: dict[Period | None, str] = {Period.DAWN: "day"}
 
 
 def cost_badge(cost: UseCost) -> Badge | None:
-    """In the variant's own unit. A game with no action types has no costs."""
+    """The badge that shows a cost. In the variant's own unit. A game with no action types has no costs."""
     if cost.feet and not cost.amount:
         return Badge(f"{cost.feet} ft", "shaded")
     if cost.unit and cost.amount is not None:

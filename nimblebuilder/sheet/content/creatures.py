@@ -78,7 +78,10 @@ def about_of(creature: CreatureFacts) -> str:
 
 
 def vitals(creature: CreatureFacts) -> Cell:
-    """One that a player runs also has the other numbers that the variant makes much of, such as Block."""
+    """Hit points, armor and speed.
+
+    One that a player runs also has the other numbers that the variant makes much of, such as Block.
+    """
     body = creature.as_played
     parts = [_hit_points(creature), f"{body.armor.name} armor" if body.armor else f"AC {body.ac}"]
     if creature.is_owned:
@@ -94,7 +97,7 @@ def _hit_points(creature: CreatureFacts) -> str:
 
 
 def numbers(body: BodyFacts) -> list[Cell]:
-    """Its abilities, and then whatever else it lists."""
+    """The lines of a block's numbers. Its abilities, and then whatever else it lists."""
     block = body.block
     initiative = [f"Initiative\u00a0{signed(block.initiative)}"] if block.initiative else []
     bonuses = [f"{figure.label}\u00a0{signed(figure.value)}" for figure in body.saves_and_skills]
@@ -116,7 +119,7 @@ def _sentence(parts: Sequence[str]) -> str:
 
 
 def details(body: BodyFacts) -> list[Cell]:
-    """Its actions, and then its traits."""
+    """The paragraphs of a block. Its actions, and then its traits."""
     return [*map(_action, body.actions), *(cell(strong(f"{name}."), text) for name, text in body.traits)]
 
 

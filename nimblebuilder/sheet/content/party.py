@@ -83,7 +83,7 @@ def number_labels(members: Sequence[MemberRow]) -> dict[str, list[str]]:
 
 
 def rules_for_the_gm(party: Sequence[Snapshot]) -> dict[str, dict[str, str]]:
-    """By variant, and then by label."""
+    """The rules that each variant has for the GM's page. By variant, and then by label."""
     found: dict[str, dict[str, str]] = {}
     for snapshot in party:
         rules = found.setdefault(snapshot.variant.name, {})

@@ -21,7 +21,7 @@ class Contents:
         self.entries: set[str] = set()
 
     def boxes(self, tracker: Tracker | None) -> Cell:
-        """Only the first row that asks for them gets them."""
+        """The boxes for some limited uses. Only the first row that asks for them gets them."""
         if tracker is None or tracker.key not in self.trackers:
             return ()
         return limited_uses(self.trackers.pop(tracker.key))

@@ -27,7 +27,10 @@ def line(text: str, key: str, style: str = "body") -> Cell:
 
 
 def chief_sentences(text: str) -> str:
-    """Nothing, unless it is a good deal shorter. What a variant or a feature has added after a dagger stays."""
+    """A summary cut to its chief sentences.
+
+    Nothing, unless it is a good deal shorter. What a variant or a feature has added after a dagger stays.
+    """
     own, _, added = text.partition(SHORTENED)
     parts = sentences(own[:3000])
     openers = parts[:4] if len(own) > WRITTEN_FOR_THE_SHEET else []
@@ -37,13 +40,16 @@ def chief_sentences(text: str) -> str:
 
 
 def at_each_length(make: Callable[[str], Row], text: str, *name: Cell) -> Row:
-    """`make` gives the row with some text in it, and `name` is the cells that stand when it has none."""
+    """A row, with its trimmed and its shortest form.
+
+    `make` gives the row with some text in it, and `name` is the cells that stand when it has none.
+    """
     row, fewer = make(text), chief_sentences(text)
     return replace(row, trimmed=make(fewer) if fewer else None, short=Row(name) if text else None)
 
 
 def entry_row(name: str, text: str, key: str, subject: Subject, priority: RowPriority, after: Cell = ()) -> Row:
-    """`after` stays, however short the row gets."""
+    """A row of a name and a text. `after` stays, however short the row gets."""
 
     def make(words: str) -> Row:
         return Row((cell(strong(name)), (*line(words, key), *after)), name, key, subject, priority)

@@ -28,7 +28,7 @@ from nimblebuilder.sheet.content.blocks import (
 from nimblebuilder.sheet.content.costs import boxes_for, cost_badge
 from nimblebuilder.sheet.content.printed import Contents
 from nimblebuilder.sheet.content.rows import chief_sentences, line
-from nimblebuilder.sheet.content.use_words import dice_unsaid, included_in, reach_of, roll_of, trigger_of
+from nimblebuilder.sheet.content.use_words import dice_unsaid, included_in, range_and_duration, roll_of, trigger_of
 from nimblebuilder.snapshot.spells import CastingFacts, SpellFacts
 from nimblebuilder.snapshot.uses import UseFacts
 
@@ -138,7 +138,7 @@ def _row(contents: Contents, known: SpellFacts) -> Row:
     def make(text: str, *notes: str) -> Row:
         words = (*reacts, *trigger_of(use), *roll, *dice_unsaid(use, text), *line(text, key))
         after = cell(quiet(higher), note("; ".join(filter(None, [*notes, included_in(use)]))), *boxes)
-        cells = (badge, name, cell(quiet(reach_of(use))), words + after)
+        cells = (badge, name, cell(quiet(range_and_duration(use))), words + after)
         return Row(cells, use.name, key, Subject.SPELL, _priority(use))
 
     fewer = chief_sentences(use.summary)

@@ -14,7 +14,7 @@ from nimblebuilder.snapshot.holdings import TalentFacts
 
 
 def talents(contents: Contents, block: Block, _: Panel) -> None:
-    """One that improves another follows it."""
+    """Fill the panel of talents. One that improves another follows it."""
     left = [talent for talent in contents.snapshot.talents if talent.entry.key not in contents.entries]
     position = {talent.entry: index for index, talent in enumerate(left)}
 

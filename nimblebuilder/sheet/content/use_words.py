@@ -31,7 +31,7 @@ def roll_of(use: UseFacts) -> str:
     return ", ".join(rolls)
 
 
-def reach_of(use: UseFacts) -> str:
+def range_and_duration(use: UseFacts) -> str:
     """Its range, and how long a spell lasts."""
     duration = use.entry.spell.duration
     return " · ".join(filter(None, [use.range, str(duration) if duration and duration.seconds != 0 else ""]))

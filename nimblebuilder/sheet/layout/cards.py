@@ -38,7 +38,7 @@ def with_conditions(character: Character, articles: Sequence[Article]) -> tuple[
 def cards(
     character: Character, articles: Sequence[Article], terms: Glossary, paper: str, first_number: int, lacking: set[str]
 ) -> list[PrintedPage]:
-    """`terms` are those that some page explains."""
+    """Pages of cards for these articles. `terms` are those that some page explains."""
     maker, size = _CardMaker(character, terms, lacking, follows_a_sheet=first_number > 1), PAPERS[paper]
     made = [(card, () if index else a.keys) for a in articles for index, card in enumerate(maker.cards(a))]
     left, top = (size[0] - ACROSS * WIDTH) / 2, (size[1] - ACROSS * HEIGHT) / 2
@@ -55,7 +55,7 @@ def cards(
 
 
 def with_credit(character: Character, page: PrintedPage, lacking: set[str]) -> PrintedPage:
-    """For cards that follow no sheet, and so no footer."""
+    """The page with the packs' credits under it. For cards that follow no sheet, and so no footer."""
     packs = [
         pack
         for pack in character.catalog.packs.values()
@@ -85,7 +85,7 @@ class _CardMaker:
         self._large, self.small = Typesetter(TypeStyle(11, tight=True), lacking), self._bodies[-1]
 
     def cards(self, article: Article) -> list[Box]:
-        """In the largest type that needs no more cards than the smallest does."""
+        """The cards for one article. In the largest type that needs no more cards than the smallest does."""
         head = self._head(article)
         room = HEIGHT - 2 * PAD - FOOT - head.height
         bodies = self._text(article, self.small, room)

@@ -8,7 +8,7 @@ _BLACK, _GREY = "#1b1b1b", "#585858"
 
 
 def palette(accent: str, ink_saving: bool) -> dict[str, str]:
-    """A name that is not in it is not painted."""
+    """The color for each name. A name that is not in it is not painted."""
     colors = {"ink": _BLACK, "quiet": _GREY, "rule": "#b4b4b4", "faint": "#d9d9d9", "shade": "#dcdcdc"}
     if ink_saving:
         return {**colors, "accent": _GREY, "solid": _BLACK, "on-solid": _BLACK, "shade": "#ececec"}

@@ -39,7 +39,7 @@ def _glyph(character: str) -> tuple[Any, str] | None:
 
 
 def width(character: str) -> float | None:
-    """In thousandths of an em, if any of the fonts has it."""
+    """The width of a character. In thousandths of an em, if any of the fonts has it."""
     found = _glyph(character)
     return found and found[0]["hmtx"][found[1]][0]
 

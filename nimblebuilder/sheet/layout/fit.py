@@ -30,7 +30,7 @@ class FirstPage(Struct, frozen=True):
 
 
 def fit(sheet: Sheet, paper: str, lacking: set[str], has_more_pages: bool = False) -> FirstPage:
-    """`lacking` gains the characters that no font has."""
+    """Lay the sheet out on one page. `lacking` gains the characters that no font has."""
     size = PAPERS[paper]
     points_on = any(isinstance(span, More) for block in sheet.blocks for row in block.rows for span in row.whole)
 

@@ -227,7 +227,7 @@ class MeasuredBlock:
         return box
 
     def draw(self, height: float = 0) -> Box:
-        """`height` is how far lines to write on may stretch."""
+        """The block's marks. `height` is how far lines to write on may stretch."""
         box, shape = self.title(), self._shape
         if self.block.style == "lines":
             count = int((max(height, self.height) - self._top + 0.01) // self.line_pitch)

@@ -45,7 +45,7 @@ class Export:
 def render(
     characters: Sequence[Character], options: Options | None = None, progress: Callable[[int], None] | None = None
 ) -> Export:
-    """`progress` hears how many characters are done, and may raise to cancel."""
+    """A PDF with each character's pages. `progress` hears how many characters are done, and may raise to cancel."""
     with fonts.IN_USE:
         canvas = _canvas(out := io.BytesIO(), [character.name for character in characters], "Character sheet")
         return _with_sheets(out, canvas, PdfForm(canvas), characters, options or Options(), progress)
