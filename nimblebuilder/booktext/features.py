@@ -30,7 +30,7 @@ from nimblebuilder.entries.rules import (
 )
 from nimblebuilder.entries.tidy import with_distinct_ids
 from nimblebuilder.model.words import WEARS_NO, Kind, Tag
-from nimblebuilder.notation.sentences import is_heading
+from nimblebuilder.notation.sentences import is_heading, sentences
 from nimblebuilder.notation.timing import ActionType
 
 _SHUNS_ARMOR = re.compile(
@@ -242,6 +242,13 @@ class _FeatureReader:
         stated = self._stated & _ABOUT_USING if sentence.is_brief else self._stated
         return bool(topics - stated - self._read[place])
 
+    def _action_first(self) -> list[Sentence]:
+        """Of several benefits under their own headings, the one with the action leads, as the row shows its cost."""
+        acting = next((each.paragraph for each in self._sentences if action_in(each.text)), "")
+        if not acting or not is_heading(sentences(acting)[0]):
+            return self._sentences
+        return sorted(self._sentences, key=lambda each: each.paragraph != acting)
+
     def reading(self) -> Reading:
         unread = [each.text for place, each in enumerate(self._sentences) if self._is_unread(place)]
         raises_a_score = [
@@ -251,5 +258,5 @@ class _FeatureReader:
             self._rules,
             [f'"{shorten(text.lstrip("•-– "), 240, placeholder="…")}"' for text in unread],
             tags=[WEARS_NO + Tag.ARMOR] if _SHUNS_ARMOR.search(self._text) else [],
-            for_line="\n".join(each.text for each in self._sentences if each.text not in raises_a_score) or self._text,
+            for_line=_text_of(each for each in self._action_first() if each.text not in raises_a_score) or self._text,
         )

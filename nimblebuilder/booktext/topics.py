@@ -56,7 +56,7 @@ class Topic(StrEnum):
 _WAYS = r"(?:climb|swim|fly|burrow)\w*"
 AT_A_LEVEL = re.compile(r"(?i)\b(?:at|reach) (?:(\d{1,2})(?:st|nd|rd|th) level|(?:\w+ )?level (\d{1,2}))")
 _MENTIONS = {
-    Topic.DICE: Phrase(r"\b(?:\d{1,3}d\d|d(?:4|6|8|10|12)s?\b)", "d1 d2 d3 d4 d6 d8"),
+    Topic.DICE: Phrase(r"\b(?:\d{1,3}d\d|d(?:4|6|8|10|12)s?\b)", "d1 d2 d3 d4 d5 d6 d7 d8 d9"),
     Topic.RESISTANCE: Phrase(r"\bresistan(?:ces?|t)\b(?! spell| cantrip)", "resistan"),
     Topic.IMMUNITY: Phrase(r"\byou.*\b(?:immun(?:e|ity|ities)|vulnerab(?:le|ility)) to\b", "immun vulnerab"),
     Topic.SENSES: Phrase(

@@ -31,7 +31,7 @@ _OUR_OWN_MARKS = (IMPORTED, "$schema")  # no loss to anyone
 
 
 class Printed(Struct, frozen=True):
-    """What a character's pages say, by the key of an entry, the label of a detail, or a scar itself.
+    """What a character's pages say, by the key of an entry, the name of a detail, or a scar itself.
 
     `words` are those on page 1, `whole` the rows that are not cut there, and `in_full` what a later page gives in full.
     """
@@ -179,9 +179,9 @@ def _without_unprinted_story(character: Character, printed: Printed) -> Build:
     build = character.build
     details: dict[str, Any] = {}
     for name in (part.name for part in fields(Details) if part.name not in ("player", "unknown")):
-        label, text = name.capitalize(), getattr(build.details, name)
-        is_whole = label in printed.whole or label in printed.in_full or not text.strip()
-        details[name] = text if is_whole else printed.words.get(label, "")
+        text = getattr(build.details, name)
+        is_whole = name in printed.whole or name in printed.in_full or not text.strip()
+        details[name] = text if is_whole else printed.words.get(name, "")
 
     def is_answer_printed(choice_key: str, answer: str) -> bool:
         choice = character.choice(choice_key)

@@ -103,9 +103,9 @@ def _story(character: Character, written: set[str]) -> list[Article]:
         ):
             text = _texts(character, entry, character.summary(held))
             found.setdefault(entry.key, Article((entry.key,), Subject.STORY, entry.name, paragraphs=text, plain=True))
-    for label, words in details_of(character.build.details).items():
+    for key, label, words in details_of(character.build.details):
         lines = [cell(line.strip()) for line in words.splitlines() if line.strip()]
-        found[label] = Article((label,), Subject.STORY, label, paragraphs=lines, plain=True)
+        found[key] = Article((key,), Subject.STORY, label, paragraphs=lines, plain=True)
     return [*found.values()]
 
 

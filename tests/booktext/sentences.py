@@ -116,6 +116,7 @@ UNREAD = [
         "If the lock holds, you can't use this on that lock again until you finish a long rest.", unread=("that lock",)
     ),
     Row("When you hit, you can spend a slot to deal an additional 1d6 cold damage per slot level.", unread=("1d6",)),
+    Row("Under a full moon, roll 3d7 and keep the middle die.", unread=("3d7",)),
     Row("Your speed is doubled on ice.", unread=("on ice",)),
     Row("You can do this a number of times equal to your age, between each long rest.", unread=("your age",)),
     Row("You have resistance to fire damage and immunity to poison damage.", [RESISTS_FIRE], ("immunity to poison",)),

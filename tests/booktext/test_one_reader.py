@@ -8,7 +8,7 @@ import pytest
 
 from nimblebuilder.authoring.context import Context
 from nimblebuilder.authoring.pasting import pasted
-from nimblebuilder.booktext.features import read_feature
+from nimblebuilder.booktext.features import feature_entry, read_feature
 from nimblebuilder.booktext.topics import Topic
 from nimblebuilder.entries.batch import ImportBatch
 from nimblebuilder.entries.built_in import BuiltInIndex
@@ -133,3 +133,9 @@ def test_the_uses_of_a_spell_that_5etools_states_are_not_the_feats_too():
     }
     rules, unread = imported("feats.json", json.dumps({"feat": [feat]}))
     assert ([[*rule] for rule in rules], unread) == ([["grant"]], [])
+
+
+def test_the_line_of_a_feat_with_many_benefits_opens_with_its_action():
+    text = "Night Eyes. You have darkvision out to 60 feet.\nSlip. As a bonus action, you can step into any shadow."
+    entry = feature_entry("Gloom", text, ImportBatch(BuiltInIndex("2024"))).entry
+    assert entry.summary.startswith("As a bonus action, you can step into any shadow.")

@@ -191,12 +191,16 @@ def test_keeping_an_import_keeps_what_was_saved_to_the_pack_meanwhile(player):
     }
 
 
-def test_hidden_notes_are_neither_printed_nor_carried(player):
+def test_hidden_notes_stay_hidden_and_are_neither_printed_nor_carried(player):
     player.start("classic")
     player.choose("Class", "Fighter")
     type_in(player.go("Details").texts["notes"], "Spies for the duke")
     page = player.go("Sheet")
     click_cell(page.view, row_of(page.view, "Notes").siblingAtColumn(3), x=12)
+    player.save("ash.json")
+    keys(player.window, "Ctrl+W")
+    player.open("ash.json")
+    assert "notes" not in " ".join(player.todo).lower()
     player.export("ash.pdf")
     assert "duke" not in PdfReader("ash.pdf").pages[0].extract_text()
     assert (read_builds(Path("ash.pdf"))[0].details.notes, player.character.build.details.notes) == (

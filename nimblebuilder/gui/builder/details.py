@@ -58,6 +58,10 @@ class DetailsPage(Page):
         for name, box in self.texts.items():
             box.textChanged.connect(lambda name=name, box=box: self._write(name, box.toPlainText()[:MAX_TEXT]))
             form.addRow(_TEXTS[name], box)
+        form.addRow(
+            "",
+            label("These print on the sheet. To keep one to yourself, hide it in the Sheet step.", "quiet", wrap=True),
+        )
         self.picture = label("No portrait", "quiet")
         self.picture.setFixedSize(144, 180)
         self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -82,10 +82,10 @@ class SheetPage(Page):
         """A row for each of the player's details and each entry, to pin, hide or reword."""
         own, wanted = self.character.build.sheet, fold(self.search.text())
         rows = []
-        for name, words in details_of(self.character.build.details).items():
+        for key, name, words in details_of(self.character.build.details):
             if wanted in fold(name):
                 line = TableCell(" ".join(words[:MAX_LINE].split()), color="quiet")
-                rows.append(TableRow(name, [TableCell(name), line, *self._ticks(name)]))
+                rows.append(TableRow(key, [TableCell(name), line, *self._ticks(key)]))
         for entry, summary in self._summaries().items():
             if wanted in fold(entry.name):
                 rewrite = partial(self._rewrite, entry.key, summary) if summary else None

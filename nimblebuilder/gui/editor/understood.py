@@ -13,6 +13,7 @@ from nimblebuilder.entries.rules import ChooseDraft, RuleDraft, one_of
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Family
 from nimblebuilder.packs.checking.sentences import sentence
 from nimblebuilder.packs.loading.parse import entry_from
 from nimblebuilder.rulebook.articles import spell_level
@@ -70,7 +71,10 @@ def understood(made: ImportedEntry, batch: ImportBatch) -> str:
     def name_of(ref: str) -> str:
         if ref in batch.made:
             return batch.made[ref].entry.name
-        return built_in.name if (built_in := batch.known.catalog.get(ref)) else ref
+        built_in = batch.known.catalog.get(ref)
+        if built_in is None:
+            return ref
+        return f"{built_in.own_tags[0]} to {built_in.name}" if _is_a_defense(ref) else built_in.name
 
     entry = entry_from(made.stored, "imported")
     quiet = theme.colors["quiet"]
@@ -91,3 +95,8 @@ def understood(made: ImportedEntry, batch: ImportBatch) -> str:
         if any(lines):
             parts += [heading(title), *(paragraph(line[:1].upper() + line[1:], color) for line in lines)]
     return "".join(parts)
+
+
+def _is_a_defense(entry_id: str) -> bool:
+    """Such an entry is named only by its type of damage, and its first tag says what it is."""
+    return any(entry_id.startswith(family.of("")) for family in (Family.RESISTS, Family.IMMUNE, Family.VULNERABLE))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import accumulate
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -14,6 +15,23 @@ from nimblebuilder.sheet.content.printed import Contents
 from nimblebuilder.sheet.content.rows import NAME_AND_TEXT, entry_row
 
 STORY_LENGTH = 600  # characters, once trimmed
+_DETAIL_LABELS = {
+    "alignment": "Alignment",
+    "looks": "Looks",
+    "personality": "Personality",
+    "ideals": "Ideals",
+    "bonds": "Bonds",
+    "flaws": "Flaws",
+    "notes": "Notes",
+}
+
+
+class WrittenDetail(NamedTuple):
+    """One part of `Details`. `key` is the name of its field, by which the player pins or hides it."""
+
+    key: str
+    label: str
+    words: str
 
 
 def story(contents: Contents, block: Block, panel: Panel) -> None:
@@ -26,19 +44,19 @@ def story(contents: Contents, block: Block, panel: Panel) -> None:
         if not told.is_asked_for and told.entry.name in heading:
             row = replace(row, short=None)  # its name alone would say nothing new
         block.rows.append(row)
-    block.rows += [_written_row(label, words) for label, words in details_of(snapshot.details).items()]
+    block.rows += [_written_row(*detail) for detail in details_of(snapshot.details)]
 
 
-def _written_row(label: str, words: str) -> Row:
+def _written_row(key: str, label: str, words: str) -> Row:
     """The player's own lines stay lines, and are trimmed from the end."""
     name, lines = cell(strong(label)), [*filter(None, map(str.strip, words.splitlines()))]
 
     def make(parts: list[str], *after: More) -> Row:
         text = (Words(part, starts_line=index > 0) for index, part in enumerate(parts))
-        return Row((name, (*text, *after)), label, label, Subject.STORY, RowPriority.STORY)
+        return Row((name, (*text, *after)), label, key, Subject.STORY, RowPriority.STORY)
 
     kept = _first_sentences(lines)
-    return replace(make(lines), trimmed=make(kept, More(label)) if kept else None, short=Row(((*name, More(label)),)))
+    return replace(make(lines), trimmed=make(kept, More(key)) if kept else None, short=Row(((*name, More(key)),)))
 
 
 def _first_sentences(lines: list[str]) -> list[str]:
@@ -55,15 +73,7 @@ def _first_sentences(lines: list[str]) -> list[str]:
     return []
 
 
-def details_of(details: Details) -> dict[str, str]:
-    """What the player has written, by its label. The label is also the key that hides or pins it."""
-    written = {
-        "Alignment": details.alignment,
-        "Looks": details.looks,
-        "Personality": details.personality,
-        "Ideals": details.ideals,
-        "Bonds": details.bonds,
-        "Flaws": details.flaws,
-        "Notes": details.notes,
-    }
-    return {label: words for label, words in written.items() if words.strip()}
+def details_of(details: Details) -> list[WrittenDetail]:
+    """Each part that the player has written something in."""
+    parts = (WrittenDetail(key, label, getattr(details, key)) for key, label in _DETAIL_LABELS.items())
+    return [part for part in parts if part.words.strip()]
