@@ -158,7 +158,10 @@ def _number(text: str) -> float:
 
 
 def dump_json(value: Any) -> bytes:
-    return (json.dumps(value, indent=2, ensure_ascii=False) + "\n").encode(errors="replace")
+    """Indented by msgspec, which is many times quicker at that than the standard library."""
+    import msgspec  # here, as this module is imported before any library is installed
+
+    return msgspec.json.format(json.dumps(value, ensure_ascii=False).encode(errors="replace"), indent=2) + b"\n"
 
 
 def write_atomic(path: Path, data: bytes) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from nimblebuilder.model.words import SHORTENED
 from nimblebuilder.notation.sentences import fitting, is_heading, sentences
@@ -55,6 +56,7 @@ def as_template(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
 
+@lru_cache(maxsize=20_000)  # a library says many things more than once
 def abbreviated(sentence: str) -> str:
     sentence = sentence.lstrip("•-– ")
     for pattern, replacement in _COMPILED:

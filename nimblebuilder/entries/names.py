@@ -60,6 +60,11 @@ def _letters(name: str) -> str:
     return squashed(name).removesuffix("s")
 
 
+@lru_cache(maxsize=5000)
+def _letters_of(entry: Entry) -> frozenset[str]:
+    return frozenset(map(_letters, (entry.name, *entry.aliases)))
+
+
 class NameMatcher:
     """Two names match if they have the same words in any order, or the same letters. Plurals make no difference."""
 
@@ -79,12 +84,11 @@ class NameMatcher:
     def named(self, name: str) -> list[Entry]:
         """The entries of any kind that match this very spelling."""
         if name not in self._named:
+            key, letters, as_id = gist(name), _letters(name), squashed(name)
             self._named[name] = [
                 entry
                 for entry in self.with_words(words_in(name))
-                if gist(name) in keys_of(entry)
-                or _letters(name) in map(_letters, (entry.name, *entry.aliases))
-                or squashed(name) == squashed(entry.id)
+                if key in keys_of(entry) or letters in _letters_of(entry) or as_id == squashed(entry.id)
             ]
         return self._named[name]
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from nimblebuilder.entries import classes
 from nimblebuilder.entries.built_in import BuiltInIndex
@@ -100,9 +101,14 @@ class SelectConverter:
         others = [klass for klass in asking if klass not in named]
         return f"{has(*named)} or not {has(*others)}" if named and others else ""
 
-    def _is_offered(self, tags: frozenset[str]) -> bool:
+    @cached_property
+    def _built_in_filters(self) -> list[Filter]:
+        """What each built-in choice offers."""
         catalog = self._known.catalog
-        return any(rule.options.matches(tags) for entry in catalog.entries for rule in catalog.rules_of(entry, Choose))
+        return [rule.options for entry in catalog.entries for rule in catalog.rules_of(entry, Choose)]
+
+    def _is_offered(self, tags: frozenset[str]) -> bool:
+        return any(offered.matches(tags) for offered in self._built_in_filters)
 
     def choice(self, owner: Element, selects: Sequence[XmlSelect], by_class: bool) -> tuple[ChooseDraft, int]:
         """One choice for selects that differ only in level and number; and the level at which it starts."""

@@ -159,7 +159,10 @@ class AuroraIndex:
             with suppress(NotUnderstoodError):
                 wanted = parse(select.supports)
                 named = {self.same_id(word): word for word in words_in(wanted)}
+                needs_a_word, words = not holds(wanted, lambda _: False), {*words_in(wanted)}
                 for element in self.of_type[select.type]:
+                    if needs_a_word and element.id not in named and words.isdisjoint(element.supports):
+                        continue  # most are ruled out so, far more quickly
                     if holds(wanted, {named.get(element.id), *element.supports}.__contains__):
                         found.append(element)
             newer = {sort_of(element) for element in found if is_newer(element)}
