@@ -39,6 +39,7 @@ _SHUNS_ARMOR = re.compile(
 _EXTRA_DAMAGE = re.compile(
     r"(?:you hit|your weapon attacks|or weapon attacks)\b[^.]{0,140}?(?:extra|additional|also deal) (\d+d\d+)", re.I
 )
+_FOR_EACH_SPELL = re.compile(r"\bcast that spell with\b")  # so it is no limit on the whole feature
 _PER_SOMETHING = re.compile(r"[^.]{0,50}?\b(?:per|for each|for every) (?!turn|round)")
 _SPELL_NAME = re.compile(r"(?i)\b(?:know|learn|cast) the ([\w'’/ ]{3,40}?) (?:cantrip|spell)")
 _PAID_CAST = re.compile(r"(?i)\b(?:spend|expend)\b[^.]{1,40} to cast (?:the )?([\w'’/ ]{3,40}?)(?: spell\b|[.,])")
@@ -205,7 +206,7 @@ class _FeatureReader:
         """Only the first limit is read. The sentences that set others stay unread."""
         if Topic.USES in self._stated:
             return
-        limited = list(enumerate(self._sentences))
+        limited = [(place, each) for place, each in enumerate(self._sentences) if not _FOR_EACH_SPELL.search(each.text)]
         if Topic.FREE_CASTS in self._stated:  # a limit beside the spells is theirs
             limited = [(place, each) for place, each in limited if not _is_about_casting(each)]
             for place in {*range(len(self._sentences))} - {place for place, _ in limited}:

@@ -19,8 +19,8 @@ _ACTIONS = [
 _REST = r"(?:a )?(?P<rest>short(?: rest)? or (?:a )?long|short|long) rest"
 
 _AGAIN = r"(?:can['’]t|cannot|must finish)"
-# A wait for only one target, or for each of several spells, is no limit on the whole feature.
-_ONLY_FOR_ONE = re.compile(r"(?i)\b(?:on|against) (?:that|the same) \w+ again|cast that spell with")
+# A wait for only one target is no limit on the whole feature.
+_FOR_ONE_TARGET = re.compile(r"(?i)\b(?:on|against) (?:that|the same) \w+ again")
 
 
 def action_in(text: str) -> str:
@@ -84,7 +84,7 @@ def uses_in(text: str, known: BuiltInIndex) -> ResourceDraft | None:
     once = re.search(rf"(?:{_AGAIN}|regain the ability)[^.]{{0,90}}?(?:finish|complete)(?:es|ed)? {_REST}", text, re.I)
     once = once or re.search(rf"must finish {_REST} (?:before|to) ", text, re.I)
     if once:
-        if _ONLY_FOR_ONE.search(once[0]):
+        if _FOR_ONE_TARGET.search(once[0]):
             return None
         return limited_uses(1, _rest(once))
     if dawn := re.search(rf"{_AGAIN}[^.]{{0,70}}again until the next (dawn|dusk)", text, re.I):

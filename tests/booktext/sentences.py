@@ -105,6 +105,10 @@ READ_FROM_BOOKS = [
         "You can cast the misty step spell once, and regain the ability to do so when you finish a long rest.",
         [{"grant": {"entries": ["misty-step"], "uses": 1, "per": "long-rest", "note": "without a slot"}}],
     ),
+    Row(
+        "You can cast the jump spell. Afterward you can't cast that spell with this trait until you finish a long rest.",
+        [{"grant": {"entries": ["jump"], "uses": 1, "per": "long-rest", "note": "without a slot"}}],
+    ),
 ]
 
 UNREAD = [
@@ -117,6 +121,9 @@ UNREAD = [
     ),
     Row("When you hit, you can spend a slot to deal an additional 1d6 cold damage per slot level.", unread=("1d6",)),
     Row("Under a full moon, roll 3d7 and keep the middle die.", unread=("3d7",)),
+    Row(
+        "Having cast either, you can't cast that spell with it again until you finish a long rest.", unread=("either",)
+    ),
     Row("Your speed is doubled on ice.", unread=("on ice",)),
     Row("You can do this a number of times equal to your age, between each long rest.", unread=("your age",)),
     Row("You have resistance to fire damage and immunity to poison damage.", [RESISTS_FIRE], ("immunity to poison",)),
