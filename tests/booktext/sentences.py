@@ -106,7 +106,7 @@ READ_FROM_BOOKS = [
         [{"grant": {"entries": ["misty-step"], "uses": 1, "per": "long-rest", "note": "without a slot"}}],
     ),
     Row(
-        "You can cast the jump spell. Afterward you can't cast that spell with this trait until you finish a long rest.",
+        "You can cast the jump spell. Then you can't cast that spell with this trait until you finish a long rest.",
         [{"grant": {"entries": ["jump"], "uses": 1, "per": "long-rest", "note": "without a slot"}}],
     ),
 ]
