@@ -71,7 +71,7 @@ def test_members_are_chosen_and_a_lost_one_is_named(player):
     assert [each.name for each in party.characters] == ["Glow", "Grudge"] and len(character_files()) == 2
     party.file.paths[0].unlink()
     keys(player.window, "Ctrl+Shift+Y")
-    assert "cannot be read" in line(party, "")[0]
+    assert "Glow.json has been moved" in line(party, "")[0]
     tick("Glow.json")
     assert [member.character.name for member in party.members] == ["Grudge"]
     player.dialogs.answer("Disband")
