@@ -104,8 +104,8 @@ _GROWS = re.compile(r"(?i)\b(?:increases?|additional|becomes?|twice|times|more|a
 _STATS = {
     Stat.SPEED: Topic.SPEED,
     Stat.HP: Topic.HIT_POINTS,
-    "ac": Topic.ARMOR_CLASS,
-    "initiative": Topic.INITIATIVE,
+    Stat.AC: Topic.ARMOR_CLASS,
+    Stat.INITIATIVE: Topic.INITIATIVE,
     "attacks": Topic.ATTACKS,
     "saves": Topic.CHECKS,
     "checks": Topic.CHECKS,

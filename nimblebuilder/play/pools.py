@@ -66,20 +66,37 @@ def uses_of(resource: Resource) -> Pool:
     return Pool(resource.key, resource.name, PoolKind.USES, resource.uses, resource=resource)
 
 
-def pools(character: Character) -> list[Pool]:
-    """Slots of every level are among them, as some can be had where the class gives none."""
-    stats = character.stats
-    found = [slots_of(character, level) for level in SLOT_LEVELS]
-    own = (casting.progression.progression.pool for casting in character.castings.values() if casting.progression)
-    for name in dict.fromkeys(filter(None, own)):
+def own_slots(character: Character) -> dict[str, Pool]:
+    """The slots that a class has to itself, by their name in its progression."""
+    stats, found = character.stats, {}
+    for name in filter(None, (casting.pool for casting in character.castings.values())):
         size, level = stats.get(Family.POOL_SLOTS.of(name)), stats.get(Family.CLASS_LEVEL.of(name))
         label = f"{name.replace('_', ' ').capitalize()} slots"
-        found.append(Pool(PoolKind.POOL_SLOTS.key(name), label, PoolKind.POOL_SLOTS, size, level))
-    rules = character.variant.play
-    if rules.casts:
-        found.append(Pool(PoolKind.CASTS, stats.label(rules.casts), PoolKind.CASTS, stats.get(rules.casts)))
+        found[name] = Pool(PoolKind.POOL_SLOTS.key(name), label, PoolKind.POOL_SLOTS, size, level)
+    return found
+
+
+def casts_of(character: Character) -> Pool | None:
+    """What counts spells that have no level, in a game with such."""
+    stats, stat = character.stats, character.variant.play.casts
+    return Pool(PoolKind.CASTS, stats.label(stat), PoolKind.CASTS, stats.get(stat)) if stat else None
+
+
+def hit_dice_of(character: Character) -> list[Pool]:
+    """The largest first."""
+    return [
+        Pool(PoolKind.HIT_DICE.key(sides), f"Hit dice d{sides}", PoolKind.HIT_DICE, count, sides)
+        for sides, count in sorted(character.hit_dice.items(), reverse=True)
+    ]
+
+
+def pools(character: Character) -> list[Pool]:
+    """Slots of every level are among them, as some can be had where the class gives none."""
+    found = [slots_of(character, level) for level in SLOT_LEVELS]
+    found += own_slots(character).values()
+    if casts := casts_of(character):
+        found.append(casts)
     found += map(uses_of, character.resources)
-    if rules.hit_die:
-        for sides, count in sorted(character.hit_dice.items(), reverse=True):
-            found.append(Pool(PoolKind.HIT_DICE.key(sides), f"Hit dice d{sides}", PoolKind.HIT_DICE, count, sides))
+    if character.variant.play.hit_die:
+        found += hit_dice_of(character)
     return found

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import CORE_KINDS, OWN, SHORTENED, Kind, Tag
+from nimblebuilder.play.pools import uses_of
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.creatures import creatures_of
 from nimblebuilder.rules.records import Carried, Talent
@@ -28,7 +29,7 @@ from nimblebuilder.sheet.content.use_words import (
 from nimblebuilder.snapshot.creatures import CreatureFacts, creature_facts
 from nimblebuilder.snapshot.holdings import state_of
 from nimblebuilder.snapshot.spells import spell_facts
-from nimblebuilder.snapshot.trackers import resource_tracker
+from nimblebuilder.snapshot.trackers import pool_tracker
 from nimblebuilder.snapshot.uses import UseFacts, use_facts
 
 SUBJECTS = {
@@ -189,7 +190,7 @@ def _boxes(character: Character, entry: Entry) -> Cell:
         span
         for resource in character.resources
         if resource.entry.key == entry.key
-        for span in limited_uses(resource_tracker(character, resource))
+        for span in limited_uses(pool_tracker(character, uses_of(resource)))
     )
 
 

@@ -32,7 +32,7 @@ def supply_slots(stats: Stats) -> None:
 
 def _own_pools(state: State) -> Iterator[tuple[str, Part]]:
     for casting in state.castings.values():
-        if casting.progression and (pool := casting.progression.progression.pool):
+        if pool := casting.pool:
             row = casting.slots_at(state.class_level(casting.held))
             yield Family.POOL_SLOTS.of(pool), Part(casting.name, sum(row))
             yield Family.CLASS_LEVEL.of(pool), Part(casting.name, len(row))
@@ -40,9 +40,7 @@ def _own_pools(state: State) -> Iterator[tuple[str, Part]]:
 
 def _shared_slots(stats: Stats) -> Iterator[tuple[str, Part]]:
     state = stats.state
-    shared = [
-        (c.progression, c) for c in state.castings.values() if c.progression and not c.progression.progression.pool
-    ]
+    shared = [(c.progression, c) for c in state.castings.values() if c.progression and not c.pool]
     if not shared:
         return
     table, first = shared[0]

@@ -140,7 +140,7 @@ def _summons(character: Character, held: Held) -> Use | None:
     spells: Sequence[Use] = (*character.spells, *character.unprepared) if held.giver.kind == Kind.SPELL else ()
     if (use := next((use for use in spells if use.entry is held.giver), None)) is None:
         return None
-    pool = use.casting.progression.progression.pool if use.casting and use.casting.progression else ""
+    pool = use.casting.pool if use.casting else ""
     pooled = character.stats.get(Family.CLASS_LEVEL.of(pool)) if pool else 0
     level = max(use.level or 0, character.build.play.summoned.get(use.entry.key, pooled))
     return use.as_summons(level)

@@ -145,6 +145,11 @@ class Casting(Struct, frozen=True):
     held: Held
     book_rituals: bool
 
+    @property
+    def pool(self) -> str:
+        """The name of its own slots, such as a warlock's. It is empty if its slots are shared, or if it has none."""
+        return self.progression.progression.pool if self.progression else ""
+
     def slots_at(self, level: int) -> tuple[int, ...]:
         return self.progression.progression.slots_at(level) if self.progression else ()
 

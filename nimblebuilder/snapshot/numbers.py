@@ -10,10 +10,10 @@ from nimblebuilder.model.rules import ShowStyle
 from nimblebuilder.model.words import Area, Family, Kind, Mode, Stat, Tag, UseStat
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.play.dice.checks import Band, ability_number, bands, check_dice, check_extras
-from nimblebuilder.play.pools import PoolKind
+from nimblebuilder.play.pools import casts_of
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Shown
-from nimblebuilder.snapshot.trackers import Tracker, plain_tracker
+from nimblebuilder.snapshot.trackers import Tracker, pool_tracker
 
 _MAX_DIGITS = 6
 
@@ -107,8 +107,8 @@ def check_facts(character: Character) -> CheckFacts:
 
 def shown_facts(character: Character, row: Shown) -> ShownFacts:
     own, tracker = figure(character, row.stat), None
-    if row.stat and row.stat == character.variant.play.casts:
-        tracker = plain_tracker(character, PoolKind.CASTS, row.label, own.value)
+    if row.stat == character.variant.play.casts and (casts := casts_of(character)):
+        tracker = pool_tracker(character, casts, row.label)
     tracks = row.tracks or (Track.HP if row.stat == Stat.HP else "")
     return ShownFacts(row.panel, row.label, row.text, row.style, own, tracks, tracker)
 

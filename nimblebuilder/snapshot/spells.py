@@ -5,11 +5,10 @@ from __future__ import annotations
 from msgspec import Struct, structs
 
 from nimblebuilder.model.words import Family, UseStat
-from nimblebuilder.play.pools import SLOT_LEVELS, PoolKind
+from nimblebuilder.play.pools import SLOT_LEVELS, own_slots, slots_of
 from nimblebuilder.rules import Character
-from nimblebuilder.rules.records import Casting
 from nimblebuilder.rules.uses import Use
-from nimblebuilder.snapshot.trackers import Tracker, plain_tracker
+from nimblebuilder.snapshot.trackers import Tracker, pool_tracker
 from nimblebuilder.snapshot.uses import UseFacts, use_facts
 
 
@@ -62,15 +61,10 @@ def castings(character: Character) -> tuple[CastingFacts, ...]:
 
 
 def slots(character: Character) -> tuple[SlotFacts, ...]:
-    stats, found = character.stats, []
-    for level in SLOT_LEVELS:
-        if size := stats.get(Family.SLOTS.of(level)):
-            tracker = plain_tracker(character, PoolKind.SLOTS.key(level), f"Level {level} slots", size)
-            found.append(SlotFacts(level, "", tracker))
-    for pool in dict.fromkeys(filter(None, map(_pool, character.castings.values()))):
-        size = stats.get(Family.POOL_SLOTS.of(pool))
-        tracker = plain_tracker(character, PoolKind.POOL_SLOTS.key(pool), f"{pool} slots", size)
-        found.append(SlotFacts(stats.get(Family.CLASS_LEVEL.of(pool)), pool, tracker))
+    shared = (slots_of(character, level) for level in SLOT_LEVELS)
+    found = [SlotFacts(pool.level, "", pool_tracker(character, pool)) for pool in shared if pool.size]
+    for name, pool in own_slots(character).items():
+        found.append(SlotFacts(pool.level, name, pool_tracker(character, pool, f"{name} slots")))
     return tuple(found)
 
 
@@ -84,13 +78,9 @@ def spell_facts(character: Character, use: Use, facts: UseFacts) -> SpellFacts:
     return SpellFacts(facts, raised, pool, bool(character.stats.get(Family.SLOTS.of(1))))
 
 
-def _pool(casting: Casting | None) -> str:
-    return casting.progression.progression.pool if casting and casting.progression else ""
-
-
 def _pool_that_casts(character: Character, use: Use) -> str:
     """A spell with a way of its own to be cast keeps its level, and so has none."""
-    pool = _pool(use.casting)
+    pool = use.casting.pool if use.casting else ""
     if not pool or any(held.how.note or held.how.uses for held in character.sources(use.entry)):
         return ""
     return pool if 0 < (use.level or 0) <= character.stats.get(Family.CLASS_LEVEL.of(pool)) else ""

@@ -11,6 +11,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Area, Family, Stat
 from nimblebuilder.notation.tags import Filter
 from nimblebuilder.play.dice.odds import targets
+from nimblebuilder.play.pools import hit_dice_of, uses_of
 from nimblebuilder.problems import Severity
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.creatures import creatures_of
@@ -91,11 +92,6 @@ class Snapshot:
         return self._character.modules
 
     @property
-    def has_turn_budget(self) -> bool:
-        """Whether a turn is paid for in points or seconds."""
-        return self._character.budget is not None
-
-    @property
     def rolls_to_hit(self) -> bool:
         return self._character.rolls_to_hit
 
@@ -167,7 +163,8 @@ class Snapshot:
 
     @cached_property
     def hit_dice(self) -> Mapping[int, Tracker]:
-        return trackers.hit_dice(self._character)
+        """By their sides, the largest first."""
+        return {dice.level: trackers.pool_tracker(self._character, dice) for dice in hit_dice_of(self._character)}
 
     # What they can do. A use that is in two lists, as a spell attack is, has one record.
 
@@ -207,7 +204,7 @@ class Snapshot:
 
     @cached_property
     def limited_uses(self) -> tuple[Tracker, ...]:
-        return tuple(trackers.resource_tracker(self._character, each) for each in self._character.resources)
+        return tuple(trackers.pool_tracker(self._character, uses_of(each)) for each in self._character.resources)
 
     @cached_property
     def training(self) -> tuple[TrainingFacts, ...]:

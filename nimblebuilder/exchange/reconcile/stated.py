@@ -81,7 +81,7 @@ class _Agreement:
         stated = foreign.at_least | foreign.stated
         if foreign.scores_count_gear:
             stated = {Family.SCORE.of(name): score for name, score in foreign.scores.items()} | stated
-        if any(c.progression and c.progression.progression.pool for c in self._character.castings.values()):
+        if any(c.pool for c in self._character.castings.values()):
             # Tools differ in whether they count pact slots among the others.
             stated = {stat: number for stat, number in stated.items() if not Family.SLOTS.member(stat)}
         for stat in sorted(stated, key=lambda name: (name not in _FIRST, bool(Family.PASSIVE.member(name)))):

@@ -14,6 +14,7 @@ from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Family
+from nimblebuilder.notation.tags import tags_in
 from nimblebuilder.packs.checking.sentences import sentence
 from nimblebuilder.packs.loading.parse import entry_from
 from nimblebuilder.rulebook.articles import spell_level
@@ -58,7 +59,7 @@ def _said(rule: RuleDraft, name_of: Callable[[str], str]) -> str:
     """The editor's sentence, with names in place of ids."""
     if isinstance(rule, ChooseDraft):
         terms = [term for term in rule.options if not term.startswith("!")]
-        rule = replace(rule, options=[one_of(map(name_of, term.split("|"))) for term in terms])
+        rule = replace(rule, options=[one_of(map(name_of, tags_in(term))) for term in terms])
     when = rule.when.replace("not first_class", "multiclassing into it").replace("first_class", "starting with it")
     when = re.sub(r"(not )?has\(", lambda found: "you lack (" if found[1] else "you have (", when)
     when = re.sub(r"'([^']*)'", lambda found: name_of(found[1]), when)
@@ -99,4 +100,4 @@ def understood(made: ImportedEntry, batch: ImportBatch) -> str:
 
 def _is_a_defense(entry_id: str) -> bool:
     """Such an entry is named only by its type of damage, and its first tag says what it is."""
-    return any(entry_id.startswith(family.of("")) for family in (Family.RESISTS, Family.IMMUNE, Family.VULNERABLE))
+    return any(family.member(entry_id) for family in (Family.RESISTS, Family.IMMUNE, Family.VULNERABLE))

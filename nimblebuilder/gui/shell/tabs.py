@@ -107,12 +107,10 @@ class CharacterTabs(QMainWindow):
         if not view.document.modified:
             return True
         self.tabs.setCurrentWidget(view)
-        detail = (
-            "What you did in Play is saved already. This is about what you changed in Build."
-            if view.document.path
-            else ""
-        )
-        answer = ask_to_save(self, view.document.title[:60], detail if view.document.build.play != PlayState() else "")
+        document, detail = view.document, ""
+        if document.path and document.build.play != PlayState():
+            detail = "What you did in Play is saved already. This is about what you changed in Build."
+        answer = ask_to_save(self, document.title[:60], detail)
         return answer == Closing.DISCARD or (answer == Closing.SAVE and saving.save(view))
 
     def close_tab(self, index: int) -> None:

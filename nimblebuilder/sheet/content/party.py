@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from nimblebuilder.model.words import Area, Kind
+from nimblebuilder.model.words import Area, Kind, Stat
 from nimblebuilder.sheet.content.blocks import signed
 from nimblebuilder.snapshot import Snapshot
 from nimblebuilder.snapshot.numbers import ShownFacts
 
 MAX_NUMBERS = 6  # in one group
-INITIATIVE = "initiative"
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ def member_row(snapshot: Snapshot) -> MemberRow:
     return MemberRow(
         snapshot.name.strip() or "Unnamed",
         " · ".join(filter(None, [snapshot.in_brief, player and f"played by {player}"])),
-        signed(snapshot.stats[INITIATIVE]) if INITIATIVE in snapshot.stats else "",
+        signed(snapshot.stats[Stat.INITIATIVE]) if Stat.INITIATIVE in snapshot.stats else "",
         {group: dict([*numbers.items()][:MAX_NUMBERS]) for group, numbers in groups.items() if numbers},
         {label: text for label, text in facts.items() if text},
     )
