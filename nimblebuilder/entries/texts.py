@@ -8,7 +8,7 @@ from typing import Any
 from nimblebuilder import schemas
 from nimblebuilder.files import Json
 
-PROSE = {"summary", "description", "under", "text", "append", "phrases", "ask", "traits"}
+PROSE = {"summary", "gist", "description", "under", "text", "append", "phrases", "ask", "traits"}
 ONLY_FOR_READING = {"title", "aliases", "note", "suggest", "former_ids", "book", "languages", "makes", "credit"}
 NAMES = {"name", "label", "message", "show", "group", "short"}  # where they hold text
 Change = Callable[[str, str], str]  # from a field's name and its text to the new text

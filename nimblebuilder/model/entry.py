@@ -142,6 +142,7 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     name: str
     title: str = ""
     summary: str = ""
+    gist: str | None = None  # empty if its row's columns say it all
     description: str = ""
     under: dict[str, dict[str, str]] = field(default_factory=dict)  # phrases and their wordings, by a module's id
     book: str = ""

@@ -142,6 +142,7 @@ class Action(Rule, frozen=True, kw_only=True, eq=False):
     name: str = ""
     aliases: tuple[str, ...] = ()
     summary: str | None = None
+    gist: str | None = None
     spends: str = ""
     paid_from: str = ""
     made_with: Filter | None = field(default=None, name="with")
@@ -194,6 +195,7 @@ class Reword(Rule, frozen=True, kw_only=True, eq=False):
     takes: Takes | None = None
     name: str | None = None
     summary: str | None = None
+    gist: str | None = None
     append: str = ""
     damage_type: str = ""
     phrases: dict[str, str] = field(default_factory=dict)
