@@ -66,18 +66,28 @@ class Details(SavedPart):
     flaws: str = ""
 
 
+class PageLayout(StrEnum):
+    """The ways to print a sheet."""
+
+    ONE_PAGE = "one-page"
+    TWO_PAGES = "two-pages"
+    LARGE_PRINT = "large-print"
+
+
 @dataclass(frozen=True)
 class SheetOptions(SavedPart):
     """How the player wants the sheet printed."""
 
     paper: str = ""
     style: str = ""
+    layout: str = ""  # a `PageLayout`
     reference: bool = False
     cards: tuple[str, ...] = ()  # of CARD_SETS
     hide_rules: bool = False
     pinned: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
     lines: Mapping[str, str] = field(default_factory=dict)  # the player's own summaries, by entry
+    gists: Mapping[str, str] = field(default_factory=dict)  # and gists, by entry or by action
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,6 +23,8 @@ _TAKEN_LATER: dict[tuple[str, ...], int] = {
     ("left_blank",): 2,
     ("sheet", "cards"): 2,
     ("sheet", "hide_rules"): 2,
+    ("sheet", "layout"): 8,
+    ("sheet", "gists"): 8,
     ("extras",): 3,
     ("play", "companions"): 5,
     ("play", "summoned"): 5,

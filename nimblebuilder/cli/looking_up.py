@@ -42,6 +42,7 @@ def run_list(args: Namespace) -> int:
 def _entry_as_json(entry: Entry, character: Character) -> Json:
     summary = character.plain_summary(entry)
     row: Json = {"id": entry.id, "name": entry.name, "summary": summary, "pack": entry.pack}
+    row["gist"] = character.plain_gist(entry)
     row |= {"description": character.description(entry) or summary, "book": entry.book or None}
     if entry.kind == Kind.SPELL:
         spell = entry.spell

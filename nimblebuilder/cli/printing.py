@@ -43,7 +43,9 @@ def run_export(args: Namespace) -> int:
             tell(path, problems)
             _check_portrait(character, path)
     cards = CARD_SETS if args.cards else None
-    options = Options(args.paper, args.style, args.reference, args.blank, cards, args.no_rules, _attach(args))
+    options = Options(
+        args.paper, args.style, args.reference, args.blank, cards, args.no_rules, _attach(args), args.layout
+    )
     export = render(characters or [blank_character(library, args.variant)], options)
     warn(args.output, save_file(args.output, export.data, FileKind.PDF), *export.warnings)
     if args.format == "json":
@@ -70,7 +72,7 @@ def run_party(args: Namespace) -> int:
         characters += make_party(blank, args.make, args.level, random.Random(args.seed))
     if not characters:
         raise InputError("Name the party's characters, or ask for new ones with --make 4.")
-    options = Options(args.paper, args.style, attach=_attach(args))
+    options = Options(args.paper, args.style, attach=_attach(args), layout=args.layout)
     export = render_party(characters, args.name.strip(), options, args.sheets or args.attach_all or bool(args.make))
     warn(args.output, save_file(args.output, export.data, FileKind.PDF), *export.warnings)
     return 0

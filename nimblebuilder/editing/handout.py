@@ -191,10 +191,15 @@ def _without_unprinted_story(character: Character, printed: Printed) -> Build:
     def has_a_row(key: str) -> bool:
         return key in printed.words and key not in build.sheet.hidden
 
+    sheet = replace(
+        build.sheet,
+        lines={key: line for key, line in build.sheet.lines.items() if has_a_row(key)},
+        gists={key: gist for key, gist in build.sheet.gists.items() if has_a_row(Key.of(key).entry)},
+    )
     return replace(
         build,
         details=replace(build.details, **details),
         notes={key: answer for key, answer in build.notes.items() if is_answer_printed(key, answer)},
-        sheet=replace(build.sheet, lines={key: line for key, line in build.sheet.lines.items() if has_a_row(key)}),
+        sheet=sheet,
         play=replace(build.play, scars=tuple(scar for scar in build.play.scars if scar in printed.whole)),
     )

@@ -32,6 +32,7 @@ def renamed(build: Build, rename: Rename) -> Build:
         pinned=tuple(map(rename, build.sheet.pinned)),
         hidden=tuple(map(rename, build.sheet.hidden)),
         lines=_rekeyed(build.sheet.lines, rename),
+        gists=_rekeyed(build.sheet.gists, rename),
     )
     return replace(
         build,

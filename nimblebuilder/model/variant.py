@@ -166,6 +166,7 @@ class PanelType(StrEnum):
     BANDS = "bands"
     CHECKS = "checks"
     LINES = "lines"
+    DRAWING = "drawing"
 
 
 class Panel(Struct, frozen=True, kw_only=True):

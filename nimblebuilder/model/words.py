@@ -7,6 +7,7 @@ from enum import StrEnum
 from nimblebuilder.notation.formula import stat_name
 
 SHORTENED = "†"  # ends a summary that leaves something out
+GIST_LENGTH = 80  # about the most characters in a gist
 EXTRAS_STEP, EXTRAS_NAME = "+extras", "Extras"  # the step of what is added outside any choice
 OWN = "own"  # the pack id of entries invented for one character
 

@@ -22,8 +22,9 @@ from nimblebuilder.packs.loading.catalog import Catalog
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.problems import Problem, Severity
 from nimblebuilder.rules import facts, heading, inventory, legality, repertoire
+from nimblebuilder.rules.gists import Gist, gist_from
 from nimblebuilder.rules.options import Offers, unmet, unmet_by
-from nimblebuilder.rules.plain import in_plain_words
+from nimblebuilder.rules.plain import in_plain_words, plain_gist
 from nimblebuilder.rules.records import (
     Carried,
     Casting,
@@ -41,7 +42,7 @@ from nimblebuilder.rules.state import State
 from nimblebuilder.rules.stats import Scope, Stats
 from nimblebuilder.rules.terms import Glossary
 from nimblebuilder.rules.uses import Use, regainings, rolls_to_hit
-from nimblebuilder.rules.wording import in_phrases, reworded
+from nimblebuilder.rules.wording import gist_wording, in_phrases, reworded
 
 _Result = TypeVar("_Result")
 
@@ -366,16 +367,27 @@ class Character:
 
     def summary(self, held: Held) -> str:
         """An entry's summary in the variant's words, with this character's numbers."""
-        entry = held.entry
-        own = next((u for u in self._offered if u.held is held and u.action and u.action.summary is None), None)
+        entry, own = held.entry, self._use_with_its_line(held)
         if own and own.written_name == entry.name:
             return own.summary
         template = reworded(self._stats, entry.tags, entry.name, entry.summary, entry).summary
         return own.text(template) if own else self._stats.text(template, Scope(held))
 
+    def gist(self, held: Held) -> Gist:
+        """For a row that shows no dice of its own."""
+        entry, own = held.entry, self._use_with_its_line(held)
+        wording = gist_wording(self._stats, entry.tags, entry, entry.summary, entry.gist, entry.key)
+        return gist_from(wording, own.text if own else lambda template: self._stats.text(template, Scope(held)))
+
+    def _use_with_its_line(self, held: Held) -> Use | None:
+        return next((u for u in self._offered if u.held is held and u.action and u.action.summary is None), None)
+
     def plain_summary(self, entry: Entry) -> str:
         """An entry's summary. In the variant's words, for an entry that the character need not have."""
         return in_plain_words(self._stats, entry)
+
+    def plain_gist(self, entry: Entry) -> str:
+        return plain_gist(self._stats, entry)
 
     def description(self, entry: Entry) -> str:
         """Its full text, with the variant's phrases."""
@@ -403,7 +415,9 @@ class Character:
             wording = reworded(self._stats, entry.tags, entry.name)
             if held.mode == Mode.HAVE and not wording.hidden and entry.display != "hidden":
                 note = self.build.notes.get(held.choice.key, "") if held.choice else ""
-                talent = Talent(entry, wording.name, self.summary(held), held.origin.name, note, bool(entry.display))
+                talent = Talent(
+                    entry, wording.name, self.summary(held), held.origin.name, note, bool(entry.display), held
+                )
                 found.setdefault(entry.key, talent)
         return tuple(found.values())
 

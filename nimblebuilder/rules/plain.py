@@ -2,20 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
+from functools import partial
+
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Action, Modify
 from nimblebuilder.model.words import USE_STATS, Family, Kind, Local, Stat, UseStat
 from nimblebuilder.notation.reading import read_out
+from nimblebuilder.rules.gists import gist_from
 from nimblebuilder.rules.records import Held
 from nimblebuilder.rules.stats import Stats, StatSubject
-from nimblebuilder.rules.wording import reworded
+from nimblebuilder.rules.wording import gist_wording, reworded
 
 
 def in_plain_words(stats: Stats, entry: Entry) -> str:
     """Abilities and levels are named. A number that comes from a table is given: the character's own, or its first."""
     wording = reworded(stats, entry.tags, entry.name, entry.summary, entry)
-    if "{" not in wording.summary:
-        return entry.in_words(wording.summary)
+    return _filled(stats, entry, wording.tags, wording.summary)
+
+
+def plain_gist(stats: Stats, entry: Entry) -> str:
+    fill = partial(_filled, stats, entry, reworded(stats, entry.tags).tags)
+    wording = gist_wording(stats, entry.tags, entry, entry.summary, entry.gist, "")
+    return gist_from(wording, fill, entry.spell).text
+
+
+def _filled(stats: Stats, entry: Entry, own_tags: Set[str], template: str) -> str:
+    if "{" not in template:
+        return entry.in_words(template)
     catalog = stats.state.catalog
     effects = [entry.spell, *(action.effect for action in catalog.rules_of(entry, Action))]
     own = next((effect for effect in effects if effect.damage or effect.heal or effect.stats), entry.spell)
@@ -28,11 +42,11 @@ def in_plain_words(stats: Stats, entry: Entry) -> str:
             words = read_out(f"{{{amount}}}", lambda other: stats.find(other) if other == Stat.CANTRIP_DICE else None)
             return int(words) if words.isdecimal() else None
         if name in USE_STATS:
-            tags = {*wording.tags, *(tag for effect in effects for tag in effect.tags or ())}
+            tags = {*own_tags, *(tag for effect in effects for tag in effect.tags or ())}
             return stats.find(name, StatSubject("", Held(entry), tags, {})) if name == UseStat.GAINS else None
         return stats.find(name) or catalog.first_values.get(name)
 
-    return entry.in_words(wording.summary, known, own)
+    return entry.in_words(template, known, own)
 
 
 def _is_personal(stats: Stats, name: str) -> bool:

@@ -170,8 +170,9 @@ class Talent(Struct, frozen=True):
     name: str
     summary: str
     origin: str
-    note: str = ""
-    folded: bool = False
+    note: str
+    folded: bool
+    held: Held
 
 
 class Resource(Struct, frozen=True):

@@ -15,9 +15,10 @@ from nimblebuilder.notation.costs import Spend
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.notation.formula import TURN_QUERIES, stat_name
 from nimblebuilder.notation.text import fold
+from nimblebuilder.rules.gists import Gist, gist_from
 from nimblebuilder.rules.records import Casting, Held, Part, Regaining, Shown
 from nimblebuilder.rules.stats import Scope, Stats, StatSubject, own_tag
-from nimblebuilder.rules.wording import reworded
+from nimblebuilder.rules.wording import gist_wording, reworded
 
 
 def rolls_to_hit(stats: Stats) -> bool:
@@ -82,7 +83,7 @@ class Use:
         self.tags = wording.tags
         self.name = wording.name
         self.hidden = wording.hidden
-        self._template = wording.summary
+        self._template, self._written_summary = wording.summary, summary
         self.damage_type = wording.damage_type or effect.damage_type or ""
         self.is_alternative = bool(Key.of(key).weapon)  # it is made with another weapon than the usual one
         self.name += f" ({weapon.name})" if weapon and self.is_alternative else ""
@@ -122,7 +123,7 @@ class Use:
 
     def _copy(self, tags: frozenset[str], facts: dict[str, Amount], history: Sequence[Set[str]]) -> Use:
         other = copy.copy(self)
-        for worked_out in ("damage", "heal", "included", "summary"):
+        for worked_out in ("damage", "heal", "included", "summary", "gist"):
             vars(other).pop(worked_out, None)
         other.tags, other._facts = tags, facts  # noqa: SLF001
         other._subject = StatSubject(self.key, self.held, tags, facts, history)  # noqa: SLF001
@@ -303,6 +304,26 @@ class Use:
     @cached_property
     def summary(self) -> str:
         return self.text(self._template)
+
+    @property
+    def gist_key(self) -> str:
+        """What the player's own gist for it is kept under: its entry's key, unless it has a line of its own."""
+        has_own_line = self.action and self.action.summary is not None
+        return Key.of(self.key).with_usual_weapon if has_own_line else self.entry.key
+
+    @cached_property
+    def gist(self) -> Gist:
+        action, entry, line = self.action, self.entry, self._written_summary
+        if action and (action.summary is not None or action.gist is not None):
+            written = action.gist
+        elif action or not entry.gear.weapon:
+            written = entry.gist
+        else:  # the weapon's own attack, whose words are only its note
+            return gist_from(gist_wording(self._stats, self.own_tags, entry, line, line, ""), self.text)
+        if written and self.weapon:
+            written = written.replace("$weapon", self.weapon.name)
+        wording = gist_wording(self._stats, self.own_tags, entry, line, written, self.gist_key)
+        return gist_from(wording, self.text, self.effect)
 
     @property
     def range(self) -> str:

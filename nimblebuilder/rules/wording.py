@@ -40,6 +40,41 @@ def reworded(stats: Stats, tags: Set[str], name: str = "", summary: str = "", en
     return Wording(frozenset(final), name, _rephrased(summary, _phrases(stats, entry, rules)), hidden, damage_type)
 
 
+class GistWording(Struct, frozen=True):
+    """The templates that a gist is made from, after every reword rule. `gist` is None if none is written.
+
+    `added` is what rules append to the `line`. The `description` is there only if the line is the entry's own.
+    """
+
+    gist: str | None
+    line: str
+    added: str
+    description: str
+    is_built_in: bool
+
+
+def gist_wording(stats: Stats, tags: Set[str], entry: Entry, line: str, gist: str | None, key: str) -> GistWording:
+    """A line that is rewritten loses the gist of the old one. The player's own gist is kept under `key`."""
+    rules, own = _matching(stats, tags)[1], stats.state.build.sheet
+    description = entry.description if line == entry.summary else ""
+    for rule in rules:
+        if rule.summary is not None:
+            line, gist, description = rule.summary, None, ""
+        if rule.gist is not None:
+            gist = rule.gist
+    if line:
+        gist = next((words for named, words in own.lines.items() if named in tags), gist)
+    gist = own.gists.get(key, gist)
+    phrases, pack = _phrases(stats, entry, rules), stats.state.catalog.packs.get(entry.pack)
+    return GistWording(
+        gist and _rephrased(gist, phrases),
+        _rephrased(line, phrases),
+        _rephrased(" ".join(rule.append for rule in rules if rule.append), phrases),
+        _rephrased(description, phrases) if gist is None else "",
+        bool(pack and pack.built_in),
+    )
+
+
 def in_phrases(stats: Stats, entry: Entry, text: str) -> str:
     """Plain text of the entry's, with only the phrases changed."""
     return _rephrased(text, _phrases(stats, entry, _matching(stats, entry.tags)[1])) if text else ""

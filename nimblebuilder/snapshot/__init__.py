@@ -3,6 +3,7 @@
 Each module has the records of one part, and the function that makes them from a `Character`.
 """
 
+from nimblebuilder.rules.gists import Gist
 from nimblebuilder.snapshot.whole import Snapshot
 
-__all__ = ["Snapshot"]
+__all__ = ["Gist", "Snapshot"]

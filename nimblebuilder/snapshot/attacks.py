@@ -12,6 +12,7 @@ from nimblebuilder.model.words import Kind, UseStat
 from nimblebuilder.notation.dice import Dice, DiceError
 from nimblebuilder.play.dice.odds import attack_odds, crit_extra, primary_dice
 from nimblebuilder.rules import Character, weapon_rank
+from nimblebuilder.rules.gists import Gist
 from nimblebuilder.rules.uses import Use
 from nimblebuilder.snapshot.uses import UseFacts, use_facts
 
@@ -42,6 +43,7 @@ class AttackFacts(Struct, frozen=True, eq=False, kw_only=True):
     in_both_hands: Dice | None
     other_weapons: tuple[UseFacts, ...]
     weapon_summary: str  # the weapon's own words, if it has any to print
+    weapon_gist: Gist
     riders: tuple[Rider, ...]
     write_ins: tuple[str, ...]  # the label of each line that the player keeps beside it, such as for ammunition
 
@@ -60,6 +62,7 @@ def attack_facts(character: Character, use: Use, facts: UseFacts) -> AttackFacts
         in_both_hands=use.two_handed.damage if use.two_handed else None,
         other_weapons=tuple(use_facts(character, other) for other in character.alternatives_to(use)),
         weapon_summary=character.summary(use.held) if has_words else "",
+        weapon_gist=character.gist(use.held) if has_words else Gist(),
         riders=tuple(_riders(character, use)),
         write_ins=tuple(shown.label for _, shown in use.additions if shown.style == "write-in"),
     )

@@ -11,6 +11,7 @@ from nimblebuilder.model.rules import Choose, Grant
 from nimblebuilder.model.words import OWN, Kind, Mode
 from nimblebuilder.notation.tags import Filter
 from nimblebuilder.rules import Character
+from nimblebuilder.rules.gists import Gist
 from nimblebuilder.rules.records import Carried
 from nimblebuilder.snapshot.trackers import Tracker, tracker_of
 
@@ -21,6 +22,7 @@ class TalentFacts(Struct, frozen=True, eq=False, kw_only=True):
     entry: Entry
     name: str
     summary: str
+    gist: Gist
     note: str
     folded: bool
     improves: Entry | None
@@ -45,6 +47,7 @@ class ItemFacts(Struct, frozen=True, eq=False):
     is_equipped: bool
     state: ItemState
     summary: str
+    gist: Gist
     tracker: Tracker | None
 
 
@@ -61,6 +64,7 @@ class StoryFacts(Struct, frozen=True):
     entry: Entry
     label: str
     summary: str
+    gist: Gist
     is_asked_for: bool  # by the variant; otherwise it is here only as the player invented it
 
 
@@ -71,6 +75,7 @@ def talents(character: Character) -> tuple[TalentFacts, ...]:
             entry=talent.entry,
             name=talent.name,
             summary=talent.summary,
+            gist=character.gist(talent.held),
             note=talent.note,
             folded=talent.folded,
             improves=character.entry(talent.entry.improves, talent.entry.pack),
@@ -88,7 +93,8 @@ def _only_gives(character: Character, entry: Entry) -> bool:
 def item_facts(character: Character, item: Carried) -> ItemFacts:
     entry = item.entry
     summary = character.summary(item.held) if entry.summary else ""
-    return ItemFacts(entry, item.quantity, bool(item.equipped), state_of(item), summary, tracker_of(character, entry))
+    gist, tracker = character.gist(item.held), tracker_of(character, entry)
+    return ItemFacts(entry, item.quantity, bool(item.equipped), state_of(item), summary, gist, tracker)
 
 
 def state_of(item: Carried) -> ItemState:
@@ -119,5 +125,5 @@ def story(character: Character, wanted: Filter | None) -> tuple[StoryFacts, ...]
         is_asked_for = label is not None or bool(wanted and wanted.matches(entry.tags))
         has_no_other_panel = entry.kind not in (Kind.TALENT, Kind.SPELL, Kind.ITEM)
         if is_asked_for or (entry.pack == OWN and entry.summary and has_no_other_panel):
-            found.append(StoryFacts(entry, label or "", character.summary(held), is_asked_for))
+            found.append(StoryFacts(entry, label or "", character.summary(held), character.gist(held), is_asked_for))
     return tuple(found)

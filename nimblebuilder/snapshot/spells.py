@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct, structs
 
-from nimblebuilder.model.words import Family, UseStat
+from nimblebuilder.model.words import Family, Mode, UseStat
 from nimblebuilder.play.pools import SLOT_LEVELS, own_slots, slots_of
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
@@ -40,6 +40,7 @@ class SpellFacts(Struct, frozen=True, eq=False):
     as_cast: UseFacts
     pool: str
     can_be_raised: bool  # by the shared slots, or by more of an item's charges
+    is_only_in_a_book: bool = False  # so it is cast only as a ritual
 
     @property
     def levels_up(self) -> int:
@@ -71,10 +72,14 @@ def slots(character: Character) -> tuple[SlotFacts, ...]:
 def spell_facts(character: Character, use: Use, facts: UseFacts) -> SpellFacts:
     pool = _pool_that_casts(character, use)
     if not pool:
-        return SpellFacts(facts, facts, "", use.held.how.charges is None or bool(use.held.how.most_charges))
+        can_be_raised = use.held.how.charges is None or bool(use.held.how.most_charges)
+        return SpellFacts(facts, facts, "", can_be_raised, use.held.mode == Mode.BOOK)
     raised = use_facts(character, use.raised_to(character.stats.get(Family.CLASS_LEVEL.of(pool))))
     if raised.summary == facts.summary and raised.damage != facts.damage:  # its author wrote the dice out
         raised = structs.replace(raised, summary=raised.summary.replace(str(facts.damage), str(raised.damage), 1))
+    if raised.gist == facts.gist and raised.damage != facts.damage:
+        words = raised.gist.text.replace(str(facts.damage), str(raised.damage), 1)
+        raised = structs.replace(raised, gist=structs.replace(raised.gist, text=words))
     return SpellFacts(facts, raised, pool, bool(character.stats.get(Family.SLOTS.of(1))))
 
 

@@ -10,6 +10,7 @@ from nimblebuilder.notation.costs import Spend
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.notation.timing import Takes
 from nimblebuilder.rules import Character
+from nimblebuilder.rules.gists import Gist
 from nimblebuilder.rules.uses import Use
 from nimblebuilder.snapshot.trackers import Tracker, tracker_of
 
@@ -58,6 +59,7 @@ class UseFacts(Struct, frozen=True, eq=False, kw_only=True):
     includes: tuple[str, ...]  # the features whose bonuses its dice have in them already
     set_by_hand: frozenset[UseStat]
     summary: str
+    gist: Gist
     notes: tuple[str, ...]
     spends: Spend | None
     weapon: UseFacts | None  # the attack that an action is made with
@@ -121,6 +123,7 @@ def use_facts(character: Character, use: Use) -> UseFacts:
         includes=tuple(use.included),
         set_by_hand=frozenset(filter(use.is_overridden, _OVERRIDABLE)),
         summary=use.summary,
+        gist=use.gist,
         notes=use.notes,
         spends=use.spends,
         weapon=use_facts(character, use.weapon) if use.weapon else None,

@@ -117,6 +117,14 @@ class Snapshot:
         return [pack.footer for pack in packs if pack.footer and (pack.id in used or pack.game)]
 
     @property
+    def has_outside_entries(self) -> bool:
+        """Whether anything that they have is imported or homebrew."""
+        character = self._character
+        built_in = {pack.id for pack in character.catalog.packs.values() if pack.built_in}
+        entries = [*(held.entry for held in character.holdings), *(item.entry for item in character.items)]
+        return any(entry.pack not in built_in for entry in entries)
+
+    @property
     def credits_for_the_rules(self) -> list[str]:
         """The footers of only the game and the variant, for a page that lists none of the character's entries."""
         packs = self._character.catalog.packs.values()

@@ -22,13 +22,15 @@ _LATER = (
     "block",
     "form",
     "characters_only",
+    "gist",
 )
 _LATER_ADVICE = ("first", "avoid", "names", "alignments")
 _LATER_RULES = {
     "grant": ("charges", "most_charges", "at_level", "takes", "dc", "to_hit"),
     "choose": ("charges", "dc", "to_hit", "distinct", "carried", "requires"),
     "modify": ("less_dice", "up_to", "past_limit"),
-    "reword": ("takes", "damage_type"),
+    "action": ("gist",),
+    "reword": ("takes", "damage_type", "gist"),
     "show": ("tracks", "while"),
 }
 

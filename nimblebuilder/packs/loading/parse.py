@@ -127,7 +127,7 @@ def made_from(magic: Entry, base: Entry) -> Entry:
     ]
     if "weapon" in plain:
         data["weapon"] = {**plain["weapon"], **own.get("weapon", {})}
-    for dropped in {"made_from", *({"price", "display"} - own.keys())}:
+    for dropped in {"made_from", *({"price", "display", "gist"} - own.keys())}:
         data.pop(dropped, None)
     return entry_from(data, magic.pack, magic.file, f"{magic.key}+{base.key}", base)
 

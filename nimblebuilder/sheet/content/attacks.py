@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from nimblebuilder.builds.boxes import BoxKey, BoxKind
 from nimblebuilder.model.variant import Panel
-from nimblebuilder.model.words import Tag, UseStat
+from nimblebuilder.model.words import SHORTENED, Kind, Tag, UseStat
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.sheet.content.blocks import (
     Blank,
     Block,
+    BlockStyle,
     Cell,
     Column,
-    More,
     Row,
     RowPriority,
     Subject,
+    UseCells,
     Words,
     cell,
     note,
@@ -28,25 +30,39 @@ from nimblebuilder.sheet.content.blocks import (
 )
 from nimblebuilder.sheet.content.costs import cost_badge
 from nimblebuilder.sheet.content.printed import Contents
-from nimblebuilder.sheet.content.rows import chief_sentences, line
-from nimblebuilder.sheet.content.use_words import included_in, key_of, spends_of, trigger_of
-from nimblebuilder.snapshot import Snapshot
-from nimblebuilder.snapshot.attacks import AttackFacts, PrimaryDieFacts
+from nimblebuilder.sheet.content.rows import as_an_opening, at_each_length, line
+from nimblebuilder.sheet.content.use_words import key_of, spends_of, trigger_of
+from nimblebuilder.snapshot import Gist, Snapshot
+from nimblebuilder.snapshot.attacks import AttackFacts, PrimaryDieFacts, Rider
 from nimblebuilder.snapshot.uses import UseFacts
+
+MANY_WEAPONS = 3
 
 
 def attacks(contents: Contents, block: Block, _: Panel) -> None:
     """The best weapon first. A spell that needs a slot stays with the spells."""
-    snapshot = contents.snapshot
-    heads = ["To hit", "Damage"] if snapshot.rolls_to_hit else ["Damage"]
+    snapshot, roll, mean = contents.snapshot, "", ""
     if snapshot.rolls_primary_die:
-        heads += ["Crit on", f"Mean {' / '.join(name[:1] for name in snapshot.target_armors)}"]
-        block.aside = f"mean: one swing against {' / '.join(snapshot.target_armors).lower()} armor"
-    block.style = "table"
-    block.columns = (Column(share=0.12), Column(), Column("Range", 0.2), *(Column(head, 0.28) for head in heads))
+        roll, mean = "Crit on", f"Mean {'/'.join(name[:1] for name in snapshot.target_armors)}"
+        block.legend = f"mean: one swing against {'/'.join(snapshot.target_armors).lower()} armor"
+    elif snapshot.rolls_to_hit:
+        roll = "To hit"
+    block.style = BlockStyle.USES
+    block.columns = tuple(map(Column, ("", "", "Range", roll, "Damage", "", "", mean)))
     weapons = sorted((each for each in snapshot.attacks if each.is_weapon), key=lambda each: each.rank)
     others = [each for each in snapshot.attacks if not each.is_weapon and Tag.LEVELED not in each.use.tags]
-    block.rows = [_row(contents, attack) for attack in (*weapons, *others)]
+    shared = _shared_riders(weapons)
+    block.rows = [_row(contents, attack, shared) for attack in weapons]
+    if shared:
+        block.rows.append(Row((cell(quiet("Each weapon above:"), *_riders(shared)),), "Added to a hit"))
+    block.rows += [_row(contents, attack, ()) for attack in others]
+
+
+def _shared_riders(weapons: list[AttackFacts]) -> tuple[Rider, ...]:
+    """Those that a long list of weapons would each repeat."""
+    if len(weapons) < MANY_WEAPONS:
+        return ()
+    return tuple(rider for rider in weapons[0].riders if all(rider in other.riders for other in weapons))
 
 
 def weapons_of(attack: AttackFacts, text: str) -> str:
@@ -62,9 +78,9 @@ def weapons_of(attack: AttackFacts, text: str) -> str:
     return words[:1].upper() + words[1:] if text.endswith(".") else words
 
 
-def _riders(attack: AttackFacts) -> Cell:
+def _riders(riders: Iterable[Rider]) -> Cell:
     spans: Cell = ()
-    for rider in attack.riders:
+    for rider in riders:
         spans += cell(quiet("·") if spans else None, Words(f"{rider.label}\u00a0{rider.text}".strip(), "accent"))
     return spans
 
@@ -76,73 +92,91 @@ def _has_action(snapshot: Snapshot, use: UseFacts) -> bool:
     )
 
 
-def _text(contents: Contents, attack: AttackFacts) -> str:
-    """Its own words, and those of the weapon or the spell that it is, less the damage that the columns give."""
-    use, parts = attack.use, [attack.use.summary]
+def _words(contents: Contents, attack: AttackFacts) -> tuple[Gist, str]:
+    """Its gist and its line: its own words, and those of the weapon or the spell that it is."""
+    use = attack.use
+    gists, lines = [use.gist], [use.summary]
     if not _has_action(contents.snapshot, use):
-        parts.append(attack.weapon_summary)
+        gists.append(attack.weapon_gist)
+        lines.append(attack.weapon_summary)
     for spell in (each.use for each in contents.snapshot.spells):
         is_this_attack = use.is_action and spell.entry is use.entry and spell.takes.type == use.takes.type
         if is_this_attack and spell not in contents.uses:
             contents.uses.add(spell)
-            parts.append(spell.summary)
-    text = " ".join(part if part[-1] in ".†" else f"{part}." for part in dict.fromkeys(parts) if part)
-    damage = re.escape(f"{use.damage} {use.damage_type}".strip())
-    rest = re.sub(rf"^{damage}(?: damage| a \w+)?(?:\.|, and) ?", "", text)
-    return rest[:1].upper() + rest[1:]
+            gists.append(spell.gist)
+            lines.append(spell.summary)
+    gist = ". ".join(_once_each(use, [each.text for each in gists]))
+    line_ = " ".join(part if part[-1] in ".†" else f"{part}." for part in _once_each(use, lines))
+    return Gist(gist, any(each.is_excerpt for each in gists)), line_
 
 
-def _row(contents: Contents, attack: AttackFacts) -> Row:
+def _once_each(use: UseFacts, texts: list[str]) -> list[str]:
+    """Without the damage that the columns give, or a text that a later one has in it."""
+    damage = rf"^{re.escape(str(use.damage))}(?: {re.escape(use.damage_type)})?(?: damage| a \w+)?(?:[.;]|, and|$) ?"
+    parts = [as_an_opening(re.sub(damage, "", text)) for text in texts]
+    said_later = [" ".join(parts[index + 1 :]).lower() for index in range(len(parts))]
+    return [part for part, later in zip(parts, said_later, strict=True) if part.lower().rstrip(".") not in later]
+
+
+def _row(contents: Contents, attack: AttackFacts, shared: tuple[Rider, ...]) -> Row:
     use, key = attack.use, key_of(attack.use)
-    riders = () if use.weapon else _riders(attack)  # or its weapon's row has them
-    count = f"{use.strikes}\u00a0attacks" if use.strikes > 1 else ""
-    marks = "C" if use.entry.spell.needs_concentration else ""
-    name = cell(strong(use.name), Words(marks, "label"), count, *spends_of(use))
-    cells = (cell(cost_badge(use.cost)), name, cell(use.range), *_numbers(contents.snapshot, attack))
-    text = _text(contents, attack)
-    after = _after_the_text(contents, attack, text)
+    is_a_spell = use.entry.kind == Kind.SPELL
+    name = cell(strong(use.name), Words("C" if use.entry.spell.needs_concentration else "", "mark"))
+    count = cell(f"{use.strikes}\u00a0attacks" if use.strikes > 1 and not is_a_spell else "")
+    own_riders = () if use.weapon else attack.riders  # or its weapon's row has them
+    riders = _riders(rider for rider in own_riders if rider not in shared)
+    lead = (*_damage(use, is_a_spell), *count, *riders, *spends_of(use), *trigger_of(use))
+    roll, mean = _roll_and_mean(contents.snapshot, attack)
+    gist, summary = _words(contents, attack)
+    boxes = _boxes(contents, attack)
 
-    def with_text(words: Cell) -> Row:
-        return Row(cells, use.name, key, Subject.ATTACK, RowPriority.FIGHT, (*riders, *trigger_of(use), *words, *after))
+    def make(text: str) -> Row:
+        facts = _short_facts(
+            attack if text == summary else replace(attack, other_weapons=attack.other_weapons[:1]), text
+        )
+        effect = (*lead, *line(text, key, "quiet"), *facts, *boxes)
+        cells = UseCells(cell(cost_badge(use.cost)), name, cell(use.range), roll, effect, end=mean)
+        return Row(cells, use.name, key, Subject.ATTACK, RowPriority.FIGHT)
 
-    fewer = chief_sentences(text)
-    return replace(
-        with_text(line(text, key, "note")),
-        trimmed=with_text(line(fewer, key, "note")) if fewer else None,
-        short=with_text((More(key),)) if text else None,
-    )
+    row = at_each_length(make, gist, summary)
+    return replace(row, short=make(SHORTENED)) if gist.text else row
 
 
-def _after_the_text(contents: Contents, attack: AttackFacts, text: str) -> Cell:
-    """Short facts, boxes and lines to write on. They stay however short the row gets."""
-    use = attack.use
+def _short_facts(attack: AttackFacts, text: str) -> Cell:
+    """They stay however short the row gets."""
     facts = [
         f"{attack.in_both_hands} in both hands" if attack.in_both_hands else "",
         weapons_of(attack, text),
-        included_in(use),
         f"crit {attack.crits_from}–20" if attack.crits_from < 20 and not attack.primary_die else "",
-        *use.notes,
+        *attack.use.notes,
     ]
-    spans = cell(note("; ".join(filter(None, facts))))
-    if not _has_action(contents.snapshot, use):
-        spans += contents.take(use)
+    return cell(note("; ".join(filter(None, facts))))
+
+
+def _boxes(contents: Contents, attack: AttackFacts) -> Cell:
+    """Boxes to tick, and lines to write on."""
+    use = attack.use
+    spans = () if _has_action(contents.snapshot, use) else contents.take(use)
     for label in attack.write_ins:
-        spans += (quiet(label), Blank(f"{use.name}: {label}", 3.5, BoxKey(BoxKind.AMMUNITION, use.key)))
+        spans += (quiet(label), Blank(f"{use.name}: {label}", 2.5, BoxKey(BoxKind.AMMUNITION, use.key)))
     return spans
 
 
-def _numbers(snapshot: Snapshot, attack: AttackFacts) -> tuple[Cell, ...]:
-    """The cells after the range, which differ with how the variant rolls an attack."""
-    use = attack.use
+def _damage(use: UseFacts, is_a_spell: bool) -> Cell:
+    times = f"{use.strikes}\u00a0×\u00a0" if use.strikes > 1 and is_a_spell else ""
     dice = str(use.damage or "–").replace("-", "−") + use.mark(UseStat.DAMAGE, UseStat.DIE)
-    damage = cell(strong(dice), quiet(use.damage_type))
+    return cell(strong(f"{times}{dice} {use.damage_type}".strip()))
+
+
+def _roll_and_mean(snapshot: Snapshot, attack: AttackFacts) -> tuple[Cell, Cell]:
+    """They differ with how the variant rolls an attack."""
+    use = attack.use
     if snapshot.rolls_primary_die:
         die = attack.primary_die or PrimaryDieFacts(None, Dice(), ())
-        means = " / ".join(f"{float(mean):.1f}" for mean in die.means)
-        return damage, cell(_crits_on(die)), cell(means or "–")
+        return cell(_crits_on(die)), cell(quiet("/".join(f"{float(mean):.1f}" for mean in die.means)))
     if snapshot.rolls_to_hit:
-        return cell(strong("–" if use.to_hit is None else signed(use.to_hit) + use.mark(UseStat.TO_HIT))), damage
-    return (damage,)
+        return cell(strong("–" if use.to_hit is None else signed(use.to_hit) + use.mark(UseStat.TO_HIT))), ()
+    return (), ()
 
 
 def _crits_on(die: PrimaryDieFacts) -> str:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from enum import IntEnum, StrEnum, auto
+from enum import Enum, IntEnum, StrEnum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 from msgspec import Struct, field
 
 from nimblebuilder.builds.boxes import NO_KEY, BoxKey
+from nimblebuilder.model.variant import PanelType
 
 SIDE, MAIN = 0, 1
 
@@ -15,8 +17,8 @@ SIDE, MAIN = 0, 1
 class Words(Struct, frozen=True):
     """A run of text.
 
-    `style` is body, plain, strong, quiet, note, accent, lead, term, label, title or big. The text is never markup.
-    Plain is as body, but no terms are looked for in it.
+    `style` is body, plain, strong, quiet, note, accent, lead, term, label, mark, level, title or big. The text is never
+    markup. Plain is as body, but no terms are looked for in it.
     """
 
     text: str
@@ -56,9 +58,13 @@ class Dot(Struct, frozen=True):
 
 
 class More(Struct, frozen=True):
-    """The mark that sends the reader to the rest of an entry's text. `key` is the entry's."""
+    """The mark that sends the reader to the rest of an entry's text. `key` is the entry's.
+
+    Beside a bare name it would say nothing, so there it `needs_a_page` to point to.
+    """
 
     key: str
+    needs_a_page: bool = False
 
 
 Span = Words | Pips | Blank | Badge | Dot | More
@@ -69,16 +75,16 @@ class RowPriority(IntEnum):
     """What a row is worth at the table, from the least. `cuts` says how each gives way on a full page."""
 
     STORY = auto()
-    SPARE_GEAR = auto()  # the end of a long list of common gear
     REMINDER = auto()  # common gear's text, and a feature whose spells or skills are printed anyway
-    RULES = auto()
-    ITEM = auto()
+    ITEM = auto()  # and a spell that is not prepared, but cast from an item or a book
+    SPARE_GEAR = auto()  # the end of a long list of common gear
     PASSIVE = auto()
     COMMON = auto()  # the names of common gear and actions
     VARIANT = auto()  # the actions that the variant gives everyone
     SLOW = auto()  # takes longer than a turn
     ACTIVE = auto()
     FIGHT = auto()
+    RULES = auto()
     FIXED = auto()
     PINNED = auto()
 
@@ -96,10 +102,30 @@ class Subject(StrEnum):
     STORY = "story"
 
 
-class Row(Struct, frozen=True, eq=False, dict=True):
-    """A row with one cell spans the table. `note` follows its name, or runs beneath it if it is long.
+class UseCells(NamedTuple):
+    """The cells of an attack's, an action's or a spell's row. `effect` is its dice and then its words.
 
-    `trimmed` is the row with fewer sentences, and `short` is it with none. `lists` names the entries in a list.
+    On a crowded line `lasts` gives way, and then all but the arrow of its `gain` from a higher slot.
+    """
+
+    cost: Cell
+    name: Cell
+    range: Cell = ()
+    roll: Cell = ()
+    effect: Cell = ()
+    lasts: Cell = ()
+    gain: Cell = ()
+    end: Cell = ()
+
+
+class Row(Struct, frozen=True, eq=False, dict=True):
+    """A row as page 1 usually has it, with its gist. A row with one cell spans the table.
+
+    `longer` are its fuller forms, the last with its whole `line`, and `short` is it by name alone. `is_excerpt` if its
+    words were picked from a longer text. A `folded` row says nothing that the page does not show already.
+
+    `lists` names the entries in a list, which `runs_on` if it is one paragraph with the lists beside it. A row that
+    `gathers` has a cell for each of several rows that are down to their names.
     """
 
     cells: tuple[Cell, ...]
@@ -107,28 +133,28 @@ class Row(Struct, frozen=True, eq=False, dict=True):
     key: str = ""
     subject: Subject | None = None
     priority: RowPriority = RowPriority.FIXED
-    note: Cell = ()
-    trimmed: Row | None = None
+    longer: tuple[Row, ...] = ()
     short: Row | None = None
+    line: Cell = ()
+    is_excerpt: bool = False
+    lacks_a_gist: bool = False
     lists: tuple[str, ...] = ()
     folded: bool = False
     heading: bool = False
+    runs_on: bool = False
+    gathers: bool = False
+
+    @property
+    def fullest(self) -> Row:
+        return self.longer[-1] if self.longer else self
 
     @cached_property
-    def after_first(self) -> Cell:
-        return tuple(span for spans in (*self.cells[1:], self.note) for span in spans)
-
-    @cached_property
-    def whole(self) -> Cell:
-        return self.cells[0] + self.after_first
-
-    @cached_property
-    def with_note(self) -> tuple[Cell, ...]:
-        return (self.cells[0], self.cells[1] + self.note, *self.cells[2:]) if self.note else self.cells
+    def spans(self) -> Cell:
+        return self.cells[0] if len(self.cells) == 1 else tuple(span for spans in self.cells for span in spans)
 
     @cached_property
     def length(self) -> int:
-        return sum(len(span.text) for span in self.whole if isinstance(span, Words))
+        return sum(len(span.text) for span in self.spans if isinstance(span, Words))
 
 
 class Column(Struct, frozen=True):
@@ -142,22 +168,41 @@ class Column(Struct, frozen=True):
     align: str = "left"
 
 
+class BlockStyle(Enum):
+    """How a block's rows are set."""
+
+    TILES = auto()
+    ROSTER = auto()  # may stand in two halves
+    TABLE = auto()
+    USES = auto()  # its rows have `UseCells`
+    NAMED = auto()  # a name and a text: side by side where there is room, and else run together
+    PARAGRAPHS = auto()
+    LINES = auto()  # to write on
+    DRAWING = auto()  # a box to draw in
+
+
 class Block(Struct, eq=False):
     """One titled panel of rows.
 
-    `style` is tiles, lines, table, or one of three that can be packed closer on a full page. Those are prose (columns
-    may run together), paragraphs (rows may too) and roster (may stand in two halves). `column` is SIDE or MAIN. A
-    `spare` block appears only if there is room.
+    `column` is SIDE or MAIN, and one that `may_move` goes to the other if that gives larger type. A `spare` block
+    appears only if there is room. `legend` explains its marks, at the foot of the page.
     """
 
     title: str
     column: int
     rows: list[Row] = field(default_factory=list)
     columns: tuple[Column, ...] = (Column(),)
-    style: str = "prose"
-    aside: str = ""
+    style: BlockStyle = BlockStyle.NAMED
+    panel: PanelType | None = None
+    aside: Cell = ()
+    legend: str = ""
+    may_move: bool = False
     spare: bool = False
     box_key: BoxKey = NO_KEY  # of its lines to write on
+
+    @property
+    def is_to_fill_in(self) -> bool:
+        return self.style in (BlockStyle.LINES, BlockStyle.DRAWING)
 
 
 class Vital(Struct, frozen=True):
@@ -190,6 +235,7 @@ class Sheet(Struct):
     accent: str
     airy: bool
     portrait: str = ""
+    in_the_heading: tuple[str, ...] = ()  # the keys of the details that the subtitle has
 
 
 def cell(*spans: Span | str | None) -> Cell:

@@ -16,7 +16,7 @@ from nimblebuilder.sheet.content.creatures import creatures
 from nimblebuilder.sheet.content.gear import gear
 from nimblebuilder.sheet.content.printed import Contents
 from nimblebuilder.sheet.content.spells import spells
-from nimblebuilder.sheet.content.story import story
+from nimblebuilder.sheet.content.story import heading_details, in_the_heading, story
 from nimblebuilder.sheet.content.talents import resources, talents
 from nimblebuilder.sheet.content.vitals import status, vital
 from nimblebuilder.snapshot import Snapshot
@@ -34,6 +34,7 @@ _FILLERS: dict[PanelType, Callable[[Contents, Block, Panel], None]] = {
     PanelType.BANDS: panels.bands,
     PanelType.CHECKS: panels.checks,
     PanelType.LINES: panels.lines,
+    PanelType.DRAWING: panels.drawing,
     PanelType.ATTACKS: attacks,
     PanelType.ACTIONS: actions,
     PanelType.SPELLS: spells,
@@ -63,6 +64,8 @@ def compose(snapshot: Snapshot, hide_rules: bool = False) -> Sheet:
     if extra := vitals[MAX_VITALS:]:
         blocks.append(Block("More numbers", SIDE, [Row((cell(v.label, strong(v.value)),), v.label) for v in extra]))
     subtitle = [] if snapshot.is_blank else [text for _, text in snapshot.header]
+    details = heading_details(snapshot)
+    subtitle += map(in_the_heading, details)
     if snapshot.details.player:
         subtitle.append(f"played by {snapshot.details.player}")
     return Sheet(
@@ -72,12 +75,13 @@ def compose(snapshot: Snapshot, hide_rules: bool = False) -> Sheet:
         snapshot.variant.name,
         vitals[:MAX_VITALS],
         [status(contents, row) for row in snapshot.shown_in(Area.STATUS)[:MAX_STATUS]],
-        [each for each in blocks if (each.rows or each.style == "lines") and not (snapshot.is_blank and each.spare)],
+        [each for each in blocks if (each.rows or each.is_to_fill_in) and not (snapshot.is_blank and each.spare)],
         _footer(snapshot),
         layout.size,
         layout.accent,
         layout.airy,
         snapshot.portrait,
+        tuple(detail.key for detail in details),
     )
 
 
@@ -86,23 +90,28 @@ def _panels(snapshot: Snapshot, hide_rules: bool) -> list[Panel]:
     wanted = [panel for panel in snapshot.variant.sheet.panels if not (hide_rules and panel.id == Area.RULES)]
     if snapshot.creatures and all(panel.type != PanelType.CREATURES for panel in wanted):
         after = max((n for n, panel in enumerate(wanted) if panel.type == PanelType.TALENTS), default=len(wanted))
-        wanted.insert(after + 1, Panel(type=PanelType.CREATURES, title="Creatures", place="main"))
+        wanted.insert(after + 1, Panel(type=PanelType.CREATURES, title="Creatures", place="either"))
     return wanted
 
 
 def _blocks(contents: Contents, wanted: list[Panel]) -> list[Block]:
     """A filled block for each panel, without the rows that the player hid."""
     settings = contents.snapshot.settings
-    blocks = [Block(panel.title, _column(panel), spare=panel.spare) for panel in wanted]
+    blocks = [
+        Block(panel.title, _column(panel), panel=panel.type, may_move=panel.place == "either", spare=panel.spare)
+        for panel in wanted
+    ]
     for block, panel in sorted(zip(blocks, wanted, strict=True), key=lambda pair: [*_FILLERS].index(pair[1].type)):
         is_written_in = contents.snapshot.is_blank and panel.type in _WRITTEN_IN
         _FILLERS[PanelType.LINES if is_written_in else panel.type](contents, block, panel)
-        block.rows = [
-            replace(row, priority=RowPriority.PINNED, folded=False) if row.key in settings.pinned else row
-            for row in block.rows
-            if row.key not in settings.hidden
-        ]
+        kept = (row for row in block.rows if row.key not in settings.hidden)
+        block.rows = [_pinned(row) if row.key in settings.pinned else row for row in kept]
     return blocks
+
+
+def _pinned(row: Row) -> Row:
+    """It has its whole line from the start."""
+    return replace(row.fullest, name=row.name, priority=RowPriority.PINNED, short=row.short, folded=False)
 
 
 def _column(panel: Panel) -> int:
@@ -118,4 +127,6 @@ def _footer(snapshot: Snapshot) -> str:
     if snapshot.play:
         notes.append("As played: a filled circle is spent.")
     notes += [credit[:200] for credit in snapshot.credits[:MAX_CREDITS]]
+    if snapshot.credits and snapshot.has_outside_entries:
+        notes.append("Imported and homebrew entries are their authors'.")
     return " ".join([*notes, "Made with Nimble Builder."])

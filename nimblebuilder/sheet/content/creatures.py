@@ -26,6 +26,7 @@ from nimblebuilder.sheet.content.blocks import (
 )
 from nimblebuilder.sheet.content.costs import cost_badge
 from nimblebuilder.sheet.content.printed import Contents
+from nimblebuilder.sheet.content.rows import bare_name
 from nimblebuilder.sheet.content.use_words import dice_unsaid
 from nimblebuilder.snapshot.creatures import BlockAction, BodyFacts, CreatureFacts
 
@@ -59,8 +60,9 @@ def _row(creature: CreatureFacts, priority: RowPriority) -> Row:
 
     whole = make(tuple(span for line in numbers(body) for span in line), *details(body))
     trait_names = cell(note(", ".join(trait for trait, _ in body.traits)), More(key))
-    trimmed = make(*map(_action, body.actions), trait_names)
-    return replace(whole, trimmed=trimmed, short=Row(((strong(name), More(key)),)))
+    usual = make(*map(_action, body.actions), trait_names)
+    short = Row((bare_name(name, key),))
+    return replace(usual, longer=(whole,), short=short, line=whole.spans[1:], is_excerpt=True)
 
 
 def _on_a_new_line(line: Cell) -> Cell:

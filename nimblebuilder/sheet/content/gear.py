@@ -6,24 +6,25 @@ from msgspec.structs import replace
 
 from nimblebuilder.builds.boxes import BoxKey, BoxKind
 from nimblebuilder.model.variant import Panel
-from nimblebuilder.model.words import Stat, Tag
-from nimblebuilder.sheet.content.blocks import Blank, Block, Row, RowPriority, Subject, cell, note, strong
+from nimblebuilder.model.words import Kind, Stat, Tag
+from nimblebuilder.sheet.content.blocks import Blank, Block, Row, RowPriority, Subject, cell, note, quiet, strong
+from nimblebuilder.sheet.content.costs import cost_badge
 from nimblebuilder.sheet.content.printed import Contents
-from nimblebuilder.sheet.content.rows import NAME_AND_TEXT, entry_row
+from nimblebuilder.sheet.content.rows import at_each_length, entry_row
+from nimblebuilder.sheet.content.use_words import effect_cell, roll_cell
 from nimblebuilder.snapshot.holdings import ItemFacts, ItemState
 
-GEAR_IN_A_ROW = 24
+GEAR_IN_A_ROW = 6
 
 
 def gear(contents: Contents, block: Block, _: Panel) -> None:
     """Items that have a row in another panel are left out."""
     snapshot, common = contents.snapshot, []
     left_out = {*snapshot.settings.hidden, *contents.entries}
-    block.columns = NAME_AND_TEXT
     for item in snapshot.items:
         if item.entry.key in left_out or item.entry.display == "hidden":
             continue
-        if item.entry.display or not item.entry.summary:
+        if _is_common(contents, item):
             common.append(item)
         else:
             block.rows.append(_row(contents, item))
@@ -32,7 +33,16 @@ def gear(contents: Contents, block: Block, _: Panel) -> None:
     if snapshot.variant.coins:
         block.rows.insert(0, _coins(contents))
     if weight := snapshot.figure(Stat.WEIGHT).value:
-        block.aside = f"{weight} lb"
+        block.aside = cell(quiet(f"{weight} lb"))
+
+
+def _is_common(contents: Contents, item: ItemFacts) -> bool:
+    """Whether its name says enough."""
+    entry = item.entry
+    if entry.key in contents.snapshot.settings.pinned or item.tracker:
+        return not entry.summary
+    only_holds_a_spell = entry.base is not None and entry.base.kind == Kind.SPELL
+    return bool(entry.display) or not entry.summary or only_holds_a_spell
 
 
 def _row(contents: Contents, item: ItemFacts) -> Row:
@@ -43,8 +53,18 @@ def _row(contents: Contents, item: ItemFacts) -> Row:
         priority = RowPriority.ITEM
     else:
         priority = RowPriority.REMINDER
-    row = entry_row(_counted(item), item.summary, entry.key, Subject.ITEM, priority, cell(note(_state(item)), *boxes))
-    return replace(row, name=entry.name)
+    use = next((use for use in contents.snapshot.actions if use.entry is entry and use.stands_for_entry), None)
+    state = cell(note(_state(item)))
+    row = entry_row(_counted(item), item.gist, item.summary, entry.key, Subject.ITEM, priority, state, boxes)
+    if use is None:
+        return replace(row, name=entry.name)
+    lead = cell(cost_badge(use.cost), *roll_cell(use))
+
+    def make(text: str) -> Row:
+        words = (*lead, *effect_cell(use, text, entry.key), *state, *boxes)
+        return Row((row.cells[0], words), entry.name, entry.key, Subject.ITEM, priority)
+
+    return replace(at_each_length(make, use.gist, use.summary), short=row.short)
 
 
 def _lists(items: list[ItemFacts]) -> list[Row]:
@@ -58,7 +78,7 @@ def _lists(items: list[ItemFacts]) -> list[Row]:
         text = ", ".join(" ".join(filter(None, [_counted(item), _state(item)])) for item in some)
         priority = RowPriority.SPARE_GEAR if start else RowPriority.COMMON
         names = tuple(item.entry.name for item in some)
-        rows.append(Row((cell(text),), "Common gear", "", Subject.ITEM, priority, lists=names))
+        rows.append(Row((cell(text),), "Common gear", "", Subject.ITEM, priority, lists=names, runs_on=True))
     return rows
 
 

@@ -12,6 +12,7 @@ from nimblebuilder.model.words import Area, Kind
 from nimblebuilder.sheet.content.blocks import (
     Blank,
     Block,
+    BlockStyle,
     Cell,
     Column,
     Dot,
@@ -40,7 +41,7 @@ def _figure(contents: Contents, figure: Figure, style: str, sign: bool = True) -
 
 
 def abilities(contents: Contents, block: Block, _: Panel) -> None:
-    block.style = "tiles"
+    block.style = BlockStyle.TILES
     for ability in contents.snapshot.abilities:
         top, below = cell(Words(ability.short_name, "label")), cell()
         if ability.score:
@@ -52,7 +53,7 @@ def abilities(contents: Contents, block: Block, _: Panel) -> None:
 
 
 def skills(contents: Contents, block: Block, _: Panel) -> None:
-    block.style = "roster"
+    block.style = BlockStyle.ROSTER
     block.columns = (Column(share=0.1), Column(), Column(share=0.2), Column(share=0.2, align="right"))
     for skill in contents.snapshot.skills:
         style = "strong" if skill.rank else "body"
@@ -66,7 +67,7 @@ def checks(contents: Contents, block: Block, _: Panel) -> None:
     snapshot = contents.snapshot
     helps = snapshot.checks.helps
     first = "Plain" if helps or _has_signs(contents) else "Up to"
-    block.style = "table"
+    block.style = BlockStyle.TABLE
     block.columns = (Column(), *(Column(head, 0.25, "right") for head in (first, *_helped_heads(len(helps)))))
     for ability in snapshot.abilities:
         numbers = accumulate([ability.rolled.value, *(add for _, add in helps)])
@@ -99,24 +100,27 @@ def _how_to_roll(contents: Contents) -> str:
 
 def bands(contents: Contents, block: Block, _: Panel) -> None:
     """What each range of a check's total means."""
-    block.style, block.columns = "table", (Column(share=0.3), Column())
+    block.style, block.columns = BlockStyle.TABLE, (Column(share=0.3), Column())
     for band in contents.snapshot.checks.bands:
         block.rows.append(Row((cell(strong(band.span)), cell(band.label)), band.label))
 
 
 def shown(contents: Contents, block: Block, panel: Panel) -> None:
-    """What "show" rules put in this panel: a table if all of it is short, and otherwise paragraphs."""
+    """What "show" rules put in this panel: a table, in which a long text runs on from its label, or paragraphs."""
     rows = contents.snapshot.shown_in(panel.id)
-    is_prose = any(len(row.text) > SHORT_TEXT for row in rows)
-    priority = RowPriority.RULES if panel.id == Area.RULES else RowPriority.FIXED
-    if is_prose:
-        block.style = "paragraphs"
+    are_rules = panel.id == Area.RULES
+    if are_rules or all(len(row.text) > SHORT_TEXT for row in rows):
+        block.style = BlockStyle.PARAGRAPHS
     else:
-        block.style, block.columns = "table", (Column(), Column(share=0.6, align="right"))
+        block.style, block.columns = BlockStyle.TABLE, (Column(), Column(share=0.6, align="right"))
     for row in rows:
         text = row.text or contents.number(row.figure, row.style == "signed")
-        cells = (cell(strong(f"{row.label}."), text),) if is_prose else (cell(row.label), cell(strong(text)))
-        block.rows.append(Row(cells, row.label, priority=priority))
+        cells: tuple[Cell, ...] = (cell(row.label), cell(strong(text)))
+        if block.style == BlockStyle.PARAGRAPHS:
+            cells = (cell(strong(f"{row.label}."), text),)
+        elif len(text) > SHORT_TEXT:
+            cells = (cell(row.label, strong(text)),)
+        block.rows.append(Row(cells, row.label, priority=RowPriority.RULES if are_rules else RowPriority.FIXED))
 
 
 def proficiencies(contents: Contents, block: Block, _: Panel) -> None:
@@ -124,7 +128,7 @@ def proficiencies(contents: Contents, block: Block, _: Panel) -> None:
     for each in contents.snapshot.training:
         name = f"{each.entry.name} (expert)" if each.is_expert else each.entry.name
         groups.setdefault(_group_of(each.entry), {})[name] = None
-    block.style = "paragraphs"
+    block.style = BlockStyle.PARAGRAPHS
     block.rows = [Row((cell(strong(group), ", ".join(names)),), group) for group, names in sorted(groups.items())]
 
 
@@ -138,8 +142,12 @@ def _group_of(entry: Entry) -> str:
 
 def lines(_contents: Contents, block: Block, panel: Panel) -> None:
     """Lines to write on. Those that only fill spare room are for notes."""
-    block.style = "lines"
+    block.style = BlockStyle.LINES
     if panel.id == Track.SCARS:
         block.box_key = BoxKey(BoxKind.TRACK, Track.SCARS)
     elif panel.spare:
         block.box_key = BoxKey(BoxKind.NOTES)
+
+
+def drawing(_contents: Contents, block: Block, _: Panel) -> None:
+    block.style = BlockStyle.DRAWING

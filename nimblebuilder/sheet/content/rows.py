@@ -1,4 +1,4 @@
-"""An entry's row at each of its lengths: whole, trimmed to its chief sentences, and by name."""
+"""An entry's row at each of its lengths: with its gist, with its whole line, and by name."""
 
 from __future__ import annotations
 
@@ -8,15 +8,9 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from nimblebuilder.model.words import SHORTENED
-from nimblebuilder.notation.sentences import fitting, sentences
-from nimblebuilder.sheet.content.blocks import Cell, Column, More, Row, RowPriority, Subject, Words, cell, strong
+from nimblebuilder.sheet.content.blocks import Cell, More, Row, RowPriority, Subject, Words, cell, strong
+from nimblebuilder.snapshot import Gist
 
-NAME_AND_TEXT = (Column(share=0.28), Column())  # the columns of a panel of such rows
-TRIMMED_LENGTH = 120
-WRITTEN_FOR_THE_SHEET = 180  # a line this short opens with its point, where a book's text may open with flavor
-WORTH_TRIMMING = 25  # characters saved; fewer seldom save a line
-
-_HAS_A_RULE = re.compile(r"(?i)\d|\b(?:saves?|attacks?|(?:dis)?advantage|resist\w*|reaction|damage|cast|HP|checks?)\b")
 _BROKEN_OFF = re.compile(r"(?<=[.!?]) [^.!?]*…(?=$| )")
 
 
@@ -26,32 +20,46 @@ def line(text: str, key: str, style: str = "body") -> Cell:
     return cell(Words(before, style), More(key) if dagger else None, Words(after.strip(), style))
 
 
-def chief_sentences(text: str) -> str:
-    """A summary cut to its chief sentences.
+def at_each_length(make: Callable[[str], Row], gist: Gist, summary: str, *by_name: Cell) -> Row:
+    """A row with its gist, and its other forms.
 
-    Nothing, unless it is a good deal shorter. What a variant or a feature has added after a dagger stays.
+    `make` gives the row with some text in it. `by_name` is the cells that stand when it has none.
     """
-    own, _, added = text.partition(SHORTENED)
-    parts = sentences(own[:3000])
-    openers = parts[:4] if len(own) > WRITTEN_FOR_THE_SHEET else []
-    start = next((index for index, part in enumerate(openers) if _HAS_A_RULE.search(part)), 0)
-    kept = " ".join(fitting(parts[start:], TRIMMED_LENGTH))
-    return f"{kept}{SHORTENED}{added}" if kept and len(own) - len(kept) >= WORTH_TRIMMING else ""
+    row = make(gist.text + SHORTENED if gist.is_excerpt else gist.text)
+    says_more = len(summary) > len(gist.text) + 1
+    return replace(
+        row,
+        longer=(make(summary),) if says_more else (),
+        short=Row(by_name) if by_name else None,
+        line=line(summary, row.key),
+        is_excerpt=gist.is_excerpt,
+        lacks_a_gist=gist.is_excerpt and not gist.text,
+    )
 
 
-def at_each_length(make: Callable[[str], Row], text: str, *name: Cell) -> Row:
-    """A row, with its trimmed and its shortest form.
-
-    `make` gives the row with some text in it, and `name` is the cells that stand when it has none.
-    """
-    row, fewer = make(text), chief_sentences(text)
-    return replace(row, trimmed=make(fewer) if fewer else None, short=Row(name) if text else None)
+def bare_name(name: str, key: str) -> Cell:
+    return Words(name), More(key, needs_a_page=True)
 
 
-def entry_row(name: str, text: str, key: str, subject: Subject, priority: RowPriority, after: Cell = ()) -> Row:
-    """A row of a name and a text. `after` stays, however short the row gets."""
+def as_an_opening(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
-    def make(words: str) -> Row:
-        return Row((cell(strong(name)), (*line(words, key), *after)), name, key, subject, priority)
 
-    return at_each_length(make, text, (strong(name), More(key), *after))
+def entry_row(
+    name: str,
+    gist: Gist,
+    summary: str,
+    key: str,
+    subject: Subject,
+    priority: RowPriority,
+    notes: Cell = (),
+    boxes: Cell = (),
+) -> Row:
+    """A row of a name and a text. The `boxes` stay, however short the row gets."""
+
+    def make(text: str) -> Row:
+        return Row(
+            (cell(strong(name)), (*line(as_an_opening(text), key), *notes, *boxes)), name, key, subject, priority
+        )
+
+    return at_each_length(make, gist, summary, (*bare_name(name, key), *boxes))

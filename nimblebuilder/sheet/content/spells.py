@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
-
-from msgspec.structs import replace
 
 from nimblebuilder.model.effects import Upcast
 from nimblebuilder.model.variant import Panel
-from nimblebuilder.model.words import SHORTENED, Tag
+from nimblebuilder.model.words import Tag
 from nimblebuilder.sheet.content.blocks import (
     Block,
+    BlockStyle,
     Cell,
-    Column,
     More,
     Row,
     RowPriority,
     Span,
     Subject,
+    UseCells,
     Words,
     cell,
     note,
@@ -27,12 +27,18 @@ from nimblebuilder.sheet.content.blocks import (
 )
 from nimblebuilder.sheet.content.costs import boxes_for, cost_badge
 from nimblebuilder.sheet.content.printed import Contents
-from nimblebuilder.sheet.content.rows import chief_sentences, line
-from nimblebuilder.sheet.content.use_words import dice_unsaid, included_in, range_and_duration, roll_of, trigger_of
+from nimblebuilder.sheet.content.rows import at_each_length
+from nimblebuilder.sheet.content.use_words import (
+    dice_cell,
+    duration_of,
+    effect_cell,
+    roll_cell,
+)
 from nimblebuilder.snapshot.spells import CastingFacts, SpellFacts
-from nimblebuilder.snapshot.uses import UseFacts
 
 UNPREPARED = "unprepared"  # the key of the row that lists them
+BRIEF = 20  # characters in a duration or a gain from a higher slot; a longer gain is only its arrow beside a gist
+_PRICE = re.compile(r"\d[\d,]* [a-z]p\b")
 _FOR_A_FIGHT = (Tag.DAMAGE, Tag.HEAL, Tag.SAVE, Tag.ATTACK_ROLL, Tag.REACTION, Tag.BONUS_ACTION, Tag.CONCENTRATION)
 
 
@@ -41,21 +47,27 @@ def spells(contents: Contents, block: Block, _: Panel) -> None:
     snapshot = contents.snapshot
     if not (snapshot.spells or snapshot.unprepared or snapshot.slots):
         return
-    block.columns = (Column(share=0.12), Column(share=0.23), Column(share=0.17), Column())
-    if sources := _sources(snapshot.castings):
+    block.style = BlockStyle.USES
+    sources = _sources(snapshot.castings)
+    if len(sources) > 2:
         block.rows.append(Row((sources,), "Spellcasting"))
+    else:
+        block.aside = sources
     has_shared_slots = any(not slots.pool for slots in snapshot.slots)
     if has_shared_slots or any(spell.use.level is not None for spell in snapshot.spells):
-        block.aside = "C concentration · R ritual · ↑ with a higher slot"
+        block.legend = "C concentration · R ritual · ↑ with a higher slot"
     left = [spell for spell in snapshot.spells if spell.use not in contents.uses]
     block.rows += [_row(contents, spell) for spell in left if spell.use.level is None]
     for level in range(10):
         block.rows += _of_level(contents, level, left)
     if names := [spell.name for spell in snapshot.unprepared]:
         label = strong("Also in the spellbook:")
-        short = Row((cell(label, f"{len(names)} unprepared", More(UNPREPARED)),))
+        short = Row((cell(label, f"{len(names)} unprepared", More(UNPREPARED, needs_a_page=True)),))
         cells = (cell(label, ", ".join(names)),)
         block.rows.append(Row(cells, "Unprepared spells", UNPREPARED, Subject.STORY, RowPriority.REMINDER, short=short))
+    if block.aside and not block.rows:
+        block.rows.append(Row((block.aside,), "Spellcasting"))
+        block.aside = ()
 
 
 def _of_level(contents: Contents, level: int, left: Sequence[SpellFacts]) -> list[Row]:
@@ -66,7 +78,7 @@ def _of_level(contents: Contents, level: int, left: Sequence[SpellFacts]) -> lis
     if own or shared:
         boxes = boxes_for(shared.tracker) if shared else ()
         elsewhere = any(spell.use.level == level and spell.use in contents.uses for spell in snapshot.spells)
-        aside = cell(quiet("more under attacks" if elsewhere else ""))
+        aside = cell(note("more under attacks" if elsewhere else ""))
         rows.append(_heading(f"Level {level}" if level else "Cantrips", *boxes, *aside))
     rows += [_row(contents, spell) for spell in own]
     for slots in snapshot.slots:
@@ -78,8 +90,8 @@ def _of_level(contents: Contents, level: int, left: Sequence[SpellFacts]) -> lis
 
 
 def _heading(title: str, *after: Span) -> Row:
-    label = Words(title, "label")
-    return Row(((label, *after),), title, short=Row(((label,),), heading=True), heading=True)
+    label = Words(title, "level")
+    return Row(((label, *after),), title, heading=True)
 
 
 def _sources(castings: Sequence[CastingFacts]) -> Cell:
@@ -117,7 +129,10 @@ def _already_raised(spell: SpellFacts, upcast: Upcast) -> str:
     return f"{up} {'level' if up == 1 else 'levels'} up: {upcast}{each}."
 
 
-def _priority(use: UseFacts) -> RowPriority:
+def _priority(spell: SpellFacts) -> RowPriority:
+    use = spell.use
+    if spell.is_only_in_a_book or Tag.CONSUMABLE in use.giver.tags:
+        return RowPriority.ITEM
     if use.takes.type is not None and not use.tags.isdisjoint(_FOR_A_FIGHT):
         return RowPriority.FIGHT
     if Tag.FROM_ITEM in use.tags:
@@ -127,25 +142,33 @@ def _priority(use: UseFacts) -> RowPriority:
 
 def _row(contents: Contents, known: SpellFacts) -> Row:
     use, spell, key = known.as_cast, known.use.entry.spell, known.use.entry.key
-    badge = cell(cost_badge(use.cost))
-    boxes = contents.take(known.use)
+    badge, roll, boxes = cell(cost_badge(use.cost)), roll_cell(use), contents.take(known.use)
+    is_a_reaction = Tag.REACTION in use.tags and bool(use.cost.unit)
+    marks = (("C", spell.needs_concentration), ("R", spell.is_ritual), ("reaction", is_a_reaction))
+    name = cell(strong(use.name), Words(" ".join(mark for mark, on in marks if on), "mark"))
+    duration = duration_of(use)
+    lasts = cell(quiet(duration if len(duration) <= BRIEF else ""))
     higher = higher_slots_of(known)
-    marks = " ".join(mark for mark, on in (("C", spell.needs_concentration), ("R", spell.is_ritual)) if on)
-    name, roll = cell(strong(use.name), Words(marks, "label")), cell(strong(roll_of(use)))
-    reacts = cell(strong("Reaction.") if Tag.REACTION in use.tags and use.cost.unit else None)
-    needs = f"needs {spell.material}" if spell.material else ""
+    is_brief = higher.startswith("↑") and len(higher) <= BRIEF and any(map(str.isdigit, higher))
 
-    def make(text: str, *notes: str) -> Row:
-        words = (*reacts, *trigger_of(use), *roll, *dice_unsaid(use, text), *line(text, key))
-        after = cell(quiet(higher), note("; ".join(filter(None, [*notes, included_in(use)]))), *boxes)
-        cells = (badge, name, cell(quiet(range_and_duration(use))), words + after)
-        return Row(cells, use.name, key, Subject.SPELL, _priority(use))
+    def make(text: str) -> Row:
+        is_whole = text == use.summary and text.rstrip(".") != use.gist.text
+        notes = [*use.notes, _needs(spell.material, text, is_whole)]
+        gain = cell(quiet("↑"), quiet(higher[2:] if is_brief else ""))
+        if not (is_brief or (higher.startswith("↑") and not is_whole)):
+            notes, gain = [higher.rstrip("."), *notes], ()
+        effect = (*effect_cell(use, text, key), *cell(note("; ".join(filter(None, notes)))))
+        cells = UseCells(badge, name, cell(use.range), roll, effect, lasts, gain, boxes)
+        return Row(cells, use.name, key, Subject.SPELL, _priority(known))
 
-    fewer = chief_sentences(use.summary)
-    if not fewer and len(needs) > 40:
-        fewer = use.summary if SHORTENED in use.summary else use.summary + SHORTENED
     source = cell(note(use.giver.name if Tag.FROM_ITEM in use.tags else ""))
-    short = Row(((*badge, *name, More(key), *roll, *dice_unsaid(use, ""), *source, *boxes),))
-    return replace(
-        make(use.summary, *use.notes, needs), trimmed=make(fewer, *use.notes) if fewer else None, short=short
-    )
+    by_name = (*badge, *name, More(key, needs_a_page=True), *roll, *dice_cell(use, ""), *source, *boxes)
+    return at_each_length(make, use.gist, use.summary, by_name)
+
+
+def _needs(material: str, text: str, is_whole: bool) -> str:
+    """Beside a gist, only its price."""
+    if is_whole:
+        return material and f"needs {material}"
+    price = _PRICE.search(material)
+    return f"needs {price[0]}" if price and not _PRICE.search(text) else ""

@@ -9,7 +9,7 @@ from nimblebuilder.model.words import OWN
 from nimblebuilder.sheet.content.blocks import Block, Row, RowPriority, Subject, cell, note, strong
 from nimblebuilder.sheet.content.costs import limited_uses
 from nimblebuilder.sheet.content.printed import Contents
-from nimblebuilder.sheet.content.rows import NAME_AND_TEXT, entry_row
+from nimblebuilder.sheet.content.rows import entry_row
 from nimblebuilder.snapshot.holdings import TalentFacts
 
 
@@ -22,7 +22,6 @@ def talents(contents: Contents, block: Block, _: Panel) -> None:
         own = position[talent.entry]
         return position.get(talent.improves or talent.entry, own), own
 
-    block.columns = NAME_AND_TEXT
     block.rows = [_row(contents, talent) for talent in sorted(left, key=place)]
 
 
@@ -38,14 +37,16 @@ def _row(contents: Contents, talent: TalentFacts) -> Row:
     else:
         priority = RowPriority.PASSIVE
     name = f"+\u00a0{talent.name}" if talent.improves else talent.name
-    row = entry_row(name, talent.summary, entry.key, Subject.TALENT, priority, cell(note(talent.note), *boxes))
-    only_lists_actions = bool(actions) and not boxes and all(action in talent.summary for action in actions)
-    return replace(row, name=talent.name, folded=talent.folded or (only_lists_actions and entry.pack == OWN))
+    is_counted = any(talent.name in use.includes for use in contents.uses)
+    notes, kept = cell(note("(counted in)" if is_counted else "")), cell(note(talent.note), *boxes)
+    row = entry_row(name, talent.gist, talent.summary, entry.key, Subject.TALENT, priority, notes, kept)
+    only_lists_actions = bool(actions) and all(action in talent.summary for action in actions) and entry.pack == OWN
+    says_nothing = only_lists_actions or (talent.gist.says_nothing_new and entry.has_rules)
+    return replace(row, name=talent.name, folded=not (boxes or talent.note) and (talent.folded or says_nothing))
 
 
 def resources(contents: Contents, block: Block, _: Panel) -> None:
     """Filled last, with the limited uses that are still without boxes."""
-    block.columns = NAME_AND_TEXT
     for tracker in contents.trackers.values():
         key = tracker.entry.key if tracker.entry else ""
         block.rows.append(Row((cell(strong(tracker.name)), limited_uses(tracker)), tracker.name, key, Subject.TALENT))

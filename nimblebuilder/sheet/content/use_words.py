@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 from nimblebuilder.model.words import CORE_KINDS, Tag, UseStat
+from nimblebuilder.notation.dice import Dice
 from nimblebuilder.notation.text import listed
-from nimblebuilder.sheet.content.blocks import Cell, note, signed, strong
+from nimblebuilder.sheet.content.blocks import Cell, cell, note, signed, strong
+from nimblebuilder.sheet.content.rows import as_an_opening, line
 from nimblebuilder.snapshot.uses import UseFacts
 
 
@@ -17,8 +21,10 @@ def spends_of(use: UseFacts) -> Cell:
     return (note(f"({use.spends})"),) if use.spends else ()
 
 
-def trigger_of(use: UseFacts) -> Cell:
-    return (note(f"({use.takes.trigger})"),) if use.takes.trigger else ()
+def trigger_of(use: UseFacts, text: str = "") -> Cell:
+    """Unless the `text` beside it has it already."""
+    trigger = use.takes.trigger.removeprefix("which you take ")
+    return (note(f"({trigger})"),) if trigger and trigger[:25].lower() not in text.lower() else ()
 
 
 def roll_of(use: UseFacts) -> str:
@@ -26,15 +32,18 @@ def roll_of(use: UseFacts) -> str:
     rolls = []
     if Tag.ATTACK_ROLL in use.tags:
         rolls.append("Attack" if use.to_hit is None else f"{signed(use.to_hit)} to hit")
-    if use.save and use.save.dc:
-        rolls.append(f"{use.save.label}\u00a0{use.save.dc}{use.mark(UseStat.DC)}")
+    if save := save_of(use):
+        rolls.append(save)
     return ", ".join(rolls)
 
 
-def range_and_duration(use: UseFacts) -> str:
-    """Its range, and how long a spell lasts."""
+def duration_of(use: UseFacts) -> str:
     duration = use.entry.spell.duration
-    return " · ".join(filter(None, [use.range, str(duration) if duration and duration.seconds != 0 else ""]))
+    return str(duration) if duration and duration.seconds != 0 else ""
+
+
+def range_and_duration(use: UseFacts) -> str:
+    return " · ".join(filter(None, [use.range, duration_of(use)]))
 
 
 def included_in(use: UseFacts) -> str:
@@ -49,3 +58,37 @@ def dice_unsaid(use: UseFacts, text: str) -> Cell:
     if use.heal and str(use.heal) not in said:
         words.append(f"Heals {use.heal}.")
     return (strong(" ".join(words)),) if words else ()
+
+
+def roll_cell(use: UseFacts) -> Cell:
+    """The column of saves and bonuses to hit."""
+    spans: Cell = ()
+    if Tag.ATTACK_ROLL in use.tags:
+        spans += cell("attack" if use.to_hit is None else strong(signed(use.to_hit) + use.mark(UseStat.TO_HIT)))
+    return spans + cell(strong(save_of(use)))
+
+
+def save_of(use: UseFacts) -> str:
+    return f"{use.save.label}\u00a0{use.save.dc}{use.mark(UseStat.DC)}" if use.save and use.save.dc else ""
+
+
+def dice_cell(use: UseFacts, text: str) -> Cell:
+    """The damage and healing that the text does not give, as a row's columns have them."""
+    said = text.replace(" + ", "+")
+    spans: Cell = ()
+    if use.damage and not _names(said, use.damage):
+        times = f"{use.strikes}\u00a0×\u00a0" if use.strikes > 1 else ""
+        spans += cell(strong(f"{times}{use.damage}\u00a0{use.damage_type or 'damage'}".replace("-", "−")))
+    if use.heal and not _names(said, use.heal):
+        spans += cell(strong(f"heal\u00a0{use.heal}".replace("-", "−")))
+    return spans
+
+
+def _names(text: str, dice: Dice) -> bool:
+    return re.search(rf"(?<![\dd]){re.escape(str(dice))}(?![\d+d]| ft)", text) is not None
+
+
+def effect_cell(use: UseFacts, text: str, key: str) -> Cell:
+    """Its trigger, its dice, and then the text, which reads on from them."""
+    lead = (*spends_of(use), *trigger_of(use, text), *dice_cell(use, text))
+    return (*lead, *line(text if dice_cell(use, text) else as_an_opening(text), key))

@@ -1,130 +1,165 @@
-"""Tries at page 1. Each panel starts in its own column, whose end may continue at the foot of the other."""
+"""Tries at page 1. Each panel stands whole in one of two columns, so that every panel reads forward."""
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections.abc import Collection
+from collections.abc import Callable
+from itertools import combinations
+from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from nimblebuilder.sheet.content.blocks import MAIN, SIDE, Block, Cell, Row, Sheet, cell, quiet
-from nimblebuilder.sheet.layout.cuts import Cuts
+from nimblebuilder.sheet.content.blocks import MAIN, SIDE, Block, BlockStyle, Cell, Sheet
+from nimblebuilder.sheet.layout.cuts import Forms, remaining
 from nimblebuilder.sheet.layout.header import header
-from nimblebuilder.sheet.layout.marks import MARGIN, Box
-from nimblebuilder.sheet.layout.tables import Density, MeasuredBlock, RunIns
+from nimblebuilder.sheet.layout.marks import MARGIN, Box, PageArea, PrintedPage
+from nimblebuilder.sheet.layout.tables import BlockSetter, Rows
 from nimblebuilder.sheet.layout.typeset import MIN_BODY, Typesetter, TypeStyle
 
-_FROM = {SIDE: "from the left", MAIN: "from the right"}
-_Rows = dict[Block, tuple[Row, ...]]
+SIDE_WIDTH = 18.6  # in ems, which is enough for skills two abreast
+NARROWEST_SIDE, WIDEST_SIDE, AIRY_SIDE = 135, 186, 190  # in points
+MOST_MOVED = 6  # of the panels that may change columns, only so many of the tallest are tried
+MOST_AIR, AIR_BEFORE_NOTES, MOST_GAP = 0.6, 0.25, 1.2  # in ems: added to a row, and between blocks
+
+
+class SetBlock(NamedTuple):
+    """A block as it would stand in one column."""
+
+    setter: BlockSetter
+    rows: Rows
+    height: float
 
 
 class Layout(Struct):
-    """One way to share the blocks between the two columns.
-
-    `spare` is the room left in the fuller column, and is negative if it overflows.
-    """
+    """One way to share the blocks between the two columns. `room` is the height that each may have."""
 
     layouter: PageLayouter
-    cuts: Cuts
-    columns: list[list[MeasuredBlock]]
-    footer: Box
+    forms: Forms
+    is_crowded: bool
+    columns: list[list[SetBlock]]
+    footer: Cell
     room: float
-    spare: float
-    continued: list[Block]
 
-    def draw(self) -> Box:
-        """The whole page. Spare room goes to the blocks of lines to write on."""
-        layouter, page, gap = self.layouter, Box(), self.layouter.typesetter.type.gap
+    @property
+    def size(self) -> float:
+        return self.layouter.typesetter.type.size
+
+    def spare_in(self, column: int) -> float:
+        return self.room - self.layouter.height_of(self.columns[column])
+
+    @property
+    def fits(self) -> bool:
+        return min(self.spare_in(SIDE), self.spare_in(MAIN)) >= 0
+
+    def draw(self, with_notes: bool) -> PrintedPage:
+        layouter, page = self.layouter, Box()
+        footer = layouter.small.set(self.footer, layouter.width)
         page.put(0, 0, layouter.header)
-        page.put(0, layouter.height - self.footer.height, self.footer)
-        for x, tables in zip((0, layouter.width - layouter.widths[MAIN]), self.columns, strict=True):
-            spare = self.room - layouter.height_of(tables)
-            kept = [table for table in tables if not table.block.spare]
-            for table in (table for table in tables if table.block.spare):
-                if spare >= table.height + gap + 2 * table.line_pitch:
-                    kept.append(table)
-                    spare -= table.height + gap
-            stretchy = sum(table.block.style == "lines" for table in kept)
-            column = Box()
-            for table in kept:
-                column.stack(table.draw(table.height + spare / max(1, stretchy)), gap=gap if column.height else 0)
-            page.put(x, layouter.header.height + gap, column)
-        return page
+        page.put(0, layouter.height - footer.height, footer)
+        printed = PrintedPage([], layouter.paper, layouter.sheet.accent)
+        printed.areas[None] = PageArea(MARGIN, MARGIN, layouter.width, layouter.header.height)
+        notes = self._notes() if with_notes else []
+        for column, x in ((SIDE, 0), (MAIN, layouter.width - layouter.widths[MAIN])):
+            blocks = [*self.columns[column], *(each for each in notes if each.setter.block.column == column)]
+            for each, y, box in self._stacked(blocks):
+                page.put(x, y, box)
+                area = PageArea(MARGIN + x, MARGIN + y, each.setter.width, box.height)
+                printed.areas.setdefault(each.setter.block.panel, area)
+        printed.marks = page.flat(MARGIN, MARGIN)
+        return printed
+
+    def _notes(self) -> list[SetBlock]:
+        """One of the spare blocks, where there is most room."""
+        layouter = self.layouter
+        spare = [layouter.set_block(block, block.column, ()) for block in layouter.sheet.blocks if block.spare]
+        fitting = [each for each in spare if each.height + layouter.gap <= self.spare_in(each.setter.block.column)]
+        return sorted(fitting, key=lambda each: self.spare_in(each.setter.block.column) * each.setter.width)[-1:]
+
+    def _stacked(self, blocks: list[SetBlock]) -> list[tuple[SetBlock, float, Box]]:
+        """Each block, its top and its marks. Spare room goes to air, and then to what is filled in by hand."""
+        spare = max(0, self.room - self.layouter.height_of(blocks))
+        to_fill_in = sum(each.setter.block.is_to_fill_in for each in blocks)
+        count = sum(each.setter.count_of(each.rows) for each in blocks)
+        air = min(self.size * (AIR_BEFORE_NOTES if to_fill_in else MOST_AIR), spare / (count + 2 * len(blocks) or 1))
+        spare -= air * count
+        extra_gap = min(2 * air if to_fill_in else self.size * MOST_GAP, spare / max(1, len(blocks) - 1))
+        spare -= extra_gap * (len(blocks) - 1)
+        stacked, y = [], self.layouter.header.height + self.layouter.gap
+        for each in blocks:
+            if each.setter.block.is_to_fill_in:
+                box = each.setter.draw_to_fill_in(each.height + spare / to_fill_in)
+            else:
+                box = each.setter.draw(each.rows, air)
+            stacked.append((each, y, box))
+            y += box.height + self.layouter.gap + extra_gap
+        return stacked
 
 
 class PageLayouter:
     """Lays one sheet out in one size of type, as often as it takes, and measures nothing twice."""
 
-    def __init__(self, sheet: Sheet, paper: tuple[float, float], typesetter: Typesetter) -> None:
-        self.sheet, self.typesetter, type_ = sheet, typesetter, typesetter.type
+    def __init__(
+        self, sheet: Sheet, paper: tuple[float, float], typesetter: Typesetter, footer: Callable[[Forms], Cell]
+    ) -> None:
+        self.sheet, self.paper, self.typesetter, self._footer = sheet, paper, typesetter, footer
         self.width, self.height = paper[0] - 2 * MARGIN, paper[1] - 2 * MARGIN
-        self.header = header(sheet, self.width, typesetter)
-        side = round(self.width * (0.34 if sheet.airy else max(0.3, type_.size * 0.034)))
-        self.widths = (side, self.width - side - type_.size * 1.5)
-        self._small = Typesetter(TypeStyle(MIN_BODY, tight=True), typesetter.lacking)
-        self._tables: dict[tuple[Block, tuple[Row, ...], int, Density], MeasuredBlock] = {}
-        self._run_ins: RunIns = {}
+        self.header, self.gap = header(sheet, self.width, typesetter), typesetter.type.gap
+        size = typesetter.type.size
+        side = AIRY_SIDE if sheet.airy else min(WIDEST_SIDE, max(NARROWEST_SIDE, size * SIDE_WIDTH))
+        self.widths = (side, self.width - side - size * 1.3)
+        self.small = Typesetter(TypeStyle(MIN_BODY, tight=True), typesetter.lacking)
+        self._setters: dict[tuple[Block, int], BlockSetter] = {}
 
-    def lay_out(self, cuts: Cuts, notice: Cell, may_continue: Collection[Block]) -> Layout:
-        """Measure both columns with these cuts. The blocks that `may_continue` can run over into the other one."""
-        footer = self._small.set((*notice, *cell(quiet(self.sheet.footer))), self.width)
-        room = self.height - footer.height - self.header.height - self.typesetter.type.gap - 4
-        rows = {block: cuts.remaining(block) for block in self.sheet.blocks}
-        homes = [{block: rows[block] for block in rows if block.column == column} for column in (SIDE, MAIN)]
-        columns = [self._tables_of(homes[column], column, cuts) for column in (SIDE, MAIN)]
-        heights = [*map(self.height_of, columns)]
-        moved: _Rows = {}
-        if may_continue and min(heights) < room < max(heights):
-            full = heights.index(max(heights))
-            ends = [end for end in _ends(homes[full]) if end[0] in may_continue]
+    def lay_out(self, forms: Forms, is_crowded: bool = False) -> Layout:
+        """A crowded page has no box to draw in, and moves any panel of prose that will make room."""
+        footer = self._footer(forms)
+        taken = len(self.small.lines(footer, self.width)) * self.small.type.leading + self.header.height
+        room = self.height - taken - self.gap - 3
+        blocks = [each for each in self.sheet.blocks if not each.spare]
+        if is_crowded:
+            blocks = [each for each in blocks if each.style != BlockStyle.DRAWING]
+        at_home = [self.set_block(block, block.column, remaining(block, forms)) for block in blocks]
+        at_home = [each for each in at_home if each.height]
+        moved = self._moves(at_home, room, is_crowded)
+        columns: list[list[SetBlock]] = [[], []]
+        for each in at_home:
+            block = each.setter.block
+            columns[1 - block.column if block in moved else block.column].append(moved.get(block, each))
+        return Layout(self, forms, is_crowded, columns, footer, room)
 
-            def fits(count: int) -> bool:
-                return self.height_of(self._tables_of(_split(homes[full], ends[:count])[0], full, cuts)) <= room
+    def _moves(self, at_home: list[SetBlock], room: float, is_crowded: bool) -> dict[Block, SetBlock]:
+        """The fewest panels whose change of column makes the page fit; none, if nothing does."""
+        heights = [self.height_of([b for b in at_home if b.setter.block.column == column]) for column in (SIDE, MAIN)]
+        if max(heights) <= room:
+            return {}
+        movable = [each for each in at_home if _may_move(each.setter.block, is_crowded)]
+        movable = sorted(movable, key=lambda each: -each.height)[:MOST_MOVED]
+        pairs = [(b, self.set_block(b.setter.block, 1 - b.setter.block.column, b.rows)) for b in movable]
+        for count in range(1, len(pairs) + 1):
+            tried = [(self._fuller_after(heights, some), some) for some in combinations(pairs, count)]
+            height, best = min(tried, key=lambda pair: pair[0])
+            if height <= room:
+                return {away.setter.block: away for _, away in best}
+        return {}
 
-            kept, moved = _split(homes[full], ends[: bisect_left(range(len(ends)), True, key=fits)])
-            columns[full] = self._tables_of(kept, full, cuts)
-            columns[1 - full] += self._tables_of(moved, 1 - full, cuts)
-        return Layout(self, cuts, columns, footer, room, room - max(map(self.height_of, columns)), [*moved])
+    def _fuller_after(self, heights: list[float], moves: tuple[tuple[SetBlock, SetBlock], ...]) -> float:
+        after = [*heights]
+        for home, away in moves:
+            after[home.setter.block.column] -= home.height + self.gap
+            after[1 - home.setter.block.column] += away.height + self.gap
+        return max(after)
 
-    def height_of(self, tables: list[MeasuredBlock]) -> float:
-        heights = [table.height for table in tables if not table.block.spare]
-        return sum(heights) + self.typesetter.type.gap * max(0, len(heights) - 1)
+    def set_block(self, block: Block, column: int, rows: Rows) -> SetBlock:
+        if (block, column) not in self._setters:
+            self._setters[block, column] = BlockSetter(block, self.widths[column], self.typesetter)
+        setter = self._setters[block, column]
+        return SetBlock(setter, rows, setter.height(rows))
 
-    def _tables_of(self, blocks: _Rows, column: int, cuts: Cuts) -> list[MeasuredBlock]:
-        tables = []
-        for block, rows in blocks.items():
-            if (table := self._tables.get(key := (block, rows, column, cuts.density))) is None:
-                titled = (
-                    block
-                    if column == block.column
-                    else replace(block, title=f"{block.title}, continued", aside=_FROM[block.column])
-                )
-                table = self._tables[key] = MeasuredBlock(
-                    titled, rows, self.widths[column], self.typesetter, cuts.density, self._run_ins
-                )
-            tables += [table] if table.height else []
-        return tables
-
-
-def _ends(blocks: _Rows) -> list[tuple[Block, int]]:
-    """Where a column can be broken, from its foot up. A block's first row stays, and a heading goes with its rows."""
-    return [
-        (block, index)
-        for block, rows in reversed(blocks.items())
-        if block.style == "prose"
-        for index in range(len(rows) - 1, 0, -1)
-        if not rows[index - 1].heading
-    ]
+    def height_of(self, blocks: list[SetBlock]) -> float:
+        return sum(each.height + self.gap for each in blocks) - self.gap
 
 
-def _split(blocks: _Rows, ends: list[tuple[Block, int]]) -> tuple[_Rows, _Rows]:
-    at = dict(ends)
-    kept = {block: rows[: at.get(block)] for block, rows in blocks.items()}
-    return kept, {block: _rest(rows, at[block]) for block, rows in blocks.items() if block in at}
-
-
-def _rest(rows: tuple[Row, ...], start: int) -> tuple[Row, ...]:
-    """A section that is broken gives its heading again, without the boxes."""
-    headings = [] if rows[start].heading else [row.short for row in rows[:start] if row.heading and row.short]
-    return (*headings[-1:], *rows[start:])
+def _may_move(block: Block, is_crowded: bool) -> bool:
+    """A table of uses needs the wide column."""
+    if block.style == BlockStyle.USES:
+        return False
+    return block.may_move or (is_crowded and block.style in (BlockStyle.NAMED, BlockStyle.PARAGRAPHS))

@@ -1,70 +1,42 @@
-"""The order in which a full page gives way."""
+"""Which form each row takes: the order in which a full page gives way, and in which a roomy one says more."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from enum import IntEnum, auto
 from functools import lru_cache
 
-from nimblebuilder.sheet.content.blocks import Badge, Block, Cell, Row, RowPriority, quiet
-from nimblebuilder.sheet.layout.tables import Density
+from nimblebuilder.sheet.content.blocks import Block, BlockStyle, Row, RowPriority
 
-BRIEF = 60  # characters in a row: up to this, it has little to give
-LONG = 220  # past this, one in use is trimmed before any passive one loses its text
-ENDLESS = 700  # and past this, it gives way before all others
+ENDLESS = 500  # characters in a row: past this, it gives way before all others
 
-
-class Cut(IntEnum):
-    """How much of a row is given up."""
-
-    TRIMMED = auto()
-    BY_NAME = auto()
-    LEFT_OFF = auto()
+Forms = Mapping[Row, Row | None]  # what is printed in a row's place, if it is not the row itself
+Step = tuple[Row, Row | None]
 
 
-Step = tuple[Row, Cut]
+def remaining(block: Block, forms: Forms) -> tuple[Row, ...]:
+    """The rows to print. Those that are down to their names gather in one at the end of their section."""
+    kept: list[Row] = []
+    names: list[Row] = []
+    for row in block.rows:
+        if (row.heading or row.runs_on) and names:
+            kept.append(_gathered(*names))
+            names = []
+        form = None if row.folded else forms.get(row, row)
+        if form is row and row.lacks_a_gist and block.style == BlockStyle.NAMED:
+            form = row.short or row
+        if form is not None:
+            (names if form is row.short and len(form.cells) == 1 else kept).append(form)
+    return (*kept, _gathered(*names)) if names else tuple(kept)
 
 
-@dataclass(frozen=True)
-class Cuts:
-    """What a crowded page does without. To `fold` is to leave out what the numbers already show."""
-
-    fold: bool = False
-    density: Density = Density.USUAL
-    rows: Mapping[Row, Cut] = field(default_factory=dict)
-
-    def after(self, steps: Iterable[Step]) -> Cuts:
-        rows = dict(self.rows)
-        for row, cut in steps:
-            rows[row] = max(cut, rows.get(row, cut))
-        return Cuts(self.fold, self.density, rows)
-
-    def remaining(self, block: Block) -> tuple[Row, ...]:
-        """Rows that are down to their names gather in one line at the end of their section."""
-        kept: list[Row] = []
-        names: list[Row] = []
-        for row in block.rows:
-            if row.heading and names:
-                kept.append(_gathered(*names))
-                names = []
-            cut = self.rows.get(row)
-            if cut == Cut.LEFT_OFF or (self.fold and row.folded):
-                continue
-            if cut == Cut.BY_NAME and row.short:
-                (names if len(row.short.cells) == 1 else kept).append(row.short)
-            else:
-                kept.append(row.trimmed if cut and row.trimmed else row)
-        return (*kept, _gathered(*names)) if names else tuple(kept)
-
-
-@lru_cache(maxsize=64)  # a row that is made again would be measured again
+@lru_cache(maxsize=256)  # a row that is made again would be measured again
 def _gathered(*rows: Row) -> Row:
-    spans: list[Cell] = [
-        row.cells[0] if not n or isinstance(row.cells[0][0], Badge) else (quiet("·"), *row.cells[0])
-        for n, row in enumerate(rows)
-    ]
-    return Row((tuple(span for part in spans for span in part),))
+    return Row(tuple(row.cells[0] for row in rows), gathers=True)
+
+
+def is_cut(row: Row, form: Row | None) -> bool:
+    """Whether it has less than its usual form."""
+    return form is None or form is row.short
 
 
 class Order:
@@ -72,46 +44,41 @@ class Order:
 
     def __init__(self, blocks: Sequence[Block]) -> None:
         rows = [row for block in blocks for row in reversed(block.rows) if not row.folded]
-        self._rows = sorted(rows, key=lambda row: (row.priority, -row.length))
-        endless = [
-            row for row in self._rows if row.length > ENDLESS and row.priority < RowPriority.PINNED and not row.lists
-        ]
-        story = self._of(RowPriority.STORY)
-        in_use = self._of(RowPriority.SLOW, RowPriority.ACTIVE, RowPriority.FIGHT)
-        self.least = [
-            *_trim(endless),
-            *_to_names(row for row in endless if (row.trimmed or row).length > ENDLESS),
-            *_trim(story),
-            *_to_names(story),
-            *_to_names(self._of(RowPriority.REMINDER), or_off=False),
-            *_leave_off(row for row in rows if row.priority == RowPriority.SPARE_GEAR),
-        ]
-        self.rules = _leave_off(self._of(RowPriority.RULES))
-        self.passive = [
-            *_trim(self._of(RowPriority.ITEM, RowPriority.PASSIVE)),
-            *_to_names((row for row in self._of(RowPriority.ITEM) if row.length > BRIEF), or_off=False),
-            *_trim(sorted((row for row in in_use if row.length > LONG), key=lambda row: -row.length)),
-            *_to_names(
-                sorted(self._of(RowPriority.ITEM, RowPriority.PASSIVE), key=lambda row: -row.length), or_off=False
-            ),
-            *_trim(self._of(RowPriority.VARIANT) + in_use),
-        ]
-        self.in_use = _to_names(self._of(RowPriority.VARIANT) + in_use, or_off=False)
+        self._rows = sorted(rows, key=lambda row: (row.priority, 0 if row.runs_on else -row.length))
+        self._story = self._of(RowPriority.STORY)[::-1]
+        entries = [row for row in self._rows if RowPriority.STORY < row.priority < RowPriority.RULES]
         pinned = self._of(RowPriority.PINNED)
-        entries = (row for row in self._rows if row.priority < RowPriority.FIXED)
-        self.last = [*_leave_off(entries), *_trim(pinned), *_to_names(pinned), *_leave_off(self._rows)]
+
+        self.usual: Forms = dict.fromkeys(self._story)
+        self.passive = [
+            *_to_names(row for row in entries if row.length > ENDLESS),
+            *_to_names(self._of(RowPriority.REMINDER, RowPriority.ITEM)),
+            *_leave_off(row for row in rows if row.priority == RowPriority.SPARE_GEAR),
+            *_to_names(self._of(RowPriority.PASSIVE)),
+        ]
+        self.in_use = _to_names(self._of(RowPriority.VARIANT, RowPriority.SLOW, RowPriority.ACTIVE, RowPriority.FIGHT))
+        self.last = [*_leave_off(entries), *_to_names(pinned), *_leave_off(self._rows)]
 
     def _of(self, *worths: RowPriority) -> list[Row]:
         return [row for row in self._rows if row.priority in worths]
 
+    def restoring(self, forms: Forms) -> list[Step]:
+        """Undo each cut, the worthiest and shortest first. The start of each story comes last."""
+        cut = (row for row in reversed(self._rows) if is_cut(row, forms.get(row, row)))
+        return [(row, row) for row in cut]
 
-def _trim(rows: Iterable[Row]) -> list[Step]:
-    return [(row, Cut.TRIMMED) for row in rows if row.trimmed]
+    def lines_for_no_gist(self) -> list[Step]:
+        return [(row, row.fullest) for row in reversed(self._rows) if row.lacks_a_gist]
+
+    def lines_for_excerpts(self) -> list[Step]:
+        """And then more of each story."""
+        entries = (row for row in reversed(self._rows) if row.is_excerpt and row.priority != RowPriority.STORY)
+        return [*((row, row.fullest) for row in entries), *((row, more) for row in self._story for more in row.longer)]
 
 
-def _to_names(rows: Iterable[Row], or_off: bool = True) -> list[Step]:
-    return [(row, Cut.BY_NAME if row.short else Cut.LEFT_OFF) for row in rows if row.short or or_off]
+def _to_names(rows: Iterable[Row]) -> list[Step]:
+    return [(row, row.short) for row in rows if row.short]
 
 
 def _leave_off(rows: Iterable[Row]) -> list[Step]:
-    return [(row, Cut.LEFT_OFF) for row in rows]
+    return [(row, None) for row in rows]

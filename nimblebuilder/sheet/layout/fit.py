@@ -1,84 +1,140 @@
-"""Fit a sheet on one page: the roomiest layout that holds everything, or else the one that loses least."""
+"""Fit a sheet on one page: in the largest type that holds its gists, or else with the fewest cuts."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import TypeVar
 
 from msgspec import Struct
 
-from nimblebuilder.model.words import SHORTENED
-from nimblebuilder.sheet.content.blocks import Block, Cell, More, Row, RowPriority, Sheet, cell, strong
+from nimblebuilder.sheet.content.blocks import Sheet
 from nimblebuilder.sheet.layout.columns import Layout, PageLayouter
-from nimblebuilder.sheet.layout.cuts import Cut, Cuts, Order, Step
-from nimblebuilder.sheet.layout.marks import MARGIN, PAPERS, PrintedPage
-from nimblebuilder.sheet.layout.tables import Density
-from nimblebuilder.sheet.layout.typeset import MIN_BODY, Typesetter, TypeStyle
+from nimblebuilder.sheet.layout.cuts import Forms, Order, Step, is_cut
+from nimblebuilder.sheet.layout.footer import Footer
+from nimblebuilder.sheet.layout.marks import PAPERS, PrintedPage
+from nimblebuilder.sheet.layout.typeset import EASY_BODY, MIN_BODY, Typesetter, TypeStyle
 
-MAX_NAMED = 5
+FOR_WHOLE_LINES = 9  # points: smaller type keeps to gists
+MOST_TRIED = 60  # of the steps that are tried one by one
 
 T = TypeVar("T")
 
 
 class FirstPage(Struct, frozen=True):
-    """The page that fitted, and the cut that was made to each row that lost something."""
+    """The page that fitted, the size of its type, and the forms that its rows took."""
 
     page: PrintedPage
-    cuts: Mapping[Row, Cut]
+    size: float
+    forms: Forms
 
 
-def fit(sheet: Sheet, paper: str, lacking: set[str], has_more_pages: bool = False) -> FirstPage:
-    """Lay the sheet out on one page. `lacking` gains the characters that no font has."""
-    size = PAPERS[paper]
-    points_on = any(isinstance(span, More) for block in sheet.blocks for row in block.rows for span in row.whole)
+def fit(sheet: Sheet, paper: str, lacking: set[str], has_more_pages: bool, has_a_back: bool = False) -> FirstPage:
+    """Lay the sheet out on one page. `lacking` gains the characters that no font has.
 
-    def attempt(layouter: PageLayouter, cuts: Cuts, may_continue: list[Block] = sheet.blocks) -> Layout:
-        return layouter.lay_out(cuts, _notice(cuts, points_on, has_more_pages), may_continue)
+    A page that `has_a_back` leaves whole lines to that.
+    """
+    footer = Footer(sheet, has_more_pages)
 
-    smallest = PageLayouter(sheet, size, Typesetter(TypeStyle(MIN_BODY, tight=True), lacking))
-    if (layout := attempt(smallest, Cuts(fold=True))).spare < 0:
-        layout = _least_cut(sheet, lambda cuts: attempt(smallest, cuts))
-    continued = layout.continued  # larger type is not worth breaking one more panel for
+    @cache
+    def layouter(type_: TypeStyle) -> PageLayouter:
+        return PageLayouter(sheet, PAPERS[paper], Typesetter(type_, lacking, has_more_pages), footer)
 
-    def in_type(type_: TypeStyle, cuts: Cuts) -> Layout:
-        return attempt(PageLayouter(sheet, size, Typesetter(type_, lacking)), cuts, continued)
-
-    layout = _roomiest(sheet, layout, in_type)  # one long cut can leave room to spare
-    return FirstPage(PrintedPage(layout.draw().flat(MARGIN, MARGIN), size, sheet.accent), layout.cuts.rows)
+    fitter = _Fitter(sheet, layouter)
+    layout = layouter(TypeStyle(EASY_BODY, tight=True)).lay_out(fitter.order.usual)
+    layout = fitter.roomy(layout, has_a_back) if layout.fits else fitter.crowded()
+    with_notes = not _holds_back(layout, has_a_back)
+    return FirstPage(layout.draw(with_notes), layout.size, layout.forms)
 
 
-def _roomiest(sheet: Sheet, smallest: Layout, in_type: Callable[[TypeStyle, Cuts], Layout]) -> Layout:
-    # Text takes room at least in step with its size, which rules out the larger sizes untried.
-    used = sum(map(smallest.layouter.height_of, smallest.columns)) / 2
-    largest = min(sheet.size, MIN_BODY * smallest.room / max(1, used))
-    sizes = [half / 2 for half in range(int(largest * 2), MIN_BODY * 2, -1)]
-    cuts, unfolded = smallest.cuts, replace(smallest.cuts, fold=False)
-    loose = [(TypeStyle(points, airy=sheet.airy), unfolded) for points in sizes if points >= 9]
-    loose += [(TypeStyle(points), cuts) for points in sizes if 8 <= points <= 9]
-    tight = [(TypeStyle(points, tight=True), cuts) for points in sizes if points <= 8.5]
-    return _first(loose, lambda rung: in_type(*rung)) or _first(tight, lambda rung: in_type(*rung)) or smallest
+def _holds_back(layout: Layout, has_a_back: bool) -> bool:
+    """Whether some row has less than it might. Such a page has no lines for notes."""
+    for block in layout.layouter.sheet.blocks:
+        for row in (row for row in block.rows if not row.folded):
+            form = layout.forms.get(row, row)
+            if is_cut(row, form) or (row.is_excerpt and form is not row.fullest and not has_a_back):
+                return True
+    return False
 
 
-def _least_cut(sheet: Sheet, attempt: Callable[[Cuts], Layout]) -> Layout:
-    def first(before: Cuts, steps: list[Step]) -> Layout | None:
-        return _first(range(len(steps) + 1), lambda count: attempt(before.after(steps[:count])))
+class _Fitter:
+    """Searches the sizes of type and the forms of rows."""
 
-    order = Order(sheet.blocks)
-    dense, packed = (
-        Cuts(True, density).after(order.least + order.rules) for density in (Density.DENSE, Density.PACKED)
-    )
-    bare = packed.after(order.passive)
-    return (
-        first(Cuts(fold=True), order.least)
-        or first(Cuts(fold=True).after(order.rules), order.least)  # the rules may leave room to spare
-        or first(dense, order.passive)
-        or first(packed, order.passive)
-        or first(bare, order.in_use)
-        or first(bare.after(order.in_use), order.last)
-        or attempt(bare.after(order.last))
-    )
+    def __init__(self, sheet: Sheet, layouter: Callable[[TypeStyle], PageLayouter]) -> None:
+        self._sheet, self._layouter = sheet, layouter
+        self.order = Order(sheet.blocks)
+
+    def roomy(self, layout: Layout, has_a_back: bool) -> Layout:
+        """Room goes to type that is easy to read, to rows that lack words, to larger type, to air, and last to lines."""
+        order, largest = self.order, self._sheet.size
+        layout = self._enlarged(layout, min(largest, FOR_WHOLE_LINES))
+        may_have_lines = layout.size >= FOR_WHOLE_LINES and not has_a_back
+        if may_have_lines:
+            layout = _with_each(layout, order.lines_for_no_gist())
+        layout = self._enlarged(layout, largest)
+        layout = _with_each(layout, order.restoring(layout.forms))
+        loose = self._loosened(layout)
+        if loose and may_have_lines:
+            loose = _with_each(loose, order.lines_for_excerpts())
+            if loose.size >= largest:
+                loose = self._with_whole_lines(loose)
+        return loose or layout
+
+    def _with_whole_lines(self, layout: Layout) -> Layout:
+        """A panel has them in all its rows, or in none."""
+        for block in self._sheet.blocks:
+            layout = _with_all(layout, [(row, row.fullest) for row in block.rows if row.longer]) or layout
+        return layout
+
+    def _enlarged(self, layout: Layout, largest: float) -> Layout:
+        """In the largest type that fits. Air is added later, as room allows."""
+        sizes = [half / 2 for half in range(int(largest * 2), int(layout.size * 2), -1)]
+        return _first([TypeStyle(size, tight=True) for size in sizes], partial(self._in_type, layout)) or layout
+
+    def _loosened(self, layout: Layout) -> Layout | None:
+        types = [TypeStyle(layout.size, airy=airy) for airy in dict.fromkeys((self._sheet.airy, False))]
+        return _first(types, partial(self._in_type, layout))
+
+    def _in_type(self, layout: Layout, type_: TypeStyle) -> Layout:
+        return self._layouter(type_).lay_out(layout.forms)
+
+    def crowded(self) -> Layout:
+        """What is passive gives way before the type shrinks, and what is used only after."""
+        order = self.order
+        bare = {**order.usual, **dict(order.passive)}
+        for size in (EASY_BODY, (EASY_BODY + MIN_BODY) / 2, MIN_BODY):
+            layouter = self._layouter(TypeStyle(size, tight=True, packed=True))
+            if layout := _least_cut(layouter, order.usual, order.passive):
+                break
+        else:
+            by_name = {**bare, **dict(order.in_use)}
+            layout = (
+                _least_cut(layouter, bare, order.in_use)
+                or _least_cut(layouter, by_name, order.last)
+                or layouter.lay_out({**by_name, **dict(order.last)}, is_crowded=True)
+            )
+        return _with_each(layout, order.restoring(layout.forms))  # some cuts were in a column that had room
+
+
+def _least_cut(layouter: PageLayouter, before: Forms, steps: Sequence[Step]) -> Layout | None:
+    return _first(range(len(steps) + 1), lambda n: layouter.lay_out({**before, **dict(steps[:n])}, is_crowded=True))
+
+
+def _with_all(layout: Layout, steps: Sequence[Step]) -> Layout | None:
+    if not steps:
+        return layout
+    tried = layout.layouter.lay_out({**layout.forms, **dict(steps)}, layout.is_crowded)
+    return tried if tried.fits else None
+
+
+def _with_each(layout: Layout, steps: Sequence[Step]) -> Layout:
+    """Each step that the page has room for."""
+    if with_all := _with_all(layout, steps):
+        return with_all
+    for step in steps[:MOST_TRIED]:
+        layout = _with_all(layout, [step]) or layout
+    return layout
 
 
 def _first(options: Sequence[T], attempt: Callable[[T], Layout]) -> Layout | None:
@@ -87,31 +143,8 @@ def _first(options: Sequence[T], attempt: Callable[[T], Layout]) -> Layout | Non
 
     def fits(index: int) -> bool:
         tried[index] = attempt(options[index])
-        return tried[index].spare >= 0
+        return tried[index].fits
 
     if not options or not fits(len(options) - 1):
         return None
     return tried[bisect_left(range(len(options) - 1), True, key=fits)]
-
-
-def names_of(row: Row) -> tuple[str, ...]:
-    return ("the rules in brief",) if row.priority == RowPriority.RULES else row.lists or (row.name,)
-
-
-def is_in_the_header(row: Row) -> bool:
-    """An origin's story needs no row to keep its name on the page."""
-    return row.priority == RowPriority.STORY and row.short is None
-
-
-def _notice(cuts: Cuts, points_on: bool, has_more_pages: bool) -> Cell:
-    lost = [row for row in cuts.rows if cuts.rows[row] == Cut.LEFT_OFF and not is_in_the_header(row)]
-    names = [*dict.fromkeys(name for row in sorted(lost, key=lambda row: -row.priority) for name in names_of(row))]
-    named = [name for name in names if len(name) <= 40][:MAX_NAMED]
-    words = []
-    if points_on or any(cut != Cut.LEFT_OFF for cut in cuts.rows.values()):
-        where = "The number is the page that has the rest." if has_more_pages else "Export with cards for the rest."
-        words.append(f"{SHORTENED} Shortened. {where}")
-    if names:
-        more = f"{len(names) - len(named)} more" if len(names) > len(named) else ""
-        words.append(f"No room for: {' and '.join(filter(None, [', '.join(named), more]))}.")
-    return cell(strong(" ".join(words)))

@@ -6,10 +6,10 @@ import math
 from collections.abc import Sequence
 
 from nimblebuilder.notation.text import cut_to
-from nimblebuilder.sheet.content.blocks import MAIN, Block, Cell, Column, Row, Words, cell, quiet, strong
+from nimblebuilder.sheet.content.blocks import MAIN, Block, Cell, Row, Words, cell, quiet, strong
 from nimblebuilder.sheet.content.party import MemberRow, member_row, number_labels, rules_for_the_gm
 from nimblebuilder.sheet.layout.marks import MARGIN, PAPERS, Box, PrintedPage, Shape
-from nimblebuilder.sheet.layout.tables import MeasuredBlock
+from nimblebuilder.sheet.layout.tables import BlockSetter
 from nimblebuilder.sheet.layout.typeset import Typesetter, TypeStyle
 from nimblebuilder.snapshot import Snapshot
 
@@ -70,7 +70,7 @@ class _Parts:
 
     def _title(self, text: str, aside: str = "") -> Box:
         box = Box(self._type.gap)
-        box.stack(MeasuredBlock(Block(text, MAIN, aside=aside), (), self._width, self._typesetter).title())
+        box.stack(BlockSetter(Block(text, MAIN, aside=cell(quiet(aside))), self._width, self._typesetter).title())
         return box
 
     def heading(self, title: str, party: Sequence[Snapshot]) -> Box:
@@ -144,9 +144,9 @@ class _Parts:
             rows = [
                 Row((cell(strong(label[:MAX_NAME])), cell(cut_to(text, MAX_RULE)))) for label, text in rules.items()
             ]
-            block = Block(f"{variant} for the GM", MAIN, rows[:20], columns=(Column(share=0.3), Column()))
+            block = Block(f"{variant} for the GM", MAIN, rows[:20])
             boxes.append(Box(self._type.gap))
-            boxes[-1].stack(MeasuredBlock(block, block.rows, self._width, self._typesetter).draw())
+            boxes[-1].stack(BlockSetter(block, self._width, self._typesetter).draw(tuple(block.rows)))
         return boxes
 
     def monsters(self, room: float) -> Box:

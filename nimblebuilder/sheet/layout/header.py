@@ -19,13 +19,23 @@ def header(sheet: Sheet, width: float, typesetter: Typesetter) -> Box:
     jpeg = stored_portrait(sheet.portrait) if sheet.portrait else b""
     inner = width - (PORTRAIT + 10 if jpeg else 0)
     tag = cell(Words(sheet.variant[:40], "title"))
-    name = _name(sheet.name, inner - typesetter.width(tag) - 14, 15 + type_.size * 1.05, typesetter)
+    name_size = type_.size * 2.3 if type_.packed else 15 + type_.size * 1.05
+    name = _name(sheet.name, inner - typesetter.width(tag) - 14, name_size, typesetter)
     box.put(0, min(name.height, 30) - type_.leading - 3, typesetter.set(tag, inner, "right"))
     box.stack(name)
     lead = Typesetter(TypeStyle(max(8.5, type_.size * 1.08)), typesetter.lacking)
     blanks = tuple(span for label in sheet.blanks for span in (Words(label[:40], "label"), Blank(label, 9)))
     subtitle = cut_to(sheet.subtitle, 400)
-    box.stack(lead.set(cell(subtitle) or blanks, inner), gap=1 if subtitle else 6)
+    words, beside = cell(subtitle), name_size * fonts.ems(typesetter.clean(sheet.name), "SemiBold") + 10
+    if (
+        type_.packed
+        and subtitle
+        and sheet.name.strip()
+        and beside + lead.width(words) < inner - typesetter.width(tag) - 10
+    ):
+        box.put(beside, name.height - lead.type.leading - 2.5, lead.set(words, inner))
+    else:
+        box.stack(lead.set(words or blanks, inner), gap=1 if subtitle else 6)
     box.stack(_vitals(sheet.vitals, inner, typesetter), gap=type_.gap * 0.7)
     if sheet.status:
         box.stack(_status(sheet.status, inner, typesetter), gap=1)
@@ -54,7 +64,7 @@ def _status(parts: list[Cell], width: float, typesetter: Typesetter) -> Box:
             )
             line.put(x, 0, placed := typesetter.set(wider, width - x + 0.1))
             x, line.height = x + typesetter.width(wider) + gap, max(line.height, placed.height)
-        box.stack(line, gap=GAP)
+        box.stack(line, gap=GAP * 0.7 if typesetter.type.packed else GAP)
     return box
 
 
@@ -70,7 +80,7 @@ def _name(name: str, width: float, size: float, typesetter: Typesetter) -> Box:
 
 def _vitals(vitals: list[Vital], width: float, typesetter: Typesetter) -> Box:
     size = typesetter.type.size
-    height = size * (4.5 if typesetter.type.airy else 3.9)
+    height = size * (4.5 if typesetter.type.airy else 3.9) - size * 0.35 * typesetter.type.tight
     shares = [_share(vital) for vital in vitals]
     unit = (width - GAP * (len(vitals) - 1)) / (sum(shares) or 1)
     box, x = Box(height if vitals else 0), 0.0

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from msgspec import Struct, field
 
 from nimblebuilder.builds.boxes import NO_KEY, BoxKey
+from nimblebuilder.model.variant import PanelType
 
 PAPERS = {"letter": (612.0, 792.0), "a4": (595.28, 841.89)}
-MARGIN = 30
+MARGIN = 28
 
 
 class Text(NamedTuple):
@@ -110,10 +111,23 @@ class Box(Struct):
         return marks
 
 
+class PageArea(NamedTuple):
+    """Where a panel stands on its page."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
 class PrintedPage(Struct):
-    """A page, ready to paint. `keys` are those of the entries whose full text starts on it."""
+    """A page, ready to paint. `keys` are those of the entries whose full text starts on it.
+
+    `areas` has the first panel of each type, and under None the heading.
+    """
 
     marks: list[Mark]
     size: tuple[float, float]
     accent: str
     keys: set[str] = field(default_factory=set)
+    areas: dict[PanelType | None, PageArea] = field(default_factory=dict)

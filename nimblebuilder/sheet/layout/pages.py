@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from nimblebuilder.builds.build import SHORTENED_CARDS
+from nimblebuilder.builds.build import SHORTENED_CARDS, PageLayout
 from nimblebuilder.editing.handout import Printed
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import SHORTENED
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet.content.blocks import RowPriority, Sheet, Subject, Words, cell
 from nimblebuilder.sheet.content.compose import compose
-from nimblebuilder.sheet.layout.cuts import Cut
-from nimblebuilder.sheet.layout.fit import FirstPage, fit, is_in_the_header, names_of
+from nimblebuilder.sheet.layout.back_page import back_page, split
+from nimblebuilder.sheet.layout.cuts import Forms, is_cut
+from nimblebuilder.sheet.layout.fit import fit
+from nimblebuilder.sheet.layout.footer import is_in_the_header, names_of
+from nimblebuilder.sheet.layout.large_print import large_print
 from nimblebuilder.sheet.layout.marks import Pointer, PrintedPage, Text
 from nimblebuilder.snapshot import Snapshot
 
@@ -38,6 +42,7 @@ class Options(Struct, frozen=True):
     cards: tuple[str, ...] | None = None
     hide_rules: bool = False
     attach: Attach = Attach.WHAT_IS_PRINTED
+    layout: str | None = None
 
 
 class Named(NamedTuple):
@@ -74,10 +79,10 @@ class Losses(Struct, frozen=True):
     @property
     def in_brief(self) -> str:
         """In a line or two."""
-        counts = {"trimmed": self.trimmed, "by name only": self.shortened, "left off": self.left_off}
+        counts = {"in part": self.trimmed, "by name only": self.shortened, "left off": self.left_off}
         parts = [f"{len(named)} {words}" for words, named in counts.items() if named]
         words = [f"Page 1 is full. Entries: {', '.join(parts)}."] if parts else []
-        words += ["The Sheet step can add cards with the rest."] if parts and self.unshown else []
+        words += ["The Sheet step can add a second page, or cards, with the rest."] if parts and self.unshown else []
         return " ".join(words + self.font_warnings)
 
     @property
@@ -99,19 +104,29 @@ class Pages(Struct, frozen=True):
     printed: Printed
 
 
+class _SheetPages(Struct, frozen=True):
+    """The pages before any cards. `on_the_back` has the keys of the rows whose whole line is on page 2."""
+
+    pages: list[PrintedPage]
+    forms: Forms
+    on_the_back: set[str]
+
+
 def lay_out(character: Character, options: Options) -> Pages:
-    """Page 1, and then any cards and reference pages. Each dagger on page 1 gets its page's number."""
+    """The sheet, and then any cards and reference pages. Each dagger gets the number of the page that has more."""
     own, lacking = character.build.sheet, set[str]()
     paper = options.paper or own.paper or "letter"
     wanted_cards = own.cards if options.cards is None else options.cards
     card_sets = () if options.blank else wanted_cards
     with_reference = not options.blank and (own.reference if options.reference is None else options.reference)
     sheet = compose(Snapshot.blank(character) if options.blank else Snapshot(character), options.hide_rules)
-    first = fit(sheet, paper, lacking, bool(card_sets or with_reference))
-    lost = [row for row, cut in first.cuts.items() if cut == Cut.LEFT_OFF and not is_in_the_header(row)]
-    cut = {mark.key for mark in first.page.marks if isinstance(mark, Pointer)} | {row.key for row in lost if row.key}
+    layout = PageLayout(options.layout or own.layout or PageLayout.ONE_PAGE)
+    laid = _sheet_pages(sheet, layout, paper, lacking, bool(card_sets or with_reference))
+    lost = [row for row, form in laid.forms.items() if form is None and not is_in_the_header(row)]
+    cut = {mark.key for page in laid.pages for mark in page.marks if isinstance(mark, Pointer)}
+    cut |= {row.key for row, form in laid.forms.items() if row.key and is_cut(row, form) and not is_in_the_header(row)}
     unlisted = [name for row in lost if row.subject == Subject.ITEM for name in row.lists]
-    pages = [first.page]
+    pages = [*laid.pages]
     if card_sets or with_reference:
         from nimblebuilder.rulebook.articles import Article, articles
         from nimblebuilder.sheet.layout.cards import cards, with_conditions
@@ -123,39 +138,65 @@ def lay_out(character: Character, options: Options) -> Pages:
             wanted = [a for a in full if (a.subject in card_sets and not a.plain) or needed.intersection(a.keys)]
             wanted += [Article((), Subject.ITEM, "More gear", paragraphs=[cell(", ".join(listed))])] if listed else []
             wanted, terms = (wanted, character.terms) if with_reference else with_conditions(character, wanted)
-            pages += cards(character, wanted, terms, paper, 2, lacking)
+            pages += cards(character, wanted, terms, paper, len(pages) + 1, lacking)
         if with_reference:
             pages += reference(character, sheet, full, paper, len(pages) + 1, lacking)
     numbers = {key: number for number, page in reversed([*enumerate(pages, 1)]) for key in page.keys}
-    first.page.marks = [
+    _number_daggers(pages[0], dict.fromkeys(laid.on_the_back, 2) | numbers)
+    for page in laid.pages[1:]:
+        _number_daggers(page, numbers)
+    unshown = bool(cut - {*numbers} - laid.on_the_back or unlisted)
+    unshown = unshown and not (with_reference or SHORTENED_CARDS in card_sets)
+    ink_saving = (options.style or own.style) == "ink-saving"
+    return Pages(pages, _losses(sheet, laid, unshown, lacking), ink_saving, _printed(sheet, laid, {*numbers}))
+
+
+def _sheet_pages(sheet: Sheet, layout: PageLayout, paper: str, lacking: set[str], has_more_pages: bool) -> _SheetPages:
+    if layout == PageLayout.LARGE_PRINT:
+        return _SheetPages(*large_print(sheet, paper, lacking, has_more_pages), set())
+    if layout == PageLayout.TWO_PAGES:
+        front, moved = split(sheet)
+        first = fit(front, paper, lacking, has_more_pages=True, has_a_back=True)
+        back = back_page(front, first.forms, moved, paper, lacking)
+        return _SheetPages([first.page, back.page], {**first.forms, **back.forms}, back.lines)
+    first = fit(sheet, paper, lacking, has_more_pages)
+    return _SheetPages([first.page], first.forms, set())
+
+
+def _number_daggers(page: PrintedPage, numbers: Mapping[str, int]) -> None:
+    page.marks = [
         Text(mark.x, mark.y, f"{SHORTENED}{numbers.get(mark.key, '')}", "SemiBold", mark.size, "accent")
         if isinstance(mark, Pointer)
         else mark
-        for mark in first.page.marks
+        for mark in page.marks
     ]
-    unshown = bool(cut - {*numbers} or unlisted) and not (with_reference or SHORTENED_CARDS in card_sets)
-    ink_saving = (options.style or own.style) == "ink-saving"
-    return Pages(pages, _losses(sheet, first, unshown, lacking), ink_saving, _printed(sheet, first, {*numbers}))
 
 
-def _printed(sheet: Sheet, first: FirstPage, in_full: set[str]) -> Printed:
-    words, whole = dict[str, str](), set[str]()
+def _printed(sheet: Sheet, laid: _SheetPages, in_full: set[str]) -> Printed:
+    words, whole = dict[str, str](), {*sheet.in_the_heading, *laid.on_the_back}
     for row in (row for block in sheet.blocks for row in block.rows if row.key):
-        cut = first.cuts.get(row)
-        if cut is None:
+        form = laid.forms.get(row, row)
+        if form is row.fullest:
             whole.add(row.key)
-        shown = {None: row, Cut.TRIMMED: row.trimmed, Cut.BY_NAME: row.short}.get(cut)
-        if shown:
-            spans = shown.whole[1:] if shown is row.short else shown.after_first  # all but its name
-            words[row.key] = "\n".join(span.text for span in spans if isinstance(span, Words))
+        if form:
+            words[row.key] = "\n".join(span.text for span in form.spans[1:] if isinstance(span, Words))  # but its name
     return Printed(words, whole, in_full)
 
 
-def _losses(sheet: Sheet, first: FirstPage, unshown: bool, lacking: set[str]) -> Losses:
-    rows = [row for block in sheet.blocks for row in block.rows if row in first.cuts]
-    named: dict[Cut, list[Named]] = {cut: [] for cut in Cut}
-    for row in sorted((row for row in rows if row.priority != RowPriority.RULES), key=lambda row: -row.priority):
-        cut = Cut.BY_NAME if first.cuts[row] == Cut.LEFT_OFF and is_in_the_header(row) else first.cuts[row]
-        named[cut] += [Named(name, row.subject or Subject.STORY) for name in names_of(row)]
-    rules_left_off = any(row.priority == RowPriority.RULES for row in rows)
-    return Losses(named[Cut.TRIMMED], named[Cut.BY_NAME], named[Cut.LEFT_OFF], rules_left_off, unshown, lacking)
+def _losses(sheet: Sheet, laid: _SheetPages, unshown: bool, lacking: set[str]) -> Losses:
+    """A written gist is no loss, nor is anything whose line is on the back."""
+    rows = [row for block in sheet.blocks for row in block.rows if not (row.folded or row.key in laid.on_the_back)]
+    trimmed, shortened, left_off = list[Named](), list[Named](), list[Named]()
+    rules_left_off = False
+    for row in sorted(rows, key=lambda row: -row.priority):
+        form = laid.forms.get(row, row)
+        named = [Named(name, row.subject or Subject.STORY) for name in names_of(row)]
+        if row.priority == RowPriority.RULES:
+            rules_left_off |= form is None
+        elif form is None and not is_in_the_header(row):
+            left_off += named
+        elif is_cut(row, form):
+            shortened += named
+        elif row.is_excerpt and form is not row.fullest:
+            trimmed += named
+    return Losses(trimmed, shortened, left_off, rules_left_off, unshown, lacking)

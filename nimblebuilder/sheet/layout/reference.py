@@ -11,7 +11,7 @@ from nimblebuilder.rules import Character
 from nimblebuilder.rules.terms import Glossary
 from nimblebuilder.sheet.content.blocks import MAIN, Block, Sheet, Subject, cell, quiet, strong
 from nimblebuilder.sheet.layout.marks import MARGIN, PAPERS, Box, PrintedPage
-from nimblebuilder.sheet.layout.tables import MeasuredBlock
+from nimblebuilder.sheet.layout.tables import BlockSetter
 from nimblebuilder.sheet.layout.typeset import Typesetter, TypeStyle
 
 _TITLES = {
@@ -46,7 +46,7 @@ def reference(
     for title, group in ((title, group) for title, group in groups.items() if group):
         if columns[-1].height + 90 > room:
             columns.append(Box())
-        heading = MeasuredBlock(Block(title, MAIN), (), width, typesetter).title()
+        heading = BlockSetter(Block(title, MAIN), width, typesetter).title()
         columns[-1].stack(heading, gap=typesetter.type.gap if columns[-1].height else 0)
         for article in group:
             head = cell(article.badge, strong(f"{article.name}."), quiet(article.about), *article.facts)

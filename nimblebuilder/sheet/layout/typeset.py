@@ -13,6 +13,7 @@ from nimblebuilder.sheet.layout import fonts
 from nimblebuilder.sheet.layout.marks import Box, Field, Link, Mark, Pointer, Shape, Text
 
 MIN_BODY = 7
+EASY_BODY = 8  # the least that is easy to read at a table
 MIN_LABEL = 6
 NEW_LINE = 10_000  # a space that no line has room for
 # Chinese and Japanese have no spaces, and a line may end after any of their characters and the stops that follow it.
@@ -21,23 +22,26 @@ _FIRST_UNSPACED = "\u3040"
 
 
 class TypeStyle(Struct, frozen=True, dict=True):
-    """The measures of one density of page."""
+    """The measures of one density of page. One that is `packed` is tight, and then saves what more it can."""
 
     size: float
     tight: bool = False
     airy: bool = False
+    packed: bool = False
 
     @cached_property
     def leading(self) -> float:
+        if self.packed:
+            return self.size * 1.1
         return self.size * (1.14 if self.tight else 1.2)
 
     @cached_property
     def pad(self) -> float:
-        return self._in_points(tight=0.075, usual=0.17, airy=0.36)
+        return self._in_points(tight=0.055, usual=0.15, airy=0.36)
 
     @cached_property
     def gap(self) -> float:
-        return self._in_points(tight=0.7, usual=0.95, airy=1.3)
+        return self._in_points(tight=0.6, usual=0.95, airy=1.3)
 
     def _in_points(self, tight: float, usual: float, airy: float) -> float:
         """Of three lengths in ems, the one for this density."""
@@ -48,7 +52,7 @@ class TypeStyle(Struct, frozen=True, dict=True):
     @cached_property
     def styles(self) -> dict[str, tuple[str, float, str]]:
         """(face, size, color) for each style of words."""
-        small = max(MIN_BODY, self.size * 0.9)
+        small = max(MIN_BODY, min(self.size, EASY_BODY), self.size * 0.9)
         return {
             "body": ("Regular", self.size, "ink"),
             "strong": ("SemiBold", self.size, "ink"),
@@ -58,8 +62,10 @@ class TypeStyle(Struct, frozen=True, dict=True):
             "quiet": ("Regular", small, "quiet"),
             "note": ("Italic", small, "quiet"),
             "accent": ("SemiBold", small, "accent"),
-            "label": ("SemiBold", max(MIN_LABEL, self.size * 0.72), "quiet"),
-            "title": ("SemiBold", max(MIN_BODY + 0.5, self.size * 0.92), "accent"),
+            "label": ("SemiBold", max(MIN_LABEL, self.size * 0.78), "quiet"),
+            "mark": ("SemiBold", max(MIN_LABEL, self.size * 0.8), "accent"),
+            "level": ("SemiBold", max(MIN_BODY, self.size * 0.88), "ink"),
+            "title": ("SemiBold", max(EASY_BODY, self.size * 0.95), "accent"),
             "big": ("SemiBold", self.size * 1.75, "ink"),
         }
 
@@ -73,6 +79,7 @@ def _clings(before: Atom, after: Atom) -> bool:
     return (
         isinstance(before[2], Badge)
         or isinstance(after[2], More | Blank)
+        or after[3] == ","
         or (isinstance(after[2], Pips) and int(after[3]) % 5 > 0)
     )
 
@@ -90,8 +97,9 @@ def _carried_over(full: list[Atom], atom: Atom, width: float) -> list[Atom]:
 class Typesetter:
     """Sets cells in one Type, and remembers the characters that the fonts lack."""
 
-    def __init__(self, type_: TypeStyle, lacking: set[str]) -> None:
-        self.type, self.lacking = type_, lacking
+    def __init__(self, type_: TypeStyle, lacking: set[str], numbers_pages: bool = False) -> None:
+        """If it `numbers_pages`, each dagger has room for the number of a page."""
+        self.type, self.lacking, self._numbers_pages = type_, lacking, numbers_pages
         self._atoms: dict[int, tuple[Cell, list[Atom]]] = {}  # by identity, which is quicker than hashing a cell
         self._split_spans: dict[int, list[Atom]] = {}  # the cells above keep these spans alive
         self._lines: dict[tuple[int, float], list[list[Atom]]] = {}
@@ -118,15 +126,19 @@ class Typesetter:
             case Words(text, style):
                 face, points, _ = self.type.styles[style]
                 space = fonts.ems(" ", face) * points
-                text = self.clean(text.upper() if style in ("label", "title") else text)
-                between = NEW_LINE if span.starts_line else between
+                text = self.clean(text.upper() if style in ("label", "mark", "level", "title") else text)
+                if span.starts_line:
+                    between = NEW_LINE
+                elif text == ",":
+                    between = 0
                 for index, word in enumerate(filter(None, text.split(" "))):
                     before = space if index else between
                     for piece in (word,) if max(word) < _FIRST_UNSPACED else re.findall(_PIECES, word):
                         yield fonts.ems(piece, face) * points, before, span, piece
                         before = 0
-            case More():
-                yield self.type.styles["label"][1] * 1.2, 0.3, span, 0  # with room for a page number
+            case More(_, needs_a_page):
+                if self._numbers_pages or not needs_a_page:
+                    yield self.type.styles["label"][1] * (1.2 if self._numbers_pages else 0.5), 0.3, span, 0
             case Pips(count):
                 for index in range(count):
                     yield size * 0.86, between if index % 5 == 0 else size * 0.15, span, index
@@ -146,6 +158,10 @@ class Typesetter:
     def width(self, cell: Cell) -> float:
         atoms = self.atoms(cell)
         return sum(width + space for width, space, _, _ in atoms) - atoms[0][1] + 0.01 if atoms else 0
+
+    @staticmethod
+    def line_width(line: list[Atom]) -> float:
+        return sum(atom[0] + atom[1] for atom in line) - line[0][1]
 
     def lines(self, cell: Cell, width: float) -> list[list[Atom]]:
         if (known := self._lines.get((id(cell), width))) is not None:
@@ -186,7 +202,7 @@ class Typesetter:
         box = Box()
         for line in lines:
             scale = 1.6 if any(isinstance(atom[2], Words) and atom[2].style == "big" for atom in line) else 1
-            used = sum(atom[0] + atom[1] for atom in line) - line[0][1]
+            used = self.line_width(line)
             x = {"left": 0, "center": (width - used) / 2, "right": width - used}[align] - line[0][1]
             baseline = box.height + (self.type.leading / 2 + self.type.size * 0.33) * scale
             last, links = None, []

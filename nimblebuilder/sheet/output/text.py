@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from nimblebuilder.model.words import SHORTENED
-from nimblebuilder.sheet.content.blocks import Badge, Block, Cell, Dot, More, Pips, Row, Sheet, Words
+from nimblebuilder.sheet.content.blocks import Badge, Block, BlockStyle, Cell, Dot, More, Pips, Row, Sheet, Words
 
 _MARKDOWN = re.compile(r"([\\`*_\[\]<>|#~&!]|(?<=^\d)\.|^[-+=])")
 
@@ -39,14 +39,14 @@ def as_text(sheet: Sheet, markdown: bool = False) -> str:
 
     def line(block: Block, row: Row) -> str:
         heads = [column.head for column in block.columns] if len(row.cells) == len(block.columns) else []
-        parts = [(heads[n] if heads else "", spans(cell)) for n, cell in enumerate(row.with_note)]
+        parts = [(heads[n] if heads else "", spans(cell)) for n, cell in enumerate(row.cells)]
         texts = [f"{plain(head.lower())} {text}".strip() for head, text in parts if text]
         if len(texts) > 1 and isinstance(next(span for cell in row.cells for span in cell), Badge | Dot):
             texts[:2] = [" ".join(texts[:2])]
-        if any(heads) or (len(texts) > 2 and block.style == "prose"):
+        if any(heads) or block.style == BlockStyle.USES:
             text = " · ".join(texts)
         else:
-            text = (": " if block.style == "prose" else " ").join(texts)
+            text = (": " if block.style == BlockStyle.NAMED else " ").join(texts)
         if markdown:
             return f"\n{text}\n" if row.heading else f"- {text}"
         return f"  {text}" if row.heading or not any(other.heading for other in block.rows) else f"    {text}"
@@ -64,7 +64,8 @@ def as_text(sheet: Sheet, markdown: bool = False) -> str:
     sections = [("\n\n" if markdown else "\n").join(filter(None, head))]
     for block in (block for block in sheet.blocks if block.rows):
         title = plain(block.title or "Abilities")
-        aside = f" ({plain(block.aside)})" if block.aside else ""
+        aside = f" ({spans(block.aside)})" if block.aside else ""
         heading = f"## {title}{aside}\n" if markdown else title.upper() + aside
-        sections.append("\n".join([heading, *(line(block, row) for row in block.rows)]))
-    return re.sub(r"\n{3,}", "\n\n", "\n\n".join([*sections, plain(sheet.footer)])) + "\n"
+        sections.append("\n".join([heading, *(line(block, row.fullest) for row in block.rows)]))
+    legends = [plain(block.legend) for block in sheet.blocks if block.legend]
+    return re.sub(r"\n{3,}", "\n\n", "\n\n".join([*sections, *legends, plain(sheet.footer)])) + "\n"
