@@ -44,7 +44,7 @@ def _from_line(line: str, wording: GistWording, effect: Effect | None) -> Gist:
     from nimblebuilder.booktext import gists  # built-in entries never need it
 
     is_short = len(line) <= GIST_LENGTH and not re.search(f"[{SHORTENED}{_BROKEN_OFF}]", line)
-    is_old_news = gists.says_nothing_new(wording.description or line)
+    is_old_news = gists.says_nothing_new(line if line and SHORTENED not in line else f"{line} {wording.description}")
     if is_short and line:
         return Gist(line, says_nothing_new=is_old_news)
     return Gist(gists.read_gist(line, wording.description, effect), is_excerpt=True, says_nothing_new=is_old_news)

@@ -66,7 +66,7 @@ class _Fitter:
         self.order = Order(sheet.blocks)
 
     def roomy(self, layout: Layout, has_a_back: bool) -> Layout:
-        """Room goes to type that is easy to read, to rows that lack words, to larger type, to air, and last to lines."""
+        """Room goes to easy type, then to rows that lack words, to larger type, to air, and last to whole lines."""
         order, largest = self.order, self._sheet.size
         layout = self._enlarged(layout, min(largest, FOR_WHOLE_LINES))
         may_have_lines = layout.size >= FOR_WHOLE_LINES and not has_a_back
