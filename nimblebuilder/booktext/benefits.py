@@ -211,6 +211,21 @@ def _resistances(passage: Passage) -> Iterator[Benefit]:
         yield Benefit(Topic.RESISTANCE, found[1], [GrantDraft(resisted)])
 
 
+def _immunities(passage: Passage) -> Iterator[Benefit]:
+    """To damage, to conditions and to disease."""
+    sentence, endings = passage.sentence, words().immunities | {name: name for name in words().damage_types}
+    if is_conditional(sentence):
+        return
+    if found := re.search(r"\bmagic can(?:['’]t|not) put you to sleep", sentence, re.I):
+        yield Benefit(Topic.IMMUNITY, found[0], [GrantDraft([Family.IMMUNE.of(endings["sleep"])])])
+    one = rf"(?:the |being )?(?:{'|'.join(endings)})(?: damage| conditions?)?"
+    several = rf"{one}(?:(?:,|,? and|,? or)(?: to)? {one}){{0,12}}"
+    starts = rf"(?:(?:{_YOU_HAVE}|\byou(?: are|['’]re) (?:also )?)immun(?:e|ity) to|\byou can(?:['’]t|not) be)"
+    if found := re.search(rf"{starts} ({several})(?=[.;]|,? (?:and|as well) )", sentence, re.I):
+        named = dict.fromkeys(endings[word] for word in re.findall(r"\w+", found[1].lower()) if word in endings)
+        yield Benefit(Topic.IMMUNITY, found[0], [GrantDraft([Family.IMMUNE.of(name) for name in named])])
+
+
 def _weapon_ability(passage: Passage) -> Iterator[Benefit]:
     """For a feature that lets some weapons be used with another ability."""
     usual = r"(?:your )?Strength or Dexterity(?: modifier)?"
@@ -270,4 +285,5 @@ READERS = (
     *(BenefitReader(clue, _senses) for clue in (*SENSES, "dim light")),
     BenefitReader("speed", _speeds),
     BenefitReader("resistan", _resistances),
+    *(BenefitReader(clue, _immunities) for clue in ("immun", "t be ", "to sleep")),
 )

@@ -54,7 +54,8 @@ _LEANS_ON_ANOTHER = _any_of(
     r"^(?:it|its|they|their|that|these|those|the|this|each|any|an?|also|then|but|however|otherwise|instead)\b",
     r"^(?:on a (?:fail|success)|unless|if (?:it|the|that|you do)|when (?:it|you do)|once the|to do so|as part of)",
     r"^(?:while (?:in (?:it|the|th[ai][st])|it|the|transformed)|for example|alternatively|during it)\b",
-    r"\b(?:this way|that (?:area|range|time)|such an?|the chosen|again|before then|you do so|damage with it|this (?:benefit|ability))\b",
+    r"\b(?:this way|that (?:area|range|time)|such an?|the chosen|again|before then|you do so)\b",
+    r"\b(?:damage with it|this (?:benefit|ability))\b",
 )
 _ONLY_SETS_UP = _any_of(
     r"\b(?:choose|target|touch)(?:es)? (?:one|an?|up to)\b[^,]*$",

@@ -28,6 +28,7 @@ def as_json(snapshot: Snapshot, problems: Sequence[Problem]) -> Json:
         "classes": [{"name": klass.name, "level": level} for klass, level in snapshot.class_levels.items()],
         "modules": [module.id for module in snapshot.modules],
         "stats": dict(snapshot.stats),
+        "resists": list(snapshot.resists),
         "attacks": [_attack(attack) for attack in snapshot.attacks],
         "actions": [_use(use) for use in snapshot.actions],
         "spellcasting": [

@@ -12,6 +12,8 @@ from nimblebuilder.entries.words import words
 from nimblebuilder.model.words import COUNTS_AS, Family, Kind, Tag, UseStat
 from nimblebuilder.notation.formula import stat_name
 
+DEFENSES = {"resistance": Family.RESISTS, "immunity": Family.IMMUNE, "vulnerability": Family.VULNERABLE}
+
 
 def increase(ability: str, amount: int) -> ModifyDraft:
     return ModifyDraft(Family.SCORE.of(ability), add=amount)

@@ -41,6 +41,7 @@ class BookWords(Struct, frozen=True):
     no_roll_to_hit: str  # the id of that module
     schools: list[str]
     damage_types: list[str]
+    immunities: dict[str, str]  # what else one can be immune to, and the end of our id for it
     rarities: list[str]
     weapon_properties: list[str]
     weapon_limits: dict[str, str]

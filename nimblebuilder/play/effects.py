@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from nimblebuilder.builds.play_state import Ongoing, PlayState
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Modify
-from nimblebuilder.model.words import Kind, Local, Tag
+from nimblebuilder.model.words import Family, Kind, Local, Tag
 from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.loading.syntax import stats_read_by
 from nimblebuilder.play import forms
@@ -79,9 +79,10 @@ def switch_on(session: PlaySession, effect: Entry, level: int | None = None, for
     else:
         usual = min(levels, session.state.level_of(effect.key) + 1) if levels else level_range(character, effect)[0]
         ongoing = Ongoing(effect.key, level or usual, seconds_of(effect, _spell_of(character, effect), level or usual))
-    return begin(
-        session.noted(f"{name_at(effect, ongoing.level)} is on", character.plain_summary(effect)), effect, ongoing, form
-    )
+    immunity = character.entry(Family.IMMUNE.of(effect.id))
+    is_immune = effect.kind == Kind.CONDITION and immunity and character.holds(immunity)
+    words = "They are immune to it, so it does nothing." if is_immune else character.plain_summary(effect)
+    return begin(session.noted(f"{name_at(effect, ongoing.level)} is on", words), effect, ongoing, form)
 
 
 def name_at(effect: Entry, level: int) -> str:

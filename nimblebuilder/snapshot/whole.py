@@ -166,6 +166,12 @@ class Snapshot:
         return [numbers.shown_facts(self._character, row) for row in rows]
 
     @cached_property
+    def resists(self) -> tuple[str, ...]:
+        """The types of damage that they take half of."""
+        held = (each.entry for each in self._character.holdings)
+        return tuple(sorted({entry.name for entry in held if Family.RESISTS.member(entry.id)}))
+
+    @cached_property
     def feature_dcs(self) -> tuple[tuple[str, int], ...]:
         return numbers.feature_dcs(self._character)
 

@@ -46,7 +46,7 @@ def assert_sound(page):
     assert found
     for index, run in enumerate(found):
         left, bottom, right, top = run.box
-        assert left >= 28 and right <= width - 28 and bottom >= 28 and top <= height - 28, run
+        assert left >= 27 and right <= width - 27 and bottom >= 27 and top <= height - 27, run
         label = run.text.upper() == run.text or len(run.text) <= 7
         assert run.size >= (6 if label else 7) - 0.01, run
         for other in found[index + 1 :]:

@@ -13,6 +13,7 @@ from nimblebuilder.entries import grants
 from nimblebuilder.entries.batch import ImportBatch
 from nimblebuilder.entries.conditions import Condition, all_of, has
 from nimblebuilder.entries.draft import EntryDraft, Prerequisite
+from nimblebuilder.entries.grants import DEFENSES
 from nimblebuilder.entries.ids import id_from, short_hash
 from nimblebuilder.entries.rules import (
     PLAIN_TERMS,
@@ -49,6 +50,7 @@ from nimblebuilder.exchange.aurora.words import aurora_words
 from nimblebuilder.model.words import Kind, Mode, Tag
 from nimblebuilder.notation.costs import CastAs
 from nimblebuilder.notation.formula import stat_name
+from nimblebuilder.notation.text import fold
 
 _DEFENCE = re.compile(r"id_internal_condition_(?:damage_|condition_)?(resistance|immunity|vulnerability)_(\w+)")
 
@@ -169,6 +171,8 @@ class RuleConverter:
         if grant.id in aurora_words().grants:
             return [rule_from_json(aurora_words().grants[grant.id])]
         if not given and (defence := _DEFENCE.fullmatch(grant.id)):
+            if ours := self._defense(defence[1], defence[2]):
+                return [GrantDraft([ours])]
             name = f"{defence[1].capitalize()} to {defence[2].replace('_', ' ')}"
             return [
                 GrantDraft([self._batch.add_helper(EntryDraft(Kind.TALENT, name, id=id_from(name), display="folded"))])
@@ -193,6 +197,11 @@ class RuleConverter:
         if (given.type if given else grant.type) == ElementType.SPELL:
             terms = self._spell_terms(grant.casting, grant.prepared, self._is_leveled(target, given), work)
         return all_guarded([GrantDraft([target], terms)], when)
+
+    def _defense(self, sort: str, against: str) -> str:
+        """The id of our entry for it, if there is one."""
+        ours = DEFENSES[sort].of(words().immunities.get(fold(against), fold(against)))
+        return ours if self._batch.known.catalog.get(ours) else ""
 
     def _flag(self, flag: str) -> list[RuleDraft]:
         if flag not in self._index.mentioned or self.requirements.settled(flag) is not None:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from nimblebuilder.booktext.numbers import valid_dice
+from nimblebuilder.entries.grants import DEFENSES
 from nimblebuilder.entries.rules import (
     ActionDraft,
     GrantDraft,
@@ -18,6 +19,7 @@ from nimblebuilder.entries.rules import (
     limited_uses,
     modify_from_json,
 )
+from nimblebuilder.entries.words import words
 from nimblebuilder.exchange.beyond.words import beyond_words
 from nimblebuilder.exchange.foreign.character import one_line
 from nimblebuilder.exchange.foreign.node import Node
@@ -27,7 +29,6 @@ from nimblebuilder.notation.timing import ActionType
 
 _ADDS_PROFICIENCY = "1"  # among a modifier's bonusTypes
 _MULTIPLY = 2  # a limited use's operator
-_DEFENSES = {"resistance": Family.RESISTS, "immunity": Family.IMMUNE, "vulnerability": Family.VULNERABLE}
 
 
 def ability_of(node: Node) -> str:
@@ -57,8 +58,10 @@ def rule_of(modifier: Node, level: str = "level") -> RuleDraft | None:
         value = value or ("speed" if what.startswith("innate-speed") and "walking" not in what else "0")
         rule = modify_from_json(written).filled_in(value=value, level=level)
         return None if rule.add == 0 else rule
-    if sort in _DEFENSES and what in beyond_words().damage_types:
-        return GrantDraft([_DEFENSES[sort].of(what)])
+    if sort in DEFENSES and what in beyond_words().damage_types:
+        return GrantDraft([DEFENSES[sort].of(what)])
+    if sort == "immunity" and what in words().immunities:
+        return GrantDraft([Family.IMMUNE.of(words().immunities[what])])
     if not value:
         return None
     amount = as_quantity(value)

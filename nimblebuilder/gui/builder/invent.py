@@ -100,7 +100,7 @@ class InventDialog(QDialog):
     def _switch_kind(self) -> None:
         """Its name and its text stay."""
         old, blank = self._draft.entries[self._main].data, self._blanks[self.kind.currentData()]
-        words = {name: old[name] for name in ("name", "summary", "description") if name in old}
+        words = {name: old[name] for name in ("name", "summary", "gist", "description") if name in old}
         self.page.kept = {self._main: inventing.placement(self._question, blank["kind"])}
         self._edit("Change the kind", self._own.adding({**blank, **words}), self._main)
 

@@ -1,15 +1,16 @@
-"""How the sheet prints: paper, style, the pages after it, and what to pin or hide."""
+"""How the sheet prints: paper, layout, the pages after it, and what to pin, hide or reword."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QCheckBox
 
 from nimblebuilder.booktext.summary import as_template
-from nimblebuilder.builds.build import SHORTENED_CARDS
+from nimblebuilder.builds.build import SHORTENED_CARDS, PageLayout
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.models.steps import Section
@@ -20,6 +21,7 @@ from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.text import fold
+from nimblebuilder.rules import Character
 from nimblebuilder.rules.creatures import creatures_of
 from nimblebuilder.sheet.content.story import details_of
 
@@ -32,7 +34,44 @@ _CARDS = {
     "item": "Magic items",
     "creature": "Creatures",
 }
+_LAYOUTS = [
+    ("One page", PageLayout.ONE_PAGE.value),
+    ("Two pages", PageLayout.TWO_PAGES.value),
+    ("Large print", PageLayout.LARGE_PRINT.value),
+]
 _STYLES = [("Color", "color"), ("Ink-saving", "ink-saving")]
+
+
+class Worded(NamedTuple):
+    """An entry, or an action that has a line of its own."""
+
+    key: str
+    name: str
+    gist: str = ""
+    line: str = ""
+    is_an_entry: bool = True
+
+
+def _worded(character: Character) -> list[Worded]:
+    """Features, spells, items, origins and creatures, and then their actions."""
+
+    def of_entry(entry: Entry) -> Worded:
+        if held := character.sources(entry):
+            return Worded(entry.key, entry.name, character.gist(held[0]).text, character.summary(held[0]))
+        return Worded(entry.key, entry.name, character.plain_gist(entry), character.plain_summary(entry))
+
+    origins = (*character.held(Kind.ANCESTRY), *character.held(Kind.BACKGROUND))
+    entries = [*(each.entry for each in character.talents), *(use.entry for use in character.spells)]
+    found = {entry.key: of_entry(entry) for entry in (*entries, *(item.entry for item in character.items), *origins)}
+    found |= {
+        each.held.entry.key: Worded(each.held.entry.key, each.held.entry.name) for each in creatures_of(character)
+    }
+    for use in character.uses:
+        is_an_entry = use.gist_key == use.entry.key
+        if use.summary and not use.is_alternative and (use.action or use.entry.kind == Kind.SPELL):
+            name = use.entry.name if is_an_entry else use.name
+            found[use.gist_key] = Worded(use.gist_key, name, use.gist.text, use.summary, is_an_entry)
+    return [*found.values()]
 
 
 class SheetPage(Page):
@@ -42,6 +81,8 @@ class SheetPage(Page):
         super().__init__(document)
         self.paper = combo("Paper", _PAPERS, lambda: self._set(paper=self.paper.currentData()))
         self.look = combo("Style", _STYLES, lambda: self._set(style=self.look.currentData()))
+        self.pages = combo("Layout", _LAYOUTS, lambda: self._set(layout=self.pages.currentData()))
+        self.pages.setToolTip("With two pages, the back has whole lines, gear and story.")
         self.reference = QCheckBox("Add reference pages, with every entry in full")
         self.reference.clicked.connect(lambda on: self._set(reference=on))
         self.backup = QCheckBox(BACKUP)
@@ -52,24 +93,25 @@ class SheetPage(Page):
         self.cards = {cards: QCheckBox(words) for cards, words in _CARDS.items()}
         for box in self.cards.values():
             box.clicked.connect(lambda: self._set(cards=tuple(c for c in self.cards if self.cards[c].isChecked())))
-        self.model = TableModel(self, ["Entry", "Line on the sheet", "Pin", "Hide"])
-        self.view = table_view("Entries on the sheet", self.model, [20, 0, 4, 5])
+        self.model = TableModel(self, ["Entry", "Gist", "Whole line", "Pin", "Hide"])
+        self.view = table_view("Entries on the sheet", self.model, [17, 0, 0, 4, 5])
         hint = label(
-            "A full page shortens its least useful entries, and marks them with †. "
-            "Pinned entries keep their text; hidden ones are not printed. "
-            "Double-click a line to rewrite it, and empty it to get the first one back.",
+            "Each row of the sheet has a gist, and its whole line where there is room. "
+            "Double-click either to write your own, and empty it to get the first one back. "
+            "A pinned entry always has its whole line; a hidden one is not printed.",
             "quiet",
             wrap=True,
         )
         self.search = search_box("Search the sheet's entries")
         self.search.textChanged.connect(self._list)
-        page = row(self.paper, self.look, self.rules, self.search, grow=self.search)
+        page = row(self.pages, self.paper, self.look, self.rules, STRETCH)
         cards = row(label("Cards for", "strong"), *self.cards.values(), STRETCH)
-        self.setLayout(column(page, cards, self.reference, self.backup, hint, self.view))
+        self.setLayout(column(page, cards, self.reference, self.backup, hint, self.search, self.view))
 
     def refresh(self, section: Section) -> None:
         own = self.character.build.sheet
         refill(self.paper, _PAPERS, own.paper)
+        refill(self.pages, _LAYOUTS, own.layout)
         refill(self.look, _STYLES, own.style)
         self.reference.setChecked(own.reference)
         self.backup.setChecked(self.document.exports_backup)
@@ -85,23 +127,16 @@ class SheetPage(Page):
         for key, name, words in details_of(self.character.build.details):
             if wanted in fold(name):
                 line = TableCell(" ".join(words[:MAX_LINE].split()), color="quiet")
-                rows.append(TableRow(key, [TableCell(name), line, *self._ticks(key)]))
-        for entry, summary in self._summaries().items():
-            if wanted in fold(entry.name):
-                rewrite = partial(self._rewrite, entry.key, summary) if summary else None
-                line = TableCell(summary, color="" if entry.key in own.lines else "quiet", change=rewrite)
-                rows.append(TableRow(entry, [TableCell(entry.name), line, *self._ticks(entry.key)]))
+                rows.append(TableRow(key, [TableCell(name), TableCell(), line, *self._ticks(key)]))
+        for each in _worded(self.character):
+            if wanted in fold(each.name):
+                rewrite = partial(self._rewrite, each.key, each.line) if each.line and each.is_an_entry else None
+                line = TableCell(each.line, each.line, "" if each.key in own.lines else "quiet", change=rewrite)
+                regist = partial(self._write_gist, each.key, each.gist) if each.line else None
+                gist = TableCell(each.gist, each.gist, "" if each.key in own.gists else "quiet", change=regist)
+                ticks = self._ticks(each.key) if each.is_an_entry else [TableCell(), TableCell()]
+                rows.append(TableRow(each.key, [TableCell(each.name), gist, line, *ticks]))
         self.model.show(rows)
-
-    def _summaries(self) -> dict[Entry, str]:
-        character = self.character
-        summaries = {talent.entry: talent.summary for talent in character.talents}
-        summaries |= {use.entry: use.summary for use in character.spells}
-        origins = (*character.held(Kind.ANCESTRY), *character.held(Kind.BACKGROUND))
-        for entry in (*(item.entry for item in character.items), *origins):
-            held = character.sources(entry)
-            summaries[entry] = character.summary(held[0]) if held else character.plain_summary(entry)
-        return summaries | {each.held.entry: "" for each in creatures_of(character)}
 
     def _ticks(self, key: str) -> list[TableCell]:
         own = self.character.build.sheet
@@ -118,9 +153,12 @@ class SheetPage(Page):
         self.document.exports_backup = on
 
     def _rewrite(self, key: str, before: str, line: str) -> None:
-        others = {other: text for other, text in self.character.build.sheet.lines.items() if other != key}
         if line != before:
-            self._set(lines={**others, key: as_template(line.strip()[:MAX_LINE])} if line.strip() else others)
+            self._set(lines=_with_words(self.character.build.sheet.lines, key, line))
+
+    def _write_gist(self, key: str, before: str, gist: str) -> None:
+        if gist != before:
+            self._set(gists=_with_words(self.character.build.sheet.gists, key, gist))
 
     def _pin(self, key: str, on: bool) -> None:
         own = self.character.build.sheet
@@ -129,6 +167,11 @@ class SheetPage(Page):
     def _hide(self, key: str, on: bool) -> None:
         own = self.character.build.sheet
         self._set(pinned=_marked(own.pinned, key, False), hidden=_marked(own.hidden, key, on))
+
+
+def _with_words(own: Mapping[str, str], key: str, words: str) -> dict[str, str]:
+    others = {other: text for other, text in own.items() if other != key}
+    return {**others, key: as_template(words.strip()[:MAX_LINE])} if words.strip() else others
 
 
 def _marked(keys: tuple[str, ...], key: str, on: bool) -> tuple[str, ...]:

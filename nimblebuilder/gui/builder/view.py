@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent, QUndoStack
-from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QSplitter, QStackedWidget, QTreeView, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QStackedWidget, QTreeView, QWidget
 
 from nimblebuilder import editing
 from nimblebuilder.advice.compare import changes
@@ -21,9 +21,11 @@ from nimblebuilder.gui.builder.details import DetailsPage
 from nimblebuilder.gui.builder.inventory import InventoryPage
 from nimblebuilder.gui.builder.levels import LevelsPage
 from nimblebuilder.gui.builder.numbers import NumbersPage, OverrideDialog, stat_number
+from nimblebuilder.gui.builder.panes import Panes
 from nimblebuilder.gui.builder.report import REPORT_STEP, ReportPage
 from nimblebuilder.gui.builder.rules_page import ComparePage, RulesPage, switch_variant
 from nimblebuilder.gui.builder.sheet_page import SheetPage
+from nimblebuilder.gui.builder.sheet_parts import parts_changed_by
 from nimblebuilder.gui.builder.skills import SkillsPage
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
@@ -47,7 +49,6 @@ from nimblebuilder.gui.widgets.dialogs import Banner
 from nimblebuilder.gui.widgets.layout import column, framed, row
 from nimblebuilder.gui.widgets.preview import Preview
 from nimblebuilder.gui.widgets.progress import busy
-from nimblebuilder.gui.widgets.settings import settings, stored_bytes
 from nimblebuilder.model.variant import StepPage
 from nimblebuilder.model.words import Kind, Stat
 from nimblebuilder.notation.text import is_blank
@@ -94,17 +95,8 @@ class BuilderView(QWidget):
         self._notices = column()
         self.preview = Preview(lambda: document.character)
         document.changed.connect(self.preview.request)
-        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
-        for stretch, widget in enumerate((self._make_steps(), self._make_middle(), self.preview)):
-            self.splitter.addWidget(widget)
-            self.splitter.setStretchFactor(stretch, min(1, stretch))
-        self.splitter.setSizes([235, 665, 360])
-        if state := stored_bytes("builder/splitter"):
-            self.splitter.restoreState(state)
-        self.splitter.splitterMoved.connect(
-            lambda *_: settings().setValue("builder/splitter", self.splitter.saveState())
-        )
-        self.splitter.splitterMoved.connect(self.steps.doItemsLayout)
+        self.splitter = Panes(self._make_steps(), self._make_middle(), self.preview)
+        self.splitter.widths_changed.connect(self.steps.doItemsLayout)
         self._header = self._make_header()
         self._layout = layout = column(self._header, self._notices, self.splitter, grow=self.splitter)
         layout.setContentsMargins(10, 8, 10, 0)
@@ -352,6 +344,8 @@ class BuilderView(QWidget):
             self._stack.addWidget(self.page)
         self._stack.setCurrentWidget(self.page)
         self.page.refresh(section)
+        if is_another:
+            self.preview.look_at(parts_changed_by(section))
         question = section.question
         self.title.setText(section.title[:120])
         self.progress.setText(question.progress if question else "")

@@ -88,7 +88,7 @@ def understood(made: ImportedEntry, batch: ImportBatch) -> str:
     parts += [paragraph(entry.book, "quiet"), f"<table>{rows}</table>" if rows else ""]
     rules = [_said(rule, name_of) for rule in EntryDraft.from_json(made.stored).rules]
     for title, color, lines in (
-        ("On the sheet", "text", [entry.plain_summary]),
+        ("In a line", "text", [entry.plain_summary]),
         ("Stays as text", "warn", made.unread),
         ("What it does", "text", rules[:MAX_RULES]),
         ("Full text", "text", entry.description.splitlines()),

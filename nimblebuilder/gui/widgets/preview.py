@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QBuffer, QByteArray, QIODevice, QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QBuffer, QByteArray, QIODevice, QPoint, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtPdf import QPdfDocument
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QScrollArea, QWidget
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import button, label, named, restyle
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.settings import settings
 from nimblebuilder.gui.widgets.worker import worker
+from nimblebuilder.model.variant import PanelType
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.rules import Character, resolve
 
 if TYPE_CHECKING:
     from nimblebuilder.gui.widgets.reader import Reader
+    from nimblebuilder.sheet.layout.marks import PageArea
 
 PAD = 10
+CLOSE_UP = 830  # pixels across a page, at which its smallest type can be read
+PAGE_WIDTH = 612  # in points; near enough for either paper
 
 
 def page_images(pdf: bytes, width: int) -> list[QImage]:
@@ -47,6 +52,7 @@ class _Drawn(NamedTuple):
     pdf: bytes
     images: list[QImage]
     notice: str
+    areas: Mapping[PanelType | None, PageArea]
 
 
 def _draw(build: Build, library: Library, width: int) -> _Drawn:
@@ -56,20 +62,22 @@ def _draw(build: Build, library: Library, width: int) -> _Drawn:
     try:
         export = render([resolve(build, library)], Options(attach=Attach.NOTHING))
     except InputError as error:
-        return _Drawn(b"", [], f"The sheet cannot be drawn: {error}.")
-    return _Drawn(export.data, page_images(export.data, width), export.losses[0].in_brief)
+        return _Drawn(b"", [], f"The sheet cannot be drawn: {error}.", {})
+    return _Drawn(export.data, page_images(export.data, width), export.losses[0].in_brief, export.areas)
 
 
 class _Pages(QWidget):
     """Paints the pages that were last drawn."""
 
     clicked = Signal()
+    dragged = Signal(QPoint)
 
     def __init__(self) -> None:
         super().__init__()
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("The printed sheet")
         self.images: list[QImage] = []
+        self._pressed = self._last = QPoint()
 
     def rects(self, width: int) -> list[QRect]:
         rects, top = [], PAD
@@ -78,8 +86,17 @@ class _Pages(QWidget):
             top = rects[-1].bottom() + PAD
         return rects
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = self._last = event.globalPosition().toPoint()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        now = event.globalPosition().toPoint()
+        self.dragged.emit(now - self._last)
+        self._last = now
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
+        moved = (event.globalPosition().toPoint() - self._pressed).manhattanLength()
+        if event.button() == Qt.MouseButton.LeftButton and moved < QApplication.startDragDistance():
             self.clicked.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -112,8 +129,20 @@ class Preview(QWidget):
         self.warning.hide()
         self.pages.clicked.connect(self.open_reader)
         self.read = button("Full size", self.open_reader)
+        self.pages.dragged.connect(self._drag)
+        self.zoom = QCheckBox("Zoom")
+        self.zoom.setToolTip(
+            "Show the part of the sheet that this step changes, large enough to read. Drag to move it."
+        )
+        self.zoom.setChecked(bool(settings().value("preview/zoom", True, bool)))
+        self.zoom.toggled.connect(self._zoomed)
+        self.zoom.hide()
+        self._parts: Sequence[PanelType | None] = ()
+        self._areas: Mapping[PanelType | None, PageArea] = {}
+        self._in_view: PageArea | None = None
+        self.buttons = row(self.zoom, self.read)
         self.setLayout(
-            column(row(label(title, "strong"), STRETCH, self.read), self._area, self.warning, grow=self._area)
+            column(row(label(title, "strong"), STRETCH, self.buttons), self._area, self.warning, grow=self._area)
         )
         self._timer = QTimer(self, singleShot=True, interval=1)
         self._timer.timeout.connect(self._start)
@@ -126,9 +155,45 @@ class Preview(QWidget):
         self._stale = True
         self._timer.start()
 
+    def look_at(self, parts: Sequence[PanelType | None]) -> None:
+        """Zoom to the first of these panels that page 1 has, where None is the heading. No parts are the whole page."""
+        before, self._parts, self._in_view = self._width(), parts, None
+        self.zoom.setEnabled(bool(parts))
+        self.zoom.show()
+        self._fit()
+        if self._width() > before:
+            self.request()
+
+    def _zoomed(self, on: bool) -> None:
+        settings().setValue("preview/zoom", on)
+        self._in_view = None
+        self._fit()
+        self.request()
+
+    def _drag(self, by: QPoint) -> None:
+        for bar, step in ((self._area.horizontalScrollBar(), by.x()), (self._area.verticalScrollBar(), by.y())):
+            bar.setValue(bar.value() - step)
+
+    @property
+    def _is_close_up(self) -> bool:
+        return bool(self._parts) and self.zoom.isChecked()
+
     def _width(self) -> int:
+        if self._is_close_up:
+            return max(CLOSE_UP + 2 * PAD, self._area.width() - 18)
         scrolls = len(self.pages.images) > 1 or self._area.width() > self._area.height() * 0.72
         return self._area.width() - (18 if scrolls else 2)
+
+    def _scroll_to_the_part(self) -> None:
+        """Only when the part has moved, so that the user can look elsewhere."""
+        part = next((self._areas[part] for part in self._parts if part in self._areas), self._areas.get(None))
+        has_moved = part and (self._in_view is None or self._in_view[:2] != part[:2])
+        if part and has_moved and self._is_close_up:
+            scale, view = (self._width() - 2 * PAD) / PAGE_WIDTH, self._area.viewport().size()
+            above = max(PAD, (view.height() - part.height * scale) / 3)
+            self._area.horizontalScrollBar().setValue(round(part.x * scale))
+            self._area.verticalScrollBar().setValue(round(PAD + part.y * scale - above))
+        self._in_view = part
 
     def _start(self) -> None:
         if not self._drawing and self._stale and (self.isVisible() or self._is_read):
@@ -145,7 +210,7 @@ class Preview(QWidget):
 
     def _show(self, job: Future[_Drawn]) -> None:
         self._drawing = False
-        self._pdf, self.pages.images, notice = job.result()
+        self._pdf, self.pages.images, notice, self._areas = job.result()
         self.warning.setText(notice)
         restyle(self.warning, "role", "quiet" if self._pdf else "error")
         self.warning.setVisible(bool(notice))
@@ -158,6 +223,7 @@ class Preview(QWidget):
     def _fit(self) -> None:
         rects = self.pages.rects(self._width())
         self.pages.resize(self._width(), rects[-1].bottom() + PAD if rects else 0)
+        self._scroll_to_the_part()
         self.pages.update()
 
     def open_reader(self) -> None:
@@ -170,6 +236,7 @@ class Preview(QWidget):
         self.reader.activateWindow()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._in_view = None
         self._fit()
         self.request()
 

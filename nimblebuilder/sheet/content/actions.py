@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from nimblebuilder.model.variant import Panel
 from nimblebuilder.model.words import CORE_KINDS, Kind, Tag
 from nimblebuilder.notation.tags import Filter
@@ -11,10 +13,10 @@ from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.sheet.content.blocks import (
     Block,
     BlockStyle,
-    Cell,
     More,
     Row,
     RowPriority,
+    Span,
     Subject,
     UseCells,
     cell,
@@ -27,8 +29,6 @@ from nimblebuilder.sheet.content.rows import at_each_length
 from nimblebuilder.sheet.content.use_words import dice_cell, effect_cell, key_of, roll_cell, spends_of
 from nimblebuilder.snapshot.holdings import ItemState
 from nimblebuilder.snapshot.uses import UseFacts
-
-BRIEF_GIST = 30  # characters
 
 
 def actions(contents: Contents, block: Block, panel: Panel) -> None:
@@ -65,15 +65,17 @@ def _price(use: UseFacts) -> tuple[int, int, int]:
 
 
 def _stock_row(uses: list[UseFacts]) -> Row:
-    """The longest list first. An action that is alone at its cost says what it is, if a few words will do."""
+    """The longest list first. In the row's longer form, an action that is alone at its cost says what it is."""
     groups = sorted(([*group] for _, group in groupby(uses, _price)), key=len, reverse=True)
-    spans: Cell = ()
+    brief, explained = list[Span](), list[Span]()
     for group in groups:
-        gist = group[0].gist.text
-        words = quiet(f"({gist.lower()})" if len(group) == 1 and 0 < len(gist) <= BRIEF_GIST else "")
-        spans += cell(cost_badge(group[0].cost), ", ".join(use.name for use in group), words)
-    names = tuple(use.name for use in uses)
-    return Row((spans,), "Common actions", "", Subject.ACTION, RowPriority.COMMON, lists=names)
+        badge, names = cost_badge(group[0].cost), ", ".join(use.name for use in group)
+        spans = cell(badge, "" if badge and badge.text == names else names)
+        brief += spans
+        explained += cell(*spans, quiet(group[0].summary if len(group) == 1 else ""))
+    row = Row((tuple(brief),), "Common actions", "", Subject.ACTION, RowPriority.COMMON)
+    row = replace(row, lists=tuple(use.name for use in uses))
+    return replace(row, longer=(replace(row, cells=(tuple(explained),)),))
 
 
 def _priority(use: UseFacts) -> RowPriority:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from nimblebuilder.builds.boxes import BoxKey, BoxKind
 from nimblebuilder.model.variant import Panel
-from nimblebuilder.model.words import SHORTENED, Kind, Tag, UseStat
+from nimblebuilder.model.words import SHORTENED, Tag, UseStat
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.sheet.content.blocks import (
     Blank,
@@ -39,6 +39,13 @@ from nimblebuilder.snapshot.uses import UseFacts
 MANY_WEAPONS = 3
 
 
+class Additions(NamedTuple):
+    """The number of swings, and what may be added to a hit."""
+
+    strikes: int = 1
+    riders: tuple[Rider, ...] = ()
+
+
 def attacks(contents: Contents, block: Block, _: Panel) -> None:
     """The best weapon first. A spell that needs a slot stays with the spells."""
     snapshot, roll, mean = contents.snapshot, "", ""
@@ -51,18 +58,20 @@ def attacks(contents: Contents, block: Block, _: Panel) -> None:
     block.columns = tuple(map(Column, ("", "", "Range", roll, "Damage", "", "", mean)))
     weapons = sorted((each for each in snapshot.attacks if each.is_weapon), key=lambda each: each.rank)
     others = [each for each in snapshot.attacks if not each.is_weapon and Tag.LEVELED not in each.use.tags]
-    shared = _shared_riders(weapons)
+    shared = _shared_by(weapons)
     block.rows = [_row(contents, attack, shared) for attack in weapons]
-    if shared:
-        block.rows.append(Row((cell(quiet("Each weapon above:"), *_riders(shared)),), "Added to a hit"))
-    block.rows += [_row(contents, attack, ()) for attack in others]
+    if words := _additions(shared):
+        block.rows.append(Row((cell(quiet("Each weapon above:"), *words),), "Each weapon"))
+    block.rows += [_row(contents, attack, Additions()) for attack in others]
 
 
-def _shared_riders(weapons: list[AttackFacts]) -> tuple[Rider, ...]:
-    """Those that a long list of weapons would each repeat."""
+def _shared_by(weapons: list[AttackFacts]) -> Additions:
+    """What a long list of weapons would each repeat."""
     if len(weapons) < MANY_WEAPONS:
-        return ()
-    return tuple(rider for rider in weapons[0].riders if all(rider in other.riders for other in weapons))
+        return Additions()
+    first = weapons[0]
+    strikes = first.use.strikes if all(other.use.strikes == first.use.strikes for other in weapons) else 1
+    return Additions(strikes, tuple(rider for rider in first.riders if all(rider in each.riders for each in weapons)))
 
 
 def weapons_of(attack: AttackFacts, text: str) -> str:
@@ -70,7 +79,7 @@ def weapons_of(attack: AttackFacts, text: str) -> str:
     use = attack.use
     if not use.weapon or (not attack.other_weapons and use.weapon.is_action):
         return ""
-    parts = [] if use.weapon.name in text else [f"with {use.weapon.name}"]
+    parts = [] if use.weapon.name.lower() in text.lower() else [f"with {use.weapon.name}"]
     for other in attack.other_weapons:
         to_hit = "" if other.to_hit in (None, use.to_hit) else f"{signed(other.to_hit or 0)}, "
         parts.append(f"or {other.weapon and other.weapon.name} {to_hit}{other.damage}")
@@ -78,9 +87,9 @@ def weapons_of(attack: AttackFacts, text: str) -> str:
     return words[:1].upper() + words[1:] if text.endswith(".") else words
 
 
-def _riders(riders: Iterable[Rider]) -> Cell:
-    spans: Cell = ()
-    for rider in riders:
+def _additions(additions: Additions) -> Cell:
+    spans = cell(f"{additions.strikes}\u00a0attacks" if additions.strikes > 1 else "")
+    for rider in additions.riders:
         spans += cell(quiet("·") if spans else None, Words(f"{rider.label}\u00a0{rider.text}".strip(), "accent"))
     return spans
 
@@ -118,22 +127,19 @@ def _once_each(use: UseFacts, texts: list[str]) -> list[str]:
     return [part for part, later in zip(parts, said_later, strict=True) if part.lower().rstrip(".") not in later]
 
 
-def _row(contents: Contents, attack: AttackFacts, shared: tuple[Rider, ...]) -> Row:
+def _row(contents: Contents, attack: AttackFacts, shared: Additions) -> Row:
     use, key = attack.use, key_of(attack.use)
-    is_a_spell = use.entry.kind == Kind.SPELL
     name = cell(strong(use.name), Words("C" if use.entry.spell.needs_concentration else "", "mark"))
-    count = cell(f"{use.strikes}\u00a0attacks" if use.strikes > 1 and not is_a_spell else "")
     own_riders = () if use.weapon else attack.riders  # or its weapon's row has them
-    riders = _riders(rider for rider in own_riders if rider not in shared)
-    lead = (*_damage(use, is_a_spell), *count, *riders, *spends_of(use), *trigger_of(use))
+    strikes = use.strikes if attack.is_weapon and shared.strikes == 1 else 1
+    own = Additions(strikes, tuple(rider for rider in own_riders if rider not in shared.riders))
+    lead = (*_damage(attack), *_additions(own), *spends_of(use), *trigger_of(use))
     roll, mean = _roll_and_mean(contents.snapshot, attack)
     gist, summary = _words(contents, attack)
     boxes = _boxes(contents, attack)
 
     def make(text: str) -> Row:
-        facts = _short_facts(
-            attack if text == summary else replace(attack, other_weapons=attack.other_weapons[:1]), text
-        )
+        facts = _short_facts(attack if text == summary else replace(attack, other_weapons=()), text)
         effect = (*lead, *line(text, key, "quiet"), *facts, *boxes)
         cells = UseCells(cell(cost_badge(use.cost)), name, cell(use.range), roll, effect, end=mean)
         return Row(cells, use.name, key, Subject.ATTACK, RowPriority.FIGHT)
@@ -145,7 +151,7 @@ def _row(contents: Contents, attack: AttackFacts, shared: tuple[Rider, ...]) -> 
 def _short_facts(attack: AttackFacts, text: str) -> Cell:
     """They stay however short the row gets."""
     facts = [
-        f"{attack.in_both_hands} in both hands" if attack.in_both_hands else "",
+        f"{attack.in_both_hands} in both hands" if attack.in_both_hands not in (None, attack.use.damage) else "",
         weapons_of(attack, text),
         f"crit {attack.crits_from}–20" if attack.crits_from < 20 and not attack.primary_die else "",
         *attack.use.notes,
@@ -162,8 +168,9 @@ def _boxes(contents: Contents, attack: AttackFacts) -> Cell:
     return spans
 
 
-def _damage(use: UseFacts, is_a_spell: bool) -> Cell:
-    times = f"{use.strikes}\u00a0×\u00a0" if use.strikes > 1 and is_a_spell else ""
+def _damage(attack: AttackFacts) -> Cell:
+    use = attack.use
+    times = f"{use.strikes}\u00a0×\u00a0" if use.strikes > 1 and not attack.is_weapon else ""
     dice = str(use.damage or "–").replace("-", "−") + use.mark(UseStat.DAMAGE, UseStat.DIE)
     return cell(strong(f"{times}{dice} {use.damage_type}".strip()))
 

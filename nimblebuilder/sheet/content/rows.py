@@ -8,7 +8,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from nimblebuilder.model.words import SHORTENED
-from nimblebuilder.sheet.content.blocks import Cell, More, Row, RowPriority, Subject, Words, cell, strong
+from nimblebuilder.sheet.content.blocks import Cell, More, Row, RowPriority, Subject, UseCells, Words, cell, strong
 from nimblebuilder.snapshot import Gist
 
 _BROKEN_OFF = re.compile(r"(?<=[.!?]) [^.!?]*…(?=$| )")
@@ -25,7 +25,9 @@ def at_each_length(make: Callable[[str], Row], gist: Gist, summary: str, *by_nam
 
     `make` gives the row with some text in it. `by_name` is the cells that stand when it has none.
     """
-    row = make(gist.text + SHORTENED if gist.is_excerpt else gist.text)
+    row = make(gist.text + SHORTENED if gist.is_excerpt and gist.text else gist.text)
+    if gist.is_excerpt and not gist.text and isinstance(row.cells, UseCells):
+        row = replace(row, cells=row.cells._replace(name=(*row.cells.name, More(row.key))))
     says_more = len(summary) > len(gist.text) + 1
     return replace(
         row,

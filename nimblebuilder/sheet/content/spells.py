@@ -34,7 +34,7 @@ from nimblebuilder.sheet.content.use_words import (
     effect_cell,
     roll_cell,
 )
-from nimblebuilder.snapshot.spells import CastingFacts, SpellFacts
+from nimblebuilder.snapshot.spells import CastingFacts, SlotFacts, SpellFacts
 
 UNPREPARED = "unprepared"  # the key of the row that lists them
 BRIEF = 20  # characters in a duration or a gain from a higher slot; a longer gain is only its arrow beside a gist
@@ -58,8 +58,11 @@ def spells(contents: Contents, block: Block, _: Panel) -> None:
         block.legend = "C concentration · R ritual · ↑ with a higher slot"
     left = [spell for spell in snapshot.spells if spell.use not in contents.uses]
     block.rows += [_row(contents, spell) for spell in left if spell.use.level is None]
+    slotless = _without_slots(snapshot.slots, left)
     for level in range(10):
-        block.rows += _of_level(contents, level, left)
+        block.rows += _of_level(contents, level, [spell for spell in left if spell not in slotless])
+    if slotless:
+        block.rows += [_heading("Other spells"), *(_row(contents, spell) for spell in slotless)]
     if names := [spell.name for spell in snapshot.unprepared]:
         label = strong("Also in the spellbook:")
         short = Row((cell(label, f"{len(names)} unprepared", More(UNPREPARED, needs_a_page=True)),))
@@ -68,6 +71,13 @@ def spells(contents: Contents, block: Block, _: Panel) -> None:
     if block.aside and not block.rows:
         block.rows.append(Row((block.aside,), "Spellcasting"))
         block.aside = ()
+
+
+def _without_slots(slots: Sequence[SlotFacts], left: Sequence[SpellFacts]) -> list[SpellFacts]:
+    """Those of levels that have no slots share one heading, if they would need several."""
+    levels = {each.level for each in slots if not each.pool}
+    found = [spell for spell in left if spell.use.level and spell.use.level not in levels and not spell.pool]
+    return found if len({spell.use.level for spell in found}) > 1 else []
 
 
 def _of_level(contents: Contents, level: int, left: Sequence[SpellFacts]) -> list[Row]:
@@ -121,7 +131,8 @@ def higher_slots_of(spell: SpellFacts) -> str:
 def _already_raised(spell: SpellFacts, upcast: Upcast) -> str:
     """What a spell gains by its pool's level, unless its dice show that."""
     up, steps = spell.levels_up, upcast.steps(spell.levels_up)
-    if not steps or (spell.use.damage, spell.use.heal) != (spell.as_cast.damage, spell.as_cast.heal):
+    usual, raised = ((use.damage, use.heal, use.strikes) for use in (spell.use, spell.as_cast))
+    if not steps or usual != raised:
         return ""
     each = ""
     if steps > 1 and upcast.is_per_step:

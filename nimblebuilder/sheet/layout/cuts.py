@@ -8,6 +8,7 @@ from functools import lru_cache
 from nimblebuilder.sheet.content.blocks import Block, BlockStyle, Row, RowPriority
 
 ENDLESS = 500  # characters in a row: past this, it gives way before all others
+A_FEW_LINES = 220  # a longer line does not stand in for a gist at the cost of larger type
 
 Forms = Mapping[Row, Row | None]  # what is printed in a row's place, if it is not the row itself
 Step = tuple[Row, Row | None]
@@ -68,7 +69,9 @@ class Order:
         return [(row, row) for row in cut]
 
     def lines_for_no_gist(self) -> list[Step]:
-        return [(row, row.fullest) for row in reversed(self._rows) if row.lacks_a_gist]
+        return [
+            (row, row.fullest) for row in reversed(self._rows) if row.lacks_a_gist and row.fullest.length <= A_FEW_LINES
+        ]
 
     def lines_for_excerpts(self) -> list[Step]:
         """And then more of each story."""

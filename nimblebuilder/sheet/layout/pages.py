@@ -81,7 +81,7 @@ class Losses(Struct, frozen=True):
         """In a line or two."""
         counts = {"in part": self.trimmed, "by name only": self.shortened, "left off": self.left_off}
         parts = [f"{len(named)} {words}" for words, named in counts.items() if named]
-        words = [f"Page 1 is full. Entries: {', '.join(parts)}."] if parts else []
+        words = [f"Entries on the page: {', '.join(parts)}."] if parts else []
         words += ["The Sheet step can add a second page, or cards, with the rest."] if parts and self.unshown else []
         return " ".join(words + self.font_warnings)
 

@@ -11,6 +11,7 @@ GUTTER = 0.55  # in ems, as are these
 TEXT_EDGE = 12.8  # where the text starts beside a name, in every wide block
 WIDE = 30  # a block this wide has its names in a column
 
+MOST_LINES_BESIDE = 3  # a longer text runs on from its name
 _ALSO = strong("Also:")
 
 
@@ -43,6 +44,7 @@ class RowSetter:
         self.block, self.width, self.typesetter = block, width, typesetter
         self.em = typesetter.type.size
         self.gutter = GUTTER * self.em
+        self.text_edge = min(TEXT_EDGE * self.em, width * 0.34)
 
     def set(self, row: Row) -> SetRow:
         if row.gathers:
@@ -77,10 +79,11 @@ class NamedRowSetter(RowSetter):
     def in_columns(self, row: Row) -> SetRow:
         if self.width < WIDE * self.em:
             return self.across(row, row.spans)
-        (name, text), edge = row.cells, TEXT_EDGE * self.em
+        (name, text), edge = row.cells, self.text_edge
         if self.typesetter.width(name) > edge - self.gutter and self.typesetter.width(row.spans) <= self.width:
             return self.across(row, row.spans)
-        return set_row(row, [self.placed(name, 0, edge - self.gutter), self.placed(text, edge, self.width - edge)])
+        beside = set_row(row, [self.placed(name, 0, edge - self.gutter), self.placed(text, edge, self.width - edge)])
+        return beside if beside.line_count <= MOST_LINES_BESIDE else self.across(row, row.spans)
 
 
 class TableRowSetter(RowSetter):

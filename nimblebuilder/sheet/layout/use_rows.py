@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from nimblebuilder.sheet.content.blocks import Block, Cell, Row, UseCells, Words, cell
-from nimblebuilder.sheet.layout.set_rows import TEXT_EDGE, Placed, RowSetter, SetRow, set_row
+from nimblebuilder.sheet.layout.set_rows import Placed, RowSetter, SetRow, set_row
 from nimblebuilder.sheet.layout.typeset import Typesetter
 
 COST, SHORT_RANGE, MOST_RANGE, MOST_ROLL = 2.6, 3, 5.6, 4.2  # in ems; a longer cell pushes its neighbors along
@@ -15,7 +15,7 @@ NAMES_ACROSS = 4
 
 
 class UseRowSetter(RowSetter):
-    """The columns are tab stops. An effect that would wrap starts sooner, if the columns before it are empty."""
+    """The columns are tab stops. An effect starts sooner if they are mostly empty, or if that saves it a line."""
 
     def __init__(self, block: Block, width: float, typesetter: Typesetter) -> None:
         super().__init__(block, width, typesetter)
@@ -25,11 +25,12 @@ class UseRowSetter(RowSetter):
             self._heads = UseCells(*(cell(Words(column.head, "label")) for column in block.columns))
         costs = [typesetter.width(row.cost) for row in rows]
         self._name = max(COST * self.em, *costs) + self.gutter * 0.8 if any(costs) else 0
-        self._range = max(TEXT_EDGE * self.em, self._name + 6 * self.em)
+        self._range = max(self.text_edge, self._name + 6 * self.em)
         most_range = MOST_RANGE if any(self._heads) else SHORT_RANGE
         self._roll = self._range + self._column([row.range for row in rows], self._heads.range, most_range)
         self._effect = self._roll + self._column([row.roll for row in rows], self._heads.roll, MOST_ROLL)
         self._has_heads = any(self._heads)
+        self._has_columns = self._has_heads or sum(bool(row.range or row.roll) for row in rows) * 2 > len(rows)
         self._has_range, self._has_end = self._roll > self._range, any(row.end for row in rows)
 
     def _column(self, cells: list[Cell], head: Cell, most: float) -> float:
@@ -52,19 +53,22 @@ class UseRowSetter(RowSetter):
     def in_columns(self, row: Row) -> SetRow:
         cells = UseCells(*row.cells)
         placed, reached = [self.placed(cells.cost, 0, self.width)], 0.0
-        for edge, spans in ((self._name, cells.name), (self._range, cells.range), (self._roll, cells.roll)):
+        roll_edge, effect_edge = (self._roll, self._effect) if self._has_columns else (self._range, self._range)
+        for edge, spans in ((self._name, cells.name), (self._range, cells.range), (roll_edge, cells.roll)):
             if spans:
                 x, width = max(edge, reached), self.typesetter.width(spans)
-                if x + width > self._effect + MOST_PUSH * self.em:  # so it wraps
+                if x + width > max(self._effect, self._range + LEAST * self.em) + MOST_PUSH * self.em:  # so it wraps
                     width = max(self._range - self._name - self.gutter if spans is cells.name else 0, LEAST * self.em)
                 placed.append(self.placed(spans, x, width))
                 reached = x + width + self.gutter * 0.8
-        tallest, start = _count(placed), max(self._effect, reached)
+        tallest, start = _count(placed), max(effect_edge, reached)
         effect = self._beside(cells, start, tallest)
         if _count(effect) > tallest and not self._has_heads:
             free = min(x for x in (self._range, self._roll, start) if x >= reached)
             effect = min(effect, self._beside(cells, free, tallest), key=_count)
-        if _count(effect) > max(tallest, MOST_LINES_BESIDE):
+        if self._has_heads and _count(effect) > tallest:  # its last column leaves little room beside
+            effect = min(self._under(cells, start, tallest), effect, key=_count)
+        elif _count(effect) > max(tallest, MOST_LINES_BESIDE):
             effect = min(effect, self._under(cells, start, tallest), key=_count)
         return set_row(row, placed + effect)
 

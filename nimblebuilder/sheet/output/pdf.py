@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from reportlab import rl_config
@@ -17,11 +17,12 @@ from reportlab.pdfgen.canvas import Canvas
 from nimblebuilder.builds.pdf import attachments
 from nimblebuilder.editing.handout import as_handout
 from nimblebuilder.editing.homebrew import with_homebrew
+from nimblebuilder.model.variant import PanelType
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet.layout import fonts
 from nimblebuilder.sheet.layout.colors import as_painted, palette
 from nimblebuilder.sheet.layout.faces import FACES
-from nimblebuilder.sheet.layout.marks import Field, Link, Picture, PrintedPage, Shape, Text
+from nimblebuilder.sheet.layout.marks import Field, Link, PageArea, Picture, PrintedPage, Shape, Text
 from nimblebuilder.sheet.layout.pages import Attach, Losses, Options, font_warnings, lay_out
 from nimblebuilder.sheet.layout.portrait import SIZE
 from nimblebuilder.sheet.output.pdf_forms import PdfForm
@@ -35,11 +36,12 @@ rl_config.useA85 = False  # binary streams are smaller, and quicker to write
 
 @dataclass(frozen=True)
 class Export:
-    """There are `losses` for each character."""
+    """There are `losses` for each character. `areas` says where the panels stand on the first one's page 1."""
 
     data: bytes
     warnings: list[str]
     losses: list[Losses]
+    areas: Mapping[PanelType | None, PageArea] = field(default_factory=dict)
 
 
 def render(
@@ -61,12 +63,14 @@ def _with_sheets(
 ) -> Export:
     """Finish the PDF with a sheet for each."""
     warnings, losses, builds = [], [], []
+    areas: Mapping[PanelType | None, PageArea] = {}
     for done, character in enumerate(characters, 1):
         laid, form.character = lay_out(character, options), done
         _paint_all(canvas, form, laid.pages, laid.ink_saving)
         who = f"{character.name[:40] or 'Unnamed'}: " if len(characters) > 1 else ""
         warnings += [who + warning for warning in laid.losses.warnings]
         losses.append(laid.losses)
+        areas = areas or laid.pages[0].areas
         if options.attach == Attach.ALL:
             builds.append(with_homebrew(character))
         elif options.attach == Attach.WHAT_IS_PRINTED and not options.blank:
@@ -77,7 +81,7 @@ def _with_sheets(
     if builds and not options.blank:
         form.embed(attachments(builds))
     canvas.save()
-    return Export(out.getvalue(), warnings, losses)
+    return Export(out.getvalue(), warnings, losses, areas)
 
 
 def render_party(
