@@ -220,10 +220,12 @@ def _immunities(passage: Passage) -> Iterator[Benefit]:
         yield Benefit(Topic.IMMUNITY, found[0], [GrantDraft([Family.IMMUNE.of(endings["sleep"])])])
     one = rf"(?:the |being )?(?:{'|'.join(endings)})(?: damage| conditions?)?"
     several = rf"{one}(?:(?:,|,? and|,? or)(?: to)? {one}){{0,12}}"
-    starts = rf"(?:(?:{_YOU_HAVE}|\byou(?: are|['’]re) (?:also )?)immun(?:e|ity) to|\byou can(?:['’]t|not) be)"
-    if found := re.search(rf"{starts} ({several})(?=[.;]|,? (?:and|as well) )", sentence, re.I):
+    starts = rf"(?:{_YOU_HAVE}|\byou(?: are|['’]re) (?:also )?|\byou (?=can))"
+    if found := re.search(
+        rf"{starts}((?:immun(?:e|ity) to|can(?:['’]t|not) be) {several})(?=[.;]|,? (?:and|as well) )", sentence, re.I
+    ):
         named = dict.fromkeys(endings[word] for word in re.findall(r"\w+", found[1].lower()) if word in endings)
-        yield Benefit(Topic.IMMUNITY, found[0], [GrantDraft([Family.IMMUNE.of(name) for name in named])])
+        yield Benefit(Topic.IMMUNITY, found[1], [GrantDraft([Family.IMMUNE.of(name) for name in named])])
 
 
 def _weapon_ability(passage: Passage) -> Iterator[Benefit]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from nimblebuilder.model.effects import Effect
 from nimblebuilder.model.words import GIST_LENGTH, SHORTENED
@@ -18,11 +19,13 @@ class Gist(Struct, frozen=True):
     """`is_excerpt` if nobody wrote it, and it was picked from a longer text.
 
     One that `says_nothing_new` is of a text that only tells of spells, training and so on, which are printed anyway.
+    One that `is_the_users` was written in a form or in the Sheet step.
     """
 
     text: str = ""
     is_excerpt: bool = False
     says_nothing_new: bool = False
+    is_the_users: bool = False
 
 
 def gist_from(wording: GistWording, fill: Callable[[str], str], effect: Effect | None = None) -> Gist:
@@ -31,11 +34,11 @@ def gist_from(wording: GistWording, fill: Callable[[str], str], effect: Effect |
     `fill` works a template's numbers out. `effect` is what the row's columns show, if it has any.
     """
     if wording.gist is not None:
-        own = Gist(fill(wording.gist))
+        own = Gist(fill(wording.gist), is_the_users=wording.is_the_users)
     else:
         own = _from_line(fill(wording.line).strip(), wording, effect)
     parts = [part.rstrip(".") for part in (own.text, fill(wording.added)) if part]
-    return Gist(". ".join(parts), own.is_excerpt, own.says_nothing_new and not wording.added)
+    return replace(own, text=". ".join(parts), says_nothing_new=own.says_nothing_new and not wording.added)
 
 
 def _from_line(line: str, wording: GistWording, effect: Effect | None) -> Gist:

@@ -51,6 +51,7 @@ class GistWording(Struct, frozen=True):
     added: str
     description: str
     is_built_in: bool
+    is_the_users: bool
 
 
 def gist_wording(stats: Stats, tags: Set[str], entry: Entry, line: str, gist: str | None, key: str) -> GistWording:
@@ -66,12 +67,14 @@ def gist_wording(stats: Stats, tags: Set[str], entry: Entry, line: str, gist: st
         gist = next((words for named, words in own.lines.items() if named in tags), gist)
     gist = own.gists.get(key, gist)
     phrases, pack = _phrases(stats, entry, rules), stats.state.catalog.packs.get(entry.pack)
+    is_built_in = bool(pack and pack.built_in)
     return GistWording(
         gist and _rephrased(gist, phrases),
         _rephrased(line, phrases),
         _rephrased(" ".join(rule.append for rule in rules if rule.append), phrases),
         _rephrased(description, phrases) if gist is None else "",
-        bool(pack and pack.built_in),
+        is_built_in,
+        key in own.gists or (not is_built_in and gist == entry.gist),
     )
 
 

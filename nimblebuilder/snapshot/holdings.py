@@ -7,7 +7,8 @@ from enum import StrEnum
 from msgspec import Struct
 
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.rules import Choose, Grant
+from nimblebuilder.model.play import Regained
+from nimblebuilder.model.rules import Choose, Grant, Regain
 from nimblebuilder.model.words import OWN, Kind, Mode
 from nimblebuilder.notation.tags import Filter
 from nimblebuilder.rules import Character
@@ -49,6 +50,7 @@ class ItemFacts(Struct, frozen=True, eq=False):
     summary: str
     gist: Gist
     tracker: Tracker | None
+    heals: bool
 
 
 class TrainingFacts(Struct, frozen=True):
@@ -94,7 +96,8 @@ def item_facts(character: Character, item: Carried) -> ItemFacts:
     entry = item.entry
     summary = character.summary(item.held) if entry.summary else ""
     gist, tracker = character.gist(item.held), tracker_of(character, entry)
-    return ItemFacts(entry, item.quantity, bool(item.equipped), state_of(item), summary, gist, tracker)
+    heals = any(rule.what == Regained.HP for rule in character.catalog.rules_of(entry, Regain))
+    return ItemFacts(entry, item.quantity, bool(item.equipped), state_of(item), summary, gist, tracker, heals)
 
 
 def state_of(item: Carried) -> ItemState:

@@ -126,7 +126,10 @@ UNREAD = [
     ),
     Row("Your speed is doubled on ice.", unread=("on ice",)),
     Row("You can do this a number of times equal to your age, between each long rest.", unread=("your age",)),
-    Row("You have resistance to fire damage and immunity to poison damage.", [RESISTS_FIRE], ("immunity to poison",)),
+    Row("You have immunity to poison damage.", [{"grant": "immune-poison"}]),
+    Row("You are immune to disease and the poisoned condition.", [{"grant": ["immune-disease", "immune-poisoned"]}]),
+    Row("You are immune to being frightened.", [{"grant": "immune-frightened"}]),
+    Row("While you hold a lit lantern, you are immune to cold damage.", unread=("immune to cold",)),
     Row(
         "As a bonus action, you can grow fins for 1 minute. You gain a swimming speed of 30 feet.",
         [action("bonus-action")],

@@ -93,6 +93,7 @@ def test_list(run):
         "id": "charm",
         "name": "Charm",
         "summary": "Add your proficiency bonus to AC.",
+        "gist": "Add your proficiency bonus to AC",
         "pack": "ours",
         "description": "Add your proficiency bonus to AC.",
         "book": None,

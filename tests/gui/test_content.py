@@ -4,6 +4,7 @@ import json
 import zipfile
 from pathlib import Path
 
+import pytest
 from pypdf import PdfReader
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
@@ -94,25 +95,28 @@ def test_an_import_can_be_stopped(player, monkeypatch):
     assert not list(packs_folder().iterdir())
 
 
-def test_a_player_rewrites_a_line(player):
+@pytest.mark.parametrize(("column", "words"), [(1, lambda use: use.gist.text), (2, lambda use: use.summary)])
+def test_a_player_rewrites_a_gist_or_a_line(player, column, words):
     player.start("classic")
     player.choose("Class", "Fighter")
 
     def rewrite(text):
         page = player.go("Sheet")
-        index = row_of(page.view, "Second Wind").siblingAtColumn(1)
         activate(player.window)
-        click_cell(page.view, index.siblingAtColumn(0))
-        QTest.keyClick(page.view, Key.Key_Right)
+        click_cell(page.view, row_of(page.view, "Second Wind").siblingAtColumn(0))
+        for _ in range(column):
+            QTest.keyClick(page.view, Key.Key_Right)
         QTest.keyClick(page.view, Key.Key_F2)
         box = next(box for box in page.view.findChildren(QLineEdit) if box.isVisible())
         type_in(box, text)
         QTest.keyClick(box, Key.Key_Return)
         QApplication.processEvents()
-        return named(player.character.actions, "Second Wind").summary
+        return words(named(player.character.actions, "Second Wind"))
 
-    before = named(player.character.actions, "Second Wind").summary
-    assert rewrite("Patch {me} up.") == "Patch {me} up."
+    before = words(named(player.character.actions, "Second Wind"))
+    assert rewrite("Patch {me} up") == "Patch {me} up"
+    player.export("ash.pdf")
+    assert "Patch {me} up" in PdfReader("ash.pdf").pages[0].extract_text()
     assert rewrite("") == before
 
 
@@ -196,7 +200,7 @@ def test_hidden_notes_stay_hidden_and_are_neither_printed_nor_carried(player):
     player.choose("Class", "Fighter")
     type_in(player.go("Details").texts["notes"], "Spies for the duke")
     page = player.go("Sheet")
-    click_cell(page.view, row_of(page.view, "Notes").siblingAtColumn(3), x=12)
+    click_cell(page.view, row_of(page.view, "Notes").siblingAtColumn(4), x=12)
     player.save("ash.json")
     keys(player.window, "Ctrl+W")
     player.open("ash.json")

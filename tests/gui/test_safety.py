@@ -147,7 +147,7 @@ def test_a_portrait_a_party_pdf_and_opening_it_again(player):
     drop(player.window, "face.png")
     player.window.open(EXAMPLES / "glow.json")
     page = player.go("Sheet")
-    click_cell(page.view, row_of(page.view, "Stonecunning").siblingAtColumn(3), x=10)
+    click_cell(page.view, row_of(page.view, "Stonecunning").siblingAtColumn(4), x=10)
     player.dialogs.file("party.pdf")
     player.window.menus.actions["Export all open characters"].trigger()
     texts = page_texts(Path("party.pdf").read_bytes())
@@ -166,7 +166,7 @@ def test_cancelling_an_export_writes_nothing(player, monkeypatch):
 
     for name in ("glow", "grudge"):
         player.window.open(EXAMPLES / f"{name}.json")
-    monkeypatch.setattr("nimblebuilder.gui.widgets.preview._draw", lambda *_: (b"", [], ""))
+    monkeypatch.setattr("nimblebuilder.gui.widgets.preview._draw", lambda *_: (b"", [], "", {}))
     worker().finish()
     monkeypatch.setattr("nimblebuilder.sheet.layout.pages.compose", cancel_first)
     player.dialogs.file("party.pdf")

@@ -6,7 +6,7 @@ from PySide6.QtPrintSupport import QPrinter
 
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.gui.shell import printing
-from tests.gui.driver import click, drop, keys, press, type_in
+from tests.gui.driver import click, drop, keys, press, select, type_in
 from tests.helpers import EXAMPLES, after, changed, filled, write
 from tests.sheet.crowded import veteran
 from tests.sheet.reading import page_texts, pages
@@ -57,3 +57,31 @@ def test_printing_sends_text_and_no_picture(qapp):
     data = Path("printed.pdf").read_bytes()
     [text] = page_texts(data)
     assert "Ash 龍" in text and "Channel Divinity" in text and b"/Subtype /Image" not in data
+
+
+def test_the_preview_zooms_to_what_a_step_changes_and_widens(player, qtbot):
+    drop(player.window, write("sage.json", filled("Wizard", 5).build.as_json()))
+    preview = player.view.preview
+
+    def corner_in_view(step):
+        player.go(step)
+        qtbot.waitUntil(lambda: not preview.busy, timeout=20_000)
+        return -preview.pages.x(), -preview.pages.y()
+
+    (spells_x, spells_y), (abilities_x, abilities_y) = corner_in_view("Spellbook"), corner_in_view("Abilities")
+    assert preview.pages.width() > 800 and spells_x > abilities_x + 150 and spells_y > abilities_y
+    click(preview.zoom)
+    assert preview.pages.width() <= preview.width()
+    narrow = preview.width()
+    press(preview, "Wider")
+    assert preview.width() > narrow + 50
+    press(preview, "Narrower")
+    assert preview.width() == narrow
+
+
+def test_choosing_two_pages(player):
+    drop(player.window, EXAMPLES / "glow.json")
+    select(player.go("Sheet").pages, "Two pages")
+    player.export("glow.pdf")
+    front, back = page_texts(Path("glow.pdf").read_bytes())
+    assert "GEAR" in back and "GEAR" not in front

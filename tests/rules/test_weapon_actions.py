@@ -81,7 +81,10 @@ def test_supreme_healing_and_disciple_of_life_reach_the_healing(edition, cure):
     wounds = named(cleric.spells, "Cure Wounds")
     assert (str(wounds.heal), wounds.included) == (str(cure), ["Disciple of Life", "Supreme Healing"])
     assert re.search(r"700 .* 11 more", named(cleric.spells, "Mass Heal").summary)
-    assert "includes Disciple of Life and Supreme Healing" in as_text(compose(Snapshot(cleric)))
+    assert (
+        len(re.findall(r"(?:Disciple of Life|Supreme Healing):.*\(counted in\)", as_text(compose(Snapshot(cleric)))))
+        == 2
+    )
 
 
 @pytest.mark.parametrize(
@@ -100,8 +103,8 @@ def test_unarmored_defense_is_gained_once_in_2014(options, ac):
 def test_each_edition_has_its_own_limit_on_spells_under_nimble():
     options = "--class Cleric:3 --pick 'Healing Word'"
     older, newer = (as_text(compose(Snapshot(hero(f"--edition {edition} {options}")))) for edition in EDITIONS)
-    assert "any other spell must be a cantrip" in older and "cast with a slot" not in older
-    assert "Only one spell cast with a slot" in newer and "must be a cantrip" not in newer
+    assert "Only cantrips can share" in older and "one slot a turn" not in older
+    assert "only one slot a turn" in newer and "Only cantrips" not in newer
 
 
 def test_only_the_2024_action_surge_is_not_for_magic():

@@ -5,10 +5,9 @@ import re
 import pytest
 
 from nimblebuilder.builds.build import CARD_SETS
-from nimblebuilder.sheet.content.rows import chief_sentences
 from nimblebuilder.sheet.layout.pages import Options
 from nimblebuilder.sheet.output.pdf import render
-from tests.helpers import EDITIONS, FIFTH, after, changed, entry, filled, hero, names, with_pack
+from tests.helpers import EDITIONS, FIFTH, after, changed, entry, filled, hero, named, names, with_pack
 from tests.sheet.crowded import prose, veteran
 from tests.sheet.reading import assert_sound, page_texts, pages, runs, squeezed, text_of
 
@@ -25,41 +24,28 @@ def test_crowded_pages_are_sound_and_report_what_they_lack(variant, edition):
         assert not re.search("…|,†", text)
         cut = names([*losses.trimmed, *losses.shortened, *losses.left_off])
         whole = [use for use in character.spells if use.name.startswith("Charm") and use.name not in cut]
-        assert all(squeezed(use.summary) in text for use in whole)
+        assert all(squeezed(use.gist.text).lower() in text.lower() for use in whole)
         things = [*character.uses, *(item.entry for item in character.items)]
         assert {thing.name for thing in things if squeezed(thing.name) not in text} <= {*names(losses.left_off)}
 
 
-def test_what_is_used_keeps_its_line_while_scrolls_and_story_give_way():
+def test_what_is_used_keeps_its_row_while_scrolls_and_story_give_way():
     character = veteran("Cleric", 8, 5)
     [losses] = (export := render([character])).losses
     lost = {named.name: named.kind for named in (*losses.shortened, *losses.left_off)}
-    assert (lost["Notes"], lost["Scroll 0"]) == ("story", "item") and losses.rules_left_off
-    assert not {"attack", "action", "spell"} & {*lost.values()}
-    text = squeezed(page_texts(export.data)[0])
-    assert all(squeezed(use.summary) in text for use in character.spells if use.name in ("Bless", "Cure Wounds"))
-    assert "Bless" in names(character.spells)
+    assert lost["Scroll 0"] == "item" and "Notes" in names([*losses.trimmed, *losses.left_off])
+    assert not {"attack", "action", "spell"} & {*lost.values()} and not losses.rules_left_off
+    text = squeezed(page_texts(export.data)[0]).lower()
+    assert squeezed(named(character.spells, "Bless").gist.text).lower() in text
+    assert not [run for run in runs(pages(export.data)[0]) if run.text == "NOTES"]
 
 
 def test_a_long_passive_gives_way_before_a_short_one():
-    long = [entry(f"saga-{n}", "talent", summary=prose(1, n)[:-1] + ", and so on" * 12 + ".") for n in range(45)]
+    long = [entry(f"saga-{n}", "talent", summary=prose(2, n), gist=prose(1, n)[:78]) for n in range(90)]
     granted = [entry("calm", "talent", summary="You never sneeze."), *long]
     library = with_pack(entry("hoard", "item", {"grant": [e["id"] for e in granted]}), *granted)
     export = render([hero("--class Fighter --equip Hoard", library)])
-    assert export.losses[0].shortened and "You never sneeze." in page_texts(export.data)[0]
-
-
-@pytest.mark.parametrize(
-    ("text", "kept"),
-    [
-        ("You hum. " + prose(2), prose(1) + "†"),
-        (prose(2) + "† Quick.", prose(1) + "† Quick."),
-        (prose(1), ""),
-        ("A small spirit serves you and lends you its eyes. It cannot attack.", ""),
-    ],
-)
-def test_trimming_keeps_whole_sentences(text, kept):
-    assert chief_sentences(text) == kept
+    assert export.losses[0].shortened and "You never sneeze" in page_texts(export.data)[0]
 
 
 def test_a_line_that_was_stored_broken_off_ends_at_its_last_full_stop():
@@ -69,13 +55,15 @@ def test_a_line_that_was_stored_broken_off_ends_at_its_last_full_stop():
 
 
 @pytest.mark.parametrize("variant", FIFTH)
-def test_panels_start_in_the_same_column_and_order_as_a_character_grows(variant):
-    titles = ["SKILLS", "PROFICIENCIES", "GEAR", "ATTACKS", "ON YOUR TURN", "SPELLS", "ALWAYS ON"]
+def test_each_panel_stands_whole_and_what_is_used_keeps_its_place(variant):
+    titles = ["SKILLS", "ATTACKS", "ON YOUR TURN", "SPELLS"]
     grown = [filled("Warlock", level, variant=variant) for level in (1, 5, 11, 20)]
     for character in (*grown, veteran("Warlock", 11, 6, variant)):
-        found = [run for run in runs(pages(render([character]).data)[0]) if run.text in titles]
+        [page] = pages(render([character]).data)
+        found = [run for run in runs(page) if run.text in titles]
         found.sort(key=lambda run: (run.box[0] > 150, -run.box[3]))
-        assert [(run.text, run.box[0] > 150) for run in found] == [(t, n > 2) for n, t in enumerate(titles)]
+        assert [(run.text, run.box[0] > 150) for run in found] == [(t, n > 0) for n, t in enumerate(titles)]
+        assert "CONTINUED" not in text_of(page) and "IN BRIEF" in text_of(page)
 
 
 @pytest.mark.parametrize("options", [Options(cards=("shortened",)), Options("a4", reference=True)])
@@ -83,7 +71,7 @@ def test_each_dagger_names_the_page_that_holds_the_rest(options):
     character = veteran("Cleric", 8, 6)
     export = render([character], options)
     first, *later = map(squeezed, page_texts(export.data))
-    assert not re.search(r"†(?!\d|Shortened)", first)
+    assert not re.search(r"†(?!\d|moreonthatpage)", first)
     pointers = re.findall(r"(Scroll\d)†(\d)", first)
     assert len(pointers) == 6 and all(name in later[int(number) - 2] for name, number in pointers)
     for page in pages(export.data):

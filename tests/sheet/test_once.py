@@ -46,8 +46,9 @@ def test_swings_and_quantities_are_told_apart():
     ],
 )
 def test_the_main_weapon_is_first_and_shows_what_is_added(options, weapon, adds, edition):
-    first = attack_lines(classic(f"--edition {edition} {options}"))[0]
-    assert weapon in first and adds in first
+    first, *others = attack_lines(classic(f"--edition {edition} {options}"))
+    shared = next((line for line in others if "Each weapon above" in line), "")
+    assert weapon in first and adds in first + shared
 
 
 def test_nothing_is_added_where_the_rules_do_not_allow_it():
@@ -69,7 +70,7 @@ def test_a_spells_dice_print_though_its_summary_omits_them():
         "scald", "spell", level=1, lists=["sorcerer"], damage="3d6", damage_type="fire", summary="Steam rises."
     )
     sorcerer = classic("--class Sorcerer --pick Scald", with_pack(spell))
-    assert "3d6 fire. Steam rises." in line(sorcerer, "Scald")
+    assert "3d6 fire Steam rises." in line(sorcerer, "Scald")
 
 
 def test_there_is_room_for_play():

@@ -54,7 +54,7 @@ def test_every_character_is_one_sound_and_complete_page(klass, variant, edition)
     [
         (
             "nimble",
-            ["ACTION POINTS", "BLOCK", "Interpose", "CRIT ON", "7.6 / 5.4 / 5.0", "1 AP"],
+            ["ACTION POINTS", "BLOCK", "Interpose", "CRIT ON", "7.6/5.4/5.0", "1 AP"],
             ["TO HIT", "SECONDS"],
         ),
         ("six-seconds", ["SECONDS", "ATTACKS A TURN", "Brace", "10 ft", "3 s", "+6"], ["BLOCK\r", " AP"]),
@@ -79,7 +79,7 @@ def test_the_rules_light_page():
         "--class Druid --abilities str=-1,dex=1,arc=2,cha=0 --pick Fog"
     )
     text = text_of(page_of(druid))
-    assert all(words in text for words in ("Arcana +2 +3 +4", "8–14", "CASTS PER REST", "SCARS"))
+    assert all(words in text for words in ("Arcana +2 +3 +4", "8–14", "CASTS PER REST", "SCARS", "DRAW YOURSELF"))
 
 
 def test_a_low_level_gets_larger_type():
@@ -136,7 +136,13 @@ def test_a_missing_glyph_gives_a_warning():
 
 def hoarder(count, words):
     talents = [
-        entry(f"gift-{n}", "talent", summary=f"Gift number {n} " + "does a thing " * words) for n in range(count)
+        entry(
+            f"gift-{n}",
+            "talent",
+            summary=f"Gift number {n} " + "does a thing " * words,
+            gist=f"Gift number {n} does a thing, now and then, if asked",
+        )
+        for n in range(count)
     ]
     return hero(
         "--class Fighter --equip Hoard",
@@ -145,12 +151,12 @@ def hoarder(count, words):
 
 
 def test_a_crowded_page_shortens_to_names_but_not_what_is_pinned():
-    character = hoarder(90, 12)
+    character = hoarder(120, 12)
     export = render([character])
     victim = int(re.search(r"Gift (\d+)", export.warnings[0])[1])
     text = squeezed(text_of(pages(export.data)[0]))
-    assert f"Gift{victim}†" in text and f"Giftnumber{victim}does" not in text
-    assert all(f"Gift{n}" in text for n in range(90))
+    assert f"Giftnumber{victim}does" not in text
+    assert all(f"Gift{n}" in text for n in range(120))
     assert f"Giftnumber{victim}does" in squeezed(
         text_of(page_of(edited(character, "sheet", "pinned", [f"ours:gift-{victim}"])))
     )

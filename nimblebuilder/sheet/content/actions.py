@@ -50,7 +50,7 @@ def is_only_gear(contents: Contents, use: UseFacts) -> bool:
     item = contents.items.get(use.entry.key)
     if item is None or use.entry.key in contents.snapshot.settings.pinned or use.entry.gear.weapon:
         return False
-    if use.heal or use.takes.type == ActionType.REACTION:
+    if use.heal or item.heals or use.takes.type == ActionType.REACTION:
         return False
     is_kept_ready = item.state == ItemState.ATTUNED or (item.tracker and item.state != ItemState.NOT_ATTUNED)
     return not (is_kept_ready and (use.damage or use.save or use.takes.type == ActionType.BONUS))

@@ -115,8 +115,9 @@ def _words(contents: Contents, attack: AttackFacts) -> tuple[Gist, str]:
             gists.append(spell.gist)
             lines.append(spell.summary)
     gist = ". ".join(_once_each(use, [each.text for each in gists]))
-    line_ = " ".join(part if part[-1] in ".†" else f"{part}." for part in _once_each(use, lines))
-    return Gist(gist, any(each.is_excerpt for each in gists)), line_
+    summary = " ".join(part if part[-1] in ".†" else f"{part}." for part in _once_each(use, lines))
+    is_the_users = any(each.is_the_users for each in gists)
+    return Gist(gist, any(each.is_excerpt for each in gists), is_the_users=is_the_users), summary
 
 
 def _once_each(use: UseFacts, texts: list[str]) -> list[str]:

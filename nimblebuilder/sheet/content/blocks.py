@@ -138,6 +138,7 @@ class Row(Struct, frozen=True, eq=False, dict=True):
     line: Cell = ()
     is_excerpt: bool = False
     lacks_a_gist: bool = False
+    keeps_its_gist: bool = False  # however much room there is, as the user wrote it
     lists: tuple[str, ...] = ()
     folded: bool = False
     heading: bool = False
@@ -147,6 +148,11 @@ class Row(Struct, frozen=True, eq=False, dict=True):
     @property
     def fullest(self) -> Row:
         return self.longer[-1] if self.longer else self
+
+    @property
+    def says_it_all(self) -> bool:
+        """Whether its fullest form adds no more than a full stop."""
+        return not self.longer or (not self.is_excerpt and self.fullest.length <= self.length + 1)
 
     @cached_property
     def spans(self) -> Cell:

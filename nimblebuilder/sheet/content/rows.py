@@ -28,13 +28,13 @@ def at_each_length(make: Callable[[str], Row], gist: Gist, summary: str, *by_nam
     row = make(gist.text + SHORTENED if gist.is_excerpt and gist.text else gist.text)
     if gist.is_excerpt and not gist.text and isinstance(row.cells, UseCells):
         row = replace(row, cells=row.cells._replace(name=(*row.cells.name, More(row.key))))
-    says_more = len(summary) > len(gist.text) + 1
     return replace(
         row,
-        longer=(make(summary),) if says_more else (),
+        longer=(make(summary),) if summary and summary != gist.text else (),
         short=Row(by_name) if by_name else None,
         line=line(summary, row.key),
         is_excerpt=gist.is_excerpt,
+        keeps_its_gist=gist.is_the_users,
         lacks_a_gist=gist.is_excerpt and not gist.text,
     )
 

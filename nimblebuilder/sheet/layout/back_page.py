@@ -89,7 +89,7 @@ def _lines_of(block: Block, on_front: Forms) -> Block:
     rows = []
     for row in block.rows:
         is_short = row.is_excerpt or is_cut(row, on_front.get(row, row))
-        if row.line and (row.longer or row.folded or is_short):
+        if row.line and (row.folded or is_short or not row.says_it_all):
             priority = RowPriority.FIGHT if is_short and not row.folded else RowPriority.REMINDER
             rows.append(Row((cell(strong(f"{row.name}."), *row.line),), row.name, row.key, row.subject, priority))
     return Block(block.title, MAIN, rows)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import combinations
 from typing import NamedTuple
 
 from msgspec import Struct
 
+from nimblebuilder.model.variant import PanelType
 from nimblebuilder.sheet.content.blocks import MAIN, SIDE, Block, BlockStyle, Cell, Sheet
 from nimblebuilder.sheet.layout.cuts import Forms, remaining
 from nimblebuilder.sheet.layout.header import header
@@ -27,6 +27,14 @@ class SetBlock(NamedTuple):
     setter: BlockSetter
     rows: Rows
     height: float
+
+
+class _Moves(NamedTuple):
+    """The height of each column, after some blocks have changed theirs."""
+
+    side: float
+    main: float
+    moved: tuple[SetBlock, ...]
 
 
 class Layout(Struct):
@@ -127,26 +135,27 @@ class PageLayouter:
         return Layout(self, forms, is_crowded, columns, footer, room)
 
     def _moves(self, at_home: list[SetBlock], room: float, is_crowded: bool) -> dict[Block, SetBlock]:
-        """The fewest panels whose change of column makes the page fit; none, if nothing does."""
+        """The panels whose change of column makes the page fit; none, if nothing does. Reactions move only last."""
         heights = [self.height_of([b for b in at_home if b.setter.block.column == column]) for column in (SIDE, MAIN)]
         if max(heights) <= room:
             return {}
-        movable = [each for each in at_home if _may_move(each.setter.block, is_crowded)]
-        movable = sorted(movable, key=lambda each: -each.height)[:MOST_MOVED]
-        pairs = [(b, self.set_block(b.setter.block, 1 - b.setter.block.column, b.rows)) for b in movable]
-        for count in range(1, len(pairs) + 1):
-            tried = [(self._fuller_after(heights, some), some) for some in combinations(pairs, count)]
-            height, best = min(tried, key=lambda pair: pair[0])
-            if height <= room:
-                return {away.setter.block: away for _, away in best}
-        return {}
+        prose = [each for each in at_home if _may_move(each.setter.block, is_crowded)]
+        prose = sorted(prose, key=lambda each: -each.height)[:MOST_MOVED]
+        if (moved := self._fewest_moves(prose, heights, room)) or not is_crowded:
+            return moved
+        later_actions = [each for each in at_home if each.setter.block.panel == PanelType.ACTIONS][1:3]
+        return self._fewest_moves(prose + later_actions, heights, room) if later_actions else {}
 
-    def _fuller_after(self, heights: list[float], moves: tuple[tuple[SetBlock, SetBlock], ...]) -> float:
-        after = [*heights]
-        for home, away in moves:
-            after[home.setter.block.column] -= home.height + self.gap
-            after[1 - home.setter.block.column] += away.height + self.gap
-        return max(after)
+    def _fewest_moves(self, movable: list[SetBlock], heights: list[float], room: float) -> dict[Block, SetBlock]:
+        tries = [_Moves(heights[SIDE], heights[MAIN], ())]
+        for home in movable:
+            away = self.set_block(home.setter.block, 1 - home.setter.block.column, home.rows)
+            change = (-home.height - self.gap, away.height + self.gap)
+            side, main = change if home.setter.block.column == SIDE else change[::-1]
+            tries += [_Moves(each.side + side, each.main + main, (*each.moved, away)) for each in tries]
+        fitting = [each for each in tries if each.side <= room and each.main <= room]
+        best = min(fitting, key=lambda each: (len(each.moved), max(each.side, each.main)), default=tries[0])
+        return {away.setter.block: away for away in best.moved}
 
     def set_block(self, block: Block, column: int, rows: Rows) -> SetBlock:
         if (block, column) not in self._setters:
@@ -159,7 +168,7 @@ class PageLayouter:
 
 
 def _may_move(block: Block, is_crowded: bool) -> bool:
-    """A table of uses needs the wide column."""
+    """A table of uses is best in the wide column."""
     if block.style == BlockStyle.USES:
         return False
     return block.may_move or (is_crowded and block.style in (BlockStyle.NAMED, BlockStyle.PARAGRAPHS))

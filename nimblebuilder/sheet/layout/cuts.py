@@ -55,9 +55,9 @@ class Order:
             *_to_names(row for row in entries if row.length > ENDLESS),
             *_to_names(self._of(RowPriority.REMINDER, RowPriority.ITEM)),
             *_leave_off(row for row in rows if row.priority == RowPriority.SPARE_GEAR),
-            *_to_names(self._of(RowPriority.PASSIVE)),
+            *_to_names(self._of(RowPriority.PASSIVE, RowPriority.VARIANT)),
         ]
-        self.in_use = _to_names(self._of(RowPriority.VARIANT, RowPriority.SLOW, RowPriority.ACTIVE, RowPriority.FIGHT))
+        self.in_use = _to_names(self._of(RowPriority.SLOW, RowPriority.ACTIVE, RowPriority.FIGHT))
         self.last = [*_leave_off(entries), *_to_names(pinned), *_leave_off(self._rows)]
 
     def _of(self, *worths: RowPriority) -> list[Row]:

@@ -84,7 +84,8 @@ class _Fitter:
     def _with_whole_lines(self, layout: Layout) -> Layout:
         """A panel has them in all its rows, or in none."""
         for block in self._sheet.blocks:
-            layout = _with_all(layout, [(row, row.fullest) for row in block.rows if row.longer]) or layout
+            steps = [(row, row.fullest) for row in block.rows if row.longer and not row.keeps_its_gist]
+            layout = _with_all(layout, steps) or layout
         return layout
 
     def _enlarged(self, layout: Layout, largest: float) -> Layout:

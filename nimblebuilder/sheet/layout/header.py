@@ -11,17 +11,18 @@ from nimblebuilder.sheet.layout.typeset import Typesetter, TypeStyle
 
 GAP = 4
 PORTRAIT = 84
+LARGEST_FOR_ONE_ROW = 13  # points: in larger type, the boxes of numbers take two rows
 
 
 def header(sheet: Sheet, width: float, typesetter: Typesetter) -> Box:
     """The whole top of the page, at this width."""
-    type_, box = typesetter.type, Box()
+    type_, box = typesetter.type, Box(1.5 if typesetter.type.packed else 0)  # room for a capital's accent
     jpeg = stored_portrait(sheet.portrait) if sheet.portrait else b""
     inner = width - (PORTRAIT + 10 if jpeg else 0)
     tag = cell(Words(sheet.variant[:40], "title"))
     name_size = type_.size * 2.3 if type_.packed else 15 + type_.size * 1.05
     name = _name(sheet.name, inner - typesetter.width(tag) - 14, name_size, typesetter)
-    box.put(0, min(name.height, 30) - type_.leading - 3, typesetter.set(tag, inner, "right"))
+    box.put(0, box.height + min(name.height, 30) - type_.leading - 3, typesetter.set(tag, inner, "right"))
     box.stack(name)
     lead = Typesetter(TypeStyle(max(8.5, type_.size * 1.08)), typesetter.lacking)
     blanks = tuple(span for label in sheet.blanks for span in (Words(label[:40], "label"), Blank(label, 9)))
@@ -33,10 +34,12 @@ def header(sheet: Sheet, width: float, typesetter: Typesetter) -> Box:
         and sheet.name.strip()
         and beside + lead.width(words) < inner - typesetter.width(tag) - 10
     ):
-        box.put(beside, name.height - lead.type.leading - 2.5, lead.set(words, inner))
+        box.put(beside, box.height - lead.type.leading - 2.5, lead.set(words, inner))
     else:
         box.stack(lead.set(words or blanks, inner), gap=1 if subtitle else 6)
-    box.stack(_vitals(sheet.vitals, inner, typesetter), gap=type_.gap * 0.7)
+    half = len(sheet.vitals) // 2 if type_.size > LARGEST_FOR_ONE_ROW and len(sheet.vitals) > 4 else 0
+    for vitals in filter(None, (sheet.vitals[:half], sheet.vitals[half:])):
+        box.stack(_vitals(vitals, inner, typesetter), gap=type_.gap * 0.7)
     if sheet.status:
         box.stack(_status(sheet.status, inner, typesetter), gap=1)
     if jpeg:

@@ -13,7 +13,7 @@ from nimblebuilder.editing.handout import Printed
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import SHORTENED
 from nimblebuilder.rules import Character
-from nimblebuilder.sheet.content.blocks import RowPriority, Sheet, Subject, Words, cell
+from nimblebuilder.sheet.content.blocks import RowPriority, Sheet, Subject, UseCells, Words, cell
 from nimblebuilder.sheet.content.compose import compose
 from nimblebuilder.sheet.layout.back_page import back_page, split
 from nimblebuilder.sheet.layout.cuts import Forms, is_cut
@@ -176,7 +176,7 @@ def _printed(sheet: Sheet, laid: _SheetPages, in_full: set[str]) -> Printed:
     words, whole = dict[str, str](), {*sheet.in_the_heading, *laid.on_the_back}
     for row in (row for block in sheet.blocks for row in block.rows if row.key):
         form = laid.forms.get(row, row)
-        if form is row.fullest:
+        if form is row.fullest or (form is row and row.says_it_all):
             whole.add(row.key)
         if form:
             words[row.key] = "\n".join(span.text for span in form.spans[1:] if isinstance(span, Words))  # but its name
@@ -195,7 +195,7 @@ def _losses(sheet: Sheet, laid: _SheetPages, unshown: bool, lacking: set[str]) -
             rules_left_off |= form is None
         elif form is None and not is_in_the_header(row):
             left_off += named
-        elif is_cut(row, form):
+        elif is_cut(row, form) or (form is row and row.lacks_a_gist and not isinstance(row.cells, UseCells)):
             shortened += named
         elif row.is_excerpt and form is not row.fullest:
             trimmed += named

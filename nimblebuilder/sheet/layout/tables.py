@@ -23,6 +23,7 @@ from nimblebuilder.sheet.layout.typeset import Typesetter
 from nimblebuilder.sheet.layout.use_rows import UseRowSetter
 
 HALF_A_ROSTER = 8.7  # in ems: the least that has room for a skill
+NARROWEST_TABLE = 26  # in ems: narrower than this, the row of a use is a paragraph
 LEAST_DRAWING = 110  # in points
 MOST_LINES_UNBROKEN = 5  # a longer row may go on in the next column
 TILE_GAP = 4
@@ -60,8 +61,11 @@ class BlockSetter:
             return RosterRowSetter(block, self._half, typesetter)
         if block.style in (BlockStyle.TABLE, BlockStyle.ROSTER):
             return TableRowSetter(block, self.width, typesetter)
-        kinds = {BlockStyle.USES: UseRowSetter, BlockStyle.NAMED: NamedRowSetter}
-        return kinds.get(block.style, RowSetter)(block, self.width, typesetter)
+        if block.style == BlockStyle.USES and self.width >= NARROWEST_TABLE * self.type.size:
+            return UseRowSetter(block, self.width, typesetter)
+        if block.style == BlockStyle.NAMED:
+            return NamedRowSetter(block, self.width, typesetter)
+        return RowSetter(block, self.width, typesetter)
 
     def _rows_as_set(self, rows: Rows) -> list[SetRow]:
         if rows not in self._set_rows:
