@@ -8,7 +8,7 @@ _A_COST = r"(?:an?|your) (?:bonus |magic |utilize )?(?:re)?action"
 _COSTS = [
     (rf"^(?:as {_A_COST}|for \d+ (?:AP|s)|as a \d+ (?:AP|s) reaction)(?: on your turn)?, ", ""),
     (rf"\b(?:(?:use|take) {_A_COST}|spend \d+ (?:AP|s))(?: on your turn)? to ", ""),
-    (rf",? (?:as {_A_COST}|for \d+ (?:AP|s)|as a \d+ (?:AP|s) reaction)(?=$| to )", ""),
+    (rf"(?<!than),? (?:as {_A_COST}|for \d+ (?:AP|s)|as a \d+ (?:AP|s) reaction)(?=$| to )", ""),
     (r"\b(?:spend|expend) (?:\d+|one|a) (?:use of (?:your )?[A-Z]\w+ \w+|\w+ points?|ki) to ", ""),
 ]
 _SHORTER = [

@@ -11,11 +11,13 @@ from nimblebuilder.model.words import SHORTENED
 from nimblebuilder.sheet.content.blocks import Cell, More, Row, RowPriority, Subject, UseCells, Words, cell, strong
 from nimblebuilder.snapshot import Gist
 
+_BEFORE_A_UNIT = re.compile(r"(?<=\d) (?=(?:[A-Z]P|[a-z]|ft|min|lb|gp)\b)(?!a\b)")
 _BROKEN_OFF = re.compile(r"(?<=[.!?]) [^.!?]*…(?=$| )")
 
 
 def line(text: str, key: str, style: str = "body") -> Cell:
     """A summary, whose dagger points to the rest."""
+    text = _BEFORE_A_UNIT.sub("\u00a0", text)
     before, dagger, after = _BROKEN_OFF.sub(SHORTENED, text).partition(SHORTENED)
     return cell(Words(before, style), More(key) if dagger else None, Words(after.strip(), style))
 

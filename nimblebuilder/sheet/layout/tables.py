@@ -48,7 +48,8 @@ class BlockSetter:
         self._title = typesetter.lines(cell(Words(block.title[:80], "title")), width)
         self.top = len(self._title) * self.type.leading + (self.type.pad + 1.5 if self._title else 0)
         self.line_pitch = max(15, self.type.size * 1.8)
-        self._half = (width - self.type.size * 0.7) / 2
+        self._is_wide = width >= WIDE * self.type.size
+        self._half = (width - self.type.size * (3 if self._is_wide else 0.7)) / 2
         self._is_halved = block.style == BlockStyle.ROSTER and self._half > self.type.size * HALF_A_ROSTER
         self._known: dict[Row, SetRow] = {}
         self._set_rows: dict[Rows, list[SetRow]] = {}
@@ -60,7 +61,7 @@ class BlockSetter:
         if self._is_halved:
             return RosterRowSetter(block, self._half, typesetter)
         if block.style in (BlockStyle.TABLE, BlockStyle.ROSTER):
-            return TableRowSetter(block, self.width, typesetter)
+            return TableRowSetter(block, self._half if self._is_wide else self.width, typesetter)
         if block.style == BlockStyle.USES and self.width >= NARROWEST_TABLE * self.type.size:
             return UseRowSetter(block, self.width, typesetter)
         if block.style == BlockStyle.NAMED:
@@ -171,7 +172,7 @@ class BlockSetter:
             tiles = self._tiles(rows)
             yield Strip(tiles.height, lambda: tiles)
             return
-        is_ruled = self.block.style in (BlockStyle.USES, BlockStyle.NAMED) and self.width >= WIDE * self.type.size
+        is_ruled = self.block.style in (BlockStyle.USES, BlockStyle.NAMED) and self._is_wide
         under_a_line = True
         for each in self._rows_as_set(rows):
             margin = (self._height_of(each) + air - each.line_count * self.type.leading) / 2
@@ -199,7 +200,7 @@ class BlockSetter:
 
     def _tiles(self, rows: Rows) -> Box:
         across = 2 if len(rows) == 4 else 3
-        if self.width >= WIDE * self.type.size:
+        if self._is_wide:
             across *= 2
         pad = self.type.size * (0.15 if self.type.tight else 0.3)
         width, box = (self.width - TILE_GAP * (across - 1)) / across, Box()
