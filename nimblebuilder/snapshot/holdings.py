@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Collection
 from enum import StrEnum
 
 from msgspec import Struct
@@ -9,7 +11,7 @@ from msgspec import Struct
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.play import Regained
 from nimblebuilder.model.rules import Choose, Grant, Regain
-from nimblebuilder.model.words import OWN, Kind, Mode
+from nimblebuilder.model.words import OWN, Family, Kind, Mode
 from nimblebuilder.notation.tags import Filter
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.gists import Gist
@@ -129,4 +131,19 @@ def story(character: Character, wanted: Filter | None) -> tuple[StoryFacts, ...]
         has_no_other_panel = entry.kind not in (Kind.TALENT, Kind.SPELL, Kind.ITEM)
         if is_asked_for or (entry.pack == OWN and entry.summary and has_no_other_panel):
             found.append(StoryFacts(entry, label or "", character.summary(held), character.gist(held), is_asked_for))
+    return tuple(found)
+
+
+def resisted_by_effects(character: Character, already: Collection[str]) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    """A rule with a condition counts if that holds now. A feature that offers a choice of effects says so itself."""
+    own = {talent.entry.id for talent in character.talents if talent.entry.key not in character.build.sheet.hidden}
+    started = [each for each in character.effects if not own.isdisjoint(each.switch.started_by)]
+    started = [each for each in started if character.meets(each.offered_if)]
+    starters = Counter(each.switch.started_by for each in started)
+    found = []
+    for effect in (each for each in started if starters[each.switch.started_by] == 1):
+        grants = [rule for rule in character.catalog.rules_of(effect, Grant) if character.meets(rule.when)]
+        given = filter(None, (character.entry(ref, effect.pack) for rule in grants for ref in rule.entries))
+        if types := tuple(each.name for each in given if Family.RESISTS.member(each.id) and each.name not in already):
+            found.append((effect.name, types))
     return tuple(found)

@@ -172,6 +172,11 @@ class Snapshot:
         return tuple(sorted({entry.name for entry in held if Family.RESISTS.member(entry.id)}))
 
     @cached_property
+    def resists_at_times(self) -> tuple[tuple[str, tuple[str, ...]], ...]:
+        """The name of each effect that a feature of theirs starts, with the types of damage that it adds to those."""
+        return holdings.resisted_by_effects(self._character, self.resists)
+
+    @cached_property
     def feature_dcs(self) -> tuple[tuple[str, int], ...]:
         return numbers.feature_dcs(self._character)
 

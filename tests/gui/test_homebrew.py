@@ -52,7 +52,7 @@ def make_ridgecat(form):
     form.effect("darkvision", "Darkvision")
     form.effect("skill", "Gain a skill", {"Skills": ["Stealth"]})
     form.new("trait", "Hooked Claws")
-    form.fill({"In a line": "You climb and slash with them."})
+    form.fill({"Whole line": "You climb and slash with them."})
     form.effect("climb", "Climbing", {"Feet": 20})
     form.effect("claws", "Natural weapon", {"Damage": (1, "d6")})
     form.press("Back")
@@ -76,7 +76,7 @@ def test_a_climbing_clawed_ancestry_with_darkvision_and_a_skill(author):
 
 def make_duelist(form):
     form.new("feature", "Duelist's Edge", level=3)
-    form.fill({"In a line": "Spend a die on a maneuver."})
+    form.fill({"Whole line": "Spend a die on a maneuver."})
     pool = {"Dice": {3: 4, 7: 5, 15: 6}, "Die": {3: "d8", 10: "d10", 18: "d12"}, "Options known": {3: 2, 7: 3}}
     form.effect("maneuvers", "A pool of dice", {**pool, "Save DCs use": "Strength or Dexterity"})
     for name, text, terms in (
@@ -85,7 +85,7 @@ def make_duelist(form):
         ("Lunge", "Reach 5 ft further.", {}),
     ):
         form.new("option", name)
-        form.fill({"In a line": text})
+        form.fill({"Whole line": text})
         form.change("Takes no action", {**terms, "The die is extra damage": True})
         form.press("Back")
     form.press("Back")
@@ -152,8 +152,8 @@ def test_a_feat_that_trades_accuracy_for_damage(author):
 
 def test_a_number_is_put_in_the_text_by_a_click(author):
     form = author.make("Feature", "Glare")
-    form.fill({"In a line": "Frighten a foe: DC"})
-    text = form.page.inputs["In a line"]
+    form.fill({"Whole line": "Frighten a foe: DC"})
+    text = form.page.inputs["Whole line"]
     text.menu.popup(text.mapToGlobal(text.insert.pos()))
     offered = {action.text(): action for action in text.menu.actions()}
     QTest.mouseClick(text.menu, LEFT, pos=text.menu.actionGeometry(offered["A save DC that uses Wisdom"]).center())
@@ -164,7 +164,7 @@ def test_a_number_is_put_in_the_text_by_a_click(author):
 def test_a_save_spell_that_scales(author):
     form = author.make("Spell", "Glass Rain")
     form.fill({"Level": "2nd level", "School": "Evocation", "Range": "60 ft", "Spell lists": ["Warlock"]})
-    form.fill({"In a line": "10 ft radius; half on a save.", "Saving throw": "Dexterity"})
+    form.fill({"Whole line": "10 ft radius; half on a save.", "Saving throw": "Dexterity"})
     form.fill({"Damage": (3, "d8"), "Damage type": "Slashing", "Each slot level adds": (1, "d8")})
     form = author.make("Spell", "Sting")
     form.fill({"Level": "Cantrip", "Spell lists": ["Warlock"], "Saving throw": "Wisdom"})
@@ -178,7 +178,7 @@ def test_a_save_spell_that_scales(author):
 
 def test_a_wand_with_charges(author):
     form = author.make("Magic item", "Ember Wand")
-    form.fill({"Rarity": "Rare", "Requires attunement": True, "In a line": "It is always warm."})
+    form.fill({"Rarity": "Rare", "Requires attunement": True, "Whole line": "It is always warm."})
     form.effect("charges", "Charges")
     form.effect("wand", "Cast a spell from an item", {"Spells": ["Fireball"], "Charges spent": 3, "Save DC": 15})
     form.effect("wand", "Cast a spell from an item", {"Spells": ["Burning Hands"]})
@@ -201,7 +201,7 @@ def test_a_rules_light_class(player):
     form.fill({"In a line": "A sword, a charm and no fixed home.", "Best abilities": ["Strength", "Arcana"]})
     form.fill({"Weapons": ["Stabbing weapons"], "Item to choose": ["Spear", "Dagger"], "Spell list": "Natural"})
     form.new("talent", "Hedge Luck")
-    form.fill({"In a line": "Reroll one die."})
+    form.fill({"Whole line": "Reroll one die."})
     form.effect("limited uses", "Limited uses", {"Uses": 2, "Regained each": "Day"})
     form.effect("ac", "Bonus to Armor Class", {"Applies": "While wearing no armor"})
     options = "--class 'Hedge Knight' --abilities str=2,dex=1,arc=0,cha=-1 --pick Dagger --pick Bramble"

@@ -6,7 +6,7 @@ from PySide6.QtPrintSupport import QPrinter
 
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.gui.shell import printing
-from tests.gui.driver import click, drop, keys, press, select, type_in
+from tests.gui.driver import activate, click, click_cell, drop, keys, press, row_of, select, type_in
 from tests.helpers import EXAMPLES, after, changed, filled, write
 from tests.sheet.crowded import veteran
 from tests.sheet.reading import page_texts, pages
@@ -70,8 +70,13 @@ def test_the_preview_zooms_to_what_a_step_changes_and_widens(player, qtbot):
 
     (spells_x, spells_y), (abilities_x, abilities_y) = corner_in_view("Spellbook"), corner_in_view("Abilities")
     assert preview.pages.width() > 800 and spells_x > abilities_x + 150 and spells_y > abilities_y
+    page = player.go("Sheet")
+    activate(player.window)
+    click_cell(page.view, row_of(page.view, player.character.spells[-1].name))
+    assert -preview.pages.x() > abilities_x + 150
     click(preview.zoom)
     assert preview.pages.width() <= preview.width()
+    player.go("Spellbook")
     narrow = preview.width()
     press(preview, "Wider")
     assert preview.width() > narrow + 50

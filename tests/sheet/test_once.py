@@ -61,7 +61,7 @@ def test_pact_spells_are_shown_at_the_level_of_the_slot():
     under = text_of(warlock).partition("slots, level 3")[2]
     assert all(name in under for name in ("Hellish Rebuke", "Hold Person", "Shatter"))
     assert "4d10 fire" in line(warlock, "Hellish Rebuke") and "4d8" in line(warlock, "Shatter")
-    assert "1 level up: +1 target" in line(warlock, "Hold Person")
+    assert "+1 target at this level" in line(warlock, "Hold Person")
     assert {use.name: str(use.damage) for use in warlock.spells}["Hellish Rebuke"] == "2d10"
 
 

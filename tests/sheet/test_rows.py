@@ -78,7 +78,7 @@ def test_whole_lines_come_only_with_large_type():
 def test_what_says_nothing_is_not_printed():
     warlock = classic("--class Warlock:5 --pick 'Eldritch Blast' --pick 'Agonizing Blast' --abilities cha=16")
     text = text_of(after(warlock, changed(warlock.build, "details", {"alignment": "Chaotic Good"})))
-    assert "2 × 1d10+3 force" in text and "Warlock 5 · Chaotic Good" in text
+    assert "1d10+3 force ×2" in text and "Warlock 5 · Chaotic Good" in text
     assert not re.search("Alignment|includes|Beams|2 attacks", text)
     fighter = text_of(hero("--variant rules-light --class Fighter --equip Greatsword"))
     assert fighter.lower().count("two-handed") == 1 and "3 damage" not in fighter
@@ -155,3 +155,15 @@ def test_a_condition_does_nothing_to_one_who_is_immune():
         return resolve(build, character.library, played=True).attacks[0].find("disadvantage") or 0
 
     assert [disadvantage(f"--class Monk:{level}") for level in (9, 10)] == [1, 0]
+
+
+def test_what_a_player_looks_for_when_hit_is_where_they_look():
+    assert "With Rage, resists bludgeoning, piercing and slashing" in text_of(classic("--class Barbarian"))
+    text = text_of(hero("--variant nimble --class Wizard --extra srd-2014:shield-spell"))
+    assert re.search("REACTIONS.*Under spells: Shield.*SPELLS", text)
+
+
+def test_the_back_gives_the_full_text_of_an_excerpt_if_it_has_room():
+    knack = entry("knack", "talent", tags=["always-on"], summary="It hums.†", description=prose(4))
+    _, back = page_texts(render([hero("--class Fighter", with_pack(knack))], Options(layout="two-pages")).data)
+    assert squeezed(prose(4)) in squeezed(back)

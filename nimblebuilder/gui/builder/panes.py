@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from nimblebuilder.gui.widgets.controls import button
 from nimblebuilder.gui.widgets.preview import Preview
@@ -51,3 +51,12 @@ class Panes(QSplitter):
     def _least(self, index: int) -> int:
         widget = self.widget(index)
         return max(widget.minimumWidth(), widget.minimumSizeHint().width()) if widget else 0
+
+
+def show_alone(stack: QStackedWidget, page: QWidget) -> None:
+    """Show a page. The one that it hides then asks for no width, so that the preview can have that."""
+    before = stack.currentWidget()
+    if before and before is not page:
+        before.setSizePolicy(QSizePolicy.Policy.Ignored, before.sizePolicy().verticalPolicy())
+        page.setSizePolicy(QSizePolicy.Policy.Preferred, page.sizePolicy().verticalPolicy())
+        stack.setCurrentWidget(page)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
+from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QCheckBox
 
 from nimblebuilder.booktext.summary import as_template
@@ -77,6 +78,8 @@ def _worded(character: Character) -> list[Worded]:
 class SheetPage(Page):
     """The step for the sheet's settings."""
 
+    row_picked = Signal(str)  # with its key
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.paper = combo("Paper", _PAPERS, lambda: self._set(paper=self.paper.currentData()))
@@ -95,6 +98,7 @@ class SheetPage(Page):
             box.clicked.connect(lambda: self._set(cards=tuple(c for c in self.cards if self.cards[c].isChecked())))
         self.model = TableModel(self, ["Entry", "Gist", "Whole line", "Pin", "Hide"])
         self.view = table_view("Entries on the sheet", self.model, [17, 0, 0, 4, 5])
+        self.view.selectionModel().currentRowChanged.connect(self._picked)
         hint = label(
             "Each row of the sheet has a gist, and its whole line where there is room. "
             "Double-click either to write your own, and empty it to get the first one back. "
@@ -137,6 +141,10 @@ class SheetPage(Page):
                 ticks = self._ticks(each.key) if each.is_an_entry else [TableCell(), TableCell()]
                 rows.append(TableRow(each.key, [TableCell(each.name), gist, line, *ticks]))
         self.model.show(rows)
+
+    def _picked(self, index: QModelIndex) -> None:
+        if index.isValid() and self.view.hasFocus():
+            self.row_picked.emit(self.model.rows[index.row()].subject)
 
     def _ticks(self, key: str) -> list[TableCell]:
         own = self.character.build.sheet

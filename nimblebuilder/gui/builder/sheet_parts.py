@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from nimblebuilder.advice.questions import ClassQuestion, ShopQuestion
 from nimblebuilder.gui.models.steps import Section
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.variant import PanelType
 from nimblebuilder.model.words import Kind, Mode
 from nimblebuilder.notation.tags import tags_in
+from nimblebuilder.rules import Character
 
 Parts = tuple[PanelType | None, ...]  # the first of them that the page has; None is its heading
 
@@ -54,3 +56,15 @@ def parts_changed_by(section: Section) -> Parts:
         return (PanelType.PROFICIENCIES,)
     by_kind = (parts for kind, parts in _BY_KIND.items() if kind in asked)
     return next(by_kind, _BY_STEP.get(choice.step, _FEATURES))
+
+
+def parts_with(character: Character, key: str) -> Parts:
+    """Where the entry, the action or the detail with this key is printed."""
+    entry = character.entry(Key.of(key).entry) if Key.of(key).pack else None
+    if any(use.gist_key == key for use in character.attacks):
+        return (PanelType.ATTACKS,)
+    if any(use.gist_key == key and use.entry.kind != Kind.ITEM for use in character.actions):
+        return (PanelType.ACTIONS,)
+    if entry is None or entry.kind in (Kind.ANCESTRY, Kind.BACKGROUND):
+        return (PanelType.STORY,)
+    return _BY_KIND.get(entry.kind, _FEATURES)

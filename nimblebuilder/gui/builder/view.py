@@ -21,11 +21,11 @@ from nimblebuilder.gui.builder.details import DetailsPage
 from nimblebuilder.gui.builder.inventory import InventoryPage
 from nimblebuilder.gui.builder.levels import LevelsPage
 from nimblebuilder.gui.builder.numbers import NumbersPage, OverrideDialog, stat_number
-from nimblebuilder.gui.builder.panes import Panes
+from nimblebuilder.gui.builder.panes import Panes, show_alone
 from nimblebuilder.gui.builder.report import REPORT_STEP, ReportPage
 from nimblebuilder.gui.builder.rules_page import ComparePage, RulesPage, switch_variant
 from nimblebuilder.gui.builder.sheet_page import SheetPage
-from nimblebuilder.gui.builder.sheet_parts import parts_changed_by
+from nimblebuilder.gui.builder.sheet_parts import parts_changed_by, parts_with
 from nimblebuilder.gui.builder.skills import SkillsPage
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
@@ -341,8 +341,10 @@ class BuilderView(QWidget):
         self._syncing = False
         if section.page not in self._pages:
             self._pages[section.page] = PAGES[section.page](self.document)
-            self._stack.addWidget(self.page)
-        self._stack.setCurrentWidget(self.page)
+            self._stack.addWidget(page := self.page)
+            if isinstance(page, SheetPage):
+                page.row_picked.connect(lambda key: self.preview.look_at(parts_with(self.document.character, key)))
+        show_alone(self._stack, self.page)
         self.page.refresh(section)
         if is_another:
             self.preview.look_at(parts_changed_by(section))

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from nimblebuilder.sheet.layout.marks import PageArea
 
 PAD = 10
-CLOSE_UP = 830  # pixels across a page, at which its smallest type can be read
+LEAST_CLOSE_UP, CLOSE_UP = 700, 830  # pixels across a page, at which its smallest type can be read
 PAGE_WIDTH = 612  # in points; near enough for either paper
 
 
@@ -158,15 +158,17 @@ class Preview(QWidget):
     def look_at(self, parts: Sequence[PanelType | None]) -> None:
         """Zoom to the first of these panels that page 1 has, where None is the heading. No parts are the whole page."""
         before, self._parts, self._in_view = self._width(), parts, None
-        self.zoom.setEnabled(bool(parts))
-        self.zoom.show()
+        self.zoom.setVisible(bool(parts))
+        if not parts:
+            self._area.verticalScrollBar().setValue(0)
         self._fit()
-        if self._width() > before:
+        if self._width() > before and before < LEAST_CLOSE_UP:
             self.request()
 
     def _zoomed(self, on: bool) -> None:
         settings().setValue("preview/zoom", on)
         self._in_view = None
+        self._area.verticalScrollBar().setValue(0)
         self._fit()
         self.request()
 
@@ -178,15 +180,30 @@ class Preview(QWidget):
     def _is_close_up(self) -> bool:
         return bool(self._parts) and self.zoom.isChecked()
 
+    @property
+    def _part(self) -> PageArea | None:
+        return next((self._areas[part] for part in self._parts if part in self._areas), self._areas.get(None))
+
+    def _follow(self, areas: Mapping[PanelType | None, PageArea]) -> None:
+        """Of the parts that this step can change, one that has gained or lost an entry comes first."""
+        before, self._areas = self._areas, areas
+
+        def is_as_it_was(part: PanelType | None) -> bool:
+            return not (before and part in areas) or (part in before and before[part].names == areas[part].names)
+
+        self._parts = sorted(self._parts, key=is_as_it_was)
+
     def _width(self) -> int:
         if self._is_close_up:
-            return max(CLOSE_UP + 2 * PAD, self._area.width() - 18)
+            room, part = self._area.width() - 18, self._part
+            fitting = round((room - 2 * PAD) * PAGE_WIDTH / part.width) if part else CLOSE_UP
+            return max(room, min(CLOSE_UP, max(LEAST_CLOSE_UP, fitting)) + 2 * PAD)
         scrolls = len(self.pages.images) > 1 or self._area.width() > self._area.height() * 0.72
         return self._area.width() - (18 if scrolls else 2)
 
     def _scroll_to_the_part(self) -> None:
         """Only when the part has moved, so that the user can look elsewhere."""
-        part = next((self._areas[part] for part in self._parts if part in self._areas), self._areas.get(None))
+        part = self._part
         has_moved = part and (self._in_view is None or self._in_view[:2] != part[:2])
         if part and has_moved and self._is_close_up:
             scale, view = (self._width() - 2 * PAD) / PAGE_WIDTH, self._area.viewport().size()
@@ -199,7 +216,7 @@ class Preview(QWidget):
         if not self._drawing and self._stale and (self.isVisible() or self._is_read):
             self._stale = False
             character = self._character()
-            width = (self._width() - 2 * PAD) * self.devicePixelRatioF()
+            width = max(self._width() - 2 * PAD, CLOSE_UP if self._is_close_up else 0) * self.devicePixelRatioF()
             pixels = max(100, round(width * (1 if width > 800 else 1.5)))
             self._drawing = True
             worker().run(partial(_draw, character.build, character.library, pixels), self, self._show)
@@ -210,7 +227,8 @@ class Preview(QWidget):
 
     def _show(self, job: Future[_Drawn]) -> None:
         self._drawing = False
-        self._pdf, self.pages.images, notice, self._areas = job.result()
+        self._pdf, self.pages.images, notice, areas = job.result()
+        self._follow(areas)
         self.warning.setText(notice)
         restyle(self.warning, "role", "quiet" if self._pdf else "error")
         self.warning.setVisible(bool(notice))

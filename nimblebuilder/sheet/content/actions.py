@@ -43,6 +43,17 @@ def actions(contents: Contents, block: Block, panel: Panel) -> None:
     block.rows = [_row(contents, use) for use in uses if use not in shared]
     if shared:
         block.rows.append(_stock_row(shared))
+    if wanted.matches({Tag.REACTION}) and not wanted.matches({ActionType.ACTION}):
+        block.rows += _reaction_spells(contents)
+
+
+def _reaction_spells(contents: Contents) -> list[Row]:
+    """Their rows are among the spells, but this is where a player looks when they are hit."""
+    snapshot = contents.snapshot
+    shown = (each.use for each in snapshot.spells if each.use.entry.key not in snapshot.settings.hidden)
+    names = dict.fromkeys(use.name for use in shown if Tag.REACTION in use.tags)
+    spans = cell(quiet("Under spells:"), strong(", ".join(names)))
+    return [Row((spans,), "Reaction spells", priority=RowPriority.ACTIVE)] if names else []
 
 
 def is_only_gear(contents: Contents, use: UseFacts) -> bool:
@@ -69,9 +80,10 @@ def _stock_row(uses: list[UseFacts]) -> Row:
     groups = sorted(([*group] for _, group in groupby(uses, _price)), key=len, reverse=True)
     brief, explained = list[Span](), list[Span]()
     for group in groups:
-        badge, names = cost_badge(group[0].cost), ", ".join(use.name for use in group)
-        spans = cell(badge, "" if badge and badge.text == names else names)
-        brief += spans
+        badge, names = cost_badge(group[0].cost), ", ".join(use.name.replace(" ", "\u00a0") for use in group)
+        is_only_its_badge = badge is not None and badge.text == names
+        spans = cell(badge, "" if is_only_its_badge else names)
+        brief += () if is_only_its_badge else spans
         explained += cell(*spans, quiet(group[0].summary if len(group) == 1 else ""))
     row = Row((tuple(brief),), "Common actions", "", Subject.ACTION, RowPriority.COMMON)
     row = replace(row, lists=tuple(use.name for use in uses))

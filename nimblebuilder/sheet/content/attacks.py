@@ -36,7 +36,7 @@ from nimblebuilder.snapshot import Gist, Snapshot
 from nimblebuilder.snapshot.attacks import AttackFacts, PrimaryDieFacts, Rider
 from nimblebuilder.snapshot.uses import UseFacts
 
-MANY_WEAPONS = 3
+MANY_WEAPONS = 5
 
 
 class Additions(NamedTuple):
@@ -51,7 +51,7 @@ def attacks(contents: Contents, block: Block, _: Panel) -> None:
     snapshot, roll, mean = contents.snapshot, "", ""
     if snapshot.rolls_primary_die:
         roll, mean = "Crit on", f"Mean {'/'.join(name[:1] for name in snapshot.target_armors)}"
-        block.legend = f"mean: one swing against {'/'.join(snapshot.target_armors).lower()} armor"
+        block.legend = f"mean: against {'/'.join(snapshot.target_armors).lower()} armor"
     elif snapshot.rolls_to_hit:
         roll = "To hit"
     block.style = BlockStyle.USES
@@ -171,9 +171,9 @@ def _boxes(contents: Contents, attack: AttackFacts) -> Cell:
 
 def _damage(attack: AttackFacts) -> Cell:
     use = attack.use
-    times = f"{use.strikes}\u00a0×\u00a0" if use.strikes > 1 and not attack.is_weapon else ""
+    times = f"\u00a0×{use.strikes}" if use.strikes > 1 and not attack.is_weapon else ""
     dice = str(use.damage or "–").replace("-", "−") + use.mark(UseStat.DAMAGE, UseStat.DIE)
-    return cell(strong(f"{times}{dice} {use.damage_type}".strip()))
+    return cell(strong(f"{dice} {use.damage_type}".strip() + times))
 
 
 def _roll_and_mean(snapshot: Snapshot, attack: AttackFacts) -> tuple[Cell, Cell]:

@@ -53,6 +53,8 @@ def limited_uses(tracker: Tracker) -> Cell:
 
 def _when_regained(per: Recharge, is_pool: bool) -> str:
     words = str(per).replace("-rest", " rest")
+    if per.on_short_rest:
+        return f"per {words.partition(';')[0]}, +{per.on_short_rest} per short rest"
     if is_pool or per.regains or per.on_roll or per.after or per.period == Period.NEVER or not words[0].isalpha():
         return words
     return f"per {_PERIODS.get(per.period, words)}"

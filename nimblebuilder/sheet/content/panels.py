@@ -9,6 +9,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.play import Track
 from nimblebuilder.model.variant import Panel
 from nimblebuilder.model.words import Area, Kind
+from nimblebuilder.notation.text import listed
 from nimblebuilder.sheet.content.blocks import (
     Blank,
     Block,
@@ -54,6 +55,8 @@ def abilities(contents: Contents, block: Block, _: Panel) -> None:
 
 def skills(contents: Contents, block: Block, _: Panel) -> None:
     block.style = BlockStyle.ROSTER
+    if any(skill.rank > 1 for skill in contents.snapshot.skills):
+        block.aside = (Dot(2), quiet("expert"))
     block.columns = (Column(share=0.1), Column(), Column(share=0.2), Column(share=0.2, align="right"))
     for skill in contents.snapshot.skills:
         style = "strong" if skill.rank else "body"
@@ -121,6 +124,9 @@ def shown(contents: Contents, block: Block, panel: Panel) -> None:
         elif len(text) > SHORT_TEXT:
             cells = (cell(row.label, strong(text)),)
         block.rows.append(Row(cells, row.label, priority=RowPriority.RULES if are_rules else RowPriority.FIXED))
+    if panel.id == Area.SENSES:
+        for name, types in contents.snapshot.resists_at_times:
+            block.rows.append(Row((cell(f"With {name}, resists", strong(listed(types))),), name))
 
 
 def proficiencies(contents: Contents, block: Block, _: Panel) -> None:

@@ -38,6 +38,7 @@ from nimblebuilder.snapshot.spells import CastingFacts, SlotFacts, SpellFacts
 
 UNPREPARED = "unprepared"  # the key of the row that lists them
 BRIEF = 20  # characters in a duration or a gain from a higher slot; a longer gain is only its arrow beside a gist
+_SO_MANY_MORE = re.compile(r"\+(\d+) ([a-z]{3,}?)s?")  # such as "+1 target"
 _PRICE = re.compile(r"\d[\d,]* [a-z]p\b")
 _FOR_A_FIGHT = (Tag.DAMAGE, Tag.HEAL, Tag.SAVE, Tag.ATTACK_ROLL, Tag.REACTION, Tag.BONUS_ACTION, Tag.CONCENTRATION)
 
@@ -55,7 +56,7 @@ def spells(contents: Contents, block: Block, _: Panel) -> None:
         block.aside = sources
     has_shared_slots = any(not slots.pool for slots in snapshot.slots)
     if has_shared_slots or any(spell.use.level is not None for spell in snapshot.spells):
-        block.legend = "C concentration · R ritual · ↑ with a higher slot"
+        block.legend = "C concentration · R ritual · ↑ grows with the slot"
     left = [spell for spell in snapshot.spells if spell.use not in contents.uses]
     block.rows += [_row(contents, spell) for spell in left if spell.use.level is None]
     slotless = _without_slots(snapshot.slots, left)
@@ -132,8 +133,11 @@ def _already_raised(spell: SpellFacts, upcast: Upcast) -> str:
     """What a spell gains by its pool's level, unless its dice show that."""
     up, steps = spell.levels_up, upcast.steps(spell.levels_up)
     usual, raised = ((use.damage, use.heal, use.strikes) for use in (spell.use, spell.as_cast))
-    if not steps or usual != raised:
+    if not steps or usual != raised or not any(map(str.isdigit, str(upcast))):
         return ""
+    if counted := _SO_MANY_MORE.fullmatch(str(upcast)):
+        total = int(counted[1]) * steps
+        return f"+{total} {counted[2]}{'' if total == 1 else 's'} at this level."
     each = ""
     if steps > 1 and upcast.is_per_step:
         each = f" per {upcast.every}" if upcast.every else " each"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from nimblebuilder.builds.build import Details
 from nimblebuilder.model.variant import Panel
 from nimblebuilder.notation.sentences import sentences
-from nimblebuilder.sheet.content.blocks import Block, More, Row, RowPriority, Subject, Words, cell, strong
+from nimblebuilder.sheet.content.blocks import Block, Cell, More, Row, RowPriority, Subject, Words, cell, quiet, strong
 from nimblebuilder.sheet.content.printed import Contents
 from nimblebuilder.sheet.content.rows import entry_row
 from nimblebuilder.snapshot import Snapshot
@@ -65,11 +65,14 @@ def in_the_heading(detail: WrittenDetail) -> str:
 
 
 def _written_row(key: str, label: str, words: str) -> Row:
-    """The player's own lines stay lines, and are trimmed from the end."""
+    """The player's own lines stay lines, unless they are very short, and are trimmed from the end."""
     name, lines = cell(strong(label)), [*filter(None, map(str.strip, words.splitlines()))]
 
     def make(parts: list[str]) -> Row:
-        text = tuple(Words(part, starts_line=index > 0) for index, part in enumerate(parts))
+        text: Cell = (Words(parts[0]),)
+        for before, part in pairwise(parts):
+            runs_on = max(len(before), len(part)) <= HEADING_LENGTH
+            text += (quiet("·"), Words(part)) if runs_on else (Words(part, starts_line=True),)
         is_cut = parts != lines
         more = (More(key),) if is_cut else ()
         return Row((name, text + more), label, key, Subject.STORY, RowPriority.STORY, is_excerpt=is_cut)
@@ -91,7 +94,7 @@ def _first_sentences(lines: list[str], room: int) -> list[str]:
             kept.append(" ".join(parts[:count]))
         if count < len(parts):
             return kept
-        room -= max(len(line), 40)  # a short line takes as much height as a full one
+        room -= len(line) + 3
     return []
 
 

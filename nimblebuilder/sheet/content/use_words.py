@@ -77,8 +77,8 @@ def dice_cell(use: UseFacts, text: str) -> Cell:
     said = text.replace(" + ", "+")
     spans: Cell = ()
     if use.damage and not _names(said, use.damage):
-        times = f"{use.strikes}\u00a0×\u00a0" if use.strikes > 1 else ""
-        spans += cell(strong(f"{times}{use.damage}\u00a0{use.damage_type or 'damage'}".replace("-", "−")))
+        times = f"\u00a0×{use.strikes}" if use.strikes > 1 else ""
+        spans += cell(strong(f"{use.damage}\u00a0{use.damage_type or 'damage'}{times}".replace("-", "−")))
     if use.heal and not _names(said, use.heal):
         spans += cell(strong(f"heal\u00a0{use.heal}".replace("-", "−")))
     return spans

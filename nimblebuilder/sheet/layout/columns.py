@@ -70,7 +70,8 @@ class Layout(Struct):
             blocks = [*self.columns[column], *(each for each in notes if each.setter.block.column == column)]
             for each, y, box in self._stacked(blocks):
                 page.put(x, y, box)
-                area = PageArea(MARGIN + x, MARGIN + y, each.setter.width, box.height)
+                names = tuple(name for row in each.setter.block.rows for name in row.lists or (row.name,))
+                area = PageArea(MARGIN + x, MARGIN + y, each.setter.width, box.height, names)
                 printed.areas.setdefault(each.setter.block.panel, area)
         printed.marks = page.flat(MARGIN, MARGIN)
         return printed

@@ -8,7 +8,7 @@ from functools import lru_cache
 from nimblebuilder.sheet.content.blocks import Block, BlockStyle, Row, RowPriority
 
 ENDLESS = 500  # characters in a row: past this, it gives way before all others
-A_FEW_LINES = 220  # a longer line does not stand in for a gist at the cost of larger type
+IN_USE = (RowPriority.SLOW, RowPriority.ACTIVE, RowPriority.FIGHT)
 
 Forms = Mapping[Row, Row | None]  # what is printed in a row's place, if it is not the row itself
 Step = tuple[Row, Row | None]
@@ -46,37 +46,36 @@ class Order:
     def __init__(self, blocks: Sequence[Block]) -> None:
         rows = [row for block in blocks for row in reversed(block.rows) if not row.folded]
         self._rows = sorted(rows, key=lambda row: (row.priority, 0 if row.runs_on else -row.length))
-        self._story = self._of(RowPriority.STORY)[::-1]
+        self.story = self._of(RowPriority.STORY)[::-1]
         entries = [row for row in self._rows if RowPriority.STORY < row.priority < RowPriority.RULES]
         pinned = self._of(RowPriority.PINNED)
 
-        self.usual: Forms = dict.fromkeys(self._story)
+        self.usual: Forms = dict.fromkeys(self.story)
         self.passive = [
             *_to_names(row for row in entries if row.length > ENDLESS),
             *_to_names(self._of(RowPriority.REMINDER, RowPriority.ITEM)),
             *_leave_off(row for row in rows if row.priority == RowPriority.SPARE_GEAR),
             *_to_names(self._of(RowPriority.PASSIVE, RowPriority.VARIANT)),
         ]
-        self.in_use = _to_names(self._of(RowPriority.SLOW, RowPriority.ACTIVE, RowPriority.FIGHT))
+        self.in_use = _to_names(self._of(*IN_USE))
         self.last = [*_leave_off(entries), *_to_names(pinned), *_leave_off(self._rows)]
 
     def _of(self, *worths: RowPriority) -> list[Row]:
         return [row for row in self._rows if row.priority in worths]
 
     def restoring(self, forms: Forms) -> list[Step]:
-        """Undo each cut, the worthiest and shortest first. The start of each story comes last."""
-        cut = (row for row in reversed(self._rows) if is_cut(row, forms.get(row, row)))
-        return [(row, row) for row in cut]
+        """Undo each cut of an entry, the worthiest and shortest first."""
+        entries = (row for row in reversed(self._rows) if row.priority != RowPriority.STORY)
+        return [(row, row) for row in entries if is_cut(row, forms.get(row, row))]
 
-    def lines_for_no_gist(self) -> list[Step]:
-        return [
-            (row, row.fullest) for row in reversed(self._rows) if row.lacks_a_gist and row.fullest.length <= A_FEW_LINES
-        ]
+    def lines_for_no_gist(self, longest: int) -> list[Step]:
+        rows = (row for row in reversed(self._rows) if row.lacks_a_gist and row.priority != RowPriority.STORY)
+        return [(row, row.fullest) for row in rows if row.fullest.length <= longest]
 
     def lines_for_excerpts(self) -> list[Step]:
         """And then more of each story."""
         entries = (row for row in reversed(self._rows) if row.is_excerpt and row.priority != RowPriority.STORY)
-        return [*((row, row.fullest) for row in entries), *((row, more) for row in self._story for more in row.longer)]
+        return [*((row, row.fullest) for row in entries), *((row, more) for row in self.story for more in row.longer)]
 
 
 def _to_names(rows: Iterable[Row]) -> list[Step]:

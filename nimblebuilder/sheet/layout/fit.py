@@ -11,12 +11,13 @@ from msgspec import Struct
 
 from nimblebuilder.sheet.content.blocks import Sheet
 from nimblebuilder.sheet.layout.columns import Layout, PageLayouter
-from nimblebuilder.sheet.layout.cuts import Forms, Order, Step, is_cut
+from nimblebuilder.sheet.layout.cuts import IN_USE, Forms, Order, Step, is_cut
 from nimblebuilder.sheet.layout.footer import Footer
 from nimblebuilder.sheet.layout.marks import PAPERS, PrintedPage
 from nimblebuilder.sheet.layout.typeset import EASY_BODY, MIN_BODY, Typesetter, TypeStyle
 
 FOR_WHOLE_LINES = 9  # points: smaller type keeps to gists
+A_FEW_LINES = 220  # characters: a longer line stands in for a missing gist only on a roomy page
 MOST_TRIED = 60  # of the steps that are tried one by one
 
 T = TypeVar("T")
@@ -43,7 +44,7 @@ def fit(sheet: Sheet, paper: str, lacking: set[str], has_more_pages: bool, has_a
 
     fitter = _Fitter(sheet, layouter)
     layout = layouter(TypeStyle(EASY_BODY, tight=True)).lay_out(fitter.order.usual)
-    layout = fitter.roomy(layout, has_a_back) if layout.fits else fitter.crowded()
+    layout = fitter.roomy(layout, has_a_back) if layout.fits else fitter.crowded(has_a_back)
     with_notes = not _holds_back(layout, has_a_back)
     return FirstPage(layout.draw(with_notes), layout.size, layout.forms)
 
@@ -71,15 +72,29 @@ class _Fitter:
         layout = self._enlarged(layout, min(largest, FOR_WHOLE_LINES))
         may_have_lines = layout.size >= FOR_WHOLE_LINES and not has_a_back
         if may_have_lines:
-            layout = _with_each(layout, order.lines_for_no_gist())
+            layout = _with_each(layout, order.lines_for_no_gist(A_FEW_LINES))
         layout = self._enlarged(layout, largest)
-        layout = _with_each(layout, order.restoring(layout.forms))
+        layout = self._filled(layout, has_a_back)
         loose = self._loosened(layout)
         if loose and may_have_lines:
             loose = _with_each(loose, order.lines_for_excerpts())
             if loose.size >= largest:
                 loose = self._with_whole_lines(loose)
         return loose or layout
+
+    def _filled(self, layout: Layout, has_a_back: bool) -> Layout:
+        """What room is left at this size undoes cuts, gives words to rows that have none, and adds story.
+
+        In small type, that is only for what is used, and for a story that is short.
+        """
+        order, is_large = self.order, layout.size >= FOR_WHOLE_LINES
+        layout = _with_each(layout, order.restoring(layout.forms))
+        if not has_a_back:
+            lines = [
+                (row, line) for row, line in order.lines_for_no_gist(A_FEW_LINES) if layout.forms.get(row, row) is row
+            ]
+            layout = _with_each(layout, [(row, line) for row, line in lines if is_large or row.priority in IN_USE])
+        return _with_each(layout, [(row, row) for row in order.story if is_large or not row.is_excerpt])
 
     def _with_whole_lines(self, layout: Layout) -> Layout:
         """A panel has them in all its rows, or in none."""
@@ -100,7 +115,7 @@ class _Fitter:
     def _in_type(self, layout: Layout, type_: TypeStyle) -> Layout:
         return self._layouter(type_).lay_out(layout.forms)
 
-    def crowded(self) -> Layout:
+    def crowded(self, has_a_back: bool) -> Layout:
         """What is passive gives way before the type shrinks, and what is used only after."""
         order = self.order
         bare = {**order.usual, **dict(order.passive)}
@@ -115,7 +130,7 @@ class _Fitter:
                 or _least_cut(layouter, by_name, order.last)
                 or layouter.lay_out({**by_name, **dict(order.last)}, is_crowded=True)
             )
-        return _with_each(layout, order.restoring(layout.forms))  # some cuts were in a column that had room
+        return self._filled(layout, has_a_back)  # some cuts were in a column that had room
 
 
 def _least_cut(layouter: PageLayouter, before: Forms, steps: Sequence[Step]) -> Layout | None:

@@ -43,7 +43,7 @@ class Footer:
     def _worded(self, has_daggers: bool, left_off: str) -> Cell:
         legend = [block.legend for block in self._sheet.blocks if block.legend]
         if has_daggers:
-            legend.append(f"{SHORTENED} {'more on that page' if self._has_more_pages else 'only a part'}")
+            legend.append(f"{SHORTENED} {'more on that page' if self._has_more_pages else 'an excerpt'}")
         return cell(strong(left_off), " · ".join(legend) + "." if legend else "", quiet(self._sheet.footer))
 
 

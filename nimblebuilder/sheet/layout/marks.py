@@ -112,12 +112,13 @@ class Box(Struct):
 
 
 class PageArea(NamedTuple):
-    """Where a panel stands on its page."""
+    """Where a panel stands on its page, and the `names` of what is in it."""
 
     x: float
     y: float
     width: float
     height: float
+    names: tuple[str, ...] = ()
 
 
 class PrintedPage(Struct):

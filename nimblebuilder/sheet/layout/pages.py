@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -82,7 +83,9 @@ class Losses(Struct, frozen=True):
         counts = {"in part": self.trimmed, "by name only": self.shortened, "left off": self.left_off}
         parts = [f"{len(named)} {words}" for words, named in counts.items() if named]
         words = [f"Entries on the page: {', '.join(parts)}."] if parts else []
-        words += ["The Sheet step can add a second page, or cards, with the rest."] if parts and self.unshown else []
+        words += (
+            ["The Sheet step can give them your own words, a second page or cards."] if parts and self.unshown else []
+        )
         return " ".join(words + self.font_warnings)
 
     @property
@@ -121,7 +124,7 @@ def lay_out(character: Character, options: Options) -> Pages:
     with_reference = not options.blank and (own.reference if options.reference is None else options.reference)
     sheet = compose(Snapshot.blank(character) if options.blank else Snapshot(character), options.hide_rules)
     layout = PageLayout(options.layout or own.layout or PageLayout.ONE_PAGE)
-    laid = _sheet_pages(sheet, layout, paper, lacking, bool(card_sets or with_reference))
+    laid = _sheet_pages(character, sheet, layout, paper, lacking, bool(card_sets or with_reference))
     lost = [row for row, form in laid.forms.items() if form is None and not is_in_the_header(row)]
     cut = {mark.key for page in laid.pages for mark in page.marks if isinstance(mark, Pointer)}
     cut |= {row.key for row, form in laid.forms.items() if row.key and is_cut(row, form) and not is_in_the_header(row)}
@@ -151,16 +154,23 @@ def lay_out(character: Character, options: Options) -> Pages:
     return Pages(pages, _losses(sheet, laid, unshown, lacking), ink_saving, _printed(sheet, laid, {*numbers}))
 
 
-def _sheet_pages(sheet: Sheet, layout: PageLayout, paper: str, lacking: set[str], has_more_pages: bool) -> _SheetPages:
+def _sheet_pages(
+    character: Character, sheet: Sheet, layout: PageLayout, paper: str, lacking: set[str], has_more_pages: bool
+) -> _SheetPages:
     if layout == PageLayout.LARGE_PRINT:
         return _SheetPages(*large_print(sheet, paper, lacking, has_more_pages), set())
     if layout == PageLayout.TWO_PAGES:
         front, moved = split(sheet)
         first = fit(front, paper, lacking, has_more_pages=True, has_a_back=True)
-        back = back_page(front, first.forms, moved, paper, lacking)
+        back = back_page(front, first.forms, moved, partial(_full_text, character), paper, lacking)
         return _SheetPages([first.page, back.page], {**first.forms, **back.forms}, back.lines)
     first = fit(sheet, paper, lacking, has_more_pages)
     return _SheetPages([first.page], first.forms, set())
+
+
+def _full_text(character: Character, key: str) -> str:
+    entry = character.entry(key) if key else None
+    return character.description(entry) if entry else ""
 
 
 def _number_daggers(page: PrintedPage, numbers: Mapping[str, int]) -> None:
@@ -179,7 +189,8 @@ def _printed(sheet: Sheet, laid: _SheetPages, in_full: set[str]) -> Printed:
         if form is row.fullest or (form is row and row.says_it_all):
             whole.add(row.key)
         if form:
-            words[row.key] = "\n".join(span.text for span in form.spans[1:] if isinstance(span, Words))  # but its name
+            after_its_name = (span for span in form.spans[1:] if isinstance(span, Words))
+            words[row.key] = "\n".join(span.text for span in after_its_name if span.style != "quiet")
     return Printed(words, whole, in_full)
 
 

@@ -138,10 +138,16 @@ class Typesetter:
                         before = 0
             case More(_, needs_a_page):
                 if self._numbers_pages or not needs_a_page:
-                    yield self.type.styles["label"][1] * (1.2 if self._numbers_pages else 0.5), 0.3, span, 0
+                    ems, before = (1.2, 1.5) if self._numbers_pages else (0.5, 0.3)
+                    yield self.type.styles["label"][1] * ems, before, span, 0
             case Pips(count):
                 for index in range(count):
-                    yield size * 0.86, between if index % 5 == 0 else size * 0.15, span, index
+                    yield (
+                        size * 0.86,
+                        between if index == 0 or (index % 5 == 0 and count > 6) else size * 0.15,
+                        span,
+                        index,
+                    )
             case Badge(text, weight):
                 text, points = self.clean(text)[:12], self.type.styles["label"][1]
                 yield (

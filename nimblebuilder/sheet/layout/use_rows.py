@@ -63,7 +63,7 @@ class UseRowSetter(RowSetter):
                 reached = x + width + self.gutter * 0.8
         tallest, start = _count(placed), max(effect_edge, reached)
         effect = self._beside(cells, start, tallest)
-        if _count(effect) > tallest and not self._has_heads:
+        if _count(effect) > tallest and self.typesetter.type.tight and not self._has_heads:
             free = min(x for x in (self._range, self._roll, start) if x >= reached)
             effect = min(effect, self._beside(cells, free, tallest), key=_count)
         if self._has_heads and _count(effect) > tallest:  # its last column leaves little room beside
