@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Set
 from functools import partial
 
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Action, Modify
-from nimblebuilder.model.words import USE_STATS, Family, Kind, Local, Stat, UseStat
+from nimblebuilder.model.words import GIST_LENGTH, USE_STATS, Family, Kind, Local, Stat, UseStat
 from nimblebuilder.notation.reading import read_out
 from nimblebuilder.rules.gists import gist_from
 from nimblebuilder.rules.records import Held
 from nimblebuilder.rules.stats import Stats, StatSubject
 from nimblebuilder.rules.wording import gist_wording, reworded
+
+LONGEST_GIST = GIST_LENGTH + 10
+_CLAUSE_END = re.compile(r"[;.] |, (?![^(]*\))")
 
 
 def in_plain_words(stats: Stats, entry: Entry) -> str:
@@ -22,9 +26,14 @@ def in_plain_words(stats: Stats, entry: Entry) -> str:
 
 
 def plain_gist(stats: Stats, entry: Entry) -> str:
+    """Words for a formula are longer than its number, so its last clauses may have to go."""
     fill = partial(_filled, stats, entry, reworded(stats, entry.tags).tags)
     wording = gist_wording(stats, entry.tags, entry, entry.summary, entry.gist, "")
-    return gist_from(wording, fill, entry.spell).text
+    gist = gist_from(wording, fill, entry.spell).text
+    ends = [found.start() for found in _CLAUSE_END.finditer(gist)]
+    if len(gist) <= LONGEST_GIST or not ends:
+        return gist
+    return gist[: max((end for end in ends if end <= LONGEST_GIST), default=ends[0])]
 
 
 def _filled(stats: Stats, entry: Entry, own_tags: Set[str], template: str) -> str:

@@ -37,7 +37,7 @@ def _has_signs(contents: Contents) -> bool:
 
 def _figure(contents: Contents, figure: Figure, style: str, sign: bool = True) -> Cell:
     if contents.snapshot.is_blank:
-        return cell(Blank(figure.label, 1.7))
+        return cell(Blank(figure.label, 1.3))
     return cell(Words(contents.number(figure, sign and _has_signs(contents)), style))
 
 
