@@ -128,5 +128,5 @@ def _footer(snapshot: Snapshot) -> str:
         notes.append("As played: a filled circle is spent.")
     notes += [credit[:200] for credit in snapshot.credits[:MAX_CREDITS]]
     if snapshot.credits and snapshot.has_outside_entries:
-        notes.append("Imported and homebrew entries are their authors'.")
+        notes.append("Other entries are their authors'.")
     return " ".join([*notes, "Made with Nimble Builder."])

@@ -73,11 +73,12 @@ class UseRowSetter(RowSetter):
         return set_row(row, placed + effect)
 
     def _beside(self, cells: UseCells, x: float, tallest: int) -> list[Placed]:
-        """The effect from `x`, and the rest at the right: in tight type, as much of that as costs no line."""
+        """The effect from `x`, and the rest at the right: on a full page, less of that if it saves a line."""
         full = self._with_end(cells.effect, cells.lasts + cells.gain + cells.end, x)
         if _count(full) <= tallest or not self.typesetter.type.tight:
             return full
-        shorter = (self._with_end(cells.effect, kept + cells.end, x) for kept in (cells.gain, cells.gain[:1]))
+        gains = (cells.gain, cells.gain[:1]) if self.typesetter.type.packed else (cells.gain,)
+        shorter = (self._with_end(cells.effect, gain + cells.end, x) for gain in gains)
         return min(full, *shorter, key=lambda placed: max(tallest, _count(placed)))
 
     def _with_end(self, effect: Cell, end: Cell, x: float) -> list[Placed]:
