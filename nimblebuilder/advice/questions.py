@@ -227,7 +227,7 @@ class ShopQuestion(Question):
         return [item.entry for item in self.character.items for _ in range(min(item.quantity, 999))]
 
     def options(self) -> list[Option]:
-        own = [entry for entry in self.character.build.invented if entry.kind == Kind.ITEM]
+        own = [entry for entry in self.character.invented if entry.kind == Kind.ITEM]
         return [Option(entry) for entry in (*self.character.catalog.offered(Kind.ITEM), *own)]
 
     def pick(self, entry: Entry) -> Build:

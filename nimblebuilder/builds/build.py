@@ -104,6 +104,7 @@ class Build(SavedPart):
     name: str = ""
     modules: Mapping[str, bool] = field(default_factory=dict)
     books_off: tuple[str, ...] = ()  # by name
+    mechanics: Mapping[str, bool] = field(default_factory=dict)  # by entry: whether the built-in ones are used for it
     abilities: Abilities = field(default_factory=Abilities)
     hit_points: str = ""
     rolled: Mapping[str, int] = field(default_factory=dict)

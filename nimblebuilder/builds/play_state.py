@@ -23,6 +23,7 @@ class Ongoing(SavedPart):
     seconds: int | None = None
     concentrated: bool = False  # it ends with the character's own concentration
     form: str = ""  # the creature that it has turned them into
+    pick: str = ""  # the key of what it is put on, or the name of its target
     damage: int | None = None  # to that form, if it has hit points of its own
     from_outside: bool = False  # they lacked its feature or item when it began, so it does not end with that
 

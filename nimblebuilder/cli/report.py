@@ -100,6 +100,7 @@ def _use(use: UseFacts) -> Json:
             damage=str(use.damage) if use.damage else None,
             damage_type=use.damage_type,
             heal=str(use.heal) if use.heal else None,
+            rolls=str(use.other_dice) if use.other_dice else None,
             includes=list(use.includes) or None,
             weapon=use.weapon and use.weapon.name,
             source=None if use.charges is None else use.giver.name,
@@ -112,6 +113,10 @@ def _use(use: UseFacts) -> Json:
 
 def _attack(attack: AttackFacts) -> Json:
     row = {"damage": "0", **_use(attack.use)}
+    riders = (*attack.riders, *attack.after_a_hit)
+    row["riders"] = [{"name": rider.label, "damage": str(rider.dice)} for rider in riders if rider.dice]
+    if attack.crits_from < 20 and not attack.primary_die:
+        row["crit_range"] = attack.crits_from
     if attack.other_weapons:
         words = weapons_of(attack, attack.use.summary)
         row["summary"] = f"{attack.use.summary} {words[:1].upper()}{words[1:]}.".strip()

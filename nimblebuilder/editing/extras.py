@@ -20,7 +20,7 @@ def can_be_extra(entry: Entry) -> bool:
 
 def extras_on_offer(character: Character) -> list[Entry]:
     offered = [entry for kind in EXTRA_KINDS for entry in character.catalog.offered(kind)]
-    return [entry for entry in (*offered, *character.build.invented) if can_be_extra(entry)]
+    return [entry for entry in (*offered, *character.invented) if can_be_extra(entry)]
 
 
 def add_extra(character: Character, entry: Entry) -> Build:

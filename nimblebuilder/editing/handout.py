@@ -18,8 +18,9 @@ from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.keys import Key
 from nimblebuilder.model.words import CORE_KINDS, OWN, Kind, Mode
-from nimblebuilder.packs.loading.pack import ABRIDGED, IMPORTED
+from nimblebuilder.packs.loading.pack import ABRIDGED
 from nimblebuilder.packs.loading.parse import entry_from
+from nimblebuilder.packs.loading.stamps import IMPORTED
 from nimblebuilder.packs.loading.syntax import references_in
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Held
@@ -51,7 +52,8 @@ def as_handout(character: Character, printed: Printed) -> Build:
     story = _without_unprinted_story(character, printed)
     if story != build:
         withheld.add(Withheld.STORY)
-    invented = [abridger.entry(entry.source, OWN) for entry in build.invented if entry in abridger.visibility.needed]
+    needed = {entry.key for entry in abridger.visibility.needed}
+    invented = [abridger.entry(entry.source, OWN) for entry in build.invented if entry.key in needed]
     packs = [abridger.pack(copy) for copy in fresh_copies(character).values()]
     data = replace(story, invented=(), packs=()).as_json()
     known = schemas.known_fields(data, schemas.load("build"))
@@ -113,7 +115,7 @@ class _Visibility:
         while waiting:
             carried = filter(self._is_carried, waiting)
             named = {character.entry(ref, entry.pack) for entry in carried for ref in references_in(entry)}
-            ids = {entry.id for entry in waiting}
+            ids = {entry_id for entry in waiting for entry_id in entry.ids}
             started = {effect for effect in character.effects if not ids.isdisjoint(effect.switch.started_by)}
             waiting = [entry for entry in named | started if entry and entry not in found and entry not in barred]
             found.update(waiting)

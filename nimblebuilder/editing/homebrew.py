@@ -14,7 +14,8 @@ from nimblebuilder.model.keys import Key
 from nimblebuilder.model.words import Kind, Tag
 from nimblebuilder.packs.drafts.draft import field_of
 from nimblebuilder.packs.loading.index import stats_given_by
-from nimblebuilder.packs.loading.pack import IMPORTED, Pack, pack_from
+from nimblebuilder.packs.loading.pack import Pack, pack_from
+from nimblebuilder.packs.loading.stamps import IMPORTED
 from nimblebuilder.packs.loading.syntax import references_in, stats_read_by
 from nimblebuilder.rules import Character
 
@@ -66,9 +67,9 @@ def _homebrew_used(character: Character) -> dict[str, set[str]]:
             found += filter(None, (entry.base, character.entry(Key.of(entry.key).main)))
         elif pack and not pack.built_in and entry.written_id not in used.get(pack.id, ()):
             used.setdefault(pack.id, set()).add(entry.written_id)
-            given.update(stats_given_by(entry))
-            read.update(stats_read_by(entry))
-            found += filter(None, (character.entry(ref, entry.pack) for ref in references_in(entry)))
+            given.update(stats_given_by(entry.as_written))
+            read.update(stats_read_by(entry.as_written))
+            found += filter(None, (character.entry(ref, entry.pack) for ref in references_in(entry.as_written)))
             if entry is character.variant:  # these are on every sheet of its game
                 found += character.skills
     return used

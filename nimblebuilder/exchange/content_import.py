@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import cast
 
 from nimblebuilder.entries.batch import ImportBatch, ImportedEntry
 from nimblebuilder.entries.built_in import BuiltInIndex
 from nimblebuilder.entries.repair import repaired
 from nimblebuilder.exchange.registry import CONTENT_READERS, read_content
 from nimblebuilder.exchange.sources import Source
-from nimblebuilder.files import MAX_BYTES, MAX_VALUES, InputError, Json, count_values, digest, dump_json, parse_json
+from nimblebuilder.files import MAX_BYTES, MAX_VALUES, InputError, Json, count_values, dump_json
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.drafts.draft import EditedEntry, PackDraft, field_of
-from nimblebuilder.packs.loading.pack import IMPORTED, MAX_ENTRIES
+from nimblebuilder.packs.loading.pack import MAX_ENTRIES
+from nimblebuilder.packs.loading.stamps import edits_to, stamped
 
 Progress = Callable[[str, float], object]  # what is going on, and the share that is done. It may raise, to cancel.
 
@@ -135,32 +134,15 @@ def _as_sound_json(made: ImportedEntry, batch: ImportBatch) -> Json | None:
     return sound.data
 
 
-def _stamp(data: Json) -> str:
-    fields = {name: value for name, value in data.items() if name != IMPORTED}
-    return digest(json.dumps(fields, sort_keys=True).encode())[:10]
-
-
-def _as_read_back(data: Json) -> Json:
-    """As the pack will give it once it is saved, which turns 4.0 into 4."""
-    return cast(Json, parse_json(json.dumps(data).encode(), "an imported entry"))
-
-
-def _is_untouched(data: Json) -> bool:
-    """Whether it is still as it was imported. Some stored stamps were taken of 4.0 for a weight of 4."""
-    weight = data.get("weight")
-    stamps = [_stamp(data), _stamp({**data, "weight": float(weight)}) if isinstance(weight, int) else ""]
-    return data.get(IMPORTED) in stamps
-
-
 def _merged(into: PackDraft, sound: Iterable[Json], imported: ContentImport) -> PackDraft:
     """Nothing that was in the pack goes, so that characters keep working."""
     entries = list(into.entries)
     places = {field_of(entry.data, "id"): place for place, entry in enumerate(entries)}
     for made in sound:
-        data = {**made, IMPORTED: _stamp(_as_read_back(made))}
+        data = stamped(made)
         if (place := places.get(data["id"])) is None:
             entries.append(EditedEntry(data))
-        elif _is_untouched((old := entries[place]).data):
+        elif not edits_to((old := entries[place]).data).anything:
             entries[place] = EditedEntry(data, old.file)
         else:
             imported.edited.append(data["name"])

@@ -31,10 +31,15 @@ class CreatureAction(Effect, frozen=True, kw_only=True, eq=False):
     text: str = ""
     to_hit: Amount | None = None
     dc: Amount | None = None
-    makes: dict[str, int] = field(default_factory=dict)
+    makes: dict[str, Amount] = field(default_factory=dict)
     uses: int = 0
     per: Recharge | None = None
     recharge: str = ""
+
+    @property
+    def made(self) -> dict[str, int]:
+        """What it `makes`. A count that is still a formula is 1."""
+        return {name: 1 if isinstance(count, str) else int(count) for name, count in self.makes.items()}
 
 
 class StatBlock(Struct, frozen=True, kw_only=True, eq=False):
@@ -50,8 +55,8 @@ class StatBlock(Struct, frozen=True, kw_only=True, eq=False):
     speeds: dict[str, Amount] = field(default_factory=dict)
     hovers: bool = False
     scores: dict[str, int] = field(default_factory=dict)
-    saves: dict[str, int] = field(default_factory=dict)
-    skills: dict[str, int] = field(default_factory=dict)
+    saves: dict[str, Amount] = field(default_factory=dict)
+    skills: dict[str, Amount] = field(default_factory=dict)
     senses: dict[str, int] = field(default_factory=dict)
     resists: tuple[str, ...] = ()
     immune: tuple[str, ...] = ()
@@ -72,7 +77,7 @@ class StatBlock(Struct, frozen=True, kw_only=True, eq=False):
     @property
     def attacks_in_a_turn(self) -> int:
         attacks = {action.name.lower() for action in self.actions if action.attack}
-        return max((sum(n for name, n in each.makes.items() if name in attacks) for each in self.actions), default=0)
+        return max((sum(n for name, n in each.made.items() if name in attacks) for each in self.actions), default=0)
 
     @property
     def implied_tags(self) -> set[str]:

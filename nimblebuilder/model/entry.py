@@ -112,6 +112,22 @@ class Module(Struct, frozen=True, kw_only=True):
     targets: tuple[Target, ...] = ()
 
 
+class Asks(Struct, frozen=True, kw_only=True):
+    """What an effect is put on: one of the `carried` items, an entry `from` a filter, or with neither, a target.
+
+    An item, a skill or an ability that is picked gains the `tag`. An option that is picked is held.
+    """
+
+    label: str
+    carried: Filter | None = None
+    options: Filter | None = field(default=None, name="from")
+    tag: str = ""
+
+    @property
+    def for_a_target(self) -> bool:
+        return not (self.carried or self.options)
+
+
 class Switch(Struct, frozen=True, kw_only=True):
     """How an effect or a condition comes and goes. `started_by` holds the ids of spells, features, items or actions."""
 
@@ -121,6 +137,20 @@ class Switch(Struct, frozen=True, kw_only=True):
     lasts_at: dict[int, Duration] = field(default_factory=dict)  # from these levels of slot
     levels: int = 0
     form: Form | None = None  # it turns the character into a creature
+    asks: Asks | None = None
+
+
+class Woken(Struct, frozen=True):
+    """How built-in mechanics came to an entry that the user brought.
+
+    `left` finds the sentences that they do not apply. They count on the entry's own rules for what is in `relies_on`.
+    """
+
+    mechanic: str
+    as_written: "Entry"
+    has_rules: bool
+    left: tuple[str, ...]
+    relies_on: tuple[str, ...]
 
 
 class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
@@ -128,7 +158,8 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
     `key` is "pack:id", by which builds refer to the entry. `pack` is where its data came from. `spell`, `gear`,
     `progression`, `module` and `switch` are empty in an entry of another kind. `source` is the JSON as it was written,
-    for copying and saving; `Catalog.rules` reads the rules from it when they are first wanted.
+    for copying and saving; `Catalog.rules` reads the rules from it when they are first wanted. An entry that is
+    `woken` has the built-in mechanics laid over its `source`, and is never saved.
     """
 
     key: str
@@ -137,6 +168,7 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     file: str = ""
     source: Json
     base: "Entry | None" = None
+    woken: Woken | None = None
 
     kind: Kind
     name: str
@@ -152,6 +184,8 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     replaces: str = ""
     parent: str = ""
     improves: str = ""
+    amends: str = ""  # whoever has that entry has this one too, which applies the sentence in its `description`
+    unapplied: tuple[str, ...] = ()
     requires: tuple[Requirement, ...] = ()
     offered_if: str = ""
     repeatable: bool = False
@@ -183,6 +217,18 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     def counts_as(self) -> list[str]:
         """The ids of those that it passes for."""
         return [tag.removeprefix(COUNTS_AS) for tag in self.own_tags if tag.startswith(COUNTS_AS)]
+
+    @cached_property
+    def ids(self) -> frozenset[str]:
+        """Those that rules know it by. An ancestry that counts as another is only offered that one's options."""
+        return frozenset((self.id, *(() if self.kind == Kind.ANCESTRY else self.counts_as)))
+
+    def starts(self, effect: "Entry") -> bool:
+        return not self.ids.isdisjoint(effect.switch.started_by)
+
+    @property
+    def as_written(self) -> "Entry":
+        return self.woken.as_written if self.woken else self
 
     @property
     def written_id(self) -> str:

@@ -8,7 +8,7 @@ from nimblebuilder.model.effects import Amount, DiceText, Effect, Requirement
 from nimblebuilder.model.play import Moment, Regained
 from nimblebuilder.model.words import TRAINED_KINDS, Kind, Mode, Tag, UseStat
 from nimblebuilder.notation.costs import CastAs
-from nimblebuilder.notation.tags import Filter
+from nimblebuilder.notation.tags import NOTHING, Filter
 from nimblebuilder.notation.timing import Recharge, Takes
 from nimblebuilder.problems import Severity
 
@@ -16,11 +16,15 @@ ShowStyle = Literal["number", "signed", "write-in", "pips", "track", "hit-dice"]
 
 
 class Rule(Struct, frozen=True, kw_only=True, eq=False):
-    """It applies from `level`, while the formula `when` holds, to whatever `applies_to` matches."""
+    """It applies from `level`, while the formula `when` holds, to whatever `applies_to` matches.
+
+    With `only`, such as "against poison", it acts on just those rolls of which the player says so.
+    """
 
     level: int = 0
     when: str = ""
     applies_to: Filter | None = None
+    only: str = ""
 
 
 class Holding(Struct, frozen=True, kw_only=True, eq=False):
@@ -72,12 +76,13 @@ class WiderList(Struct, frozen=True, kw_only=True):
 class Choose(Rule, frozen=True, kw_only=True, eq=False):
     """A "choose" rule, which asks the player to pick.
 
-    `count` is a number, a formula, or how many to add at each level.
+    `count` is a number, a formula, or how many to add at each level. `otherwise` is held until there is an answer.
     """
 
     id: str
     label: str
-    options: Filter = field(name="from")
+    options: Filter = field(default=NOTHING, name="from")
+    otherwise: str = ""
     how: Holding = PLAINLY
     count: int | str | dict[int, int] = 1
     max_level: Amount = 9
@@ -92,6 +97,11 @@ class Choose(Rule, frozen=True, kw_only=True, eq=False):
     distinct: bool = False
     show: str | None = None
     ask: str | None = None
+
+    @property
+    def only_carried(self) -> bool:
+        """It points out one of the character's own items, and gives none."""
+        return self.options is NOTHING
 
     @property
     def for_spells(self) -> bool:
@@ -145,6 +155,7 @@ class Action(Rule, frozen=True, kw_only=True, eq=False):
     gist: str | None = None
     spends: str = ""
     paid_from: str = ""
+    rolls: DiceText | None = None  # dice that are neither damage nor healing
     made_with: Filter | None = field(default=None, name="with")
     makes: dict[str, int] = field(default_factory=dict)  # a creature's other actions, by name
 
@@ -190,7 +201,7 @@ class CastingRule(Rule, frozen=True, kw_only=True, eq=False):
 
 
 class Reword(Rule, frozen=True, kw_only=True, eq=False):
-    """One that changes what a use `takes` acts only during a turn, and its `when` can ask about that turn."""
+    """A "reword" rule. The `when` of one that changes what a use `takes` can ask about the turn so far."""
 
     takes: Takes | None = None
     name: str | None = None
@@ -216,6 +227,7 @@ class Show(Rule, frozen=True, kw_only=True, eq=False):
     tracks: str = ""  # a `Track`, or the id of a condition that has levels
     only_while: str = field(default="", name="while")  # it always prints, but play offers it only while this holds
     adds: DiceText | None = None  # on an attack's row: what a click adds to a hit
+    once_a_turn: bool = False
 
 
 class ProblemRule(Rule, frozen=True, kw_only=True, eq=False):

@@ -9,6 +9,9 @@ from nimblebuilder.notation.formula import stat_name
 SHORTENED = "†"  # ends a summary that leaves something out
 GIST_LENGTH = 80  # about the most characters in a gist
 EXTRAS_STEP, EXTRAS_NAME = "+extras", "Extras"  # the step of what is added outside any choice
+UNAPPLIED = "‡"  # marks an entry whose text changes some number that its rules do not
+BEST = "best"  # as a choice's `otherwise`: the best of the carried items that it offers
+PICK = "$pick"  # in a rule's `only`: the target that its effect is on
 OWN = "own"  # the pack id of entries invented for one character
 
 
@@ -167,6 +170,7 @@ class Tag(StrEnum):
     SLOT_SPENT = "slot-spent"
     ROLLED_TWICE = "rolled-twice"
     AFTER_HIT = "after-hit"
+    AFTER_MELEE_HIT = "after-melee-hit"
     MELEE_STRIKE = "melee-strike"
     MAKES_ATTACK = "makes-attack"
     WHILE_CONSCIOUS = "while-conscious"
@@ -182,6 +186,9 @@ class Tag(StrEnum):
     UNRATED = "unrated"
     NATURAL = "natural"
     MANY_ATTACKS = "many-attacks"
+    SLOTS_CAST_TOO = "slots-cast-too"
+    WEAPONS_ABILITY = "weapons-ability"
+    SUMMONS = "summons"
 
 
 class Kept(StrEnum):
@@ -233,7 +240,7 @@ class Family(StrEnum):
 
 
 WEARS_NO = "wears-no-"  # and then a slot, which is left empty unless the player fills it
-COUNTS_AS = "counts-as-"  # and then the id of an ancestry or a module, for which the tagged one passes
+COUNTS_AS = "counts-as-"  # and then the id of an entry for which the tagged one passes
 FIRES = "fires-"  # and then the id of the item that each attack uses up
 USE_TAG = "use:"  # and then the id or name of an attack, spell or action
 WITH = "@"  # in the key of an action, before that of a weapon other than its usual one

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -61,6 +62,11 @@ class Dice:
         more = {sides: count for count, sides in other.groups}
         groups = tuple((count + more.pop(sides, 0), sides) for count, sides in self.groups)
         return self if more else Dice(groups, self.flat + other.flat, self.less)
+
+    def beyond(self, fewer: Dice) -> Dice:
+        """What this has that the other, which is a part of it, lacks."""
+        more = Counter(self.groups) - Counter(fewer.groups)
+        return Dice(tuple(more.elements()), self.flat - fewer.flat)
 
     def __add__(self, other: Dice) -> Dice:
         return Dice(self.groups + other.groups, self.flat + other.flat, self.less + other.less)

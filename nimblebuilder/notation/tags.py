@@ -31,3 +31,6 @@ def tags_in(term: str) -> list[str]:
 @lru_cache(maxsize=20_000)
 def tag_filter(*terms: str) -> Filter:
     return Filter(*terms)
+
+
+NOTHING = Filter("")  # no entry has the empty tag

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from nimblebuilder.builds.parts import with_key
 from nimblebuilder.builds.play_state import PlayState
-from nimblebuilder.model.words import Kind, Stat
+from nimblebuilder.model.words import Kind, Stat, Tag
 from nimblebuilder.play.session import PlayCache, PlaySession
 from nimblebuilder.play.turn import Turn
 from nimblebuilder.rules import Character, resolve
@@ -42,7 +42,7 @@ def switch_to(session: PlaySession, creature: Creature | None) -> PlaySession:
 
 def after_summoning(session: PlaySession, spell: Use) -> PlaySession:
     """The session once a summoning spell is cast. Its creatures come fresh, and as strong as this level makes them."""
-    if spell.entry.kind != Kind.SPELL or spell.action:
+    if Tag.SUMMONS not in spell.tags and (spell.entry.kind != Kind.SPELL or spell.action):
         return session
     called = [each for each in companions(session.character) if each.held.giver is spell.entry]
     if not called:

@@ -25,7 +25,7 @@ def on_offer(character: Character) -> list[Entry]:
 
 def own_effects(character: Character) -> list[Entry]:
     """Those that the character can give themselves."""
-    ids = {held.entry.id for held in character.holdings} | {item.entry.id for item in character.items}
+    ids = {entry_id for entry in character.entries for entry_id in entry.ids}
     return [e for e in on_offer(character) if e.switch.falls_on != "foe" and not ids.isdisjoint(e.switch.started_by)]
 
 
@@ -56,7 +56,9 @@ def level_range(character: Character, effect: Entry) -> range:
     return range(lowest, 10 if spell and grows else lowest + 1)
 
 
-def switch_on(session: PlaySession, effect: Entry, level: int | None = None, form: Entry | None = None) -> PlaySession:
+def switch_on(
+    session: PlaySession, effect: Entry, level: int | None = None, form: Entry | None = None, pick: str = ""
+) -> PlaySession:
     """Start an effect or a condition.
 
     From anyone, and at no cost. If it comes of the spell that the character concentrates on, it ends with that.
@@ -69,20 +71,41 @@ def switch_on(session: PlaySession, effect: Entry, level: int | None = None, for
     if effect.switch.form and not (form := form or forms.only_form(character, effect)):
         raise RefusedError(f"{effect.name} needs a form to take.")
     held = session.state.concentration
-    if (
-        held
-        and effect.switch.falls_on != "foe"
-        and session.concentration
-        and session.concentration.id in effect.switch.started_by
-    ):
+    if held and effect.switch.falls_on != "foe" and session.concentration and session.concentration.starts(effect):
         ongoing = Ongoing(effect.key, level or held.level, held.seconds, concentrated=True)
     else:
         usual = min(levels, session.state.level_of(effect.key) + 1) if levels else level_range(character, effect)[0]
         ongoing = Ongoing(effect.key, level or usual, seconds_of(effect, _spell_of(character, effect), level or usual))
-    immunity = character.entry(Family.IMMUNE.of(effect.id))
-    is_immune = effect.kind == Kind.CONDITION and immunity and character.holds(immunity)
-    words = "They are immune to it, so it does nothing." if is_immune else character.plain_summary(effect)
-    return begin(session.noted(f"{name_at(effect, ongoing.level)} is on", words), effect, ongoing, form)
+    words = (
+        "They are immune to it, so it does nothing."
+        if is_immune(character, effect)
+        else character.plain_summary(effect)
+    )
+    session = session.noted(f"{name_at(effect, ongoing.level)} is on", words)
+    return begin(session, effect, replace(ongoing, pick=pick), form)
+
+
+def is_immune(character: Character, effect: Entry) -> bool:
+    immunity = character.entry(Family.IMMUNE.of(effect.id)) if effect.kind == Kind.CONDITION else None
+    return bool(immunity and character.holds(immunity))
+
+
+def pick_in_words(character: Character, effect: Entry, pick: str) -> str:
+    asks = effect.switch.asks
+    picked = character.entry(pick) if pick and asks and not asks.for_a_target else None
+    return picked.name if picked else pick
+
+
+def _with_a_pick(session: PlaySession, effect: Entry, ongoing: Ongoing) -> tuple[PlaySession, Ongoing]:
+    """What nobody has named goes on the likeliest item or option. A target or a skill may stay unnamed."""
+    asks, character = effect.switch.asks, session.character
+    if asks is None:
+        return session, replace(ongoing, pick="")
+    first = None if ongoing.pick or asks.for_a_target else next(iter(character.picks_for(asks)), None)
+    if first and first.kind in (Kind.ITEM, Kind.OPTION):
+        ongoing = replace(ongoing, pick=first.key)
+    words = pick_in_words(character, effect, ongoing.pick)
+    return session.adding(f"{asks.label}: {words}." if words else ""), ongoing
 
 
 def name_at(effect: Entry, level: int) -> str:
@@ -94,7 +117,10 @@ def begin(session: PlaySession, effect: Entry, ongoing: Ongoing, form: Entry | N
     ongoing = replace(ongoing, from_outside=not has_source(own, effect, form if effect.switch.form else None))
     if form and effect.switch.form:
         return forms.in_form(session, effect, ongoing, form)
+    session, ongoing = _with_a_pick(session, effect, ongoing)
     session = session.with_state(session.state.with_active(ongoing))
+    if is_immune(session.character, effect):
+        return session
     dying = session.character.dying
     if dying and effect.id == dying.falls:
         session = ending(session, unconscious(session, session.state))
@@ -151,6 +177,7 @@ def ongoing_now(session: PlaySession) -> list[Running]:
         entry = character.entry(each.entry)
         name = name_at(entry, each.level) if entry else each.entry
         name += f": {shape.name}" if each.form and (shape := character.entry(each.form)) else ""
+        name += f": {pick_in_words(character, entry, each.pick)}" if entry and each.pick else ""
         summary = character.text(entry.summary, entry) if entry and entry.kind != Kind.SPELL else ""
         found.append(Running(each.entry, name, summary, _time_left(each.seconds), each.concentrated))
     return found

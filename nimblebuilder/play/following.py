@@ -43,15 +43,24 @@ def additions(session: PlaySession) -> list[Addition]:
     switched = {starter for effect in effects.own_effects(character) for starter in effect.switch.started_by}
     added, found = {roll.source for roll in note.rolls}, []
     for entry, shown in note.use.additions:
-        free = entry.key not in costly and entry.id not in switched
+        if shown.once_a_turn and session.turn and any(_mark(entry.key) in tags for tags in session.turn.history):
+            continue
+        free = entry.key not in costly and switched.isdisjoint(entry.ids)
         concentrated_on = entry.kind == Kind.SPELL and session.concentration is entry
         if shown.dice and shown.ready and (free or concentrated_on) and entry.key not in added:
             found.append(Addition(entry.key, shown.label, shown.dice))
     return found
 
 
+def _mark(source: str) -> str:
+    """The tag of a step to whose hit this entry's dice were added."""
+    return f"added:{source}"
+
+
 def add_to_hit(session: PlaySession, addition: Addition, roller: Roller) -> PlaySession:
     roll = roll_added(session.character, addition.name, addition.dice, roller, using.hit_critically(session))
+    if turn := session.turn:
+        session = replace(session, turn=turn.marked(_mark(addition.source)))
     return session.adding(rolls=(replace(roll, source=addition.source),))
 
 

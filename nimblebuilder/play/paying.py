@@ -103,6 +103,7 @@ def _ways_from(session: PlaySession, use: Use, held: Held) -> Iterator[Payment]:
     elif use.level == 0:
         yield Payment()
     prepared = held.mode in (Mode.PREPARED, Mode.ALWAYS)
+    prepared = prepared or any(Tag.SLOTS_CAST_TOO in link.entry.tags for link in held.lineage)
     if use.level and (prepared or not (free or at_will)):
         yield from _slot_ways(session, use.level)
 

@@ -149,7 +149,8 @@ class PlaySession:
         build = replace(self.build, play=state)
         before, after = _levels(self.state.active), _levels(state.active)
         save_due = self.save_due if state.concentration == self.state.concentration else 0
-        if before == after and not shape_changes and state.summoned == self.state.summoned:
+        same_picks = [each.pick for each in state.active] == [each.pick for each in self.state.active]
+        if before == after and same_picks and not shape_changes and state.summoned == self.state.summoned:
             return replace(self, build=build, save_due=save_due)
         session = replace(self.with_build(build), save_due=save_due)
         gained = any(level > before.get(entry, 0) for entry, level in after.items())

@@ -12,7 +12,7 @@ from nimblebuilder.model.words import Kind, Tag, UseStat
 from nimblebuilder.notation.text import fold, listed
 from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.packs.loading.catalog import matching, nearest, unknown_name
-from nimblebuilder.play import companions, counting, effects, health, paying, resting, using
+from nimblebuilder.play import companions, counting, effects, health, paying, pointing, resting, using
 from nimblebuilder.play.dice.rolls import Roller
 from nimblebuilder.play.pools import PoolKind
 from nimblebuilder.play.session import PlaySession, RefusedError
@@ -23,6 +23,7 @@ from nimblebuilder.rules.creatures import Creature, creatures_of
 from nimblebuilder.rules.uses import Use
 
 END, ME = "end", "me"
+MAX_TARGET = 60  # characters of its name
 END_OF_TURN = TurnStep("End of turn")
 WORDS = ("damage", "heal", "temp", "use", "cast", "on", "off", "as", "hit-die", "rest")
 
@@ -96,6 +97,8 @@ def play_step(session: PlaySession, text: str, roller: Roller) -> PlaySession:
             return health.heal(session, _number(text, rest))
         case "temp":
             return health.gain_temp_hp(session, _number(text, rest))
+        case "use" | "on" | "off" if pointed := _point_out(session, rest, takes_back=word == "off"):
+            return pointed
         case "use" | "cast":
             return _use(session, text, rest, roller, casting=word == "cast")
         case "on":
@@ -165,7 +168,46 @@ def _switch_on(session: PlaySession, step: str, text: str) -> PlaySession:
     effect = _effect(character, name)
     if effect.switch.form and after:
         return effects.switch_on(session, effect, form=_creature(character, after))
-    return effects.switch_on(session, effect, _number(step, after) if after else None)
+    level, pick = _level_and_pick(character, [effect], after)
+    return effects.switch_on(session, effect, _number(step, level) if level else None, pick=pick)
+
+
+def _level_and_pick(character: Character, started: Sequence[Entry], after: str) -> tuple[str, str]:
+    """Of what stands after "@", as in "4@Longsword": the number, and the key of the pick or the target's name."""
+    asks = next((effect.switch.asks for effect in started if effect.switch.asks), None)
+    parts = [part.strip() for part in after.split("@")]
+    name = next((part for part in parts if part and not part.isdecimal()), "")
+    if asks is None or not name:
+        return after, ""
+    level = next((part for part in parts if part.isdecimal()), "")
+    if asks.for_a_target:
+        return level, name[:MAX_TARGET]
+    return level, _among(name, character.picks_for(asks), asks.label).key
+
+
+def _among(name: str, entries: Sequence[Entry], label: str) -> Entry:
+    """A magic weapon also answers to the name of what it is made from."""
+    found = matching(name, entries) or [entry for entry in entries if entry.base and matching(name, [entry.base])]
+    if not found:
+        choices = listed([entry.name for entry in entries], "or") or "nothing that the character has"
+        raise InputError(f'{label}: "{name}" will not do. It can be {choices}.')
+    return found[0]
+
+
+def _point_out(session: PlaySession, text: str, takes_back: bool) -> PlaySession | None:
+    """For a feature that is for one carried item, as in "Pact of the Blade@Glaive". None for any other step."""
+    character = session.character
+    name, _, after = (part.strip() for part in text.partition("@"))
+    for choice in pointing.item_choices(character):
+        if fold(name) != fold(choice.label) and not matching(name, [choice.owner.entry]):
+            continue
+        if after and not after.isdecimal():
+            return pointing.point_out(
+                session, choice, _among(after, pointing.items_for(character, choice), choice.label)
+            )
+        if takes_back and not any(map(choice.owner.entry.starts, character.switched_on)):
+            return pointing.point_out(session, choice, None)
+    return None
 
 
 def _play_as(session: PlaySession, name: str) -> PlaySession:
@@ -199,7 +241,7 @@ def _use(session: PlaySession, step: str, text: str, roller: Roller, casting: bo
         if any(fold(name) in use.spellings for use in character.unprepared):
             raise RefusedError(error.message) from error
         if not casting and (own := matching(name, effects.own_effects(character))):
-            return effects.switch_on(session, own[0])
+            return effects.switch_on(session, own[0], pick=_level_and_pick(character, own[:1], after)[1])
         if not casting and (paid := matching(name, (each.entry for each in character.resources))):
             return _spend_one(session, paid[0].key)
         if not casting and (
@@ -207,9 +249,12 @@ def _use(session: PlaySession, step: str, text: str, roller: Roller, casting: bo
         ):
             return _spend_one(session, pool.key)
         raise
-    options = UseOptions(rolls_dice=False)
+    started = effects.started_by(character, use)
+    named = matching(after, started) if len(started) > 1 else []
+    after, pick = ("", "") if named else _level_and_pick(character, started, after)
+    options = UseOptions(rolls_dice=False, pick=pick, effect=next(iter(named), None))
     payment, short = paying.usual_way(session, use, slots_first=casting)
-    if after and not after.isdecimal() and any(effect.switch.form for effect in effects.started_by(character, use)):
+    if after and not after.isdecimal() and any(effect.switch.form for effect in started):
         options = replace(options, form=_creature(character, after))
     elif after and using.slot_rule(character, use):
         sign = -1 if after.startswith("-") else 1

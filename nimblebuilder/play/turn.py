@@ -132,6 +132,10 @@ class Turn:
             debt=self.debt + step.borrowed,
         )
 
+    def marked(self, tag: str) -> Turn:
+        """With one more tag on its latest step."""
+        return replace(self, history=(*self.history[:-1], *(tags | {tag} for tags in self.history[-1:])))
+
     def status(self, allowance: Allowance) -> str:
         unit = allowance.unit
         feet = "" if allowance.feet is None else f"{self.feet_left(allowance)} ft"

@@ -19,7 +19,7 @@ from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.turn import Turn, TurnStep, cost_in_words
 from nimblebuilder.rules import Character, weapon_rank
 from nimblebuilder.rules.effect_sources import why_not_form
-from nimblebuilder.rules.records import Regaining
+from nimblebuilder.rules.records import Regaining, Situation
 from nimblebuilder.rules.uses import Use
 
 ROUND = 6
@@ -43,6 +43,8 @@ class UseOptions:
     weapon: Use | None = None  # for what makes an attack with another use
     effect: Entry | None = None
     form: Entry | None = None  # the creature that the effect turns them into
+    pick: str = ""  # the key of what the effect is put on, or its target's name
+    situations: tuple[Situation, ...] | None = None  # unless they say, it is aimed at their effects' targets
     on_another: bool = False
     slots: tuple[int, ...] | None = None
     overrule: bool = False
@@ -70,7 +72,7 @@ def same_use(character: Character, use: Use) -> Use:
 
 def plan(session: PlaySession, use: Use, options: UseOptions = UseOptions()) -> Plan:
     """What the use would cost and how it would be paid for, without taking the step."""
-    use = (options.both_hands and use.two_handed) or use
+    use = in_situations((options.both_hands and use.two_handed) or use, options)
     payment, short = (
         (options.payment, paying.shortfall(session, use, options.payment))
         if options.payment
@@ -90,6 +92,11 @@ def plan(session: PlaySession, use: Use, options: UseOptions = UseOptions()) -> 
         now = now.during(turn.history, tags)
         step = turn.price(session.cache.allowance, now, options.feet)
     return Plan(now, payment, replace(step, refused=short, borrowed=0) if short and not step.refused else step)
+
+
+def in_situations(use: Use, options: UseOptions) -> Use:
+    usual = (each for each in use.situations if each.is_a_target)
+    return use.within(usual if options.situations is None else options.situations)
 
 
 def _is_untimed(options: UseOptions, payment: Payment | None) -> bool:
@@ -156,12 +163,13 @@ def own_stacks(use: Use) -> int:
     return (use.find(UseStat.ROLL_ADVANTAGE) or 0) - (use.find(UseStat.DISADVANTAGE) or 0)
 
 
-def switch_on_own(session: PlaySession, effect: Entry, roller: Roller) -> PlaySession:
+def switch_on_own(session: PlaySession, effect: Entry, roller: Roller, pick: str = "") -> PlaySession:
     """Start one of the character's own effects.
 
     One that takes no action is still done on one's own turn, so it starts the next.
     """
-    return effects.switch_on(start_turn(session, roller) if session.turn and session.turn.over else session, effect)
+    session = start_turn(session, roller) if session.turn and session.turn.over else session
+    return effects.switch_on(session, effect, pick=pick)
 
 
 def regains_on_use(character: Character, use: Use) -> list[Regaining]:
@@ -198,7 +206,9 @@ def use_it(session: PlaySession, use: Use, roller: Roller, options: UseOptions =
     step = replace(step, attacks=min(step.attacks, options.strikes or step.attacks))
     weapon = same_use(character, options.weapon) if options.weapon else next(iter(weapons_for(character, use)), None)
     rolled, rolling = (
-        (weapon, replace(options, strikes=1, stacks=options.stacks + own_stacks(now))) if weapon else (now, options)
+        (in_situations(weapon, options), replace(options, strikes=1, stacks=options.stacks + own_stacks(now)))
+        if weapon
+        else (now, options)
     )
     rolls = _rolls(session, rolled, payment, rolling, roller) if options.rolls_dice else ()
     counted = session.turn is not None and not _is_untimed(options, payment) and now.takes.type is not None
@@ -255,9 +265,12 @@ def _rolls(session: PlaySession, use: Use, payment: Payment, options: UseOptions
         return tuple(
             roll if roll.purpose == Purpose.TO_HIT else replace(roll, label=each.name) for each, roll in rolled
         )
+    if other := use.other_dice:
+        own_rolls = () if use.damage is None and use.heal is None else roll_use(character, use, options.stacks, roller)
+        return (*own_rolls, roll_dice("Rolled", other, roller))
     if Tag.HEAL in use.tags and not use.heal and payment.costs:
         return (as_healing(Roll("", (), payment.costs[0].amount or 1)),)  # it heals what it spends
-    if effects.started_by(character, use) and not (use.effect.attack or use.effect.save or use.heal):
+    if effects.started_by(character, use) and not _has_a_roll_of_its_own(use):
         return ()  # its dice are what the effect adds later
     times = 1 if Tag.ONE_ROLL in use.tags else min(options.strikes or use.strikes, MAX_ROLLS)
     on_a_crit = Tag.AFTER_HIT in use.tags and hit_critically(session)
@@ -268,6 +281,10 @@ def _rolls(session: PlaySession, use: Use, payment: Payment, options: UseOptions
         now = use.after({Tag.ROLLED_TWICE}) if any(roll.twice for roll in rolls) else use
         rolls += roll_use(character, now, options.stacks, roller, on_a_crit)
     return tuple(rolls)
+
+
+def _has_a_roll_of_its_own(use: Use) -> bool:
+    return bool(use.effect.attack or use.effect.save or use.heal or Tag.AFTER_HIT in use.tags)
 
 
 def hit_critically(session: PlaySession) -> bool:
@@ -288,7 +305,7 @@ def _start(session: PlaySession, use: Use, started: list[Entry], options: UseOpt
     if effect and effect.switch.form and not (form or options.on_another):
         return session.adding(f"If it is on you, switch on {effect.name} with a form.")
     if effect and not options.on_another:
-        ongoing = Ongoing(effect.key, level, effects.seconds_of(effect, spell, level), concentrates)
+        ongoing = Ongoing(effect.key, level, effects.seconds_of(effect, spell, level), concentrates, pick=options.pick)
         return effects.begin(session.adding(f"{effect.name} is on."), effect, ongoing, form or None)
     if started and not options.on_another:
         session = session.adding(f"If it is on you, switch on one of: {', '.join(entry.name for entry in started)}.")

@@ -76,12 +76,12 @@ class Lookup:
     def _entries(self) -> list[SearchTopic]:
         character = self.character
         in_force = {*character.glossary, *character.modules, *character.held(Kind.RULING)}
-        entries = [*filter(character.catalog.is_on, character.catalog.entries), *character.build.invented]
+        entries = [*filter(character.catalog.is_on, character.catalog.entries), *character.invented]
         starters = {entry.name for entry in entries if entry.kind != Kind.EFFECT}
 
         def is_a_rule(entry: Entry) -> bool:
             if entry.kind in (Kind.CONDITION, Kind.TERM, *CORE_KINDS):
-                return entry in in_force or entry in character.build.invented
+                return entry in in_force or entry in character.invented
             if entry.kind in (Kind.EFFECT, Kind.OPTION):
                 return bool(entry.description) or (entry.kind == Kind.EFFECT and entry.name not in starters)
             return entry.kind in _ORDER and bool(entry.summary or entry.description)

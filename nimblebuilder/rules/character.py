@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.effects import Amount, Effect, Requirement
-from nimblebuilder.model.entry import Budget, Entry
+from nimblebuilder.model.entry import Asks, Budget, Entry
 from nimblebuilder.model.keys import Key
 from nimblebuilder.model.play import Dying
 from nimblebuilder.model.rules import Regain, Show
@@ -21,7 +21,7 @@ from nimblebuilder.notation.timing import ActionType, Takes
 from nimblebuilder.packs.loading.catalog import Catalog
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.problems import Problem, Severity
-from nimblebuilder.rules import facts, heading, inventory, legality, repertoire
+from nimblebuilder.rules import facts, heading, inventory, legality, picks, repertoire
 from nimblebuilder.rules.gists import Gist, gist_from
 from nimblebuilder.rules.options import Offers, unmet, unmet_by
 from nimblebuilder.rules.plain import in_plain_words, plain_gist
@@ -130,6 +130,16 @@ class Character:
     @cached_property
     def holdings(self) -> tuple[Held, ...]:
         return tuple(self._state.held)
+
+    @property
+    def invented(self) -> tuple[Entry, ...]:
+        """The character's own entries, as they are in use."""
+        return tuple(self._state.invented.values())
+
+    @cached_property
+    def entries(self) -> tuple[Entry, ...]:
+        """All that they hold or carry."""
+        return tuple(dict.fromkeys([*(held.entry for held in self._state.held), *(item.entry for item in self.items)]))
 
     def sources(self, entry: Entry) -> tuple[Held, ...]:
         """Each way in which the character has the entry."""
@@ -313,6 +323,9 @@ class Character:
         """A spell that the character need not have, for its cost."""
         return Use(self._stats, spell.key, self._state.root, spell.spell, spell.tags, "", "")
 
+    def as_summoner(self, held: Held) -> Use:
+        return repertoire.summoner_use(self._stats, held)
+
     @cached_property
     def other_uses(self) -> tuple[Use, ...]:
         """What has no action of its own, and still can be used: limited features, and items that are used up."""
@@ -337,7 +350,7 @@ class Character:
 
     def pays_for(self, use: Use) -> Resource | None:
         """What the use's `spends` is taken from."""
-        entry = self.entry(use.action.paid_from, use.entry.pack) if use.action and use.action.paid_from else None
+        entry = self._state.own_one(use.action.paid_from, use.held) if use.action and use.action.paid_from else None
         return next((each for each in self.resources if entry and Key.of(each.key).main == entry.key), None)
 
     # What is on
@@ -354,7 +367,13 @@ class Character:
     @cached_property
     def effects(self) -> tuple[Entry, ...]:
         """Every effect and condition that could be switched on."""
-        return (*self.catalog.effects, *(entry for entry in self.build.invented if entry.kind in SWITCHED_KINDS))
+        woken = [effect for entry in self.entries for effect in self.catalog.effects_of(entry)]
+        invented = (entry for entry in self.invented if entry.kind in SWITCHED_KINDS)
+        return tuple(dict.fromkeys([*self.catalog.effects, *invented, *woken, *self._state.switched_on]))
+
+    def picks_for(self, asks: Asks) -> list[Entry]:
+        """What an effect could be put on, the likeliest first."""
+        return picks.on_offer(self._state, asks)
 
     # Creatures
 

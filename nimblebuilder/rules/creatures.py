@@ -22,7 +22,7 @@ from nimblebuilder.rules.uses import Use
 
 
 class Creature(Struct, frozen=True, eq=False, dict=True):
-    """One creature of a character's. `held` is how its `owner` has it, and `summons` the spell that brings it."""
+    """One creature of a character's. `held` is how its `owner` has it, and `summons` what it takes its numbers from."""
 
     owner: Character
     held: Held
@@ -45,7 +45,7 @@ class Creature(Struct, frozen=True, eq=False, dict=True):
     def forms(self) -> list[Entry]:
         """The effects through which its owner becomes it."""
         effects = (effect for effect in self.owner.effects if effect.switch.form)
-        return [effect for effect in effects if self.held.giver.id in effect.switch.started_by]
+        return [effect for effect in effects if self.held.giver.starts(effect)]
 
     @cached_property
     def body(self) -> Character:
@@ -98,11 +98,20 @@ class Creature(Struct, frozen=True, eq=False, dict=True):
                 damage=words(own.damage),
                 heal=words(own.heal),
                 text=text(own.text),
+                makes={name: max(1, number(count)) for name, count in own.makes.items()},
             )
 
         speeds: dict[str, Amount] = {way: number(feet) for way, feet in block.speeds.items()}
         actions = tuple(map(action, block.actions))
-        known = structs.replace(block, ac=number(block.ac), hp=max(1, number(block.hp)), speeds=speeds, actions=actions)
+        known = structs.replace(
+            block,
+            ac=number(block.ac),
+            hp=max(1, number(block.hp)),
+            speeds=speeds,
+            saves={name: number(bonus) for name, bonus in block.saves.items()},
+            skills={name: number(bonus) for name, bonus in block.skills.items()},
+            actions=actions,
+        )
         return structs.replace(entry, block=known)
 
 
@@ -137,6 +146,13 @@ def _find_creatures(character: Character) -> tuple[Creature, ...]:
 
 def _summons(character: Character, held: Held) -> Use | None:
     """At the level that it was last cast at; else at its own, or that of the pact slots that cast it."""
+    if (
+        held.parent
+        and held.giver.kind in (Kind.TALENT, Kind.ITEM)
+        and held.entry.block
+        and not held.entry.block.is_fixed
+    ):
+        return character.as_summoner(held.parent)
     spells: Sequence[Use] = (*character.spells, *character.unprepared) if held.giver.kind == Kind.SPELL else ()
     if (use := next((use for use in spells if use.entry is held.giver), None)) is None:
         return None

@@ -32,9 +32,9 @@ def has_source(character: Character, effect: Entry, form: Entry | None = None) -
 def _keeps_it_going(character: Character, starter_id: str, pack: str) -> bool:
     """A spell or a potion need only start the effect. A feature, an item or an action must still be theirs."""
     starter = character.entry(starter_id, pack)
-    if any(held.entry.id == starter_id and held.entry.kind != Kind.ITEM for held in character.holdings):
+    if any(starter_id in held.entry.ids and held.entry.kind != Kind.ITEM for held in character.holdings):
         return True
-    if any(item.entry.id == starter_id and item.equipped and not item.dormant for item in character.items):
+    if any(starter_id in item.entry.ids and item.equipped and not item.dormant for item in character.items):
         return True
     if starter and (starter.kind == Kind.SPELL or Tag.CONSUMABLE in starter.tags):
         return True
@@ -42,8 +42,7 @@ def _keeps_it_going(character: Character, starter_id: str, pack: str) -> bool:
 
 
 def _choices(character: Character, effect: Entry) -> list[Choice]:
-    started_by = effect.switch.started_by
-    return [c for c in character.choices if c.rule.for_creatures and c.owner.entry.id in started_by]
+    return [c for c in character.choices if c.rule.for_creatures and c.owner.entry.starts(effect)]
 
 
 def known_forms(character: Character, effect: Entry) -> list[Entry]:

@@ -9,6 +9,7 @@ from nimblebuilder.model.effects import Requirement
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Reword
 from nimblebuilder.model.words import ACTIVE_MODES, COUNTS_AS, OWN, Kind, Local, Mode
+from nimblebuilder.rules.queries import tags_of
 from nimblebuilder.rules.records import Choice, Held, Option, casting_of
 from nimblebuilder.rules.stats import Scope, Stats, StatSubject
 from nimblebuilder.rules.wording import reworded
@@ -34,7 +35,7 @@ class Offers:
             found = [held.entry for held in self._state.held if held.mode == choice.rule.held]
         else:
             wanted = choice.rule.options
-            invented = (entry for entry in self._state.build.invented if wanted.matches(entry.tags))
+            invented = (entry for entry in self._state.invented.values() if wanted.matches(entry.tags))
             catalog = self._state.catalog
             carried = (item.entry for item in self._state.items.values() if choice.rule.carried)
             found = [*carried, *filter(catalog.is_on, catalog.candidates(wanted, self._added_tags)), *invented]
@@ -50,7 +51,7 @@ class Offers:
             return False
         if entry.pack == OWN and (entry in choice.picks or rule.held):
             return True
-        if rule.carried and entry.key in state.items and rule.carried.matches(entry.tags):
+        if rule.carried and entry.key in state.items and rule.carried.matches(tags_of(state, entry)):
             return True
         if not rule.options.matches(entry.tags) and not (
             self._added_tags and rule.options.matches(reworded(self._stats, entry.tags).tags)

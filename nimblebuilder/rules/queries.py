@@ -32,6 +32,11 @@ def names(state: State, *terms: str) -> str:
     return listed([entry.name for entry in state.having(tag_filter(*terms))])
 
 
+def tags_of(state: State, item: Entry) -> Set[str]:
+    """With those that it has from being picked."""
+    return item.tags | added if (added := state.item_tags.get(item.key)) else item.tags
+
+
 def _items(state: State, terms: tuple[str, ...]) -> list[Carried]:
     """Here an item also has the tag "untrained" if the character is not proficient with it."""
     wanted, asks = tag_filter(*terms), Tag.UNTRAINED in terms
@@ -39,7 +44,9 @@ def _items(state: State, terms: tuple[str, ...]) -> list[Carried]:
         item
         for item in state.items.values()
         if wanted.matches(
-            item.entry.tags | {Tag.UNTRAINED} if asks and not state.proficient_with(item.entry) else item.entry.tags
+            {*tags_of(state, item.entry), Tag.UNTRAINED}
+            if asks and not state.proficient_with(item.entry)
+            else tags_of(state, item.entry)
         )
     ]
 

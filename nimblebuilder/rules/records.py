@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Protocol
 
 from msgspec import Struct
@@ -41,6 +42,14 @@ class Held(Struct, frozen=True, eq=False):
     @property
     def giver(self) -> Entry:
         return self.parent.entry if self.parent else self.entry
+
+    @property
+    def lineage(self) -> Iterator[Held]:
+        """This, and then all that it hangs from."""
+        link: Held | None = self
+        while link:
+            yield link
+            link = link.parent
 
     @property
     def source_name(self) -> str:
@@ -211,6 +220,23 @@ class Shown(Struct, frozen=True):
     tracks: str = ""
     ready: bool = True  # its `while` holds
     dice: Dice | None = None  # what it adds to a hit
+    once_a_turn: bool = False
+
+
+class Situation(Struct, frozen=True):
+    """A case in which more rules act on a roll, such as "against poison". A roll is put in it by its `tag`."""
+
+    words: str
+    source: Entry
+    is_a_target: bool
+
+    @property
+    def tag(self) -> str:
+        return situation_tag(self.words)
+
+
+def situation_tag(words: str) -> str:
+    return f"only:{words}"
 
 
 class Regaining(Struct, frozen=True):

@@ -106,7 +106,8 @@ def _action(stats: Stats, key: str, rule: Action, held: Held, weapon: Use | None
     # A module's or a weapon's own tags say nothing about an action that it offers.
     apart = entry.kind in (Kind.VARIANT, Kind.MODULE, Kind.SPELL, Kind.CREATURE) or entry.gear.weapon
     tags = set() if apart else set(entry.tags)
-    if entry.kind == Kind.SPELL and (ability := stats.casting(held)[1]):
+    keeps_ability = Tag.WEAPONS_ABILITY in (effect.tags or ())
+    if entry.kind == Kind.SPELL and not keeps_ability and (ability := stats.casting(held)[1]):
         effect = effect.over(Effect(ability=ability))
     if entry.kind == Kind.SPELL and (weapon or Kind.SPELL in (effect.tags or ())):
         tags.update(filter(None, [entry.spell.school, Tag.CANTRIP if entry.spell.level == 0 else ""]))
@@ -159,7 +160,7 @@ def spell_uses(stats: Stats) -> tuple[list[Use], list[Use]]:
 def other_uses(stats: Stats, uses: Sequence[Use], limited: Sequence[Resource]) -> list[Use]:
     """A use for each limited feature and each consumable item that no action spends."""
     state = stats.state
-    paid_from = (state.get(use.action.paid_from, use.entry.pack) for use in uses if use.action and use.action.paid_from)
+    paid_from = (state.own_one(use.action.paid_from, use.held) for use in uses if use.action and use.action.paid_from)
     covered = {entry.key for entry in paid_from if entry}
     covered.update(use.belongs_to.key for use in uses if use.action or use.entry.kind == Kind.SPELL)
     covered.update(use.held.giver.key for use in uses if use.held.how.charges is not None)
@@ -183,6 +184,14 @@ def casting_use(stats: Stats, casting: Casting) -> Use:
     return Use(stats, f"casting/{casting.id}", casting.held, effect, {Kind.SPELL}, casting.name, "")
 
 
+def summoner_use(stats: Stats, held: Held) -> Use:
+    """A stand-in spell, for the numbers of a creature that this feature gives."""
+    ability = stats.casting(held)[1]
+    return Use(
+        stats, f"{held.entry.key}/summoner", held, Effect(attack="ranged", ability=ability), {Kind.SPELL}, "", ""
+    )
+
+
 def _free_casts(held: Held, uses: Amount) -> tuple[ResourceRule, Scope]:
     """Those of a spell that an item casts are the item's."""
     if held.how.charges is None or held.parent is None:
@@ -202,7 +211,7 @@ def resources(stats: Stats) -> list[Resource]:
     found: dict[str, Resource] = {}
     for rule, scope in sources:
         entry = scope.held.entry
-        owner = (state.get(rule.shares, entry.pack) if rule.shares else None) or entry
+        owner = (state.own_one(rule.shares, scope.held) if rule.shares else None) or entry
         key = Kind.VARIANT if owner.kind == Kind.VARIANT else owner.key
         key = f"{key}/{rule.id}" if rule.id else key
         resource = Resource(key, entry, rule.name or entry.name, stats.number(rule.uses, scope), rule.per, rule.pool)

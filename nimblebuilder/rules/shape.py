@@ -121,7 +121,7 @@ def _leave_behind(state: State, form: Form) -> None:
     state.held = [structs.replace(held, mode=Mode.LEFT_BEHIND) if held in gone else held for held in state.held]
     state.ids.clear()
     for held in state.held:
-        state.ids[held.mode].update([held.entry.id, *(held.entry.counts_as if held.entry.kind == Kind.MODULE else ())])
+        state.ids[held.mode].update(held.entry.ids)
     state.add_rule(Reword(applies_to=tag_filter(Kind.ITEM), hide=True), state.root)
 
 
@@ -168,7 +168,7 @@ def _rules_of(action: CreatureAction) -> Iterator[Rule]:
         tags=tuple(tags),
     )
     name = fold(action.name)
-    yield Action(id=name, name=action.name, summary=action.text, effect=own.over(action), makes=action.makes)
+    yield Action(id=name, name=action.name, summary=action.text, effect=own.over(action), makes=action.made)
     if action.uses or action.recharge:
         per = Recharge(f"recharge {action.recharge}" if action.recharge else Period.SHORT_REST)
         yield ResourceRule(id=name, name=action.name, uses=action.uses or 1, per=action.per or per)

@@ -14,7 +14,9 @@ from nimblebuilder.model.keys import Key
 from nimblebuilder.model.rules import Modify, Reword, Rule
 from nimblebuilder.model.variant import Variant
 from nimblebuilder.model.words import OWN, Kind, Mode, Tag
+from nimblebuilder.notation.formula import TURN_QUERIES
 from nimblebuilder.notation.tags import Filter
+from nimblebuilder.packs.loading import own_entries
 from nimblebuilder.packs.loading.catalog import Catalog
 from nimblebuilder.problems import Problem, Severity
 from nimblebuilder.rules.records import Carried, Casting, Choice, Held, Level
@@ -47,7 +49,12 @@ class State:
         self.shape: Entry | None = None  # the creature that they are
         self.overrides = build.overrides
         self.turn_rewords: list[tuple[Reword, Held]] = []
-        self.invented = {entry.key: entry for entry in build.invented}
+        self.invented = {entry.key: entry for entry in own_entries.in_use(build.invented, catalog)}
+        self.passing_for: dict[str, Entry] = {}  # by an id: the first entry held that counts as it
+        self.situations: list[tuple[Modify, Held]] = []  # the rules that have an `only`
+        self.item_tags: defaultdict[str, set[str]] = defaultdict(set)  # by key: those that a pick has put on an item
+        self.targets: dict[Entry, str] = {}  # by effect
+        self.lasting_takes: list[tuple[Reword, Held]] = []
         self.abilities = catalog.of_kind(Kind.ABILITY)
         self.root = Held(variant)
         self.modules: list[Entry] = []
@@ -88,7 +95,22 @@ class State:
         key = Key.of(ref)
         if key.base and any(Key.of(part).pack == OWN for part in key.made_of):
             return self.catalog.joined(self.get(key.main, pack), self.get(key.base, pack))
-        return self.invented.get(ref) or self.catalog.get(ref, pack) or self.invented.get(f"{OWN}:{ref}")
+        found = self.invented.get(ref) or self.catalog.get(ref, pack) or self.invented.get(f"{OWN}:{ref}")
+        return found or self.passing_for.get(ref)
+
+    def own_one(self, ref: str, asker: Held) -> Entry | None:
+        """The entry as this character has it: itself or one that counts as it, of the asker's class if possible."""
+        named = self.get(ref, asker.entry.pack)
+        if ref not in self.passing_for:
+            return named
+        found = [held for held in self.held if held.entry is named or ref in held.entry.ids]
+        best = min(found, key=lambda held: (held.klass is not asker.klass, ref != held.entry.id), default=None)
+        return best.entry if best else named
+
+    def note_ids(self, entry: Entry, mode: Mode) -> None:
+        self.ids[mode].update(entry.ids)
+        for other in entry.counts_as if entry.kind in (Kind.TALENT, Kind.SPELL, Kind.ITEM) else ():
+            self.passing_for.setdefault(other, entry)
 
     def report(
         self, message: str, step: str = "", severity: Severity = Severity.ERROR, choice: str = "", place: str = ""
@@ -103,9 +125,12 @@ class State:
     def add_rule(self, rule: Rule, held: Held) -> None:
         if isinstance(rule, Modify):
             self.modifiers[rule.stat].append((rule, held))
+            if rule.only:
+                self.situations.append((rule, held))
             return
         if isinstance(rule, Reword) and rule.takes:
-            self.turn_rewords.append((rule, held))
+            asks_about_the_turn = any(f"{query}(" in rule.when for query in TURN_QUERIES)
+            (self.turn_rewords if asks_about_the_turn else self.lasting_takes).append((rule, held))
             return
         self._rules[type(rule)].append((rule, held))
         if isinstance(rule, Reword):
@@ -117,8 +142,8 @@ class State:
         return self._rules[shape]
 
     def drop_rules(self, owners: Set[Held]) -> None:
-        self.turn_rewords = [(rule, held) for rule, held in self.turn_rewords if held not in owners]
-        for rules in (*self.modifiers.values(), *self._rules.values()):
+        apart: list[list[tuple[Any, Held]]] = [self.turn_rewords, self.lasting_takes, self.situations]
+        for rules in (*apart, *self.modifiers.values(), *self._rules.values()):
             rules[:] = [(rule, held) for rule, held in rules if held not in owners]
 
     def drop_rewords(self, owners: Set[Held]) -> None:

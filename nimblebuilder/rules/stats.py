@@ -27,8 +27,9 @@ from nimblebuilder.notation.formula import (
     stat_name,
 )
 from nimblebuilder.notation.tags import tag_filter
+from nimblebuilder.packs.loading.mechanics import built_in_mechanics
 from nimblebuilder.rules import queries
-from nimblebuilder.rules.records import Casting, Held, Part, casting_of
+from nimblebuilder.rules.records import Casting, Held, Part, casting_of, situation_tag
 from nimblebuilder.rules.state import State
 
 MAX_CHAIN = 25
@@ -115,6 +116,8 @@ class Stats:
         self, rules: Iterable[tuple[_Rule, Held]], subject: StatSubject | None = None
     ) -> Iterator[tuple[_Rule, Scope]]:
         for rule, held in rules:
+            if rule.only and not (subject and situation_tag(rule.only) in subject.tags):
+                continue
             if rule.applies_to is None or (subject and rule.applies_to.matches(subject.tags)):
                 scope = Scope(held, subject)
                 if not rule.when or self._evaluate(rule.when, scope):
@@ -161,6 +164,8 @@ class Stats:
         if value is None and name not in state.modifiers and name not in state.catalog.stat_names:
             if name in state.catalog.stat_aliases:
                 return self[state.catalog.stat_aliases[name]]
+            if name in built_in_mechanics().stats:  # of an option that the character lacks
+                return 0
             state.report(f'{scope.held.entry.name}: a formula uses "{name}", which is not a stat.', scope.held.step)
         return value or 0
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import cached_property
 
 from nimblebuilder.model.effects import AN_ACTION, Amount, Effect, Spell
@@ -16,7 +16,7 @@ from nimblebuilder.notation.dice import Dice
 from nimblebuilder.notation.formula import TURN_QUERIES, stat_name
 from nimblebuilder.notation.text import fold
 from nimblebuilder.rules.gists import Gist, gist_from
-from nimblebuilder.rules.records import Casting, Held, Part, Regaining, Shown
+from nimblebuilder.rules.records import Casting, Held, Part, Regaining, Shown, Situation
 from nimblebuilder.rules.stats import Scope, Stats, StatSubject, own_tag
 from nimblebuilder.rules.wording import gist_wording, reworded
 
@@ -34,7 +34,7 @@ def regainings(
     found = []
     for rule, scope in stats.active(rules, subject):
         entry = scope.held.entry
-        of = stats.state.get(rule.of, entry.pack) if rule.of else None
+        of = stats.state.own_one(rule.of, scope.held) if rule.of else None
         found.append(Regaining(rule, entry, of or entry, stats.dice(rule.amount, scope)))
     return found
 
@@ -75,9 +75,12 @@ class Use:
         self.takes = effect.takes or AN_ACTION
         self.level = effect.level if isinstance(effect, Spell) else None
         own = {*tags, *(effect.tags or ()), *effect.implied_tags(), own_tag(key), USE_TAG + fold(name)}
-        own.add(USE_TAG + ((action and action.id) or held.entry.id))
+        own.update(USE_TAG + each for each in ([action.id] if action and action.id else held.entry.ids))
         if held.klass:
             own.add(f"from-{held.klass.id}")
+        for rule, _ in stats.active(stats.state.lasting_takes, StatSubject(key, held, frozenset(own), {})):
+            own = {*(own - {self.takes.tag}), (rule.takes or self.takes).tag, *rule.tags}
+            self.takes = rule.takes or self.takes
         self.own_tags = frozenset(own)  # before any module adds to them
         wording = reworded(stats, own, name, summary, held.entry)
         self.tags = wording.tags
@@ -100,7 +103,7 @@ class Use:
     @cached_property
     def belongs_to(self) -> Entry:
         """The entry whose uses and whose line on the sheet go with it."""
-        named = self._stats.state.get(self.action.of, self.entry.pack) if self.action and self.action.of else None
+        named = self._stats.state.own_one(self.action.of, self.held) if self.action and self.action.of else None
         return named or self.entry
 
     @property
@@ -168,16 +171,39 @@ class Use:
         ]
         found, counted = [], {starter for effect in stats.state.switched_on for starter in effect.switch.started_by}
         for rule, scope in sorted(stats.active(rules, self._subject), key=lambda bound: bound[0].order):
-            if scope.held.entry.id in counted:
+            if not counted.isdisjoint(scope.held.entry.ids):
                 continue
             if reworded(stats, scope.held.entry.tags).hidden or scope.held.entry.key in stats.state.build.sheet.hidden:
                 continue
             label = stats.text(rule.label, scope) or scope.held.entry.name
             text = stats.text(rule.text, scope)
             ready = stats.holds(rule.only_while, scope)
-            shown = Shown(rule.panel, label, text, style=rule.style, ready=ready, dice=stats.dice(rule.adds, scope))
+            dice = stats.dice(rule.adds, scope)
+            shown = Shown(
+                rule.panel, label, text, style=rule.style, ready=ready, dice=dice, once_a_turn=rule.once_a_turn
+            )
             found.append((scope.held.entry, shown))
         return list(dict.fromkeys(found))
+
+    @cached_property
+    def situations(self) -> list[Situation]:
+        """The cases in which more rules would act on it."""
+        stats, found = self._stats, dict[str, Situation]()
+        for rule, held in stats.state.situations:
+            fits = rule.applies_to is None or rule.applies_to.matches(self.tags)
+            if fits and rule.only not in found and stats.holds(rule.when, Scope(held, self._subject)):
+                found[rule.only] = Situation(rule.only, held.entry, held.entry in stats.state.targets)
+        return list(found.values())
+
+    def within(self, situations: Iterable[Situation]) -> Use:
+        """This use, in those cases."""
+        tags = {situation.tag for situation in situations}
+        return self._copy(self.tags | tags, self._facts, self._subject.history) if tags else self
+
+    @property
+    def other_dice(self) -> Dice | None:
+        """What it rolls that is neither damage nor healing."""
+        return self._stats.dice(self.action.rolls, Scope(self.held, self._subject)) if self.action else None
 
     def refusals(self, in_a_turn: bool = True) -> list[str]:
         """Why the rules do not allow it now. Where no turns are counted, rules that ask about the turn are silent."""

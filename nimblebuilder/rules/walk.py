@@ -9,13 +9,14 @@ from typing import NamedTuple, cast
 from msgspec import Struct, field, structs
 
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.rules import PLAINLY, CastingRule, Choose, Grant, Holding, Reword, Rule
 from nimblebuilder.model.variant import StepPage
-from nimblebuilder.model.words import ACTIVE_MODES, EXTRA_KINDS, EXTRAS_STEP, SWITCHED_KINDS, Kind, Local, Mode
+from nimblebuilder.model.words import ACTIVE_MODES, BEST, EXTRA_KINDS, EXTRAS_STEP, SWITCHED_KINDS, Kind, Local, Mode
 from nimblebuilder.notation.formula import outline
 from nimblebuilder.notation.tags import tag_filter, tags_in
 from nimblebuilder.problems import Severity
-from nimblebuilder.rules import facts, inventory
+from nimblebuilder.rules import facts, inventory, picks
 from nimblebuilder.rules.casting import supply_slots
 from nimblebuilder.rules.records import Choice, Held, Level, Order
 from nimblebuilder.rules.state import Branch
@@ -63,9 +64,11 @@ class Walk:
         self._granted_items: list[Held] = []
         self._replacements: list[Choice] = []
         self._repeats: Counter[str] = Counter()
+        self._unanswered: list[Choice] = []
+        self._amendments = [entry for entry in self.state.invented.values() if entry.amends]
 
     def run(self) -> None:
-        """The phases. Each of the last four runs only when those before it have nothing left to do."""
+        """The phases. Each of the last five runs only when those before it have nothing left to do."""
         state, variant = self.state, self.state.variant
         self._read_modules()
         self._read_levels()
@@ -80,7 +83,8 @@ class Walk:
         self._read_extras()
         self._settle_items()
         self._read_effects()
-        while self._meet_conditions() or self._count_choices() or self._settle_items() or self._replace_duplicates():
+        later = (self._meet_conditions, self._count_choices, self._settle_items, self._replace_duplicates)
+        while any(phase() for phase in later) or self._point_out_items():
             pass
         self.stats.forget()
 
@@ -160,8 +164,13 @@ class Walk:
                 state.report(message, severity=Severity.WARNING, place=f"play.active[{index}]")
             elif entry not in state.switched_on:
                 state.switched_on[entry] = ongoing.level
-                starter = next((held for held in state.held if held.entry.id in entry.switch.started_by), state.root)
+                if ongoing.pick and entry.switch.asks and entry.switch.asks.for_a_target:
+                    state.targets[entry] = ongoing.pick
+                starter = next((held for held in state.held if held.entry.starts(entry)), state.root)
                 self.hold(entry, starter, PLAINLY, (Branch.EFFECTS, index), "")
+                for held in state.by_key[entry.key][:1] if entry.switch.asks else ():
+                    if option := picks.put_on(state, held, ongoing.pick):
+                        self.hold(option, held, PLAINLY, held.order, "")
 
     def hold(
         self, entry: Entry, parent: Held, how: Holding, order: Order, step: str, choice: Choice | None = None
@@ -180,18 +189,18 @@ class Walk:
         held = Held(entry, parent, mode, how, step, path, order, klass, choice)
         state.held.append(held)
         state.by_key[entry.key].append(held)
-        state.ids[mode].add(entry.id)
-        if entry.kind == Kind.MODULE:
-            state.ids[mode].update(entry.counts_as)
+        state.note_ids(entry, mode)
         if how.tags:
             state.add_rule(Reword(tags=how.tags, applies_to=tag_filter(entry.key)), held)
+            state.item_tags[entry.key].update(how.tags)
         if mode == Mode.PROFICIENCY and entry.covers:
             state.covers.append(entry.covers)
         if entry.kind == Kind.ITEM and mode == Mode.HAVE:
             self._granted_items.append(held)
         elif (mode in ACTIVE_MODES or (mode == Mode.BOOK and self._only_summons(entry))) and path not in self._expanded:
             self._expanded.add(path)
-            self._expand(held, state.catalog.rules(entry))
+            rules = state.catalog.rules(entry)
+            self._expand(held, picks.aimed(rules, state.targets.get(entry, "")) if entry.switch.asks else rules)
 
     def _only_summons(self, spell: Entry) -> bool:
         """A familiar stays, though the spell that brought it is not prepared."""
@@ -224,6 +233,9 @@ class Walk:
                 self._conditional.append(Waiting(rule, held, index))
             elif self.stats.holds(rule.when, Scope(held)):
                 self._follow(rule, held, index)
+        for amendment in self._amendments:
+            if amendment.amends in Key.of(held.entry.key).made_of:
+                self.hold(amendment, held, PLAINLY, (*held.order, len(rules)), held.step)
 
     def _follow(self, rule: Rule, held: Held, position: int) -> None:
         order = (*held.order, position)
@@ -278,9 +290,24 @@ class Walk:
         return choice
 
     def _hold_picks(self, choice: Choice, given_up: set[tuple[str, Entry]] | None = None) -> None:
+        rule = choice.rule
+        how = structs.replace(rule.how, mode=Mode.MENTION) if rule.only_carried else rule.how
         for index, entry in enumerate(choice.picks):
             if not given_up or (choice.key, entry) not in given_up:
-                self.hold(entry, choice.owner, choice.rule.how, (*choice.order, index), choice.step, choice)
+                self.hold(entry, choice.owner, how, (*choice.order, index), choice.step, choice)
+        if rule.otherwise == BEST and not choice.picks:
+            self._unanswered.append(choice)
+        elif rule.otherwise and not choice.picks and (usual := self.state.get(rule.otherwise, choice.owner.entry.pack)):
+            self.hold(usual, choice.owner, how, choice.order, choice.step, choice)
+
+    def _point_out_items(self) -> bool:
+        """Until the player says which of their items a feature is for, it is the best."""
+        unanswered, self._unanswered = self._unanswered, []
+        for choice in unanswered:
+            how = structs.replace(choice.rule.how, mode=Mode.MENTION)
+            for entry in picks.fitting_items(self.state, choice.rule.carried)[: choice.count]:
+                self.hold(entry, choice.owner, how, choice.order, choice.step, choice)
+        return bool(unanswered)
 
     def _ask(self, rule: Choose, held: Held, order: Order, count: int, level: int) -> None:
         if count > 0:
@@ -327,7 +354,10 @@ class Walk:
         state = self.state
         for removed in [rule.applies_to for rule, _ in state.rules(Reword) if rule.remove and rule.applies_to]:
             if gone := {held for held in state.held if removed.matches(held.entry.tags)}:
-                state.drop_rules(gone)
+                conditions = {held for held in gone if held.entry.kind == Kind.CONDITION}
+                brought = {held for held in state.held if not conditions.isdisjoint(held.lineage)} if conditions else ()
+                state.drop_rules({*gone, *brought})
+                state.ids[Mode.HAVE].difference_update(held.entry.id for held in brought)
 
     def _count_choices(self) -> bool:
         uncounted, self._uncounted = self._uncounted, []
@@ -344,7 +374,7 @@ class Walk:
         for item in inventory.settle(self.state, granted):
             entry = inventory.without_magic(self.state, item.entry) if item.dormant else item.entry
             if entry and item.equipped:
-                self.state.ids[Mode.HAVE].add(item.entry.id)
+                self.state.note_ids(item.entry, Mode.HAVE)
                 self._expand(item.held, self.state.catalog.rules(entry))
         return bool(granted)
 

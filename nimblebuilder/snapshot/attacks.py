@@ -8,7 +8,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind, UseStat
+from nimblebuilder.model.words import Kind, Tag, UseStat
 from nimblebuilder.notation.dice import Dice, DiceError
 from nimblebuilder.play.dice.odds import attack_odds, crit_extra, primary_dice
 from nimblebuilder.rules import Character, weapon_rank
@@ -23,6 +23,7 @@ class Rider(Struct, frozen=True):
     entry: Entry
     label: str
     text: str
+    dice: Dice | None = None  # None if it adds no damage
 
 
 class PrimaryDieFacts(Struct, frozen=True):
@@ -45,6 +46,7 @@ class AttackFacts(Struct, frozen=True, eq=False, kw_only=True):
     weapon_summary: str  # the weapon's own words, if it has any to print
     weapon_gist: Gist
     riders: tuple[Rider, ...]
+    after_a_hit: tuple[Rider, ...]
     write_ins: tuple[str, ...]  # the label of each line that the player keeps beside it, such as for ammunition
 
     @property
@@ -64,6 +66,7 @@ def attack_facts(character: Character, use: Use, facts: UseFacts) -> AttackFacts
         weapon_summary=character.summary(use.held) if has_words else "",
         weapon_gist=character.gist(use.held) if has_words else Gist(),
         riders=tuple(_riders(character, use)),
+        after_a_hit=tuple(_after_a_hit(character, use)),
         write_ins=tuple(shown.label for _, shown in use.additions if shown.style == "write-in"),
     )
 
@@ -72,8 +75,22 @@ def _riders(character: Character, use: Use) -> Iterator[Rider]:
     """A spell that names no amount adds its own damage."""
     for entry, shown in use.additions:
         if shown.style != "write-in":
-            own = (f"+{spell.damage}" for spell in character.spells if spell.entry is entry and spell.damage)
-            yield Rider(entry, shown.label, shown.text or next(own, ""))
+            own = next((spell.damage for spell in character.spells if spell.entry is entry and spell.damage), None)
+            text = shown.text or (f"+{own}" if own else "")
+            yield Rider(entry, shown.label, text, shown.dice if shown.text else own)
+    for situation in use.situations:
+        more = use.within([situation]).added_to(UseStat.DAMAGE).beyond(use.added_to(UseStat.DAMAGE))
+        if use.damage and more != Dice():
+            yield Rider(situation.source, situation.source.name, f"{more.as_added} {situation.words}", more)
+
+
+def _after_a_hit(character: Character, use: Use) -> Iterator[Rider]:
+    """What is paid for once a weapon has hit, such as a smite. Each has a row of its own."""
+    printed = {entry for entry, _ in use.additions}
+    for other in (*character.actions, *character.spells) if Tag.WEAPON in use.tags else ():
+        needs_melee = Tag.AFTER_MELEE_HIT in other.tags and use.effect.attack != "melee"
+        if Tag.AFTER_HIT in other.tags and other.damage and other.entry not in printed and not needs_melee:
+            yield Rider(other.entry, other.name, f"+{other.damage}", other.damage)
 
 
 def _primary_die(character: Character, use: Use) -> PrimaryDieFacts:

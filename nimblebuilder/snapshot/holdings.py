@@ -136,7 +136,8 @@ def story(character: Character, wanted: Filter | None) -> tuple[StoryFacts, ...]
 
 def resisted_by_effects(character: Character, already: Collection[str]) -> tuple[tuple[str, tuple[str, ...]], ...]:
     """A rule with a condition counts if that holds now. A feature that offers a choice of effects says so itself."""
-    own = {talent.entry.id for talent in character.talents if talent.entry.key not in character.build.sheet.hidden}
+    shown = (talent.entry for talent in character.talents if talent.entry.key not in character.build.sheet.hidden)
+    own = {entry_id for entry in shown for entry_id in entry.ids}
     started = [each for each in character.effects if not own.isdisjoint(each.switch.started_by)]
     started = [each for each in started if character.meets(each.offered_if)]
     starters = Counter(each.switch.started_by for each in started)

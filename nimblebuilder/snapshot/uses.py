@@ -55,6 +55,7 @@ class UseFacts(Struct, frozen=True, eq=False, kw_only=True):
     damage: Dice | None
     damage_type: str
     heal: Dice | None
+    other_dice: Dice | None
     strikes: int
     includes: tuple[str, ...]  # the features whose bonuses its dice have in them already
     set_by_hand: frozenset[UseStat]
@@ -119,6 +120,7 @@ def use_facts(character: Character, use: Use) -> UseFacts:
         damage=use.damage,
         damage_type=use.damage_type,
         heal=use.heal,
+        other_dice=use.other_dice,
         strikes=use.strikes,
         includes=tuple(use.included),
         set_by_hand=frozenset(filter(use.is_overridden, _OVERRIDABLE)),

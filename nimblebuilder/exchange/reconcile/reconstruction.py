@@ -14,13 +14,14 @@ from nimblebuilder.exchange.foreign.character import Foreign, ForeignCharacter
 from nimblebuilder.exchange.reconcile.invent import Inventor
 from nimblebuilder.exchange.reconcile.names import ForeignNames
 from nimblebuilder.exchange.reconcile.report import Report
-from nimblebuilder.files import InputError
+from nimblebuilder.files import InputError, Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN, Kind, Mode, Tag
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.drafts.draft import new_id
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.packs.loading.parse import entry_from
+from nimblebuilder.packs.loading.stamps import IMPORTED, stamped
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Choice, Held
 
@@ -93,9 +94,9 @@ class Reconstruction:
         if sound.data is None:
             raise InputError(f"{draft.name[:80]} cannot be brought in: {sound.faults[-1]}")
         data = with_stats_renamed(sound.data, self.inventor.class_levels())
-        entry = next((other for other in earlier if {**data, "id": other.id} == other.source), None)
+        entry = next((other for other in earlier if _unstamped(other) == {**data, "id": other.id}), None)
         if entry is None:
-            entry = entry_from(data, OWN)
+            entry = entry_from(stamped(data), OWN)
             self.build = self.build.with_invention(entry)
         if note:
             self.report.kept_as_text.append(f"{entry.name} ({entry.kind})")
@@ -110,7 +111,7 @@ class Reconstruction:
             draft = EntryDraft(Kind.OPTION, f"Brought from {self.foreign.tool}", id=EXTRAS, tags=[Tag.ALWAYS_ON])
         if rule not in draft.rules and is_sound(rule):
             draft.rules.append(rule)
-            self.build = self.build.with_invention(entry_from(draft.as_json(), OWN))
+            self.build = self.build.with_invention(entry_from(stamped(draft.as_json()), OWN))
 
     def keep_extra(
         self, entries: Sequence[Entry], label: str, step: str, among: str = "", terms: Terms = PLAIN_TERMS
@@ -215,3 +216,7 @@ class Reconstruction:
                     self.build = replace(self.build, choices=before)
                     break
         return False
+
+
+def _unstamped(entry: Entry) -> Json:
+    return {name: value for name, value in entry.source.items() if name != IMPORTED}

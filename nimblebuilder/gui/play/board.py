@@ -107,8 +107,8 @@ class Board(QWidget):
             name: [*map(self._use, uses)] for name, uses in {"Attacks": attacks, "Spells": spells, **sorts}.items()
         }
         usable = using.usable(character)
-        own = {held.entry.id for held in character.holdings if held.entry.kind != Kind.SPELL}
-        own.update(item.entry.id for item in character.items)
+        own = {each for held in character.holdings if held.entry.kind != Kind.SPELL for each in held.entry.ids}
+        own.update(each for item in character.items for each in item.entry.ids)
         switches = [effect for effect in effects.own_effects(character) if not own.isdisjoint(effect.switch.started_by)]
         switches = [
             effect for effect in switches if not (effect.switch.form or any(use.starts(effect) for use in usable))

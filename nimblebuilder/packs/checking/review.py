@@ -16,7 +16,8 @@ from nimblebuilder.notation.text import is_blank, listed
 from nimblebuilder.packs.checking.idle import IdleRules
 from nimblebuilder.packs.loading.catalog import Catalog
 from nimblebuilder.packs.loading.library import Library
-from nimblebuilder.packs.loading.pack import IMPORTED, Pack
+from nimblebuilder.packs.loading.pack import Pack
+from nimblebuilder.packs.loading.stamps import IMPORTED
 from nimblebuilder.packs.loading.syntax import fields, formulas
 from nimblebuilder.problems import Problem, Severity
 

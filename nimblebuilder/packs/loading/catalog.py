@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property, lru_cache
+from types import MappingProxyType
 from typing import Any, TypeVar
 
 from nimblebuilder.files import InputError, Json
@@ -16,8 +17,10 @@ from nimblebuilder.model.words import LOCALS, SWITCHED_KINDS, USE_STATS, Family,
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.notation.tags import Filter, tag_filter
 from nimblebuilder.notation.text import fold
+from nimblebuilder.packs.loading.mechanics import built_in_mechanics
 from nimblebuilder.packs.loading.pack import Pack
 from nimblebuilder.packs.loading.parse import made_from, rules_from, standing_in, with_spell, written_rules
+from nimblebuilder.packs.loading.waking import Match, match_for, woken
 
 MAX_HINTS = 20
 _folded = lru_cache(maxsize=1000)(fold)
@@ -29,9 +32,21 @@ _Entry = TypeVar("_Entry", bound=Entry)
 class Catalog:
     """An entry is read when it is first wanted. Until then it is a key, and a place in its pack."""
 
-    def __init__(self, packs: Sequence[Pack], reach: dict[str, list[str]], books_off: Set[str] = frozenset()) -> None:
-        """`reach` lists, for each pack, itself and then all that it requires."""
+    def __init__(
+        self,
+        packs: Sequence[Pack],
+        reach: dict[str, list[str]],
+        books_off: Set[str] = frozenset(),
+        wishes: Mapping[str, bool] = MappingProxyType({}),
+    ) -> None:
+        """`reach` lists, for each pack, itself and then all that it requires.
+
+        `wishes` say, by key, whether an entry is to use the built-in mechanics.
+        """
         self.packs = {pack.id: pack for pack in packs}
+        self._wishes, self._dormant = wishes, next((pack for pack in packs if pack.dormant), None)
+        self._edition = next((pack.edition for pack in packs if pack.edition), "")
+        packs = [pack for pack in packs if not pack.dormant]
         self._in_order, self._reach, self._books_off = packs, reach, books_off
         self._places: dict[str, tuple[int, int]] = {}  # which pack, and where in it
         self._by_key: dict[str, Entry] = {}
@@ -68,8 +83,33 @@ class Catalog:
     def _at(self, key: str) -> Entry:
         if (entry := self._by_key.get(key)) is None:
             number, place = self._places[key]
-            entry = self._by_key[key] = self._in_order[number].entry_at(place)
+            pack = self._in_order[number]
+            entry = pack.entry_at(place)
+            entry = self._by_key[key] = entry if pack.built_in else woken(entry, self.mechanic_for(entry))
         return entry
+
+    def mechanic_for(self, entry: Entry, owners: Sequence[str] = ()) -> Match | None:
+        """For an entry as its owner has it. `owners` are the names of what grants it, if it is in no pack."""
+        if pack := self.packs.get(entry.pack):
+            owners = pack.index.owners.get(entry.id, ())
+        if self._dormant is None or (pack and pack.built_in) or entry.replaces:
+            return None
+        return match_for(entry, self._edition, owners, self._wishes.get(entry.key))
+
+    def _dormant_entry(self, ref: str) -> Entry | None:
+        """An effect or a creature of the built-in mechanics. Only a rule that names it brings it out."""
+        named, pack = Key.of(ref), self._dormant
+        if pack and named.pack in ("", pack.id) and named.id in pack.places:
+            return pack.entry_at(pack.places[named.id])
+        return None
+
+    def effects_of(self, entry: Entry) -> list[Entry]:
+        """Those of the built-in mechanics that it starts."""
+        pack = self.packs.get(entry.pack)
+        if not (self._dormant and entry.counts_as) or (pack and pack.built_in):
+            return []
+        mechanics = filter(None, map(built_in_mechanics().by_id.get, entry.counts_as))
+        return [effect for each in mechanics for ref in each.effects if (effect := self._dormant_entry(ref))]
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -89,7 +129,7 @@ class Catalog:
             moved = self._moved.get(key, key)
             if (moved := self._moved.get(moved, moved)) in self._places:
                 return self._at(moved)
-        return None
+        return self._dormant_entry(ref)
 
     def make(self, magic: Entry, base: Entry) -> Entry:
         """Either may be a character's own, which another character may have a different one of."""
@@ -171,7 +211,8 @@ class Catalog:
         """A short list that holds every match, even if the `loose` tags are later put on more entries."""
         lists = [[self._tagged(tag) for tag in sorted(term)] for term in wanted.wanted if term.isdisjoint(loose)]
         shortest = min(lists, key=lambda found: sum(map(len, found))) if lists else [list(self._places)]
-        return dict.fromkeys(self._at(key) for found in shortest for key in found)
+        named = filter(None, (self._dormant_entry(tag) for term in wanted.wanted for tag in sorted(term)))
+        return dict.fromkeys([*(self._at(key) for found in shortest for key in found), *named])
 
     def select(self, wanted: Filter) -> list[Entry]:
         return [entry for entry in self.candidates(wanted) if wanted.matches(entry.tags)]

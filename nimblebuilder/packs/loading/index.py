@@ -8,10 +8,13 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.keys import Key
 from nimblebuilder.model.words import Family, Kind
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.notation.text import squashed
-from nimblebuilder.packs.loading.parse import written_rules
+from nimblebuilder.packs.loading.parse import rule_body, written_rules
+
+_OWNING_KINDS = (Kind.CLASS, Kind.SUBCLASS, Kind.ANCESTRY, Kind.BACKGROUND)
 
 
 class Index(Struct):
@@ -21,6 +24,7 @@ class Index(Struct):
     stats: list[str]  # all that its entries give a value to, but for those of `repeating`
     moving: list[int]  # entries that replace another, or have former ids
     repeating: list[int]  # entries that have a rule with "each"
+    owners: dict[str, list[str]]  # by an entry's id: the names of the classes and origins that grant it
     letters: str  # a line for each entry: the letters of each of its names and, if it is from no book, of its id
 
     def places_with(self, letters: str) -> Iterator[int]:
@@ -45,7 +49,16 @@ def index_of(entries: Sequence[Entry]) -> Index:
             repeating.append(place)
     moving = [place for place, entry in enumerate(entries) if entry.replaces or entry.former_ids]
     names = (" ".join(map(squashed, (e.name, e.title, *e.aliases, "" if e.book else e.id))) + "\n" for e in entries)
-    return Index(dict(tagged), sorted(stats), moving, repeating, "".join(names))
+    return Index(dict(tagged), sorted(stats), moving, repeating, owners_among(entries), "".join(names))
+
+
+def owners_among(entries: Sequence[Entry]) -> dict[str, list[str]]:
+    owners: defaultdict[str, list[str]] = defaultdict(list)
+    for entry in (entry for entry in entries if entry.kind in _OWNING_KINDS):
+        for rule in (rule for rule in entry.source.get("rules", ()) if "grant" in rule):
+            for ref in rule_body(rule)["entries"]:
+                owners[Key.of(ref).id].append(entry.name)
+    return dict(owners)
 
 
 def stats_given_by(entry: Entry) -> list[str]:

@@ -19,6 +19,8 @@ from nimblebuilder.packs.loading.pack import Pack, read_pack
 from nimblebuilder.packs.loading.parse import variant_from
 from nimblebuilder.problems import Problem
 
+Wishes = tuple[tuple[str, bool], ...]  # an entry's key, and whether it is to use the built-in mechanics
+
 
 @cache
 def built_in_packs() -> tuple[Pack, ...]:
@@ -45,7 +47,7 @@ class Library:
         self._findings = [*(each.fault for each in installed if each.fault and each.enabled), *clashes]
         self._findings += [finding for pack in self.packs.values() for finding in pack.findings]
         self._reach = {pack_id: self._required_by(pack_id) for pack_id in self.packs}
-        self._catalogs: dict[tuple[str, str, tuple[str, ...]], Catalog] = {}
+        self._catalogs: dict[tuple[str, str, tuple[str, ...], Wishes], Catalog] = {}
         self._usable: list[Pack] = []
         for pack in sorted(self.packs.values(), key=lambda p: (not p.built_in, len(self._reach[p.id]))):
             if missing := [needed for needed in self._reach[pack.id] if needed not in self.packs]:
@@ -112,15 +114,15 @@ class Library:
         found = {fold(book.name): book for pack in self.packs.values() for book in pack.books.values()}
         return [book for name, book in found.items() if not (only_on and name in self.books_off)]
 
-    def catalog(self, game: str, edition: str = "", books_off: tuple[str, ...] = ()) -> Catalog:
+    def catalog(self, game: str, edition: str = "", books_off: tuple[str, ...] = (), wishes: Wishes = ()) -> Catalog:
         """The merged entries of one game and edition.
 
-        `books_off` are a character's own, beside those that are off for all.
+        `books_off` are a character's own, beside those that are off for all. So are its `wishes` about mechanics.
         """
-        if (key := (game, edition, books_off)) not in self._catalogs:
+        if (key := (game, edition, books_off, wishes)) not in self._catalogs:
             chosen = edition or next(iter(self.editions(game)), "")
             packs = [p for p in self._in_game(game) if chosen in (self.editions_of(p.id) or [chosen])]
-            self._catalogs[key] = Catalog(packs, self._reach, self.books_off.union(map(fold, books_off)))
+            self._catalogs[key] = Catalog(packs, self._reach, self.books_off.union(map(fold, books_off)), dict(wishes))
         return self._catalogs[key]
 
     @cached_property

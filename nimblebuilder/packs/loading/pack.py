@@ -26,7 +26,6 @@ from nimblebuilder.storage.kinds import FileKind, kind_of_file
 FORMAT = 2
 MAX_ENTRIES = 50_000
 MAX_EXPLAINED = 200  # explaining a fault is slow
-IMPORTED = "x-imported"  # a digest of the entry as it was imported, by which a later import knows if it has been edited
 ABRIDGED = "abridged"  # in the head of a copy that a PDF carries, which lacks the words that it does not print
 SAME_ID = Problem("another entry of this pack has the same id", place="id")
 
@@ -55,6 +54,7 @@ class Pack:
         self.edition: str = head.get("edition", "")
         self.requires: list[str] = head.get("requires", [])
         self.abridged = head.get(ABRIDGED) is True
+        self.dormant = built_in and head.get("dormant") is True  # its entries can be named, but are never listed
 
     @property
     def written(self) -> list[tuple[Json, str]]:

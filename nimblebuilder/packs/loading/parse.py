@@ -78,7 +78,7 @@ def _convert(data: Json, shape: type[_Value]) -> _Value:
 def entry_from(data: Json, pack: str, file: str = "", key: str = "", base: Entry | None = None) -> Entry:
     """The typed entry for checked JSON. `key` is given for an entry that stands in for another, or is made from two."""
     fields, kind = data | _EMPTY_FACETS, data["kind"]
-    fields.update(key=key or f"{pack}:{data['id']}", pack=pack, file=file, source=data, base=base)
+    fields.update(key=key or f"{pack}:{data['id']}", pack=pack, file=file, source=data, base=base, woken=None)
     fields["has_rules"] = bool(data.get("rules") or data.get("table"))
     if key:
         fields["id"] = Key.of(key).id or data["id"]
@@ -169,6 +169,7 @@ def _rule_from(data: Json, owner_key: str) -> Rule:
         body = {"entries": [body] if isinstance(body, str) else body}
     terms = [owner_key if term == Tag.SELF else term for term in data.get("for", ())]
     shared = {"level": data.get("level", 0), "when": data.get("when", ""), "applies_to": terms or None}
+    shared["only"] = data.get("only", "") if kind == "modify" else ""
     shared["makes"] = {}  # only a creature's actions have it
     if kind == "show" and "adds" not in body:
         shared["adds"] = added_dice(body.get("text", ""))

@@ -8,6 +8,7 @@ from typing import Any
 from nimblebuilder import schemas
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import BEST
 from nimblebuilder.notation.dice import DiceError, parse_dice, with_braces
 from nimblebuilder.notation.formula import Formula, FormulaError, fill, parse, placeholders
 from nimblebuilder.problems import Problem
@@ -57,7 +58,7 @@ def syntax_faults(data: Json) -> list[Problem]:
 
 def references_in(entry: Entry) -> list[str]:
     """Every id by which the entry names another."""
-    return [text for _, kind, text in fields(entry.source) if kind == "reference"]
+    return [text for _, kind, text in fields(entry.source) if kind == "reference" and text != BEST]
 
 
 def stats_read_by(entry: Entry) -> set[str]:
