@@ -24,6 +24,7 @@ _INCIDENTAL = {
     "action": ("id", "aliases"),
     "resource": ("id",),
 }
+_DEFENSES = ("resistance", "immunity")
 _OLD_MARK = "x-sketch"  # on rules that earlier releases invented
 
 
@@ -37,6 +38,7 @@ class GalleryMatch:
     level: int = 0
     when: str = ""
     prerequisite: bool = False
+    during: str = ""  # its rules hold only while the entry is switched on, for so long
 
 
 def _listed(data: Json, name: str) -> list[Any]:
@@ -92,7 +94,16 @@ def has_own_condition(effect: GalleryEffect) -> bool:
     return "when" in effect.rules[0]
 
 
-def _written(effect: GalleryEffect, values: Mapping[str, Any], level: int, when: str, context: Context) -> list[Json]:
+def can_be_switched(effect: GalleryEffect, context: Context) -> bool:
+    """Whether it can hold for a while only: a change of numbers or a resistance, on something that can be used."""
+    is_usable = context.data.get("kind") in (Kind.TALENT, Kind.SPELL, Kind.ITEM)
+    changes_numbers = all(rule_type(rule) == "modify" for rule in effect.rules) or effect.id in _DEFENSES
+    return is_usable and changes_numbers
+
+
+def _written(
+    effect: GalleryEffect, values: Mapping[str, Any], level: int, when: str, during: str, context: Context
+) -> list[Json]:
     given = {**context.given, **values}
     for slot in effect.slots:
         if given.get(slot.id) is None:
@@ -100,6 +111,7 @@ def _written(effect: GalleryEffect, values: Mapping[str, Any], level: int, when:
         elif slot.type == SlotType.FLAG:
             given[slot.id] = fill(slot.on, given)
     shared: Json = {**({"level": level} if level else {}), **({"when": when} if when else {})}
+    shared |= {"during": during} if during else {}
     return [{**shared, **fill(rule, given)} for rule in effect.rules]
 
 
@@ -116,13 +128,14 @@ def _read_as(effect: GalleryEffect, rules: Sequence[Any], context: Context) -> G
     values = {slot.id: None if found.get(slot.id) == slot.empty else found.get(slot.id) for slot in effect.slots}
     level = rules[0].get("level", 0)
     when = "" if has_own_condition(effect) else rules[0].get("when", "")
-    if type(level) is not int or not isinstance(when, str):
+    during = rules[0].get("during", "")
+    if type(level) is not int or not isinstance(when, str) or not isinstance(during, str):
         return None
-    if not _is_same(_written(effect, values, level, when, context), rules):
+    if not _is_same(_written(effect, values, level, when, during, context), rules):
         return None
     if not all(slots.can_hold(slot, values[slot.id], context) for slot in effect.slots):
         return None
-    return GalleryMatch(rules, effect, values, level, when, effect.prerequisite)
+    return GalleryMatch(rules, effect, values, level, when, effect.prerequisite, during)
 
 
 def _is_same(ours: Sequence[Any], theirs: Sequence[Any]) -> bool:
@@ -169,21 +182,22 @@ def new_match(
     level: int = 0,
     when: str = "",
     old: GalleryMatch | None = None,
+    during: str = "",
 ) -> GalleryMatch:
     """A gallery effect with these values, and the rules that it gives.
 
     One that takes the place of an `old` one keeps its ids, under which characters hold their answers.
     """
     words = says(effect, values, context)
-    rules = _written(effect, {**values, "says": words}, level, when, context)
+    rules = _written(effect, {**values, "says": words}, level, when, during, context)
     if old and old.effect is effect and not effect.prerequisite:
-        usual = _written(effect, old.values, old.level, old.when, context)
+        usual = _written(effect, old.values, old.level, old.when, old.during, context)
         for rule, theirs, ours in zip(rules, old.rules, usual, strict=True):
             kind = rule_type(rule)
             for key in _INCIDENTAL.get(kind, ()):
                 if theirs[kind].get(key) != ours[kind].get(key):
                     rule[kind] = put(rule[kind], (key,), theirs[kind].get(key))
-    return GalleryMatch(rules, effect, values, level, when, effect.prerequisite)
+    return GalleryMatch(rules, effect, values, level, when, effect.prerequisite, during)
 
 
 def with_match(data: Json, matches: Sequence[GalleryMatch], old: GalleryMatch | None, new: GalleryMatch | None) -> Json:
@@ -223,6 +237,8 @@ def in_words(match: GalleryMatch, context: Context) -> str:
     if match.when:
         known = context.option(gallery().lists["conditions"], match.when)
         text += f". {known.label}" if known else f". While {match.when}"
+    if match.during:
+        text += f". While switched on: {match.during}"
     return f"From level {match.level}: {text}" if match.level > 1 else text
 
 

@@ -6,14 +6,14 @@ To read a new shape of sentence, add a row to `tests/booktext/sentences.py`, and
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
 from nimblebuilder.booktext.numbers import ABILITY, abilities_in, count_of
+from nimblebuilder.booktext.passages import Benefit, BenefitReader, Passage
 from nimblebuilder.booktext.scope import is_conditional
 from nimblebuilder.booktext.topics import Topic, topic_of_change
 from nimblebuilder.entries import grants
-from nimblebuilder.entries.batch import ImportBatch
 from nimblebuilder.entries.built_in import BuiltInIndex
 from nimblebuilder.entries.rules import (
     AS_PROFICIENCY,
@@ -56,28 +56,6 @@ _NATURAL_DAMAGE = [
     re.compile(r"(?P<type>\w+) damage equal to (?P<dice>1d\d+) (?:\+|plus) your Strength modifier", re.I),
 ]
 _YOU_HAVE = r"\byou (?:also )?(?:have|gain|possess) (?:[\w ,]{1,80}?,? (?:and|as well as) )?"
-
-
-@dataclass(frozen=True)
-class Benefit:
-    """The rules that some `words` of a sentence mean."""
-
-    topic: Topic
-    words: str
-    rules: list[RuleDraft]
-
-
-@dataclass(frozen=True)
-class Passage:
-    """A sentence, with the whole `text` of its feature and the import that it is read for."""
-
-    sentence: str
-    text: str
-    batch: ImportBatch
-
-    @property
-    def known(self) -> BuiltInIndex:
-        return self.batch.known
 
 
 def _increase(passage: Passage) -> Iterator[Benefit]:
@@ -259,18 +237,6 @@ def _natural_weapon(passage: Passage) -> Iterator[Benefit]:
             tags=[Tag.WEAPON, "unarmed", Tag.PROFICIENT],
         )
         yield Benefit(Topic.NATURAL_WEAPON, found[0], [strike])
-
-
-@dataclass(frozen=True)
-class BenefitReader:
-    """The reader of one kind of benefit.
-
-    `read` is tried on sentences that have the `clue`. Most readers are only for what `always` holds.
-    """
-
-    clue: str
-    read: Callable[[Passage], Iterator[Benefit]]
-    always: bool = True
 
 
 READERS = (

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 
+from nimblebuilder.booktext.amounts import amount_after, amount_at
+from nimblebuilder.booktext.companions import follows_an_owner
 from nimblebuilder.booktext.summary import as_template
 from nimblebuilder.entries.built_in import BuiltInIndex
 from nimblebuilder.entries.draft import CreatureActionDraft
-from nimblebuilder.model.words import Kind
+from nimblebuilder.entries.rules import Quantity
+from nimblebuilder.model.words import Kind, Stat, UseStat
 from nimblebuilder.notation.timing import ActionType, Period
 
 _DICE = r"\d{1,2}d\d{1,3}(?: ?[-+–] ?\d{1,3})?"
@@ -15,7 +18,8 @@ _DAMAGE = rf"\b(?:\d+ ?\((?P<dice>{_DICE})\)|(?P<bare>{_DICE}|\d{{1,3}})) (?P<ty
 _FEET = r".{1,30}?(?:ft|feet)\b\.?"
 _ATTACK = re.compile(
     r"(?P<way>melee|ranged)(?: or ranged)? (?:weapon |spell )?attack(?: roll)? ?: ?"
-    r"(?P<bonus>[-+–] ?\d{1,2})(?: to hit)?(?P<aside> ?\([^()]*\))?,? "
+    r"(?P<bonus>[-+–] ?\d{1,2}(?: (?:\+|plus) PB)?|(?:bonus equals )?your spell attack modifier)"
+    r"(?: to hit)?(?P<aside> ?\([^()]*\))?,? "
     rf"(?P<reach>(?:reach|ranged?) {_FEET}(?: (?:or|and) ranged? {_FEET})?)"
     r",? ?(?P<whom>.{0,200}?)\.? ?\bhit ?: ?(?P<hit>.*)",
     re.I,
@@ -65,10 +69,12 @@ def _read_attack(attack: re.Match[str], action: CreatureActionDraft) -> str:
     """Gives the words that its fields do not hold."""
     reach = " or ".join(re.findall(r"\d+(?:/\d+)?", re.sub(r" ?(?:ft|feet)\.? ?/ ?", "/", attack["reach"])))
     action.attack = attack["way"].lower()
-    action.to_hit = int(_dice(attack["bonus"]))
+    action.to_hit = _to_hit(attack["bonus"])
     action.range = f"{reach} ft"
     rest, notes = attack["hit"], []
-    if first := re.match(_DAMAGE, rest, re.I):
+    if owners := _owners_damage(rest):
+        action.damage, action.damage_type, rest = owners
+    elif first := re.match(_DAMAGE, rest, re.I):
         action.damage = _dice(first["dice"] or first["bare"])
         action.damage_type = first["type"].lower()
         rest = rest[first.end() :]
@@ -83,10 +89,30 @@ def _read_attack(attack: re.Match[str], action: CreatureActionDraft) -> str:
     return " ".join(part[0].upper() + part[1:] for part in parts if part)
 
 
+def _to_hit(words: str) -> Quantity:
+    """A companion's may be its owner's."""
+    if "spell" in words.lower():
+        return UseStat.TO_HIT.value
+    number = int(_dice(re.split(r" (?:\+|plus) PB", words, flags=re.I)[0]))
+    return f"{number} + {Stat.PROFICIENCY}" if "pb" in words.lower() else number
+
+
+def _owners_damage(text: str) -> tuple[str, str, str] | None:
+    """The dice and type of damage that the text starts with, if they follow an owner's numbers, and the rest of it."""
+    amount = amount_at(text)
+    if amount is None or not follows_an_owner(amount.words):
+        return None
+    kind = re.match(r"(?i) (?:([a-z]+) )?damage", text[len(amount.words) :])
+    return (amount.template, (kind[1] or "").lower(), text[len(amount.words) + kind.end() :]) if kind else None
+
+
 def _read_save(text: str, action: CreatureActionDraft, known: BuiltInIndex) -> None:
     newer = re.search(r"(?i)\b(?P<ability>[a-z]+) saving throw ?: ?DC (?P<dc>\d{1,2})", text)
     found = newer or re.search(r"(?i)DC (?P<dc>\d{1,2}) (?P<ability>[a-z]+) saving throw", text)
-    if found and (ability := known.find(found["ability"], Kind.ABILITY)):
+    owners = re.search(r"(?i)(?P<ability>[a-z]+) saving throw(?: against|: DC equals) your spell save DC", text)
+    if owners and (ability := known.find(owners["ability"], Kind.ABILITY)):
+        action.save, action.dc = ability.id, UseStat.DC.value
+    elif found and (ability := known.find(found["ability"], Kind.ABILITY)):
         action.save, action.dc = ability.id, int(found["dc"])
         if damage := re.search(_DAMAGE, text[found.end() :], re.I):
             action.damage = _dice(damage["dice"] or damage["bare"])
@@ -102,10 +128,12 @@ def with_multiattacks(actions: list[CreatureActionDraft]) -> list[CreatureAction
     return actions
 
 
-def _made_of(text: str, attacks: list[str]) -> dict[str, int]:
+def _made_of(text: str, attacks: list[str]) -> dict[str, Quantity]:
     sentence = next((part for part in text.lower().split(". ") if "attack" in part), "")
+    if attacks and (many := amount_after("attacks equal to ", sentence)):
+        return {attacks[0]: many[0].quantity}
     sentence = re.split(r",? or (?:it )?(?:makes |uses )?(?:one|two|three)\b", sentence)[0]
-    made = {}
+    made: dict[str, Quantity] = {}
     for name in attacks:
         stem = re.escape(name.partition("(")[0].strip().lower().removesuffix("s").removesuffix("ve"))
         if found := re.search(rf"\b({_COUNT})(?: attacks?)? (?:with its |to )?{stem}", sentence):

@@ -8,11 +8,16 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from textwrap import shorten
 
-from nimblebuilder.booktext.benefits import INCREASE, READERS, Passage
+from nimblebuilder.booktext import benefits, roll_benefits
+from nimblebuilder.booktext.benefits import INCREASE
+from nimblebuilder.booktext.doing import gives_hit_points, read_doing
+from nimblebuilder.booktext.hits import extra_damage_in
+from nimblebuilder.booktext.lasting import duration_in, without_duration
 from nimblebuilder.booktext.numbers import DICE
+from nimblebuilder.booktext.passages import BenefitReader, Passage
 from nimblebuilder.booktext.scope import Sentence, scoped_sentences
 from nimblebuilder.booktext.summary import as_template, short_line
-from nimblebuilder.booktext.topics import Topic, mentioned_in, stated_by, tells_of_growth
+from nimblebuilder.booktext.topics import ABOUT_USING, Topic, mentioned_in, stated_by, tells_of_growth
 from nimblebuilder.booktext.uses import action_in, casting_abilities_in, price_in, sets_a_limit, uses_in
 from nimblebuilder.entries.batch import MAX_TEXT, ImportBatch
 from nimblebuilder.entries.built_in import BuiltInIndex
@@ -20,13 +25,13 @@ from nimblebuilder.entries.draft import EntryDraft, ParsedEntry
 from nimblebuilder.entries.rules import (
     ActionDraft,
     GrantDraft,
+    RegainDraft,
     ResourceDraft,
     RuleDraft,
     ShowDraft,
     Terms,
     all_guarded,
     has_rule,
-    one_of,
 )
 from nimblebuilder.entries.tidy import with_distinct_ids
 from nimblebuilder.model.words import WEARS_NO, Kind, Tag
@@ -36,14 +41,19 @@ from nimblebuilder.notation.timing import ActionType
 _SHUNS_ARMOR = re.compile(
     r"(?:^|\. )You (?:can['’]t wear (?:light, medium, or heavy )?armor|gain no benefit from wearing armor)[,.]", re.M
 )
-_EXTRA_DAMAGE = re.compile(
-    r"(?:you hit|your weapon attacks|or weapon attacks)\b[^.]{0,140}?(?:extra|additional|also deal) (\d+d\d+)", re.I
+_SLOTS_TOO = re.compile(
+    r"(?i)\bcast (?:it|them|th\w+ spells?|any of \w+ \w+)(?: again)? "
+    r"(?:using|with|by expending) (?:any |a )?spell slots?"
 )
+_TAGS = {WEARS_NO + Tag.ARMOR: _SHUNS_ARMOR, Tag.SLOTS_CAST_TOO.value: _SLOTS_TOO}
 _FOR_EACH_SPELL = re.compile(r"\bcast that spell with\b")  # so it is no limit on the whole feature
-_PER_SOMETHING = re.compile(r"[^.]{0,50}?\b(?:per|for each|for every) (?!turn|round)")
 _SPELL_NAME = re.compile(r"(?i)\b(?:know|learn|cast) the ([\w'’/ ]{3,40}?) (?:cantrip|spell)")
 _PAID_CAST = re.compile(r"(?i)\b(?:spend|expend)\b[^.]{1,40} to cast (?:the )?([\w'’/ ]{3,40}?)(?: spell\b|[.,])")
-_ABOUT_USING = {Topic.ACTION, Topic.PRICE, Topic.USES, Topic.DICE, Topic.GROWTH, Topic.SPELLS}
+_ONCE_ONLY = re.compile(r"(?i)\bnext (?:attack|time|saving|ability|\w+ attack)")
+_READERS = (*benefits.READERS, *roll_benefits.READERS)
+_NEVER_BRIEF = (Topic.SCORES, Topic.TRAINING, Topic.HIT_POINTS)  # their rules ask questions, or reach back
+_ONE_A_SENTENCE = (Topic.ARMOR_CLASS, Topic.INITIATIVE)  # two readers know these
+_FIRST_FEW = 6  # sentences: a hit that is named later is no main point of the feature
 
 
 @dataclass(frozen=True)
@@ -85,6 +95,13 @@ def read_item_use(text: str, known: BuiltInIndex, given: Sequence[RuleDraft], do
     return reader.reading()
 
 
+def spell_effect(text: str, lasts: str, known: BuiltInIndex) -> list[RuleDraft]:
+    """What a spell that lasts so long does to its caster's own numbers."""
+    reader = _FeatureReader(text, known, given=(), stated=())
+    reader.read_benefits(ImportBatch(known), lasts)
+    return reader.rules
+
+
 def feature_entry(name: str, text: str, batch: ImportBatch) -> ParsedEntry:
     """A feature that is known by its text alone."""
     reading = read_feature(text, batch)
@@ -106,6 +123,11 @@ def paid_for(action: ActionDraft, price: str, known: BuiltInIndex) -> ActionDraf
     return replace(action, spends=price, paid_from=pool[1] if pool and known.catalog.get(pool[1]) else "")
 
 
+def quoted(sentence: str) -> str:
+    """As a report gives it."""
+    return f'"{shorten(sentence.lstrip("•-– "), 240, placeholder="…")}"'
+
+
 def _text_of(sentences: Iterable[Sentence]) -> str:
     return "\n".join(sentence.text for sentence in sentences)
 
@@ -123,7 +145,7 @@ class _FeatureReader:
         self._left = [sentence.text for sentence in self._sentences]
         self._read: defaultdict[int, set[Topic]] = defaultdict(set)  # by the place of the sentence
         self._rules = list(given)
-        self._stated = {*stated, *stated_by(given, known)}
+        self._stated = {*stated, *stated_by(given, known.catalog)}
         self._now = text  # without what changes at later levels
         if any(sentence.is_later for sentence in self._sentences):
             self._now = _text_of(sentence for sentence in self._sentences if not sentence.is_later)
@@ -131,18 +153,44 @@ class _FeatureReader:
     def _add(self, rules: Iterable[RuleDraft]) -> None:
         self._rules += [rule for rule in rules if rule not in self._rules]
 
+    @property
+    def rules(self) -> list[RuleDraft]:
+        return self._rules
+
     def count_as_read(self, done: Collection[str]) -> None:
         self._left = ["" if words in done else words for words in self._left]
 
-    def read_benefits(self, batch: ImportBatch) -> None:
+    def read_benefits(self, batch: ImportBatch, lasts: str = "") -> None:
+        """What always holds, and what holds for a while after its action. A spell says itself how long it `lasts`."""
+        during = lasts or (duration_in(self._now) if self._is_used() else "")
+        has_begun = False
         for place, sentence in enumerate(self._sentences):
-            lower = sentence.text.lower()
-            readers = [r.read for r in READERS if r.clue in lower and (sentence.always_holds or not r.always)]
-            for read in readers:
-                for benefit in read(Passage(sentence.text.lstrip("•-– "), self._text, batch)):
-                    if benefit.topic not in self._stated:
-                        self._add(all_guarded(benefit.rules, level=sentence.level if sentence.is_later else 0))
-                    self._left[place] = self._left[place].replace(benefit.words, "…")
+            text = sentence.text.lstrip("•-– ")
+            has_begun = has_begun or bool(lasts or duration_in(text))
+            if sentence.always_holds and not lasts:
+                self._read_benefit(place, Passage(text, self._text, batch), _READERS)
+                continue
+            if not lasts:
+                self._read_benefit(place, Passage(text, self._text, batch), [r for r in _READERS if not r.always])
+            if during and has_begun and not sentence.is_picked and (lasts or not _ONCE_ONLY.search(text)):
+                timeless = Passage(without_duration(text), self._text, batch)
+                self._read_benefit(place, timeless, [reader for reader in _READERS if reader.always], during)
+
+    def _is_used(self) -> bool:
+        return Topic.ACTION in self._stated or bool(action_in(self._now) or price_in(self._now, self._known))
+
+    def _read_benefit(self, place: int, passage: Passage, readers: Sequence[BenefitReader], during: str = "") -> None:
+        sentence, lower = self._sentences[place], passage.sentence.lower()
+        for read in dict.fromkeys(reader.read for reader in readers if reader.clue in lower):
+            for benefit in read(passage):
+                if during and benefit.topic in _NEVER_BRIEF:
+                    continue
+                if benefit.topic not in self._stated and benefit.topic not in self._read[place]:
+                    rules = (replace(rule, during=during) for rule in benefit.rules)
+                    self._add(all_guarded(rules, level=sentence.level if sentence.is_later else 0))
+                if benefit.topic in _ONE_A_SENTENCE:
+                    self._read[place].add(benefit.topic)
+                self._left[place] = self._left[place].replace(benefit.words, "…")
 
     def read_spells(self) -> None:
         """Cantrips that it knows, and spells that it casts so many times between rests."""
@@ -170,6 +218,7 @@ class _FeatureReader:
         self._read_action()
         self._read_uses()
         self._read_extra_damage()
+        self._read_doing()
 
     def _without_recharge(self, words: str) -> str:
         """The dice in "it regains 1d3 charges" are read if some uses come back by dice."""
@@ -222,17 +271,57 @@ class _FeatureReader:
             if place not in others:
                 self._read[place].add(Topic.USES)
 
+    def _strike_out(self, words: str) -> None:
+        self._left = [left.replace(words, "…") for left in self._left]
+
+    def _own_action(self) -> int | None:
+        """Where its one action is among the rules, if it has one."""
+        places = [place for place, rule in enumerate(self._rules) if isinstance(rule, ActionDraft)]
+        return places[0] if len(places) == 1 else None
+
     def _read_extra_damage(self) -> None:
-        """Dice that go on a hit. Those that grow, with level or with what is spent, are left in the text."""
-        found = _EXTRA_DAMAGE.search(self._text[:500])
-        if not found or Topic.DICE in self._stated or re.search(r"(?i)increases|critical", self._text):
+        """Damage that goes on a hit. If the feature is paid for, or has uses, that is its action."""
+        if Topic.DICE in self._stated or has_rule(self._rules, ShowDraft):
             return
-        if _PER_SOMETHING.match(self._text, found.end()):
+        own = (
+            each
+            for each in self._sentences[:_FIRST_FEW]
+            if not each.is_picked and re.search("extra|additional|also", each.text)
+        )
+        found = next(filter(None, (extra_damage_in(each.text, self._text) for each in own)), None)
+        if found is None:
             return
-        sorts = [word for word in ("melee", "ranged", "unarmed") if word in found[0].lower()]
-        weapons = [Tag.WEAPON, one_of(sorts)] if sorts else [Tag.WEAPON.value]
-        self._add([ShowDraft("attacks", text=f"+{found[1].lower()}", applies_to=weapons)])
-        self._left = [words.replace(found[0], "…") for words in self._left]
+        place = self._own_action()
+        action = self._rules[place] if place is not None else None
+        is_timed = bool(duration_in(self._now))
+        if isinstance(action, ActionDraft) and place is not None and action.takes == ActionType.FREE and not is_timed:
+            tags = [Tag.AFTER_HIT.value]
+            self._rules[place] = replace(action, damage=found.dice, damage_type=found.damage_type, tags=tags)
+        is_free = not (is_timed or has_rule(self._rules, ActionDraft, ResourceDraft))
+        self._add([replace(found, on_every_hit=found.on_every_hit and is_free).as_rule()])
+        self._strike_out(found.words)
+        self._mark_growth_read(found.dice)
+
+    def _mark_growth_read(self, dice: str) -> None:
+        for place, sentence in enumerate(self._sentences):
+            if "step(" in dice and re.search(r"(?i)\b(?:increases?|becomes?)\b.*\dd\d", sentence.text):
+                self._read[place] |= {Topic.DICE, Topic.GROWTH, Topic.ATTACKS, Topic.OTHER_BONUS}
+
+    def _read_doing(self) -> None:
+        """What its action rolls and gives. Hit points that come of some event get an action, for the player to take."""
+        now = _text_of(each for each in self._sentences if not (each.is_later or each.is_picked))
+        if Topic.HEALING not in self._stated and not has_rule(self._rules, ActionDraft) and gives_hit_points(now):
+            self._add([ActionDraft(takes=ActionType.FREE)])
+        place = self._own_action()
+        action = self._rules[place] if place is not None else None
+        if place is None or not isinstance(action, ActionDraft) or has_rule(self._rules, RegainDraft):
+            return
+        doing = read_doing(action, now, self._text, self._known)
+        self._rules[place] = doing.action
+        self._add(doing.more)
+        for words in doing.words:
+            self._strike_out(words)
+        self._mark_growth_read(doing.action.damage + doing.action.heal)
 
     def _is_unread(self, place: int) -> bool:
         sentence, left = self._sentences[place], self._without_recharge(self._left[place])
@@ -240,7 +329,7 @@ class _FeatureReader:
             return False
         topics = mentioned_in(left) | ({Topic.GROWTH} if sentence.is_later and tells_of_growth(left) else set())
         # A field for a speed, say, is about the lasting one, and not about one that an action gives.
-        stated = self._stated & _ABOUT_USING if sentence.is_brief else self._stated
+        stated = self._stated & ABOUT_USING if sentence.is_brief else self._stated
         return bool(topics - stated - self._read[place])
 
     def _action_first(self) -> list[Sentence]:
@@ -257,7 +346,7 @@ class _FeatureReader:
         ]
         return Reading(
             self._rules,
-            [f'"{shorten(text.lstrip("•-– "), 240, placeholder="…")}"' for text in unread],
-            tags=[WEARS_NO + Tag.ARMOR] if _SHUNS_ARMOR.search(self._text) else [],
+            [*map(quoted, unread)],
+            tags=[tag for tag, pattern in _TAGS.items() if pattern.search(self._text)],
             for_line=_text_of(each for each in self._action_first() if each.text not in raises_a_score) or self._text,
         )

@@ -37,6 +37,7 @@ class Sentence:
     paragraph: str
     is_brief: bool  # it holds only for a while, or after an action
     is_an_option: bool  # it is in a table, or in a list that is chosen from or that holds only sometimes
+    is_picked: bool  # it is an option, and one of several of which only some are had
     is_later: bool  # at a later level, it changes what the sentences before it gave
     level: int
 
@@ -64,6 +65,7 @@ def scoped_sentences(text: str) -> list[Sentence]:
     found: list[Sentence] = []
     lasts_a_while = _LASTS.is_in(text.lower())
     in_list_of_options = False  # after "While raging, you gain the following:" or "Choose one of these."
+    in_list_to_pick_from = False
     after_action = False
     for paragraph in text.splitlines():
         for place, part in enumerate(sentences(paragraph)):
@@ -80,6 +82,7 @@ def scoped_sentences(text: str) -> list[Sentence]:
                     paragraph,
                     is_brief=is_brief or follows_action,
                     is_an_option=in_list_of_options or " | " in part,
+                    is_picked=in_list_to_pick_from or " | " in part,
                     is_later=level > 1 and bool(found) and "cast" not in part,
                     level=level,
                 )
@@ -87,4 +90,5 @@ def scoped_sentences(text: str) -> list[Sentence]:
             after_action = after_action or is_brief
             if _LEADS_IN.is_in(lower) and (after_action or is_conditional(part) or _OFFERS_A_PICK.search(part)):
                 in_list_of_options = True
+                in_list_to_pick_from = in_list_to_pick_from or bool(_OFFERS_A_PICK.search(part))
     return found

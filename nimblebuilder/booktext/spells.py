@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nimblebuilder.booktext.dice import area_in, attack_in, damage_in, healing_in, save_in
+from nimblebuilder.booktext.features import spell_effect
 from nimblebuilder.booktext.numbers import count_of, valid_dice
 from nimblebuilder.booktext.summary import LENGTH, abbreviated, as_template, short_line
 from nimblebuilder.entries.built_in import BuiltInIndex
@@ -102,6 +103,8 @@ def spell_entry(spell: SpellText, known: BuiltInIndex, length: int = LENGTH) -> 
     entry.damage = spell.stated.damage or entry.damage
     entry.damage_type = spell.stated.damage_type or entry.damage_type
     entry.save = spell.stated.save or entry.save
+    if duration.seconds and re.search(r"(?i)\byou (?:also )?(?:have|gain)\b|\byour (?:\w+ )?speed", body):
+        entry.rules = spell_effect(body, entry.duration, known)
     trigger = re.sub(r"^which you take ", "", takes.trigger)
     facts = f"{abbreviated(as_template(trigger)).rstrip('.')}." if 0 < len(trigger) < 130 else ""
     entry.summary = short_line(line, facts=facts, length=length)

@@ -6,17 +6,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from nimblebuilder.booktext import companions
 from nimblebuilder.booktext.creature_actions import action_from, is_attack, with_multiattacks, without_averages
 from nimblebuilder.booktext.lines import TextLine, as_name, paragraphs, plain_lines
 from nimblebuilder.entries.batch import ImportBatch
 from nimblebuilder.entries.built_in import BuiltInIndex
 from nimblebuilder.entries.draft import CreatureActionDraft, EntryDraft, ParsedEntry, StatBlockDraft, TraitDraft
 from nimblebuilder.entries.namesakes import add_by_name
+from nimblebuilder.entries.rules import Quantity
 from nimblebuilder.entries.words import words
 from nimblebuilder.files import InputError
 from nimblebuilder.model.creature import SENSES, WALK
 from nimblebuilder.model.entry import Book, Entry
-from nimblebuilder.model.words import OWN, Kind
+from nimblebuilder.model.words import OWN, Kind, Stat
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.loading.pack import checked_entry
 from nimblebuilder.packs.loading.parse import entry_from
@@ -84,9 +86,24 @@ def read_stat_blocks(text: str, file: str, book: Book, batch: ImportBatch) -> in
         elif not (re.match(r"\d", parts.fields.get("ac", "")) and "hp" in parts.fields):
             batch.faults.append(f"{file}: line {title.number}: {name} is left out, as it lacks AC or hit points")
         else:
-            creature = _entry(name, sort, parts, batch)
-            add_by_name(name, creature.entry, creature.unread, book, batch)
+            for own_name, own_parts in _each_form(name, parts):
+                creature = _entry(own_name, sort, own_parts, batch)
+                add_by_name(own_name, creature.entry, creature.unread, book, batch)
     return len(found)
+
+
+def _each_form(name: str, parts: _BlockParts) -> Iterator[tuple[str, _BlockParts]]:
+    """A summons that comes in several forms is a creature for each."""
+    is_summoned = companions.follows_an_owner(parts.fields["hp"])
+    forms = companions.forms_in(" ".join([*parts.fields.values(), *(each.name for each in parts.features)]))
+    if not (is_summoned and forms):
+        yield name, parts
+        return
+    for form in [form for form in forms if f"({form})" in name] or forms:
+        fields = {label: companions.in_form(value, form) for label, value in parts.fields.items()}
+        named = ((each, companions.in_form(each.name, form)) for each in parts.features)
+        features = [replace(each, name=own) for each, own in named if own or not each.name]
+        yield name if f"({form})" in name else f"{name} ({form})", _BlockParts(fields, parts.scores, features)
 
 
 def creatures_in(text: str, file: str, edition: str) -> list[Entry]:
@@ -170,12 +187,13 @@ def _entry(name: str, sort: re.Match[str], parts: _BlockParts, batch: ImportBatc
     senses = re.findall(rf"({'|'.join(SENSES)}) (\d{{1,5}})", fields.get("senses", "").lower())
     story = _story(parts)
     traits, actions = _features(parts, batch.known)
+    formulas = {what: companions.number_in(fields[what]) for what in ("ac", "hp") if _varies(fields[what])}
     block = StatBlockDraft(
         size=sort["size"].lower(),
         type="swarm" if sort["swarm"] else sort["type"].lower(),
         cr=cr[0] if cr else "",
-        ac=int(re.findall(r"\d{1,3}", fields["ac"])[0]),
-        hp=int(hp[1][:6]) if hp else 1,
+        ac=formulas.get("ac") or int(re.findall(r"\d{1,3}", f"{fields['ac']} 10")[0]),
+        hp=formulas.get("hp") or (int(hp[1][:6]) if hp else 1),
         hit_dice=(hp[2] or "").replace(" ", "") if hp else "",
         initiative=int(initiative[1]) if initiative else None,
         speeds=_speeds(fields.get("speed", "")),
@@ -194,7 +212,7 @@ def _entry(name: str, sort: re.Match[str], parts: _BlockParts, batch: ImportBatc
     creature = ParsedEntry(EntryDraft(Kind.CREATURE, name, description=story, block=block))
     if not scores:
         creature.unread.append("its ability scores were not found")
-    creature.unread += [f"its {what} depends on who summons it" for what in ("ac", "hp") if _varies(fields[what])]
+    creature.unread += [f"its {what} depends on who summons it" for what, formula in formulas.items() if not formula]
     texts = " ".join([*(trait.text for trait in traits), *(action.text for action in actions)])
     if bonuses := re.findall(rf"[,;] {_SIGNED} to hit with spell attacks", texts):
         creature.entry.under = {words().no_roll_to_hit: dict.fromkeys(bonuses, "")}
@@ -202,7 +220,7 @@ def _entry(name: str, sort: re.Match[str], parts: _BlockParts, batch: ImportBatc
 
 
 def _varies(text: str) -> bool:
-    return bool(re.search(r"(?i)\blevel\b|\byour\b|^\D", text))
+    return bool(re.search(r"(?i)\blevel\b|\byour\b|\bPB\b|^\D", text))
 
 
 def _scores(text: str, abilities: list[Entry]) -> tuple[dict[str, int], dict[str, int]]:
@@ -219,10 +237,15 @@ def _scores(text: str, abilities: list[Entry]) -> tuple[dict[str, int], dict[str
     return {ability.id: int(score) for ability, (score, _, _) in read}, saves
 
 
-def _bonuses(text: str, kind: Kind, batch: ImportBatch) -> dict[str, int]:
-    listed = re.findall(rf"([A-Za-z][A-Za-z ]*?) ?({_SIGNED})", text.replace("–", "-").replace("+ ", "+"))
-    found = ((batch.known.catalog.get(fold(name)) or batch.known.find(name, kind), n) for name, n in listed)
-    return {entry.id: int(bonus) for entry, bonus in found if entry and entry.kind == kind}
+def _bonuses(text: str, kind: Kind, batch: ImportBatch) -> dict[str, Quantity]:
+    pattern = rf"([A-Za-z][A-Za-z ]*?) ?({_SIGNED})( ?(?:plus |\+)\(?PB(?: ?[×x] ?\d)?)?"
+    bonuses: dict[str, Quantity] = {}
+    for name, bonus, more in re.findall(pattern, text.replace("–", "-").replace("+ ", "+")):
+        entry = batch.known.catalog.get(fold(name)) or batch.known.find(name, kind)
+        if entry and entry.kind == kind:
+            times = f" * {more[-1]}" if more[-1:].isdecimal() else ""
+            bonuses[entry.id] = f"{int(bonus)} + {Stat.PROFICIENCY}{times}" if more else int(bonus)
+    return bonuses
 
 
 def _speeds(text: str) -> dict[str, int]:

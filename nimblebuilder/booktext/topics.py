@@ -11,19 +11,22 @@ from enum import StrEnum
 
 from nimblebuilder.booktext.numbers import ABILITY
 from nimblebuilder.booktext.phrases import Phrase
-from nimblebuilder.entries.built_in import BuiltInIndex
 from nimblebuilder.entries.rules import (
     ActionDraft,
     CastingDraft,
     ChooseDraft,
     GrantDraft,
     ModifyDraft,
+    RegainDraft,
     ResourceDraft,
     RuleDraft,
+    ShowDraft,
     Terms,
 )
 from nimblebuilder.model.creature import SENSES
-from nimblebuilder.model.words import TRAINED_KINDS, Family, Kind, Mode, Stat, UseStat
+from nimblebuilder.model.play import Regained
+from nimblebuilder.model.words import TRAINED_KINDS, Area, Family, Kind, Mode, Stat, UseStat
+from nimblebuilder.packs.loading.catalog import Catalog
 
 
 class Topic(StrEnum):
@@ -45,6 +48,11 @@ class Topic(StrEnum):
     WEAPON_ABILITY = "weapon-ability"
     NATURAL_WEAPON = "natural-weapon"
     CHECKS = "checks"  # bonuses to checks and saves
+    ADVANTAGE = "advantage"  # and disadvantage, on the character's own rolls
+    CRITS = "crits"
+    REROLLS = "rerolls"  # and the least that a die counts as
+    HEALING = "healing"  # the character's own, and temporary hit points
+    DAMAGE_TAKEN = "damage-taken"
     OTHER_BONUS = "other-bonus"
     DICE = "dice"
     ACTION = "action"
@@ -53,6 +61,7 @@ class Topic(StrEnum):
     GROWTH = "growth"  # what changes at a later level
 
 
+ABOUT_USING = frozenset({Topic.ACTION, Topic.PRICE, Topic.USES, Topic.DICE, Topic.GROWTH, Topic.SPELLS, Topic.HEALING})
 _WAYS = r"(?:climb|swim|fly|burrow)\w*"
 AT_A_LEVEL = re.compile(r"(?i)\b(?:at|reach) (?:(\d{1,2})(?:st|nd|rd|th) level|(?:\w+ )?level (\d{1,2}))")
 _MENTIONS = {
@@ -77,6 +86,29 @@ _MENTIONS = {
     Topic.SPELLS: Phrase(
         r"\byou (?:also )?(?:learn|know)\b.*\b(?:spell|cantrip)|\byou can (?:also )?cast the\b", "learn know cast"
     ),
+    Topic.ADVANTAGE: Phrase(
+        r"\byou (?:also |can |then )?(?:have|gain|give yourself|roll with|make \w+ [\w ]+ with|do so with)"
+        r" (?:[\w ,]{1,60}? and )?(?:dis)?advantage\b|\byour (?:\w+ )?attack(?:s| rolls) have advantage",
+        "advantage",
+    ),
+    Topic.CRITS: Phrase(r"critical hit on a (?:d20 )?roll of|additional (?:weapon )?damage di", "critical"),
+    Topic.REROLLS: Phrase(
+        r"\byou can (?:reroll|treat (?:a|any) (?:d20 )?roll)|\btreat any (?:\d|roll)", "reroll treat"
+    ),
+    Topic.HEALING: Phrase(
+        r"\b(?:you (?:can |also |then )?|to )(?:re)?gain [\w +']{0,50}hit points|\byourself [\w +]{0,20}temporary hit",
+        "point",
+    ),
+    Topic.DAMAGE_TAKEN: Phrase(
+        r"\b(?:reduce|halve) (?:the|that) (?:\w+['’]s )?damage|damage [\w ]*you take[\w ]* is reduced", "reduce halve"
+    ),
+    Topic.ATTACKS: Phrase(
+        r"\b(?:extra|additional) (?:\w+ )?damage (?:to \w+ \w+ )?equal to|\byou can attack (?:twice|three)"
+        r"|\bmake (?:one|an?|two) (?:\w+ ){0,3}(?:attacks?|strikes?) (?:[\w ]+ )?as a bonus action"
+        r"|\bbonus action to make (?:one|an?|two) (?:\w+ ){0,3}(?:attack|strike)",
+        "equal attack strike",
+    ),
+    Topic.WEAPON_ABILITY: Phrase(r"\bmodifier,? (?:instead of|in place of)\b.*\battack", "modifier"),
     Topic.PRICE: Phrase(r"\b(?:ex|s)pend(?:ing)? \w+ (?:\w+ ){0,2}(?:points?|dice|die|uses?)\b", "pend"),
     Topic.USES: Phrase(
         r"\btimes equal to\b|\bha(?:s|ve) \w+ charges\b|\bagain until the next d|\b(?:per|a) day\b"
@@ -116,6 +148,15 @@ _STAT_FAMILIES = {
     Family.SPEED: Topic.OTHER_SPEEDS,
     **dict.fromkeys((Family.SAVE, Family.SKILL, Family.PASSIVE), Topic.CHECKS),
 }
+_USE_STATS: dict[str, Topic] = {
+    UseStat.MOD: Topic.WEAPON_ABILITY,
+    **dict.fromkeys((UseStat.ROLL_ADVANTAGE, UseStat.DISADVANTAGE), Topic.ADVANTAGE),
+    **dict.fromkeys((UseStat.CRIT_RANGE, UseStat.CRIT_DICE, UseStat.CRIT_DAMAGE), Topic.CRITS),
+    **dict.fromkeys((UseStat.REROLL_UP_TO, UseStat.REROLLS_ONES, UseStat.DIE_AT_LEAST), Topic.REROLLS),
+    **dict.fromkeys((UseStat.ROLL_AT_LEAST, UseStat.ROLLS_TWICE), Topic.REROLLS),
+    **dict.fromkeys((UseStat.DAMAGE_TAKEN, UseStat.DAMAGE_BLOCKED, UseStat.DAMAGE_HALVED), Topic.DAMAGE_TAKEN),
+    UseStat.ROLL_BONUS: Topic.CHECKS,
+}
 _GRANT_FAMILIES = {Family.RESISTS: Topic.RESISTANCE, Family.IMMUNE: Topic.IMMUNITY, Family.VULNERABLE: Topic.IMMUNITY}
 
 
@@ -134,11 +175,11 @@ def tells_of_growth(sentence: str) -> bool:
     return bool(AT_A_LEVEL.search(sentence) and _GROWS.search(sentence))
 
 
-def stated_by(rules: Iterable[RuleDraft], known: BuiltInIndex) -> set[Topic]:
+def stated_by(rules: Iterable[RuleDraft], catalog: Catalog) -> set[Topic]:
     """What these rules are about."""
     topics: set[Topic] = set()
     for rule in rules:
-        topics |= _topics_of(rule, known)
+        topics |= _topics_of(rule, catalog)
         if isinstance(rule, GrantDraft | ChooseDraft) and rule.terms.uses:
             topics.add(Topic.FREE_CASTS)
         if rule.level:
@@ -146,12 +187,12 @@ def stated_by(rules: Iterable[RuleDraft], known: BuiltInIndex) -> set[Topic]:
     return topics
 
 
-def _topics_of(rule: RuleDraft, known: BuiltInIndex) -> set[Topic]:
+def _topics_of(rule: RuleDraft, catalog: Catalog) -> set[Topic]:
     match rule:
         case ModifyDraft():
             return {topic_of_change(rule)}
         case GrantDraft():
-            return {topic for ref in rule.entries if (topic := _topic_of_grant(ref, rule.terms, known))}
+            return {topic for ref in rule.entries if (topic := _topic_of_grant(ref, rule.terms, catalog))}
         case ChooseDraft() if Kind.SPELL in rule.options:
             return {Topic.SPELLS}
         case ChooseDraft() if rule.step == "abilities":
@@ -161,10 +202,20 @@ def _topics_of(rule: RuleDraft, known: BuiltInIndex) -> set[Topic]:
         case ActionDraft() if rule.attack:
             return {Topic.NATURAL_WEAPON, Topic.DICE}
         case ActionDraft():
-            parts = {Topic.PRICE: rule.spends, Topic.DICE: rule.damage or rule.heal}
+            parts = {
+                Topic.PRICE: rule.spends,
+                Topic.DICE: rule.damage or rule.heal or rule.rolls,
+                Topic.HEALING: rule.heal,
+            }
+            parts |= {Topic.ATTACKS: "".join(rule.made_with) or rule.damage}
+            parts |= {_USE_STATS[stat]: stat for stat in rule.stats if stat in _USE_STATS and stat != UseStat.MOD}
             return {Topic.ACTION, *(topic for topic, is_there in parts.items() if is_there)}
         case ResourceDraft():
             return {Topic.USES}
+        case RegainDraft():
+            return {Topic.HEALING if rule.what in (Regained.HP, Regained.TEMP_HP) else Topic.USES}
+        case ShowDraft() if rule.panel == Area.ATTACKS:
+            return {Topic.ATTACKS}
         case CastingDraft():
             return {Topic.SPELLS}
     return set()
@@ -172,13 +223,13 @@ def _topics_of(rule: RuleDraft, known: BuiltInIndex) -> set[Topic]:
 
 def topic_of_change(rule: ModifyDraft) -> Topic:
     if rule.applies_to:
-        return Topic.WEAPON_ABILITY if rule.stat == UseStat.MOD else Topic.ATTACKS
+        return _USE_STATS.get(rule.stat, Topic.ATTACKS)
     families = (topic for family, topic in _STAT_FAMILIES.items() if family.member(rule.stat))
     return _STATS.get(rule.stat) or next(families, Topic.OTHER_BONUS)
 
 
-def _topic_of_grant(ref: str, terms: Terms, known: BuiltInIndex) -> Topic | None:
-    entry = known.catalog.get(ref)
+def _topic_of_grant(ref: str, terms: Terms, catalog: Catalog) -> Topic | None:
+    entry = catalog.get(ref)
     if entry and entry.kind == Kind.SPELL:
         return Topic.SPELLS
     if terms.mode in (Mode.PROFICIENCY, Mode.EXPERTISE) or (entry and entry.kind in (*TRAINED_KINDS, Kind.LANGUAGE)):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from nimblebuilder.booktext.numbers import ABILITY, DICE, NUMBER, count_of
 from nimblebuilder.entries.built_in import BuiltInIndex
@@ -19,6 +20,7 @@ _ACTIONS = [
 _REST = r"(?:a )?(?P<rest>short(?: rest)? or (?:a )?long|short|long) rest"
 
 _AGAIN = r"(?:can['’]t|cannot|must finish)"
+_ONE_A_SHORT_REST = re.compile(r"(?i)regain one [\w ]{1,50} short rest[,.]? (?:and )?(?:you )?(?:regain )?")
 # A wait for only one target is no limit on the whole feature.
 _FOR_ONE_TARGET = re.compile(r"(?i)\b(?:on|against) (?:that|the same) \w+ again")
 
@@ -66,6 +68,8 @@ def uses_in(text: str, known: BuiltInIndex) -> ResourceDraft | None:
                 count_of(charges[1]), back[3] if back[1] else f"{back[2].replace(' ', '')} at {back[3]}"
             )
         return limited_uses(count_of(charges[1]), "" if "regain" in text else Period.NEVER.value)
+    if _ONE_A_SHORT_REST.search(text) and (limit := uses_in(_ONE_A_SHORT_REST.sub("regain ", text), known)):
+        return replace(limit, per="long rest; one a short rest") if limit.per == Period.LONG_REST else None
     regained = re.search(rf"regain(?:s|ing)? [\w ]{{0,30}}uses? [\w ]{{0,30}}?(?:finish|after) {_REST}", text, re.I)
     regained = regained or re.search(rf"\b(?:per|between) {_REST}", text, re.I)
     times = re.search(

@@ -44,6 +44,7 @@ def as_json(snapshot: Snapshot, problems: Sequence[Problem]) -> Json:
             for each in snapshot.limited_uses
         ],
         "creatures": [_creature(creature) for creature in snapshot.creatures],
+        "unapplied": [{"name": each.entry.name, "text": each.text} for each in snapshot.unapplied],
         "play": play_as_json(snapshot.play) if snapshot.play else None,
         "items": [_item(item) for item in snapshot.items],
         "problems": [{"severity": problem.severity, "message": str(problem)} for problem in problems],

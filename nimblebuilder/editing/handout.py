@@ -18,11 +18,13 @@ from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.keys import Key
 from nimblebuilder.model.words import CORE_KINDS, OWN, Kind, Mode
+from nimblebuilder.packs.loading import waking
 from nimblebuilder.packs.loading.pack import ABRIDGED
 from nimblebuilder.packs.loading.parse import entry_from
 from nimblebuilder.packs.loading.stamps import IMPORTED
 from nimblebuilder.packs.loading.syntax import references_in
 from nimblebuilder.rules import Character
+from nimblebuilder.rules.authorship import mechanic_of
 from nimblebuilder.rules.records import Held
 
 _WITH_A_LINE = (Kind.TALENT, Kind.SPELL, Kind.ITEM, Kind.CREATURE)
@@ -146,6 +148,8 @@ class _Abridger:
 
     def entry(self, data: Json, pack: str) -> Json:
         data, entry = self._known(data, "entry"), self._character.entry(f"{pack}:{data['id']}")
+        if entry and (match := mechanic_of(self._character, entry)):  # without its text, it would not be recognised
+            data[waking.FIELD] = match.whose == waking.Whose.OURS and match.mechanic.pin
         if entry and entry.key in self._hidden:
             self.withheld.add(Withheld.HIDDEN)
             sort = _SORTS.get(entry.kind, entry.kind)

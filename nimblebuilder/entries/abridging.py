@@ -5,6 +5,7 @@ from __future__ import annotations
 from nimblebuilder import schemas
 from nimblebuilder.entries.texts import NAMES, ONLY_FOR_READING, PROSE, texts_in, with_texts_changed
 from nimblebuilder.files import Json
+from nimblebuilder.packs.loading.waking import FIELD
 
 
 def without_description(data: Json) -> Json:
@@ -40,4 +41,4 @@ def without_names(data: Json, name: str) -> Json:
 def same_rules(first: Json, second: Json) -> bool:
     """Whether two entries differ in nothing but their words and unknown fields."""
     one, other = (without_names(schemas.known_fields(data, schemas.load("entry")), "") for data in (first, second))
-    return one == other
+    return {**one, FIELD: None} == {**other, FIELD: None}

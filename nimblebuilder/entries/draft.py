@@ -75,14 +75,14 @@ class CreatureActionDraft:
     uses: int = 0
     per: str = ""
     attack: str = ""
-    to_hit: int | None = None
+    to_hit: Quantity | None = None
     range: str = ""
     damage: str = ""
     damage_type: str = ""
     save: str = ""
-    dc: int | None = None
+    dc: Quantity | None = None
     text: str = ""
-    makes: dict[str, int] = field(default_factory=dict)
+    makes: dict[str, Quantity] = field(default_factory=dict)
 
 
 @dataclass(kw_only=True)
@@ -92,15 +92,15 @@ class StatBlockDraft:
     size: str
     type: str
     cr: str = ""
-    ac: int
-    hp: int
+    ac: Quantity
+    hp: Quantity
     hit_dice: str = ""
     initiative: int | None = None
     speeds: dict[str, int] = field(default_factory=dict)
     hovers: bool = False
     scores: dict[str, int] = field(default_factory=dict)
-    saves: dict[str, int] = field(default_factory=dict)
-    skills: dict[str, int] = field(default_factory=dict)
+    saves: dict[str, Quantity] = field(default_factory=dict)
+    skills: dict[str, Quantity] = field(default_factory=dict)
     senses: dict[str, int] = field(default_factory=dict)
     resists: list[str] = field(default_factory=list)
     immune: list[str] = field(default_factory=list)

@@ -20,7 +20,14 @@ from nimblebuilder.packs.loading.parse import rule_body, rule_type
 
 Quantity = int | str  # a number, or a formula
 _MANY_USES = 12  # more than this are written in, as there is no room for a box each
-_AROUND = ("level", "when", "applies_to", "others_around")  # the fields that stand beside a rule's body
+_AROUND = (
+    "level",
+    "when",
+    "applies_to",
+    "only",
+    "during",
+    "others_around",
+)  # the fields that stand beside a rule's body
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +41,8 @@ class RuleDraft:
     level: int = 0
     when: str = ""
     applies_to: list[str] = field(default_factory=list)
+    only: str = ""
+    during: str = ""
     others: Json = field(default_factory=dict)
     others_around: Json = field(default_factory=dict)
 
@@ -50,6 +59,7 @@ class RuleDraft:
 
     def as_json(self) -> Json:
         around = {"level": self.level, "when": self.when, "for": [str(term) for term in self.applies_to]}
+        around |= {"only": self.only, "during": self.during}
         return {
             **{name: value for name, value in around.items() if value},
             **self.others_around,
@@ -106,12 +116,13 @@ class ChooseDraft(RuleDraft):
     kind = "choose"
     id: str
     label: str
-    options: list[str] = field(metadata=written_as("from"))
+    options: list[str] = field(default_factory=list, metadata=written_as("from"))
     count: Quantity | dict[str, int] = 1
     terms: Terms = PLAIN_TERMS
     step: str = ""
     max_level: Quantity = ""
     held: str = ""
+    otherwise: str = ""
     optional: bool = False
     swap: bool = False
     repeat: bool = False
@@ -128,6 +139,8 @@ class ModifyDraft(RuleDraft):
     add: Quantity | None = None
     set: Quantity | None = None
     at_least: Quantity | None = None
+    at_most: Quantity | None = None
+    dice: Quantity = ""
     best_of: str = ""
     label: str = ""
 
@@ -165,6 +178,8 @@ class ActionDraft(RuleDraft):
     damage: str = ""
     damage_type: str = ""
     heal: str = ""
+    rolls: str = ""
+    made_with: list[str] = field(default_factory=list, metadata=written_as("with"))
     stats: dict[str, Quantity] = field(default_factory=dict)
     tags: list[str] = field(default_factory=list)
 
@@ -222,6 +237,7 @@ class ShowDraft(RuleDraft):
     panel: str = field(metadata=written_as("in"))
     label: str = ""
     text: str = ""
+    once_a_turn: bool = False
 
 
 @dataclass(frozen=True)
@@ -245,6 +261,7 @@ def rule_from_json(written: Json) -> RuleDraft:
     if shape in (GrantDraft, ChooseDraft):
         given["terms"] = Terms(**taken_from(body, Terms))
     level, when, applies_to = around.pop("level", 0), around.pop("when", ""), around.pop("for", [])
+    given |= {"only": around.pop("only", ""), "during": around.pop("during", "")}
     return shape(**given, level=level, when=when, applies_to=applies_to, others=body, others_around=around)
 
 

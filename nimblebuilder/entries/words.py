@@ -21,6 +21,7 @@ class SharedPool(Struct, frozen=True):
     entries: list[str] = []
     stats: list[str] = []
     per: str = "long-rest"
+    die: str = ""  # a formula for the size of its dice, if it holds dice
 
 
 class ImprovementWords(Struct, frozen=True):

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from nimblebuilder.booktext.companions import give_companions
 from nimblebuilder.entries.batch import ImportBatch, ImportedEntry
 from nimblebuilder.entries.built_in import BuiltInIndex
 from nimblebuilder.entries.repair import repaired
 from nimblebuilder.exchange.registry import CONTENT_READERS, read_content
 from nimblebuilder.exchange.sources import Source
+from nimblebuilder.exchange.unread import settle_unread
 from nimblebuilder.files import MAX_BYTES, MAX_VALUES, InputError, Json, count_values, dump_json
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.drafts.draft import EditedEntry, PackDraft, field_of
@@ -101,6 +103,7 @@ def import_content(
             batch.faults.append(str(error))
     for reader in readers:
         reader.finish(lambda share: progress("Converting the rules", 0.2 + 0.55 * share))
+    give_companions(batch)
     imported = ContentImport(into, batch)
     sound = []
     for done, made in enumerate(batch.made.values()):
@@ -112,6 +115,8 @@ def import_content(
     if not (imported.entries or batch.duplicates):
         raise InputError(_why_nothing(batch))
     imported.draft = _merged(into, sound, imported)
+    progress("Looking for what stays as text", 1)
+    settle_unread(imported.entries, sound, known)
     return imported
 
 

@@ -228,7 +228,7 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
 
     @property
     def as_written(self) -> "Entry":
-        return self.woken.as_written if self.woken else self
+        return self.woken.as_written if self.woken and not self.base else self
 
     @property
     def written_id(self) -> str:

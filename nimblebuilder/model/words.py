@@ -11,6 +11,7 @@ GIST_LENGTH = 80  # about the most characters in a gist
 EXTRAS_STEP, EXTRAS_NAME = "+extras", "Extras"  # the step of what is added outside any choice
 UNAPPLIED = "‡"  # marks an entry whose text changes some number that its rules do not
 BEST = "best"  # as a choice's `otherwise`: the best of the carried items that it offers
+EFFECT = "effect"  # in a key, the part of an entry that its rules with "during" make up
 PICK = "$pick"  # in a rule's `only`: the target that its effect is on
 OWN = "own"  # the pack id of entries invented for one character
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, replace
 
 from nimblebuilder.builds.play_state import Ongoing, PlayState
@@ -18,15 +18,21 @@ from nimblebuilder.rules.effect_sources import has_source
 from nimblebuilder.rules.uses import Use
 
 
-def on_offer(character: Character) -> list[Entry]:
-    effects = (effect for effect in character.effects if character.catalog.is_on(effect))
+def every_effect(character: Character) -> list[Entry]:
+    """With those of the user's books that someone else could put on them."""
+    return [*dict.fromkeys([*character.effects, *character.catalog.effects_from_others])]
+
+
+def on_offer(character: Character, among: Iterable[Entry] | None = None) -> list[Entry]:
+    effects = filter(character.catalog.is_on, every_effect(character) if among is None else among)
     return [effect for effect in effects if character.meets(effect.offered_if)]
 
 
 def own_effects(character: Character) -> list[Entry]:
     """Those that the character can give themselves."""
     ids = {entry_id for entry in character.entries for entry_id in entry.ids}
-    return [e for e in on_offer(character) if e.switch.falls_on != "foe" and not ids.isdisjoint(e.switch.started_by)]
+    own = (e for e in character.effects if e.switch.falls_on != "foe" and not ids.isdisjoint(e.switch.started_by))
+    return on_offer(character, own)
 
 
 def started_by(character: Character, use: Use) -> list[Entry]:

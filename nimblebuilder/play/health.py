@@ -13,6 +13,7 @@ from nimblebuilder.play.dice.outcomes import Outcome
 from nimblebuilder.play.dice.rolls import DieRole, Roll, Roller, make_check, roll_dice
 from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.rules import Character
+from nimblebuilder.rules.records import Situation
 from nimblebuilder.rules.uses import Use
 
 
@@ -23,6 +24,7 @@ class Wound:
     amount: int
     damage_type: str = ""
     critical: bool = False
+    situations: tuple[Situation, ...] = ()
 
 
 def is_dead(session: PlaySession) -> bool:
@@ -54,9 +56,16 @@ def reduced(session: PlaySession, wound: Wound, reactions: Sequence[Use], roller
             reasons.append(f"{use.name} −{amount - amount // 2}")
             amount //= 2
     taken = session.character.roll_context("Damage", {Tag.DAMAGE, wound.damage_type}, damage_taken=amount)
+    taken = taken.within(wound.situations)
     parts = taken.explain(UseStat.DAMAGE_TAKEN)[1:] if amount else []
     reasons += [f"{part.label} {part.value:+d}".replace(" -", " −") for part in parts]
     return max(0, taken.find(UseStat.DAMAGE_TAKEN) or 0) if amount else 0, reasons
+
+
+def situations(character: Character) -> list[Situation]:
+    """The cases in which they take less of some damage, or more."""
+    tags = {Tag.DAMAGE, *character.variant.play.damage_types}
+    return character.roll_context("Damage", tags).situations_for(UseStat.DAMAGE_TAKEN)
 
 
 def softer_types(character: Character) -> list[str]:

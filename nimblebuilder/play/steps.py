@@ -136,15 +136,16 @@ def _damage_type(character: Character, text: str) -> str:
 
 def _effect(character: Character, name: str) -> Entry:
     """By its own name, or by that of what starts it."""
-    found = matching(name, character.effects)
+    every = effects.every_effect(character)
+    found = matching(name, every)
     if not found:
-        for effect in character.effects:
+        for effect in every:
             starters = filter(None, (character.entry(ref, effect.pack) for ref in effect.switch.started_by))
             found += [effect] if matching(name, starters) else []
     if len({effect.name for effect in found}) > 1 and not any(fold(effect.name) == fold(name) for effect in found):
         raise InputError(f'"{name}" can be any of these, so name one: {listed([effect.name for effect in found])}.')
     if not found:
-        raise unknown_name("effect or condition", name, [effect.name for effect in character.effects])
+        raise unknown_name("effect or condition", name, [effect.name for effect in every])
     return max(reversed(found), key=lambda effect: (effect in character.switched_on, fold(effect.name) == fold(name)))
 
 

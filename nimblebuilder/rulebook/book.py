@@ -5,7 +5,7 @@ from __future__ import annotations
 from nimblebuilder.advice.compare import cost_text
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Grant
-from nimblebuilder.model.words import Kind
+from nimblebuilder.model.words import UNAPPLIED, Kind
 from nimblebuilder.rulebook.articles import (
     SUBJECTS,
     Article,
@@ -16,7 +16,9 @@ from nimblebuilder.rulebook.articles import (
 )
 from nimblebuilder.rulebook.class_pages import by_level, proficiencies
 from nimblebuilder.rules import Character
+from nimblebuilder.rules.authorship import whose_rules
 from nimblebuilder.rules.creatures import Creature, creatures_of
+from nimblebuilder.rules.marks import is_from_outside, unapplied_of
 from nimblebuilder.rules.records import Held
 from nimblebuilder.rules.uses import Use
 from nimblebuilder.sheet.content.blocks import Cell, Subject, Words, cell, quiet, strong
@@ -45,10 +47,18 @@ def article_of(character: Character, entry: Entry) -> Article:
         article.paragraphs += [(Words("Level by level", "title"),), *by_level(character, entry)]
     else:
         article.paragraphs = [*lead, *full_text(description), *_higher_slots(entry)]
+    article.paragraphs += _how_it_is_applied(character, entry)
     related = (term for term in character.glossary if term.covers and term.covers.matches(entry.tags))
     article.paragraphs += [_named(character, term, term.name) for term in related]
     article.paragraphs += _features(character, entry)
     return article
+
+
+def _how_it_is_applied(character: Character, entry: Entry) -> list[Cell]:
+    left = [cell(text) for text in unapplied_of(character, entry)]
+    whose = whose_rules(character, entry) if is_from_outside(character, entry) else ""
+    heading = [(Words(f"{UNAPPLIED} Not in your numbers", "title"),)] if left else []
+    return [*heading, *left, *([cell(quiet(whose))] if whose else [])]
 
 
 def _told_by(character: Character, entry: Entry) -> Entry:

@@ -13,11 +13,12 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.keys import Key
 from nimblebuilder.model.rules import Modify, Reword, Rule
 from nimblebuilder.model.variant import Variant
-from nimblebuilder.model.words import OWN, Kind, Mode, Tag
+from nimblebuilder.model.words import EFFECT, OWN, Kind, Mode, Tag
 from nimblebuilder.notation.formula import TURN_QUERIES
 from nimblebuilder.notation.tags import Filter
 from nimblebuilder.packs.loading import own_entries
 from nimblebuilder.packs.loading.catalog import Catalog
+from nimblebuilder.packs.loading.parse import own_effect
 from nimblebuilder.problems import Problem, Severity
 from nimblebuilder.rules.records import Carried, Casting, Choice, Held, Level
 
@@ -93,6 +94,9 @@ class State:
 
     def get(self, ref: str, pack: str = "") -> Entry | None:
         key = Key.of(ref)
+        if key.part == EFFECT:
+            starter = self.get(key.entry, pack)
+            return starter and own_effect(starter)
         if key.base and any(Key.of(part).pack == OWN for part in key.made_of):
             return self.catalog.joined(self.get(key.main, pack), self.get(key.base, pack))
         found = self.invented.get(ref) or self.catalog.get(ref, pack) or self.invented.get(f"{OWN}:{ref}")

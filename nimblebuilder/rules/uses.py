@@ -10,7 +10,7 @@ from nimblebuilder.model.effects import AN_ACTION, Amount, Effect, Spell
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.keys import Key
 from nimblebuilder.model.rules import Action, Modify, ProblemRule, Regain, Reword, Show
-from nimblebuilder.model.words import CORE_KINDS, USE_TAG, Area, Kind, Stat, Tag, UseStat
+from nimblebuilder.model.words import CORE_KINDS, USE_STATS, USE_TAG, Area, Kind, Stat, Tag, UseStat
 from nimblebuilder.notation.costs import Spend
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.notation.formula import TURN_QUERIES, stat_name
@@ -187,9 +187,12 @@ class Use:
 
     @cached_property
     def situations(self) -> list[Situation]:
-        """The cases in which more rules would act on it."""
+        """The cases in which more rules would act on its rolls."""
+        return self.situations_for(*(USE_STATS - {UseStat.DAMAGE_TAKEN}))
+
+    def situations_for(self, *changed: str) -> list[Situation]:
         stats, found = self._stats, dict[str, Situation]()
-        for rule, held in stats.state.situations:
+        for rule, held in (bound for bound in stats.state.situations if bound[0].stat in changed):
             fits = rule.applies_to is None or rule.applies_to.matches(self.tags)
             if fits and rule.only not in found and stats.holds(rule.when, Scope(held, self._subject)):
                 found[rule.only] = Situation(rule.only, held.entry, held.entry in stats.state.targets)

@@ -15,6 +15,7 @@ from nimblebuilder.play.pools import hit_dice_of, uses_of
 from nimblebuilder.problems import Severity
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.creatures import creatures_of
+from nimblebuilder.rules.marks import Unapplied, unapplied
 from nimblebuilder.rules.uses import Use
 from nimblebuilder.snapshot import holdings, numbers, spells, trackers
 from nimblebuilder.snapshot.attacks import AttackFacts, attack_facts
@@ -220,6 +221,10 @@ class Snapshot:
     @cached_property
     def talents(self) -> tuple[TalentFacts, ...]:
         return holdings.talents(self._character)
+
+    @cached_property
+    def unapplied(self) -> tuple[Unapplied, ...]:
+        return unapplied(self._character)
 
     @cached_property
     def limited_uses(self) -> tuple[Tracker, ...]:

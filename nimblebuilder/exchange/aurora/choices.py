@@ -146,7 +146,7 @@ class SelectConverter:
 
     def _with_options(self, choice: ChooseDraft, select: XmlSelect) -> ChooseDraft:
         if select.type == ElementType.COMPANION:
-            raise NotUnderstoodError(f'the choice "{select.name}", as companions are not imported')
+            raise NotUnderstoodError(f'the choice "{select.name}", as plain beasts and monsters are not imported')
         if not select.supports and select.type in (ElementType.LANGUAGE, ElementType.FEAT):
             return replace(choice, options=[*words().any_feat] if select.type == ElementType.FEAT else [Kind.LANGUAGE])
         options = self._index.options(select)

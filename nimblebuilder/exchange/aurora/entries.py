@@ -26,7 +26,7 @@ from nimblebuilder.entries.rules import (
     has_rule,
 )
 from nimblebuilder.entries.tidy import drop_dangling, name_apart, tidy_rules
-from nimblebuilder.exchange.aurora import things
+from nimblebuilder.exchange.aurora import companions, things
 from nimblebuilder.exchange.aurora.choices import Joining
 from nimblebuilder.exchange.aurora.elements import ITEMS, RACE_PARTS, Element, ElementFile, ElementType
 from nimblebuilder.exchange.aurora.expressions import NotUnderstoodError
@@ -101,6 +101,8 @@ class _ElementConverter:
         if element in self._links.entries:
             if element.type in (*STANDS_ALONE, *_CHILDREN):
                 self._batch.duplicates.append(element.name)
+        elif companions.is_owned(element):
+            companions.add_companion(element, index, self._batch)
         elif element.type in STANDS_ALONE or self._rules.families.members.get(element):
             self._want(element)
         elif element.type in _CHILDREN:

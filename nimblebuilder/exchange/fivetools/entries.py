@@ -98,7 +98,7 @@ class _ThingConverter:
             *self._magic.rules(thing, lost),
             *self._classes.progressions(thing, lost),
         ]
-        parsed = feature(thing.data, stated_in(thing.data) | stated_by(given, self._known), self._batch)
+        parsed = feature(thing.data, stated_in(thing.data) | stated_by(given, self._known.catalog), self._batch)
         entry = parsed.entry
         lost += parsed.unread
         entry.rules += given

@@ -62,7 +62,7 @@ class Origins:
             data = {**fivetools_words().lineage, **data}
         thing = replace(thing, data=data)
         rules = [*self._gains.rules(thing, lost), *self._magic.rules(thing, lost)]
-        names, stated = [], stated_in(data) | stated_by(rules, self._known)
+        names, stated = [], stated_in(data) | stated_by(rules, self._known.catalog)
         for trait in _traits(data):
             name = re.sub(r"^(?:Feature|Feat): |\.$", "", text_of(trait["name"]))
             is_feature = trait.get("data", {}).get("isfeature") or trait["name"].startswith("Feature")
@@ -140,7 +140,7 @@ class Origins:
         kinds_gone = {Kind.LANGUAGE} if "languageproficiencies" in overwritten else set()
         kept: list[RuleDraft] = []
         for rule in rules_of_entry(ours):
-            if has_own_scores and Topic.SCORES in stated_by([rule], self._known):
+            if has_own_scores and Topic.SCORES in stated_by([rule], self._known.catalog):
                 continue
             if isinstance(rule, ChooseDraft) and ({SUBRACE, *kinds_gone} & {*rule.options} or gist(rule.label) in gone):
                 continue

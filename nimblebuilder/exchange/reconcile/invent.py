@@ -119,7 +119,7 @@ class Inventor:
         ancestry = self._foreign.ancestry
         if ancestry is None or thing.giver is not ancestry:
             return set()
-        return stated_by(ancestry.rules, self._known) & {Topic.OTHER_SPEEDS, Topic.SENSES, Topic.RESISTANCE}
+        return stated_by(ancestry.rules, self._known.catalog) & {Topic.OTHER_SPEEDS, Topic.SENSES, Topic.RESISTANCE}
 
     def origin(self, thing: Foreign, kind: Kind) -> EntryDraft:
         """An ancestry, background or subclass."""

@@ -15,6 +15,7 @@ from nimblebuilder import editing
 from nimblebuilder.advice.compare import changes
 from nimblebuilder.advice.fill import fill
 from nimblebuilder.gui.builder.abilities import AbilitiesPage
+from nimblebuilder.gui.builder.book_rules import BookRulesPage
 from nimblebuilder.gui.builder.carried import show_notices
 from nimblebuilder.gui.builder.chooser import Chooser
 from nimblebuilder.gui.builder.details import DetailsPage
@@ -68,6 +69,7 @@ PAGES: dict[str, Callable[[Document], Page]] = {
     "skills": SkillsPage,
     "inventory": InventoryPage,
     "details": DetailsPage,
+    "book-rules": BookRulesPage,
     "sheet": SheetPage,
     "numbers": NumbersPage,
     "odds": OddsPage,

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QLis
 
 from nimblebuilder.authoring import slots
 from nimblebuilder.authoring.context import Context
-from nimblebuilder.authoring.matches import GalleryMatch, has_own_condition, in_words, new_match
+from nimblebuilder.authoring.matches import GalleryMatch, can_be_switched, has_own_condition, in_words, new_match
 from nimblebuilder.authoring.search import matching_effects
 from nimblebuilder.authoring.vocabulary import GalleryEffect, SlotType
 from nimblebuilder.authoring.wording import first_fault
@@ -20,8 +20,10 @@ from nimblebuilder.gui.forms.pickers import is_shown, picker_for
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import button, label, named, restyle, search_box
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row, scrolling
+from nimblebuilder.notation.text import cut_to
 
 _TYPED = "+typed"
+MAX_ABOUT = 500
 
 
 def labelled_rows() -> QFormLayout:
@@ -34,11 +36,17 @@ def labelled_rows() -> QFormLayout:
 class GalleryDialog(QDialog):
     """The gallery: find an effect in plain words, and fill in its slots.
 
-    With an `old` match it edits that one. `match` is the result, once it is accepted.
+    With an `old` match it edits that one. `about` is the sentence that it is for.
+    `match` is the result, once it is accepted.
     """
 
     def __init__(
-        self, parent: QWidget, context: Context, old: GalleryMatch | None = None, prerequisite: bool = False
+        self,
+        parent: QWidget,
+        context: Context,
+        old: GalleryMatch | None = None,
+        prerequisite: bool = False,
+        about: str = "",
     ) -> None:
         super().__init__(parent)
         self._context, self._old, self._prerequisite = context, old, prerequisite
@@ -65,7 +73,10 @@ class GalleryDialog(QDialog):
         left.setFixedWidth(320)
         area = scrolling(column(self._holder, STRETCH))
         buttons = row(STRETCH, cancel, self.ok)
-        right = column(self.title, self.about, area, framed(row(self.result_line), "card", 8), buttons, grow=area)
+        sentence = [framed(row(label(cut_to(about, MAX_ABOUT), wrap=True)), "banner", 8)] if about else []
+        right = column(
+            *sentence, self.title, self.about, area, framed(row(self.result_line), "card", 8), buttons, grow=area
+        )
         layout = row(left, right, grow=right)
         layout.setSpacing(16)
         layout.setContentsMargins(14, 14, 14, 14)
@@ -136,10 +147,16 @@ class GalleryDialog(QDialog):
         self.when.show_value(when if when in self.when.values else _TYPED)
         self.typed_when = named(QLineEdit(when, placeholderText="Such as: Strength score >= 15"), "Condition")
         self.typed_when.textEdited.connect(self._describe)
+        times = [(option.label, option.value) for option in self._context.named_list("switched-on")]
+        times += [(old.during, old.during)] if old and old.during and old.during not in dict(times).values() else []
+        self.during = ListBox("Lasts", [("For good", ""), *times], self._describe)
+        self.during.show_value(old.during if old else "")
         if not has_own_condition(effect):
             form.addRow(label("Limits", "section"))
             form.addRow(label("From level", "term"), row(self.level, STRETCH))
             form.addRow(label("Applies", "term"), column(row(self.when, STRETCH), self.typed_when))
+            if can_be_switched(effect, self._context):
+                form.addRow(label("Lasts", "term"), row(self.during, STRETCH))
 
     def _describe(self) -> None:
         self.match, text = self._made()
@@ -158,7 +175,9 @@ class GalleryDialog(QDialog):
             return None, f"Still to fill in: {', '.join(missing)}."
         when = self.typed_when.text().strip() if self.when.value == _TYPED else self.when.value
         level = self.level.value() if self.level.value() > 1 else 0
-        match = new_match(effect, values, context, level, "" if has_own_condition(effect) else when, self._old)
+        match = new_match(
+            effect, values, context, level, "" if has_own_condition(effect) else when, self._old, self.during.value
+        )
         fault = first_fault(match, context)
         return (None, fault) if fault else (match, in_words(match, context))
 
@@ -174,9 +193,9 @@ class GalleryDialog(QDialog):
 
 
 def ask_effect(
-    parent: QWidget, context: Context, old: GalleryMatch | None = None, prerequisite: bool = False
+    parent: QWidget, context: Context, old: GalleryMatch | None = None, prerequisite: bool = False, about: str = ""
 ) -> GalleryMatch | None:
-    dialog = GalleryDialog(parent, context, old, prerequisite)
+    dialog = GalleryDialog(parent, context, old, prerequisite, about)
     match = dialog.match if dialog.exec() else None
     dialog.deleteLater()
     return match

@@ -106,11 +106,23 @@ class EntryPage(QScrollArea):
             self._button("Copy from…", self._copy, "small"),
         ]
         top = column(self.name, row(label(what, "quiet"), STRETCH, *(starts if form.starts else starts[1:])))
+        if (entry := self._checked().in_play(self.index)) and entry.woken:
+            top.addWidget(self._woken_notice(entry))
         if len(self._trail) > 1 and self._trail[-2] < len(entries):
             owner = field_of(entries[self._trail[-2]].data, "name") or "where you were"
             self.buttons["Back"] = button(f"← Back to {owner}", partial(self.opened.emit, self._trail[-2]))
             top.insertLayout(0, row(self.buttons["Back"], STRETCH))
         return top
+
+    def _woken_notice(self, entry: Entry) -> QWidget:
+        words = label(
+            "It uses the builder's rules for this option. If you change its rules, only yours are used.", wrap=True
+        )
+        draft = self._checked().draft.with_entry(self.index, entry.source)
+        copy = self._button(
+            "Start from the builder's", lambda: self.drafted.emit("Copy the rules", draft, self.index), "small"
+        )
+        return framed(row(words, copy, grow=words), "banner", 8)
 
     # The lines
 

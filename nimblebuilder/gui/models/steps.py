@@ -17,6 +17,9 @@ from nimblebuilder.model.variant import BuildStep, StepPage
 from nimblebuilder.model.words import EXTRAS_NAME, EXTRAS_STEP, Kind
 from nimblebuilder.problems import Problem, Severity
 from nimblebuilder.rules import Character
+from nimblebuilder.rules.marks import may_have_marks
+
+BOOK_RULES = "Book rules"
 
 
 @dataclass
@@ -100,6 +103,8 @@ def steps_of(character: Character) -> list[Step]:
     following = [_asking(question) for question in questions if question.choices[0].step == EXTRAS_STEP]
     steps.append(Step(EXTRAS_STEP, EXTRAS_NAME, [_asking(ExtrasQuestion(character)), *following]))
     play = [Section("odds", "Attacks and odds", "odds"), Section("checks", "Checks", "checks")]
+    if may_have_marks(character):
+        steps.append(Step("+rules", BOOK_RULES, [Section("book-rules", BOOK_RULES, "book-rules")], False))
     steps += [
         Step("+sheet", "Sheet", [Section("sheet", "Sheet", "sheet")], False),
         Step("+numbers", "Numbers", [Section("numbers", "Numbers", "numbers")], False),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,8 +11,9 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from nimblebuilder.gui.play.controller import PlayController
-from nimblebuilder.gui.play.faces import numbers_of, usual_options
+from nimblebuilder.gui.play.faces import numbers_of, situation_in_words, usual_options
 from nimblebuilder.gui.play.form_dialog import ask_form
+from nimblebuilder.gui.play.picking import ask_pick
 from nimblebuilder.gui.play.slots_dialog import ask_slots
 from nimblebuilder.gui.rulebook.window import show_rulebook
 from nimblebuilder.gui.widgets.controls import literal
@@ -47,6 +49,11 @@ def take(parent: QWidget, controller: PlayController, use: Use, options: UseOpti
         if not go_on:
             return
         options = replace(options, form=form, on_another=form is None)
+    effect = options.effect or next(iter(effects.started_by(character, use)), None)
+    if effect and not (options.on_another or planned.step.refused):
+        if (pick := ask_pick(parent, character, effect)) is None:
+            return
+        options = replace(options, pick=pick)
     if rule and not rule.rule.prices and not planned.step.refused and regaining.spent_slots(session, rule):
         if not (slots := ask_slots(parent, session, rule)):
             return
@@ -103,6 +110,7 @@ def _other_ways(session: PlaySession, use: Use, options: UseOptions) -> list[tup
         found += [(f"With {(weapon.weapon or weapon).name}", replace(options, weapon=weapon)) for weapon in weapons]
     for other in character.alternatives_to(use):
         found.append((f"With {(other.weapon or other).name}: {other.damage}", replace(options, weapon=other)))
+    found += _situations(next(iter(weapons), use), options)
     if use.two_handed:
         found.append((f"In both hands: {use.two_handed.damage}", replace(options, both_hands=True)))
     if use.strikes > 1 and Tag.ATTACK_ROLL in use.tags and use.entry.gear.weapon:
@@ -113,12 +121,35 @@ def _other_ways(session: PlaySession, use: Use, options: UseOptions) -> list[tup
     return found
 
 
-def offer_ways(
-    parent: QWidget, controller: PlayController, use: Use, place: QPoint, options: UseOptions | None = None
-) -> None:
+def _situations(use: Use, options: UseOptions) -> list[tuple[str, UseOptions]]:
+    """A click is aimed at the targets of the character's effects."""
+    targets = tuple(each for each in use.situations if each.is_a_target)
+    found = [("Against someone else", replace(options, situations=()))] if targets else []
+    for each in use.situations:
+        if not each.is_a_target or len(targets) > 1:
+            cases = (each,) if each.is_a_target else (*targets, each)
+            found.append((situation_in_words(each), replace(options, situations=cases)))
+    return found
+
+
+def _menu(parent: QWidget) -> QMenu:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     menu.setFont(parent.font())
+    return menu
+
+
+def offer_steps(parent: QWidget, steps: Sequence[tuple[str, Callable[[], object]]], place: QPoint) -> None:
+    menu = _menu(parent)
+    for text, step in steps:
+        menu.addAction(literal(text), step)
+    menu.popup(place)
+
+
+def offer_ways(
+    parent: QWidget, controller: PlayController, use: Use, place: QPoint, options: UseOptions | None = None
+) -> None:
+    menu = _menu(parent)
     for text, other in _other_ways(controller.session, use, options or usual_options(use)):
         menu.addAction(literal(text), partial(take, parent, controller, use, other))
     menu.addSeparator()

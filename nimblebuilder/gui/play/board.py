@@ -4,24 +4,28 @@ from __future__ import annotations
 
 from functools import partial
 
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from nimblebuilder.gui.play import acting, faces
 from nimblebuilder.gui.play.controller import PlayController
+from nimblebuilder.gui.play.picking import ask_pick
 from nimblebuilder.gui.play.tiles import Face, Group, Offer, TileGrid
 from nimblebuilder.gui.rulebook import text
 from nimblebuilder.gui.rulebook.window import follow_links
 from nimblebuilder.gui.widgets.controls import label, named, reader, search_box
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row, scrolling_down
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import CORE_KINDS, Area, Kind, Tag, UseStat
-from nimblebuilder.notation.text import fold
+from nimblebuilder.model.words import CORE_KINDS, UNAPPLIED, Area, Kind, Tag, UseStat
+from nimblebuilder.notation.text import fold, listed
 from nimblebuilder.notation.timing import ActionType
-from nimblebuilder.play import effects, reacting, using
+from nimblebuilder.play import effects, pointing, reacting, using
 from nimblebuilder.play.dice import checks
 from nimblebuilder.play.dice.checks import Check
 from nimblebuilder.play.session import PlayCache
 from nimblebuilder.rulebook.articles import Article
+from nimblebuilder.rules.marks import unapplied, unapplied_of
+from nimblebuilder.rules.records import Choice
 from nimblebuilder.rules.uses import Use
 from nimblebuilder.sheet.content.blocks import Subject, Words, cell
 
@@ -113,7 +117,7 @@ class Board(QWidget):
         switches = [
             effect for effect in switches if not (effect.switch.form or any(use.starts(effect) for use in usable))
         ]
-        offers["Features"] += map(self._switch, switches)
+        offers["Features"] += [*map(self._switch, switches), *map(self._pointer, pointing.item_choices(character))]
         order = ("Attacks", "Features", "Spells", "Movement", "Reactions", "Items", "Other actions")
         return [Group(name, offers[name], small=name == order[-1]) for name in order]
 
@@ -142,9 +146,10 @@ class Board(QWidget):
 
     def _use(self, use: Use) -> Offer:
         controller = self._controller
+        name = f"{use.name} ({use.held.giver.name})" if Tag.FROM_ITEM in use.tags else use.name
         return Offer(
             f"{use.key} {use.effect.ability} {use.name}",
-            f"{use.name} ({use.held.giver.name})" if Tag.FROM_ITEM in use.tags else use.name,
+            name + UNAPPLIED if unapplied_of(controller.session.character, use.entry) else name,
             lambda: faces.use_face(controller.session, use),
             partial(acting.take, self, controller, use),
             lambda: faces.explain_use(controller.session, use),
@@ -153,25 +158,55 @@ class Board(QWidget):
 
     def _check(self, check: Check) -> Offer:
         controller = self._controller
+        cases = [
+            (faces.situation_in_words(each), partial(roll_check, controller, check.within(each)))
+            for each in check.roll_context(controller.session.character).situations
+        ]
         return Offer(
             f"check {check.stat} {check.name}",
             check.name,
             lambda: faces.check_face(controller.session, check),
             partial(roll_check, controller, check),
             lambda: faces.explain_check(controller.session, check),
+            partial(acting.offer_steps, self, cases) if cases else None,
         )
 
     def _switch(self, effect: Entry) -> Offer:
         controller = self._controller
         on = effect in controller.session.character.switched_on
         summary = controller.session.character.plain_summary(effect)
-        step = (
-            partial(effects.switch_off, effect=effect)
-            if on
-            else partial(using.switch_on_own, effect=effect, roller=controller.roller)
-        )
+
+        def switch() -> None:
+            if on:
+                controller.do(effect.name, partial(effects.switch_off, effect=effect))
+            elif (pick := ask_pick(self, controller.session.character, effect)) is not None:
+                controller.do(
+                    effect.name, partial(using.switch_on_own, effect=effect, roller=controller.roller, pick=pick)
+                )
+
         face = Face("On" if on else "Off", text=summary, on=on)
-        return Offer(effect.key, effect.name, lambda: face, partial(controller.do, effect.name, step), lambda: summary)
+        return Offer(effect.key, effect.name, lambda: face, switch, lambda: summary)
+
+    def _pointer(self, choice: Choice) -> Offer:
+        """For a feature that is for one carried item."""
+        controller, character = self._controller, self._controller.session.character
+        names = listed([entry.name for entry in pointing.pointed_out(character, choice)])
+        items: list[Entry | None] = [*pointing.items_for(character, choice), *([None] if choice.picks else [])]
+        steps = [
+            (
+                item.name if item else "None",
+                partial(controller.do, choice.label, partial(pointing.point_out, choice=choice, item=item)),
+            )
+            for item in items
+        ]
+        face = Face(figures=names, text="Click to pick an item." if steps else "You carry nothing that fits.")
+        return Offer(
+            choice.key,
+            choice.label,
+            lambda: face,
+            lambda: acting.offer_steps(self, steps, QCursor.pos()),
+            lambda: character.summary(choice.owner),
+        )
 
     def _show_traits(self, cache: PlayCache) -> None:
         if cache is self._traits_for:
@@ -183,6 +218,9 @@ class Board(QWidget):
         parts = {
             shape.name if shape else "": [
                 (t.name, character.in_phrases(shape, t.text), shape.key) for t in traits if shape
+            ],
+            f"{UNAPPLIED} Not in your numbers": [
+                (each.entry.name, each.text, each.entry.key) for each in unapplied(character)
             ],
             "Features": [(talent.name, talent.summary, talent.entry.key) for talent in character.talents],
             "Magic items": [

@@ -11,6 +11,7 @@ from nimblebuilder.advice.compare import changes
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.play.controller import PlayController
 from nimblebuilder.gui.play.form_dialog import ask_form
+from nimblebuilder.gui.play.picking import ask_pick
 from nimblebuilder.gui.rulebook import text
 from nimblebuilder.gui.rulebook.window import follow_links
 from nimblebuilder.gui.widgets.controls import button, combo, down_leads_to, reader, refill, search_box
@@ -92,8 +93,8 @@ class EffectsDialog(QDialog):
         if (effect := self.entry) is None:
             return
         go_on, form = ask_form(self, self._controller.session.character, effect) if effect.switch.form else (True, None)
-        if go_on:
-            step = partial(effects.switch_on, effect=effect, level=self.level.currentData(), form=form)
+        if go_on and (pick := ask_pick(self, self._controller.session.character, effect)) is not None:
+            step = partial(effects.switch_on, effect=effect, level=self.level.currentData(), form=form, pick=pick)
             self._controller.do(effect.name, step)
             self.accept()
 

@@ -6,13 +6,17 @@ from nimblebuilder.gui.documents.page import explained
 from nimblebuilder.gui.play.stacks import stacks_in_words
 from nimblebuilder.gui.play.tiles import Face
 from nimblebuilder.model.words import Tag, UseStat
+from nimblebuilder.notation.text import listed
 from nimblebuilder.play import effects, paying
 from nimblebuilder.play.dice.checks import Check, net_stacks
 from nimblebuilder.play.session import PlaySession
-from nimblebuilder.play.using import Plan, UseOptions, own_stacks, plan, weapons_for
+from nimblebuilder.play.using import Plan, UseOptions, in_situations, own_stacks, plan, weapons_for
+from nimblebuilder.rules.marks import unapplied_of
+from nimblebuilder.rules.records import Situation
 from nimblebuilder.rules.uses import Use
 from nimblebuilder.sheet.content.blocks import signed
 from nimblebuilder.sheet.content.costs import cost_badge
+from nimblebuilder.sheet.content.rows import as_an_opening
 from nimblebuilder.snapshot import uses
 
 
@@ -29,6 +33,7 @@ def _figures(session: PlaySession, use: Use, once: bool = False) -> str:
         f"DC {use.find(UseStat.DC)} {save.short_name}" if save and use.find(UseStat.DC) else "",
         f"{use.damage} {use.damage_type or 'damage'}{times}" if use.damage else "",
         f"heals {use.heal}" if use.heal else "",
+        f"rolls {use.other_dice}" if use.other_dice else "",
     ]
     return " · ".join(filter(None, parts))
 
@@ -44,6 +49,10 @@ def _count(session: PlaySession, use: Use, planned: Plan) -> str:
     if limited:
         return f"{session.left(limited)}/{limited.size}"
     return "ritual" if payment and payment.ritual else ""
+
+
+def situation_in_words(situation: Situation) -> str:
+    return f"{as_an_opening(situation.words)} ({situation.source.name})"
 
 
 def usual_options(use: Use) -> UseOptions:
@@ -70,9 +79,11 @@ def use_face(session: PlaySession, use: Use) -> Face:
         if use.weapon and not use.weapon.action and use.weapon.name not in text
         else text
     )
+    targets = [each.words for each in (weapon or use).situations if each.is_a_target]
+    text = f"{as_an_opening(listed([*dict.fromkeys(targets)]))}. {text}" if targets else text
     return Face(
         cost_of(session, planned),
-        _figures(session, weapon, once=True) if weapon else _figures(session, now),
+        _figures(session, in_situations(weapon, UseOptions()), once=True) if weapon else _figures(session, now),
         text,
         _count(session, use, planned),
         "" if step.refused else warning,
@@ -112,6 +123,7 @@ def numbers_of(session: PlaySession, use: Use) -> list[str]:
         f"DC {now.find(UseStat.DC)}": explained(now.explain(UseStat.DC)) if now.effect.save else "",
         "Spends": planned.payment.label if planned.payment else "",
         "Starts": ", ".join(effect.name for effect in effects.started_by(session.character, use)),
+        "Not in the numbers": " ".join(unapplied_of(session.character, use.entry)),
         "Not now": planned.step.refused,
     }
     return [*_stack_lines(now), *(f"{name}: {words}" for name, words in numbers.items() if words)]
@@ -131,10 +143,12 @@ def check_face(session: PlaySession, check: Check) -> Face:
         warning = "disadv."
     else:
         warning = ""
-    return Face(badge + context.dice_for(UseStat.ROLL_BONUS).as_added, warning=warning)
+    badge += context.dice_for(UseStat.ROLL_BONUS).as_added
+    return Face(f"{badge} ▾" if context.situations else badge, warning=warning)
 
 
 def explain_check(session: PlaySession, check: Check) -> str:
     context = check.roll_context(session.character)
     parts = explained(session.character.stats.explain(check.stat))
-    return "\n".join(filter(None, [check.name, parts, _with_dice(context, UseStat.ROLL_BONUS), *_stack_lines(context)]))
+    lines = [check.name, parts, _with_dice(context, UseStat.ROLL_BONUS), *_stack_lines(context)]
+    return "\n".join(filter(None, [*lines, *map(situation_in_words, context.situations)]))

@@ -68,6 +68,10 @@ class HitPointsDialog(QDialog):
         softer = health.softer_types(session.character)
         resisting = label(f"You take less {listed(softer)} damage, so name the type.", "warning", wrap=True)
         self.critical = QCheckBox("It was a critical hit")
+        self.situations = {
+            each: QCheckBox(literal(f"It is {each.words} ({each.source.name})"))
+            for each in health.situations(session.character)[:MAX_REACTIONS]
+        }
         self.reactions = {use: _offer(session, use) for use in reacting.on_offer(session.character)[:MAX_REACTIONS]}
         self.last_stands = {use: _offer(session, use) for use in reacting.last_stands(session.character)}
         self.result_line = label(role="strong", wrap=True)
@@ -85,6 +89,7 @@ class HitPointsDialog(QDialog):
             row(self.amount, self.type, grow=self.amount),
             *([resisting] if softer else []),
             self.critical,
+            *self.situations.values(),
             *([label("React", "caption")] if self.reactions else []),
             *self.reactions.values(),
             *self.last_stands.values(),
@@ -98,7 +103,7 @@ class HitPointsDialog(QDialog):
         self.setMinimumWidth(520)
         self.damage.setDefault(True)
         self.amount.textChanged.connect(self._preview)
-        for box in (*self.reactions.values(), *self.last_stands.values()):
+        for box in (*self.reactions.values(), *self.last_stands.values(), *self.situations.values()):
             box.toggled.connect(self._preview)
         self.amount.setFocus()
         self._preview()
@@ -108,7 +113,8 @@ class HitPointsDialog(QDialog):
         return min(MAX_AMOUNT, int(self.amount.text() or 0))
 
     def _wounding(self, boxes: Mapping[Use, QCheckBox]) -> partial[PlaySession]:
-        wound = health.Wound(self._amount, self.type.currentData(), self.critical.isChecked())
+        cases = tuple(each for each, box in self.situations.items() if box.isChecked())
+        wound = health.Wound(self._amount, self.type.currentData(), self.critical.isChecked(), cases)
         return partial(reacting.take_hit, wound=wound, reactions=self._ticked(boxes))
 
     def _ticked(self, boxes: Mapping[Use, QCheckBox]) -> list[Use]:

@@ -92,11 +92,10 @@ class Tile(QAbstractButton):
 
     @property
     def more_area(self) -> QRect:
-        return (
-            QRect(self.width() - MORE, self.height() - MORE, MORE, MORE)
-            if self.offer.more and not self.small
-            else QRect()
-        )
+        if self.offer.more is None:
+            return QRect()
+        top = 0 if self.small else self.height() - MORE
+        return QRect(self.width() - MORE, top, MORE, self.height() - top)
 
     def hitButton(self, place: QPoint) -> bool:
         return self.rect().contains(place) and not self.more_area.contains(place)

@@ -41,7 +41,7 @@ def _gather(value: Any, found: _Mentions, name: str = "", parent: str = "") -> N
         for child in value:
             _gather(child, found, name, parent)
     elif isinstance(value, str):
-        if name in ("tags", "damage_type"):
+        if name in ("tags", "tag", "damage_type"):
             found.tags.update(value.split())
         elif name in _NAMES_A_STAT or (name == "stat" and parent != "modify"):
             found.stats.add(stat_name(value))

@@ -16,10 +16,10 @@ from nimblebuilder.model.variant import Variant
 from nimblebuilder.model.words import LOCALS, SWITCHED_KINDS, USE_STATS, Family, Kind, Stat, Tag
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.notation.tags import Filter, tag_filter
-from nimblebuilder.notation.text import fold
+from nimblebuilder.notation.text import fold, squashed
 from nimblebuilder.packs.loading.mechanics import built_in_mechanics
 from nimblebuilder.packs.loading.pack import Pack
-from nimblebuilder.packs.loading.parse import made_from, rules_from, standing_in, with_spell, written_rules
+from nimblebuilder.packs.loading.parse import made_from, own_effect, rules_from, standing_in, with_spell, written_rules
 from nimblebuilder.packs.loading.waking import Match, match_for, woken
 
 MAX_HINTS = 20
@@ -104,12 +104,13 @@ class Catalog:
         return None
 
     def effects_of(self, entry: Entry) -> list[Entry]:
-        """Those of the built-in mechanics that it starts."""
+        """Those that come with it, and are in no list: its own, and those of the built-in mechanics."""
         pack = self.packs.get(entry.pack)
+        own = [effect] if entry.has_rules and (effect := own_effect(entry)) else []
         if not (self._dormant and entry.counts_as) or (pack and pack.built_in):
-            return []
+            return own
         mechanics = filter(None, map(built_in_mechanics().by_id.get, entry.counts_as))
-        return [effect for each in mechanics for ref in each.effects if (effect := self._dormant_entry(ref))]
+        return [*own, *filter(None, (self._dormant_entry(ref) for each in mechanics for ref in each.effects))]
 
     @cached_property
     def entries(self) -> list[Entry]:
@@ -191,6 +192,18 @@ class Catalog:
         """And conditions."""
         return [entry for kind in SWITCHED_KINDS for entry in self.of_kind(kind)]
 
+    @cached_property
+    def effects_from_others(self) -> list[Entry]:
+        """Those of the built-in mechanics that anyone can be given, if the user has brought what starts them."""
+        pack = self._dormant
+        if pack is None or all(other.built_in for other in self._in_order):
+            return []
+        given = (pack.entry_at(place) for place in pack.index.tagged.get(Kind.EFFECT, ()))
+        wanted = {effect.id for effect in given if effect.switch.falls_on == "anyone"}
+        mechanics = (each for each in built_in_mechanics().by_id.values() if not wanted.isdisjoint(each.effects))
+        brought = (entry for each in mechanics for entry in self.with_letters(squashed(each.name)) if self.is_on(entry))
+        return [*dict.fromkeys(effect for entry in brought for effect in self.effects_of(entry) if effect.id in wanted)]
+
     def with_letters(self, letters: str) -> list[Entry]:
         """Those that have these letters in a name, spaces apart. No other entry is read."""
         found = (pack.entry_at(place) for pack in self._in_order for place in pack.index.places_with(letters))
@@ -250,7 +263,7 @@ class Catalog:
     def stat_names(self) -> frozenset[str]:
         """Every name that a formula may use."""
         names = {*LOCALS, *USE_STATS, *(Family.SLOTS.of(level) for level in range(1, 10))}
-        for pack in self._in_order:
+        for pack in self.packs.values():
             names.update(pack.index.stats)
             for entry in map(pack.entry_at, pack.index.repeating):
                 names.update(rule.stat for rule in self.rules_of(entry, Modify))

@@ -28,7 +28,7 @@ from nimblebuilder.model.rules import (
     Show,
 )
 from nimblebuilder.model.variant import Variant
-from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.model.words import EFFECT, Kind, Tag
 from nimblebuilder.notation.costs import cast_as_in_note
 from nimblebuilder.notation.dice import added_dice
 from nimblebuilder.notation.formula import stat_name
@@ -129,7 +129,7 @@ def made_from(magic: Entry, base: Entry) -> Entry:
         data["weapon"] = {**plain["weapon"], **own.get("weapon", {})}
     for dropped in {"made_from", *({"price", "display", "gist"} - own.keys())}:
         data.pop(dropped, None)
-    return entry_from(data, magic.pack, magic.file, f"{magic.key}+{base.key}", base)
+    return structs.replace(entry_from(data, magic.pack, magic.file, f"{magic.key}+{base.key}", base), woken=magic.woken)
 
 
 def with_spell(item: Entry, spell: Entry) -> Entry:
@@ -148,7 +148,22 @@ def written_rules(entry: Entry) -> list[Json]:
         {"modify": {"stat": stat_name(stat), "base": f"step(class_level, {_steps(column)})"}}
         for stat, column in entry.source.get("table", {}).items()
     ]
-    return [*columns, *entry.source.get("rules", ())]
+    return [*columns, *(rule for rule in entry.source.get("rules", ()) if "during" not in rule)]
+
+
+@lru_cache(maxsize=4096)
+def own_effect(entry: Entry) -> Entry | None:
+    """The effect that its rules with "during" make up."""
+    timed = [rule for rule in entry.source.get("rules", ()) if "during" in rule]
+    if not timed:
+        return None
+    data: Json = {"id": f"{entry.id}-{EFFECT}", "kind": Kind.EFFECT.value, "name": entry.name, "started_by": [entry.id]}
+    data["started_by"] += [Key.of(entry.amends).id] if entry.amends else []
+    data |= {"lasts": timed[0]["during"], "summary": entry.gist or entry.summary}
+    rules = [{name: value for name, value in rule.items() if name != "during"} for rule in timed]
+    for rule in (rule for rule in rules if "for" in rule):
+        rule["for"] = [entry.key if term == Tag.SELF else term for term in rule["for"]]
+    return structs.replace(entry_from({**data, "rules": rules}, entry.pack, entry.file), key=f"{entry.key}/{EFFECT}")
 
 
 def _steps(column: dict[str, int]) -> str:

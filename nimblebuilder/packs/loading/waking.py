@@ -9,13 +9,14 @@ from msgspec import Struct, structs
 
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry, Woken
-from nimblebuilder.model.words import COUNTS_AS, Kind, Tag
+from nimblebuilder.model.words import COUNTS_AS, Kind, Tag, UseStat
 from nimblebuilder.packs.loading.mechanics import KINDS, Mechanic, built_in_mechanics
 from nimblebuilder.packs.loading.parse import entry_from, rule_body, rule_type
 from nimblebuilder.packs.loading.stamps import IMPORTED, edits_to
 
 FIELD = "mechanics"  # of an entry: false for none, or the pin of the one to use
 _ALWAYS_OURS = ("action", "resource", "regain", "show")
+_READ_FROM_PROSE = (UseStat.ROLL_ADVANTAGE, UseStat.CRIT_RANGE)  # by an importer that is later than the mechanic
 _NEEDS_A_USE = ("{damage}", "{heal}", "{dc}")
 
 
@@ -120,8 +121,11 @@ def _rules(data: Json, mechanic: Mechanic) -> list[Json]:
 
 def _is_replaced(rule: Json, mechanic: Mechanic) -> bool:
     kind, body = rule_type(rule), rule_body(rule)
+    if "during" in rule:
+        return mechanic.rules is not None
     if kind == "modify":
-        return body["stat"] in mechanic.replaces
+        is_of_a_roll = "for" in rule and mechanic.rules is not None and body["stat"] in _READ_FROM_PROSE
+        return is_of_a_roll or body["stat"] in mechanic.replaces
     if kind == "choose":
         return Kind.CREATURE in mechanic.replaces and body.get("from", [])[:1] == [Kind.CREATURE]
     return mechanic.rules is not None and kind in _ALWAYS_OURS

@@ -13,6 +13,7 @@ from nimblebuilder.notation.dice import Dice, parse_dice
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.play.dice.primary import MAX_STACKS, totals
 from nimblebuilder.rules import Character
+from nimblebuilder.rules.records import Situation
 from nimblebuilder.rules.uses import Use
 
 
@@ -77,6 +78,9 @@ class Check(Struct, frozen=True):
 
     def roll_context(self, character: Character) -> Use:
         return character.roll_context(self.name, self.tags)
+
+    def within(self, situation: Situation) -> Check:
+        return Check(f"{self.name} {situation.words}", self.stat, self.tags | {situation.tag})
 
 
 def ability_check(character: Character, ability: Entry) -> Check:

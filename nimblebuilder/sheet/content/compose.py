@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from nimblebuilder.model.variant import Panel, PanelType
 from nimblebuilder.model.words import Area
-from nimblebuilder.sheet.content import as_played, panels
+from nimblebuilder.sheet.content import as_played, panels, unapplied
 from nimblebuilder.sheet.content.actions import actions
 from nimblebuilder.sheet.content.attacks import attacks
 from nimblebuilder.sheet.content.blocks import MAIN, SIDE, Block, Row, RowPriority, Sheet, cell, strong
@@ -59,6 +59,7 @@ def compose(snapshot: Snapshot, hide_rules: bool = False) -> Sheet:
     """Everything that the sheet could say. The layout decides how much of it fits."""
     contents, layout = Contents(snapshot), snapshot.variant.sheet
     blocks = _blocks(contents, _panels(snapshot, hide_rules or snapshot.settings.hide_rules))
+    unapplied.mark(blocks, snapshot)
     blocks[1:1] = as_played.blocks(snapshot)
     vitals = [vital(contents, row) for row in snapshot.shown_in(Area.VITALS)]
     if extra := vitals[MAX_VITALS:]:
