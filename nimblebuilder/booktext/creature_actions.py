@@ -112,6 +112,9 @@ def _read_save(text: str, action: CreatureActionDraft, known: BuiltInIndex) -> N
     owners = re.search(r"(?i)(?P<ability>[a-z]+) saving throw(?: against|: DC equals) your spell save DC", text)
     if owners and (ability := known.find(owners["ability"], Kind.ABILITY)):
         action.save, action.dc = ability.id, UseStat.DC.value
+        starts = (dice.start() for dice in re.finditer(r"\b\d+d\d", text))
+        if theirs := _owners_damage(text[next(starts, len(text)) :]):
+            action.damage, action.damage_type, _ = theirs
     elif found and (ability := known.find(found["ability"], Kind.ABILITY)):
         action.save, action.dc = ability.id, int(found["dc"])
         if damage := re.search(_DAMAGE, text[found.end() :], re.I):

@@ -43,7 +43,7 @@ def read_doing(action: ActionDraft, now: str, text: str, known: BuiltInIndex) ->
     doing = Doing(action)
     if action.attack or action.damage or action.heal:
         return doing
-    for what, dice, words in _gains(now, text):
+    for what, dice, words in [] if save_in(now, known) else _gains(now, text):
         doing.more.append(RegainDraft(what.value, amount=dice))
         doing.words.append(words)
     if not (_read_attack(doing, now) or _read_pool_die(doing, now, known) or _read_save(doing, now, text, known)):
@@ -55,7 +55,7 @@ def _dice_after(lead: str, now: str, text: str) -> tuple[str, str] | None:
     """The dice as a template, and their words."""
     found = amount_after(lead, now)
     grown = found and (growing(found[0].dice, text) if found[0].dice else "")
-    if found is None or grown is None:
+    if found is None or grown is None or re.match(r"[^.]*\bfor (?:each|every)\b", now[found[1].end() :]):
         return None
     return found[0].template.replace(found[0].dice, grown, 1), found[1][0] + found[0].words
 
@@ -84,6 +84,8 @@ def _read_attack(doing: Doing, now: str) -> bool:
 
 def _read_pool_die(doing: Doing, now: str, known: BuiltInIndex) -> bool:
     pool = known.pool(doing.action.spends) if doing.action.spends else None
+    if re.search(r"\bd\d|\dd\d", now):
+        return False
     if not (pool and pool[0].die and re.search(r"(?i)\b(?:roll|add)\w*\b[^.]{0,40}\b(?:die|number rolled|it)\b", now)):
         return False
     die = f"1d{{{pool[0].die}}}"

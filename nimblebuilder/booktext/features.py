@@ -53,6 +53,9 @@ _ONCE_ONLY = re.compile(r"(?i)\bnext (?:attack|time|saving|ability|\w+ attack)")
 _READERS = (*benefits.READERS, *roll_benefits.READERS)
 _NEVER_BRIEF = (Topic.SCORES, Topic.TRAINING, Topic.HIT_POINTS)  # their rules ask questions, or reach back
 _ONE_A_SENTENCE = (Topic.ARMOR_CLASS, Topic.INITIATIVE)  # two readers know these
+_IS_YOURS = re.compile(r"(?i)\byou can\b|^as an? ")
+_EACH_TURN = re.compile(r"(?i)\b(?:start|end) of each of your turns")
+_ONE_POWER = 1300  # characters: a longer text tells of several, and which dice are whose is not plain
 _FIRST_FEW = 6  # sentences: a hit that is named later is no main point of the feature
 
 
@@ -309,7 +312,12 @@ class _FeatureReader:
 
     def _read_doing(self) -> None:
         """What its action rolls and gives. Hit points that come of some event get an action, for the player to take."""
-        now = _text_of(each for each in self._sentences if not (each.is_later or each.is_picked))
+        present = [each for each in self._sentences if not each.is_later]
+        acting = [place for place, each in enumerate(present) if action_in(each.text) and _IS_YOURS.search(each.text)]
+        if len(self._now) > _ONE_POWER or len(acting) > 1:
+            return
+        near = present[acting[0] : acting[0] + _FIRST_FEW] if acting else present
+        now = _text_of(each for each in near if not (each.is_an_option or _EACH_TURN.search(each.text)))
         if Topic.HEALING not in self._stated and not has_rule(self._rules, ActionDraft) and gives_hit_points(now):
             self._add([ActionDraft(takes=ActionType.FREE)])
         place = self._own_action()

@@ -24,7 +24,8 @@ _AN_ACTION = re.compile(
 
 def duration_in(text: str) -> str:
     """The one time that the text gives, such as "1 minute". Nothing if it gives none, or several."""
-    spans = {f"{count_of(found['count'])} {found['unit'].lower()}" for found in _FOR.finditer(text)}
+    counted = {(count_of(found["count"]), found["unit"].lower()) for found in _FOR.finditer(text)}
+    spans = {f"{count} {unit}{'s' if count > 1 else ''}" for count, unit in counted}
     if not spans and _A_ROUND.search(text):
         return "1 round"
     return spans.pop() if len(spans) == 1 else ""

@@ -57,7 +57,7 @@ def test_a_talent_and_an_item_of_one_name_keep_their_own_actions_and_uses():
     character = classic("--class Wizard --equip shell", library)
     gift, shell = (use for use in character.actions if use.name == "Echo")
     text = as_text(compose(Snapshot(character)))
-    assert "From the talent. ○ per day" in text and "From the item. ○○○ per day" in text
+    assert "From the talent. · ○ per day" in text and "From the item. ○○○ per day" in text
     table = use_it(PlaySession.of(character), gift, lambda sides: sides)
     assert [plan(table, use).step.refused for use in (gift, shell)] == ["It has no uses left.", None]
 

@@ -59,10 +59,13 @@ def test_a_spells_row_has_its_numbers_and_then_a_gist():
 @pytest.mark.parametrize("variant", FIFTH)
 @pytest.mark.parametrize("klass", CLASSES)
 def test_up_to_level_12_type_is_easy_to_read_and_nothing_in_use_is_cut(klass, variant):
-    export = render([filled(klass, 12, "2024", variant)])
+    character = filled(klass, 12, "2024", variant)
+    export = render([character])
     [page], [losses] = pages(export.data), export.losses
     assert size_of(page, "Passive Perception") >= 8 and not losses.rules_left_off
-    assert not {"attack", "action"} & {each.kind for each in (*losses.shortened, *losses.left_off)}
+    stock = {use.name for use in character.actions if use.entry.kind == "module"}  # everyone has these
+    cut = [each for each in (*losses.shortened, *losses.left_off) if each.name not in stock]
+    assert not {"attack", "action"} & {each.kind for each in cut}
 
 
 def test_whole_lines_come_only_with_large_type():

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from nimblebuilder.model.words import BEST
+from nimblebuilder.packs.loading import mechanics
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
@@ -40,6 +42,8 @@ def review(pack: Pack, library: Library) -> list[Problem]:
     findings = [*pack.findings, *(f for f in (*known, *library.findings) if f.file == str(pack.path))]
     if is_blank(pack.name):
         findings.append(Problem(str(INVISIBLE_NAME), file=str(pack.path)))
+    if pack.path == mechanics.folder():  # its entries name those that the user has yet to bring
+        return findings
     # A pack that fits several games is at fault only where it is at fault in all of them.
     results = [list(_faults(pack, catalog, library)) for catalog in catalogs_for(pack, library)]
     faults = min(results, key=len, default=[])
@@ -75,7 +79,7 @@ def references(entry: Entry, catalog: Catalog) -> Iterator[Problem]:
             yield Problem(
                 "this field means nothing here and has no effect", Severity.WARNING, place=schemas.place(path)
             )
-        elif kind == "reference" and catalog.get(text, entry.pack) is None:
+        elif kind == "reference" and catalog.get(text, entry.pack) is None and (path[-1], text) != ("otherwise", BEST):
             yield Problem(f'there is no entry "{text}".{catalog.hint(text, "entry")}', place=schemas.place(path))
         try:
             parsed = formulas(kind, text)
@@ -86,6 +90,8 @@ def references(entry: Entry, catalog: Catalog) -> Iterator[Problem]:
             yield Problem(f"it comes to more than the limit of ±{MAX_VALUE:,}", place=schemas.place(path))
         names = {name for formula in parsed for name in formula.names}
         for name in sorted(names - catalog.stat_names - catalog.stat_aliases.keys()):
+            if entry.counts_as and name in mechanics.built_in_mechanics().stats:  # a copy of a woken entry
+                continue
             yield Problem(f'there is no stat "{name}".{catalog.hint(name, "stat")}', place=schemas.place(path))
     for index, starter in enumerate(entry.switch.started_by):
         if catalog.get(starter, entry.pack) is None and not _is_an_action(starter, catalog):

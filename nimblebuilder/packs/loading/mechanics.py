@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 import re
 from collections import defaultdict
 from collections.abc import Collection
@@ -120,8 +121,12 @@ class Mechanics:
         return max(fitting, key=lambda m: (m.edition, fold(m.name) == fold(entry.name), len(m.telltale)), default=None)
 
 
+def folder() -> Path:
+    return bundled("content") / PACK_ID
+
+
 @cache
 def built_in_mechanics() -> Mechanics:
     """Read when an entry that is not built in is first wanted."""
-    files = sorted((bundled("content") / PACK_ID).rglob("*.json"))
+    files = sorted(folder().rglob("*.json"))
     return Mechanics([each for file in files for each in msgspec.json.decode(file.read_bytes(), type=_File).mechanics])

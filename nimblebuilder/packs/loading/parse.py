@@ -32,7 +32,7 @@ from nimblebuilder.model.words import EFFECT, Kind, Tag
 from nimblebuilder.notation.costs import cast_as_in_note
 from nimblebuilder.notation.dice import added_dice
 from nimblebuilder.notation.formula import stat_name
-from nimblebuilder.notation.tags import Filter, tag_filter
+from nimblebuilder.notation.tags import Filter, tag_filter, tags_in
 
 _Value = TypeVar("_Value")
 
@@ -162,7 +162,7 @@ def own_effect(entry: Entry) -> Entry | None:
     data |= {"lasts": timed[0]["during"], "summary": entry.gist or entry.summary}
     rules = [{name: value for name, value in rule.items() if name != "during"} for rule in timed]
     for rule in (rule for rule in rules if "for" in rule):
-        rule["for"] = [entry.key if term == Tag.SELF else term for term in rule["for"]]
+        rule["for"] = [_naming(term, entry.key) for term in rule["for"]]
     return structs.replace(entry_from({**data, "rules": rules}, entry.pack, entry.file), key=f"{entry.key}/{EFFECT}")
 
 
@@ -182,7 +182,7 @@ def _rule_from(data: Json, owner_key: str) -> Rule:
     body = data[kind]
     if not isinstance(body, dict):
         body = {"entries": [body] if isinstance(body, str) else body}
-    terms = [owner_key if term == Tag.SELF else term for term in data.get("for", ())]
+    terms = [_naming(term, owner_key) for term in data.get("for", ())]
     shared = {"level": data.get("level", 0), "when": data.get("when", ""), "applies_to": terms or None}
     shared["only"] = data.get("only", "") if kind == "modify" else ""
     shared["makes"] = {}  # only a creature's actions have it
@@ -192,6 +192,14 @@ def _rule_from(data: Json, owner_key: str) -> Rule:
         body = {**body, "cast_as": cast_as_in_note(body["note"])}
     how = body if kind == "grant" else {name: value for name, value in body.items() if name not in _ONLY_IN_GRANTS}
     return _convert({**body, **shared, "how": how, "effect": body}, RULE_TYPES[kind])
+
+
+def _naming(term: str, owner_key: str) -> str:
+    """A filter's term, with the key of the rule's own entry for "self"."""
+    if Tag.SELF not in term:
+        return term
+    sign = "!" if term.startswith("!") else ""
+    return sign + "|".join(owner_key if tag == Tag.SELF else tag for tag in tags_in(term))
 
 
 def _give_ids(rules: list[Rule], shape: type[Action] | type[ResourceRule]) -> None:

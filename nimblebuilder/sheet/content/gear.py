@@ -15,6 +15,7 @@ from nimblebuilder.sheet.content.use_words import effect_cell, roll_cell
 from nimblebuilder.snapshot.holdings import ItemFacts, ItemState
 
 GEAR_IN_A_ROW = 6
+TOO_FEW = 2  # for a row of their own: to say that they are left off takes as much room
 
 
 def gear(contents: Contents, block: Block, _: Panel) -> None:
@@ -73,8 +74,9 @@ def _lists(items: list[ItemFacts]) -> list[Row]:
         items, key=lambda item: (not (item.entry.gear.slot and item.is_equipped), Tag.MAGIC not in item.entry.tags)
     )
     rows = []
-    for start in range(0, len(items), GEAR_IN_A_ROW):
-        some = items[start : start + GEAR_IN_A_ROW]
+    starts = range(0, max(1, len(items) - TOO_FEW) if items else 0, GEAR_IN_A_ROW)
+    for start, end in zip(starts, [*starts[1:], len(items)], strict=False):
+        some = items[start:end]
         text = ", ".join(" ".join(filter(None, [_counted(item), _state(item)])) for item in some)
         priority = RowPriority.SPARE_GEAR if start else RowPriority.COMMON
         names = tuple(item.entry.name for item in some)
