@@ -13,7 +13,7 @@ from nimblebuilder.model.words import Kind
 
 MAX_FORMS = 6
 _ONLY = r"\((?P<forms>[A-Za-z ,]{1,60}) only\)"
-_CLAUSE = re.compile(rf"(?:^|; |, | or | \+ )(?:(?!; |, | or | \+ )[^()]){{1,60}}?{_ONLY}", re.I)
+_CLAUSE = re.compile(rf"(?:^|; |, | or | \+ )(?:(?!; |, | or | \+ )[^()]|\(hover\)){{1,60}}?{_ONLY}", re.I)
 _OWNERS = re.compile(r"(?i)\byour\b|\bPB\b|spell['’]s level|level of the spell|spell level")
 
 
@@ -44,6 +44,9 @@ def in_form(text: str, form: str) -> str:
     def kept(clause: re.Match[str]) -> str:
         return re.sub(rf" ?{_ONLY}", "", clause[0], flags=re.I) if form in _named(clause["forms"]) else ""
 
+    if re.match(_ONLY, text, re.I):  # whole lines of one label, such as resistances, each for some forms
+        lines = re.findall(rf"{_ONLY} ([^;]*)", text, re.I)
+        return "; ".join(line for forms, line in lines if form in _named(forms))
     return _CLAUSE.sub(kept, text).removeprefix(" or ") if form else text
 
 

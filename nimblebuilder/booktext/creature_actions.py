@@ -18,7 +18,8 @@ _DAMAGE = rf"\b(?:\d+ ?\((?P<dice>{_DICE})\)|(?P<bare>{_DICE}|\d{{1,3}})) (?P<ty
 _FEET = r".{1,30}?(?:ft|feet)\b\.?"
 _ATTACK = re.compile(
     r"(?P<way>melee|ranged)(?: or ranged)? (?:weapon |spell )?attack(?: roll)? ?: ?"
-    r"(?P<bonus>[-+–] ?\d{1,2}(?: (?:\+|plus) PB)?|(?:bonus equals )?your spell attack modifier)"
+    r"(?P<bonus>[-+–] ?\d{1,2}(?: (?:\+|plus) (?:PB|your proficiency bonus))?"
+    r"|(?:bonus equals )?your spell attack modifier)"
     r"(?: to hit)?(?P<aside> ?\([^()]*\))?,? "
     rf"(?P<reach>(?:reach|ranged?) {_FEET}(?: (?:or|and) ranged? {_FEET})?)"
     r",? ?(?P<whom>.{0,200}?)\.? ?\bhit ?: ?(?P<hit>.*)",
@@ -93,8 +94,8 @@ def _to_hit(words: str) -> Quantity:
     """A companion's may be its owner's."""
     if "spell" in words.lower():
         return UseStat.TO_HIT.value
-    number = int(_dice(re.split(r" (?:\+|plus) PB", words, flags=re.I)[0]))
-    return f"{number} + {Stat.PROFICIENCY}" if "pb" in words.lower() else number
+    own, *owners = re.split(r"(?i)(?<=\d) (?:\+|plus) ", words)
+    return f"{int(_dice(own))} + {Stat.PROFICIENCY}" if owners else int(_dice(own))
 
 
 def _owners_damage(text: str) -> tuple[str, str, str] | None:
@@ -102,7 +103,7 @@ def _owners_damage(text: str) -> tuple[str, str, str] | None:
     amount = amount_at(text)
     if amount is None or not follows_an_owner(amount.words):
         return None
-    kind = re.match(r"(?i) (?:([a-z]+) )?damage", text[len(amount.words) :])
+    kind = re.match(r"(?i) (?:([a-z]+)(?:, [a-z]+)*(?:,? or [a-z]+)? )?damage", text[len(amount.words) :])
     return (amount.template, (kind[1] or "").lower(), text[len(amount.words) + kind.end() :]) if kind else None
 
 
@@ -115,6 +116,8 @@ def _read_save(text: str, action: CreatureActionDraft, known: BuiltInIndex) -> N
         starts = (dice.start() for dice in re.finditer(r"\b\d+d\d", text))
         if theirs := _owners_damage(text[next(starts, len(text)) :]):
             action.damage, action.damage_type, _ = theirs
+        elif plain := re.search(rf"\b({_DICE}) (?:([a-z]+) )?damage", text, re.I):
+            action.damage, action.damage_type = _dice(plain[1]), (plain[2] or "").lower()
     elif found and (ability := known.find(found["ability"], Kind.ABILITY)):
         action.save, action.dc = ability.id, int(found["dc"])
         if damage := re.search(_DAMAGE, text[found.end() :], re.I):
@@ -132,8 +135,8 @@ def with_multiattacks(actions: list[CreatureActionDraft]) -> list[CreatureAction
 
 
 def _made_of(text: str, attacks: list[str]) -> dict[str, Quantity]:
-    sentence = next((part for part in text.lower().split(". ") if "attack" in part), "")
-    if attacks and (many := amount_after("attacks equal to ", sentence)):
+    sentence = next((part for part in text.lower().split(". ") if "attack" in part or "equal to" in part), "")
+    if attacks and (many := amount_after("equal to ", sentence)):
         return {attacks[0]: many[0].quantity}
     sentence = re.split(r",? or (?:it )?(?:makes |uses )?(?:one|two|three)\b", sentence)[0]
     made: dict[str, Quantity] = {}

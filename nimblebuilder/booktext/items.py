@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from nimblebuilder.booktext.features import read_item_use
 from nimblebuilder.booktext.numbers import ABILITY, valid_dice
@@ -124,7 +124,8 @@ def item_entry(item: ItemText, known: BuiltInIndex) -> ParsedEntry:
     read = {} if item.rules else {part: _bonuses(part, is_weapon, known) for part in sentences(item.text)}
     entry.rules += [rule for rules in read.values() for rule in rules]
     reading = read_item_use(item.text, known, item.rules, done=[part for part, rules in read.items() if rules])
-    entry.rules += reading.rules[len(item.rules) :]
+    entry.rules = [*reading.rules[: len(item.rules)], *entry.rules[len(item.rules) :]]
+    entry.rules += [_its_own(rule) if is_weapon else rule for rule in reading.rules[len(item.rules) :]]
     entry.summary = short_line(as_template(item.text), facts=facts)
     if not item.magic and not has_rule(entry.rules, ActionDraft):
         entry.display = "folded"
@@ -137,6 +138,11 @@ def _recipe(bases: Sequence[Entry], known: BuiltInIndex) -> RecipeDraft:
     usually = next((base.id for base in bases if base.id in words().usual_bases), bases[0].id)
     label = bases[0].name if len(bases) == 1 else sort.capitalize()
     return RecipeDraft([sort if is_any else one_of(base.id for base in bases)], usually, label)
+
+
+def _its_own(rule: RuleDraft) -> RuleDraft:
+    """What a weapon adds to a hit is for its own hits."""
+    return replace(rule, applies_to=[Tag.SELF.value]) if rule.applies_to[:1] == [Tag.WEAPON] else rule
 
 
 def _as_weapon(entry: EntryDraft, weapon: WeaponText, unread: list[str]) -> str:

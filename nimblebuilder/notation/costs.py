@@ -54,6 +54,8 @@ class Spend:
             self.what = rest
         slot = re.match(r"(?:an?|one|1) (?:(?:spell|(\w+)) )?slot\b", text.strip().lower())
         self.is_slot = bool(slot)
+        least = re.search(r"level (\d)(?:\+| or higher)|(\d)\w\w[- ]level (?:\w+ )*or higher", text.lower())
+        self.lowest_slot = int(least[1] or least[2]) if least else 1
         self.slot_pool = (slot[1] or "") if slot else ""  # as in "a pact slot"
 
     def __str__(self) -> str:

@@ -133,7 +133,7 @@ def _feature_ways(session: PlaySession, use: Use) -> Iterator[Payment]:
     if (shared := character.pays_for(use)) and spends:
         costs = [cost for cost in costs if cost.pool.key != shared.key] + [Cost(uses_of(shared), spends.amount)]
     if spends and spends.is_slot:
-        yield from _slot_ways(session, 1, spends.slot_pool, tuple(costs))
+        yield from _slot_ways(session, spends.lowest_slot, spends.slot_pool, tuple(costs))
     else:
         used_up = Tag.CONSUMABLE in entry.tags and not costs and character.carried(entry)
         yield Payment(costs=tuple(costs), used_up=entry if used_up else None)

@@ -294,11 +294,14 @@ def hit_critically(session: PlaySession) -> bool:
 
 
 def _start(session: PlaySession, use: Use, started: list[Entry], options: UseOptions) -> PlaySession:
+    """An action with the tag is concentrated on as a spell is."""
     spell = use.entry if use.entry.kind == Kind.SPELL and not use.action else None
     level, concentrates = max(1, use.level or 1), bool(spell and spell.spell.needs_concentration)
+    if use.action and Tag.CONCENTRATION in (use.effect.tags or ()):
+        spell, concentrates = use.entry, True
     if spell and concentrates:
         session = effects.lose_concentration(session)
-        seconds = effects.seconds_of(next((e for e in started if e.switch.lasts_at), spell), spell, level)
+        seconds = effects.seconds_of(next((e for e in started if e.switch.lasts_at or use.action), spell), spell, level)
         session = session.with_state(replace(session.state, concentration=Ongoing(spell.key, level, seconds)))
     effect = options.effect or (started[0] if len(started) == 1 else None)
     form = effect and effect.switch.form and (options.form or forms.only_form(session.character, effect))

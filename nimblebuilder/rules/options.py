@@ -9,6 +9,7 @@ from nimblebuilder.model.effects import Requirement
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Reword
 from nimblebuilder.model.words import ACTIVE_MODES, COUNTS_AS, OWN, Kind, Local, Mode
+from nimblebuilder.notation.tags import Filter, tags_in
 from nimblebuilder.rules.queries import tags_of
 from nimblebuilder.rules.records import Choice, Held, Option, casting_of
 from nimblebuilder.rules.stats import Scope, Stats, StatSubject
@@ -21,6 +22,7 @@ class Offers:
     def __init__(self, stats: Stats) -> None:
         self._stats, self._state = stats, stats.state
         self._caps: dict[Choice, int] = {}
+        self._kinds: dict[Filter, set[Kind]] = {}
 
     @cached_property
     def _added_tags(self) -> set[str]:
@@ -57,11 +59,21 @@ class Offers:
             self._added_tags and rule.options.matches(reworded(self._stats, entry.tags).tags)
         ):
             return False
+        if (kinds := self._kinds_named(rule.options, choice.owner.entry.pack)) and entry.kind not in kinds:
+            return False
         if entry.parent and not self._is_parent(state.get(entry.parent, entry.pack), choice.owner):
             return False
         if entry.improves and not self._holds(entry.improves, entry.pack):
             return False
         return self._stats.holds(entry.offered_if, self._scope(choice, entry))
+
+    def _kinds_named(self, wanted: Filter, pack: str) -> set[Kind]:
+        """For a plain list of ids, such as of languages. One may also be a tag, as "celestial" is of creatures."""
+        if wanted not in self._kinds:
+            ids = tags_in(wanted.terms[0]) if len(wanted.terms) == 1 else []
+            named = [self._state.get(ref, pack) for ref in ids] if len(ids) > 1 else []
+            self._kinds[wanted] = {entry.kind for entry in named if entry} if all(named) else set()
+        return self._kinds[wanted]
 
     @staticmethod
     def _is_parent(parent: Entry | None, owner: Held) -> bool:

@@ -77,7 +77,7 @@ class Use:
         own = {*tags, *(effect.tags or ()), *effect.implied_tags(), own_tag(key), USE_TAG + fold(name)}
         own.update(USE_TAG + each for each in ([action.id] if action and action.id else held.entry.ids))
         if held.klass:
-            own.add(f"from-{held.klass.id}")
+            own.update(f"from-{name}" for name in (held.klass.id, fold(held.klass.name.partition(" (")[0])))
         for rule, _ in stats.active(stats.state.lasting_takes, StatSubject(key, held, frozenset(own), {})):
             own = {*(own - {self.takes.tag}), (rule.takes or self.takes).tag, *rule.tags}
             self.takes = rule.takes or self.takes

@@ -8,7 +8,8 @@ from fractions import Fraction
 from msgspec import Struct
 
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind, Tag, UseStat
+from nimblebuilder.model.rules import Show
+from nimblebuilder.model.words import Area, Kind, Tag, UseStat
 from nimblebuilder.notation.dice import Dice, DiceError
 from nimblebuilder.play.dice.odds import attack_odds, crit_extra, primary_dice
 from nimblebuilder.rules import Character, weapon_rank
@@ -86,11 +87,15 @@ def _riders(character: Character, use: Use) -> Iterator[Rider]:
 
 def _after_a_hit(character: Character, use: Use) -> Iterator[Rider]:
     """What is paid for once a weapon has hit, such as a smite. Each has a row of its own."""
-    printed = {entry for entry, _ in use.additions}
     for other in (*character.actions, *character.spells) if Tag.WEAPON in use.tags else ():
         needs_melee = Tag.AFTER_MELEE_HIT in other.tags and use.effect.attack != "melee"
-        if Tag.AFTER_HIT in other.tags and other.damage and other.entry not in printed and not needs_melee:
+        if Tag.AFTER_HIT in other.tags and other.damage and not (needs_melee or _is_printed(character, other.entry)):
             yield Rider(other.entry, other.name, f"+{other.damage}", other.damage)
+
+
+def _is_printed(character: Character, entry: Entry) -> bool:
+    """Its own rules say which attacks it goes beside."""
+    return any(rule.panel == Area.ATTACKS for rule in character.catalog.rules_of(entry, Show))
 
 
 def _primary_die(character: Character, use: Use) -> PrimaryDieFacts:

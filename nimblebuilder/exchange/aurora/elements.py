@@ -38,6 +38,7 @@ class ElementType(StrEnum):
     SOURCE = "source"
     LIST = "list"
     COMPANION = "companion"
+    INFORMATION = "information"
 
 
 ITEMS = (ElementType.ITEM, ElementType.MAGIC_ITEM, ElementType.WEAPON, ElementType.ARMOR)

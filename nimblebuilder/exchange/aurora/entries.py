@@ -101,7 +101,7 @@ class _ElementConverter:
         if element in self._links.entries:
             if element.type in (*STANDS_ALONE, *_CHILDREN):
                 self._batch.duplicates.append(element.name)
-        elif companions.is_owned(element):
+        elif companions.is_owned(element, index):
             companions.add_companion(element, index, self._batch)
         elif element.type in STANDS_ALONE or self._rules.families.members.get(element):
             self._want(element)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from nimblebuilder.model.words import BEST
-from nimblebuilder.packs.loading import mechanics
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
@@ -12,10 +10,11 @@ from nimblebuilder import schemas
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Action, Grant, Modify
 from nimblebuilder.model.variant import Variant
-from nimblebuilder.model.words import USE_STATS, Mode
+from nimblebuilder.model.words import BEST, USE_STATS, Mode
 from nimblebuilder.notation.formula import MAX_VALUE, FormulaError, outline
 from nimblebuilder.notation.text import is_blank, listed
 from nimblebuilder.packs.checking.idle import IdleRules
+from nimblebuilder.packs.loading import mechanics
 from nimblebuilder.packs.loading.catalog import Catalog
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.packs.loading.pack import Pack

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 import re
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cache, cached_property, lru_cache
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct, field
