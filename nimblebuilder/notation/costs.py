@@ -56,6 +56,7 @@ class Spend:
         self.is_slot = bool(slot)
         least = re.search(r"level (\d)(?:\+| or higher)|(\d)\w\w[- ]level (?:\w+ )*or higher", text.lower())
         self.lowest_slot = int(least[1] or least[2]) if least else 1
+        self.is_hit_dice = bool(re.fullmatch(r"hit (?:point )?di(?:e|ce)", self.what.lower()))
         self.slot_pool = (slot[1] or "") if slot else ""  # as in "a pact slot"
 
     def __str__(self) -> str:

@@ -134,6 +134,9 @@ def _feature_ways(session: PlaySession, use: Use) -> Iterator[Payment]:
         costs = [cost for cost in costs if cost.pool.key != shared.key] + [Cost(uses_of(shared), spends.amount)]
     if spends and spends.is_slot:
         yield from _slot_ways(session, spends.lowest_slot, spends.slot_pool, tuple(costs))
+    elif spends and spends.is_hit_dice:
+        for dice in session.pools(PoolKind.HIT_DICE):
+            yield Payment(dice.name, (*costs, Cost(dice, spends.amount)))
     else:
         used_up = Tag.CONSUMABLE in entry.tags and not costs and character.carried(entry)
         yield Payment(costs=tuple(costs), used_up=entry if used_up else None)

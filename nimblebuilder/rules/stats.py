@@ -154,6 +154,8 @@ class Stats:
             return state.class_level(scope.held)
         if name == Local.FIRST_CLASS:
             return scope.held.klass is None or scope.held.klass is state.levels[0].klass
+        if name == Local.HIT_DIE:
+            return max((klass.hit_die or 0 for klass in state.class_levels), default=0)
         if name == Local.EFFECT_LEVEL:
             return state.switched_on.get(scope.held.entry, 1)
         if name == Local.EFFECT_MOD:
