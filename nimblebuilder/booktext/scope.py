@@ -19,6 +19,10 @@ _LASTS = Phrase(
 _GEAR_ONLY = re.compile(r"\b(?:while|when|if) you(?: are|['’]re)?(?: not| aren['’]t)? (?:wearing|unarmored)", re.I)
 _FROM_A_LEVEL = re.compile(r"\bwhen(?:ever)? you (?:reach|choose|gain|take this|select|join|adopt|become a)\w*", re.I)
 _ONLY_IF = re.compile(r"\b(?:while|when(?:ever)?|if(?! you don['’]t already)|unless|as long as|during)\b", re.I)
+_SOMEWHERE = re.compile(
+    r"(?:under\w*|in (?!addition)|on |within|against|inside|near|after|immediately|at night|once per|outdoors)[^,]*, you",
+    re.I,
+)
 _LEADS_IN = Phrase(
     r"\bfollowing\b|\bbelow\b|\btable\b|\bbased on\b|\bdepend|:$", "following below table based depend :"
 )
@@ -48,7 +52,7 @@ class Sentence:
 
 def is_conditional(sentence: str) -> bool:
     """Whether it holds only when something is so. Not wearing armor, which rules can ask about, does not count."""
-    return bool(_ONLY_IF.search(_FROM_A_LEVEL.sub("", _GEAR_ONLY.sub("", sentence))))
+    return bool(_SOMEWHERE.match(sentence) or _ONLY_IF.search(_FROM_A_LEVEL.sub("", _GEAR_ONLY.sub("", sentence))))
 
 
 def _opens_a_benefit(part: str) -> bool:

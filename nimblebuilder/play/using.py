@@ -224,6 +224,7 @@ def use_it(session: PlaySession, use: Use, roller: Roller, options: UseOptions =
         f"With {weapon.name}." if weapon and weapon.entry is not use.entry else "",
         _save_line(character, now),
         _in_all(now, rolls),
+        "" if options.rolls_dice else _left_to_roll(now),
         *(_meaning(each) for each in rolls),
         rolls=rolls,
         use=rolled,
@@ -241,6 +242,12 @@ def _in_all(use: Use, rolls: tuple[Roll, ...]) -> str:
     if not (rolls and Tag.ONE_ROLL in use.tags and use.strikes > 1):
         return ""
     return f"That is for each of {use.strikes}: {use.strikes * rolls[0].total} in all."
+
+
+def _left_to_roll(use: Use) -> str:
+    if Tag.AFTER_HIT in use.tags and use.damage:
+        return f"Add {use.damage} to the hit's damage."
+    return f"Roll {use.other_dice}." if use.other_dice else ""
 
 
 def _save_line(character: Character, use: Use) -> str:

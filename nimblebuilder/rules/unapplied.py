@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from nimblebuilder.booktext.claims import Claim, claims_in
 from nimblebuilder.booktext.topics import ABOUT_USING, Topic, stated_by
-from nimblebuilder.entries.rules import rules_of_entry
+from nimblebuilder.entries.rules import ActionDraft, ShowDraft, rules_of_entry
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN, Kind
 from nimblebuilder.notation.sentences import sentences
@@ -86,4 +86,6 @@ def _covered(entry: Entry, kin: Kin, catalog: Catalog) -> _Covered:
     if entry.spell.heal:
         always.add(Topic.HEALING)
     briefly = topics_of(own, catalog, is_brief=True) | topics_of(kin.effects, catalog)
+    used = (rule for rule in rules_of_entry(entry) if isinstance(rule, ActionDraft | ShowDraft))
+    briefly |= stated_by(used, catalog)
     return _Covered(always, briefly | (always if entry.kind == Kind.SPELL else set()), rolled)

@@ -27,6 +27,9 @@ def action(takes, **more):
 DARKVISION = modify("darkvision", base=60)
 RESISTS_FIRE = {"grant": "resist-fire"}
 KI = {"spends": "2 ki points", "paid_from": "ki"}
+INSPIRATION = {"spends": "1 Bardic Inspiration", "paid_from": "bardic-inspiration"}
+ADVANTAGE = modify("roll_advantage", add=1)
+ONCE_A_TURN = {"in": "attacks", "once_a_turn": True}
 CLAWS = {"id": "strike", "summary": "", "attack": "melee", "range": "5 ft", "tags": ["weapon", "unarmed", "proficient"]}
 CLAWS_WITH_THE_FEATURES_LINE = {name: value for name, value in CLAWS.items() if name != "summary"}
 
@@ -91,6 +94,75 @@ READ = [
         "You have darkvision out to 60 feet. When you reach 10th level, you gain blindsight out to 10 feet.",
         [DARKVISION, {"level": 10, **modify("blindsight", base=10)}],
     ),
+    Row(
+        "You have advantage on saving throws against being put to the question.",
+        [{"for": ["saving-throw"], "only": "against being put to the question", **ADVANTAGE}],
+    ),
+    Row(
+        "You have advantage on Dexterity (Stealth) checks and initiative rolls.",
+        [{"for": ["ability-check", "stealth"], **ADVANTAGE}, {"for": ["initiative"], **ADVANTAGE}],
+    ),
+    Row(
+        "You gain a +2 bonus to checks made to haggle.",
+        [{"for": ["ability-check"], "only": "to haggle", **modify("roll_bonus", add=2)}],
+    ),
+    Row("You gain a bonus to initiative rolls equal to your Wisdom modifier.", [modify("initiative", add="wis")]),
+    Row(
+        "You gain a +1 bonus to damage rolls you make with ranged weapons.",
+        [{"for": ["weapon", "ranged"], **modify("damage", add=1)}],
+    ),
+    Row(
+        "Your weapon attacks score a critical hit on a roll of 18-20.",
+        [{"for": ["weapon"], **modify("crit_range", at_most=18)}],
+    ),
+    Row(
+        "Whenever you hit a creature with a melee weapon, the target takes an extra 1d4 cold damage.",
+        [{"for": ["weapon", "melee"], **modify("damage", dice="1d4")}],
+    ),
+    Row(
+        "Once per turn when you hit a thief with a weapon, you deal an extra 1d6 cold damage. When you reach 11th "
+        "level, the extra damage increases to 2d6.",
+        [{"for": ["weapon"], "show": {**ONCE_A_TURN, "text": "+{step(class_level, 1, 1, 11, 2)}d6"}}],
+    ),
+    Row(
+        "As a bonus action, you can grow fins for 1 minute. You gain a swimming speed of 30 feet.",
+        [action("bonus-action"), {"during": "1 minute", **modify("swim_speed", base=30)}],
+    ),
+    Row(
+        "As a bonus action, you can harden your bark for 10 minutes. While it lasts, you gain the following benefits:"
+        " You have resistance to fire damage. You gain a bonus to AC equal to your Wisdom modifier (minimum of +1).",
+        [
+            action("bonus-action"),
+            {"during": "10 minutes", **RESISTS_FIRE},
+            {"during": "10 minutes", **modify("ac", add="max(1, wis)")},
+        ],
+    ),
+    Row(
+        "After you shout, you can use a bonus action to make one melee weapon attack.",
+        [action("bonus-action", tags=["quick-action"], **{"with": ["weapon", "melee"]})],
+    ),
+    Row(
+        "As a bonus action, you can gain temporary hit points equal to 1d6 + half your level.",
+        [action("bonus-action"), {"regain": {"what": "temp-hp", "amount": "1d6+{level // 2}"}}],
+    ),
+    Row(
+        "As an action, you can feed a friend. It regains hit points equal to 2d4 + your proficiency bonus.",
+        [action("action", heal="2d4+{proficiency}")],
+    ),
+    Row(
+        "As an action, you can sneeze. Each foe nearby must make a Dexterity saving throw (DC 8 + your proficiency "
+        "bonus + your Constitution modifier) or take 2d6 acid damage.",
+        [action("action", save="dex", damage="2d6", damage_type="acid", stats={"mod": "con"})],
+    ),
+    Row(
+        "When you hit, you can expend 1 Bardic Inspiration and add the die to the damage roll.",
+        [action("free", damage="1d{max(6, inspiration_die)}", tags=["after-hit"], **INSPIRATION)],
+    ),
+    Row(
+        "You can whistle twice. You regain one expended use when you finish a short rest, and you regain all expended "
+        "uses when you finish a long rest.",
+        [uses(2, "long rest; one a short rest")],
+    ),
 ]
 
 # A character's file lists these as they stand, so they are read only from books.
@@ -113,7 +185,14 @@ READ_FROM_BOOKS = [
 
 UNREAD = [
     Row("When you fall, you land in a burst of 3d6 sparks.", unread=("3d6 sparks",)),
-    Row("You gain a +2 bonus to checks made to haggle.", unread=("haggle",)),
+    Row("You gain a +2 bonus to checks whenever the moon is full.", unread=("the moon",)),
+    Row("You have advantage on attack rolls against ghosts at night.", unread=("ghosts",)),
+    Row("You can reroll any die that shows a 3.", unread=("reroll",)),
+    Row(
+        "As an action, you can gain temporary hit points equal to twice the number of coins you hold.",
+        [action("action")],
+        ("coins",),
+    ),
     Row("You have resistance to the damage of falling rocks.", unread=("falling rocks",)),
     Row("While you are underground, you have tremorsense out to 30 feet.", unread=("tremorsense",)),
     Row(
@@ -131,7 +210,7 @@ UNREAD = [
     Row("You are immune to being frightened.", [{"grant": "immune-frightened"}]),
     Row("While you hold a lit lantern, you are immune to cold damage.", unread=("immune to cold",)),
     Row(
-        "As a bonus action, you can grow fins for 1 minute. You gain a swimming speed of 30 feet.",
+        "As a bonus action, you can grow fins for a while. You gain a swimming speed of 30 feet until you dry.",
         [action("bonus-action")],
         ("swimming speed",),
     ),

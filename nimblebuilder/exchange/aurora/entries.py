@@ -193,6 +193,8 @@ class _ElementConverter:
         )
         if kind == Kind.TALENT:
             self._read_description(element, entry, lost)
+        if self._rules.changes_a_feature(element):
+            entry.rules = [rule for rule in entry.rules if not isinstance(rule, ActionDraft | ResourceDraft)]
         if kind in (Kind.TALENT, Kind.OPTION):
             self._as_talent(element, entry)
         elif own := element.setter("short"):

@@ -178,7 +178,7 @@ class RuleConverter:
                 GrantDraft([self._batch.add_helper(EntryDraft(Kind.TALENT, name, id=id_from(name), display="folded"))])
             ]
         if self.requirements.is_flag(grant.id):
-            return self._flag(grant.id)
+            return [] if self._is_namesake(grant.id, work.element) else self._flag(grant.id)
         if not (link or given):
             if grant.id in index.all or not grant.id:
                 return []  # of the other edition
@@ -202,6 +202,14 @@ class RuleConverter:
         """The id of our entry for it, if there is one."""
         ours = DEFENSES[sort].of(words().immunities.get(fold(against), fold(against)))
         return ours if self._batch.known.catalog.get(ours) else ""
+
+    def _is_namesake(self, flag: str, element: Element) -> bool:
+        ours = (self._batch.known.catalog.get(ref) for ref in self._replaced.get(flag, ()))
+        return any(entry and entry.name == element.plain_name for entry in ours)
+
+    def changes_a_feature(self, element: Element) -> bool:
+        """Aurora has it replace a class's feature of the same name. Ours stays, with its uses and its choices."""
+        return any(self._is_namesake(grant.id, element) for grant in element.grants)
 
     def _flag(self, flag: str) -> list[RuleDraft]:
         if flag not in self._index.mentioned or self.requirements.settled(flag) is not None:

@@ -73,7 +73,7 @@ def use_face(session: PlaySession, use: Use) -> Face:
         warning = f"Rushed: targets save with {step.target_advantage + 1} d20s"
     on = session.concentration is use.entry and not use.action
     on = on or any(use.starts(effect) for effect in session.character.switched_on)
-    text = now.summary or now.range
+    text = (as_an_opening(now.gist.text) if use.entry.woken else "") or now.summary or now.range
     text = (
         f"With {use.weapon.name}. {text}"
         if use.weapon and not use.weapon.action and use.weapon.name not in text
