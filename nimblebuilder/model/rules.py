@@ -209,6 +209,7 @@ class Reword(Rule, frozen=True, kw_only=True, eq=False):
     gist: str | None = None
     append: str = ""
     damage_type: str = ""
+    range: str = ""
     phrases: dict[str, str] = field(default_factory=dict)
     hide: bool | None = None
     remove: bool | None = None

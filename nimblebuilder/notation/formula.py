@@ -62,6 +62,7 @@ QUERIES = TURN_QUERIES | {
     "expert",
     "tagged",
     "given",
+    "chosen",
     "picked",
     "before",
 }

@@ -10,7 +10,7 @@ from nimblebuilder.builds.parts import with_key
 from nimblebuilder.builds.play_state import Ongoing, PlayState
 from nimblebuilder.model.creature import Form
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Stat
+from nimblebuilder.model.words import Stat, Tag
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.play.dice.rolls import Roll
 from nimblebuilder.play.pools import Pool, PoolKind, pools
@@ -138,11 +138,24 @@ class PlaySession:
         """The session with an edited build. Its play stays as it is here, as the edit may lack the latest."""
         return self.with_build(replace(build, play=self.state))
 
+    def _without_what_lapses(self, state: PlayState) -> PlayState:
+        """Some effects last only while the character has temporary hit points, concentrates or keeps their form."""
+        lapses = {
+            Tag.WHILE_TEMP_HP: self.state.temp_hp and not state.temp_hp,
+            Tag.WHILE_CONCENTRATING: self.state.concentration and not state.concentration,
+            Tag.WHILE_UNCHANGED: state.form and not self.state.form,
+        }
+        for effect in self.character.switched_on:
+            if any(has_lapsed and tag in effect.tags for tag, has_lapsed in lapses.items()):
+                state = state.without(effect.key)
+        return state
+
     def with_state(self, state: PlayState) -> PlaySession:
         """An effect that raises the maximum gives those hit points too. Otherwise present hit points stay.
 
         That holds for the character's own hit points while they have a form's, too.
         """
+        state = self._without_what_lapses(state)
         shape_changes = _shape(state) != _shape(self.state)
         if shape_changes and self.form and self.form.temp_hp:
             state = replace(state, temp_hp=0)  # they go with the form that gave them

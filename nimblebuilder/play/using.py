@@ -224,7 +224,7 @@ def use_it(session: PlaySession, use: Use, roller: Roller, options: UseOptions =
         f"With {weapon.name}." if weapon and weapon.entry is not use.entry else "",
         _save_line(character, now),
         _in_all(now, rolls),
-        "" if options.rolls_dice else _left_to_roll(now),
+        _new_total(session, now, rolls) if options.rolls_dice else _left_to_roll(now),
         *(_meaning(each) for each in rolls),
         rolls=rolls,
         use=rolled,
@@ -233,6 +233,10 @@ def use_it(session: PlaySession, use: Use, roller: Roller, options: UseOptions =
     session = effects.after_roll(session, rolled.tags) if rolls else session
     session = _start(paying.pay(session, use, payment, step.attacks), now, started, options)
     session = companions.after_summoning(session, now)
+    if Tag.ENDS_ITS_EFFECT in use.tags:
+        spent = [use.entry] if use.entry in character.switched_on else filter(use.entry.starts, character.switched_on)
+        for effect in spent:
+            session = effects.ending(session, session.state.without(effect.key))
     for each in given:
         session = _regain(session, each, options, roller)
     return session
@@ -244,9 +248,20 @@ def _in_all(use: Use, rolls: tuple[Roll, ...]) -> str:
     return f"That is for each of {use.strikes}: {use.strikes * rolls[0].total} in all."
 
 
+def _new_total(session: PlaySession, use: Use, rolls: tuple[Roll, ...]) -> str:
+    """Of the latest roll to hit, check or save, once this use's dice are added to it."""
+    latest = session.log[-1] if session.log and rolls and Tag.ADDS_TO_ROLL in use.tags else None
+    if latest is None:
+        return ""
+    before = [roll for roll in latest.rolls if latest.use is None or roll.purpose == Purpose.TO_HIT]
+    return f"That makes {latest.title} {before[-1].total + rolls[-1].total}." if before else ""
+
+
 def _left_to_roll(use: Use) -> str:
     if Tag.AFTER_HIT in use.tags and use.damage:
         return f"Add {use.damage} to the hit's damage."
+    if use.other_dice and Tag.ADDS_TO_ROLL in use.tags:
+        return f"Add {use.other_dice} to the roll."
     return f"Roll {use.other_dice}." if use.other_dice else ""
 
 

@@ -13,7 +13,7 @@ from simpleeval import SimpleEval
 from nimblebuilder.model.effects import Amount, DiceText
 from nimblebuilder.model.keys import Key
 from nimblebuilder.model.rules import Modify, Rule
-from nimblebuilder.model.words import CORE_KINDS, USE_STATS, USE_TAG, Family, Local, Mode, Tag, UseStat
+from nimblebuilder.model.words import CORE_KINDS, USE_STATS, USE_TAG, Family, Kind, Local, Mode, Tag, UseStat
 from nimblebuilder.notation.dice import Dice, DiceError, parse_dice, with_braces
 from nimblebuilder.notation.formula import (
     MATHS,
@@ -193,6 +193,8 @@ class Stats:
             return queries.picks(self.state, self._scope.held, *words)
         if name == "picked":
             return len(queries.picked(self.state, self._scope.held, *words))
+        if name == "chosen":
+            return self._chosen(self._scope.held, words)
         if name == "given":
             wanted = tag_filter(*words[1:])
             return sum(
@@ -203,6 +205,13 @@ class Stats:
             terms = (own if word == Tag.SELF else word for word in words)
             return queries.OF_THE_TURN[name](subject.history if subject else (), *terms)
         return queries.OF_THE_CHARACTER[name](self.state, *words)
+
+    def _chosen(self, held: Held, abilities: Sequence[str]) -> int:
+        """The modifier of whichever ability the entry, or a pick under it, raises or casts with. Else the best."""
+        owner = held.parent if held.entry.kind == Kind.EFFECT and held.parent else held
+        rules = (rule for each in self.state.modifiers.values() for rule, giver in each if owner in giver.lineage)
+        named = {Family.SCORE.member(rule.stat) or rule.base for rule in rules if rule.applies_to is None}
+        return max((self.get(name) for name in [name for name in abilities if name in named] or abilities), default=0)
 
     # Stats
 

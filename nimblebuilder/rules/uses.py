@@ -88,6 +88,7 @@ class Use:
         self.hidden = wording.hidden
         self._template, self._written_summary = wording.summary, summary
         self.damage_type = wording.damage_type or effect.damage_type or ""
+        self._range = wording.range or effect.range or ""
         self.is_alternative = bool(Key.of(key).weapon)  # it is made with another weapon than the usual one
         self.name += f" ({weapon.name})" if weapon and self.is_alternative else ""
         self._facts: dict[str, Amount] = dict(effect.stats or {})
@@ -230,7 +231,17 @@ class Use:
         return self._stats.number(amount, Scope(self.held, self._subject))
 
     def find(self, stat: str) -> int | None:
-        return self._stats.find(stat, self._subject)
+        return self._stats.find(stat, self._subject_for(stat))
+
+    def _subject_for(self, stat: str) -> StatSubject:
+        """What a spell lets its caster do again is no new casting, but has the spell's bonus to hit and DC."""
+        own = self._subject
+        if stat not in (UseStat.TO_HIT, UseStat.DC) or not self.action or self.weapon or Kind.SPELL in own.tags:
+            return own
+        source = self.held.giver if self.entry.kind == Kind.EFFECT else self.entry
+        if source.kind != Kind.SPELL or Tag.WEAPON in own.tags:
+            return own
+        return StatSubject(own.key, own.source, {*own.tags, Kind.SPELL}, own.facts, own.history)
 
     def override_key(self, stat: str) -> str:
         return f"{self.key}/{stat}"
@@ -239,7 +250,7 @@ class Use:
         return self.override_key(stat) in self._stats.state.build.overrides
 
     def explain(self, stat: str) -> list[Part]:
-        return self._stats.explain(stat, self._subject)
+        return self._stats.explain(stat, self._subject_for(stat))
 
     @property
     def rolls_primary_die(self) -> bool:
@@ -356,7 +367,7 @@ class Use:
 
     @property
     def range(self) -> str:
-        return self.text(self.effect.range or "")
+        return self.text(self._range)
 
     @property
     def spends(self) -> Spend | None:

@@ -22,6 +22,7 @@ class Wording(Struct, frozen=True):
     summary: str
     hidden: bool
     damage_type: str = ""
+    range: str = ""
 
 
 def reworded(stats: Stats, tags: Set[str], name: str = "", summary: str = "", entry: Entry | None = None) -> Wording:
@@ -37,7 +38,9 @@ def reworded(stats: Stats, tags: Set[str], name: str = "", summary: str = "", en
         summary = next((line for key, line in own_lines.items() if key in tags and summary), summary)
     if added := [rule.append for rule in rules if rule.append]:
         summary = " ".join(filter(None, [f"{summary}." if summary[-1:].isalpha() else summary, *added]))
-    return Wording(frozenset(final), name, _rephrased(summary, _phrases(stats, entry, rules)), hidden, damage_type)
+    summary = _rephrased(summary, _phrases(stats, entry, rules))
+    reach = next((rule.range for rule in reversed(rules) if rule.range), "")
+    return Wording(frozenset(final), name, summary, hidden, damage_type, reach)
 
 
 class GistWording(Struct, frozen=True):

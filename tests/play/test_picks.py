@@ -96,3 +96,37 @@ def test_a_list_of_languages_offers_no_celestial_creature():
     table = with_feature({"choose": {"id": "tongue", "label": "Tongue", "from": ["abyssal|celestial"]}})
     options = table.character.offers.options(choice(table.character, "Tongue"))
     assert sorted(option.entry.name for option in options) == ["Abyssal", "Celestial"]
+
+
+def test_what_is_added_after_a_roll_gives_its_new_total():
+    table = with_feature({"action": {"takes": "free", "rolls": 10, "tags": ["adds-to-roll"]}})
+    table = using.use_it(table, named(table.character.attacks, "Longsword"), loaded(5), using.UseOptions(strikes=1))
+    table = using.use_it(table, named(table.character.actions, "Gift"), loaded())
+    assert "That makes Longsword 21." in table.log[-1].lines
+
+
+def with_effect(*rules, tags=(), options="--class Wizard:5 --abilities int=16"):
+    spell = entry("ward", "spell", {"regain": {"what": "temp-hp", "amount": 5}}, level=0, takes="action")
+    effect = entry("warded", "effect", *rules, started_by=["ward"], tags=[*tags])
+    focus = entry("focus", "talent", {"for": ["spell"], "modify": {"stat": "dc", "add": 2}})
+    character = classic(f"{options} --extra ward --extra focus", with_pack(spell, effect, focus, format=2))
+    return played(PlaySession.of(character), "cast:Ward")
+
+
+def test_an_effect_can_end_with_its_temporary_hit_points():
+    table = with_effect(tags=["while-temp-hp"])
+    assert [on(played(table, f"damage:{amount}")) for amount in (4, 5)] == [["Warded"], []]
+
+
+def test_what_a_spell_lets_one_do_again_has_its_dc_and_can_end_it():
+    burst = {"takes": "action", "save": "dex", "stats": {"mod": "effect_mod"}, "tags": ["ends-its-effect"]}
+    table = with_effect({"action": burst})
+    assert named(table.character.actions, "Warded").find("dc") == 8 + 3 + 3 + 2
+    assert on(played(table, "use:Warded")) == []
+
+
+def test_a_formula_can_ask_which_ability_was_chosen():
+    save = {"action": {"takes": "action", "save": "con", "stats": {"mod": "chosen('str', 'con')"}}}
+    raised = {"modify": {"stat": "con_score", "add": 1}}
+    dcs = [named(with_feature(*rules).character.actions, "Gift").find("dc") for rules in ([save], [save, raised])]
+    assert dcs == [8 + 3 + 3, 8 + 3 + 2]
