@@ -20,7 +20,8 @@ _GEAR_ONLY = re.compile(r"\b(?:while|when|if) you(?: are|['’]re)?(?: not| aren
 _FROM_A_LEVEL = re.compile(r"\bwhen(?:ever)? you (?:reach|choose|gain|take this|select|join|adopt|become a)\w*", re.I)
 _ONLY_IF = re.compile(r"\b(?:while|when(?:ever)?|if(?! you don['’]t already)|unless|as long as|during)\b", re.I)
 _SOMEWHERE = re.compile(
-    r"(?:under\w*|in (?!addition)|on |within|against|inside|near|after|immediately|at night|once per|outdoors)[^,]*, you",
+    r"(?:under\w*|in (?!addition)|on |within|against|inside|near|after|immediately|at night|once per|outdoors)"
+    r"[^,]*, you",
     re.I,
 )
 _LEADS_IN = Phrase(

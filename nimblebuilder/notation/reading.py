@@ -70,6 +70,8 @@ def _read(node: ast.expr, known: Known) -> float | str:
             return _sum_or_product(left, type(op), right, known)
         case ast.Call(ast.Name(id="step"), [_, _, first, *_]):
             return _read(first, known)
+        case ast.Call(ast.Name(id="chosen")):
+            return "the chosen modifier"
         case ast.Call(ast.Name(id=name)) if name in NAMERS:
             return "your choice"
         case ast.Call(ast.Name(id=name), args) if name in MATHS:

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 
 from nimblebuilder.builds.play_state import Ongoing, PlayState
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.play import Rest
 from nimblebuilder.model.rules import Modify
 from nimblebuilder.model.words import Family, Kind, Local, Tag
 from nimblebuilder.notation.text import listed
+from nimblebuilder.notation.timing import Period
 from nimblebuilder.packs.loading.syntax import stats_read_by
 from nimblebuilder.play import forms
 from nimblebuilder.play.session import PlaySession, RefusedError
@@ -123,6 +125,8 @@ def begin(session: PlaySession, effect: Entry, ongoing: Ongoing, form: Entry | N
     ongoing = replace(ongoing, from_outside=not has_source(own, effect, form if effect.switch.form else None))
     if form and effect.switch.form:
         return forms.in_form(session, effect, ongoing, form)
+    if Tag.ONE_AT_A_TIME in effect.tags:
+        session = ending(session, _without_its_alternatives(session, effect))
     session, ongoing = _with_a_pick(session, effect, ongoing)
     session = session.with_state(session.state.with_active(ongoing))
     if is_immune(session.character, effect):
@@ -134,6 +138,23 @@ def begin(session: PlaySession, effect: Entry, ongoing: Ongoing, form: Entry | N
         session = lose_concentration(session)
         if effect.kind == Kind.CONDITION:
             session = ending(session, _without_tagged(session, session.state, Tag.WHILE_ABLE))
+    return session
+
+
+def _without_its_alternatives(session: PlaySession, effect: Entry) -> PlayState:
+    state, starters = session.state, set(effect.switch.started_by)
+    for other in session.character.switched_on:
+        if other.key != effect.key and not starters.isdisjoint(other.switch.started_by):
+            state = state.without(other.key)
+    return state
+
+
+def after_rest(session: PlaySession, rest: Rest) -> PlaySession:
+    """What runs out in that time ends, and so does what lasts until such a rest."""
+    session = after_time(session, rest.seconds)
+    for period, tag in ((Period.SHORT_REST, Tag.UNTIL_SHORT_REST), (Period.LONG_REST, Tag.UNTIL_LONG_REST)):
+        if period in rest.recharges:
+            session = ending(session, _without_tagged(session, session.state, tag))
     return session
 
 

@@ -44,7 +44,7 @@ def take_rest(session: PlaySession, rest: Rest, roller: Roller) -> PlaySession:
 
 def _rest(session: PlaySession, rest: Rest, roller: Roller) -> PlaySession:
     """Effects end first, and levels fall, so that hit points come back to the maximum as it then is."""
-    session = effects.after_time(session, rest.seconds)
+    session = effects.after_rest(session, rest)
     for pool in session.pools(PoolKind.USES):
         session = _recharged(session, pool, rest, roller)
     for kind in (kind for restored in rest.restores for kind in _RESTORED.get(restored, ())):

@@ -231,7 +231,7 @@ def use_it(session: PlaySession, use: Use, roller: Roller, options: UseOptions =
     )
     given = regains_on_use(character, now)
     session = effects.after_roll(session, rolled.tags) if rolls else session
-    session = _start(paying.pay(session, use, payment, step.attacks), now, started, options)
+    session = _start(paying.pay(session, use, payment, step.attacks), now, started, options, rolls)
     session = companions.after_summoning(session, now)
     if Tag.ENDS_ITS_EFFECT in use.tags:
         spent = [use.entry] if use.entry in character.switched_on else filter(use.entry.starts, character.switched_on)
@@ -315,7 +315,9 @@ def hit_critically(session: PlaySession) -> bool:
     return next((any(roll.outcome == Outcome.CRIT for roll in note.rolls) for note in attacks), False)
 
 
-def _start(session: PlaySession, use: Use, started: list[Entry], options: UseOptions) -> PlaySession:
+def _start(
+    session: PlaySession, use: Use, started: list[Entry], options: UseOptions, rolls: tuple[Roll, ...]
+) -> PlaySession:
     """An action with the tag is concentrated on as a spell is."""
     spell = use.entry if use.entry.kind == Kind.SPELL and not use.action else None
     level, concentrates = max(1, use.level or 1), bool(spell and spell.spell.needs_concentration)
@@ -330,7 +332,12 @@ def _start(session: PlaySession, use: Use, started: list[Entry], options: UseOpt
     if effect and effect.switch.form and not (form or options.on_another):
         return session.adding(f"If it is on you, switch on {effect.name} with a form.")
     if effect and not options.on_another:
-        ongoing = Ongoing(effect.key, level, effects.seconds_of(effect, spell, level), concentrates, pick=options.pick)
+        seconds = effects.seconds_of(effect, spell, level)
+        if Tag.LEVEL_IS_ROLL in effect.tags and rolls:
+            level = max(1, min(rolls[-1].total, effect.switch.levels))
+        elif Tag.LEVEL_IS_ROLL in effect.tags:
+            session = session.adding(f"Set the level of {effect.name} to your roll.")
+        ongoing = Ongoing(effect.key, level, seconds, concentrates, pick=options.pick)
         return effects.begin(session.adding(f"{effect.name} is on."), effect, ongoing, form or None)
     if started and not options.on_another:
         session = session.adding(f"If it is on you, switch on one of: {', '.join(entry.name for entry in started)}.")

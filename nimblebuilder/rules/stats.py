@@ -259,6 +259,8 @@ class Stats:
         elif subject and parts is not None:
             parts.append(Part(subject.source.giver.name, value))
         value, raised_limit = self._with_additions(name, value, rules, parts) if rules else (value, None)
+        if name == UseStat.DAMAGE_TAKEN:
+            rules = _with_each_multiplier_once(rules)
         if rules:
             for amount_of, apply, gives_value in _LATER:
                 for rule, scope in rules:
@@ -425,6 +427,12 @@ class Stats:
         if roll := next((roll for roll in self.state.variant.rolls if roll.stat == name), None):
             return roll.name
         return name.replace("_", " ").capitalize()
+
+
+def _with_each_multiplier_once(rules: list[tuple[Modify, Scope]]) -> list[tuple[Modify, Scope]]:
+    """Two resistances to the same damage are as good as one, and so are two vulnerabilities."""
+    first = {rule.multiply: rule for rule, _ in reversed(rules)}
+    return [(rule, scope) for rule, scope in rules if rule.multiply is None or first[rule.multiply] is rule]
 
 
 _LATER: tuple[tuple[Callable[[Modify], Amount | None], Callable[[float, float], float], bool], ...] = (

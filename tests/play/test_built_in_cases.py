@@ -138,3 +138,39 @@ def test_a_dragon_slayer_adds_its_dice_only_against_dragons(edition):
 def test_a_vicious_greatsword_rolls_two_more_dice_on_a_crit():
     character = made("2014", "Fighter:1 --equip 'Vicious Greatsword'")
     assert str(crit_dice(named(character.attacks, "Vicious Greatsword"))) == "6d6+3"
+
+
+@pytest.mark.parametrize(
+    ("steps", "lost"),
+    [(["on:Stoneskin"], 4), (["use:Rage", "on:Stoneskin"], 4), ([], 9)],
+)
+def test_resistance_in_some_cases_never_counts_twice(steps, lost):
+    table = played("2014", "Barbarian:1", *steps)
+    wound = health.Wound(9, "slashing", situations=tuple(health.situations(table.character)))
+    assert health.take_damage(table, wound, threes).state.lost == lost
+
+
+def test_stoneskin_of_2014_does_nothing_against_magic():
+    assert played("2014", "Fighter:3", "on:Stoneskin", "damage:9:slashing").state.lost == 9
+
+
+def test_a_monk_dodges_only_for_focus():
+    monk = played("2024", "Monk:10")
+    uses = (named(monk.character.uses, f"{name} Defense") for name in ("Patient", "Focused"))
+    free, paid = (using.use_it(monk, use, threes) for use in uses)
+    assert [left(table, "Focus") for table in (free, paid)] == [10, 9]
+    assert [table.state.temp_hp for table in (free, paid)] == [0, 6]
+    saves = [named(all_checks(table.character), "DEX save").roll_context(table.character) for table in (free, paid)]
+    assert [net_stacks(save) for save in saves] == [0, 1]
+
+
+def test_a_druid_trades_shapes_and_slots():
+    table = played("2024", "Druid:5 --extra 'Cure Wounds'", "cast:Cure Wounds", "use:Wild Resurgence")
+    assert (left(table, "Wild Shape"), left(table, "Level 1 slots")) == (1, 4)
+    table = play_step(table, "use:Slot for a Shape", threes)
+    assert (left(table, "Wild Shape"), left(table, "Level 1 slots")) == (2, 3)
+
+
+def test_a_rage_buys_another_intimidating_presence():
+    table = played("2024", "Barbarian:14 --pick Berserker", "use:Intimidating Presence", "use:Restore Presence")
+    assert (left(table, "Intimidating Presence"), left(table, "Rage")) == (1, 4)

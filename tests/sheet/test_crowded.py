@@ -72,7 +72,7 @@ def test_each_dagger_names_the_page_that_holds_the_rest(options):
     export = render([character], options)
     first, *later = map(squeezed, page_texts(export.data))
     assert not re.search(r"†(?!\d|moreonthatpage)", first)
-    pointers = re.findall(r"(Scroll\d)†(\d)", first)
+    pointers = re.findall(r"(Scroll\d)‡?†(\d)", first)
     assert len(pointers) == 6 and all(name in later[int(number) - 2] for name, number in pointers)
     for page in pages(export.data):
         assert_sound(page)

@@ -276,7 +276,8 @@ class RuleConverter:
         named = named or [ability for name, ability in known.abilities.items() if f"({name})" in element.name.lower()]
         named = named or casting_abilities_in(text, known)
         uses = None if any(part.usage for part in element.sheet) else uses_in(text, known)
-        if uses and uses.uses == 1 and "magic item" not in element.type:
+        is_for_any_spell = re.search(r"cast an? (?:\w+ )?spell that you have prepared", text)  # and not for each
+        if uses and uses.uses == 1 and "magic item" not in element.type and not is_for_any_spell:
             work.casts = Terms(uses=1, per=uses.per, note="once without a slot")
         elif re.search(r"at will|without (?:expending|using) a spell slot", text) and not uses:
             work.casts = Terms(note="without a slot", cast_as=CastAs.AT_WILL)

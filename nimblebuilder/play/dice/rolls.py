@@ -222,7 +222,8 @@ def roll_use(character: Character, use: Use, stacks: int, roller: Roller, on_a_c
     if dice is None:
         return rolls
     if not use.damage:
-        return [*rolls, as_healing(roll_dice("", dice, roller))]
+        healed = tuple(_improved(die, rerolls, roller) for die in _plain(dice, roller))
+        return [*rolls, as_healing(Roll("", healed, dice.flat))]
     if not use.tags.isdisjoint({Tag.AFTER_HIT, Tag.AUTO_HIT}):
         return [*rolls, roll_added(character, "Damage", dice, roller, on_a_crit)]
     own = _own_dice(_plain(Dice(dice.groups[:1]), roller), rerolls, roller)

@@ -61,11 +61,10 @@ def dice_unsaid(use: UseFacts, text: str) -> Cell:
 
 
 def roll_cell(use: UseFacts) -> Cell:
-    """The column of saves and bonuses to hit."""
-    spans: Cell = ()
+    """The column of saves and bonuses to hit. It has room for one: a save that follows an attack ends the text."""
     if Tag.ATTACK_ROLL in use.tags:
-        spans += cell("attack" if use.to_hit is None else strong(signed(use.to_hit) + use.mark(UseStat.TO_HIT)))
-    return spans + cell(strong(save_of(use)))
+        return cell("attack" if use.to_hit is None else strong(signed(use.to_hit) + use.mark(UseStat.TO_HIT)))
+    return cell(strong(save_of(use)))
 
 
 def save_of(use: UseFacts) -> str:
@@ -91,4 +90,5 @@ def _names(text: str, dice: Dice) -> bool:
 def effect_cell(use: UseFacts, text: str, key: str) -> Cell:
     """Its trigger, its dice, and then the text, which reads on from them."""
     lead = (*spends_of(use), *trigger_of(use, text), *dice_cell(use, text))
-    return (*lead, *line(text if dice_cell(use, text) else as_an_opening(text), key))
+    later_save = cell(strong(save_of(use) if Tag.ATTACK_ROLL in use.tags else ""))
+    return (*lead, *line(text if dice_cell(use, text) else as_an_opening(text), key), *later_save)

@@ -1,0 +1,53 @@
+"""Tags that set an effect's level, or end it."""
+
+import pytest
+
+from nimblebuilder.play import using
+from nimblebuilder.play.session import PlaySession
+from tests.helpers import classic, entry, named, with_pack
+from tests.play.test_play import loaded, on, played
+
+WARD = {"modify": {"stat": "ac", "add": "effect_level"}}
+
+
+def table(*effects, rules=({"action": {"takes": "free", "rolls": "1d8"}},)):
+    library = with_pack(entry("knack", "talent", *rules), *effects)
+    return PlaySession.of(classic("--class Cleric:3 --abilities dex=10,wis=10 --extra Knack --extra Bless", library))
+
+
+def effect(name, *tags, **fields):
+    return entry(name, "effect", WARD, started_by=["knack"], tags=list(tags), **fields)
+
+
+def used(session, name, *faces):
+    return using.use_it(session, named(session.character.uses, name), loaded(*faces))
+
+
+def test_a_roll_sets_the_level():
+    start = table(effect("ward", "level-is-roll", levels=8))
+    assert used(start, "Knack", 6).character.stats.get("ac") == start.character.stats.get("ac") + 6
+
+
+def test_one_at_a_time_ends_its_alternatives_alone():
+    start = table(effect("sun", "one-at-a-time"), effect("moon", "one-at-a-time"))
+    assert on(played(start, "on:Poisoned, on:Sun, on:Moon")) == ["Poisoned", "Moon"]
+
+
+@pytest.mark.parametrize(
+    ("tag", "rest", "stays"),
+    [
+        ("until-short-rest", "short", False),
+        ("until-short-rest", "long", False),
+        ("until-long-rest", "short", True),
+        ("until-long-rest", "long", False),
+    ],
+)
+def test_an_effect_may_last_until_a_rest(tag, rest, stays):
+    assert on(played(table(effect("ward", tag)), f"on:Ward, rest:{rest}")) == ["Ward"] * stays
+
+
+def test_dice_of_healing_are_rolled_again():
+    gentle = {"for": ["spell", "heal"], "modify": {"stat": "reroll_up_to", "base": 1}}
+    start = table(rules=[gentle, {"grant": {"entries": ["cure-wounds"], "as": "always"}}])
+    healed = used(start, "Cure Wounds", 1, 7)
+    assert healed.log[-1].rolls[-1].total == 7
