@@ -183,6 +183,7 @@ class Tag(StrEnum):
     UNTIL_LONG_REST = "until-long-rest"
     ONE_AT_A_TIME = "one-at-a-time"
     LEVEL_IS_ROLL = "level-is-roll"
+    DICE_COME_LATER = "dice-come-later"
     ENDS_ITS_EFFECT = "ends-its-effect"
     ADDS_TO_ROLL = "adds-to-roll"
     CONSUMABLE = "consumable"

@@ -222,7 +222,7 @@ def use_it(session: PlaySession, use: Use, roller: Roller, options: UseOptions =
         f"Overruled: {step.refused}" if step.refused else "",
         words and f"{words[0].upper()}{words[1:]}.",
         f"With {weapon.name}." if weapon and weapon.entry is not use.entry else "",
-        _save_line(character, now),
+        "" if _dice_come_later(character, use) else _save_line(character, now),
         _in_all(now, rolls),
         _new_total(session, now, rolls) if options.rolls_dice else _left_to_roll(now),
         *(_meaning(each) for each in rolls),
@@ -292,7 +292,7 @@ def _rolls(session: PlaySession, use: Use, payment: Payment, options: UseOptions
         return (*own_rolls, roll_dice("Rolled", other, roller))
     if Tag.HEAL in use.tags and not use.heal and payment.costs:
         return (as_healing(Roll("", (), payment.costs[0].amount or 1)),)  # it heals what it spends
-    if effects.started_by(character, use) and not _has_a_roll_of_its_own(use):
+    if _dice_come_later(character, use) or (effects.started_by(character, use) and not _has_a_roll_of_its_own(use)):
         return ()  # its dice are what the effect adds later
     times = 1 if Tag.ONE_ROLL in use.tags else min(options.strikes or use.strikes, MAX_ROLLS)
     on_a_crit = Tag.AFTER_HIT in use.tags and hit_critically(session)
@@ -303,6 +303,10 @@ def _rolls(session: PlaySession, use: Use, payment: Payment, options: UseOptions
         now = use.after({Tag.ROLLED_TWICE}) if any(roll.twice for roll in rolls) else use
         rolls += roll_use(character, now, options.stacks, roller, on_a_crit)
     return tuple(rolls)
+
+
+def _dice_come_later(character: Character, use: Use) -> bool:
+    return not use.action and any(Tag.DICE_COME_LATER in effect.tags for effect in effects.started_by(character, use))
 
 
 def _has_a_roll_of_its_own(use: Use) -> bool:

@@ -51,3 +51,10 @@ def test_dice_of_healing_are_rolled_again():
     start = table(rules=[gentle, {"grant": {"entries": ["cure-wounds"], "as": "always"}}])
     healed = used(start, "Cure Wounds", 1, 7)
     assert healed.log[-1].rolls[-1].total == 7
+
+
+@pytest.mark.parametrize(("tags", "rolls"), [([], 1), (["dice-come-later"], 0)])
+def test_a_spell_may_leave_its_dice_to_its_effect(tags, rolls):
+    later = entry("embers", "effect", started_by=["sacred-flame"], tags=tags)
+    start = table(later, rules=[{"grant": "sacred-flame"}])
+    assert len(used(start, "Sacred Flame", 4).log[-1].rolls) == rolls
