@@ -153,7 +153,7 @@ _USE_STATS: dict[str, Topic] = {
     **dict.fromkeys((UseStat.ROLL_ADVANTAGE, UseStat.DISADVANTAGE), Topic.ADVANTAGE),
     **dict.fromkeys((UseStat.CRIT_RANGE, UseStat.CRIT_DICE, UseStat.CRIT_DAMAGE), Topic.CRITS),
     **dict.fromkeys((UseStat.REROLL_UP_TO, UseStat.REROLLS_ONES, UseStat.DIE_AT_LEAST), Topic.REROLLS),
-    **dict.fromkeys((UseStat.ROLL_AT_LEAST, UseStat.ROLLS_TWICE), Topic.REROLLS),
+    **dict.fromkeys((UseStat.ROLL_AT_LEAST, UseStat.ROLLS_TWICE, UseStat.ADVANTAGE_DICE), Topic.REROLLS),
     **dict.fromkeys((UseStat.DAMAGE_TAKEN, UseStat.DAMAGE_BLOCKED, UseStat.DAMAGE_HALVED), Topic.DAMAGE_TAKEN),
     UseStat.ROLL_BONUS: Topic.CHECKS,
 }

@@ -118,6 +118,13 @@ def casting_abilities_in(text: str, known: BuiltInIndex) -> list[str]:
     return []
 
 
+def cast_at_level(text: str, spell: str) -> int:
+    """The level that a feature casts the spell at, if it says one."""
+    as_a = r"(?: spell)?(?: once)?(?: per day| with this trait)? as a (?:(\d)\w\w-level|level (\d)) spell"
+    found = re.search(re.escape(spell) + as_a, text, re.I)
+    return int(found[1] or found[2]) if found else 0
+
+
 def sets_a_limit(sentence: str, known: BuiltInIndex) -> bool:
     """Whether it says how many uses there are, and not only when they come back."""
     return "times equal to" in sentence or uses_in(sentence, known) is not None

@@ -88,6 +88,7 @@ class Terms:
     cast_as: str = ""
     casting: str = ""
     quantity: int = 1
+    at_level: int = 0
 
 
 PLAIN_TERMS = Terms()

@@ -51,6 +51,7 @@ def after_summoning(session: PlaySession, spell: Use) -> PlaySession:
     varies = any(each.held.entry.block and not each.held.entry.block.is_fixed for each in called)
     summoned = with_key(state.summoned, spell.entry.key, spell.level if varies else None)
     rest = {key: own for key, own in state.companions.items() if key not in keys}
+    rest |= {each.key: PlayState(temp_hp=each.temp_hp) for each in called if each.temp_hp}
     return session.with_state(replace(state, companions=rest, summoned=summoned))
 
 

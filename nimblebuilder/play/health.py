@@ -11,6 +11,7 @@ from nimblebuilder.play import effects, forms
 from nimblebuilder.play.dice.checks import concentration_save, dying_roll
 from nimblebuilder.play.dice.outcomes import Outcome
 from nimblebuilder.play.dice.rolls import DieRole, Roll, Roller, make_check, roll_dice
+from nimblebuilder.play.pools import Pool, PoolKind
 from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Situation
@@ -85,6 +86,11 @@ def take_damage(session: PlaySession, wound: Wound, roller: Roller, reactions: S
     """The reactions have been paid for already."""
     amount, reasons = reduced(session, wound, reactions, roller)
     state, had = session.state, session.hp
+    ward = _ward(session)
+    warded = min(session.left(ward), amount) if ward else 0
+    if ward:
+        state, amount = ward.with_left(state, session.left(ward) - warded), amount - warded
+        reasons += [f"{ward.name} −{warded}"] if warded else []
     absorbed = min(state.temp_hp, amount)
     lost = amount - absorbed
     if had and (kept := max((use.find(UseStat.HP_KEPT) or 0 for use in reactions), default=0)) and lost >= had:
@@ -112,6 +118,13 @@ def take_damage(session: PlaySession, wound: Wound, roller: Roller, reactions: S
         dc = asked.find(UseStat.CONCENTRATION_DC) or 0
         return replace(session, save_due=dc).adding(f"Concentration save: DC {dc}.") if dc else session
     return session
+
+
+def _ward(session: PlaySession) -> Pool | None:
+    """The uses that take damage in the character's place."""
+    wards = [effect for effect in session.character.switched_on if Tag.WARD in effect.tags]
+    pools = session.pools(PoolKind.USES) if wards else []
+    return next((pool for pool in pools if pool.resource and any(map(pool.resource.entry.starts, wards))), None)
 
 
 def _at_zero(session: PlaySession, was_down: bool, beyond: int, critical: bool) -> PlaySession:

@@ -174,6 +174,8 @@ def usual_way(session: PlaySession, use: Use, slots_first: bool = False) -> tupl
 
 def ammunition(session: PlaySession, use: Use) -> tuple[str, Entry | None]:
     """The id of what it fires, if anything, and the carried item that is next: plain before magic."""
+    if Tag.NEEDS_NO_AMMUNITION in use.tags:
+        return "", None
     fired = next((tag.removeprefix(FIRES) for tag in use.tags if tag.startswith(FIRES)), "")
     carried = [item.entry for item in session.character.items if fired and fired in item.entry.tags]
     return fired, min(carried, key=lambda entry: Tag.MAGIC in entry.tags, default=None)

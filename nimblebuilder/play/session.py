@@ -139,7 +139,10 @@ class PlaySession:
         return self.with_build(replace(build, play=self.state))
 
     def _without_what_lapses(self, state: PlayState) -> PlayState:
-        """Some effects last only while the character has temporary hit points, concentrates or keeps their form."""
+        """Some effects last only while the character has temporary hit points, concentrates or keeps their form.
+
+        Others take temporary hit points with them.
+        """
         lapses = {
             Tag.WHILE_TEMP_HP: self.state.temp_hp and not state.temp_hp,
             Tag.WHILE_CONCENTRATING: self.state.concentration and not state.concentration,
@@ -148,6 +151,8 @@ class PlaySession:
         for effect in self.character.switched_on:
             if any(has_lapsed and tag in effect.tags for tag, has_lapsed in lapses.items()):
                 state = state.without(effect.key)
+            if Tag.ENDS_TEMP_HP in effect.tags and not state.level_of(effect.key):
+                state = replace(state, temp_hp=0)
         return state
 
     def with_state(self, state: PlayState) -> PlaySession:

@@ -350,10 +350,7 @@ class Character:
 
     def pays_for(self, use: Use) -> Resource | None:
         """What the use's `spends` is taken from."""
-        entry = self._state.own_one(use.action.paid_from, use.held) if use.action and use.action.paid_from else None
-        return next(
-            (each for each in self.resources if entry and Key.of(each.key).main == Key.of(entry.key).main), None
-        )
+        return repertoire.paying_for(self._stats, use, self.resources)
 
     # What is on
 

@@ -10,12 +10,13 @@ from msgspec import Struct, structs
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.builds.play_state import Ongoing, PlayState
-from nimblebuilder.model.creature import CreatureAction
+from nimblebuilder.model.creature import CreatureAction, Trait
 from nimblebuilder.model.effects import Amount, DiceText
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Choose
-from nimblebuilder.model.words import CORE_KINDS, SWITCHED_KINDS, Family, Kind, Mode
+from nimblebuilder.model.words import CORE_KINDS, SWITCHED_KINDS, Family, Kind, Mode, UseStat
 from nimblebuilder.rules.character import Character
+from nimblebuilder.rules.creature_boons import Boons
 from nimblebuilder.rules.records import Held
 from nimblebuilder.rules.resolving import resolve
 from nimblebuilder.rules.uses import Use
@@ -50,7 +51,16 @@ class Creature(Struct, frozen=True, eq=False, dict=True):
     @cached_property
     def body(self) -> Character:
         """The creature on its own, under its owner's rules, to be read as any character is."""
-        return as_creature(self.owner, self._worked_out())
+        entry = self._worked_out()
+        if entry.block and not self.forms:
+            entry = structs.replace(entry, block=Boons(self.owner, self.held, entry.block).block())
+        return as_creature(self.owner, entry)
+
+    @property
+    def temp_hp(self) -> int:
+        """What it is summoned with."""
+        block = self.held.entry.block
+        return Boons(self.owner, self.held, block).changed(UseStat.CREATURE_TEMP_HP) if block else 0
 
     @cached_property
     def as_printed(self) -> Character:
@@ -90,6 +100,9 @@ class Creature(Struct, frozen=True, eq=False, dict=True):
         def words(text: DiceText | None) -> str | None:
             return None if text is None else use.text(str(text))
 
+        def trait(own: Trait) -> Trait:
+            return structs.replace(own, text=use.text(own.text))
+
         def action(own: CreatureAction) -> CreatureAction:
             return structs.replace(
                 own,
@@ -111,6 +124,7 @@ class Creature(Struct, frozen=True, eq=False, dict=True):
             saves={name: number(bonus) for name, bonus in block.saves.items()},
             skills={name: number(bonus) for name, bonus in block.skills.items()},
             actions=actions,
+            traits=tuple(map(trait, block.traits)) if self.summons and not block.is_fixed else block.traits,
         )
         return structs.replace(entry, block=known)
 

@@ -22,6 +22,12 @@ def fitting_items(state: State, wanted: Filter | None) -> list[Entry]:
     return [item.entry for item in sorted(found, key=_worth, reverse=True)]
 
 
+def likeliest_items(state: State, wanted: Filter | None, owner: Held) -> list[Entry]:
+    """First those of a kind that the feature's other picks name, such as a weapon that it trains its holder in."""
+    named = {held.entry.id for held in state.held if held.choice and held.choice.owner.entry is owner.entry}
+    return sorted(fitting_items(state, wanted), key=lambda entry: named.isdisjoint(entry.tags))
+
+
 def _worth(item: Carried) -> tuple[bool, bool, int]:
     weapon = item.entry.gear.weapon
     try:

@@ -113,12 +113,22 @@ def _action(stats: Stats, key: str, rule: Action, held: Held, weapon: Use | None
         tags.update(filter(None, [entry.spell.school, Tag.CANTRIP if entry.spell.level == 0 else ""]))
         tags.update(tag for source in stats.state.by_key[entry.key] for tag in source.how.tags or ())
     if weapon:
-        tags |= {tag for tag in weapon.own_tags if tag != ActionType.ATTACK and not tag.startswith(USE_TAG)}
-        effect = effect.over(structs.replace(weapon.effect, takes=AN_ACTION))
-        summary = summary.replace("$weapon", weapon.name)
+        effect, weapons_tags = _made_with(rule, effect, weapon)
+        tags, summary = tags | weapons_tags, summary.replace("$weapon", weapon.name)
     elif effect.attack and any(group.matches({*(effect.tags or ())}) for group in stats.state.covers):
         tags.add(Tag.PROFICIENT)
     return Use(stats, key, held, effect, tags, rule.name or entry.name, summary, action=rule, weapon=weapon)
+
+
+def _made_with(rule: Action, effect: Effect, weapon: Use) -> tuple[Effect, set[str]]:
+    """What an action does once it has the weapon's numbers, and the tags that it takes from the weapon."""
+    tags = {tag for tag in weapon.own_tags if tag != ActionType.ATTACK and not tag.startswith(USE_TAG)}
+    own = structs.replace(weapon.effect, takes=AN_ACTION)
+    if Tag.NO_ATTACK not in (effect.tags or ()):
+        return effect.over(own), tags
+    if effect.damage is None and rule.rolls is None:
+        return effect.over(structs.replace(own, attack=None)), tags - {Tag.ATTACK_ROLL}
+    return effect.over(Effect(damage_type=weapon.damage_type if effect.damage else None)), set()
 
 
 def spell_uses(stats: Stats) -> tuple[list[Use], list[Use]]:
@@ -220,3 +230,12 @@ def resources(stats: Stats) -> list[Resource]:
         if key not in found or resource.uses > found[key].uses:
             found[key] = resource
     return list(found.values())
+
+
+def paying_for(stats: Stats, use: Use, among: Sequence[Resource]) -> Resource | None:
+    """The uses of the entry that the action is `paid_from` or, failing those, of another book's entry of that name."""
+    entry = stats.state.own_one(use.action.paid_from, use.held) if use.action and use.action.paid_from else None
+    if entry is None:
+        return None
+    own = (each for each in among if Key.of(each.key).main == Key.of(entry.key).main)
+    return next(own, None) or next((each for each in among if each.entry.name == entry.name), None)

@@ -20,6 +20,8 @@ from nimblebuilder.rules.records import Casting, Held, Part, Regaining, Shown, S
 from nimblebuilder.rules.stats import Scope, Stats, StatSubject, own_tag
 from nimblebuilder.rules.wording import gist_wording, reworded
 
+_AS_FOR_A_SPELL = (UseStat.TO_HIT, UseStat.DC, UseStat.DIE_AT_LEAST, UseStat.REROLL_UP_TO)
+
 
 def rolls_to_hit(stats: Stats) -> bool:
     """Where the variant does not say, it is so if any rule gives a bonus to hit."""
@@ -94,6 +96,8 @@ class Use:
         self._facts: dict[str, Amount] = dict(effect.stats or {})
         if effect.ability:
             self._facts.setdefault(UseStat.MOD, stat_name(effect.ability))
+        if weapon:
+            self._facts[UseStat.WEAPON_DIE] = weapon.find(UseStat.DIE) or weapon.find(UseStat.FLAT_DIE) or 1
         if self.level is not None:
             self._facts[UseStat.SPELL_LEVEL] = self.level
         self._subject = StatSubject(key, held, self.tags, self._facts)
@@ -234,9 +238,9 @@ class Use:
         return self._stats.find(stat, self._subject_for(stat))
 
     def _subject_for(self, stat: str) -> StatSubject:
-        """What a spell lets its caster do again is no new casting, but has the spell's bonus to hit and DC."""
+        """What a spell lets its caster do again is no new casting, but its rolls and its DC are a spell's."""
         own = self._subject
-        if stat not in (UseStat.TO_HIT, UseStat.DC) or not self.action or self.weapon or Kind.SPELL in own.tags:
+        if stat not in _AS_FOR_A_SPELL or not self.action or self.weapon or Kind.SPELL in own.tags:
             return own
         source = self.held.giver if self.entry.kind == Kind.EFFECT else self.entry
         if source.kind != Kind.SPELL or Tag.WEAPON in own.tags:

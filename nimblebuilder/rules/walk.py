@@ -305,7 +305,7 @@ class Walk:
         unanswered, self._unanswered = self._unanswered, []
         for choice in unanswered:
             how = structs.replace(choice.rule.how, mode=Mode.MENTION)
-            for entry in picks.fitting_items(self.state, choice.rule.carried)[: choice.count]:
+            for entry in picks.likeliest_items(self.state, choice.rule.carried, choice.owner)[: choice.count]:
                 self.hold(entry, choice.owner, how, choice.order, choice.step, choice)
         return bool(unanswered)
 

@@ -5,7 +5,7 @@ import pytest
 from nimblebuilder.play import using
 from nimblebuilder.play.session import PlaySession
 from tests.helpers import classic, entry, named, with_pack
-from tests.play.test_play import loaded, on, played
+from tests.play.test_play import left, loaded, on, played
 
 WARD = {"modify": {"stat": "ac", "add": "effect_level"}}
 
@@ -58,3 +58,14 @@ def test_a_spell_may_leave_its_dice_to_its_effect(tags, rolls):
     later = entry("embers", "effect", started_by=["sacred-flame"], tags=tags)
     start = table(later, rules=[{"grant": "sacred-flame"}])
     assert len(used(start, "Sacred Flame", 4).log[-1].rolls) == rolls
+
+
+def test_a_ward_takes_damage_first():
+    pool = [{"resource": {"uses": 9, "per": "long-rest", "pool": True}}]
+    hurt = played(table(effect("aegis", "ward"), rules=pool), "damage:2, on:Aegis, damage:4, damage:7")
+    assert (left(hurt)["Knack"], hurt.state.lost) == (0, 4)
+
+
+def test_temporary_hit_points_may_end_with_their_effect():
+    iced = played(table(effect("ice", "ends-temp-hp")), "on:Ice, temp:20, damage:3")
+    assert (iced.state.temp_hp, played(iced, "off:Ice").state.temp_hp) == (17, 0)

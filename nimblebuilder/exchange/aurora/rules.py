@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from nimblebuilder.booktext.numbers import ABILITY
-from nimblebuilder.booktext.uses import casting_abilities_in, uses_in
+from nimblebuilder.booktext.uses import cast_at_level, casting_abilities_in, uses_in
 from nimblebuilder.entries import grants
 from nimblebuilder.entries.batch import ImportBatch
 from nimblebuilder.entries.conditions import Condition, all_of, has
@@ -196,6 +196,8 @@ class RuleConverter:
             target, terms = link.id, Terms(mode=link.mode or "")
         if (given.type if given else grant.type) == ElementType.SPELL:
             terms = self._spell_terms(grant.casting, grant.prepared, self._is_leveled(target, given), work)
+            if terms.uses and (spell := given or self._batch.known.catalog.get(target)):
+                terms = replace(terms, at_level=cast_at_level(work.element.text, spell.name))
         return all_guarded([GrantDraft([target], terms)], when)
 
     def _defense(self, sort: str, against: str) -> str:

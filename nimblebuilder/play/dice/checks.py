@@ -137,7 +137,10 @@ def net_stacks(use: Use, own: int = 0) -> int:
     """The rules' advantage and the player's `own`. They pile up on a Primary Die; elsewhere any of each cancel out."""
     more = (use.find(UseStat.ROLL_ADVANTAGE) or 0) + max(0, own)
     fewer = (use.find(UseStat.DISADVANTAGE) or 0) + max(0, -own)
-    return max(-MAX_STACKS, min(MAX_STACKS, more - fewer)) if use.rolls_primary_die else (more > 0) - (fewer > 0)
+    net = more - fewer if use.rolls_primary_die else (more > 0) - (fewer > 0)
+    if net > 0 and Tag.ATTACK_ROLL in use.tags:
+        net += max(0, use.find(UseStat.ADVANTAGE_DICE) or 0)
+    return max(-MAX_STACKS, min(MAX_STACKS, net))
 
 
 def kept_roll_odds(once: Mapping[int, Fraction], stacks: int, rerolls_ones: bool = False) -> dict[int, Fraction]:
@@ -145,6 +148,8 @@ def kept_roll_odds(once: Mapping[int, Fraction], stacks: int, rerolls_ones: bool
 
     With `rerolls_ones`, one roll that shows 1 is made again first.
     """
+    if stacks > 1:
+        return _highest_of(once, 1 + stacks, rerolls_ones)
     chances = dict(once)
     if stacks:
         passed_over = Fraction(0)
@@ -160,6 +165,16 @@ def kept_roll_odds(once: Mapping[int, Fraction], stacks: int, rerolls_ones: bool
         chances[keep(1, other)] -= chance
         for again, share in once.items():
             chances[keep(again, other) if stacks else again] += chance * share
+    return chances
+
+
+def _highest_of(once: Mapping[int, Fraction], count: int, rerolls_ones: bool) -> dict[int, Fraction]:
+    chances, at_most, before = {}, Fraction(0), Fraction(0)
+    for total in sorted(once):
+        at_most += once[total]
+        with_no_one = (at_most - (once.get(1, 0) if rerolls_ones else 0)) ** count
+        all_at_most = with_no_one + (at_most**count - with_no_one) * at_most
+        chances[total], before = all_at_most - before, all_at_most
     return chances
 
 

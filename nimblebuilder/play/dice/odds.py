@@ -97,6 +97,7 @@ def _shifted(armor: Callable[[int, int], int], shift: int, dice: int, bonus: int
 
 def d20_outcome(character: Character, use: Use, face: int, ac: int) -> Outcome:
     """Whether this face hits this Armor Class. In a game with critical hits, a 1 also always misses."""
+    face = max(face, use.find(UseStat.ROLL_AT_LEAST) or 0)
     if crit_from := use.find(UseStat.CRIT_RANGE):
         if face >= crit_from:
             return Outcome.CRIT

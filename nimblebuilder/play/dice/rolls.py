@@ -235,6 +235,7 @@ def _roll_to_hit(use: Use, bonus: int, stacks: int, roller: Roller, rerolls: Rer
     """It has an outcome only where the d20 alone decides it."""
     d20s = [Die(20, roller(20)) for _ in range(1 + abs(stacks))]
     d20s = _with_stacks(_with_a_one_rerolled(d20s, roller) if rerolls.ones else d20s, stacks)
+    d20s = [_improved(die, Rerolls(at_least=use.find(UseStat.ROLL_AT_LEAST) or 0), roller) for die in d20s]
     face, outcome = next(die.face for die in d20s if die.role == DieRole.PRIMARY), None
     if crit_from := use.find(UseStat.CRIT_RANGE):
         if face >= crit_from:
