@@ -197,6 +197,7 @@ class Tag(StrEnum):
     LEVEL_IS_ROLL = "level-is-roll"
     DICE_COME_LATER = "dice-come-later"
     WARD = "ward"
+    PLAY_ONLY = "play-only"
     ENDS_TEMP_HP = "ends-temp-hp"
     NO_ATTACK = "no-attack"
     NEEDS_NO_AMMUNITION = "needs-no-ammunition"

@@ -95,8 +95,13 @@ def plan(session: PlaySession, use: Use, options: UseOptions = UseOptions()) -> 
 
 
 def in_situations(use: Use, options: UseOptions) -> Use:
-    usual = (each for each in use.situations if each.is_a_target)
-    return use.within(usual if options.situations is None else options.situations)
+    return use.within(_cases(use, options))
+
+
+def _cases(use: Use, options: UseOptions) -> tuple[Situation, ...]:
+    if options.situations is None:
+        return tuple(each for each in use.situations if each.is_a_target)
+    return options.situations
 
 
 def _is_untimed(options: UseOptions, payment: Payment | None) -> bool:
@@ -222,6 +227,7 @@ def use_it(session: PlaySession, use: Use, roller: Roller, options: UseOptions =
         f"Overruled: {step.refused}" if step.refused else "",
         words and f"{words[0].upper()}{words[1:]}.",
         f"With {weapon.name}." if weapon and weapon.entry is not use.entry else "",
+        *(f"{each.words[:1].upper()}{each.words[1:]}: {each.source.name}." for each in _cases(use, options)),
         "" if _dice_come_later(character, use) else _save_line(character, now),
         _in_all(now, rolls),
         _new_total(session, now, rolls) if options.rolls_dice else _left_to_roll(now),

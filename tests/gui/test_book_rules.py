@@ -57,7 +57,7 @@ def test_the_builders_rules_can_be_switched_off(player):
     view = player.view.page.view
     assert row_of(view, "Bladesong").siblingAtColumn(1).data() == "The builder's"
     click_cell(view, row_of(view, "Bladesong").siblingAtColumn(2), x=10)
-    assert row_of(view, "Bladesong").siblingAtColumn(1).data() == "Its own"
+    assert row_of(view, "Bladesong").siblingAtColumn(1).data() == "Those it came with"
     assert "Bladesong" not in [use.name for use in player.character.actions]
 
 

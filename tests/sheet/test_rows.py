@@ -170,3 +170,8 @@ def test_the_back_gives_the_full_text_of_an_excerpt_if_it_has_room():
     knack = entry("knack", "talent", tags=["always-on"], summary="It hums.†", description=prose(4))
     _, back = page_texts(render([hero("--class Fighter", with_pack(knack))], Options(layout="two-pages")).data)
     assert squeezed(prose(4)) in squeezed(back)
+
+
+def test_an_action_for_play_alone_leaves_its_feature_one_line():
+    text = text_of(filled("Druid", 5, "2024", "classic"))
+    assert "Slot for a Shape" not in text and re.search("Wild Resurgence Trade a slot.*?per long rest", text)

@@ -25,8 +25,10 @@ from nimblebuilder.rules.authorship import mechanic_of
 from nimblebuilder.rules.marks import Unapplied, is_from_outside, unapplied
 
 ADD = "Add a rule…"
+AS_IT_CAME = "Those it came with"
 MOST_ROWS = 100
-_WHOSE = {Whose.OURS: "The builder's", Whose.EDITED: "Yours, as edited", Whose.SWITCHED_OFF: "Its own"}
+TABLE_SHARE = 4  # of the height, against one for each sentence up to as many
+_WHOSE = {Whose.OURS: "The builder's", Whose.EDITED: "Yours, as edited", Whose.SWITCHED_OFF: AS_IT_CAME}
 
 
 def amend(parent: QWidget, document: Document, sentence: Unapplied) -> None:
@@ -49,16 +51,16 @@ class BookRulesPage(Page):
         self._holder = column()
         self._area = scrolling_down(framed(column(self._holder, STRETCH)))
         self.model = TableModel(self, ["Entry", "Whose rules", "Use the builder's"])
-        self.view = table_view("Whose rules each entry uses", self.model, [0, 16, 16])
+        self.view = table_view("Whose rules each entry uses", self.model, [0, 19, 16])
         hint = label(
             "For many options from other books, the builder has rules and a gist of its own. "
             "Untick one to use only what the entry came with.",
             "quiet",
             wrap=True,
         )
-        layout = column(self.verdict, self._area, label("Whose rules", "section"), hint, self.view, grow=self.view)
-        layout.setStretchFactor(self._area, 1)
-        self.setLayout(layout)
+        self._layout = column(self.verdict, self._area, label("Whose rules", "section"), hint, self.view)
+        self._layout.setStretchFactor(self.view, TABLE_SHARE)
+        self.setLayout(self._layout)
 
     def refresh(self, section: Section) -> None:
         character, left = self.character, unapplied(self.character)
@@ -77,6 +79,7 @@ class BookRulesPage(Page):
         for row in self.rows:
             self._holder.addWidget(row)
         self._area.setVisible(bool(self.rows))
+        self._layout.setStretchFactor(self._area, min(len(self.rows), TABLE_SHARE))
         outside = (entry for entry in character.entries if is_from_outside(character, entry) and not entry.amends)
         shown = sorted(
             (entry for entry in outside if entry.display != "hidden"), key=lambda entry: entry.name.casefold()
@@ -93,7 +96,7 @@ class BookRulesPage(Page):
     def _whose(self, entry: Entry) -> TableRow:
         match = mechanic_of(self.character, entry)
         if match is None:
-            return TableRow(entry.key, [TableCell(entry.name), TableCell("Its own", color="quiet"), TableCell()])
+            return TableRow(entry.key, [TableCell(entry.name), TableCell(AS_IT_CAME, color="quiet"), TableCell()])
         tick = TableCell(checked=match.whose == Whose.OURS, change=partial(self._switch, entry))
         return TableRow(entry.key, [TableCell(entry.name), TableCell(_WHOSE[match.whose]), tick])
 

@@ -109,16 +109,28 @@ def _other_ways(session: PlaySession, use: Use, options: UseOptions) -> list[tup
     if len(weapons := using.weapons_for(character, use)) > 1:
         found += [(f"With {(weapon.weapon or weapon).name}", replace(options, weapon=weapon)) for weapon in weapons]
     for other in character.alternatives_to(use):
-        found.append((f"With {(other.weapon or other).name}: {other.damage}", replace(options, weapon=other)))
+        found.append(
+            (
+                f"With {(other.weapon or other).name}: {using.in_situations(other, options).damage}",
+                replace(options, weapon=other),
+            )
+        )
     found += _situations(next(iter(weapons), use), options)
     if use.two_handed:
-        found.append((f"In both hands: {use.two_handed.damage}", replace(options, both_hands=True)))
+        found += _in_both_hands(use.two_handed, replace(options, both_hands=True))
     if use.strikes > 1 and Tag.ATTACK_ROLL in use.tags and use.entry.gear.weapon:
         found.append(("Only one attack", replace(options, strikes=1)))
     if use.takes.type == ActionType.MOVE and use.find(UseStat.FEET):
         most = min(MAX_FEET, session.cache.allowance.feet or 0)
         found += [(f"{feet} ft", replace(options, feet=feet)) for feet in range(FOOT_STEP, most + 1, FOOT_STEP)]
     return found
+
+
+def _in_both_hands(use: Use, options: UseOptions) -> list[tuple[str, UseOptions]]:
+    ways = [("In both hands", options)]
+    if any(each.is_a_target for each in use.situations):
+        ways.append(("In both hands, against someone else", replace(options, situations=())))
+    return [(f"{words}: {using.in_situations(use, way).damage}", way) for words, way in ways]
 
 
 def _situations(use: Use, options: UseOptions) -> list[tuple[str, UseOptions]]:

@@ -35,7 +35,7 @@ def actions(contents: Contents, block: Block, panel: Panel) -> None:
     """Fill a panel of actions. Those that anyone has share its last row."""
     wanted = panel.only or Filter()
     uses = [use for use in contents.snapshot.actions if wanted.matches(use.tags) and use not in contents.uses]
-    uses = [use for use in uses if not is_only_gear(contents, use)]
+    uses = [use for use in uses if Tag.PLAY_ONLY not in use.tags and not is_only_gear(contents, use)]
     uses.sort(key=lambda use: (_price(use), use.entry.kind in CORE_KINDS, use.entry.kind == Kind.ITEM))
     stock = [use for use in uses if Tag.BASIC in use.tags]
     shared = stock if len(stock) > 1 else []
