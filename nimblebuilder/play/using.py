@@ -243,6 +243,8 @@ def use_it(session: PlaySession, use: Use, roller: Roller, options: UseOptions =
         spent = [use.entry] if use.entry in character.switched_on else filter(use.entry.starts, character.switched_on)
         for effect in spent:
             session = effects.ending(session, session.state.without(effect.key))
+    if use.action and Tag.ENDS_CONCENTRATION in (use.effect.tags or ()):
+        session = effects.lose_concentration(session)
     for each in given:
         session = _regain(session, each, options, roller)
     return session

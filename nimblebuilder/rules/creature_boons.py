@@ -14,6 +14,7 @@ from nimblebuilder.notation.dice import Dice, parse_dice
 from nimblebuilder.rules.character import Character
 from nimblebuilder.rules.records import Held
 
+_DC = re.compile(r"\bDC (\d\d?)\b")
 _SPEEDS = {"fly": UseStat.CREATURE_FLIGHT, "swim": UseStat.CREATURE_SWIMMING}
 
 
@@ -44,6 +45,8 @@ class Boons:
         )
 
     def _action(self, action: CreatureAction) -> CreatureAction:
+        text = _DC.sub(lambda found: f"DC {self.changed(UseStat.CREATURE_DC, int(found[1]))}", action.text)
+        action = structs.replace(action, text=text)
         if action.dc is not None:
             action = structs.replace(action, dc=self.changed(UseStat.CREATURE_DC, action.dc))
         if action.to_hit is not None:

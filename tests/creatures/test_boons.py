@@ -35,3 +35,8 @@ def test_a_summons_comes_with_temporary_hit_points():
     call = entry("call-wolf", "spell", {"grant": "wolf"}, level=0, school="conjuration")
     owner = keeper({"grant": "call-wolf"}, boon("creature_temp_hp", "conjuration", add=30), more=[call])
     assert [own.temp_hp for own in played(PlaySession.of(owner), "cast:Call Wolf").state.companions.values()] == [30]
+
+
+def test_a_familiar_may_use_its_owners_dc():
+    owner = keeper({"grant": "imp"}, boon("creature_dc", set=15))
+    assert "DC 15" in named(named(creatures_of(owner), "Imp").body.attacks, "Sting (or Bite)").summary

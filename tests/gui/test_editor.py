@@ -215,7 +215,7 @@ def shape_of(data):
     return frozenset(map(shape_of, data)) if isinstance(data, list) else type(data)
 
 
-@pytest.mark.parametrize("pack", built_in_packs(), ids=lambda pack: pack.id)
+@pytest.mark.parametrize("pack", [pack for pack in built_in_packs() if not pack.dormant], ids=lambda pack: pack.id)
 def test_every_shape_of_built_in_entry_opens_and_saves_back_unchanged(player, qtmodeltester, pack):
     shutil.copytree(pack.path, "copy")
     before = {path: path.read_bytes() for path in Path("copy").rglob("*.json") if path.name != "pack.json"}

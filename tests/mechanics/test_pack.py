@@ -39,6 +39,10 @@ def test_ids_and_pins_are_each_of_one_thing():
     assert len(MECHANICS) > 1500 and [name for name, count in counts.items() if count > 1] == []
 
 
+def test_no_creature_has_an_id_that_a_books_own_block_would_be_given():
+    assert [part.id for part in PARTS if part.block and not re.search(r"-20\d\d", part.id)] == []
+
+
 def test_each_has_a_telltale_and_a_short_gist():
     def length(gist):
         return len(re.sub(r"\{.*?\}", "00", gist))

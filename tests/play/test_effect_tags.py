@@ -69,3 +69,9 @@ def test_a_ward_takes_damage_first():
 def test_temporary_hit_points_may_end_with_their_effect():
     iced = played(table(effect("ice", "ends-temp-hp")), "on:Ice, temp:20, damage:3")
     assert (iced.state.temp_hp, played(iced, "off:Ice").state.temp_hp) == (17, 0)
+
+
+def test_an_action_may_end_concentration():
+    start = table(rules=[{"action": {"takes": "free", "tags": ["ends-concentration"]}}])
+    blessed = played(start, "cast:Bless")
+    assert blessed.concentration and played(blessed, "use:Knack").concentration is None

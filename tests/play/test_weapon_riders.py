@@ -62,3 +62,10 @@ def test_what_a_spell_does_later_rolls_as_a_spell():
     adept = {"for": ["spell", "acid"], "modify": {"stat": "die_at_least", "base": 2}}
     wizard = archer(adept, {"grant": "etch"}, more=[spell])
     assert roll_use(wizard, named(wizard.actions, "Sizzle"), 0, loaded(1))[0].total == 2
+
+
+@pytest.mark.parametrize(("spell", "total"), [("Ice Storm", 12), ("Magic Missile", 3)])
+def test_every_die_of_a_spell_may_count_as_two(spell, total):
+    adept = {"for": ["spell"], "modify": {"stat": "die_at_least", "base": 2}}
+    wizard = archer(adept, options=f"--extra '{spell}'")
+    assert roll_use(wizard, named(wizard.spells, spell), 0, lambda _: 1)[0].total == total

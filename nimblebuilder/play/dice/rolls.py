@@ -112,7 +112,7 @@ def _with_a_one_rerolled(dice: list[Die], roller: Roller) -> list[Die]:
 
 
 def _improved(die: Die, rerolls: Rerolls, roller: Roller) -> Die:
-    if die.role == DieRole.DROPPED:
+    if die.role in (DieRole.DROPPED, DieRole.LESS):
         return die
     if die.face <= rerolls.up_to:
         die = _rolled_again(die, roller)
@@ -225,9 +225,11 @@ def roll_use(character: Character, use: Use, stacks: int, roller: Roller, on_a_c
         healed = tuple(_improved(die, rerolls, roller) for die in _plain(dice, roller))
         return [*rolls, as_healing(Roll("", healed, dice.flat))]
     if not use.tags.isdisjoint({Tag.AFTER_HIT, Tag.AUTO_HIT}):
-        return [*rolls, roll_added(character, "Damage", dice, roller, on_a_crit)]
+        return [*rolls, roll_added(character, "Damage", dice, roller, on_a_crit, rerolls)]
     own = _own_dice(_plain(Dice(dice.groups[:1]), roller), rerolls, roller)
     added = _plain(Dice(dice.groups[1:], less=dice.less), roller)
+    if Tag.WEAPON not in use.tags:  # what is added to a weapon's dice is not its own
+        added = [_improved(die, rerolls, roller) for die in added]
     return [*rolls, Roll("Damage", (*own, *added), dice.flat, twice=rerolls.twice and bool(own))]
 
 
@@ -246,11 +248,13 @@ def _roll_to_hit(use: Use, bonus: int, stacks: int, roller: Roller, rerolls: Rer
     return Roll("To hit", (*d20s, *_plain(added, roller)), bonus + added.flat, outcome, purpose=Purpose.TO_HIT)
 
 
-def roll_added(character: Character, label: str, dice: Dice, roller: Roller, on_a_crit: bool) -> Roll:
+def roll_added(
+    character: Character, label: str, dice: Dice, roller: Roller, on_a_crit: bool, rerolls: Rerolls = NO_REROLLS
+) -> Roll:
     """Damage that has no Primary Die, as a smite's. A crit takes it past armor or, with a d20, doubles its dice."""
-    if not on_a_crit:
-        return _against_armor(character, roll_dice(label, dice, roller))
-    return roll_dice(label, dice + Dice(dice.groups) if character.rolls_to_hit else dice, roller)
+    dice = dice + Dice(dice.groups) if on_a_crit and character.rolls_to_hit else dice
+    roll = Roll(label, tuple(_improved(die, rerolls, roller) for die in _plain(dice, roller)), dice.flat)
+    return roll if on_a_crit else _against_armor(character, roll)
 
 
 def _against_armor(character: Character, roll: Roll) -> Roll:
