@@ -15,6 +15,7 @@ from nimblebuilder.model.variant import StepPage
 from nimblebuilder.model.words import ACTIVE_MODES, BEST, EXTRA_KINDS, EXTRAS_STEP, SWITCHED_KINDS, Kind, Local, Mode
 from nimblebuilder.notation.formula import outline
 from nimblebuilder.notation.tags import tag_filter, tags_in
+from nimblebuilder.packs.loading.waking import without_a_second_mechanic
 from nimblebuilder.problems import Severity
 from nimblebuilder.rules import facts, inventory, picks
 from nimblebuilder.rules.casting import supply_slots
@@ -61,6 +62,7 @@ class Walk:
         self._uncounted: list[Waiting] = []
         self._counted: dict[Waiting, int] = {}
         self._expanded: set[str] = set()
+        self._woken: dict[str, Entry] = {}  # the first entry that has each mechanic
         self._granted_items: list[Held] = []
         self._replacements: list[Choice] = []
         self._repeats: Counter[str] = Counter()
@@ -200,6 +202,8 @@ class Walk:
         elif (mode in ACTIVE_MODES or (mode == Mode.BOOK and self._only_summons(entry))) and path not in self._expanded:
             self._expanded.add(path)
             rules = state.catalog.rules(entry)
+            if entry.woken and self._woken.setdefault(entry.woken.mechanic, entry) is not entry:
+                rules = without_a_second_mechanic(entry, rules)
             self._expand(held, picks.aimed(rules, state.targets.get(entry, "")) if entry.switch.asks else rules)
 
     def _only_summons(self, spell: Entry) -> bool:

@@ -115,3 +115,11 @@ def test_an_effect_ends_when_its_mechanics_are_switched_off():
     session = played(PlaySession.of(singer(BLADESONG)), "use:Bladesong")
     off = replace(session.build, mechanics={"books:their-bladesong": False})
     assert session.with_build(off).character.stats.get("ac") == 12
+
+
+def test_a_feature_that_a_file_holds_twice_counts_once():
+    again = {**BLADESONG, "id": "bladesong-again", "name": "Bladesong (TCoE)"}
+    path, *_ = subclass("Bladesinging", "wizard", (2, BLADESONG), (2, again))
+    character = classic(f"{WIZARD} --pick Bladesinging", library_with(path, BLADESONG, again))
+    assert [entry.woken.mechanic for entry in character.entries if entry.woken] == ["bladesong"] * 2
+    assert [resource.uses for resource in character.resources if "Bladesong" in resource.name] == [2]

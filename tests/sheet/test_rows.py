@@ -112,7 +112,7 @@ def test_a_rewritten_line_never_keeps_the_old_gist():
 def test_the_footer_credits_the_srd_only_for_its_own():
     library = with_pack(entry("fife", "item", summary="It plays itself."))
     plain, mixed = (text_of(hero(f"--class Bard {more}", library)) for more in ("", "--equip Fife"))
-    assert "SRD entries are" in plain and "their authors'" not in plain and "their authors'" in mixed
+    assert "entries, reworded" in plain and "their authors'" not in plain and "their authors'" in mixed
 
 
 @pytest.mark.parametrize("paper", ["letter", "a4"])

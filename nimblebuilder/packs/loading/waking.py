@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from enum import Enum, auto
 
 from msgspec import Struct, structs
 
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry, Woken
+from nimblebuilder.model.rules import Choose, Grant, Modify, Rule
 from nimblebuilder.model.words import COUNTS_AS, Kind, Tag, UseStat
 from nimblebuilder.packs.loading.mechanics import KINDS, Mechanic, built_in_mechanics
 from nimblebuilder.packs.loading.parse import entry_from, rule_body, rule_type
@@ -64,6 +65,18 @@ def woken(entry: Entry, match: Match | None) -> Entry:
     mechanic = match.mechanic
     how = Woken(mechanic.id, entry, mechanic.rules is not None, mechanic.left, mechanic.relies_on)
     return structs.replace(entry_from(with_mechanic(entry.source, mechanic), entry.pack, entry.file), woken=how)
+
+
+def without_a_second_mechanic(entry: Entry, rules: Sequence[Rule]) -> Sequence[Rule]:
+    """The rules of a feature that a character's file holds twice, under two names. Ours count only once."""
+    if entry.kind != Kind.TALENT or not (entry.woken and entry.woken.has_rules):
+        return rules
+    ours = built_in_mechanics().by_id[entry.woken.mechanic].replaces
+    return [
+        rule
+        for rule in rules
+        if isinstance(rule, Choose | Grant) or (isinstance(rule, Modify) and rule.stat not in ours)
+    ]
 
 
 def with_mechanic(data: Json, mechanic: Mechanic) -> Json:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import accumulate
 
 from nimblebuilder.builds.boxes import BoxKey, BoxKind
@@ -135,7 +136,12 @@ def proficiencies(contents: Contents, block: Block, _: Panel) -> None:
         name = f"{each.entry.name} (expert)" if each.is_expert else each.entry.name
         groups.setdefault(_group_of(each.entry), {})[name] = None
     block.style = BlockStyle.PARAGRAPHS
-    block.rows = [Row((cell(strong(group), ", ".join(names)),), group) for group, names in sorted(groups.items())]
+    block.rows = [Row((cell(strong(group), _under(group, names)),), group) for group, names in sorted(groups.items())]
+
+
+def _under(group: str, names: Iterable[str]) -> str:
+    """Under Armor, "Light armor" is "Light"."""
+    return ", ".join(name.removesuffix(f" {group.lower()}") for name in names)
 
 
 def _group_of(entry: Entry) -> str:

@@ -39,6 +39,7 @@ from nimblebuilder.snapshot.spells import CastingFacts, SlotFacts, SpellFacts
 UNPREPARED = "unprepared"  # the key of the row that lists them
 BRIEF = 20  # characters in a duration or a gain from a higher slot; a longer gain is only its arrow beside a gist
 _SO_MANY_MORE = re.compile(r"\+(\d+) ([a-z]{3,}?)s?")  # such as "+1 target"
+_FREE = re.compile(r"^(?:once )?without a slot$")  # its boxes say how often
 _PRICE = re.compile(r"\d[\d,]* [a-z]p\b")
 _FOR_A_FIGHT = (Tag.DAMAGE, Tag.HEAL, Tag.SAVE, Tag.ATTACK_ROLL, Tag.REACTION, Tag.BONUS_ACTION, Tag.CONCENTRATION)
 
@@ -168,7 +169,10 @@ def _row(contents: Contents, known: SpellFacts) -> Row:
 
     def make(text: str) -> Row:
         is_whole = text == use.summary and text.rstrip(".") != use.gist.text
-        notes = [*use.notes, _needs(spell.material, text, is_whole)]
+        notes = [
+            *(_FREE.sub("no slot", each) if boxes else each for each in use.notes),
+            _needs(spell.material, text, is_whole),
+        ]
         gain = cell(quiet("↑"), quiet(higher[2:] if is_brief else ""))
         if not (is_brief or (higher.startswith("↑") and not is_whole)):
             notes, gain = [higher.rstrip("."), *notes], ()

@@ -16,6 +16,7 @@ from nimblebuilder.snapshot.holdings import TalentFacts
 def talents(contents: Contents, block: Block, _: Panel) -> None:
     """Fill the panel of talents. One that improves another follows it."""
     left = [talent for talent in contents.snapshot.talents if talent.entry.key not in contents.entries]
+    left = _each_once(left)
     position = {talent.entry: index for index, talent in enumerate(left)}
 
     def place(talent: TalentFacts) -> tuple[int, int]:
@@ -23,6 +24,16 @@ def talents(contents: Contents, block: Block, _: Panel) -> None:
         return position.get(talent.improves or talent.entry, own), own
 
     block.rows = [_row(contents, talent) for talent in sorted(left, key=place)]
+
+
+def _each_once(talents: list[TalentFacts]) -> list[TalentFacts]:
+    """Two entries that have woken one mechanic would print the same words."""
+    found: dict[object, TalentFacts] = {}
+    for talent in talents:
+        woken = talent.entry.woken
+        is_plain = woken and not (talent.folded or talent.tracker or talent.note)
+        found.setdefault((woken.mechanic, talent.gist.text) if woken and is_plain else talent.entry, talent)
+    return list(found.values())
 
 
 def _row(contents: Contents, talent: TalentFacts) -> Row:
