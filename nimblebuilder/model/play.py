@@ -17,6 +17,7 @@ class Regained(StrEnum):
     POOL_SLOTS = "pool-slots"
     USES = "uses"
     LEVELS = "levels"
+    EFFECT = "effect"
     INSPIRATION = "inspiration"
 
 

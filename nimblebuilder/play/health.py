@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from nimblebuilder.builds.play_state import Ongoing, PlayState
-from nimblebuilder.model.words import Tag, UseStat
+from nimblebuilder.model.words import USE_TAG, Tag, UseStat
 from nimblebuilder.play import effects, forms
 from nimblebuilder.play.dice.checks import concentration_save, dying_roll
 from nimblebuilder.play.dice.outcomes import Outcome
@@ -41,7 +41,9 @@ def is_dying(session: PlaySession) -> bool:
 
 
 def softens(use: Use) -> bool:
-    return bool(use.added_to(UseStat.DAMAGE_BLOCKED).highest or use.find(UseStat.DAMAGE_HALVED))
+    return bool(
+        Tag.SOFTENS in use.tags or use.added_to(UseStat.DAMAGE_BLOCKED).highest or use.find(UseStat.DAMAGE_HALVED)
+    )
 
 
 def reduced(session: PlaySession, wound: Wound, reactions: Sequence[Use], roller: Roller) -> tuple[int, list[str]]:
@@ -56,7 +58,8 @@ def reduced(session: PlaySession, wound: Wound, reactions: Sequence[Use], roller
         if use.find(UseStat.DAMAGE_HALVED):
             reasons.append(f"{use.name} −{amount - amount // 2}")
             amount //= 2
-    taken = session.character.roll_context("Damage", {Tag.DAMAGE, wound.damage_type}, damage_taken=amount)
+    tags = {Tag.DAMAGE, wound.damage_type, *(tag for use in reactions for tag in use.tags if tag.startswith(USE_TAG))}
+    taken = session.character.roll_context("Damage", tags, damage_taken=amount)
     taken = taken.within(wound.situations)
     parts = taken.explain(UseStat.DAMAGE_TAKEN)[1:] if amount else []
     reasons += [f"{part.label} {part.value:+d}".replace(" -", " −") for part in parts]

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from nimblebuilder.builds.play_state import Ongoing
+from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.keys import Key
 from nimblebuilder.model.play import Regained
+from nimblebuilder.model.words import SWITCHED_KINDS, Tag
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.notation.text import listed
 from nimblebuilder.notation.timing import Period
-from nimblebuilder.play import health
+from nimblebuilder.play import effects, health
 from nimblebuilder.play.dice.rolls import Roller, roll_dice
 from nimblebuilder.play.pools import Pool, PoolKind, slots_of
 from nimblebuilder.play.session import PlaySession, RefusedError
@@ -30,7 +33,11 @@ def regain(session: PlaySession, regaining: Regaining, roller: Roller, rolls_hp:
     match what:
         case Regained.HP:
             return health.healed(session, amount)
+        case Regained.EFFECT:
+            return _with_the_effect(session, regaining.of)
         case Regained.TEMP_HP:
+            if Tag.REPLACES_TEMP_HP in regaining.source.tags and dice:
+                session = session.with_state(replace(session.state, temp_hp=min(amount, session.state.temp_hp)))
             return health.with_temp_hp(session, amount) if dice else session
         case Regained.INSPIRATION:
             return session.with_state(replace(session.state, inspiration=1)).adding("You have inspiration.")
@@ -52,6 +59,13 @@ def refill(session: PlaySession, pools: Sequence[Pool], amount: int = ALL) -> Pl
         if gained := session.left(pool) - had:
             session, amount = session.adding(f"{pool.name}: {had + gained} of {pool.size}."), amount - gained
     return session
+
+
+def _with_the_effect(session: PlaySession, effect: Entry) -> PlaySession:
+    if effect.kind not in SWITCHED_KINDS or session.state.level_of(effect.key):
+        return session
+    ongoing = Ongoing(effect.key, 1, effects.seconds_of(effect, None, 1))
+    return effects.begin(session.adding(f"{effect.name} is on."), effect, ongoing)
 
 
 def _with_fewer_levels(session: PlaySession, regaining: Regaining, amount: int) -> PlaySession:

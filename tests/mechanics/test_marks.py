@@ -30,7 +30,7 @@ def test_it_is_in_show_and_marked_on_the_sheet():
     snapshot = Snapshot(with_feat(f"You like owls. {MOONLIT}"))
     assert as_json(snapshot, [])["unapplied"] == [{"name": "Moonlit", "text": MOONLIT}]
     text = as_text(compose(snapshot))
-    assert "Moonlit‡" in text and "‡ not all in the numbers" in text
+    assert "Moonlit‡" in text and "‡ not all counted" in text
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from nimblebuilder.play import using
+from nimblebuilder.play import health, reacting, using
 from nimblebuilder.play.session import PlaySession
 from tests.helpers import classic, entry, named, with_pack
 from tests.play.test_play import left, loaded, on, played
@@ -75,3 +75,27 @@ def test_an_action_may_end_concentration():
     start = table(rules=[{"action": {"takes": "free", "tags": ["ends-concentration"]}}])
     blessed = played(start, "cast:Bless")
     assert blessed.concentration and played(blessed, "use:Knack").concentration is None
+
+
+def test_any_spell_of_a_kind_may_start_an_effect():
+    firm = {"for": ["spell", "concentration"], "regain": {"what": "effect", "of": "firm"}}
+    start = table(effect("firm", "while-concentrating"), rules=[firm])
+    assert "Firm" in on(played(start, "cast:Bless")) and on(played(start, "cast:Bless, off:Bless")) == []
+
+
+def test_temporary_hit_points_may_replace_more():
+    field = [{"action": {"takes": "free"}}, {"regain": {"what": "temp-hp", "amount": 3}}]
+    library = with_pack(entry("knack", "talent", *field, tags=["replaces-temp-hp"]))
+    assert (
+        played(PlaySession.of(classic("--class Fighter --extra Knack", library)), "temp:9, use:Knack").state.temp_hp
+        == 3
+    )
+
+
+@pytest.mark.parametrize(("more", "kind", "lost"), [([], "fire", 4), ([], "cold", 8), (["resist-fire"], "fire", 4)])
+def test_a_reaction_may_give_resistance_to_some_damage(more, kind, lost):
+    resists = {"for": ["damage", "use:knack", "fire"], "modify": {"stat": "damage_taken", "multiply": 0.5}}
+    grants = [{"grant": name} for name in more]
+    start = table(rules=[{"action": {"takes": "reaction", "tags": ["softens"]}}, resists, *grants])
+    first, *_ = reacting.on_offer(start.character)
+    assert reacting.take_hit(start, health.Wound(8, kind), [first], loaded()).state.lost == lost

@@ -69,3 +69,9 @@ def test_every_die_of_a_spell_may_count_as_two(spell, total):
     adept = {"for": ["spell"], "modify": {"stat": "die_at_least", "base": 2}}
     wizard = archer(adept, options=f"--extra '{spell}'")
     assert roll_use(wizard, named(wizard.spells, spell), 0, lambda _: 1)[0].total == total
+
+
+def test_dice_that_are_added_to_a_weapon_have_a_least_of_their_own():
+    rules = [{"stat": "damage", "dice": "1d6"}, {"stat": "added_die_at_least", "base": 2}]
+    wizard = archer(*({"for": ["weapon"], "modify": rule} for rule in rules))
+    assert roll_use(wizard, named(wizard.attacks, "Light Crossbow"), 0, loaded(10, 1, 1))[1].total == 1 + 2 + 3

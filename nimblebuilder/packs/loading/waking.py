@@ -68,8 +68,8 @@ def woken(entry: Entry, match: Match | None) -> Entry:
 
 
 def without_a_second_mechanic(entry: Entry, rules: Sequence[Rule]) -> Sequence[Rule]:
-    """The rules of a feature that a character's file holds twice, under two names. Ours count only once."""
-    if entry.kind != Kind.TALENT or not (entry.woken and entry.woken.has_rules):
+    """The rules of a feature or a spell that a character's file holds twice, under two names. Ours count only once."""
+    if entry.kind == Kind.ITEM or not (entry.woken and entry.woken.has_rules):
         return rules
     ours = built_in_mechanics().by_id[entry.woken.mechanic].replaces
     return [

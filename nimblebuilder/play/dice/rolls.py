@@ -139,6 +139,7 @@ def roll_primary(
     crits: bool = True,
     on_crit: Dice | None = None,
     rerolls: Rerolls = NO_REROLLS,
+    for_added: Rerolls = NO_REROLLS,
 ) -> Roll:
     """The Primary Die settles a miss or a crit before any die is rolled again for its damage."""
     (count, sides), *more = dice.groups
@@ -149,7 +150,7 @@ def roll_primary(
     face = next(die.face for die in own if die.role == DieRole.PRIMARY)
     if face == 1:
         return Roll("Damage", (*own, *added), dice.flat, Outcome.MISS)
-    rolled = _own_dice(own, rerolls, roller) + added
+    rolled = _own_dice(own, rerolls, roller) + [_improved(die, for_added, roller) for die in added]
     if face < sides or not crits:
         return Roll("Damage", tuple(rolled), dice.flat, Outcome.HIT, twice=rerolls.twice)
     while face == sides:
@@ -206,7 +207,7 @@ def roll_use(character: Character, use: Use, stacks: int, roller: Roller, on_a_c
     stacks, rerolls = net_stacks(use, stacks), Rerolls.of(use)
     if use.rolls_primary_die:
         crits = bool(use.find(UseStat.CRITS))
-        roll = roll_primary(primary_dice(use), stacks, roller, crits, crit_extra(use), rerolls)
+        roll = roll_primary(primary_dice(use), stacks, roller, crits, crit_extra(use), rerolls, _for_added_dice(use))
         if use.damage:
             return [_against_armor(character, roll)]
         return [
@@ -228,9 +229,15 @@ def roll_use(character: Character, use: Use, stacks: int, roller: Roller, on_a_c
         return [*rolls, roll_added(character, "Damage", dice, roller, on_a_crit, rerolls)]
     own = _own_dice(_plain(Dice(dice.groups[:1]), roller), rerolls, roller)
     added = _plain(Dice(dice.groups[1:], less=dice.less), roller)
-    if Tag.WEAPON not in use.tags:  # what is added to a weapon's dice is not its own
-        added = [_improved(die, rerolls, roller) for die in added]
+    added = [_improved(die, _for_added_dice(use), roller) for die in added]
     return [*rolls, Roll("Damage", (*own, *added), dice.flat, twice=rerolls.twice and bool(own))]
+
+
+def _for_added_dice(use: Use) -> Rerolls:
+    """What is added to a weapon's dice is not its own."""
+    if Tag.WEAPON in use.tags:
+        return Rerolls(at_least=use.find(UseStat.ADDED_DIE_AT_LEAST) or 0)
+    return Rerolls.of(use)
 
 
 def _roll_to_hit(use: Use, bonus: int, stacks: int, roller: Roller, rerolls: Rerolls) -> Roll:

@@ -10,7 +10,7 @@ from nimblebuilder.model.words import UNAPPLIED
 from nimblebuilder.sheet.content.blocks import Block, Cell, Row, UseCells, Words
 from nimblebuilder.snapshot import Snapshot
 
-LEGEND = f"{UNAPPLIED} not all in the numbers: read its text"
+LEGEND = f"{UNAPPLIED} not all counted: read its text"
 
 
 def mark(blocks: Sequence[Block], snapshot: Snapshot) -> None:
