@@ -72,6 +72,11 @@ def situations(character: Character) -> list[Situation]:
     return character.roll_context("Damage", tags).situations_for(UseStat.DAMAGE_TAKEN)
 
 
+def usual_situations(character: Character) -> tuple[Situation, ...]:
+    """Those that damage is taken to be in, unless the player says otherwise."""
+    return tuple(each for each in situations(character) if Tag.USUALLY_SO in each.source.tags)
+
+
 def softer_types(character: Character) -> list[str]:
     """The types of damage of which the character takes less than of any other."""
 

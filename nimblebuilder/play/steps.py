@@ -91,7 +91,8 @@ def play_step(session: PlaySession, text: str, roller: Roller) -> PlaySession:
     match word:
         case "damage":
             amount, _, damage_type = rest.partition(":")
-            wound = health.Wound(_number(text, amount), _damage_type(session.character, damage_type))
+            kind, cases = _damage_type(session.character, damage_type), health.usual_situations(session.character)
+            wound = health.Wound(_number(text, amount), kind, situations=cases)
             return health.take_damage(session, wound, roller)
         case "heal":
             return health.heal(session, _number(text, rest))

@@ -151,7 +151,9 @@ def test_resistance_in_some_cases_never_counts_twice(steps, lost):
 
 
 def test_stoneskin_of_2014_does_nothing_against_magic():
-    assert played("2014", "Fighter:3", "on:Stoneskin", "damage:9:slashing").state.lost == 9
+    table = played("2014", "Fighter:3", "on:Stoneskin")
+    assert play_step(table, "damage:9:slashing", threes).state.lost == 4
+    assert health.take_damage(table, health.Wound(9, "slashing", situations=()), threes).state.lost == 9
 
 
 def test_a_monk_dodges_only_for_focus():

@@ -72,6 +72,9 @@ class HitPointsDialog(QDialog):
             each: QCheckBox(literal(f"It is {each.words} ({each.source.name})"))
             for each in health.situations(session.character)[:MAX_REACTIONS]
         }
+        usual = health.usual_situations(session.character)
+        for each, box in self.situations.items():
+            box.setChecked(each in usual)
         self.reactions = {use: _offer(session, use) for use in reacting.on_offer(session.character)[:MAX_REACTIONS]}
         self.last_stands = {use: _offer(session, use) for use in reacting.last_stands(session.character)}
         self.result_line = label(role="strong", wrap=True)
