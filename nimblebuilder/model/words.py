@@ -198,6 +198,7 @@ class Tag(StrEnum):
     LEVEL_IS_ROLL = "level-is-roll"
     DICE_COME_LATER = "dice-come-later"
     WARD = "ward"
+    ANY_TIME = "any-time"
     USUALLY_SO = "usually-so"
     SOFTENS = "softens"
     REPLACES_TEMP_HP = "replaces-temp-hp"

@@ -88,7 +88,8 @@ class Turn:
 
     def is_left_by(self, use: Use) -> bool:
         """Whether the use starts the next turn. A reaction does not, nor what is free and no action of its own."""
-        rides = use.takes.type == ActionType.FREE and (Tag.AFTER_HIT in use.tags or not use.action)
+        is_untimed = not use.tags.isdisjoint({Tag.AFTER_HIT, Tag.ADDS_TO_ROLL, Tag.ANY_TIME})
+        rides = use.takes.type == ActionType.FREE and (is_untimed or not use.action)
         return self.over and Tag.REACTION not in use.tags and not rides
 
     def price(self, allowance: Allowance, now: Use, feet: int | None = None) -> TurnStep:

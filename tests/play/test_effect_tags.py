@@ -4,6 +4,7 @@ import pytest
 
 from nimblebuilder.play import health, reacting, using
 from nimblebuilder.play.session import PlaySession
+from nimblebuilder.play.steps import turn_steps
 from tests.helpers import classic, entry, named, with_pack
 from tests.play.test_play import left, loaded, on, played
 
@@ -99,3 +100,9 @@ def test_a_reaction_may_give_resistance_to_some_damage(more, kind, lost):
     start = table(rules=[{"action": {"takes": "reaction", "tags": ["softens"]}}, resists, *grants])
     first, *_ = reacting.on_offer(start.character)
     assert reacting.take_hit(start, health.Wound(8, kind), [first], loaded()).state.lost == lost
+
+
+@pytest.mark.parametrize(("tags", "number"), [([], 2), (["any-time"], 1)])
+def test_a_free_action_may_come_between_turns(tags, number):
+    character = table(rules=[{"action": {"takes": "free", "tags": tags}}]).character
+    assert turn_steps(character, ["end", "Knack"])[0].turn.number == number
