@@ -32,13 +32,19 @@ def react(session: PlaySession, reactions: Sequence[Use], roller: Roller, overru
     return session
 
 
+def _as_paid_for(session: PlaySession, use: Use, made: Use | None) -> Use:
+    """With the character's numbers as they now are, and at the level of the slot that it took."""
+    now = using.same_use(session.character, use)
+    return now.raised_to(made.level) if made and made.level and made.level != now.level else now
+
+
 def take_hit(
     session: PlaySession, wound: health.Wound, reactions: Sequence[Use], roller: Roller, overrule: bool = False
 ) -> PlaySession:
     """Every reaction is taken first, so that one which raises Armor Class raises Block too."""
     session = react(session, reactions, roller, overrule)
-    taken = [using.same_use(session.character, use) for use in reactions]
     notes = session.log[-len(reactions) :] if reactions else ()
+    taken = [_as_paid_for(session, use, note.use) for use, note in zip(reactions, notes, strict=True)]
     session = health.take_damage(session, wound, roller, taken)
     for note in (note for note in notes if note.rolls):
         session = session.adding(str(note), rolls=tuple(replace(roll, label=note.title) for roll in note.rolls))

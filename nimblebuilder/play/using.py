@@ -246,7 +246,8 @@ def use_it(session: PlaySession, use: Use, roller: Roller, options: UseOptions =
     if use.action and Tag.ENDS_CONCENTRATION in (use.effect.tags or ()):
         session = effects.lose_concentration(session)
     for each in given:
-        session = _regain(session, each, options, roller)
+        is_for_them = options.on_another and (each.source.key == now.belongs_to.key or not each.rule.applies_to)
+        session = _regain(session, each, replace(options, on_another=is_for_them), roller)
     return session
 
 

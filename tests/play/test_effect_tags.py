@@ -106,3 +106,17 @@ def test_a_reaction_may_give_resistance_to_some_damage(more, kind, lost):
 def test_a_free_action_may_come_between_turns(tags, number):
     character = table(rules=[{"action": {"takes": "free", "tags": tags}}]).character
     assert turn_steps(character, ["end", "Knack"])[0].turn.number == number
+
+
+def test_what_a_casting_gives_its_caster_is_theirs_whoever_it_is_on():
+    firm = {"for": ["spell", "concentration"], "regain": {"what": "effect", "of": "firm"}}
+    start = table(effect("firm"), rules=[firm])
+    bless = named(start.character.spells, "Bless")
+    assert on(using.use_it(start, bless, loaded(), using.UseOptions(on_another=True))) == ["Firm"]
+
+
+def test_a_reaction_blocks_by_the_slot_that_pays_for_it():
+    song = {"takes": "reaction", "spends": "a slot", "stats": {"spell_level": 1, "damage_blocked": "5 * spell_level"}}
+    start = played(table(rules=[{"action": song}]), ", ".join(["cast:Bless"] * 4))
+    hit = reacting.take_hit(start, health.Wound(12), [named(start.character.actions, "Knack")], loaded())
+    assert hit.state.lost == 2
