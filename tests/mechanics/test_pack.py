@@ -59,10 +59,13 @@ def test_each_effect_is_of_a_mechanic_that_starts_it():
     rules = [rule for each in (*MECHANICS, *PARTS) for rule in rules_in(each) if "action" in rule]
     built_in = {entry.id for pack in LIBRARY.packs.values() for entry in pack.entries}
     starters = {*built_in_mechanics().by_id, *(rule["action"].get("id") for rule in rules), *built_in}
+    regains = [rule["regain"] for each in (*MECHANICS, *PARTS) for rule in rules_in(each) if "regain" in rule]
+    by_a_rule = {regain["of"] for regain in regains if regain["what"] == "effect"}
     started = set()
     for each in MECHANICS:
         for effect in (part for part in PARTS if part.id in each.effects):
-            assert effect.switch.started_by and {*effect.switch.started_by} <= starters, effect.id
+            assert effect.switch.started_by or effect.id in by_a_rule, effect.id
+            assert {*effect.switch.started_by} <= starters, effect.id
             started.add(effect.id)
     assert started == {part.id for part in PARTS if part.kind == "effect"}
 

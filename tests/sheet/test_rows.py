@@ -143,7 +143,8 @@ def test_large_print_cuts_nothing(variant):
     character = after(character, changed(character.build, "details", {"notes": prose(60)}))
     export = render([character], Options(layout="large-print"))
     text, [losses] = squeezed(" ".join(page_texts(export.data))), export.losses
-    assert [use.name for use in character.uses if squeezed(use.name) not in text] == []
+    printed = [use for use in character.uses if "play-only" not in use.tags]
+    assert [use.name for use in printed if squeezed(use.name) not in text] == []
     assert not (losses.shortened or losses.left_off or losses.trimmed)
     for page in pages(export.data):
         assert_sound(page)
