@@ -215,6 +215,11 @@ class Reword(Rule, frozen=True, kw_only=True, eq=False):
     remove: bool | None = None
     tags: tuple[str, ...] = ()
 
+    @property
+    def changes_more_than_its_cost(self) -> bool:
+        words = (self.name, self.summary, self.gist, self.append, self.phrases)
+        return any((*words, self.damage_type, self.range, self.hide))
+
 
 class Show(Rule, frozen=True, kw_only=True, eq=False):
     """A "show" rule, which puts words or a number on the sheet."""

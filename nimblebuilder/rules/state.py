@@ -8,6 +8,8 @@ from enum import IntEnum, auto
 from itertools import count
 from typing import Any, TypeVar
 
+from msgspec import structs
+
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.keys import Key
@@ -135,7 +137,9 @@ class State:
         if isinstance(rule, Reword) and rule.takes:
             asks_about_the_turn = any(f"{query}(" in rule.when for query in TURN_QUERIES)
             (self.turn_rewords if asks_about_the_turn else self.lasting_takes).append((rule, held))
-            return
+            if asks_about_the_turn or not rule.changes_more_than_its_cost:
+                return
+            rule = structs.replace(rule, takes=None, tags=())
         self._rules[type(rule)].append((rule, held))
         if isinstance(rule, Reword):
             wanted = rule.applies_to.wanted if rule.applies_to else ()

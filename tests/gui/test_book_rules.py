@@ -74,7 +74,7 @@ def test_a_curse_asks_for_its_target(player):
 def test_an_infusion_is_put_on_an_item_in_play(player):
     opened(player, "--class Artificer:2 --equip 'Scale Mail' --equip Shield")
     seat = Seat(player, path=FILE)
-    seat.use("Enhanced Defense is on")
+    seat.use("Item for Enhanced Defense")
     seat.choose("Shield")
     assert seat.figures["AC"] == "19" and ("srd-2014:shield",) in seat.saved.choices.values()
 

@@ -75,3 +75,9 @@ def test_dice_that_are_added_to_a_weapon_have_a_least_of_their_own():
     rules = [{"stat": "damage", "dice": "1d6"}, {"stat": "added_die_at_least", "base": 2}]
     wizard = archer(*({"for": ["weapon"], "modify": rule} for rule in rules))
     assert roll_use(wizard, named(wizard.attacks, "Light Crossbow"), 0, loaded(10, 1, 1))[1].total == 1 + 2 + 3
+
+
+def test_one_rule_may_change_both_what_a_spell_takes_and_its_range():
+    swift = {"for": ["use:spare-the-dying"], "reword": {"takes": "bonus-action", "range": "30 ft"}}
+    spell = named(archer(swift, {"grant": "spare-the-dying"}).spells, "Spare the Dying")
+    assert (spell.takes.type, spell.range) == ("bonus-action", "30 ft")

@@ -53,3 +53,7 @@ def assert_sound(page):
             if other.box[3] <= bottom + 0.6:
                 break
             assert min(right, other.box[2]) - max(left, other.box[0]) < 0.3, (run, other)
+
+
+def printed_uses(character):
+    return [use for use in character.uses if "play-only" not in use.tags]

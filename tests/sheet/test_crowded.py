@@ -9,7 +9,7 @@ from nimblebuilder.sheet.layout.pages import Options
 from nimblebuilder.sheet.output.pdf import render
 from tests.helpers import EDITIONS, FIFTH, after, changed, entry, filled, hero, named, names, with_pack
 from tests.sheet.crowded import prose, veteran
-from tests.sheet.reading import assert_sound, page_texts, pages, runs, squeezed, text_of
+from tests.sheet.reading import assert_sound, page_texts, pages, printed_uses, runs, squeezed, text_of
 
 
 @pytest.mark.parametrize("edition", EDITIONS)
@@ -25,7 +25,7 @@ def test_crowded_pages_are_sound_and_report_what_they_lack(variant, edition):
         cut = names([*losses.trimmed, *losses.shortened, *losses.left_off])
         whole = [use for use in character.spells if use.name.startswith("Charm") and use.name not in cut]
         assert all(squeezed(use.gist.text).lower() in text.lower() for use in whole)
-        things = [*character.uses, *(item.entry for item in character.items)]
+        things = [*printed_uses(character), *(item.entry for item in character.items)]
         assert {thing.name for thing in things if squeezed(thing.name) not in text} <= {*names(losses.left_off)}
 
 

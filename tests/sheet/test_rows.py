@@ -12,7 +12,7 @@ from nimblebuilder.sheet.layout.pages import Options
 from nimblebuilder.sheet.output.pdf import render
 from tests.helpers import CLASSES, EDITIONS, FIFTH, after, changed, classic, entry, filled, hero, named, with_pack
 from tests.sheet.crowded import prose, veteran
-from tests.sheet.reading import assert_sound, page_texts, pages, runs, squeezed
+from tests.sheet.reading import assert_sound, page_texts, pages, printed_uses, runs, squeezed
 
 CONTENT = Path(__file__).parents[2] / "content"
 
@@ -143,8 +143,7 @@ def test_large_print_cuts_nothing(variant):
     character = after(character, changed(character.build, "details", {"notes": prose(60)}))
     export = render([character], Options(layout="large-print"))
     text, [losses] = squeezed(" ".join(page_texts(export.data))), export.losses
-    printed = [use for use in character.uses if "play-only" not in use.tags]
-    assert [use.name for use in printed if squeezed(use.name) not in text] == []
+    assert [use.name for use in printed_uses(character) if squeezed(use.name) not in text] == []
     assert not (losses.shortened or losses.left_off or losses.trimmed)
     for page in pages(export.data):
         assert_sound(page)

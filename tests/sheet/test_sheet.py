@@ -14,7 +14,7 @@ from nimblebuilder.sheet.output.pdf import render
 from nimblebuilder.sheet.output.text import as_text
 from nimblebuilder.snapshot import Snapshot
 from tests.helpers import CLASSES, EDITIONS, FIFTH, after, changed, entry, filled, hero, with_pack
-from tests.sheet.reading import assert_sound, pages, runs, squeezed, text_of
+from tests.sheet.reading import assert_sound, pages, printed_uses, runs, squeezed, text_of
 
 GAMES = [("rules-light", "2014"), *((variant, edition) for variant in FIFTH for edition in EDITIONS)]
 
@@ -39,7 +39,7 @@ def test_every_character_is_one_sound_and_complete_page(klass, variant, edition)
         assert_sound(page)
         text = squeezed(text_of(page))
         things = [
-            *character.uses,
+            *printed_uses(character),
             *character.resources,
             *(t for t in character.talents if not t.folded),
             *(i.entry for i in character.items),
