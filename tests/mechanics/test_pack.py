@@ -3,18 +3,20 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from nimblebuilder.builds.build import ItemLine
 from nimblebuilder.builds.play_state import Ongoing, PlayState
+from nimblebuilder.packs.checking.review import review
 from nimblebuilder.packs.loading.mechanics import PACK_ID, built_in_mechanics
-from nimblebuilder.packs.loading.pack import checked_entry
+from nimblebuilder.packs.loading.pack import checked_entry, pack_from
 from nimblebuilder.packs.loading.syntax import references_in
 from nimblebuilder.packs.loading.waking import with_mechanic
 from nimblebuilder.rules import resolve
 from nimblebuilder.rules.creatures import creatures_of
-from tests.helpers import EDITIONS, LIBRARY, hero
+from tests.helpers import EDITIONS, LIBRARY, hero, pack_data
 from tests.mechanics.books import library_with
 
 MECHANICS = [*built_in_mechanics().by_id.values()]
@@ -97,3 +99,11 @@ def test_each_works_out_with_its_effects_on(edition, variant):
         assert [p.message for p in character.problems if re.search("formula|grants|not dice|no dice", p.message)] == []
         named = {ref for entry in (*map(character.entry, keys), *on) for ref in references_in(entry)}
         assert {ref for ref in named if not character.entry(ref)} - known == set()
+
+
+@pytest.mark.parametrize("name", ["psionic-strike", "banishing-arrow", "summon-beast-2024"])
+def test_a_users_copy_of_our_rules_passes_the_checks(name):
+    mechanic = built_in_mechanics().by_id[name]
+    copy = with_mechanic(brought(mechanic), mechanic)
+    pack = pack_from(pack_data(copy, requires=[f"srd-{mechanic.edition}"]), Path("ours.json"))
+    assert review(pack, LIBRARY) == []

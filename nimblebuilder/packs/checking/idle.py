@@ -108,7 +108,8 @@ class IdleRules:
             return True
         if Key.of(tag).pack not in ("", *self._catalog.packs):  # such as an entry of the other edition
             return True
-        return self._catalog.has_tag(tag) or any(tag in _mentions(pack).tags for pack in self._packs)
+        is_added = any(tag in _mentions(pack).tags for pack in self._packs)
+        return self._catalog.has_tag(tag) or is_added or self._catalog.get(tag) is not None
 
     def _near(self, word: str, known: Collection[str]) -> str:
         """The search is slow, so only the first few get it."""

@@ -68,6 +68,12 @@ def _faults(pack: Pack, catalog: Catalog, library: Library) -> Iterator[tuple[En
     yield from cycles(pack, catalog)
 
 
+def _is_known(ref: str, entry: Entry, catalog: Catalog) -> bool:
+    """A copy of a woken entry may name other entries by the ids of their mechanics."""
+    is_a_mechanic = bool(entry.counts_as) and ref in mechanics.built_in_mechanics().by_id
+    return is_a_mechanic or catalog.get(ref, entry.pack) is not None
+
+
 def references(entry: Entry, catalog: Catalog) -> Iterator[Problem]:
     """An entry's unknown fields, references to nothing, and formulas that cannot be worked out."""
     if is_blank(entry.name):
@@ -78,7 +84,7 @@ def references(entry: Entry, catalog: Catalog) -> Iterator[Problem]:
             yield Problem(
                 "this field means nothing here and has no effect", Severity.WARNING, place=schemas.place(path)
             )
-        elif kind == "reference" and catalog.get(text, entry.pack) is None and (path[-1], text) != ("otherwise", BEST):
+        elif kind == "reference" and not _is_known(text, entry, catalog) and (path[-1], text) != ("otherwise", BEST):
             yield Problem(f'there is no entry "{text}".{catalog.hint(text, "entry")}', place=schemas.place(path))
         try:
             parsed = formulas(kind, text)
