@@ -69,7 +69,8 @@ class Seat:
     def tile(self, name):
         type_in(self.view.board.search, name)
         QApplication.processEvents()
-        return next(t for t in self.view.board.grid.tiles.values() if t.offer.name == name and t.isVisible())
+        tiles = self.view.board.grid.tiles.values()
+        return next(tile for tile in tiles if tile.offer.name.removesuffix("‡") == name and tile.isVisible())
 
     def use(self, name, *faces):
         self.dice.faces = list(faces)

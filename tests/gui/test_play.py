@@ -325,5 +325,5 @@ def test_an_action_is_made_with_another_weapon_from_its_menu(player):
     barbarian = hero("--class Barbarian:3 --abilities str=16 --pick Berserker --equip Greataxe")
     seat = Seat(player, barbarian, Path("grum.json"))
     seat.use("Rage")
-    seat.use_with("Frenzy‡", "With Javelin", 5)
+    seat.use_with("Frenzy", "With Javelin", 5)
     assert [(die.sides, die.face) for die in seat.rolls[0].dice] == [(6, 5)]
