@@ -110,12 +110,13 @@ def _matching(stats: Stats, tags: Set[str]) -> tuple[set[str], list[Reword]]:
 
 
 def _rephrased(text: str, phrase_books: list[dict[str, str]]) -> str:
-    if text:
-        for phrases in phrase_books:
-            for phrase, wording in phrases.items():
-                if phrase.lower() in text.lower():
-                    text = re.sub(re.escape(phrase), partial(_in_case, wording), text, flags=re.IGNORECASE)
-                    text = re.sub(r" +(?=[ ,.\n]|$)", "", text)  # what a phrase that is taken out leaves
+    lower = text.lower()
+    for phrases in phrase_books if text else ():
+        for phrase, wording in phrases.items():
+            if phrase.lower() in lower:
+                text = re.sub(re.escape(phrase), partial(_in_case, wording), text, flags=re.IGNORECASE)
+                text = re.sub(r" +(?=[ ,.\n]|$)", "", text)  # what a phrase that is taken out leaves
+                lower = text.lower()
     return text
 
 

@@ -58,6 +58,13 @@ class Layout(Struct):
     def fits(self) -> bool:
         return min(self.spare_in(SIDE), self.spare_in(MAIN)) >= 0
 
+    @property
+    def fullness(self) -> float:
+        """The share of the page that its blocks would cover, wherever they stood."""
+        widths = self.layouter.widths
+        spare = sum(self.spare_in(column) * widths[column] for column in (SIDE, MAIN))
+        return 1 - spare / (max(1, self.room) * sum(widths))
+
     def draw(self, with_notes: bool) -> PrintedPage:
         layouter, page = self.layouter, Box()
         footer = layouter.small.set(self.footer, layouter.width)
@@ -148,6 +155,10 @@ class PageLayouter:
         return self._fewest_moves(prose + later_actions, heights, room) if later_actions else {}
 
     def _fewest_moves(self, movable: list[SetBlock], heights: list[float], room: float) -> dict[Block, SetBlock]:
+        for column in (SIDE, MAIN):
+            leaving = sum(each.height + self.gap for each in movable if each.setter.block.column == column)
+            if heights[column] - leaving > room:
+                return {}
         tries = [_Moves(heights[SIDE], heights[MAIN], ())]
         for home in movable:
             away = self.set_block(home.setter.block, 1 - home.setter.block.column, home.rows)

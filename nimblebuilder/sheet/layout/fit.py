@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import TypeVar
 
 from msgspec import Struct
 
-from nimblebuilder.sheet.content.blocks import Sheet
+from nimblebuilder.sheet.content.blocks import Block, Sheet
 from nimblebuilder.sheet.layout.columns import Layout, PageLayouter
 from nimblebuilder.sheet.layout.cuts import IN_USE, Forms, Order, Step, is_cut
 from nimblebuilder.sheet.layout.footer import Footer
@@ -18,6 +19,8 @@ from nimblebuilder.sheet.layout.typeset import EASY_BODY, MIN_BODY, Typesetter, 
 
 FOR_WHOLE_LINES = 9  # points: smaller type keeps to gists
 A_FEW_LINES = 220  # characters: a longer line stands in for a missing gist only on a roomy page
+HALF_A_POINT_SAVES = 1.2  # at most: a page that is fuller than this is not tried in type that much smaller
+MOST_MISSES = 3  # in a row, after which a panel is taken to be full
 MOST_TRIED = 60  # of the steps that are tried one by one
 
 T = TypeVar("T")
@@ -119,7 +122,9 @@ class _Fitter:
         """What is passive gives way before the type shrinks, and what is used only after."""
         order = self.order
         bare = {**order.usual, **dict(order.passive)}
-        for size in (EASY_BODY, (EASY_BODY + MIN_BODY) / 2, MIN_BODY):
+        fullness = self._layouter(TypeStyle(EASY_BODY, tight=True, packed=True)).lay_out(bare, is_crowded=True).fullness
+        between = () if fullness > HALF_A_POINT_SAVES else ((EASY_BODY + MIN_BODY) / 2,)
+        for size in (EASY_BODY, *between, MIN_BODY):
             layouter = self._layouter(TypeStyle(size, tight=True, packed=True))
             if layout := _least_cut(layouter, order.usual, order.passive):
                 break
@@ -148,8 +153,13 @@ def _with_each(layout: Layout, steps: Sequence[Step]) -> Layout:
     """Each step that the page has room for."""
     if with_all := _with_all(layout, steps):
         return with_all
+    blocks = {row: block for block in layout.layouter.sheet.blocks for row in block.rows}
+    misses = Counter[Block]()
     for step in steps[:MOST_TRIED]:
-        layout = _with_all(layout, [step]) or layout
+        block = blocks[step[0]]
+        if misses[block] < MOST_MISSES:
+            tried = _with_all(layout, [step])
+            layout, misses[block] = tried or layout, 0 if tried else misses[block] + 1
     return layout
 
 

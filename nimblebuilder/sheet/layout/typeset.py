@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
@@ -15,6 +15,7 @@ from nimblebuilder.sheet.layout.marks import Box, Field, Link, Mark, Pointer, Sh
 MIN_BODY = 7
 EASY_BODY = 8  # the least that is easy to read at a table
 MIN_LABEL = 6
+BETWEEN_SPANS = 0.36  # ems
 NEW_LINE = 10_000  # a space that no line has room for
 # Chinese and Japanese have no spaces, and a line may end after any of their characters and the stops that follow it.
 _PIECES = r"[\u3040-\u9fff][\u3001-\u303f\uff01-\uff1f]*|[^\u3040-\u9fff]+"  # slow to compile
@@ -74,6 +75,16 @@ class TypeStyle(Struct, frozen=True, dict=True):
 Atom = tuple[float, float, Span, str | int]
 
 
+@lru_cache(maxsize=10_000)  # a full page is set in several sizes
+def _pieces(text: str, face: str) -> tuple[tuple[float, float, str], ...]:
+    """Each word's width and the space before it, in ems, and the word."""
+    space, found = fonts.ems(" ", face), []
+    for word in filter(None, text.split(" ")):
+        pieces = [word] if max(word) < _FIRST_UNSPACED else re.findall(_PIECES, word)
+        found += [(fonts.ems(piece, face), 0 if index else space, piece) for index, piece in enumerate(pieces)]
+    return tuple(found)
+
+
 def _clings(before: Atom, after: Atom) -> bool:
     """A cost stays with its name, a dagger or a blank with its word, and circles in their fives."""
     return (
@@ -114,28 +125,27 @@ class Typesetter:
             found = self._atoms[id(cell)] = cell, []
             for span in cell:
                 if id(span) not in self._split_spans:
-                    self._split_spans[id(span)] = [*self._split(span)]
+                    self._split_spans[id(span)] = (
+                        self._split_words(span) if isinstance(span, Words) else [*self._split(span)]
+                    )
                 found[1].extend(self._split_spans[id(span)])
         return found[1]
 
+    def _split_words(self, span: Words) -> list[Atom]:
+        """The pieces between which a line may break."""
+        face, points, _ = self.type.styles[span.style]
+        text = self.clean(span.text.upper() if span.style in ("label", "mark", "level", "title") else span.text)
+        atoms: list[Atom] = [(ems * points, space * points, span, piece) for ems, space, piece in _pieces(text, face)]
+        if atoms:
+            between = NEW_LINE if span.starts_line else 0 if text == "," else self.type.size * BETWEEN_SPANS
+            atoms[0] = (atoms[0][0], between, span, atoms[0][3])
+        return atoms
+
     def _split(self, span: Span) -> Iterator[Atom]:
-        """A span as the pieces between which a line may break."""
+        """The pieces of a span that is no text."""
         size = self.type.size
-        between = size * 0.36
+        between = size * BETWEEN_SPANS
         match span:
-            case Words(text, style):
-                face, points, _ = self.type.styles[style]
-                space = fonts.ems(" ", face) * points
-                text = self.clean(text.upper() if style in ("label", "mark", "level", "title") else text)
-                if span.starts_line:
-                    between = NEW_LINE
-                elif text == ",":
-                    between = 0
-                for index, word in enumerate(filter(None, text.split(" "))):
-                    before = space if index else between
-                    for piece in (word,) if max(word) < _FIRST_UNSPACED else re.findall(_PIECES, word):
-                        yield fonts.ems(piece, face) * points, before, span, piece
-                        before = 0
             case More(_, needs_a_page):
                 if self._numbers_pages or not needs_a_page:
                     ems, before = (1.2, 1.5) if self._numbers_pages else (0.5, 0.3)
