@@ -197,7 +197,7 @@ class Tag(StrEnum):
     ONE_AT_A_TIME = "one-at-a-time"
     LEVEL_IS_ROLL = "level-is-roll"
     DICE_COME_LATER = "dice-come-later"
-    WARD = "ward"
+    ABSORBS_DAMAGE = "absorbs-damage"
     ANY_TIME = "any-time"
     USUALLY_SO = "usually-so"
     SOFTENS = "softens"

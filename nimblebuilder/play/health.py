@@ -130,7 +130,7 @@ def take_damage(session: PlaySession, wound: Wound, roller: Roller, reactions: S
 
 def _ward(session: PlaySession) -> Pool | None:
     """The uses that take damage in the character's place."""
-    wards = [effect for effect in session.character.switched_on if Tag.WARD in effect.tags]
+    wards = [effect for effect in session.character.switched_on if Tag.ABSORBS_DAMAGE in effect.tags]
     pools = session.pools(PoolKind.USES) if wards else []
     return next((pool for pool in pools if pool.resource and any(map(pool.resource.entry.starts, wards))), None)
 

@@ -63,8 +63,14 @@ def test_a_spell_may_leave_its_dice_to_its_effect(tags, rolls):
 
 def test_a_ward_takes_damage_first():
     pool = [{"resource": {"uses": 9, "per": "long-rest", "pool": True}}]
-    hurt = played(table(effect("aegis", "ward"), rules=pool), "damage:2, on:Aegis, damage:4, damage:7")
+    hurt = played(table(effect("aegis", "absorbs-damage"), rules=pool), "damage:2, on:Aegis, damage:4, damage:7")
     assert (left(hurt)["Knack"], hurt.state.lost) == (0, 4)
+
+
+def test_an_effect_that_is_only_named_ward_takes_no_damage():
+    pool = [{"resource": {"uses": 9, "per": "long-rest", "pool": True}}]
+    hurt = played(table(effect("ward"), rules=pool), "on:Ward, damage:4")
+    assert (left(hurt)["Knack"], hurt.state.lost) == (9, 4)
 
 
 def test_temporary_hit_points_may_end_with_their_effect():
