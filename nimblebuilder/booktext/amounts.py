@@ -27,6 +27,7 @@ _ABOVE = re.compile(r"(\d{1,2}) for each (?:spell |slot )?level above (\d)(?:\w\
 _PLAIN = re.compile(r"(?:(?P<dice>\d{1,2}d(?:4|6|8|10|12|20))\b|\+?(?P<number>\d{1,3})\b)", re.I)
 _PLUS = re.compile(r"(?:,? \(?round(?:ed)? down\)?)?(?: \([^()]{1,20}\))? ?(?:\+|plus) ?", re.I)
 _LEAST = re.compile(r",? \(?(?:with )?(?:a )?minimum (?:bonus )?of \+?(\d|one)", re.I)
+RAISES_DICE = re.compile(r"(?i)\b(?:increases?|becomes?)\b.*\dd\d")
 _GOES_ON = re.compile(r" (?:per|for each|for every|times|multiplied|minus|divided|or your)\b(?! turn| round)| ?[+×]")
 
 
@@ -96,9 +97,7 @@ def amount_after(lead: str, text: str) -> tuple[StatedAmount, re.Match[str]] | N
 
 def growing(dice: str, text: str) -> str | None:
     """The dice as a template that follows the levels at which the text raises them. None if that is not plain."""
-    later = [
-        line for line in re.split(r"(?<=\.)\s", text) if re.search(r"(?i)\b(?:increases?|becomes?)\b.*\dd\d", line)
-    ]
+    later = [line for line in re.split(r"(?<=\.)\s", text) if RAISES_DICE.search(line)]
     if not later:
         return dice
     raised = re.findall(r"(\d{1,2})d(\d{1,2})", re.sub(r"(?i)from \d+d\d+", "", " ".join(later)))

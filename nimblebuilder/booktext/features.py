@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from textwrap import shorten
 
 from nimblebuilder.booktext import benefits, roll_benefits
+from nimblebuilder.booktext.amounts import RAISES_DICE
 from nimblebuilder.booktext.benefits import INCREASE
 from nimblebuilder.booktext.doing import gives_hit_points, read_doing
 from nimblebuilder.booktext.hits import extra_damage_in
@@ -307,7 +308,7 @@ class _FeatureReader:
 
     def _mark_growth_read(self, dice: str) -> None:
         for place, sentence in enumerate(self._sentences):
-            if "step(" in dice and re.search(r"(?i)\b(?:increases?|becomes?)\b.*\dd\d", sentence.text):
+            if "step(" in dice and RAISES_DICE.search(sentence.text):
                 self._read[place] |= {Topic.DICE, Topic.GROWTH, Topic.ATTACKS, Topic.OTHER_BONUS}
 
     def _read_doing(self) -> None:

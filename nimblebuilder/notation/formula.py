@@ -195,3 +195,7 @@ def fill(text: str, value_of: Callable[[str], int | str]) -> str:
 
 def stat_name(entry_id: str) -> str:
     return entry_id.replace("-", "_")
+
+
+def asks_about_the_turn(formula: str) -> bool:
+    return any(f"{query}(" in formula for query in TURN_QUERIES)

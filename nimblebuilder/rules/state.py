@@ -16,7 +16,7 @@ from nimblebuilder.model.keys import Key
 from nimblebuilder.model.rules import Modify, Reword, Rule
 from nimblebuilder.model.variant import Variant
 from nimblebuilder.model.words import EFFECT, OWN, Kind, Mode, Tag
-from nimblebuilder.notation.formula import TURN_QUERIES
+from nimblebuilder.notation.formula import asks_about_the_turn
 from nimblebuilder.notation.tags import Filter
 from nimblebuilder.packs.loading import own_entries
 from nimblebuilder.packs.loading.catalog import Catalog
@@ -135,9 +135,11 @@ class State:
                 self.situations.append((rule, held))
             return
         if isinstance(rule, Reword) and rule.takes:
-            asks_about_the_turn = any(f"{query}(" in rule.when for query in TURN_QUERIES)
-            (self.turn_rewords if asks_about_the_turn else self.lasting_takes).append((rule, held))
-            if asks_about_the_turn or not rule.changes_more_than_its_cost:
+            if asks_about_the_turn(rule.when):
+                self.turn_rewords.append((rule, held))
+                return
+            self.lasting_takes.append((rule, held))
+            if not rule.changes_more_than_its_cost:
                 return
             rule = structs.replace(rule, takes=None, tags=())
         self._rules[type(rule)].append((rule, held))

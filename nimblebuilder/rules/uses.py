@@ -13,7 +13,7 @@ from nimblebuilder.model.rules import Action, Modify, ProblemRule, Regain, Rewor
 from nimblebuilder.model.words import CORE_KINDS, USE_STATS, USE_TAG, Area, Kind, Stat, Tag, UseStat
 from nimblebuilder.notation.costs import Spend
 from nimblebuilder.notation.dice import Dice
-from nimblebuilder.notation.formula import TURN_QUERIES, stat_name
+from nimblebuilder.notation.formula import asks_about_the_turn, stat_name
 from nimblebuilder.notation.text import fold
 from nimblebuilder.rules.gists import Gist, gist_from
 from nimblebuilder.rules.records import Casting, Held, Part, Regaining, Shown, Situation
@@ -217,7 +217,7 @@ class Use:
         """Why the rules do not allow it now. Where no turns are counted, rules that ask about the turn are silent."""
         rules = [(rule, held) for rule, held in self._stats.state.rules(ProblemRule) if rule.applies_to]
         if not in_a_turn:
-            rules = [bound for bound in rules if not any(f"{query}(" in bound[0].when for query in TURN_QUERIES)]
+            rules = [bound for bound in rules if not asks_about_the_turn(bound[0].when)]
         return [self._stats.text(rule.message, scope) for rule, scope in self._stats.active(rules, self._subject)]
 
     def regains(self) -> list[Regaining]:

@@ -14,14 +14,14 @@ from nimblebuilder.exchange.foreign.character import Foreign, ForeignCharacter
 from nimblebuilder.exchange.reconcile.invent import Inventor
 from nimblebuilder.exchange.reconcile.names import ForeignNames
 from nimblebuilder.exchange.reconcile.report import Report
-from nimblebuilder.files import InputError, Json
+from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN, Kind, Mode, Tag
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.drafts.draft import new_id
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.packs.loading.parse import entry_from
-from nimblebuilder.packs.loading.stamps import IMPORTED, stamped
+from nimblebuilder.packs.loading.stamps import stamped, unstamped
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Choice, Held
 
@@ -94,7 +94,7 @@ class Reconstruction:
         if sound.data is None:
             raise InputError(f"{draft.name[:80]} cannot be brought in: {sound.faults[-1]}")
         data = with_stats_renamed(sound.data, self.inventor.class_levels())
-        entry = next((other for other in earlier if _unstamped(other) == {**data, "id": other.id}), None)
+        entry = next((other for other in earlier if unstamped(other.source) == {**data, "id": other.id}), None)
         if entry is None:
             entry = entry_from(stamped(data), OWN)
             self.build = self.build.with_invention(entry)
@@ -216,7 +216,3 @@ class Reconstruction:
                     self.build = replace(self.build, choices=before)
                     break
         return False
-
-
-def _unstamped(entry: Entry) -> Json:
-    return {name: value for name, value in entry.source.items() if name != IMPORTED}

@@ -25,8 +25,12 @@ def _digest(value: object, length: int) -> str:
     return digest(json.dumps(value, sort_keys=True).encode())[:length]
 
 
+def unstamped(data: Json) -> Json:
+    return {name: value for name, value in data.items() if name != IMPORTED}
+
+
 def _of_the_whole(data: Json) -> str:
-    return _digest({name: value for name, value in data.items() if name != IMPORTED}, 10)
+    return _digest(unstamped(data), 10)
 
 
 def _of_the_rules(data: Json) -> str:

@@ -85,8 +85,8 @@ def _plain(dice: Dice, roller: Roller) -> list[Die]:
     return [Die(sides, roller(sides), role) for (count, sides), role in groups for _ in range(count)]
 
 
-def roll_dice(label: str, dice: Dice, roller: Roller) -> Roll:
-    return Roll(label, tuple(_plain(dice, roller)), dice.flat)
+def roll_dice(label: str, dice: Dice, roller: Roller, rerolls: Rerolls = NO_REROLLS) -> Roll:
+    return Roll(label, tuple(_all_improved(_plain(dice, roller), rerolls, roller)), dice.flat)
 
 
 def as_healing(roll: Roll) -> Roll:
@@ -120,9 +120,13 @@ def _improved(die: Die, rerolls: Rerolls, roller: Roller) -> Die:
     return replace(die, face=least, first_face=die.first_face or die.face) if die.face < least else die
 
 
+def _all_improved(dice: list[Die], rerolls: Rerolls, roller: Roller) -> list[Die]:
+    return [_improved(die, rerolls, roller) for die in dice]
+
+
 def _own_dice(rolled: list[Die], rerolls: Rerolls, roller: Roller) -> list[Die]:
     """An attack's own damage dice, after all that features do to them."""
-    first = [_improved(die, rerolls, roller) for die in rolled]
+    first = _all_improved(rolled, rerolls, roller)
     if not rerolls.twice:
         return first
     kept = [die for die in first if die.role != "dropped"]
@@ -150,14 +154,14 @@ def roll_primary(
     face = next(die.face for die in own if die.role == DieRole.PRIMARY)
     if face == 1:
         return Roll("Damage", (*own, *added), dice.flat, Outcome.MISS)
-    rolled = _own_dice(own, rerolls, roller) + [_improved(die, for_added, roller) for die in added]
+    rolled = _own_dice(own, rerolls, roller) + _all_improved(added, for_added, roller)
     if face < sides or not crits:
         return Roll("Damage", tuple(rolled), dice.flat, Outcome.HIT, twice=rerolls.twice)
     while face == sides:
         face = roller(sides)
         rolled.append(Die(sides, face, DieRole.EXPLOSION))
     extra = on_crit or Dice()
-    rolled += [_improved(die, rerolls, roller) for die in _plain(extra, roller)]
+    rolled += _all_improved(_plain(extra, roller), rerolls, roller)
     return Roll("Damage", tuple(rolled), dice.flat + extra.flat, Outcome.CRIT, twice=rerolls.twice)
 
 
@@ -223,13 +227,12 @@ def roll_use(character: Character, use: Use, stacks: int, roller: Roller, on_a_c
     if dice is None:
         return rolls
     if not use.damage:
-        healed = tuple(_improved(die, rerolls, roller) for die in _plain(dice, roller))
-        return [*rolls, as_healing(Roll("", healed, dice.flat))]
+        return [*rolls, as_healing(roll_dice("", dice, roller, rerolls))]
     if not use.tags.isdisjoint({Tag.AFTER_HIT, Tag.AUTO_HIT}):
         return [*rolls, roll_added(character, "Damage", dice, roller, on_a_crit, rerolls)]
     own = _own_dice(_plain(Dice(dice.groups[:1]), roller), rerolls, roller)
     added = _plain(Dice(dice.groups[1:], less=dice.less), roller)
-    added = [_improved(die, _for_added_dice(use), roller) for die in added]
+    added = _all_improved(added, _for_added_dice(use), roller)
     return [*rolls, Roll("Damage", (*own, *added), dice.flat, twice=rerolls.twice and bool(own))]
 
 
@@ -244,7 +247,7 @@ def _roll_to_hit(use: Use, bonus: int, stacks: int, roller: Roller, rerolls: Rer
     """It has an outcome only where the d20 alone decides it."""
     d20s = [Die(20, roller(20)) for _ in range(1 + abs(stacks))]
     d20s = _with_stacks(_with_a_one_rerolled(d20s, roller) if rerolls.ones else d20s, stacks)
-    d20s = [_improved(die, Rerolls(at_least=use.find(UseStat.ROLL_AT_LEAST) or 0), roller) for die in d20s]
+    d20s = _all_improved(d20s, Rerolls(at_least=use.find(UseStat.ROLL_AT_LEAST) or 0), roller)
     face, outcome = next(die.face for die in d20s if die.role == DieRole.PRIMARY), None
     if crit_from := use.find(UseStat.CRIT_RANGE):
         if face >= crit_from:
@@ -260,7 +263,7 @@ def roll_added(
 ) -> Roll:
     """Damage that has no Primary Die, as a smite's. A crit takes it past armor or, with a d20, doubles its dice."""
     dice = dice + Dice(dice.groups) if on_a_crit and character.rolls_to_hit else dice
-    roll = Roll(label, tuple(_improved(die, rerolls, roller) for die in _plain(dice, roller)), dice.flat)
+    roll = roll_dice(label, dice, roller, rerolls)
     return roll if on_a_crit else _against_armor(character, roll)
 
 
