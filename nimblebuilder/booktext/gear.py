@@ -57,5 +57,5 @@ def armor_text(text: str, is_shield: bool) -> ItemText:
         sort = "medium" if most else sort
         ac = _found(r"\b([12]\d)\b", plain) or "10"
     strength = int(_found(r"\bstr(?:ength)?:? (\d{1,2})", facts) or 0)
-    item.armor = ArmorText(sort, int(ac), strength, "disadvantage" in facts.lower(), int(most or 2))
+    item.armor = ArmorText(sort, int(ac), strength, "disadvantage" in facts.lower(), int(most) if most else None)
     return item

@@ -12,13 +12,14 @@ from nimblebuilder.booktext.summary import as_template, short_line
 from nimblebuilder.entries.built_in import BuiltInIndex
 from nimblebuilder.entries.draft import EntryDraft, ParsedEntry, RecipeDraft, WeaponDraft
 from nimblebuilder.entries.grants import weapon_bonus
-from nimblebuilder.entries.rules import ActionDraft, ModifyDraft, RuleDraft, has_rule, one_of
+from nimblebuilder.entries.rules import ActionDraft, ModifyDraft, RuleDraft, has_rule, one_of, rules_of_entry
 from nimblebuilder.entries.words import words
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Family, Kind, Stat, Tag, UseStat
 from nimblebuilder.notation.sentences import sentences
 from nimblebuilder.notation.text import fold
 
+NO_LIMIT = 99
 _BONUS = re.compile(r"(?:gain|have|has|grants?(?: you)?) a \+(\d) bonus to ([^.]*)", re.I)
 _ONLY_SOMETIMES = re.compile(
     r"\b(?:if|against|until|when(?:ever)?|for \d+|as an? (?:\w+ )?action|and not|no armor)\b", re.I
@@ -47,7 +48,15 @@ class ArmorText:
     ac: int
     strength: int = 0
     noisy: bool = False
-    most_dex: int = 2  # in medium armor
+    most_dex: int | None = None  # unless it is what is usual for its sort. It may be `NO_LIMIT`.
+
+    @property
+    def dex_limit(self) -> int:
+        if self.sort in ("heavy", Tag.SHIELD):
+            return 0
+        if self.most_dex is not None:
+            return self.most_dex
+        return 2 if self.sort == "medium" else NO_LIMIT
 
 
 @dataclass
@@ -184,13 +193,26 @@ def _as_armor(entry: EntryDraft, armor: ArmorText) -> str:
         return f"+{armor.ac} AC."
     entry.slot = Tag.ARMOR
     entry.tags.append(f"{armor.sort}-armor")
-    worn = words().armor[armor.sort].replace("$ac", str(armor.ac)).replace("$dex", str(armor.most_dex))
+    like = {0: "heavy", NO_LIMIT: "light"}.get(armor.dex_limit, "medium")
+    worn = words().armor[like].replace("$ac", str(armor.ac)).replace("$dex", str(armor.dex_limit))
     entry.rules.append(ModifyDraft("ac", base=worn))
     if armor.strength:
         slowed = f"str_score < {armor.strength} and not ignores_armor_weight"
         entry.rules.append(ModifyDraft(Stat.SPEED, add=-10, when=slowed))
-    dexterity = {"light": " + DEX", "medium": f" + DEX, at most +{armor.most_dex}"}.get(armor.sort, "")
+    dexterity = {"light": " + DEX", "medium": f" + DEX, at most +{armor.dex_limit}"}.get(like, "")
     return f"{armor.sort.capitalize()} armor: AC {armor.ac}{dexterity}."
+
+
+def armor_of(entry: Entry) -> ArmorText | None:
+    """The numbers of a plain suit of armor or shield, read back from its rules."""
+    sort = next((sort for sort in words().armor if f"{sort}-armor" in entry.tags), entry.gear.slot)
+    rules = [rule for rule in rules_of_entry(entry) if isinstance(rule, ModifyDraft)]
+    worn = next((str(rule.base or rule.add) for rule in rules if rule.stat == Stat.AC), "")
+    if not (found := re.fullmatch(r"(\d+)(?: \+ (dex)| \+ min\(dex, (\d+)\))?", worn)):
+        return None
+    needs = re.search(r"str_score < (\d+)", " ".join(rule.when for rule in rules))
+    most_dex = NO_LIMIT if found[2] else int(found[3] or 0)
+    return ArmorText(sort, int(found[1]), int(needs[1]) if needs else 0, "noisy" in entry.tags, most_dex)
 
 
 def _bonuses(sentence: str, is_weapon: bool, known: BuiltInIndex) -> list[RuleDraft]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from nimblebuilder.builds.import_report import Report
 from nimblebuilder.builds.parts import NOT_SAVED, LevelTaken, SavedPart, with_key
 from nimblebuilder.builds.play_state import PlayState
 from nimblebuilder.files import Json
@@ -90,6 +91,20 @@ class SheetOptions(SavedPart):
     gists: Mapping[str, str] = field(default_factory=dict)  # and gists, by entry or by action
 
 
+@dataclass(frozen=True)
+class Source(SavedPart):
+    """Where an imported character came from.
+
+    `said` is what the file gave when it was last read, for an update to tell that file's changes from the player's.
+    `file` is only its name. `report` is that of the import, as JSON, and is None once it has been dismissed.
+    """
+
+    tool: str = ""
+    file: str = ""
+    said: Json | None = None
+    report: Json | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Build(SavedPart):
     """A character as it is saved: every decision, and no result.
@@ -124,6 +139,8 @@ class Build(SavedPart):
     own_copies: Mapping[str, str] = field(default_factory=dict)
     stayed_home: tuple[str, ...] = ()  # of `Withheld`
     portrait: str = ""
+    id: str = ""  # of an imported character: the same for every export of them
+    source: Source = field(default_factory=Source)
     set_aside: tuple[str, ...] = field(default=(), metadata=NOT_SAVED)  # why reading it renamed any fields
     creature: Entry | None = field(default=None, metadata=NOT_SAVED)
 
@@ -140,6 +157,7 @@ class Build(SavedPart):
             details=Details.read(data.get("details", {})),
             sheet=SheetOptions.read(data.get("sheet", {})),
             play=PlayState.from_json(data.get("play", {})),
+            source=Source.read(data.get("source", {})),
         )
 
     def as_json(self) -> Json:
@@ -156,6 +174,13 @@ class Build(SavedPart):
         named += [ref for picks in self.choices.values() for ref in picks]
         named += [ref for ongoing in self.play.active for ref in (ongoing.entry, ongoing.form) if ref]
         return [part for ref in named for part in Key.of(ref).made_of]
+
+    @property
+    def import_report(self) -> Report | None:
+        return Report.from_json(self.source.report) if self.source.report else None
+
+    def without_report(self) -> Build:
+        return replace(self, source=replace(self.source, report=None))
 
     @property
     def scores(self) -> Mapping[str, int]:

@@ -43,6 +43,7 @@ class _Merger:
             "invented": partial(self._keyed, lambda entry: entry.id),
             "packs": partial(self._keyed, lambda copy: str(copy.get("id"))),
             "play": self._play,
+            "source": self._single,
         }
         merged: Build = self._part(merges, own, old, new)
         return merged

@@ -44,6 +44,8 @@ _TAKEN_LATER: dict[tuple[str, ...], int] = {
     ("items", EACH, "since_level"): 8,
     ("own_copies",): 8,
     ("stayed_home",): 8,
+    ("id",): 8,
+    ("source",): 8,
 }
 
 

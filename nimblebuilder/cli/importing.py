@@ -6,11 +6,13 @@ import sys
 from argparse import Namespace
 
 from nimblebuilder.builds.store import write_build
-from nimblebuilder.cli.shared import library_for, print_json, warn
+from nimblebuilder.cli.shared import library_for, print_json, tell, warn
 from nimblebuilder.editing.homebrew import with_homebrew
+from nimblebuilder.editing.opening import open_file
 from nimblebuilder.files import InputError, make_folder
 from nimblebuilder.packs.drafts.draft import PackDraft
 from nimblebuilder.packs.loading.library import Library, built_in_packs
+from nimblebuilder.problems import Severity
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
 from nimblebuilder.storage.locking import locked
 from nimblebuilder.storage.names import free_path
@@ -19,7 +21,11 @@ from nimblebuilder.storage.names import free_path
 def run_import(args: Namespace) -> int:
     from nimblebuilder.exchange.character_import import import_file
 
+    if not (args.output or args.into):
+        raise InputError("import needs -o PATH for a new character, or --into HERO.json to update one.")
     library = library_for(args)
+    if args.into:
+        return _import_into(args, library)
     if len(args.files) > 1:
         return _import_party(args, library)
     imported = import_file(args.files[0], library, args.variant, args.edition)
@@ -28,6 +34,44 @@ def run_import(args: Namespace) -> int:
         print_json(imported.report.as_json())
     else:
         print(imported.report)
+    return 0
+
+
+def _import_into(args: Namespace, library: Library) -> int:
+    """With -o, the character's own file is left as it is."""
+    from nimblebuilder.exchange.character_import import update_from
+    from nimblebuilder.exchange.registry import read_foreign
+    from nimblebuilder.exchange.updating.recognising import likeness
+    from nimblebuilder.exchange.updating.wording import what_changed
+
+    if len(args.files) > 1:
+        raise InputError("--into takes one file to import.")
+    if args.variant or args.edition:
+        raise InputError("--into keeps the character's variant and edition, so it takes neither option.")
+    foreign, output = read_foreign(args.files[0]), args.output or args.into
+    with locked(args.into):
+        opened = open_file(args.into, library)[0]
+        if kind_of_file(args.into) != FileKind.CHARACTER:
+            raise InputError("is a sheet, which cannot be updated. Open it in the window, and save it", args.into)
+        tell(args.into, [notice for notice in opened.notices if notice.severity != Severity.NOTE])
+        before = opened.character
+        if not likeness(foreign, before.build):
+            names = f'"{before.name[:80]}", and {args.files[0]} is of "{foreign.name[:80]}"'
+            raise InputError(f"is {names}, who is someone else. Import that with -o, as a new character", args.into)
+        update = update_from(foreign, before, args.files[0].name)
+        after = update.merged()
+        if after.build != before.build or args.output:
+            warn(output, write_build(with_homebrew(after), output))
+    changed, clashes = what_changed(before, after), [*map(str, update.clashes)]
+    report = update.fresh.build.import_report
+    assert report
+    if args.format == "json":
+        print_json({"changed": changed, "clashes": clashes, **report.as_json()})
+        return 0
+    print(f"Changed ({len(changed)})", *changed, sep="\n  ")
+    if clashes:
+        print(f"Changed on both sides, and kept as it is here ({len(clashes)})", *clashes, sep="\n  ")
+    print(report)
     return 0
 
 

@@ -19,8 +19,8 @@ COMMANDS = {
     "odds": "exact Nimble odds for some dice",
     "turn": "cost a turn, such as: dagger dagger move",
     "play": "take steps of play and save them, such as: damage:7 cast:Bless rest:long",
-    "import": "convert characters from D&D Beyond, Foundry VTT, Roll20 or Aurora",
-    "import-pack": "make a pack from Aurora XML, 5etools JSON, book text or a spreadsheet",
+    "import": "convert or update characters from other tools and from fillable sheets",
+    "import-pack": "make a pack from Aurora or Fight Club XML, 5etools JSON, book text or a spreadsheet",
 }
 _ATTACH_ALL = "make a backup: the PDF carries the whole character, with notes, hidden entries and book text"
 KINDS = (
@@ -167,8 +167,9 @@ def parser(command: str) -> ArgumentParser:
             add("--seed", type=int, help="the same seed gives the same rolls, as for a wand's charges")
             formats("text", "json")
         case "import":
-            add("files", type=Path, nargs="+", metavar="FILE", help="a JSON, PDF or .dnd5e file, as the tool wrote it")
-            add("-o", "--output", type=Path, required=True, metavar="PATH", help="a file; for several, a folder")
+            add("files", type=Path, nargs="+", metavar="FILE", help="JSON, PDF, XML or .dnd5e, as the tool wrote it")
+            add("-o", "--output", type=Path, metavar="PATH", help="a file; for several, a folder")
+            add("--into", type=Path, metavar="HERO.json", help="update this character, and print what changed")
             add("--edition", type=_word, default="", help="2014 or 2024, if not the one that the file names")
             formats("text", "json")
         case "import-pack":

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from nimblebuilder import schemas
-from nimblebuilder.builds.build import Build, Details, Withheld
+from nimblebuilder.builds.build import Build, Details, Source, Withheld
 from nimblebuilder.editing.disguise import disguised
 from nimblebuilder.editing.homebrew import fresh_copies
 from nimblebuilder.editing.veiling import veiled
@@ -57,7 +57,7 @@ def as_handout(character: Character, printed: Printed) -> Build:
     needed = {entry.key for entry in abridger.visibility.needed}
     invented = [abridger.entry(entry.source, OWN) for entry in build.invented if entry.key in needed]
     packs = [abridger.pack(copy) for copy in fresh_copies(character).values()]
-    data = replace(story, invented=(), packs=()).as_json()
+    data = replace(story, id="", source=Source(), invented=(), packs=()).as_json()  # a source names all that is hidden
     known = schemas.known_fields(data, schemas.load("build"))
     if known != {name: value for name, value in data.items() if name not in _OUR_OWN_MARKS}:
         withheld.add(Withheld.FIELDS)

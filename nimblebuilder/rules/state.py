@@ -118,6 +118,13 @@ class State:
         for other in entry.counts_as if entry.kind in (Kind.TALENT, Kind.SPELL, Kind.ITEM) else ():
             self.passing_for.setdefault(other, entry)
 
+    def untrain(self, entry: Entry) -> None:
+        """Take away proficiency and expertise in a skill or a save."""
+        self.held = [held for held in self.held if held.entry is not entry]
+        del self.by_key[entry.key]
+        for ids in self.ids.values():
+            ids.difference_update(entry.ids)
+
     def report(
         self, message: str, step: str = "", severity: Severity = Severity.ERROR, choice: str = "", place: str = ""
     ) -> None:

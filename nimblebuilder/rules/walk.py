@@ -362,6 +362,8 @@ class Walk:
                 brought = {held for held in state.held if not conditions.isdisjoint(held.lineage)} if conditions else ()
                 state.drop_rules({*gone, *brought})
                 state.ids[Mode.HAVE].difference_update(held.entry.id for held in brought)
+                for entry in {held.entry for held in gone if held.entry.kind in (Kind.SKILL, Kind.ABILITY)}:
+                    state.untrain(entry)
 
     def _count_choices(self) -> bool:
         uncounted, self._uncounted = self._uncounted, []

@@ -30,6 +30,8 @@ class FileKind(StrEnum):
 
 
 OF_OTHER_TOOLS = (FileKind.ACTOR, FileKind.BEYOND, FileKind.ROLL20, FileKind.AURORA)
+# Where the character stands, in the files of D&D Beyond and of the add-ons that fetch from it.
+BEYOND_WRAPPERS = ("data", "character", "ddb", "ddb.character", "data.character")
 
 
 def is_pdf(raw: bytes) -> bool:
@@ -69,6 +71,12 @@ def _fields(data: object) -> dict[str, object]:
     return {name.strip().lower(): value for name, value in data.items()} if isinstance(data, dict) else {}
 
 
+def _fields_at(fields: dict[str, object], path: str) -> dict[str, object]:
+    for name in path.split("."):
+        fields = _fields(fields.get(name))
+    return fields
+
+
 def kind_of_json(data: object) -> FileKind:
     """Told by its top-level fields, in any letter case."""
     fields = _fields(data)
@@ -82,7 +90,7 @@ def kind_of_json(data: object) -> FileKind:
         return FileKind.PACK
     if "type" in fields and fields.keys() & {"system", "data"}:
         return FileKind.ACTOR
-    inside = {*fields, *_fields(fields.get("data")), *_fields(fields.get("character"))}
+    inside = {*fields, *(name for path in BEYOND_WRAPPERS for name in _fields_at(fields, path))}
     if {"classes", "stats", "modifiers"} <= inside or {"success", "message", "data"} <= inside:
         return FileKind.BEYOND
     return FileKind.ROLL20 if "attribs" in inside else FileKind.OTHER

@@ -7,13 +7,31 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from nimblebuilder.entries.names import gist
 from nimblebuilder.entries.rules import ModifyDraft
 from nimblebuilder.entries.words import words
-from nimblebuilder.exchange.beyond.mechanics import ability_of, action_rules, limit_of, raised_ability, rule_of
+from nimblebuilder.exchange.beyond.customized import Customized, Setting, use_rules
+from nimblebuilder.exchange.beyond.mechanics import (
+    ability_of,
+    action_rules,
+    limit_of,
+    raised_ability,
+    rules_of,
+    unread_words,
+)
 from nimblebuilder.exchange.beyond.snippets import line_from
 from nimblebuilder.exchange.beyond.things import spell_from
 from nimblebuilder.exchange.beyond.words import beyond_words
-from nimblebuilder.exchange.foreign.character import Foreign, ForeignCharacter, ForeignClass, Left, Rank, Readiness
+from nimblebuilder.exchange.foreign.character import (
+    Foreign,
+    ForeignCharacter,
+    ForeignClass,
+    ForeignSpell,
+    Left,
+    Rank,
+    Readiness,
+    WeaponRole,
+)
 from nimblebuilder.exchange.foreign.markup import plain_text
 from nimblebuilder.exchange.foreign.node import Node
 from nimblebuilder.exchange.foreign.vocabulary import vocabulary
@@ -21,7 +39,7 @@ from nimblebuilder.model.words import Family, Stat, Tag
 from nimblebuilder.notation.text import fold
 
 _GROUPS = ("race", "class", "background", "feat")
-_DUAL_WIELDED = 18  # the typeId of the mark on such a weapon
+_ROLES = {"kensei": WeaponRole.KENSEI, "monk-weapon": WeaponRole.MONK}
 _PLACEHOLDER = re.compile(r"This is a generated [\w ]{1,40}:[^<\n]*")  # stands where there is no text
 _FIRST_INCREASES, _NOT_A_FEAT = "__initial_asi", "__disguise_feat"
 
@@ -51,8 +69,9 @@ class _Component:
 class FeatureReader:
     """Fills in the character. `raised` and `limits` then hold what was added to each score, and to its highest."""
 
-    def __init__(self, data: Node, character: ForeignCharacter) -> None:
-        self._data, self._character = data, character
+    def __init__(self, data: Node, character: ForeignCharacter, customized: Customized) -> None:
+        self._data, self._character, self._customized = data, character, customized
+        self._weapon_roles: list[tuple[str, WeaponRole]] = []  # by the name of a kind of weapon
         self._components: dict[tuple[str, str], _Component] = {}
         self._ignored: set[tuple[str, str]] = set()
         self.raised: Counter[str] = Counter()
@@ -69,6 +88,11 @@ class FeatureReader:
             self._read_spells(group)
         for component in self._components.values():
             component.made.line = line_from(component.snippet, component.values) or component.made.line
+
+    def mark_weapons(self) -> None:
+        """Call once the gear is read: a feature may name kinds of weapon that it works with."""
+        for item in (item for item in self._character.items if item.weapon):
+            item.roles += [role for name, role in self._weapon_roles if gist(name) == gist(item.base)]
 
     def _add(self, group: str, definition: Node, giver: Foreign | None, **values: str) -> Foreign:
         text, snippet = (_PLACEHOLDER.sub("", definition[part].text) for part in ("description", "snippet"))
@@ -207,6 +231,7 @@ class FeatureReader:
                 lines = [(node, line_from(node["snippet"].text, source.values)) for node in actions]
                 source.made.rules += action_rules(lines, source.made.name)
                 source.made.line = lines[0][1]
+                source.made.own_rules += [rule for node in actions[:1] for rule in use_rules(self._customized.of(node))]
                 source.made.left = Left(max(node["limiteduse.numberused"].number for node in actions))
 
     def _read_modifiers(self, group: str) -> None:
@@ -231,7 +256,7 @@ class FeatureReader:
                     owner.increases += [ability] * points
             elif node["subtype"].word == "dual-wield-armor-class" and owner:
                 if any(
-                    value["typeid"].number == _DUAL_WIELDED and value["value"]
+                    value["typeid"].number == Setting.IS_DUAL_WIELDED and value["value"]
                     for value in self._data["charactervalues"]
                 ):
                     owner.rules.append(ModifyDraft("ac", add=points))
@@ -239,10 +264,19 @@ class FeatureReader:
                     owner.idle_stats.append("ac")
             elif node["subtype"].word == "ability-score-maximum":
                 self.limits[ability_of(node["statid"])] += points
-            elif owner and (rule := rule_of(node, source.values.get("classlevel", "level") if source else "level")):
-                owner.rules.append(rule)
-                if isinstance(rule, ModifyDraft) and rule.stat == Stat.HP:
-                    character.hp_bonus += node["value"].number * self._levels_counted(node, owner)
+            elif node["type"].word in _ROLES:
+                name = node["friendlysubtypename"].text or node["subtype"].text
+                self._weapon_roles.append((name, _ROLES[node["type"].word]))
+            elif owner:
+                self._give_rules(node, owner, source.values.get("classlevel", "level") if source else "level")
+
+    def _give_rules(self, modifier: Node, owner: Foreign, level: str) -> None:
+        rules = rules_of(modifier, level)
+        owner.rules += rules
+        if any(isinstance(rule, ModifyDraft) and rule.stat == Stat.HP for rule in rules):
+            self._character.hp_bonus += modifier["value"].number * self._levels_counted(modifier, owner)
+        if not rules and (words_for_it := unread_words(modifier)):
+            owner.unread.append(words_for_it)
 
     def _levels_counted(self, modifier: Node, owner: Foreign) -> int:
         if not modifier["subtype"].word.endswith("per-level"):
@@ -266,18 +300,21 @@ class FeatureReader:
             case "expertise":
                 self._character.train(name, Rank.EXPERT)
 
+    def _spell(self, node: Node, source: _Component | None, is_granted: bool) -> ForeignSpell:
+        return spell_from(node, source.made if source else None, is_granted, self._customized.of(node))
+
     def _read_spells(self, group: str) -> None:
         for node in self._data[f"spells.{group}"]:
             source = self._find(node, group)
             if node["definition.name"].text and (group, node["componentid"].text) not in self._ignored:
-                self._character.spells.append(spell_from(node, source.made if source else None, is_granted=True))
+                self._character.spells.append(self._spell(node, source, is_granted=True))
         if group == "class":
             for each in self._data["classspells"]:
                 source = self._components.get(("classes", each["characterclassid"].text))
                 nodes = (
                     node for node in (*each["spells"], *each["alwayspreparedspells"]) if node["definition.name"].text
                 )
-                spells = [spell_from(node, source.made if source else None, is_granted=False) for node in nodes]
+                spells = [self._spell(node, source, is_granted=False) for node in nodes]
                 leveled = [spell for spell in spells if spell.spell_level and spell.readiness != Readiness.ALWAYS]
                 if all(spell.readiness == Readiness.LISTED for spell in leveled):  # a class that prepares as it learns
                     for spell in leveled:

@@ -12,6 +12,7 @@ from nimblebuilder.entries.rules import (
     ActionDraft,
     GrantDraft,
     ModifyDraft,
+    Quantity,
     ResourceDraft,
     RuleDraft,
     as_quantity,
@@ -19,12 +20,12 @@ from nimblebuilder.entries.rules import (
     limited_uses,
     modify_from_json,
 )
-from nimblebuilder.entries.words import words
 from nimblebuilder.exchange.beyond.words import beyond_words
 from nimblebuilder.exchange.foreign.character import one_line
 from nimblebuilder.exchange.foreign.node import Node
-from nimblebuilder.exchange.foreign.vocabulary import ability_named, vocabulary
-from nimblebuilder.model.words import Family, Kind, UseStat
+from nimblebuilder.exchange.foreign.vocabulary import ability_named, check_bonus, defense_named, vocabulary
+from nimblebuilder.model.words import Family, Kind, Tag, UseStat
+from nimblebuilder.notation.text import fold
 from nimblebuilder.notation.timing import ActionType
 
 _ADDS_PROFICIENCY = "1"  # among a modifier's bonusTypes
@@ -41,42 +42,86 @@ def raised_ability(modifier: Node) -> str:
     )
 
 
-def rule_of(modifier: Node, level: str = "level") -> RuleDraft | None:
-    """Our rule for one modifier.
+def rules_of(modifier: Node, level: str = "level") -> list[RuleDraft]:
+    """Our rules for one modifier. `level` is the one that it is counted by.
 
-    None for what holds only sometimes, or is no number of ours. `level` is the one that it is counted by.
+    There are none for what holds only sometimes, or is no number of ours.
     """
     sort, what = modifier["type"].word, modifier["subtype"].word
     terms = [str((modifier["value"] or modifier["fixedvalue"]).number), ability_of(modifier["statid"])]
     terms += ["proficiency"] if _ADDS_PROFICIENCY in modifier["bonustypes"].words else []
     value = " + ".join(term for term in terms if term not in ("", "0"))
-    if modifier["dice"] or modifier["die"]:
-        return None
-    if modifier["restriction"].text and not what.startswith("innate-speed"):
-        return None
+    if modifier["dice"] or modifier["die"] or not _always_holds(modifier):
+        return []
     if written := beyond_words().modifiers.get(f"{sort} {what}"):
         value = value or ("speed" if what.startswith("innate-speed") and "walking" not in what else "0")
         rule = modify_from_json(written).filled_in(value=value, level=level)
-        return None if rule.add == 0 else rule
-    if sort in DEFENSES and what in beyond_words().damage_types:
-        return GrantDraft([DEFENSES[sort].of(what)])
-    if sort == "immunity" and what in words().immunities:
-        return GrantDraft([Family.IMMUNE.of(words().immunities[what])])
-    if not value:
-        return None
-    amount = as_quantity(value)
-    if ability := raised_ability(modifier):
-        if sort == "set":
-            return ModifyDraft(Family.SCORE.of(ability), at_least=amount)
-        return ModifyDraft(Family.SCORE.of(ability), add=amount) if sort in ("bonus", "stacking-bonus") else None
-    if sort == "bonus" and what in vocabulary().skills:
-        return ModifyDraft(Family.SKILL.of(what), add=amount)
-    if sort == "bonus" and (ability := ability_named(what.removesuffix("-saving-throws"))):
-        return ModifyDraft(Family.SAVE.of(ability), add=amount)
+        return [] if rule.add == 0 else [rule]
+    if sort in DEFENSES:
+        return [GrantDraft([ours])] if (ours := defense_named(DEFENSES[sort], what)) else []
+    if sort == "advantage" and (rolls := _rolls_named(what)):
+        return [ModifyDraft(UseStat.ROLL_ADVANTAGE, add=1, applies_to=rolls)]
+    return _number_rules(modifier, as_quantity(value)) if value else []
+
+
+def _always_holds(modifier: Node) -> bool:
+    """A restriction may only describe it, or say that the item must be in use."""
+    restriction, what = modifier["restriction"].word, modifier["subtype"].word
+    return (
+        not restriction or what.startswith("innate-speed") or bool(re.fullmatch(beyond_words().no_limit, restriction))
+    )
+
+
+def _rolls_named(what: str) -> list[str]:
+    """The filter for the checks or saves that a modifier names."""
+    ability = ability_named(what.partition("-")[0])
+    if what in vocabulary().skills:
+        return [Tag.ABILITY_CHECK, what]
+    if what == Tag.INITIATIVE:
+        return [Tag.INITIATIVE]
+    if what == "death-saving-throws":
+        return [Tag.DEATH_SAVE]
+    if ability and what.endswith(("-saving-throws", "-ability-checks")):
+        return [Tag.SAVING_THROW if what.endswith("throws") else Tag.ABILITY_CHECK, ability]
+    return []
+
+
+def _number_rules(modifier: Node, amount: Quantity) -> list[RuleDraft]:
+    """For the modifiers whose names hold an ability's, a skill's, a class's or a weapon's."""
+    sort, what = modifier["type"].word, modifier["subtype"].word
+    ability = ability_named(what.partition("-")[0])
+    if raised_ability(modifier) and sort == "set":
+        return [ModifyDraft(Family.SCORE.of(ability), at_least=amount)]
+    if sort == "damage" and what in map(fold, beyond_words().training["weapon"].values()):
+        return [ModifyDraft(UseStat.DAMAGE, add=amount, applies_to=[Tag.WEAPON, what])]
+    if sort not in ("bonus", "stacking-bonus"):
+        return []
+    if raised_ability(modifier):
+        return [ModifyDraft(Family.SCORE.of(ability), add=amount)]
+    if what == "ability-score-maximum" and (limited := ability_of(modifier["statid"])):
+        return [ModifyDraft(f"{limited}_max", add=modifier["value"].number)]
+    if what in vocabulary().skills:
+        return [ModifyDraft(Family.SKILL.of(what), add=amount)]
+    if what == "skill-checks":
+        return [ModifyDraft(Family.SKILL.of(skill), add=amount) for skill in vocabulary().skills]
+    if ability and what.endswith("-saving-throws"):
+        return [ModifyDraft(Family.SAVE.of(ability), add=amount)]
+    if ability and what.endswith("-ability-checks"):
+        return [*check_bonus(ability, amount)]
     for ending, stat in (("-spell-attacks", UseStat.TO_HIT), ("-spell-save-dc", UseStat.DC)):
-        if sort == "bonus" and what.endswith(ending) and what.removesuffix(ending).isalpha():
-            return ModifyDraft(stat, add=amount, applies_to=[Kind.SPELL, f"from-{what.removesuffix(ending)}"])
-    return None
+        if what.endswith(ending) and what.removesuffix(ending).isalpha():
+            return [ModifyDraft(stat, add=amount, applies_to=[Kind.SPELL, f"from-{what.removesuffix(ending)}"])]
+    return []
+
+
+def unread_words(modifier: Node) -> str:
+    """What the report calls a modifier that we have no rule for. Nothing, if it only keeps the tool's books."""
+    sort, what = modifier["type"].word, modifier["subtype"].word
+    if re.search(beyond_words().bookkeeping, f"{sort} {what}"):
+        return ""
+    amount = (modifier["dice.dicestring"] or modifier["value"]).text
+    case = f"({one_line(modifier['restriction'].text, 80)})" if modifier["restriction"].text else ""
+    return one_line(f"{sort}: {what} {amount} {case}".replace("-", " "))
 
 
 def takes_of(activation: Node) -> str:

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from nimblebuilder.booktext.spells import Rolls
 from nimblebuilder.entries.names import gist
-from nimblebuilder.exchange.beyond.character import TOOL
 from nimblebuilder.exchange.beyond.form import SheetFields, read_form
 from nimblebuilder.exchange.beyond.pdf_features import FeatureColumns, edition_in, joined
+from nimblebuilder.exchange.beyond.words import TOOL
 from nimblebuilder.exchange.foreign.character import (
     Foreign,
     ForeignCharacter,

@@ -8,11 +8,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import Enum, IntEnum, auto
+from enum import Enum, IntEnum, StrEnum, auto
 
 from nimblebuilder.booktext.items import ArmorText, WeaponText
 from nimblebuilder.booktext.spells import Rolls
-from nimblebuilder.entries.rules import RuleDraft
+from nimblebuilder.entries.rules import ModifyDraft, RuleDraft
 from nimblebuilder.notation.text import fold
 
 MAX_NAME = 200
@@ -34,8 +34,19 @@ class Rank(IntEnum):
     """How well trained the character is in a skill, a save or a tool."""
 
     NONE = 0
-    PROFICIENT = 1
-    EXPERT = 2
+    HALF = 1
+    PROFICIENT = 2
+    EXPERT = 3
+
+
+class WeaponRole(StrEnum):
+    """What a feature has made of a weapon. The vocabulary says how each reads in our packs."""
+
+    PACT = "pact"
+    HEX = "hex"
+    KENSEI = "kensei"
+    DEDICATED = "dedicated"
+    MONK = "monk"
 
 
 class Readiness(Enum):
@@ -93,8 +104,11 @@ class Foreign:
     page: str = ""  # where its text is, if the file does not hold it
     tags: list[str] = field(default_factory=list)
     rules: list[RuleDraft] = field(default_factory=list)
+    own_rules: list[RuleDraft] = field(default_factory=list)  # the player's, which no pack's entry has
+    unread: list[str] = field(default_factory=list)  # what the file has it do, that the reader has no rule for
     idle_stats: list[str] = field(default_factory=list)  # that it would raise, were it in use
     is_answer: bool = False  # to a question that its giver asks, and no feature of its own
+    is_the_players: bool = False  # of their own making, whatever a pack has of that name
     is_quiet: bool = False  # it only changes numbers, and needs no line on the sheet
 
     def __post_init__(self) -> None:
@@ -164,7 +178,13 @@ class ForeignItem(Foreign):
     base: str = ""  # the plain weapon or armor that it is a kind of
     weapon: WeaponText | None = None
     armor: ArmorText | None = None
-    own_rules: list[RuleDraft] = field(default_factory=list)  # the player's, which no pack's item has
+    has_own_numbers: bool = False  # the tool plays by its dice and its AC, even if they are not its base's
+    says_bulk: bool = False  # whether its armor needs Strength or is noisy
+    ability: str = ""  # that its attacks use, if the file says
+    trained: bool | None = None
+    typed_bonuses: list[ModifyDraft] = field(default_factory=list)  # each may stand for a feature that we count
+    teaches: list[str] = field(default_factory=list)  # training and languages that it gives while in use, by name
+    roles: list[WeaponRole] = field(default_factory=list)
     unpacked: bool = False  # its contents are listed one by one
 
 
@@ -175,6 +195,7 @@ class ForeignAttack:
     name: str
     to_hit: int | None = None
     bonus: int | None = None
+    ability: str = ""
 
 
 def attack_from(name: str, to_hit: str, damage: str) -> ForeignAttack:
@@ -209,6 +230,7 @@ class ForeignCharacter:
     tool: str
     name: str
     scores: dict[str, int]
+    source_id: str = ""  # what the tool knows them by, if it gives that in every export
     scores_are_base: bool = False  # before any increase; else final, but without gear
     scores_count_gear: bool = False
     every_increase_is_listed: bool = False
@@ -221,6 +243,10 @@ class ForeignCharacter:
     items: list[ForeignItem] = field(default_factory=list)
     attacks: list[ForeignAttack] = field(default_factory=list)
     training: dict[str, Rank] = field(default_factory=dict)  # skills, saves, tools, weapons and armor, by name
+    lowered: dict[str, Rank] = field(default_factory=dict)  # to none or half, whatever the rules give
+    skill_abilities: dict[str, str] = field(default_factory=dict)  # by skill, where the file says
+    defenses: list[str] = field(default_factory=list)  # the ids of our entries, such as "resist-fire"
+    typed_bonuses: list[ModifyDraft] = field(default_factory=list)  # each may stand for a feature that we count
     languages: list[str] = field(default_factory=list)
     masteries: list[str] = field(default_factory=list)
     given_up: list[str] = field(default_factory=list)  # features swapped for optional ones
@@ -236,6 +262,7 @@ class ForeignCharacter:
     notes: dict[str, str] = field(default_factory=dict)
     portrait: bytes = b""
     remarks: list[str] = field(default_factory=list)  # for the report
+    unread: list[str] = field(default_factory=list)  # what the file sets, and the reader has not taken
 
     @property
     def level(self) -> int:

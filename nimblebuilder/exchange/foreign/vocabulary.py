@@ -6,7 +6,20 @@ from functools import cache
 
 from msgspec import Struct
 
-from nimblebuilder.entries.words import load_words
+from nimblebuilder.entries.rules import ModifyDraft, Quantity
+from nimblebuilder.entries.words import load_words, words
+from nimblebuilder.model.words import Family, Stat
+from nimblebuilder.notation.text import fold
+
+
+class RoleWords(Struct, frozen=True):
+    """How a `WeaponRole` reads. A pack's choice of such a weapon has the first of the `tags`.
+
+    Where no pack asks, the weapon is given the tags, and may use the `ability`.
+    """
+
+    tags: list[str]
+    ability: str = ""
 
 
 class Vocabulary(Struct, frozen=True):
@@ -18,7 +31,7 @@ class Vocabulary(Struct, frozen=True):
     subrace: str  # its tag
     plain_variant: str  # the one whose numbers other tools state
     abilities: dict[str, str]
-    skills: list[str]
+    skills: dict[str, str]  # with the ability of each
     hit_point_ability: str
     improvement: str
     instead_of_kit: list[str]
@@ -33,6 +46,10 @@ class Vocabulary(Struct, frozen=True):
     speeds: list[str]
     senses: list[str]
     armor: list[str]
+    weapon_abilities: list[str]
+    weapon_roles: dict[str, RoleWords]
+    ammunition: str  # a pattern for its names
+    armor_spells: dict[str, int]  # the base of the AC that each gives, which sheets often count
     progressions: dict[str, str]
     progressions_by_edition: dict[str, dict[str, str]]
 
@@ -46,3 +63,18 @@ def ability_named(word: str) -> str:
     """The id for "Wisdom" or "WIS", or nothing."""
     word = word.strip().lower()
     return next((short for short, name in vocabulary().abilities.items() if word in (short, name)), "")
+
+
+def defense_named(family: Family, word: str) -> str:
+    """The id of our entry for resisting a type of damage, or for an immunity to a condition. Else nothing."""
+    word = fold(word)
+    if word in words().damage_types:
+        return family.of(word)
+    return family.of(words().immunities[word]) if family == Family.IMMUNE and word in words().immunities else ""
+
+
+def check_bonus(ability: str, amount: Quantity) -> list[ModifyDraft]:
+    """A bonus to every check with one ability, its skills included."""
+    skills = [Family.SKILL.of(skill) for skill, usual in vocabulary().skills.items() if usual == ability]
+    stats = [Family.CHECK.of(ability), *skills, *([Stat.INITIATIVE.value] if ability == "dex" else [])]
+    return [ModifyDraft(stat, add=amount) for stat in stats]

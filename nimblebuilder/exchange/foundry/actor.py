@@ -9,16 +9,16 @@ from contextlib import suppress
 
 from nimblebuilder.entries.names import gist
 from nimblebuilder.entries.rules import ModifyDraft
-from nimblebuilder.exchange.foreign.character import LINKED_PORTRAIT, Foreign, ForeignCharacter, ForeignPlay, Left, Rank
+from nimblebuilder.exchange.foreign.character import LINKED_PORTRAIT, Foreign, ForeignCharacter, ForeignPlay, Left
 from nimblebuilder.exchange.foreign.limits import check_count, check_levels, check_score
 from nimblebuilder.exchange.foreign.markup import plain_text
 from nimblebuilder.exchange.foreign.node import Node
-from nimblebuilder.exchange.foreign.vocabulary import vocabulary
+from nimblebuilder.exchange.foreign.vocabulary import ability_named, vocabulary
 from nimblebuilder.exchange.foundry.effects import EffectChange, Formulas, changes_of, passed_on
-from nimblebuilder.exchange.foundry.items import GEAR, Item, feet
-from nimblebuilder.exchange.foundry.words import foundry_words
+from nimblebuilder.exchange.foundry.items import GEAR, Item
+from nimblebuilder.exchange.foundry.numbers import SheetNumbers
 from nimblebuilder.files import InputError
-from nimblebuilder.model.words import Family, Stat
+from nimblebuilder.model.words import Family
 from nimblebuilder.notation.text import fold
 
 TOOL = "Foundry VTT"
@@ -34,6 +34,13 @@ def read_actor(node: Node, file: str) -> ForeignCharacter:
         what = "a monster or other NPC" if kind == "npc" else f'a Foundry document of the type "{kind[:40]}"'
         raise InputError(f"is {what}. Only player characters can be imported", file, "type")
     return _Actor(node, file).character
+
+
+def _actor_id(node: Node, file: str) -> str:
+    """An export has no id of its own, but newer ones say where they came from, or have it in the file's name."""
+    in_name = re.search(r"fvtt-Actor-.*-([A-Za-z0-9]{16})(?: ?\(\d+\))?\.json$", file)
+    said = (node["_stats.exportsource.uuid"] or node["_id"]).text.rpartition(".")[2]
+    return said or (in_name[1] if in_name else "")
 
 
 class _Actor:
@@ -55,13 +62,14 @@ class _Actor:
         )
         self._made: dict[Item, Foreign] = {}
         self.character = ForeignCharacter(tool=TOOL, name=node["name"].text, scores=scores)
+        self.character.source_id = _actor_id(node, file)
+        self.character.coins = {coin: amount.number for coin, amount in self._system["currency"].fields.items()}
         self._read_origins()
         self._read_things()
         self._link_givers()
         self._read_effects()
-        self._read_training()
-        self._read_numbers()
         self._read_details()
+        SheetNumbers(node, self.character, self._formulas, self._changes_in_force()).read()
         self._read_present()
 
     def _of(self, *types: str) -> list[Item]:
@@ -81,6 +89,8 @@ class _Actor:
             for item in self._of("subclass"):
                 named = fold(item.system["classidentifier"].text)
                 subclasses[next((k for k in classes if named in (k.identifier, fold(k.name))), classes[0])] = item
+        casts = [self._system["attributes.spellcasting"], *(item.system["spellcasting.ability"] for item in classes)]
+        self._formulas.casting_ability = next(filter(None, (ability_named(node.text) for node in casts)), "")
         for item in classes:
             self._formulas.add_class(item.identifier or fold(item.name), item.name)
             for owner in filter(None, (item, subclasses.get(item))):
@@ -169,8 +179,8 @@ class _Actor:
                 same.rules += [rule for rule in rules if rule not in same.rules]
             elif rules:
                 character.features.append(Foreign(name=name, text=plain_text(effect["description"].text), rules=rules))
-            elif not all(change.key == "attributes.ac.value" for change in changes):
-                character.remarks.append(f'The effect "{name[:100]}" changes no number that we keep.')
+            if unread := self._formulas.unread(changes):
+                character.unread.append(f'The effect "{name[:100]}": {"; ".join(unread)[:300]}.')
         for owner in (*self._made.values(), *(f for f in character.features if f not in self._made.values())):
             for rule in owner.rules:
                 if (
@@ -180,83 +190,10 @@ class _Actor:
                 ):
                     character.scores[ability] += rule.add
 
-    def _read_training(self) -> None:
-        character, system, known = self.character, self._system, foundry_words()
-
-        def listed(trait: str, names: dict[str, str]) -> list[str]:
-            node = system[f"traits.{trait}"]
-            return [*(names.get(word, word) for word in node["value"].words), *node["custom"].text.split(";")]
-
-        ranks = {name: system[f"skills.{key}.value"].number for key, name in known.skills.items()}
-        ranks |= {known.training.get(key, key): tool["value"].number for key, tool in system["tools"].fields.items()}
-        ranks |= {name: bool(system[f"abilities.{name}.proficient"]) for name in vocabulary().abilities}
-        for trait in ("armorprof", "weaponprof", "toolprof"):
-            ranks = dict.fromkeys(listed(trait, known.training), 1) | ranks
-        for name, rank in ranks.items():
-            if rank > 0:
-                character.train(name, Rank(min(rank, Rank.EXPERT)))
-        character.languages = listed("languages", known.languages)
-        character.masteries = system["traits.weaponprof.mastery.value"].words
-        character.coins = {coin: amount.number for coin, amount in system["currency"].fields.items()}
-
-    def _read_numbers(self) -> None:
-        """What was typed in. Totals that Foundry works out again on loading are passed over."""
-        character, attributes = self.character, self._system["attributes"]
-        if (most := attributes["hp.max"].number) > 0:
-            character.stated[Stat.HP] = most
+    def _changes_in_force(self) -> list[EffectChange]:
         worn = [item for item in self._items if item.type not in (*GEAR, "spell") or item.system["equipped"]]
-        changes = [change for item in worn for change in passed_on(item.node)]
-        for kind, times in (("level", character.level), ("overall", 1)):
-            given = (c.value.number for c in changes if c.key == f"attributes.hp.bonuses.{kind}")
-            character.hp_bonus += times * (attributes[f"hp.bonuses.{kind}"].number + sum(given))
-        self._read_armor_class(attributes["ac"])
-        for key, stat in foundry_words().effects.items():
-            group = key.split(".")[1]
-            if group in ("movement", "senses") and (distance := feet(self._system[key], attributes[f"{group}.units"])):
-                character.at_least[stat] = distance
-        self._read_bonuses()
-
-    def _read_armor_class(self, ac: Node) -> None:
-        calc, flat = ac["calc"].word, ac["flat"].number
-        base = {"natural": flat, "custom": self._formulas.read(ac["formula"])}.get(calc)
-        if calc == "flat" and flat:
-            self.character.stated["ac"] = flat
-        elif base:
-            self.character.features.append(
-                Foreign(name="Armor Class formula", rules=[ModifyDraft("ac", base=base)], is_quiet=True)
-            )
-        elif calc in ("mage", "draconic"):
-            rules = self._formulas.rules([EffectChange("attributes.ac.calc", 0, ac["calc"])])
-            self.character.features.append(Foreign(name="Armor Class formula", rules=rules, is_quiet=True))
-        elif calc == "custom":
-            self.character.remarks.append(f'The AC formula "{ac["formula"].text[:100]}" could not be read.')
-
-    def _read_bonuses(self) -> None:
-        """A bonus typed into the sheet often stands for a feature that we count already, so it sets only a floor."""
-        character, system = self.character, self._system
-        proficiency, everywhere = 2 + (character.level - 1) // 4, system["bonuses.abilities"]
-
-        def floor(stat: str, ability: str, rank: int, *bonuses: Node) -> None:
-            if (bonus := sum(node.number for node in bonuses)) > 0:
-                character.at_least[stat] = (character.scores.get(ability, 10) - 10) // 2 + rank * proficiency + bonus
-
-        floor(
-            "initiative",
-            "dex",
-            0,
-            system["attributes.init.bonus"],
-            system["attributes.init.value"],
-            everywhere["check"],
-        )
-        for ability, node in system["abilities"].fields.items():
-            if ability in character.scores:
-                floor(
-                    Family.SAVE.of(ability), ability, bool(node["proficient"]), node["bonuses.save"], everywhere["save"]
-                )
-        for key, name in foundry_words().skills.items():
-            node = system[f"skills.{key}"]
-            bonuses = node["bonuses.check"], everywhere["check"], everywhere["skill"]
-            floor(Family.SKILL.of(name), node["ability"].word, node["value"].number, *bonuses)
+        own = [effect for effect in self._node["effects"] if "item" not in effect["origin"].word]
+        return [*(c for item in worn for c in passed_on(item.node)), *(c for e in own for c in changes_of(e))]
 
     def _read_present(self) -> None:
         attributes, slots = self._system["attributes"], self._system["spells"]

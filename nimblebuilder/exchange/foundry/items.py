@@ -6,9 +6,9 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from nimblebuilder.booktext.items import ArmorText, WeaponText
+from nimblebuilder.booktext.items import NO_LIMIT, ArmorText, WeaponText
 from nimblebuilder.booktext.spells import Rolls
-from nimblebuilder.entries.rules import ActionDraft, ModifyDraft, ResourceDraft, RuleDraft
+from nimblebuilder.entries.rules import ActionDraft, ModifyDraft, ResourceDraft, RuleDraft, ShowDraft
 from nimblebuilder.entries.words import words
 from nimblebuilder.exchange.foreign.character import (
     HIGHEST_ROLL,
@@ -18,16 +18,18 @@ from nimblebuilder.exchange.foreign.character import (
     ForeignSpell,
     Left,
     Readiness,
+    WeaponRole,
 )
 from nimblebuilder.exchange.foreign.markup import plain_text
 from nimblebuilder.exchange.foreign.node import Node
 from nimblebuilder.exchange.foreign.vocabulary import ability_named, vocabulary
 from nimblebuilder.exchange.foundry.effects import OVERRIDE, Formulas, enchantments, passed_on
 from nimblebuilder.exchange.foundry.words import foundry_words
-from nimblebuilder.model.words import Tag
+from nimblebuilder.model.words import Tag, UseStat
 
 GEAR = ("weapon", "equipment", "consumable", "tool", "loot", "container", "backpack")
 _DICE = re.compile(r"([1-9]\d?)d([2-9]|[1-9]\d)\b")
+_FLAT = re.compile(r"(?:^|[-+])\d{1,2}(?=$|[-+\[])")  # a number among the terms of a formula
 _FEET = {"m": 10 / 3}
 _POUNDS = {"kg": 2, "tn": 2000, "mg": 2000}  # as the translated books reckon
 
@@ -77,6 +79,7 @@ class Item:
         for step in self.advancements("abilityscoreimprovement"):
             points = {name: step[f"value.assignments.{name}"].number for name in vocabulary().abilities}
             increases += [name for rank in range(4) for name in points if points[name] > rank]
+        changes = [] if self.type == "spell" else passed_on(self.node)
         return {
             "name": self.name,
             "other_names": [*filter(None, [self.node["flags.ddbimporter.originalname"].text, self.identifier])],
@@ -84,7 +87,8 @@ class Item:
             "increases": increases,
             "left": self._left(),
             "text": plain_text(self.system["description.value"].text),
-            "rules": [] if self.type == "spell" else self._formulas.rules(passed_on(self.node)),
+            "rules": self._formulas.rules(changes),
+            "unread": self._formulas.unread(changes),
         }
 
     def _left(self) -> Left:
@@ -99,12 +103,10 @@ class Item:
     def as_origin(self) -> Foreign:
         """An ancestry, background or subclass."""
         origin, system = Foreign(**self._common()), self.system
-        numbers = {
-            "speed": feet(system["movement.walk"], system["movement.units"]),
-            "darkvision": feet(
-                system["senses.ranges.darkvision"] or system["senses.darkvision"], system["senses.units"]
-            ),
-        }
+        ways = zip(("walk", "burrow", "climb", "fly", "swim"), vocabulary().speeds, strict=True)
+        numbers = {stat: feet(system[f"movement.{way}"], system["movement.units"]) for way, stat in ways}
+        for sense in vocabulary().senses:
+            numbers[sense] = feet(system[f"senses.ranges.{sense}"] or system[f"senses.{sense}"], system["senses.units"])
         origin.rules += [ModifyDraft(stat, base=number) for stat, number in numbers.items() if number > 0]
         return origin
 
@@ -161,14 +163,28 @@ class Item:
         rules: list[RuleDraft] = []
         if takes := self._takes():
             rolls = self._rolls()
-            damage, heal = ("" if "{mod}" in dice else dice for dice in (rolls.damage, rolls.heal))
-            rules.append(
-                ActionDraft(takes=takes, save=rolls.save, damage=damage, damage_type=rolls.damage_type, heal=heal)
-            )
+            ability, dc = self._dc()
+            damage, heal = (dice if ability or "{mod}" not in dice else "" for dice in (rolls.damage, rolls.heal))
+            action = ActionDraft(takes=takes, save=rolls.save, damage=damage, damage_type=rolls.damage_type, heal=heal)
+            rules.append(replace(action, ability=ability, stats={UseStat.DC: dc} if dc and rolls.save else {}))
         count, per = self._limit()
         if count:
             rules.append(ResourceDraft(count, per))
         return rules
+
+    def _dc(self) -> tuple[str, int | str | None]:
+        """The ability that its DC and its rolls go by, and the DC itself if that is a number or a formula."""
+        for activity in (*self.system["activities"], self.system):
+            save = activity["save"]
+            if not (save["ability"].words or save["ability"].word):
+                continue
+            named = (save["dc.calculation"] or save["scaling"]).word
+            if named in ("spell", "spellcasting"):
+                return ability_named(self.system["ability"].text) or self._formulas.casting_ability, None
+            if ability_named(named):
+                return ability_named(named), None
+            return "", self._formulas.read(save["dc.formula"] or save["dc"])
+        return ability_named(self.system["ability"].text), None
 
     def _rolls(self) -> Rolls:
         """What the first of its activities to say so attacks with, forces, deals and heals."""
@@ -232,7 +248,6 @@ class Item:
         sort = (system["type.value"] or system["weapontype"] or system["armor.type"]).word
         given = [change.value for change in enchantments(self.node) if change.key.endswith("magicalbonus")]
         bonuses = (system["magicalbonus"], system["armor.magicalbonus"], *given)
-        bonuses += (system["attackbonus"],) if self.type == "weapon" else ()
         rarity = system["rarity"].word.replace("veryrare", "very rare")
         item = ForeignItem(
             **self._common(),
@@ -248,17 +263,58 @@ class Item:
             base=(system["type.baseitem"] or system["baseitem"]).text[:200],
         )
         if sort in vocabulary().armor and (ac := system["armor.value"].number):
-            item.armor = ArmorText(sort, ac, system["strength"].number, most_dex=system["armor.dex"].number or 2)
-            item.rules = [rule for rule in item.rules if rule != ModifyDraft("ac", add=ac)]
-        dice, kind = _dice(system["damage.base"] or next(iter(system["damage.parts"]), Node()))
-        if self.type == "weapon" and dice:
-            properties = [foundry_words().properties.get(word, "") for word in system["properties"].words]
-            ranged = sort.endswith("r")
-            reach = self._range().removesuffix(" ft") if ranged or "thrown" in properties else ""
-            item.weapon = WeaponText(
-                dice.removesuffix("+{mod}"), kind, sort.startswith("martial"), ranged, reach, properties
-            )
-            item.tags = [Tag.PROFICIENT.value] if system["proficient"] or sort == "natural" else []
-        elif self.type != "weapon":
+            self._as_armor(item, sort, ac)
+        if self.type == "weapon":
+            self._as_weapon(item, sort)
+        else:
             item.rules += self._uses()
         return item
+
+    def _as_armor(self, item: ForeignItem, sort: str, ac: int) -> None:
+        system, armor = self.system, self.system["armor"]
+        most_dex = NO_LIMIT if "dex" in armor.fields and armor["dex"].whole is None else armor["dex"].whole
+        noisy = bool(system["stealth"]) or "stealthdisadvantage" in system["properties"].words
+        item.armor = ArmorText(sort, ac, system["strength"].number, noisy, most_dex)
+        item.has_own_numbers, item.says_bulk = True, "strength" in system.fields
+        item.rules = [rule for rule in item.rules if rule != ModifyDraft("ac", add=ac)]
+
+    def _as_weapon(self, item: ForeignItem, sort: str) -> None:
+        system = self.system
+        attack = next((each for each in system["activities"] if each["type"].word == "attack"), Node())
+        parts = [system["damage.base"], *attack["damage.parts"]] if system["damage.base"] else [*system["damage.parts"]]
+        dice, kind = _dice(parts[0]) if parts else ("", "")
+        if not dice:
+            return
+        properties = [foundry_words().properties.get(word, "") for word in system["properties"].words]
+        ranged = sort.endswith("r")
+        reach = self._range().removesuffix(" ft") if ranged or "thrown" in properties else ""
+        versatile = system["damage.versatile"]
+        both_hands = _dice(versatile if versatile.fields else Node([versatile.value]))[0].removesuffix("+{mod}")
+        dice = dice.removesuffix("+{mod}")
+        item.weapon = WeaponText(dice, kind, sort.startswith("martial"), ranged, reach, properties, both_hands)
+        item.has_own_numbers, item.ability = True, ability_named((attack["attack.ability"] or system["ability"]).text)
+        if attack["attack.ability"].word == "spellcasting":
+            item.ability = self._formulas.casting_ability
+        if system["proficient"] or sort == "natural":
+            item.trained = True
+        elif system["proficient"].whole == 0:  # null leaves it to the actor, and false was once the default
+            item.trained = False
+        item.roles = [role for role in WeaponRole if f"{role}weapon" in self.beyond["classfeatures"].words]
+        item.roles += [WeaponRole.HEX] if "hexwarrior" in self.beyond["classfeatures"].words else []
+        self._add_typed_bonuses(item, attack["attack.bonus"] or system["attackbonus"], parts)
+
+    def _add_typed_bonuses(self, item: ForeignItem, to_hit: Node, parts: list[Node]) -> None:
+        """Before weapons had a magical bonus, it was typed in both to hit and in the damage."""
+        formula = parts[0]["bonus"] if parts[0].fields else next(iter(parts[0]), Node())
+        flat = sum(map(int, _FLAT.findall(formula.word.replace(" ", ""))))
+        shared = min(to_hit.number, flat) if not item.bonus and to_hit.number > 0 else 0
+        item.bonus += shared
+        for stat, added in ((UseStat.TO_HIT, to_hit.number - shared), (UseStat.DAMAGE, flat - shared)):
+            if added:
+                item.typed_bonuses.append(ModifyDraft(stat, add=added, applies_to=[Tag.SELF]))
+        if to_hit and to_hit.whole is None:
+            item.unread.append(f"{to_hit.text[:60]} to hit")
+        for dice, kind in filter(all, map(_dice, parts[1:])):
+            item.rules.append(
+                ShowDraft("attacks", text=f"+{dice.removesuffix('+{mod}')} {kind}", applies_to=[Tag.SELF])
+            )

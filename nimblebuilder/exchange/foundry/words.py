@@ -22,6 +22,11 @@ class FoundryWords(Struct, frozen=True):
     properties: dict[str, str]
     effects: dict[str, str]
     use_effects: dict[str, tuple[str, list[str]]]  # a stat, and the attacks or spells that it is changed for
+    defenses: dict[str, str]  # the words that start a line about each trait
+    physical: list[str]  # the types of damage that a resistance may let magic or silver past
+    passives: list[str]
+    flags: dict[str, str]  # the feature that each special trait is for
+    read_elsewhere: str  # a pattern for the keys of effects that are no rule, and are taken from the actor's sheet
     armor_formulas: dict[str, str]
 
 

@@ -49,7 +49,7 @@ class FeatureMatcher:
         """A feat called Lucky is not the halfling's trait of that name, nor the other way round."""
         names, is_feat = self._work.names, Tag.FEAT in feature.tags
         is_trait = feature.giver is not None and feature.giver is self._work.foreign.ancestry and not is_feat
-        if is_ability(feature.name) and not feature.pack_id:
+        if feature.is_the_players or (is_ability(feature.name) and not feature.pack_id):
             return []
         spellings = [*_spellings(feature), *([] if _parts(feature)[0] else feature.other_names)]
         found = [*names.by_id(feature, *_KINDS), *names.find(spellings, *_KINDS)]
@@ -72,7 +72,7 @@ class FeatureMatcher:
             given = (h.entry for h in work.character.holdings if h.parent and h.parent.entry.key in givers)
             named += [entry for entry in given if gist(bare(entry.name)) == gist(feature.name)]  # in one of its forms
             found = named + [entry for entry in self._candidates[feature] if entry in held]
-        elif is_ability(feature.name) or self._adds_its_own_actions(feature):
+        elif feature.is_the_players or is_ability(feature.name) or self._adds_its_own_actions(feature):
             return None
         else:
             found = [e for e in held if e.pack != OWN and (e in self._candidates[feature] or names & keys_of(e))]
@@ -245,6 +245,7 @@ class FeatureMatcher:
                 self._waiting.remove(feature)
             elif source := self._part_of(feature, covered):
                 self._waiting.remove(feature)
+                work.parts[feature] = source
                 if source.pack != OWN:
                     work.report.matched.append(feature.name)
             else:
@@ -258,7 +259,7 @@ class FeatureMatcher:
         """The pack's entry that says all that this feature says, under another name or among its actions."""
         work, own = self._work, words_in(bare(_parts(feature)[1]))
         source = next(iter(work.sources_of(feature)), None)
-        if Tag.FEAT in feature.tags or (source and source.pack == OWN):
+        if Tag.FEAT in feature.tags or feature.is_the_players or (source and source.pack == OWN):
             return None
         if covered & {*map(gist, _spellings(feature))}:
             return source or work.character.variant

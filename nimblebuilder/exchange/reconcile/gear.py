@@ -9,15 +9,18 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import product
 
+from nimblebuilder.booktext.items import armor_of
 from nimblebuilder.builds.build import Build, ItemLine
 from nimblebuilder.entries.names import bare, gist, keys_of, without_book, without_namesake, words_in
+from nimblebuilder.entries.rules import ModifyDraft, rules_of_entry
 from nimblebuilder.exchange.foreign.character import ForeignItem
 from nimblebuilder.exchange.foreign.vocabulary import vocabulary
 from nimblebuilder.exchange.reconcile.reconstruction import Reconstruction
+from nimblebuilder.exchange.reconcile.restoring import taught_by
 from nimblebuilder.exchange.reconcile.stated import plainly
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Modify
-from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.model.words import Kind, Stat, Tag
 from nimblebuilder.notation.tags import tag_filter
 
 MOST = 100_000
@@ -27,6 +30,27 @@ BUNDLE = 4  # one that weighs this many times as much as the other is a bundle o
 
 def _is_plain_gear(entry: Entry) -> bool:
     return Tag.MAGIC not in entry.tags and not entry.gear.made_from and bool(entry.gear.weapon or entry.gear.slot)
+
+
+def _has_other_numbers(item: ForeignItem, entry: Entry) -> bool:
+    """Whether the player has given it other dice or another AC than the pack's item has.
+
+    A file may leave a magic item's bonus out of its AC, or count it in.
+    """
+    plain = entry.base or entry
+    if not (item.has_own_numbers and _is_plain_gear(plain)):
+        return False
+    if item.weapon and plain.gear.weapon:
+        return entry is plain and item.weapon.damage != str(plain.gear.weapon.damage or item.weapon.damage)
+    usual = armor_of(plain)
+    if not (item.armor and usual):
+        return False
+    added = (rule.add for rule in rules_of_entry(entry) if isinstance(rule, ModifyDraft) and rule.stat == Stat.AC)
+    whole = sum(amount for amount in added if isinstance(amount, int)) + (0 if Tag.SHIELD in plain.tags else usual.ac)
+    if item.armor.ac not in (usual.ac, whole - item.bonus) or item.armor.dex_limit != usual.dex_limit:
+        return True
+    is_as_bulky = (item.armor.strength, item.armor.noisy) == (usual.strength, usual.noisy)
+    return item.says_bulk and not is_as_bulky and "silent" not in entry.tags
 
 
 def _count(item: ForeignItem, entry: Entry) -> int:
@@ -50,6 +74,7 @@ class GearMatcher:
         self._unsaid: dict[str, list[str]] = defaultdict(list)  # what may or may not be worn, by slot
         for item in work.foreign.items:
             if item.quantity > 0:
+                item.rules += taught_by(work, item)
                 self._add(item, self._entry_for(item))
 
     @cached_property
@@ -118,6 +143,9 @@ class GearMatcher:
         if entry and is_renamed and Tag.MAGIC not in entry.tags and (item.magic or item.rules):
             base = base or (entry if _is_plain_gear(entry) else None)  # it only began as that
             entry = None
+        if entry and _has_other_numbers(item, entry):
+            work.report.notes.append(f"{item.name} keeps the file's numbers, which are not those of {entry.name}.")
+            base, entry = base or entry.base or (entry if _is_plain_gear(entry) else None), None
         if entry is None:
             return work.entries.setdefault(item, work.invent(work.inventor.item(item, base)))
         if Tag.PACK in entry.tags and item.unpacked:

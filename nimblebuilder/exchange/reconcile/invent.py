@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from nimblebuilder.booktext.features import read_feature
-from nimblebuilder.booktext.items import ItemText, item_entry
+from nimblebuilder.booktext.items import ItemText, armor_of, item_entry
 from nimblebuilder.booktext.numbers import valid_dice
 from nimblebuilder.booktext.spells import SpellText, spell_entry
 from nimblebuilder.booktext.summary import as_template, opening, short_line
@@ -202,13 +202,18 @@ class Inventor:
             thing.name, thing.text[:MAX_TEXT], thing.rarity, magic, thing.needs_attunement, tags=[*thing.tags]
         )
         text.weight, text.rules = max(0, min(10**6, round(thing.weight, 4))), [*thing.rules]
-        if base:
+        usual = armor_of(base) if base else None
+        if base and usual and thing.armor and thing.has_own_numbers:
+            bulk = thing.armor if thing.says_bulk else usual
+            text.armor = replace(thing.armor, strength=bulk.strength, noisy=bulk.noisy)
+            text.weight = text.weight or base.gear.weight
+            text.tags.append(base.id)
+            base = None
+        elif base:
             text.bases = [base]
         else:
             text.weapon, text.armor = thing.weapon, thing.armor
-        if thing.bonus:
-            is_weapon = base.gear.weapon if base else thing.weapon
-            text.rules += weapon_bonus(thing.bonus) if is_weapon else [ModifyDraft("ac", add=thing.bonus)]
+        text.rules += _bonus_rules(thing, base)
         entry = item_entry(text, self._known).entry
         if magic and not has_rule(entry.rules, ActionDraft) and (takes := action_in(thing.text)):
             entry.rules.append(ActionDraft(takes=takes))
@@ -225,6 +230,20 @@ class Inventor:
         copy.tags = [*entry.own_tags, *([*entry.base.own_tags, entry.base.id] if entry.base else [entry.id])]
         copy.rules += thing.own_rules
         return copy
+
+
+def _bonus_rules(thing: ForeignItem, base: Entry | None) -> list[RuleDraft]:
+    """A magic bonus is to a weapon's attacks, to armor's AC, or to the shots that are made with that ammunition."""
+    if not thing.bonus:
+        return []
+    if base.gear.weapon if base else thing.weapon:
+        return weapon_bonus(thing.bonus)
+    if base or thing.armor:
+        return [ModifyDraft("ac", add=thing.bonus)]
+    if re.search(vocabulary().ammunition, thing.name.lower()):
+        case = f"with {thing.name}"[:60]
+        return [replace(rule, applies_to=["ammunition"], only=case) for rule in weapon_bonus(thing.bonus)]
+    return []
 
 
 def _make_from(entry: EntryDraft, base: Entry, dice: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from nimblebuilder.builds.build import Build
+from nimblebuilder.builds.import_report import Report
 from nimblebuilder.entries.draft import EntryDraft
 from nimblebuilder.entries.renaming import with_stats_renamed
 from nimblebuilder.entries.repair import is_sound, repaired
@@ -13,7 +14,6 @@ from nimblebuilder.entries.rules import PLAIN_TERMS, ChooseDraft, RuleDraft, Ter
 from nimblebuilder.exchange.foreign.character import Foreign, ForeignCharacter
 from nimblebuilder.exchange.reconcile.invent import Inventor
 from nimblebuilder.exchange.reconcile.names import ForeignNames
-from nimblebuilder.exchange.reconcile.report import Report
 from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN, Kind, Mode, Tag
@@ -48,10 +48,11 @@ class Reconstruction:
     def __init__(self, foreign: ForeignCharacter, build: Build, library: Library) -> None:
         self.foreign, self._library, self._build = foreign, library, build
         self._character: Character | None = None
-        self.report = Report(foreign.tool, notes=[*foreign.remarks])
+        self.report = Report(foreign.tool, notes=[*foreign.remarks], unread=[*foreign.unread])
         self.catalog = self.character.catalog
         self.names = ForeignNames(self.catalog)
         self.entries: dict[Foreign, Entry] = {}
+        self.parts: dict[Foreign, Entry] = {}  # features that are only a part of that entry
         self.inventor = Inventor(foreign, build.edition, self.entries, self.names)
 
     @property

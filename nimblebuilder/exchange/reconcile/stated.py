@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from nimblebuilder.builds.build import Build
+from nimblebuilder.builds.import_report import Adjustment
 from nimblebuilder.entries.draft import EntryDraft
 from nimblebuilder.entries.grants import weapon_bonus
 from nimblebuilder.entries.names import gist
@@ -13,7 +14,6 @@ from nimblebuilder.entries.rules import ModifyDraft, RuleDraft
 from nimblebuilder.exchange.foreign.character import ForeignAttack
 from nimblebuilder.exchange.foreign.vocabulary import vocabulary
 from nimblebuilder.exchange.reconcile.reconstruction import Reconstruction
-from nimblebuilder.exchange.reconcile.report import Adjustment
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Modify
 from nimblebuilder.model.variant import StepPage

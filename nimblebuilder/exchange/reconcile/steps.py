@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.exchange.foreign.character import ForeignCharacter
-from nimblebuilder.exchange.reconcile import details, headings, hit_points, origins, present, stated
+from nimblebuilder.exchange.reconcile import details, headings, hit_points, origins, present, restoring, stated, weapons
 from nimblebuilder.exchange.reconcile.features import FeatureMatcher
 from nimblebuilder.exchange.reconcile.gear import GearMatcher
 from nimblebuilder.exchange.reconcile.implied import ImpliedChoices
@@ -55,6 +55,9 @@ def reconcile(foreign: ForeignCharacter, build: Build, library: Library) -> Reco
     features.hide_what_was_given_up()
     gear.take()
     scores.settle()
+    training.take_exceptions()
+    weapons.take_weapons(work)
+    restoring.restore(work)
     gear.wear_for_stated_armor_class()
     implied.answer_by_numbers()
     hit_points.settle(work)
@@ -72,8 +75,7 @@ def reconcile(foreign: ForeignCharacter, build: Build, library: Library) -> Reco
             f"{foreign.ancestry.name}. Import your books and then this file again, or raise the scores by hand."
         )
         report.notes.insert(0, report.caution)
-    for lines in (report.matched, report.kept_as_text, report.notes):
-        lines[:] = dict.fromkeys(lines)
+    report.tidy()
     report.kept_as_text.sort(key=lambda line: line.rpartition("(")[2])  # by kind
     return work
 

@@ -6,13 +6,14 @@ import re
 
 from nimblebuilder.entries.draft import EntryDraft
 from nimblebuilder.entries.names import bare, gist, in_our_words, keys_of
-from nimblebuilder.entries.rules import AS_PROFICIENCY, Terms
+from nimblebuilder.entries.rules import AS_PROFICIENCY, ModifyDraft, RewordDraft, Terms
 from nimblebuilder.exchange.foreign.character import Rank, one_line
+from nimblebuilder.exchange.foreign.vocabulary import vocabulary
 from nimblebuilder.exchange.reconcile.headings import is_heading
 from nimblebuilder.exchange.reconcile.reconstruction import Reconstruction
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.variant import StepPage
-from nimblebuilder.model.words import OWN, Kind, Mode, Tag
+from nimblebuilder.model.words import OWN, Family, Kind, Mode, Stat, Tag
 from nimblebuilder.notation.tags import tags_in
 from nimblebuilder.rules.records import Choice
 
@@ -118,3 +119,28 @@ class TrainingMatcher:
             entry for entry in (*self._ranks, *self._languages()) if entry.pack != OWN and entry.kind != Kind.ABILITY
         )
         work.report.matched += [entry.name for entry in named]
+
+    def take_exceptions(self) -> None:
+        """Skills and saves that the file has switched off or halved, and skills that use another ability."""
+        work, foreign = self._work, self._work.foreign
+        for name, rank in foreign.lowered.items():
+            for entry in work.names.find([name], Kind.SKILL, Kind.ABILITY)[:1]:
+                self._lower(entry, rank)
+        for name, ability in foreign.skill_abilities.items():
+            usual = vocabulary().skills[name]
+            if ability != usual:
+                label = f"{ability.upper()} in place of {usual.upper()}"
+                work.add_rule(None, ModifyDraft(Family.SKILL.of(name), add=f"{ability} - {usual}", label=label))
+
+    def _lower(self, entry: Entry, rank: Rank) -> None:
+        """A feature such as Jack of All Trades may give the half already."""
+        work = self._work
+        is_skill = entry.kind == Kind.SKILL
+        if work.character.proficient_with(entry):
+            work.add_rule(None, RewordDraft(remove=True, applies_to=[entry.key]))
+            what = entry.name if is_skill else f"{entry.name} saves"
+            work.report.notes.append(f"The rules give proficiency in {what}, and the file has it switched off.")
+        stat = (Family.SKILL if is_skill else Family.SAVE).of(entry.id)
+        stats, ability = work.character.stats, vocabulary().skills.get(entry.id, entry.id)
+        if rank == Rank.HALF and stats.get(stat) - stats.get(ability) < stats.get(Stat.PROFICIENCY) // 2:
+            work.add_rule(None, ModifyDraft(stat, add=f"{Stat.PROFICIENCY} // 2", label="Half proficiency"))

@@ -95,6 +95,7 @@ class _Sheet:
             for short, name in vocabulary().abilities.items()
         }
         self.character = ForeignCharacter(tool="Roll20", name=node["name"].text, scores=scores, scores_count_gear=True)
+        self.character.source_id = node["oldid"].text
         self._read_origins(file)
         self._read_traits()
         self._read_training()

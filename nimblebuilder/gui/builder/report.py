@@ -5,23 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from html import escape
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
 
 from nimblebuilder import editing
+from nimblebuilder.builds.import_report import Adjustment
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.models.steps import Section, Step, steps_of
 from nimblebuilder.gui.widgets import theme
-from nimblebuilder.gui.widgets.controls import reader
-from nimblebuilder.gui.widgets.layout import column
+from nimblebuilder.gui.widgets.controls import button, label, reader
+from nimblebuilder.gui.widgets.layout import column, row
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.words import Tag
 from nimblebuilder.problems import Severity
-
-if TYPE_CHECKING:
-    from nimblebuilder.exchange.reconcile.report import Adjustment
 
 REPORT_STEP = Step("+report", "Import report", [Section("report", "Import report", "report")], building=False)
 
@@ -33,9 +30,13 @@ class ReportPage(Page):
         super().__init__(document)
         self.text = reader("Import report")
         self.text.anchorClicked.connect(self._follow)
-        self.setLayout(column(self.text))
+        stays = label("This report stays with the character until you dismiss it.", "quiet", wrap=True)
+        self.setLayout(column(self.text, row(stays, button("Dismiss the report", self._dismiss), grow=stays)))
         self.setFocusProxy(self.text)
         self._actions: list[Callable[[], object]] = []
+
+    def _dismiss(self) -> None:
+        self.document.edit("Dismiss the import report", self.document.build.without_report())
 
     def _follow(self, link: QUrl) -> None:
         self._actions[int(link.path())]()
@@ -48,20 +49,24 @@ class ReportPage(Page):
         return _line(f"{escape(text)} {self._link(link, action)}")
 
     def refresh(self, section: Section) -> None:
-        assert self.document.imported
-        path, report = self.document.imported
-        self._actions = []
+        build, self._actions = self.document.build, []
+        report = build.import_report
+        assert report
         saved = "" if self.document.path else " It is not saved yet."
-        parts = [paragraph(f"From {report.tool}: {path.name}.{saved}", "quiet"), paragraph(report.caution, "warn")]
+        parts = [paragraph(f"From {report.tool}: {build.source.file}.{saved}", "quiet")]
+        parts.append(paragraph(report.caution, "warn"))
         all_well = "" if report.caution else "Every choice is answered, and nothing breaks a rule."
         parts += self._to_decide() or [paragraph(all_well, "good")]
         if report.adjusted:
             parts += [heading("Numbers that differ"), *map(self._adjustment, report.adjusted)]
         if notes := [note for note in report.notes if note != report.caution]:
             parts += [heading("Worth a look"), *map(paragraph, notes)]
+        if report.unread:
+            parts += [heading("Not read"), paragraph("The file sets these, and they were not brought in.", "quiet")]
+            parts += map(paragraph, report.unread)
         if report.kept_as_text:
             books = self._link("import your books", self.document.books_wanted.emit)
-            again = self._link("import this character again", partial(self.document.file_wanted.emit, path))
+            again = self._link("import this character again", self.document.import_wanted.emit)
             parts += [
                 heading(f"Kept as text ({len(report.kept_as_text)})"),
                 _line(
@@ -91,7 +96,7 @@ class ReportPage(Page):
                 heading("Not chosen in the file"),
                 paragraph("You can play without these, or choose them now.", "quiet"),
             ]
-            parts += [self._offer(f"{label}: {count} to go.", "Choose", go) for label, (count, go) in blanks.items()]
+            parts += [self._offer(f"{name}: {count} to go.", "Choose", go) for name, (count, go) in blanks.items()]
         return parts
 
     def _adjustment(self, adjustment: Adjustment) -> str:

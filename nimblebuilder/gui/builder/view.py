@@ -112,7 +112,7 @@ class BuilderView(QWidget):
         self.refresh()
         self._show_notices()
         document.section_wanted.connect(partial(self.go, focus=True))
-        if not (self.section.errors or document.imported):
+        if not (self.section.errors or document.build.source.report):
             self.next_open()
             if self.section is self.model.sections[0] and self.details_key:  # there is nothing to do
                 self.go(self.details_key)
@@ -246,7 +246,7 @@ class BuilderView(QWidget):
             return
         character, old = self.document.character, [section.key for section in self.model.sections]
         self._syncing = True
-        self.model.show([*([REPORT_STEP] if self.document.imported else []), *steps_of(character)])
+        self.model.show([*([REPORT_STEP] if character.build.source.report else []), *steps_of(character)])
         self._syncing = False
         self._show_header()
         lines = [

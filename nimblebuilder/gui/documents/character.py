@@ -10,7 +10,7 @@ import random
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoStack
@@ -31,9 +31,6 @@ from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.renamed import with_current_ids
 from nimblebuilder.storage.locking import locked
 
-if TYPE_CHECKING:
-    from nimblebuilder.exchange.reconcile.report import Report
-
 PLAY_SAVED_MS = 100  # after the click has shown its result
 
 PackChoice = Callable[[Build, str, Library], Build]  # `keep_copy` or `follow_table`
@@ -50,7 +47,7 @@ class Document(QObject):
     said = Signal(str)  # something for the status bar
     section_wanted = Signal(str)
     books_wanted = Signal()
-    file_wanted = Signal(Path)
+    import_wanted = Signal()  # of this character's file, again
 
     def __init__(self, opened: Opened, path: Path | None = None) -> None:
         super().__init__()
@@ -59,7 +56,7 @@ class Document(QObject):
         self.notices, self.carried = opened.notices, opened.carried
         self._installed = opened.installed or opened.character.library
         self.record: Callable[[str, Build], object] | None = None  # takes the edits while the character is played
-        self.imported: tuple[Path, Report] | None = None  # from where, and with what result
+        self.imported_from: Path | None = None  # known only while the tab is open
         self.exports_backup = False  # never saved, so that no later PDF is a backup by surprise
         self.rng = random.Random()
         self.undo = QUndoStack(self, undoLimit=UNDO_LIMIT)

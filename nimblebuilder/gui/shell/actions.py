@@ -13,6 +13,7 @@ from nimblebuilder import __version__
 from nimblebuilder.files import real_path
 from nimblebuilder.gui.documents.shelf import characters_folder
 from nimblebuilder.gui.shell import opening, saving
+from nimblebuilder.gui.shell.choosing import CHARACTER_FILES, choose_imports
 from nimblebuilder.gui.shell.tabs import CharacterTabs
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.dialogs import choose_files, explaining, notify
@@ -60,10 +61,15 @@ class WindowActions(CharacterTabs):
             self.party.make()
 
     def browse(self) -> None:
-        self.open(*choose_files(self, "Open a character", characters_folder(), opening.FILES))
+        self.open(*choose_files(self, "Open a character", characters_folder(), CHARACTER_FILES))
 
     def browse_other_tools(self) -> None:
-        self.open(*opening.choose_imports(self))
+        self.open(*choose_imports(self))
+
+    def update_from_export(self) -> None:
+        from nimblebuilder.gui.shell.importing import import_again
+
+        import_again(self, self.view)
 
     def open(self, *paths: Path) -> None:
         opening.open_files(self, paths)

@@ -21,6 +21,7 @@ def menu_commands(window: WindowActions) -> dict[str, list[MenuItem]]:
             Command("&Open…", window.browse, keys.Open),
             recent_menu(window, window.open),
             Command("&Import characters…", window.browse_other_tools, "Ctrl+I"),
+            on_character("&Update from a fresh export…", window.update_from_export),
             SEPARATOR,
             on_character("&Save", lambda: saving.save(window.view), keys.Save),
             on_character("Save &as…", lambda: saving.save(window.view, rename=True), "Ctrl+Shift+S"),

@@ -5,23 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
-
 from nimblebuilder.files import ForeignFileError, InputError, real_path
 from nimblebuilder.gui.documents.shelf import is_example, note_recent
 from nimblebuilder.gui.shell.tabs import CharacterTabs
-from nimblebuilder.gui.widgets.dialogs import choose_files, notify
+from nimblebuilder.gui.widgets.dialogs import notify
 from nimblebuilder.gui.widgets.progress import busy, counting
 from nimblebuilder.packs.loading.pack import is_pack
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
-
-FILES = "Characters (*.json *.pdf *.dnd5e);;All files (*)"
-
-
-def choose_imports(window: CharacterTabs) -> list[Path]:
-    downloads = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation))
-    title = "Import from D&D Beyond, Foundry VTT, Roll20 or Aurora"
-    return choose_files(window, title, downloads if downloads.is_dir() else Path.home(), FILES)
 
 
 def open_files(window: CharacterTabs, paths: Sequence[Path]) -> None:
@@ -35,7 +25,7 @@ def open_files(window: CharacterTabs, paths: Sequence[Path]) -> None:
             faults.append(str(error))
         except OSError as error:
             faults.append(f"{error.filename or path}: {error.strerror}")
-    if (imported := sum(bool(view.document.imported) for view in window.views[before:])) > 1:
+    if (imported := sum(bool(view.document.imported_from) for view in window.views[before:])) > 1:
         window.say(f"{imported} characters are imported, each in its own tab.")
     if len(faults) > 1:
         notify(window, "These files cannot be opened. They have not been changed.", "\n\n".join(faults))
@@ -57,26 +47,12 @@ def _open(window: CharacterTabs, path: Path) -> None:
         try:
             found = open_with_boxes(path, window.library)
         except ForeignFileError:
-            return _import(window, path)
+            from nimblebuilder.gui.shell.importing import import_character
+
+            return import_character(window, path)
         own = kind_of_file(path) != FileKind.PDF and not is_example(path)
         for opened in found:
             window.add(Document(opened, path if own else None))
         if own:
             note_recent(path)
     return None
-
-
-def _import(window: CharacterTabs, path: Path) -> None:
-    from nimblebuilder.editing.opening import Opened
-    from nimblebuilder.exchange.character_import import import_file
-    from nimblebuilder.gui.documents.character import Document
-
-    imported = import_file(path, window.library)
-    for view in window.views:  # an earlier import of it that nothing was done to
-        earlier = view.document
-        if earlier.imported and earlier.imported[0] == path and not (earlier.path or earlier.undo.count()):
-            window.discard(view)
-    document = Document(Opened(imported.character))
-    document.imported = path, imported.report
-    document.mark_unsaved()
-    window.add(document)

@@ -63,7 +63,7 @@ class MainWindow(WindowActions):
 
     def _listen_to(self, view: BuilderView) -> None:
         view.document.books_wanted.connect(self.import_content)
-        view.document.file_wanted.connect(self.open)
+        view.document.import_wanted.connect(self.update_from_export)
         view.export_wanted.connect(self.export)
 
     def recover(self) -> None:

@@ -1,0 +1,83 @@
+"""Shows what a fresh export would change, and asks about whatever has been changed here too."""
+
+from __future__ import annotations
+
+from enum import Enum, auto
+from functools import partial
+
+from PySide6.QtWidgets import QButtonGroup, QDialog, QFrame, QRadioButton, QScrollArea, QWidget
+
+from nimblebuilder.exchange.updating.merge import Clash, Update
+from nimblebuilder.exchange.updating.wording import what_changed
+from nimblebuilder.gui.widgets.controls import button, label, literal, named, reader, tip
+from nimblebuilder.gui.widgets.dialogs import arrange
+from nimblebuilder.gui.widgets.layout import STRETCH, Child, column, framed, row
+from nimblebuilder.gui.widgets.richtext import paragraph
+
+_CLASHES_IN_VIEW = 3
+
+
+class Outcome(Enum):
+    """What the player wants done with the file."""
+
+    NOTHING = auto()
+    UPDATE = auto()
+    NEW_CHARACTER = auto()
+
+
+class UpdateDialog(QDialog):
+    """`merged` is the character as they would be, with the answers given so far."""
+
+    def __init__(self, parent: QWidget, update: Update, file: str) -> None:
+        super().__init__(parent)
+        self._update, self._taken = update, set[Clash]()
+        self.outcome, self.merged = Outcome.NOTHING, update.character
+        self.changes = reader("What changes")
+        name = update.character.name.strip()[:60] or "this character"
+        intro = (
+            f"{file[:80]} is a fresh export of {name}. What has changed in it comes in. "
+            "What you did here stays: loot, notes, gists, play, the variant and any party."
+        )
+        parts: list[Child] = [label(intro, wrap=True), label("What changes", "heading"), self.changes]
+        if update.clashes:
+            parts += [label("Changed both here and in the file", "heading"), self._questions()]
+        accept = button("Update", partial(self._finish, Outcome.UPDATE), "primary")
+        as_new = button("Import as a new character", partial(self._finish, Outcome.NEW_CHARACTER))
+        arrange(self, f"Update {name}", *parts, row(as_new, STRETCH, button("Cancel", self.reject), accept))
+        accept.setDefault(True)
+        accept.setFocus()
+        self.resize(640, 600 if update.clashes else 420)
+        self._show_changes()
+
+    def _questions(self) -> QScrollArea:
+        questions = [self._question(clash) for clash in self._update.clashes]
+        area = named(QScrollArea(widgetResizable=True), "Changed both here and in the file")
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setWidget(framed(column(*questions, STRETCH)))
+        area.setFixedHeight(sum(each.sizeHint().height() + 8 for each in questions[:_CLASHES_IN_VIEW]))
+        return area
+
+    def _question(self, clash: Clash) -> QWidget:
+        group = QButtonGroup(self)
+        keep, take = QRadioButton(), QRadioButton()
+        keep.setChecked(True)
+        for choice, words in ((keep, f"Keep mine: {clash.here}"), (take, f"Take the file's: {clash.there}")):
+            choice.setText(literal(words))
+            named(choice, f"{clash.about}. {words}", toolTip=tip(words))
+            group.addButton(choice)
+        take.toggled.connect(partial(self._answer, clash))
+        return framed(column(label(clash.about[:80], "strong"), keep, take))
+
+    def _answer(self, clash: Clash, is_taken: bool) -> None:
+        self._taken = self._taken | {clash} if is_taken else self._taken - {clash}
+        self._show_changes()
+
+    def _show_changes(self) -> None:
+        self.merged = self._update.merged([clash for clash in self._update.clashes if clash in self._taken])
+        lines = what_changed(self._update.character, self.merged)
+        nothing = "Nothing else." if self._update.clashes else "Nothing: the character is up to date with this file."
+        self.changes.setHtml("".join(map(paragraph, lines)) or paragraph(nothing, "quiet"))
+
+    def _finish(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+        self.accept()
