@@ -29,7 +29,7 @@ _CONVERT = "Convert it first, with: nimblebuilder import"
 def read_builds(path: Path) -> list[Build]:
     raw = read_bytes(path)
     if is_xml(raw):
-        raise ForeignFileError(f"is XML, as an Aurora character is. {_CONVERT}", path)
+        raise ForeignFileError(f"is XML, as a character of Aurora's or Fight Club's is. {_CONVERT}", path)
     if not is_pdf(raw):
         return [build_from(parse_json(raw, path), path)]
     from nimblebuilder.builds.pdf import carried_by

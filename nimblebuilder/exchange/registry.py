@@ -17,12 +17,13 @@ from nimblebuilder.exchange.content_reader import ContentFile, ContentReader
 from nimblebuilder.exchange.fivetools.reader import FiveToolsReader
 from nimblebuilder.exchange.foreign.character import ForeignCharacter
 from nimblebuilder.exchange.foreign.node import Node
+from nimblebuilder.exchange.foreign.xml import parse_xml
 from nimblebuilder.exchange.foundry import actor as foundry
 from nimblebuilder.exchange.roll20 import character as roll20
 from nimblebuilder.exchange.sources import Source
 from nimblebuilder.exchange.spreadsheet.reader import CsvReader, WorkbookReader
 from nimblebuilder.exchange.text.reader import TextReader
-from nimblebuilder.files import InputError, parse_json, read_bytes
+from nimblebuilder.files import InputError, decoded, parse_json, read_bytes
 from nimblebuilder.model.entry import Book
 from nimblebuilder.storage.kinds import FileKind, is_pdf, is_xml, kind_of_json
 
@@ -39,7 +40,10 @@ JSON_CHARACTER_READERS = {
     FileKind.BEYOND: beyond.read_character,
     FileKind.ROLL20: roll20.read_export,
 }
-_TOOLS = "D&D Beyond, Foundry VTT, Roll20 or Aurora"
+_TOOLS = "D&D Beyond, Foundry VTT, Roll20, Aurora or Fight Club"
+_WHICH_PDFS = (
+    "Import the official fillable sheet of 2014 or 2024, or the file that D&D Beyond gives under Manage, Export to PDF"
+)
 
 
 def read_foreign(path: Path) -> ForeignCharacter:
@@ -50,14 +54,44 @@ def read_foreign(path: Path) -> ForeignCharacter:
     if is_pdf(raw) and re.search(rb"nimble.{1,4}character|/NimbleBuilds", raw):
         raise InputError("is a sheet of Nimble Builder's own, and needs no importing: open it", file)
     if is_pdf(raw):
-        from nimblebuilder.exchange.beyond.pdf import read_sheet
-
-        return read_sheet(raw, file)
+        return _from_pdf(raw, file)
     if is_xml(raw):
-        from nimblebuilder.exchange.aurora.character import read_file
-
-        return read_file(raw, file)
+        return _from_xml(raw, file)
     return from_json(parse_json(raw, path), file)
+
+
+def _from_pdf(raw: bytes, file: str) -> ForeignCharacter:
+    """Any PDF but these sheets is refused, with the reason."""
+    from nimblebuilder.exchange.beyond import pdf as beyond_pdf
+    from nimblebuilder.exchange.foreign.form import read_form
+    from nimblebuilder.exchange.official import sheet as official
+
+    form = read_form(raw, file)
+    if beyond_pdf.is_sheet(form):
+        return beyond_pdf.read_sheet(form, file)
+    if layout := official.layout_of(form):
+        return official.read_sheet(form, layout, file)
+    if not form.has_text:
+        raise InputError(f"is a scan or a picture of a page, with no text to read. {_WHICH_PDFS}", file)
+    if not form.boxes:
+        raise InputError(f"has no filled-in boxes. Printing a sheet to PDF removes them. {_WHICH_PDFS}", file)
+    raise InputError(f"is not a character sheet that can be read. {_WHICH_PDFS}", file)
+
+
+def _from_xml(raw: bytes, file: str) -> ForeignCharacter:
+    from nimblebuilder.exchange.aurora import character as aurora
+    from nimblebuilder.exchange.fightclub import character as fight_club
+    from nimblebuilder.exchange.fightclub import summary as game_master
+
+    root = parse_xml(decoded(raw, file), file)
+    match root.tag:
+        case "pc":
+            return fight_club.read_file(root, file)
+        case "characters":
+            return game_master.read_file(root, file)
+        case "compendium" | "elements":
+            raise InputError("holds books, not a character. Bring it in with Import content, or import-pack", file)
+    return aurora.read_file(root, file)
 
 
 def from_json(data: object, file: str) -> ForeignCharacter:

@@ -25,11 +25,13 @@ class FileKind(StrEnum):
     BEYOND = "a D&D Beyond character"
     ROLL20 = "a Roll20 character"
     AURORA = "an Aurora character"
+    FIGHT_CLUB = "a Fight Club character"
     OTHER = "some other kind of file"
     EMPTY = "an empty file"
 
 
-OF_OTHER_TOOLS = (FileKind.ACTOR, FileKind.BEYOND, FileKind.ROLL20, FileKind.AURORA)
+OF_OTHER_TOOLS = (FileKind.ACTOR, FileKind.BEYOND, FileKind.ROLL20, FileKind.AURORA, FileKind.FIGHT_CLUB)
+_BY_XML_ROOT = {b"character": FileKind.AURORA, b"pc": FileKind.FIGHT_CLUB, b"characters": FileKind.FIGHT_CLUB}
 # Where the character stands, in the files of D&D Beyond and of the add-ons that fetch from it.
 BEYOND_WRAPPERS = ("data", "character", "ddb", "ddb.character", "data.character")
 
@@ -58,7 +60,8 @@ def kind_of_file(path: Path) -> FileKind:
     if not raw.strip():
         return FileKind.EMPTY
     if is_xml(raw):
-        return FileKind.AURORA if re.search(rb"(?i)<character[\s>]", _start(raw)) else FileKind.OTHER
+        root = re.search(rb"<(\w+)", re.sub(rb"(?s)<!--.*?-->", b"", _start(raw)))
+        return _BY_XML_ROOT.get(root[1].lower() if root else b"", FileKind.OTHER)
     try:
         data = parse_json(raw, path)
     except InputError:  # a damaged file is still somebody's character or pack

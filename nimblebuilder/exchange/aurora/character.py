@@ -5,11 +5,12 @@ from __future__ import annotations
 import base64
 import re
 from contextlib import suppress
+from dataclasses import replace
 from xml.etree.ElementTree import Element
 
+from nimblebuilder.entries.grants import DEFENSES, increase
 from nimblebuilder.entries.names import gist
 from nimblebuilder.entries.words import words
-from nimblebuilder.exchange.aurora.elements import parse_xml
 from nimblebuilder.exchange.aurora.index import entry_id
 from nimblebuilder.exchange.foreign.character import (
     Foreign,
@@ -24,8 +25,9 @@ from nimblebuilder.exchange.foreign.character import (
     weapon_from,
 )
 from nimblebuilder.exchange.foreign.limits import check_count, check_levels, check_score
-from nimblebuilder.exchange.foreign.vocabulary import ability_named, vocabulary
-from nimblebuilder.files import InputError, decoded
+from nimblebuilder.exchange.foreign.vocabulary import ability_named, defense_named, vocabulary
+from nimblebuilder.exchange.foreign.xml import text_at
+from nimblebuilder.files import InputError
 from nimblebuilder.model.words import Family, Tag
 from nimblebuilder.notation.text import squashed
 
@@ -38,6 +40,9 @@ _FEATURES = (
     "feat feature",
     "dragonmark",
 )
+_RACES = ("race", "sub race", "race variant")
+_MOVED_INCREASE = re.compile(r"^custom(?:ized)? ability score|option_customized_asi_")
+_DEFENSE = re.compile(r"(RESISTANCE|IMMUNITY|VULNERABILITY)_(\w+)$")
 _TYPE_IN_ID = re.compile(
     r".*?_(?:SUB_?RACE|RACE_VARIANT|RACE|MULTICLASS|(?:CLASS|ARCHETYPE|BACKGROUND|FEAT)_FEATURE|RACIAL_TRAIT|CLASS"
     r"|ARCHETYPE|BACKGROUND|FEAT|SPELL|LANGUAGE|ALIGNMENT|DEITY|ASI|TOOL_PROFICIENCY|(?:WEAPON|ARMOR)_PROFICIENCY"
@@ -57,15 +62,10 @@ _NOTES = {
 }
 
 
-def read_file(raw: bytes, file: str) -> ForeignCharacter:
-    root = parse_xml(decoded(raw, file), file)
+def read_file(root: Element, file: str) -> ForeignCharacter:
     if root.tag != "character" or (build := root.find("build")) is None:
-        raise InputError("is XML, but not an Aurora character. It may be from another tool or game", file)
+        raise InputError("is XML, but not an Aurora or a Fight Club character. It may be from another tool", file)
     return _Build(root, build, file).character
-
-
-def _text(node: Element, path: str) -> str:
-    return (node.findtext(path) or "").strip()
 
 
 def _is(node: Element, attribute: str) -> bool:
@@ -79,34 +79,47 @@ def _name_in(element_id: str) -> str:
     return re.sub(r"(?<= )(Of|The)\b", lambda found: found[0].lower(), " ".join(name.replace("_", " ").split()).title())
 
 
+def _points_in(element_id: str) -> int:
+    return 2 if re.search(r"_2[A-C]?(?:_|$)", element_id) else 1
+
+
 class _Build:
     """Reads the `<build>` of one file into a `ForeignCharacter`."""
 
     def __init__(self, root: Element, build: Element, file: str) -> None:
         self._root, self._build = root, build
         scores = {
-            short: check_score(number_in(_text(build, f"abilities/{name}")) or 0, file, f"abilities/{name}")
+            short: check_score(number_in(text_at(build, f"abilities/{name}")) or 0, file, f"abilities/{name}")
             for short, name in vocabulary().abilities.items()
         }
         self.character = character = ForeignCharacter(
             tool="Aurora",
-            name=_text(build, "input/name") or _text(root, "display-properties/name"),
+            name=text_at(build, "input/name") or text_at(root, "display-properties/name"),
             scores=scores,
             scores_are_base=True,
             every_increase_is_listed=True,
         )
         self._classes: dict[str, ForeignClass] = {}  # by the id that levels name, which is "" for the first
+        self._items_by_identifier: dict[str, ForeignItem] = {}
         self._levels = [node for node in build.findall("elements/element") if node.get("type", "").lower() == "level"]
         for node in build.findall("elements/element"):
             self._read_element(node, None)
+        self._read_moved_increases()
         self._count_levels()
         check_levels({f"elements, class {n}": klass.levels for n, klass in enumerate(character.classes, 1)}, file)
         self._read_spells()
         self._read_gear()
         self._read_details()
-        character.now.experience = number_in(_text(build, "input/experience")) or 0
+        character.now.experience = number_in(text_at(build, "input/experience")) or 0
         check_count(len(character.features) + len(character.spells) + len(character.items), file)
         character.edition = next((klass.edition for klass in character.classes), "")
+
+    def _read_moved_increases(self) -> None:
+        """With Customized Ability Score Increases, a race asks where its increases go, in place of giving its own."""
+        for race in self._build.iterfind("elements//element"):
+            asked = (child.get("name", "").lower() + child.get("registered", "").lower() for child in race)
+            if race.get("type", "").lower() in _RACES and any(map(_MOVED_INCREASE.search, asked)):
+                self.character.moved_increases.append(entry_id((race.get("registered") or race.get("id", "")).lower()))
 
     def _read_element(self, node: Element, giver: Foreign | None) -> None:
         picked = node.get("registered")
@@ -130,10 +143,8 @@ class _Build:
         made.edition = words().newer_edition if re.search(r"(?i)PHB24|2024", element_id) else vocabulary().older_edition
         made.level = number_in(node.get("requiredlevel", "")) or 0
         match kind:
-            case "race" | "sub race" | "race variant":
-                self._shown_as(made, "race")
-                made.other_names, made.giver = [name], None
-                character.ancestry = made
+            case _ if kind in _RACES:
+                made = character.ancestry = self._as_ancestry(made)
             case "background":
                 character.background = self._shown_as(made, "background")
             case "class" | "multiclass":
@@ -156,8 +167,15 @@ class _Build:
                 return None
         return made
 
+    def _as_ancestry(self, made: Foreign) -> Foreign:
+        """A race and its subrace are one ancestry, which goes by the subrace."""
+        ancestry = self.character.ancestry or made
+        ancestry.other_names, ancestry.pack_id, ancestry.giver = [made.name], made.pack_id, None
+        ancestry.name, ancestry.edition = made.name, made.edition
+        return self._shown_as(ancestry, "race")
+
     def _shown_as(self, made: Foreign, field: str) -> Foreign:
-        made.name = _text(self._root, f"display-properties/{field}")[:200] or made.name
+        made.name = text_at(self._root, f"display-properties/{field}")[:200] or made.name
         return made
 
     def _take_small(self, kind: str, name: str, element_id: str, giver: Foreign | None) -> None:
@@ -172,7 +190,14 @@ class _Build:
                 )
             case "ability score improvement" if giver:
                 named = [short for short, long in vocabulary().abilities.items() if long.upper() in element_id]
-                giver.increases += named * 2 if re.search(r"_2(?:_|$)", element_id) else named
+                if "DECREASE" in element_id:
+                    giver.rules += [increase(ability, -_points_in(element_id)) for ability in named]
+                else:
+                    giver.increases += named * _points_in(element_id)
+            case "condition" if defense := _DEFENSE.search(element_id):
+                character.defenses += filter(None, [defense_named(DEFENSES[defense[1].lower()], defense[2])])
+            case "companion":
+                character.unread.append(f"The choice of {name} as a companion. Pick it again under Creatures.")
             case "spell":
                 spell = ForeignSpell(
                     name=name, pack_id=entry_id(element_id.lower()), giver=giver, readiness=Readiness.ALWAYS
@@ -204,7 +229,10 @@ class _Build:
             theirs = (
                 k for k in character.classes if named in (squashed(k.name), k.subclass and squashed(k.subclass.name))
             )
-            if klass := next(theirs, None):
+            source = entry_id(casting.get("source", "").lower())
+            givers = (giver for f in character.features if f.pack_id == source for giver in f.givers)
+            klass = next(theirs, None) or next((giver for giver in givers if isinstance(giver, ForeignClass)), None)
+            if klass and not klass.casting_ability:
                 klass.casting_ability = ability_named(casting.get("ability", ""))
                 klass.dc = number_in(casting.get("dc", ""))
                 klass.to_hit = number_in(casting.get("attack", ""))
@@ -239,51 +267,63 @@ class _Build:
                 continue  # it only switches on a feature, which is among the elements
             plain, adorner = node.get("name", ""), node.find("items/adorner")
             named = node if adorner is None else adorner
-            own_name = _text(node, "details/name")
+            own_name = text_at(node, "details/name")
             item = ForeignItem(
                 name=own_name or named.get("name", ""),
                 other_names=[named.get("name", "")[:200]] if own_name else [],
                 pack_id=entry_id(named.get("id", "").lower()),
-                text=_text(node, "details/notes"),
+                text=text_at(node, "details/notes"),
                 quantity=number_in(node.get("amount", "1")) or 0,
-                equipped=_text(node, "equipped").lower() == "true"
+                equipped=text_at(node, "equipped").lower() == "true"
                 or (None if "_WEAPON_" in node.get("id", "").upper() else False),
-                attuned=_text(node, "attunement").lower() == "true",
+                attuned=text_at(node, "attunement").lower() == "true",
                 magic=adorner is not None or "MAGIC_ITEM" in node.get("id", "").upper(),
                 base=plain if adorner is not None else "",
             )
             character.items.append(item)
-        for node in self._build.findall("input/attacks/attack"):
-            character.attacks.append(attack_from(node.get("name", ""), node.get("attack", ""), ""))
-            for item in (item for item in character.items if gist(item.name) == gist(node.get("name", ""))):
-                item.weapon = weapon_from(
-                    node.get("damage", ""), f"{_text(node, 'description')}, ({node.get('range')})"
-                )
-                item.tags = [Tag.PROFICIENT.value]
+            self._items_by_identifier[node.get("identifier") or "none"] = item
+        self._read_attacks()
         character.coins = {
-            coin: number_in(_text(self._build, f"input/currency/{name}")) or 0 for name, coin in _COINS.items()
+            coin: number_in(text_at(self._build, f"input/currency/{name}")) or 0 for name, coin in _COINS.items()
         }
+
+    def _read_attacks(self) -> None:
+        """Training is listed weapon by weapon under each group, which covers firearms and other books' weapons."""
+        character = self.character
+        named = (node.get("name", "") for node in self._build.iterfind("elements//element"))
+        trained = {gist(found[1]) for name in named if (found := re.fullmatch(r"Weapon Proficiency \((.*)\)", name))}
+        for item in character.items:
+            item.trained = True if gist(item.base or next(iter(item.other_names), item.name)) in trained else None
+        for node in self._build.findall("input/attacks/attack"):
+            name, ability = node.get("name", ""), ability_named(node.get("ability", ""))
+            own = self._items_by_identifier.get(node.get("identifier", ""))
+            items = [own] if own else [item for item in character.items if gist(item.name) == gist(name)]
+            for item in items:
+                notes = f"{text_at(node, 'description')}, ({node.get('range')})"
+                item.weapon, item.ability = weapon_from(node.get("damage", ""), notes), ability
+            row = attack_from(items[0].name if items else name, node.get("attack", ""), node.get("damage", ""))
+            character.attacks.append(replace(row, ability=ability))
 
     def _read_details(self) -> None:
         character, build = self.character, self._build
-        character.player = _text(build, "input/player-name")
-        character.looks = {"Gender": _text(build, "input/gender")}
+        character.player = text_at(build, "input/player-name")
+        character.looks = {"Gender": text_at(build, "input/gender")}
         character.looks |= {
-            name.capitalize(): _text(build, f"appearance/{name}")
+            name.capitalize(): text_at(build, f"appearance/{name}")
             for name in ("age", "height", "weight", "eyes", "hair", "skin")
         }
         character.personality |= {
-            label: text for name, label in _TRAITS.items() if (text := _text(build, f"input/background-{name}"))
+            label: text for name, label in _TRAITS.items() if (text := text_at(build, f"input/background-{name}"))
         }
-        character.notes = {label: _text(build, f"input/{path}") for path, label in _NOTES.items()}
+        character.notes = {label: text_at(build, f"input/{path}") for path, label in _NOTES.items()}
         character.notes["Notes"] = "\n".join((note.text or "").strip() for note in build.findall("input/notes/note"))
         character.notes["Companion"] = next((node.get("name", "") for node in build.findall("companion")), "")
         for node in build.findall("input/background/feature[@name]"):
-            name, text = node.get("name", ""), _text(node, "description")
+            name, text = node.get("name", ""), text_at(node, "description")
             known = [each for each in character.features if gist(each.name.removeprefix("Feature:")) == gist(name)]
             for feature in known:
                 feature.text = text
             if name and not known:
                 character.features.append(Foreign(name=name, giver=character.background, text=text))
         with suppress(ValueError):
-            character.portrait = base64.b64decode(_text(self._root, "display-properties/portrait/base64"))
+            character.portrait = base64.b64decode(text_at(self._root, "display-properties/portrait/base64"))

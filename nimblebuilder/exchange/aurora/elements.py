@@ -5,14 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
-from pyexpat import ErrorString
 from xml.etree.ElementTree import Element as Node
-from xml.etree.ElementTree import ParseError, fromstring
 
+from nimblebuilder.exchange.foreign.xml import parse_xml
 from nimblebuilder.files import InputError
 
-MAX_DEPTH = 60
-MAX_TAGS = 300_000
 _BLOCKS = {"p", "li", "tr", "div", "br", "table", "ul", "ol", "center", "h1", "h2", "h3", "h4", "h5", "h6"}
 
 
@@ -168,25 +165,6 @@ class ElementFile:
     faults: list[str] = field(default_factory=list)
 
 
-def is_xml(text: str) -> bool:
-    return bool(re.match(r"\s*<(?:\?xml|!|elements\b)", text, re.I))
-
-
-def parse_xml(text: str, name: str) -> Node:
-    """Tags and the names of attributes come in lower case."""
-    if re.search(r"<!(?:DOCTYPE|ENTITY)", text, re.I):
-        raise InputError("declares a DOCTYPE or entities, which Aurora files never do, so it is not read", name)
-    if text.count("<") > MAX_TAGS:
-        raise InputError(f"holds more than the limit of {MAX_TAGS:,} tags", name)
-    try:
-        root = fromstring(text.lstrip())
-    except ParseError as error:
-        line = error.position[0] + text[: len(text) - len(text.lstrip())].count("\n")
-        raise InputError(f"is not well-formed XML ({ErrorString(error.code)})", name, f"line {line}") from error
-    _tidy(root, name)
-    return root
-
-
 def read_elements(text: str, name: str) -> ElementFile | None:
     """The elements of one file. None for XML of another sort."""
     root = parse_xml(text, name)
@@ -206,18 +184,6 @@ def read_elements(text: str, name: str) -> ElementFile | None:
         except ValueError as error:
             file.faults.append(str(InputError(str(error), name, f"the addition to {node.get('id', '')[:80]}")))
     return file
-
-
-def _tidy(root: Node, name: str) -> None:
-    nodes = [root]
-    for _ in range(MAX_DEPTH):
-        for node in nodes:
-            node.tag = node.tag.lower()
-            if node.attrib:
-                node.attrib = {key.lower(): " ".join(value.split()) for key, value in node.items()}
-        nodes = [child for node in nodes for child in node]
-    if nodes:
-        raise InputError(f"is nested deeper than the limit of {MAX_DEPTH} levels", name)
 
 
 def _words(node: Node | None) -> str:

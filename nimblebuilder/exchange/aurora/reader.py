@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from nimblebuilder.entries.batch import ImportBatch
-from nimblebuilder.exchange.aurora.elements import ElementFile, is_xml, read_elements
+from nimblebuilder.exchange.aurora.elements import ElementFile, read_elements
 from nimblebuilder.exchange.aurora.entries import convert
 from nimblebuilder.exchange.content_reader import ContentFile, ContentReader
+from nimblebuilder.exchange.foreign.xml import is_xml
 from nimblebuilder.files import InputError
 
 
@@ -26,7 +27,7 @@ class AuroraReader(ContentReader):
             self._files.append(elements)
             self.batch.faults += elements.faults
         elif file.source.named:
-            raise InputError("is XML, but not a file of Aurora's elements", file.source.name)
+            raise InputError("is XML, but neither Aurora's elements nor a Fight Club compendium", file.source.name)
 
     def finish(self, progress: Callable[[float], object]) -> None:
         if self._files:

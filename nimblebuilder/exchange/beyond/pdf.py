@@ -8,7 +8,6 @@ from dataclasses import replace
 
 from nimblebuilder.booktext.spells import Rolls
 from nimblebuilder.entries.names import gist
-from nimblebuilder.exchange.beyond.form import SheetFields, read_form
 from nimblebuilder.exchange.beyond.pdf_features import FeatureColumns, edition_in, joined
 from nimblebuilder.exchange.beyond.words import TOOL
 from nimblebuilder.exchange.foreign.character import (
@@ -26,12 +25,12 @@ from nimblebuilder.exchange.foreign.character import (
     one_line,
     weapon_from,
 )
+from nimblebuilder.exchange.foreign.form import SheetFields
 from nimblebuilder.exchange.foreign.limits import check_count, check_levels, check_score
 from nimblebuilder.exchange.foreign.vocabulary import ability_named, vocabulary
 from nimblebuilder.files import InputError
 from nimblebuilder.model.words import Family, Stat
 
-_HOW = "In D&D Beyond, choose Manage, then Export to PDF, and import that file as it is"
 _TOTALS = {
     "maxhp": Stat.HP.value,
     "ac": "ac",
@@ -58,15 +57,12 @@ _TRAITS = {
 }
 
 
-def read_sheet(raw: bytes, file: str) -> ForeignCharacter:
-    """Read the boxes of D&D Beyond's PDF. Any other PDF is refused, with the reason."""
-    form = read_form(raw, file)
-    if not form.has_text:
-        raise InputError(f"is a scan or a picture of a page, with no text to read. {_HOW}", file)
-    if not form.boxes:
-        raise InputError(f"has no filled-in boxes. Printing a sheet to PDF removes them. {_HOW}", file)
-    if not (form["classlevel"] and (form["maxhp"] or form["passive1"]) and form["ststrength"]):
-        raise InputError("is not a D&D Beyond character sheet. No other tool's or game's PDF can be imported", file)
+def is_sheet(form: SheetFields) -> bool:
+    """Its boxes began as those of the official sheet, which has no box of either of these names."""
+    return bool(form["classlevel"] and (form["maxhp"] or form["passive1"]))
+
+
+def read_sheet(form: SheetFields, file: str) -> ForeignCharacter:
     # Some sheets have the score where others have the modifier.
     boxes = {name: (form[name], form[f"{name}mod"]) for name in vocabulary().abilities}
     scores = {name: max(0 if "+" in text else number_in(text) or 0 for text in pair) for name, pair in boxes.items()}
@@ -100,7 +96,9 @@ def read_sheet(raw: bytes, file: str) -> ForeignCharacter:
 
 
 def _classes(form: SheetFields, file: str) -> list[ForeignClass]:
-    found = [re.fullmatch(r"(.+?)\s+(\d{1,2})", part.strip()[:300]) for part in form["classlevel"].split("/")]
+    found = [
+        re.fullmatch(r"(?i)(.+?)\s+(?:level )?(\d{1,2})", part.strip()[:300]) for part in form["classlevel"].split("/")
+    ]
     if not all(found):
         raise InputError('should read like "Fighter 5 / Wizard 2"', file, "CLASS LEVEL")
     classes = [ForeignClass(name=each[1], levels=int(each[2])) for each in found if each]
@@ -118,6 +116,8 @@ def _read_totals(form: SheetFields, character: ForeignCharacter) -> None:
         boxes[box.removesuffix("handling")] = Family.SKILL.of(skill)
         if rank := {"p": Rank.PROFICIENT, "e": Rank.EXPERT}.get(form[f"{box}prof"].strip().lower()):
             character.train(skill, rank)
+        if ability := ability_named(form[f"{box.removesuffix('handling')}mod"]):
+            character.skill_abilities[skill] = ability
     character.stated = {stat: number for box, stat in boxes.items() if (number := number_in(form[box])) is not None}
     for distance, way in re.findall(r"(\d{1,4}) ?ft\.? ?\((\w+)\)", form["speed"].lower()):
         if way in _WAYS:

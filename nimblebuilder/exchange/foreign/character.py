@@ -196,6 +196,7 @@ class ForeignAttack:
     to_hit: int | None = None
     bonus: int | None = None
     ability: str = ""
+    weapon: WeaponText | None = None  # what the row tells of it, in case no item does
 
 
 def attack_from(name: str, to_hit: str, damage: str) -> ForeignAttack:
@@ -220,6 +221,17 @@ def weapon_from(damage: str, notes: str) -> WeaponText | None:
     )
 
 
+@dataclass
+class Jottings:
+    """Lines that someone typed into a sheet's large boxes. Only the packs can tell what each of them names."""
+
+    features: list[str] = field(default_factory=list)
+    feats: list[str] = field(default_factory=list)
+    gear: list[str] = field(default_factory=list)
+    training: list[str] = field(default_factory=list)  # languages too
+    attuned: list[str] = field(default_factory=list)
+
+
 @dataclass(kw_only=True)
 class ForeignCharacter:
     """What every tool's reader makes, and `reconcile` turns into a build.
@@ -234,6 +246,9 @@ class ForeignCharacter:
     scores_are_base: bool = False  # before any increase; else final, but without gear
     scores_count_gear: bool = False
     every_increase_is_listed: bool = False
+    moved_increases: list[str] = field(default_factory=list)  # the pack ids of ancestries whose own do not count
+    lists_training: bool = True  # if not, a skill that it does not mark may be trained all the same
+    is_typed: bool = False  # by hand, so that its names may be misspelt or cut short
     edition: str = ""
     classes: list[ForeignClass] = field(default_factory=list)  # the first class first
     ancestry: Foreign | None = None
@@ -255,6 +270,7 @@ class ForeignCharacter:
     at_least: dict[str, int] = field(default_factory=dict)
     rolled_total: int | None = None  # of all hit dice, where the file has only that
     hp_bonus: int = 0  # all that is added beside Constitution, where the file has no maximum
+    jottings: Jottings = field(default_factory=Jottings)
     now: ForeignPlay = field(default_factory=ForeignPlay)
     player: str = ""
     looks: dict[str, str] = field(default_factory=dict)  # these three are by label

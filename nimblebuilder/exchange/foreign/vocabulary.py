@@ -6,6 +6,7 @@ from functools import cache
 
 from msgspec import Struct
 
+from nimblebuilder.entries.names import gist, words_in
 from nimblebuilder.entries.rules import ModifyDraft, Quantity
 from nimblebuilder.entries.words import load_words, words
 from nimblebuilder.model.words import Family, Stat
@@ -46,10 +47,12 @@ class Vocabulary(Struct, frozen=True):
     speeds: list[str]
     senses: list[str]
     armor: list[str]
+    subclass_words: list[str]  # that a typed name of one may have or lack
+    training_groups: dict[str, list[str]]  # by the gist of what people type
     weapon_abilities: list[str]
     weapon_roles: dict[str, RoleWords]
     ammunition: str  # a pattern for its names
-    armor_spells: dict[str, int]  # the base of the AC that each gives, which sheets often count
+    all_day_spells: list[str]  # whose effects a sheet often counts
     progressions: dict[str, str]
     progressions_by_edition: dict[str, dict[str, str]]
 
@@ -78,3 +81,8 @@ def check_bonus(ability: str, amount: Quantity) -> list[ModifyDraft]:
     skills = [Family.SKILL.of(skill) for skill, usual in vocabulary().skills.items() if usual == ability]
     stats = [Family.CHECK.of(ability), *skills, *([Stat.INITIATIVE.value] if ability == "dex" else [])]
     return [ModifyDraft(stat, add=amount) for stat in stats]
+
+
+def subclass_words_in(name: str) -> set[str]:
+    """The words that tell one subclass from another: "moon" for the Circle of the Moon."""
+    return words_in(name) - {*map(gist, vocabulary().subclass_words)}

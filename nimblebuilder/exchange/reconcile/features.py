@@ -10,6 +10,7 @@ from nimblebuilder.entries.rules import ActionDraft, GrantDraft, RewordDraft
 from nimblebuilder.exchange.foreign.character import Foreign
 from nimblebuilder.exchange.foreign.vocabulary import vocabulary
 from nimblebuilder.exchange.reconcile.headings import is_ability
+from nimblebuilder.exchange.reconcile.names import text_likeness
 from nimblebuilder.exchange.reconcile.reconstruction import Reconstruction
 from nimblebuilder.exchange.reconcile.scores import raises_only
 from nimblebuilder.model.entry import Entry
@@ -55,6 +56,8 @@ class FeatureMatcher:
         found = [*names.by_id(feature, *_KINDS), *names.find(spellings, *_KINDS)]
         if is_feat:
             feats = [entry for entry in found if Tag.FEAT in entry.tags and not names.is_other_printing(feature, entry)]
+            if len(feats) > 1 and feature.text and not feature.pack_id:
+                feats.sort(key=lambda entry: (bool(entry.book), -text_likeness(feature, entry)))
             return sorted(feats, key=lambda entry: names.editions_differ(feature, entry))
         return [entry for entry in found if not (is_trait and Tag.FEAT in entry.tags)]
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 
 from nimblebuilder.booktext.items import armor_of
 from nimblebuilder.builds.build import Build, ItemLine
@@ -15,9 +16,9 @@ from nimblebuilder.entries.names import bare, gist, keys_of, without_book, witho
 from nimblebuilder.entries.rules import ModifyDraft, rules_of_entry
 from nimblebuilder.exchange.foreign.character import ForeignItem
 from nimblebuilder.exchange.foreign.vocabulary import vocabulary
+from nimblebuilder.exchange.reconcile.differences import plainly
 from nimblebuilder.exchange.reconcile.reconstruction import Reconstruction
 from nimblebuilder.exchange.reconcile.restoring import taught_by
-from nimblebuilder.exchange.reconcile.stated import plainly
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Modify
 from nimblebuilder.model.words import Kind, Stat, Tag
@@ -71,7 +72,7 @@ class GearMatcher:
     def __init__(self, work: Reconstruction) -> None:
         self._work = work
         self._lines: dict[str, ItemLine] = {}  # with whole quantities
-        self._unsaid: dict[str, list[str]] = defaultdict(list)  # what may or may not be worn, by slot
+        self._wearable: dict[str, list[str]] = defaultdict(list)  # by slot
         for item in work.foreign.items:
             if item.quantity > 0:
                 item.rules += taught_by(work, item)
@@ -168,8 +169,8 @@ class GearMatcher:
             else:
                 more = count
             line = replace(line, equipped=min(1 if entry.gear.slot else MOST, (line.equipped or 0) + more))
-        elif entry.gear.slot:
-            self._unsaid[entry.gear.slot].append(entry.key)
+        if entry.gear.slot and entry.key not in self._wearable[entry.gear.slot]:
+            self._wearable[entry.gear.slot].append(entry.key)
         self._lines[entry.key] = replace(line, attuned=line.attuned or (item.attuned and entry.gear.attunement))
 
     def take(self) -> None:
@@ -188,22 +189,31 @@ class GearMatcher:
             )
 
     def wear_for_stated_armor_class(self) -> None:
-        """Put on whatever gives the file's AC. A sheet that doesn't say what is worn shows it in its AC."""
+        """Put on whatever gives the file's AC. A sheet that doesn't say what is worn shows it in its AC.
+
+        Where the file does say, its word holds, unless other gear gives just that AC.
+        """
         work, stated = self._work, self._work.foreign.stated.get("ac")
-        if stated is None or not self._unsaid:
+        if stated is None or not self._wearable:
             return
-        builds = []
-        for _, outfit in zip(
-            range(MOST_OUTFITS), product(*([*keys, ""] for keys in self._unsaid.values())), strict=False
-        ):
-            build = work.build
-            for key in (key for keys in self._unsaid.values() for key in keys):
-                build = build.with_item(key, replace(build.items.get(key, ItemLine()), equipped=int(key in outfit)))
-            builds.append(build)
 
         def distance(build: Build) -> tuple[int, int]:
             """Rather too low than too high: a bonus that we lack is likelier than a penalty."""
             gap = stated - plainly(build, work).stats.get("ac")
             return gap < 0, abs(gap)
 
-        work.build = min(builds, key=distance)
+        is_said = all(self._lines[key].equipped is not None for keys in self._wearable.values() for key in keys)
+        if is_said and distance(work.build) == (False, 0):
+            return
+        best = min(islice(self._outfits(), MOST_OUTFITS), key=distance)
+        if is_said and distance(best) == (False, 0):
+            work.report.notes.append("The file's AC is that of other armor than it has on, so that is worn.")
+        if not is_said or distance(best) == (False, 0):
+            work.build = best
+
+    def _outfits(self) -> Iterator[Build]:
+        for outfit in product(*([*keys, ""] for keys in self._wearable.values())):
+            build = self._work.build
+            for key in (key for keys in self._wearable.values() for key in keys):
+                build = build.with_item(key, replace(build.items.get(key, ItemLine()), equipped=int(key in outfit)))
+            yield build

@@ -7,8 +7,8 @@ from dataclasses import replace
 from nimblebuilder import editing
 from nimblebuilder.exchange.foreign.character import HIGHEST_ROLL
 from nimblebuilder.exchange.foreign.vocabulary import vocabulary
+from nimblebuilder.exchange.reconcile.differences import plainly
 from nimblebuilder.exchange.reconcile.reconstruction import Reconstruction
-from nimblebuilder.exchange.reconcile.stated import plainly
 from nimblebuilder.model.words import Stat
 
 

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import math
-from operator import le
 
 from nimblebuilder.entries.names import bare, gist, keys_of, without_book
 from nimblebuilder.exchange.foreign.character import ForeignSpell, Rank, Readiness
 from nimblebuilder.exchange.foreign.vocabulary import ability_named, vocabulary
-from nimblebuilder.exchange.reconcile import stated
 from nimblebuilder.exchange.reconcile.features import FeatureMatcher, is_any_feat
 from nimblebuilder.exchange.reconcile.headings import is_ability, is_heading
 from nimblebuilder.exchange.reconcile.reconstruction import Reconstruction, comes_from
@@ -20,7 +18,6 @@ from nimblebuilder.model.words import ACTIVE_MODES, TRAINED_KINDS, Kind, Mode, T
 from nimblebuilder.rules.records import Choice
 
 _OPTIONS = (Kind.TALENT, Kind.OPTION, Kind.ANCESTRY, Kind.SUBCLASS)
-_MOST_TRIED = 20
 _DEPTH = 3  # of grants inside grants
 
 
@@ -168,22 +165,6 @@ class ImpliedChoices:
                 )
             return work.pick(choice, entry)
         return None
-
-    def answer_by_numbers(self) -> None:
-        """Pick the option that explains a stated number.
-
-        A sheet with no word of a fighting style may still show it, in its AC or its damage.
-        """
-        work = self._work
-        if (gaps := stated.gaps(work, work.build)) and any(gaps):
-            for choice in self._asked()[:_MOST_TRIED]:
-                options, answers = self._options(choice), work.build.choices.get(choice.key, ())
-                for entry in (e for e in options[:_MOST_TRIED] if work.catalog.rules_of(e, Modify)):
-                    after = stated.gaps(work, work.build.with_answers(choice.key, [*answers, entry.key]))
-                    if len(after) == len(gaps) and sum(after) < sum(gaps) and all(map(le, after, gaps)):
-                        work.pick(choice, entry)
-                        work.report.notes.append(f"{choice.title}: {entry.name} is what the file's numbers show.")
-                        return
 
     def guess_mentions(self) -> None:
         """A feature that works on one of the character's cantrips is put on their best attack."""

@@ -11,10 +11,11 @@ from nimblebuilder.entries.words import words
 from nimblebuilder.exchange.foreign.character import Foreign, ForeignClass
 from nimblebuilder.exchange.foreign.vocabulary import vocabulary
 from nimblebuilder.exchange.reconcile.headings import is_heading
+from nimblebuilder.exchange.reconcile.names import spellings_of_origin, text_likeness
 from nimblebuilder.exchange.reconcile.reconstruction import Reconstruction
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.rules import CastingRule, Choose, Grant
-from nimblebuilder.model.words import OWN, Kind, Tag
+from nimblebuilder.model.rules import CastingRule, Choose, Grant, Modify
+from nimblebuilder.model.words import OWN, Kind, Stat, Tag
 
 LIKE_ENOUGH = 0.75  # the share of an entry's features that the file must list, if it is of another edition
 
@@ -38,7 +39,7 @@ def take_origins(work: Reconstruction) -> None:
 
 def _named(work: Reconstruction, thing: Foreign, *kinds: Kind) -> list[Entry]:
     name = thing.name
-    found = work.names.find([name, bare(name), *thing.other_names, *name.split(" / ")[:1]], *kinds)
+    found = work.names.find(spellings_of_origin(thing), *kinds)
     # A variant is not the plain thing, though a book's entry may hold both.
     found += [entry for entry in work.names.find([name.removeprefix("Variant ")], *kinds) if entry.book]
     return work.names.by_id(thing, *kinds) or found
@@ -65,7 +66,22 @@ def _likeliest(work: Reconstruction, thing: Foreign, found: list[Entry], level: 
     found = [entry for entry in found if thing.pack_id or not names.is_other_printing(thing, entry)]
     found = [e for e in found if not names.editions_differ(thing, e) or _likeness(work, e, level) >= LIKE_ENOUGH]
     alike = [entry for entry in found if not keys_of(entry).isdisjoint(keys_of(found[0]))]
-    return max(alike, key=lambda entry: _likeness(work, entry, level), default=None)
+    if len(alike) < 2:
+        return next(iter(alike), None)
+    return max(alike, key=lambda e: _likeness(work, e, level) + _same_words(work, e, level) + _same_speed(work, e))
+
+
+def _same_words(work: Reconstruction, entry: Entry, level: int) -> float:
+    """Two printings may have features of the same names. This is how alike their texts are to the file's, up to 1."""
+    by_name = {gist(bare(feature.name)): feature for feature in work.foreign.features if feature.text}
+    pairs = [(by_name[key], e) for e in _granted(work, entry, level) for key in keys_of(e) if key in by_name]
+    return sum(text_likeness(feature, ours) for feature, ours in pairs) / len(pairs) if pairs else 0
+
+
+def _same_speed(work: Reconstruction, entry: Entry) -> float:
+    parts = (entry, work.catalog.get(entry.parent, entry.pack) if entry.kind == Kind.ANCESTRY else None)
+    speeds = [r.base for part in parts if part for r in work.catalog.rules_of(part, Modify) if r.stat == Stat.SPEED]
+    return 0.5 if work.foreign.stated.get(Stat.SPEED, -1) in speeds else 0
 
 
 def _take_ancestry(work: Reconstruction, ancestry: Foreign) -> None:

@@ -26,7 +26,7 @@ def take_present(work: Reconstruction) -> None:
         temp_hp=_within(now.temp_hp),
         inspiration=int(now.inspiration),
         experience=_within(now.experience, 100 * MAX_AMOUNT),
-        active=tuple(_conditions(work)),
+        active=(*work.build.play.active, *_conditions(work)),
     )
     for pool, left in _counts(work):
         state = state.with_spent(pool.key, left.spent_of(pool.size))
@@ -36,7 +36,7 @@ def take_present(work: Reconstruction) -> None:
     if dying and most and state.damage == most:
         state = replace(state, passes=_within(now.passes, dying.passes), failures=_within(now.failures, dying.failures))
     work.build = replace(work.build, play=state)
-    if state.damage or state.spent or state.active:
+    if state.damage or state.spent or _conditions(work):
         work.report.notes.append(
             "Wounds, spent slots and uses, and conditions are as the file has them. See them in Play."
         )

@@ -46,18 +46,19 @@ class Reconstruction:
     """
 
     def __init__(self, foreign: ForeignCharacter, build: Build, library: Library) -> None:
-        self.foreign, self._library, self._build = foreign, library, build
+        self.foreign, self.library, self._build = foreign, library, build
         self._character: Character | None = None
         self.report = Report(foreign.tool, notes=[*foreign.remarks], unread=[*foreign.unread])
         self.catalog = self.character.catalog
         self.names = ForeignNames(self.catalog)
         self.entries: dict[Foreign, Entry] = {}
+        self.explained: set[str] = set()  # the keys of stated numbers that are rightly not ours
         self.parts: dict[Foreign, Entry] = {}  # features that are only a part of that entry
         self.inventor = Inventor(foreign, build.edition, self.entries, self.names)
 
     @property
     def character(self) -> Character:
-        self._character = self._character or resolve(self._build, self._library)
+        self._character = self._character or resolve(self._build, self.library)
         return self._character
 
     @property

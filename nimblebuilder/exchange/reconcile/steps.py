@@ -7,7 +7,18 @@ from dataclasses import replace
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.exchange.foreign.character import ForeignCharacter
-from nimblebuilder.exchange.reconcile import details, headings, hit_points, origins, present, restoring, stated, weapons
+from nimblebuilder.exchange.reconcile import (
+    details,
+    explaining,
+    headings,
+    hit_points,
+    origins,
+    present,
+    restoring,
+    stated,
+    typed,
+    weapons,
+)
 from nimblebuilder.exchange.reconcile.features import FeatureMatcher
 from nimblebuilder.exchange.reconcile.gear import GearMatcher
 from nimblebuilder.exchange.reconcile.implied import ImpliedChoices
@@ -26,6 +37,8 @@ def reconcile(foreign: ForeignCharacter, build: Build, library: Library) -> Reco
     """Find the build that gives the foreign character. The surer steps run first, and the guesses last."""
     # Requirements are judged on the final scores. Once all that raises them is known, it is taken off again.
     work = Reconstruction(foreign, build.with_scores(foreign.scores, "typed"), library)
+    if foreign.is_typed:
+        typed.spell_out(work)
     headings.tidy(foreign)
     origins.take_origins(work)
     features = FeatureMatcher(work)
@@ -49,6 +62,7 @@ def reconcile(foreign: ForeignCharacter, build: Build, library: Library) -> Reco
     ]
     _until_settled(work, *named, *learned)
     scores.tell_of_guesses()
+    scores.add_what_is_left()
     training.keep_the_rest()
     spells.keep_the_rest()
     implied.guess_mentions()
@@ -59,7 +73,8 @@ def reconcile(foreign: ForeignCharacter, build: Build, library: Library) -> Reco
     weapons.take_weapons(work)
     restoring.restore(work)
     gear.wear_for_stated_armor_class()
-    implied.answer_by_numbers()
+    stated.take_plain_facts(work)
+    explaining.explain(work)
     hit_points.settle(work)
     stated.agree(work)
     details.take_details(work)
@@ -69,10 +84,11 @@ def reconcile(foreign: ForeignCharacter, build: Build, library: Library) -> Reco
     # Such a character is played as it is, so what the file leaves blank is the player's to take or leave.
     blanks = {choice.key: choice.open for choice in work.open_choices() if not choice.optional}
     work.build = replace(work.build, left_blank=blanks)
-    if foreign.scores_are_base and foreign.ancestry and work.entries[foreign.ancestry].pack == OWN:
+    ancestry = foreign.ancestry
+    if foreign.scores_are_base and ancestry and work.entries[ancestry].pack == OWN and not ancestry.increases:
         report.caution = (
             f"The ability scores are probably too low. {foreign.tool}'s files hold no rules, and no pack has "
-            f"{foreign.ancestry.name}. Import your books and then this file again, or raise the scores by hand."
+            f"{ancestry.name}. Import your books and then this file again, or raise the scores by hand."
         )
         report.notes.insert(0, report.caution)
     report.tidy()

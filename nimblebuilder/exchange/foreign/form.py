@@ -15,22 +15,27 @@ from nimblebuilder.files import InputError
 
 MAX_PAGES = 60
 MAX_BOXES = 30_000
+_MOST_GROUPS = 10
 _PORTRAIT = "characterimage"
 
 
 @dataclass
 class SheetFields:
-    """The form fields of D&D Beyond's PDF.
+    """The form fields of a PDF.
 
     `boxes` are by name, in lower case and without spaces, and stand in reading order within each page.
     """
 
     boxes: dict[str, str] = field(default_factory=dict)
+    names: set[str] = field(default_factory=set)  # of the empty boxes too
     portrait: bytes = b""
     has_text: bool = False
 
     def __getitem__(self, name: str) -> str:
         return self.boxes.get(name, "")
+
+    def is_ticked(self, name: str) -> bool:
+        return self[name].strip("/ ").lower() not in ("", "off", "no", "false", "0")
 
     def numbered(self, stem: str) -> list[str]:
         """The numbers of the filled boxes whose names start so, in order."""
@@ -62,15 +67,25 @@ def _filled(reader: PdfReader, file: str) -> SheetFields:
         found = []
         for box in (link.get_object() for link in page):
             owner = box if "/T" in box or "/Parent" not in box else box["/Parent"]
-            name, value = "".join(str(owner.get("/T", "")).lower().split()), owner.get("/V")
+            name, value = _whole_name(owner), owner.get("/V", box.get("/AS"))
+            form.names.add(name)
             if name == _PORTRAIT:
-                form.portrait = _picture(box)
+                form.portrait = form.portrait or _picture(box)
             elif text := _text(value):
                 found.append((-max(map(float, box["/Rect"][1::2])) if "/Rect" in box else 0, name, text))
         for _, name, text in sorted(found):
             form.boxes.setdefault(name, text)
     form.has_text = bool(form.boxes) or any(page.extract_text().strip() for page in reader.pages[:1])
     return form
+
+
+def _whole_name(box: Any) -> str:
+    """A box may be one of a group, as "Text106.4" is."""
+    parts: list[str] = []
+    while box is not None and len(parts) < _MOST_GROUPS:
+        parts.insert(0, str(box.get("/T", "")))
+        box = parent.get_object() if (parent := box.get("/Parent")) else None
+    return "".join(".".join(filter(None, parts)).lower().split())
 
 
 def _text(value: Any) -> str:

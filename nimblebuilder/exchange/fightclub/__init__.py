@@ -1,0 +1,1 @@
+"""Fight Club 5e's XML: its characters, the summaries of them that Game Master 5e keeps, and compendiums."""
