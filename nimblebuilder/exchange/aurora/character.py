@@ -98,6 +98,7 @@ class _Build:
             scores=scores,
             scores_are_base=True,
             every_increase_is_listed=True,
+            keeps_old_rows=True,
         )
         self._classes: dict[str, ForeignClass] = {}  # by the id that levels name, which is "" for the first
         self._items_by_identifier: dict[str, ForeignItem] = {}

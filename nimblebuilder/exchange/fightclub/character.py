@@ -13,7 +13,14 @@ from nimblebuilder.entries.words import words
 from nimblebuilder.exchange.fightclub import subclasses
 from nimblebuilder.exchange.fightclub.belongings import Modifiers, coin_in, item_from, quantity_of, spell_from
 from nimblebuilder.exchange.fightclub.things import is_on, number_at, text_of
-from nimblebuilder.exchange.fightclub.words import TOOL, fight_club_words, is_flavor, option_in, without_marks
+from nimblebuilder.exchange.fightclub.words import (
+    TOOL,
+    fight_club_words,
+    has_rule_words,
+    is_flavor,
+    option_in,
+    without_marks,
+)
 from nimblebuilder.exchange.foreign.character import (
     Foreign,
     ForeignCharacter,
@@ -29,10 +36,10 @@ from nimblebuilder.exchange.foreign.vocabulary import vocabulary
 from nimblebuilder.exchange.foreign.xml import text_at
 from nimblebuilder.files import InputError
 from nimblebuilder.model.words import Family, Stat, Tag
-from nimblebuilder.notation.text import listed
 
 _RESTS = {1: "short-rest", 2: "long-rest"}
 _USUAL_SPEED = 30
+_SHORTEST_STORY = 200
 _TRAITS = {"align": "Alignment", "personality": "Trait", "ideals": "Ideal", "bonds": "Bond", "flaws": "Flaw"}
 
 
@@ -49,6 +56,12 @@ def read_file(root: Element, file: str) -> ForeignCharacter:
 
 def _numbers(text: str) -> list[int]:
     return [number_in(part) or 0 for part in text.strip(", ").split(",")[:20]]
+
+
+def _is_story(name: str, text: str, node: Element) -> bool:
+    """An origin's sections of lore are listed as its features are. A background's one feature may have no rule."""
+    has_numbers = node.find("mod") is not None or node.find("proficiency") is not None
+    return not (has_numbers or "feature" in name.lower() or len(text) < _SHORTEST_STORY or has_rule_words(text))
 
 
 class _Character:
@@ -122,6 +135,8 @@ class _Character:
         if giver and is_flavor(name):
             giver.text = giver.text or (text if name.lower() == "description" else "")
             self._modifiers.read(node, giver)
+        elif giver and not isinstance(giver, ForeignClass) and _is_story(name, text, node):
+            giver.text = f"{giver.text}\n{name}. {text}".strip()
         elif name:
             tags = [Tag.FEAT.value] if is_feat and not option_in(name)[0] else []
             feature = Foreign(name=name, text=text, giver=giver, tags=tags)
@@ -156,7 +171,7 @@ class _Character:
         for node in self._node.iter("item"):
             if coin := coin_in(node):
                 character.coins[coin] = character.coins.get(coin, 0) + quantity_of(node)
-            elif text_at(node, "name"):
+            elif gist(text_at(node, "name")) not in map(gist, ("", *vocabulary().stock_actions)):
                 character.items.append(item_from(node, self._modifiers))
         for node in self._node.findall("container"):
             if text_at(node, "name") and not is_on(text_at(node, "ignore")):
@@ -209,8 +224,11 @@ class _Character:
         spells = {gist(spell.name) for spell in character.spells}
         attacks = [name for attack in node.findall("attack") if gist(name := text_at(attack, "name")) not in spells]
         creatures = [text_at(each, "label") or text_at(each, "name") for each in node.findall("monster")]
-        switches = [text_at(mod, "name") or "a bonus" for mod in node.findall("mod")]
-        for what, names in (("Dice buttons", attacks), ("Creatures", creatures), ("Bonuses to switch on", switches)):
+        for what, names in (("Other attacks", attacks), ("Creatures", creatures)):
             if names:
-                character.notes[what] = ", ".join(names)
-                character.unread.append(f"{what}, whose names are in the notes: {listed(names[:20])}.")
+                character.notes[what] = ", ".join(dict.fromkeys(names))
+                character.unread.append(f"{what}, whose names are in the notes: {character.notes[what][:300]}.")
+        for switch in node.findall("mod"):
+            bonus = dict(enumerate(fight_club_words().bonuses, 1)).get(number_at(switch, "type"), "a number")
+            name = text_at(switch, "name")[:80] or "A bonus to switch on"
+            character.unread.append(f"{name}: {number_at(switch, 'value'):+d} to {bonus}.")

@@ -26,7 +26,8 @@ class FightClubWords(Struct, frozen=True):
     bonuses: dict[str, tuple[str, list[str]]]  # a stat, and the attacks or spells that it is changed for
     options: dict[str, str]  # the tag for each heading that an option's name may start with
     flavor: str  # a pattern for the names of features that hold no rule
-    subclass_titles: str  # and for those that ask for a subclass
+    rule_words: str  # for a text that holds one
+    subclass_titles: str  # and for the features that ask for a subclass
     title_words: list[str]  # that those may have, besides the words that any subclass's name may
 
 
@@ -57,3 +58,7 @@ def option_in(name: str) -> tuple[str, str]:
     heading, _, own = name.partition(": ")
     tag = fight_club_words().options.get(heading.lower(), "") if own else ""
     return tag, own if tag else name
+
+
+def has_rule_words(text: str) -> bool:
+    return bool(re.search(fight_club_words().rule_words, text.lower()))

@@ -247,7 +247,7 @@ class ForeignCharacter:
     scores_count_gear: bool = False
     every_increase_is_listed: bool = False
     moved_increases: list[str] = field(default_factory=list)  # the pack ids of ancestries whose own do not count
-    lists_training: bool = True  # if not, a skill that it does not mark may be trained all the same
+    keeps_old_rows: bool = False  # its attacks are not worked out again when the character changes
     is_typed: bool = False  # by hand, so that its names may be misspelt or cut short
     edition: str = ""
     classes: list[ForeignClass] = field(default_factory=list)  # the first class first

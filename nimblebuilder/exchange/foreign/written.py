@@ -74,7 +74,9 @@ def typed_attack(name: str, to_hit: str, damage: str, notes: str = "") -> Foreig
     said, kinds = re.findall(r"[a-z]+", text[dice.end() :]), [*_BY_ONE_LETTER, *words().damage_types]
     kind = next((kind for word in said for kind in kinds if kind.startswith(word)), "")
     properties = [word for word in words().weapon_properties if word in notes.lower()]
-    weapon = WeaponText(f"{dice[1] or 1}d{dice[2]}", kind, False, "ammunition" in properties, "", properties)
+    mastery = next((word for word in words().masteries if word in re.findall(r"\w+", notes.lower())), "")
+    is_ranged = "ammunition" in properties
+    weapon = WeaponText(f"{dice[1] or 1}d{dice[2]}", kind, False, is_ranged, properties=properties, mastery=mastery)
     return ForeignAttack(one_line(name), bonus, int(dice[3] + dice[4]) if dice[3] else None, weapon=weapon)
 
 

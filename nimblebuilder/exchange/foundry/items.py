@@ -262,7 +262,7 @@ class Item:
             bonus=max(node.number for node in bonuses),
             base=(system["type.baseitem"] or system["baseitem"]).text[:200],
         )
-        if sort in vocabulary().armor and (ac := system["armor.value"].number):
+        if self.type == "equipment" and sort in vocabulary().armor and (ac := system["armor.value"].number):
             self._as_armor(item, sort, ac)
         if self.type == "weapon":
             self._as_weapon(item, sort)

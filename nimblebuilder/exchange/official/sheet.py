@@ -139,7 +139,6 @@ class _Sheet:
             is_any_ticked = any(self._form.is_ticked(self._layout.ranks[name][1]) for name in names)
             for name in names:
                 self._read_rank(name, family, is_any_ticked)
-        self.character.lists_training = bool(self.character.training)
         for name, box in self._layout.armor.items():
             if self._form.is_ticked(box):
                 self.character.train(name)
@@ -217,6 +216,6 @@ class _Sheet:
         character, layout, form = self.character, self._layout, self._form
         character.player, character.portrait = self._first("player"), form.portrait
         character.looks, character.personality, character.notes = (
-            {label: re.sub(r"[^\S\n]{2,}", " ", form[box]) for label, box in boxes.items()}
+            {label: re.sub(r"[^\S\n]+", " ", form[box]) for label, box in boxes.items()}
             for boxes in (layout.looks, layout.personality, layout.notes)
         )

@@ -90,7 +90,8 @@ def _of_attack(work: Reconstruction, character: Character, rows: list[ForeignAtt
     use = use or next((use for use in character.attacks if gist(use.name) == name), None)
     if use is None:
         return []
-    return min((_of_row(use, row) for row in rows), key=lambda found: sum(abs(each.gap) for each in found))
+    found = [_of_row(use, row) for row in sorted(rows, key=lambda row: not row.ability)]
+    return next((numbers for numbers in found if not any(each.gap for each in numbers)), found[0])
 
 
 def _of_row(use: Use, row: ForeignAttack) -> list[Difference]:

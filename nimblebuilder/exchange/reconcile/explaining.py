@@ -17,6 +17,7 @@ from nimblebuilder.entries.rules import AS_PROFICIENCY, ModifyDraft, RewordDraft
 from nimblebuilder.exchange.foreign.vocabulary import vocabulary
 from nimblebuilder.exchange.reconcile import weapons
 from nimblebuilder.exchange.reconcile.differences import Difference, differences, plainly
+from nimblebuilder.exchange.reconcile.outdated import why_ours_stands
 from nimblebuilder.exchange.reconcile.reconstruction import Reconstruction
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Grant, Modify
@@ -57,7 +58,9 @@ class _Explainer:
 
     def run(self) -> None:
         for key in [*self._left]:
-            if (difference := self._left.get(key)) and (note := self._why_the_file_is_behind(difference)):
+            if (difference := self._left.get(key)) and (
+                note := why_ours_stands(self._work, self._character, difference)
+            ):
                 self._work.explained.add(key)
                 self._work.report.notes.append(note)
                 del self._left[key]
@@ -78,25 +81,6 @@ class _Explainer:
         self._character, self._left = character, left
         work.report.notes += [cause.note] if cause.note else []
         return True
-
-    def _why_the_file_is_behind(self, difference: Difference) -> str:
-        """Some numbers are lower only because the other tool has not done what the rules allow. Ours are kept."""
-        use, stats = difference.use, self._character.stats
-        said = f"{difference.label} is {difference.stated} in the file"
-        if difference.gap > 0:
-            return ""
-        if use is None:
-            is_a_roll = Family.SKILL.member(difference.stat) or Family.SAVE.member(difference.stat)
-            is_bare = is_a_roll and difference.gap == -stats.get(Stat.PROFICIENCY)
-            return f"{said}, which marks no proficiency." if is_bare and not self._work.foreign.lists_training else ""
-        ours = use.find(UseStat.MOD) or 0
-        if difference.row is None:
-            return f"{said}, which leaves out your ability." if difference.gap == -ours else ""
-        named = difference.row.ability
-        for ability in (each for each in vocabulary().weapon_abilities if named in ("", each)):
-            if Tag.WEAPON in use.tags and difference.gap == stats.get(ability) - ours and (named or ability == "str"):
-                return f"{said}, which uses {ability.upper()}. The rules let you use a better ability, so that is used."
-        return ""
 
     def _causes(self, difference: Difference) -> Iterator[Cause]:
         if difference.use and difference.row:
@@ -163,7 +147,7 @@ class _Explainer:
             return
         bonus, is_trained = self._character.stats.get(Stat.PROFICIENCY), self._character.proficient_with(entry)
         what = entry.name if entry.kind == Kind.SKILL else f"{entry.name} saves"
-        if difference.gap == -bonus and is_trained and work.foreign.lists_training:
+        if difference.gap == -bonus and is_trained and not work.foreign.is_typed:
             remove = partial(work.add_rule, None, RewordDraft(remove=True, applies_to=[entry.key]))
             yield Cause(remove, f"The rules give proficiency in {what}, and the file does not have it.")
         if difference.gap > 0 and work.foreign.is_typed and not is_trained:

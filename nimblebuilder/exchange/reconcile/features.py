@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from difflib import get_close_matches
 from itertools import chain
 
 from nimblebuilder.entries.names import bare, gist, in_our_words, keys_of, without_book, words_in
@@ -17,8 +18,10 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Grant
 from nimblebuilder.model.variant import StepPage
 from nimblebuilder.model.words import OWN, Kind, Mode, Tag
+from nimblebuilder.notation.text import squashed
 from nimblebuilder.rules.records import Choice
 
+_ALMOST = 0.9
 _KINDS = (Kind.TALENT, Kind.OPTION, Kind.ANCESTRY, Kind.SUBCLASS)
 
 
@@ -266,6 +269,8 @@ class FeatureMatcher:
             return None
         if covered & {*map(gist, _spellings(feature))}:
             return source or work.character.variant
+        if alike := self._spelt_almost_alike(feature):
+            return alike
         if source is None:
             return None
         is_asked_for = self._asking_for(feature, work.open_choices())
@@ -282,6 +287,12 @@ class FeatureMatcher:
         lineage = (e for e in held if e.kind == Kind.ANCESTRY and words_in(e.name) == own - {*vocabulary().filler})
         return next(chain(longer, lineage), None)
 
+    def _spelt_almost_alike(self, feature: Foreign) -> Entry | None:
+        """The file, or a book, has a slip in the name of a feature that the character has."""
+        held = {squashed(t.entry.name): t.entry for t in self._work.character.talents if t.entry.pack != OWN}
+        close = get_close_matches(squashed(bare(feature.name)), held, 1, _ALMOST)
+        return held[close[0]] if close and held[close[0]] not in self._work.entries.values() else None
+
     def _keep(self, feature: Foreign, entry: Entry) -> None:
         """In the choice that the file names, under its giver if that is invented, or else among the other features."""
         work, choices = self._work, self._work.open_choices()
@@ -294,6 +305,8 @@ class FeatureMatcher:
             is_given = source is not None and source.kind != Kind.CLASS and source.pack == OWN
             if not is_given and not work.place([entry], among=sorted(choices, key=is_any_feat)):
                 return None
+        if entry in work.sources_of(feature):
+            return None  # the file has it under itself
         if source and source.pack == OWN:
             work.add_rule(source, GrantDraft([entry.key], level=min(20, feature.level)))
         elif feature.is_quiet or work.character.unmet(entry):

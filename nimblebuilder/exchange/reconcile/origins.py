@@ -92,6 +92,9 @@ def _take_ancestry(work: Reconstruction, ancestry: Foreign) -> None:
         if parent := _parent_in_name(work, ancestry):
             draft.parent, draft.tags = parent.key, [vocabulary().subrace]
         entry = work.invent(draft)
+    elif work.foreign.scores_are_base and entry.book and entry.id != ancestry.pack_id:
+        note = f"No pack has the file's printing of {ancestry.name}, so that of {entry.book} is used. Check the scores."
+        work.report.notes.append(note)
     work.settle(ancestry, entry)
     if parent := work.catalog.get(entry.parent, entry.pack):
         work.place([parent], legal=False)

@@ -93,9 +93,8 @@ class ScoreMatcher:
         work, wanted = self._work, sorted(Counter(recorded).values())
         if choice.rule.for_spells or choice.mode or choice.rule.for_any_feat or choice.owner.klass:
             return None
-        ways = {
-            entry: self._steps_of(entry) for entry in islice(work.catalog.candidates(choice.rule.options), MOST_WAYS)
-        }
+        options = islice(work.catalog.candidates(choice.rule.options), MOST_WAYS)
+        ways = {entry: self._steps_of(entry) for entry in options}
         if not ways or not all(ways.values()):
             return None
         fitting = (entry for entry, steps in ways.items() if steps == wanted)

@@ -15,6 +15,7 @@ _KINDS = (Kind.TALENT, Kind.OPTION)
 _AFTER_THE_NAME = re.compile(r" ?[:(=]|\. | ?[-–—] | [-–—]")
 _TICK_BOXES = re.compile(r"[♢◇◆○●□☐■]+|\[ ?\]")
 _LONGEST_NAME = 5  # words
+_SHORT_TEXT = 100  # a longer one is prose, and no list of options
 
 
 def spell_out(foreign: ForeignCharacter, speller: Speller) -> None:
@@ -51,7 +52,9 @@ class _Lines:
         head = _AFTER_THE_NAME.split(line)[0]
         head, rest = head.strip(" ."), line[len(head) :].strip(" .:=-–—")
         is_short = 0 < len(head.split()) <= _LONGEST_NAME
-        if known := self._known(head, line):
+        if head.endswith(" Spells") or (not rest and self._speller.exactly(head, Kind.CLASS, Kind.ANCESTRY)):
+            self._open = None  # it only heads a list
+        elif known := self._known(head, line):
             self._add_known(known, rest, is_feat or "feat" in rest.lower()[:8])
         elif is_short and self._is_an_option(rest):
             self._add(f"{head}: {_option_in(rest)}", rest)
@@ -75,7 +78,7 @@ class _Lines:
         return found or (opening if opening and len(bare(opening.name).split()) > 1 else None)
 
     def _is_an_option(self, rest: str) -> bool:
-        return self._speller.exactly(_option_in(rest), *_KINDS) is not None
+        return len(rest) <= _SHORT_TEXT and self._speller.exactly(_option_in(rest), *_KINDS) is not None
 
     def _add_known(self, entry: Entry, rest: str, is_feat: bool) -> None:
         name = bare(entry.name)
@@ -85,7 +88,7 @@ class _Lines:
         if is_feat and option and self._speller.exactly(f"{name} ({option})", Kind.TALENT):
             name = f"{name} ({option})"
         self._add(name, rest, is_feat)
-        if not is_feat:
+        if not is_feat and len(rest) <= _SHORT_TEXT:
             for part in filter(self._is_an_option, parts_of(rest.strip("()"))):
                 self._add(f"{name}: {_option_in(part)}", "")
 

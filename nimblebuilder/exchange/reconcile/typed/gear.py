@@ -24,6 +24,7 @@ _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nin
 _COUNT_FIRST = re.compile(rf"(?i)(\d{{1,5}}|{'|'.join(_NUMBERS)}|an?)(?: ?[x×])? (?!f[eo]*t\b)(?:days?(?: of)? )?(.+)")
 _COUNT_LAST = re.compile(r"(?i)(.+?) ?(?:\([x×]? ?(\d{1,5})\)|\b[x×] ?(\d{1,5}))")
 _COINS = re.compile(r"(?i)(?:(?:a |belt )*pouch (?:with|containing) )?([\d,]{1,9}) ?([csegp]p)")
+_LENGTH = re.compile(r"(?i)\(?\b\d+ ?(?:ft|feet|foot|')\.?\)?(?: of)?")
 _BONUS = re.compile(r"\+ ?([1-3])(?!\d)")
 
 
@@ -32,7 +33,9 @@ def spell_out(foreign: ForeignCharacter, speller: Speller) -> None:
     has_coin_boxes, items = bool(foreign.coins), []
     for line in foreign.jottings.gear:
         is_one = speller.exactly(bare(_counted(line)[0]), Kind.ITEM)
-        for part in [line] if is_one else parts_of(re.sub(r" (?:and|&|\+) (?=\d+ [a-z]{3}|an? )", ", ", line)):
+        for part in (
+            [line] if is_one else parts_of(re.sub(r" (?:and|&|\+) (?=\d+ (?!dam|dmg|to )[a-z]{3}|an? )", ", ", line))
+        ):
             if not (coins := _COINS.fullmatch(part)):
                 items.append(_item(part, speller))
             elif not has_coin_boxes:
@@ -43,6 +46,7 @@ def spell_out(foreign: ForeignCharacter, speller: Speller) -> None:
         item.attuned = not attuned or gist(item.name) in attuned
     foreign.items += items
     foreign.attacks = [_row_with_its_weapon(foreign, row, speller) for row in foreign.attacks]
+    foreign.masteries += [row.name for row in foreign.attacks if row.weapon and row.weapon.mastery]
 
 
 def _counted(text: str) -> tuple[str, int]:
@@ -59,7 +63,7 @@ def _item(text: str, speller: Speller) -> ForeignItem:
     item = ForeignItem(name=name[:1].upper() + name[1:], quantity=count)
     if speller.exactly(name, Kind.ITEM):
         return item
-    bonus, plain = _BONUS.search(name), _BONUS.sub("", bare(name)).strip(" ,")
+    bonus, plain = _BONUS.search(name), _LENGTH.sub("", _BONUS.sub("", bare(name))).strip(" ,")
     found = speller.exactly(plain, Kind.ITEM) or speller.exactly(f"{plain} armor", Kind.ITEM)
     if (found := found or speller.among(plain, Kind.ITEM)) and not found.gear.made_from:
         item.name = without_book(found.name) + (f" +{bonus[1]}" if bonus else "")

@@ -90,8 +90,8 @@ def find_subclasses(foreign: ForeignCharacter, speller: Speller) -> None:
         if klass.subclass:
             found = _subclass_named(bare(klass.subclass.name), entry, speller)
             klass.subclass.other_names += [found.name] if found else []
-        elif found := _in_a_heading(foreign, entry, speller) or _by_its_features(foreign, klass, entry, speller):
-            klass.subclass = Foreign(name=without_book(found.name))
+        elif found := _in_a_heading(foreign, klass, entry, speller) or _by_its_features(foreign, klass, entry, speller):
+            klass.subclass = klass.subclass or Foreign(name=without_book(found.name))
 
 
 def _subclasses_of(klass: Entry, speller: Speller) -> list[Entry]:
@@ -111,17 +111,20 @@ def _subclass_named(name: str, klass: Entry, speller: Speller) -> Entry | None:
     return next(same, None) if wanted else None
 
 
-def _in_a_heading(foreign: ForeignCharacter, klass: Entry, speller: Speller) -> Entry | None:
-    """A line such as "Patron: Great Old One" is then no feature. Its own subclass may be followed by an option."""
+def _in_a_heading(foreign: ForeignCharacter, klass: ForeignClass, entry: Entry, speller: Speller) -> Entry | None:
+    """A line such as "Patron: Great Old One" is then no feature. In "Circle of the Land: Coast", the rest is one."""
     for feature in foreign.features:
-        for name in (f"{feature.name} {feature.text}", feature.name):
-            if len(name.split()) <= _LONGEST_HEADING and (found := _subclass_named(name, klass, speller)):
-                foreign.features.remove(feature)
-                if name == feature.name and 0 < len(feature.text.split()) <= 2:
-                    foreign.features.append(Foreign(name=feature.text))
+        head, _, option = feature.name.partition(": ")
+        for name in (f"{feature.name} {feature.text}", feature.name, head):
+            if len(name.split()) <= _LONGEST_HEADING and (found := _subclass_named(name, entry, speller)):
+                klass.subclass = Foreign(name=without_book(found.name))
+                if name == head and option:
+                    feature.name, feature.giver, feature.text = option, klass.subclass, ""
+                else:
+                    foreign.features.remove(feature)
                 return found
     lines = (line for line in foreign.notes.get("Features", "").splitlines() if len(line.split()) <= _LONGEST_HEADING)
-    return next(filter(None, (_subclass_named(line, klass, speller) for line in lines)), None)
+    return next(filter(None, (_subclass_named(line, entry, speller) for line in lines)), None)
 
 
 def _features_of(entry: Entry, level: int, speller: Speller) -> Iterator[str]:
