@@ -9,7 +9,9 @@ from nimblebuilder.booktext.items import ItemText, item_entry
 from nimblebuilder.booktext.spells import SpellText, spell_entry
 from nimblebuilder.entries.batch import ImportBatch
 from nimblebuilder.entries.draft import ParsedEntry
+from nimblebuilder.entries.ids import id_from
 from nimblebuilder.entries.namesakes import add_by_name
+from nimblebuilder.entries.rules import GrantDraft
 from nimblebuilder.model.entry import Book
 from nimblebuilder.model.words import Kind
 
@@ -38,3 +40,17 @@ def add_feat(feat: ParsedEntry, book: Book, batch: ImportBatch) -> None:
         batch.duplicates.append(name)
     else:
         add_by_name(f"{name} feat", feat.entry, feat.unread, book, batch)
+
+
+def give_feature(owner: str, feature: ParsedEntry, level: int, book: Book, batch: ImportBatch) -> list[GrantDraft]:
+    """Add a feature of the class or the origin of that name, and return the rule that gives it."""
+    made = add_by_name(f"{owner} {feature.entry.name} feature", feature.entry, feature.unread, book, batch)
+    return GrantDraft([made]).guarded(bool(made), level if level > 1 else 0)
+
+
+def spell_id(name: str, batch: ImportBatch) -> str:
+    """The id of a spell that is built in, in this import or in the pack already. Else nothing."""
+    if ours := batch.known.find(name, Kind.SPELL):
+        return ours.id
+    made = batch.namesakes.get(id_from(f"{name} spell"), {})
+    return next(iter(made), "") or batch.known.find_earlier(name, Kind.SPELL)

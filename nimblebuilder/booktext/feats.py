@@ -40,5 +40,8 @@ def _condition(part: str, known: BuiltInIndex) -> str:
     if trained := re.fullmatch(r"proficiency with (.+)|(.+) training", part, re.I):
         entry = known.training(trained[1] or trained[2])
         return f"proficient('{entry.id}')" if entry else ""
-    entry = known.find(re.sub(r"(?i) feat(?:ure)?$", "", part), Kind.ANCESTRY, Kind.TALENT)
+    if named := re.fullmatch(r"(?i)(.+) (?:(patron)|cantrip|spell)", part):
+        entry = known.find(named[1], Kind.SUBCLASS if named[2] else Kind.SPELL)
+    else:
+        entry = known.find(re.sub(r"(?i) feat(?:ure)?$", "", part), Kind.ANCESTRY, Kind.TALENT)
     return f"has('{entry.id}')" if entry else ""

@@ -80,6 +80,12 @@ class ItemText:
     rules: list[RuleDraft] = field(default_factory=list)
 
 
+def in_coins(copper: float) -> str:
+    """A price, in the largest coin that gives a whole number."""
+    coins = ((100, "gp"), (10, "sp"), (1, "cp"))
+    return next((f"{copper // worth:.0f} {coin}" for worth, coin in coins if copper and not copper % worth), "")
+
+
 def plain_gear(known: BuiltInIndex) -> list[Entry]:
     """Weapons, armor and shields."""
     items = known.catalog.of_kind(Kind.ITEM)
@@ -213,6 +219,37 @@ def armor_of(entry: Entry) -> ArmorText | None:
     needs = re.search(r"str_score < (\d+)", " ".join(rule.when for rule in rules))
     most_dex = NO_LIMIT if found[2] else int(found[3] or 0)
     return ArmorText(sort, int(found[1]), int(needs[1]) if needs else 0, "noisy" in entry.tags, most_dex)
+
+
+def weapon_of(entry: Entry) -> WeaponText | None:
+    """The row of a plain weapon, read back from its entry."""
+    if not (weapon := entry.source.get("weapon")):
+        return None
+    far = re.search(r"\d+/\d+", weapon.get("range", ""))
+    return WeaponText(
+        damage=weapon.get("damage", ""),
+        damage_type=weapon.get("damage_type", ""),
+        martial="martial-weapon" in entry.tags,
+        ranged=weapon.get("attack") == "ranged",
+        range=far[0] if far else "",
+        properties=[name for name in words().weapon_properties if name in entry.tags],
+        two_handed=weapon.get("two_handed", ""),
+        mastery=next((tag.removeprefix("mastery-") for tag in entry.tags if tag.startswith("mastery-")), ""),
+    )
+
+
+def based_on(item: ItemText, base: Entry) -> ItemText:
+    """The item as a kind of that plain one. Numbers of its own win, and it then takes only the base's training."""
+    weapon, armor = weapon_of(base), armor_of(base)
+    if item.weapon and weapon:
+        properties = [name for name in words().weapon_properties if name in item.weapon.properties]
+        mastery = item.weapon.mastery or weapon.mastery
+        item = replace(item, weapon=replace(item.weapon, properties=properties, mastery=mastery))
+    if item.armor and armor:
+        armor = replace(armor, most_dex=None if item.armor.dex_limit == armor.dex_limit else armor.most_dex)
+    if item.weapon in (None, weapon) and item.armor in (None, armor):
+        return replace(item, bases=[base], weapon=None, armor=None)
+    return replace(item, tags=[*item.tags, base.id], weight=item.weight or base.gear.weight)
 
 
 def _bonuses(sentence: str, is_weapon: bool, known: BuiltInIndex) -> list[RuleDraft]:

@@ -27,8 +27,9 @@ from nimblebuilder.entries.rules import (
     all_guarded,
     one_of,
 )
+from nimblebuilder.entries.words import words
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind, Local, Stat
+from nimblebuilder.model.words import Kind, Local, Stat, Tag
 from nimblebuilder.notation.sentences import sentences
 from nimblebuilder.notation.text import fold
 
@@ -65,7 +66,8 @@ def _number_in(text: str) -> int:
     return count_of(found[1]) if (found := re.search(r"(?i)\b(one|two|three|four|[1-9])\b", text)) else 1
 
 
-def _languages(text: str, known: BuiltInIndex, owner: str) -> Iterator[RuleDraft]:
+def languages_in(text: str, known: BuiltInIndex, owner: str) -> Iterator[RuleDraft]:
+    """Those that the first sentence names, and its choice of more."""
     first = text.partition(". ")[0]
     if spoken := [entry.id for entry in _named_in(first, known, Kind.LANGUAGE)]:
         yield GrantDraft(spoken)
@@ -78,6 +80,11 @@ def _increases(text: str, known: BuiltInIndex) -> Iterator[RuleDraft]:
         yield from (grants.increase(ability, int(every[1])) for ability in dict.fromkeys(known.abilities.values()))
     for ability, points in re.findall(rf"({ABILITY}) score increases by (\d)", text):
         yield grants.increase(known.abilities[ability.lower()], int(points))
+    yield from free_increases(text)
+
+
+def free_increases(text: str) -> Iterator[RuleDraft]:
+    """The choice in a sentence such as "two other ability scores of your choice increase by 1"."""
     if free := re.search(
         r"(?i)(one|two|three) (?:\w+ )?ability scores? of your choice (?:each )?increases? by 1", text
     ):
@@ -97,7 +104,7 @@ def ancestry_entry(outline: Outline, batch: ImportBatch) -> ParsedEntry:
     rules += _increases(stated.get("ability", ""), known)
     if stated.get("ability") and not rules:
         read.unread.append(f"Ability scores: {stated['ability'][:200]}")
-    rules += _languages(stated.get("language", ""), known, outline.name)
+    rules += languages_in(stated.get("language", ""), known, outline.name)
     for sentence in sentences(stated.get("speed", "")):
         if not is_conditional(sentence):
             rules += [rule for benefit in other_speeds(sentence) for rule in benefit.rules]
@@ -117,12 +124,16 @@ def _skills(text: str, known: BuiltInIndex, owner: str) -> Iterator[RuleDraft]:
         yield GrantDraft(ids)
 
 
-def _add_training(read: ParsedEntry, label: str, text: str, known: BuiltInIndex) -> None:
+def add_training(read: ParsedEntry, label: str, text: str, known: BuiltInIndex) -> None:
     """From a list such as "All armor, shields" or "Simple and Martial weapons"."""
-    text = re.sub(r"(?i)all armor", "light, medium, heavy", re.sub(r"\([^()]*\)", "", text))
+    text = re.sub(r"(?i)all armor", "light, medium, heavy", re.sub(r"(?i)(?<!vehicles )\([^()]*\)", "", text))
     ids, unread = [], []
-    for name in filter(None, (part.strip(" .") for part in re.split(r",? and |, ", text))):
-        if found := known.training(f"{name} {label}") or known.training(name):
+    for name in filter(None, (part.strip(" .") for part in re.split(r"(?:,? and |, )(?!\w+\))", text))):
+        groups = [tag for word, tag in words().tool_groups.items() if word in name.lower()]
+        if groups and not known.catalog.get(fold(name)):
+            options, count = [one_of(groups), f"!{Tag.MAGIC}"], _number_in(name)
+            read.entry.rules.append(ChooseDraft(groups[0], "Tools", options, count, AS_PROFICIENCY, step="skills"))
+        elif found := known.training(f"{name} {label}") or known.training(name):
             ids.append(found.id)
         elif rules := training_in(name, known):
             read.entry.rules += rules
@@ -145,8 +156,8 @@ def background_entry(outline: Outline, batch: ImportBatch) -> ParsedEntry:
     read, known, stated = _start(Kind.BACKGROUND, outline), batch.known, outline.labelled
     rules = read.entry.rules
     rules += _skills(stated.get("skill", ""), known, outline.name)
-    _add_training(read, "tools", stated.get("tool", ""), known)
-    rules += _languages(stated.get("language", ""), known, outline.name)
+    add_training(read, "tools", stated.get("tool", ""), known)
+    rules += languages_in(stated.get("language", ""), known, outline.name)
     rules += kit(batch, outline.name, _equipment(outline))
     choices = grants.background_increases(batch, with_feat="feat" not in stated)
     if choices and len(three := abilities_in(stated.get("ability", ""), known)) == 3:
@@ -200,7 +211,7 @@ def class_entry(outline: Outline, batch: ImportBatch) -> ParsedEntry:
         entry.rules += GrantDraft(saves).guarded(Local.FIRST_CLASS.value)
     entry.rules += all_guarded(_skills(stated.get("skill", ""), known, outline.name), Local.FIRST_CLASS.value)
     for label in ("armor", "weapons", "tools"):
-        _add_training(read, label, stated.get(label.removesuffix("s"), ""), known)
+        add_training(read, label, stated.get(label.removesuffix("s"), ""), known)
     entry.rules += kit(batch, outline.name, _equipment(outline), Local.FIRST_CLASS.value)
     _add_features(read, outline, batch)
     return read

@@ -58,7 +58,14 @@ class Report:
             lines[:] = [line[:MAX_LINE] for line in dict.fromkeys(lines)][:MAX_LINES]
 
     def as_json(self) -> Json:
+        """As a character keeps it."""
         return asdict(self)
+
+    def as_printed_json(self) -> Json:
+        """As the command line gives it."""
+        told = ("stat", "stated", "computed", "because")
+        adjusted = [{name: getattr(each, name) for name in told} for each in self.adjusted]
+        return {name: value for name, value in self.as_json().items() if name != "caution"} | {"adjusted": adjusted}
 
     @staticmethod
     def from_json(data: Json) -> Report:

@@ -31,7 +31,7 @@ def run_import(args: Namespace) -> int:
     imported = import_file(args.files[0], library, args.variant, args.edition)
     warn(args.output, write_build(with_homebrew(imported.character), args.output))
     if args.format == "json":
-        print_json(imported.report.as_json())
+        print_json(imported.report.as_printed_json())
     else:
         print(imported.report)
     return 0
@@ -66,7 +66,7 @@ def _import_into(args: Namespace, library: Library) -> int:
     report = update.fresh.build.import_report
     assert report
     if args.format == "json":
-        print_json({"changed": changed, "clashes": clashes, **report.as_json()})
+        print_json({"changed": changed, "clashes": clashes, **report.as_printed_json()})
         return 0
     print(f"Changed ({len(changed)})", *changed, sep="\n  ")
     if clashes:
@@ -90,7 +90,7 @@ def _import_party(args: Namespace, library: Library) -> int:
         except InputError as error:
             print(f"nimblebuilder: {error if error.file else f'{path}: {error}'}", file=sys.stderr)
             continue
-        done.append({"file": str(path), "output": str(output), **imported.report.as_json()})
+        done.append({"file": str(path), "output": str(output), **imported.report.as_printed_json()})
         if args.format != "json":
             print(f"{path}: saved as {output}\n{imported.report}\n")
     if args.format == "json":

@@ -37,7 +37,8 @@ class ImportBatch:
         self.made: dict[str, ImportedEntry] = {}
         self.books: dict[str, Book] = {}
         self.named_books: set[str] = set()  # folded: those that the user has named, and that are no file's name
-        self.namesakes: dict[str, list[tuple[EntryDraft, str]]] = {}  # entries with no id of their own, and their books
+        # Entries that came with no id, by their names and then by the ids that they got. Each has its book.
+        self.namesakes: dict[str, dict[str, tuple[EntryDraft, str]]] = {}
         self.duplicates: list[str] = []
         self.other_edition: list[str] = []
         self.left_out: list[str] = []  # sorts of thing that are no part of a character, such as monsters

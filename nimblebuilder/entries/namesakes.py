@@ -16,15 +16,17 @@ from nimblebuilder.packs.drafts.draft import field_of
 MAX_NAMESAKES = 100
 
 
-def add_by_name(identity: str, entry: EntryDraft, unread: Sequence[str], book: Book, batch: ImportBatch) -> None:
-    """Add an entry under the id that it had at an earlier import, or else one that nothing else of its name has."""
-    namesakes = batch.namesakes.setdefault(id_from(identity), [])
-    if (entry, book.name) in namesakes:
-        return  # the same thing twice
+def add_by_name(identity: str, entry: EntryDraft, unread: Sequence[str], book: Book, batch: ImportBatch) -> str:
+    """Add an entry under the id that it had at an earlier import, or else one that nothing else of its name has.
+
+    Returns that id, or nothing if the entry is left out.
+    """
+    namesakes = batch.namesakes.setdefault(id_from(identity), {})
+    if same := next((each for each, other in namesakes.items() if other == (entry, book.name)), ""):
+        return same
     if len(namesakes) >= MAX_NAMESAKES:
         batch.faults.append(f"{entry.name[:80]} is left out, as {MAX_NAMESAKES} others have its name")
-        return
-    namesakes.append((entry, book.name))
+        return ""
     earlier: dict[str, object] = {}
     for free_id in _ids_for(identity, book):
         if free_id not in batch.made:
@@ -34,7 +36,10 @@ def add_by_name(identity: str, entry: EntryDraft, unread: Sequence[str], book: B
     of_this_book = [each for each, old in earlier.items() if fold(field_of(old, "book")) == fold(book.name)]
     is_named = fold(book.name) in batch.named_books
     alike = [each for each, old in earlier.items() if _is_new_version(entry, old, exactly=is_named)]
-    batch.add(replace(entry, id=next(iter(of_this_book + alike), free_id)), unread, book)
+    entry_id = next(iter(of_this_book + alike), free_id)
+    namesakes[entry_id] = entry, book.name
+    batch.add(replace(entry, id=entry_id), unread, book)
+    return entry_id
 
 
 def _ids_for(identity: str, book: Book) -> Iterator[str]:

@@ -48,6 +48,9 @@ class BookWords(Struct, frozen=True):
     weapon_limits: dict[str, str]
     armor: dict[str, str]
     masteries: list[str]
+    progressions_by_height: dict[str, int]  # the highest slot that a class's table needs, to count like that one
+    pact_progression: str
+    tool_groups: dict[str, str]  # the tag of the tools that a word offers a choice of
     usual_bases: list[str]  # what a magic weapon or armor is made from, until the player says
     names: dict[str, str]  # our name for what books and tools call something else
     namesakes: str  # a pattern for those whose names the SRDs leave off their spells and items

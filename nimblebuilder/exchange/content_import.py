@@ -125,7 +125,8 @@ def _why_nothing(batch: ImportBatch) -> str:
         return "\n".join(batch.faults[:10])
     if batch.other_edition:
         return f"All of this is for the other edition, and none for the {batch.known.edition} rules."
-    return "There is nothing here to import: no Aurora or 5etools content, and no spell, item, feat or creature."
+    tools = "Aurora, 5etools or Fight Club"
+    return f"There is nothing here to import: no {tools} content, and no spell, item, feat or creature."
 
 
 def _as_sound_json(made: ImportedEntry, batch: ImportBatch) -> Json | None:

@@ -14,6 +14,7 @@ from nimblebuilder.entries.batch import ImportBatch
 from nimblebuilder.exchange.aurora.reader import AuroraReader
 from nimblebuilder.exchange.beyond import character as beyond
 from nimblebuilder.exchange.content_reader import ContentFile, ContentReader
+from nimblebuilder.exchange.fightclub.compendium import CompendiumReader
 from nimblebuilder.exchange.fivetools.reader import FiveToolsReader
 from nimblebuilder.exchange.foreign.character import ForeignCharacter
 from nimblebuilder.exchange.foreign.node import Node
@@ -30,6 +31,7 @@ from nimblebuilder.storage.kinds import FileKind, is_pdf, is_xml, kind_of_json
 # In the order in which they are asked. The first comes before any that would take its bytes for text.
 CONTENT_READERS: tuple[Callable[[ImportBatch], ContentReader], ...] = (
     WorkbookReader,
+    CompendiumReader,
     AuroraReader,
     FiveToolsReader,
     CsvReader,

@@ -8,9 +8,11 @@ from msgspec import structs
 from msgspec.structs import replace
 
 from nimblebuilder.model.effects import AN_ACTION, Amount, Effect, Weapon
+from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.keys import Key
 from nimblebuilder.model.rules import Action, ResourceRule
 from nimblebuilder.model.words import ACTIVE_MODES, USE_TAG, WITH, Kind, Mode, Tag
+from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.notation.timing import ActionType, Takes
 from nimblebuilder.rules.records import Carried, Casting, Held, Resource
 from nimblebuilder.rules.stats import Scope, Stats
@@ -131,18 +133,29 @@ def _made_with(rule: Action, effect: Effect, weapon: Use) -> tuple[Effect, set[s
     return effect.over(Effect(damage_type=weapon.damage_type if effect.damage else None)), set()
 
 
+def _needs_ability(spell: Entry) -> bool:
+    """Whether its numbers can depend on the ability that it is cast with."""
+    effect = spell.spell
+    return bool(effect.attack or effect.save or effect.damage or effect.heal or spell.has_rules or "{" in spell.summary)
+
+
 def spell_uses(stats: Stats) -> tuple[list[Use], list[Use]]:
-    """(what can be cast, what is only written in a spellbook). One row for each spell and ability, or item."""
-    rows: dict[tuple[str, str], list[tuple[Held, Casting | None]]] = {}
+    """(what can be cast, what is only written in a spellbook). One row for each spell, or each item that casts it.
+
+    A spell has a second row only where another ability gives it other numbers.
+    """
+    rows: dict[tuple[str, int], list[tuple[Held, Casting | None]]] = {}
     for held in stats.state.held:
         if held.entry.kind == Kind.SPELL and held.mode in (*ACTIVE_MODES, Mode.BOOK):
             casting, ability = stats.casting(held)
             key = held.entry.key if held.how.charges is None else f"{held.giver.key}/{held.entry.id}"
-            rows.setdefault((key, ability), []).append((held, casting))
+            is_twice = len(stats.state.by_key[held.entry.key]) > 1
+            modifier = stats.get(stat_name(ability)) if is_twice and ability and _needs_ability(held.entry) else 0
+            rows.setdefault((key, modifier), []).append((held, casting))
     ready, written = list[Use](), list[Use]()
-    for (key, ability), sources in rows.items():
+    for (key, _), sources in rows.items():
         held, casting = min(sources, key=lambda source: source[0].mode == Mode.BOOK)
-        entry = held.entry
+        entry, ability = held.entry, stats.casting(held)[1]
         notes = list(dict.fromkeys(stats.text(h.how.note, Scope(h)) for h, _ in sources if h.how.note))
         if held.how.charges is not None:
             notes.insert(0, _cast_from(held))

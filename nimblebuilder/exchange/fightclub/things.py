@@ -3,24 +3,31 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from nimblebuilder.booktext.items import ArmorText, WeaponText
+from nimblebuilder.booktext.items import ArmorText, WeaponText, in_coins
 from nimblebuilder.booktext.numbers import valid_dice
 from nimblebuilder.entries.rules import ModifyDraft, Quantity
 from nimblebuilder.entries.words import words
 from nimblebuilder.exchange.fightclub.words import fight_club_words, row_of
 from nimblebuilder.exchange.foreign.character import number_in
 from nimblebuilder.exchange.foreign.markup import MAX_TEXT
-from nimblebuilder.exchange.foreign.vocabulary import vocabulary
+from nimblebuilder.exchange.foreign.vocabulary import ability_named, vocabulary
 from nimblebuilder.exchange.foreign.xml import text_at
-from nimblebuilder.model.words import Tag
+from nimblebuilder.model.words import Family, Tag
+from nimblebuilder.notation.text import fold
 
 _SOURCE = re.compile(r"(?im)^[ \t]*source:[ \t]*(.*)")
 
 
 def number_at(node: Element, path: str) -> int:
     return number_in(text_at(node, path)) or 0
+
+
+def names_at(node: Element, path: str) -> list[str]:
+    """From a list with commas."""
+    return [name.strip() for name in text_at(node, path).split(",")[:100] if name.strip()]
 
 
 def is_on(text: str) -> bool:
@@ -61,6 +68,12 @@ def weight_of(item: Element) -> float:
     return float(found[0]) if found else 0
 
 
+def price_of(item: Element) -> str:
+    """The file has it in gold."""
+    found = re.fullmatch(r"[0-9]{1,7}(?:\.[0-9]+)?", text_at(item, "value"))
+    return in_coins(round(float(found[0]) * 100)) if found else ""
+
+
 def armor_in(item: Element) -> ArmorText | None:
     sort, ac = sort_of(item), number_at(item, "ac")
     if sort not in vocabulary().armor or ac <= 0:
@@ -97,3 +110,22 @@ def bonus_rule(code: str, amount: Quantity, is_weapon: bool = False) -> ModifyDr
     stat, applies_to = found
     is_its_own = is_weapon and Tag.WEAPON in applies_to
     return ModifyDraft(stat, add=amount, applies_to=[Tag.SELF] if is_its_own else applies_to)
+
+
+def modifiers_of(node: Element, unread: list[str], is_weapon: bool = False) -> Iterator[ModifyDraft]:
+    """A compendium's bonuses, such as "ac +1" or "wisdom +1", each in its category."""
+    for modifier in node.findall("modifier"):
+        said = " ".join((modifier.text or "").lower().split())[:80]
+        found = re.fullmatch(r"(.+?) ?([-+] ?[0-9]{1,3})", said)
+        name, amount = (found[1], int(found[2].replace(" ", ""))) if found else ("", 0)
+        category, ability = modifier.get("category", "").lower(), ability_named(name)
+        if category == "ability score" and ability:
+            yield ModifyDraft(Family.SCORE.of(ability), add=amount)
+        elif category == "saving throw" and ability:
+            yield ModifyDraft(Family.SAVE.of(ability), add=amount)
+        elif category.startswith("skill") and fold(name) in vocabulary().skills:
+            yield ModifyDraft(Family.SKILL.of(fold(name)), add=amount)
+        elif rule := bonus_rule(name, amount, is_weapon):
+            yield rule
+        else:
+            unread.append(f'the modifier "{said}"')

@@ -24,6 +24,12 @@ class FightClubWords(Struct, frozen=True):
     item_types: dict[str, str]
     properties: dict[str, str]  # a character has them as bits, the first being the lowest
     bonuses: dict[str, tuple[str, list[str]]]  # a stat, and the attacks or spells that it is changed for
+    sizes: dict[str, str]
+    resets: dict[str, str]
+    magic_types: list[str]
+    subclass_slots: str  # the table of a subclass that casts, if its file has none
+    left_out: dict[str, str]  # what a compendium lists that is no part of a character
+    playtest: str  # a pattern for the name of such a book, or of its entries
     options: dict[str, str]  # the tag for each heading that an option's name may start with
     flavor: str  # a pattern for the names of features that hold no rule
     rule_words: str  # for a text that holds one

@@ -22,7 +22,10 @@ from nimblebuilder.notation.timing import ActionType
 
 def stated_in(data: Json) -> set[Topic]:
     """What the thing has fields for."""
-    return {Topic(topic) for field, topic in fivetools_words().states.items() if any(field in key for key in data)}
+    fields = [name for name, value in data.items() if value is not None]
+    topics = {Topic(topic) for part, topic in fivetools_words().states.items() if any(part in name for name in fields)}
+    has_other_speeds = isinstance(data.get("speed"), dict) and data["speed"].keys() - {"walk"}
+    return topics | {Topic.OTHER_SPEEDS} if has_other_speeds else topics
 
 
 def feature(

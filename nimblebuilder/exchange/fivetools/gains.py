@@ -1,4 +1,4 @@
-"""The fields that races, backgrounds, classes and feats share: scores, proficiencies, feats, speeds and senses."""
+"""The fields that races, backgrounds, classes and feats share: scores, training, feats, speeds, senses, defenses."""
 
 from __future__ import annotations
 
@@ -6,10 +6,12 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from nimblebuilder.booktext.summary import as_template
 from nimblebuilder.entries import grants
 from nimblebuilder.entries.batch import ImportBatch
+from nimblebuilder.entries.built_in import BuiltInIndex
 from nimblebuilder.entries.ids import id_from, short_hash
-from nimblebuilder.entries.rules import ChooseDraft, GrantDraft, ModifyDraft, RuleDraft, Terms, one_of
+from nimblebuilder.entries.rules import ChooseDraft, GrantDraft, ModifyDraft, RuleDraft, ShowDraft, Terms, one_of
 from nimblebuilder.entries.words import words
 from nimblebuilder.exchange.fivetools.index import FiveToolsIndex, Thing, keeping_as_text
 from nimblebuilder.exchange.fivetools.text import listed, name_in, plain
@@ -37,6 +39,24 @@ def feature_tag(feature_type: str) -> str:
     return tags.get(feature_type.lower().partition(":")[0]) or id_from(f"feature {feature_type}")
 
 
+def defenses(data: Json, known: BuiltInIndex, lost: list[str]) -> list[RuleDraft]:
+    """Resistances, immunities and vulnerabilities, given or chosen. One that holds only sometimes stays as text."""
+    rules: list[RuleDraft] = []
+    for field, sort in fivetools_words().defenses.items():
+        family = grants.DEFENSES[sort]
+        with keeping_as_text(field, lost):
+            for one in listed(data.get(field)):
+                names = [one] if isinstance(one, str) else one.get("choose", {}).get("from", ())
+                ids = [family.of(name.lower()) for name in names if known.catalog.get(family.of(name.lower()))]
+                if not ids:
+                    lost.append(f"its {sort}" + (f" to {plain(one)}" if isinstance(one, str) else ""))
+                elif isinstance(one, str):
+                    rules.append(GrantDraft(ids))
+                else:
+                    rules.append(ChooseDraft(sort, sort.capitalize(), [one_of(ids)], one["choose"].get("count", 1)))
+    return rules
+
+
 class Gains:
     """Makes rules from those fields."""
 
@@ -58,15 +78,27 @@ class Gains:
                 ways = [(self._way_name(way), read(way)) for way in listed(thing.data.get(field))]
                 label = fivetools_words().training.get(field, ("", field.capitalize()))[1]
                 rules += either_way(self._batch, thing.id, label, ways)
-        with keeping_as_text("speed", lost):
-            speeds = thing.data.get("speed", {})
-            speeds = {} if isinstance(speeds, str) else speeds  # "Varies", with its subraces
-            speeds = speeds if isinstance(speeds, dict) else {"walk": speeds}
-            rules += [self._range("speed" if way == "walk" else f"{way}_speed", feet) for way, feet in speeds.items()]
+        speeds = thing.data.get("speed", {})
+        speeds = {} if isinstance(speeds, str) else speeds  # "Varies", with its subraces
+        for way, feet in (speeds if isinstance(speeds, dict) else {"walk": speeds}).items():
+            with keeping_as_text(f"{way} speed", lost):
+                rules += self._speed(way, feet)
+        rules += defenses(thing.data, self._known, lost)
         for sense in ("darkvision", "blindsight"):
             with keeping_as_text(sense, lost):
                 rules += [self._range(sense, thing.data[sense])] if thing.data.get(sense) else []
         return rules
+
+    def _speed(self, way: str, feet: object) -> list[RuleDraft]:
+        """One that holds only sometimes is a line that says when."""
+        stat = "speed" if way == "walk" else f"{way}_speed"
+        if way == "canhover":
+            return [ShowDraft("senses", "Hover", "you can hover")]
+        if not isinstance(feet, dict):
+            return [self._range(stat, feet)]
+        when = as_template(plain(feet["condition"]).strip("() "))
+        line = ShowDraft("senses", way.capitalize(), f"{int(feet['number'])} ft, {when}")
+        return [self._range(stat, feet["number"]), line] if way == "walk" else [line]
 
     def _range(self, stat: str, feet: object) -> RuleDraft:
         if stat not in self._known.catalog.stat_names or not isinstance(feet, int):

@@ -12,6 +12,7 @@ from functools import cached_property
 from nimblebuilder.entries.batch import ImportBatch
 from nimblebuilder.entries.ids import id_from
 from nimblebuilder.exchange.fivetools.copies import changed
+from nimblebuilder.exchange.fivetools.older import unnested
 from nimblebuilder.exchange.fivetools.words import fivetools_words
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.model.entry import Book, Entry
@@ -120,9 +121,16 @@ class FiveToolsIndex:
                     continue
                 if isinstance(one.get("inherits"), dict):
                     one.setdefault("source", one["inherits"].get("source"))
-                thing = Thing(sort, one, file, str(meta.get("edition", "")))
-                self.things[thing.key] = thing
+                self._add(Thing(sort, one, file, str(meta.get("edition", ""))))
         return self._read_spell_classes(data) or bool(meta) or any(sort in KEYS for sort in lists)
+
+    def _add(self, whole: Thing) -> None:
+        try:
+            for sort, data in unnested(whole.sort, whole.data):
+                thing = Thing(sort, data, whole.file, whole.edition)
+                self.things[thing.key] = thing
+        except MISSHAPEN as error:
+            self.leave_out(whole, error)
 
     def _read_spell_classes(self, data: Json) -> bool:
         """5etools keeps the classes of its own spells in a file apart, by book and by spell."""

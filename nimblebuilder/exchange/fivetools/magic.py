@@ -17,7 +17,7 @@ from nimblebuilder.exchange.fivetools.index import FiveToolsIndex, Thing, keepin
 from nimblebuilder.exchange.fivetools.text import listed, name_in
 from nimblebuilder.exchange.fivetools.words import fivetools_words
 from nimblebuilder.files import Json
-from nimblebuilder.model.words import Kind, Mode, Tag
+from nimblebuilder.model.words import Family, Kind, Mode, Tag
 from nimblebuilder.notation.costs import CastAs
 from nimblebuilder.notation.text import fold
 from nimblebuilder.notation.timing import Period
@@ -27,6 +27,15 @@ _WITHOUT_USES = {
     "will": Terms(note="without a slot", cast_as=CastAs.AT_WILL),
     "ritual": Terms(note="only as a ritual", cast_as=CastAs.RITUAL),
 }
+
+
+def _from(level: str, rules: list[RuleDraft], by_class: bool) -> list[RuleDraft]:
+    """From a level such as "3", from the start ("_"), or once there are slots of a level ("s2")."""
+    if level.startswith("s"):
+        height = int(level[1:])
+        return all_guarded(rules, f"{Family.SLOTS.of(height)} or pact_level >= {height}")
+    start = int(level) if level != "_" else 0
+    return all_guarded(rules, level=start) if by_class else all_guarded(rules, start < 2 or f"level >= {start}")
 
 
 class SpellListConverter:
@@ -111,11 +120,7 @@ class SpellListConverter:
                 for spell, how in self._holdings(spells, way):
                     held = Mode.ALWAYS if mode == "prepared" and by_class else ""
                     given = self._spell(spell, replace(how, ability=(ability or "").lower(), mode=held), thing, lost)
-                    start = int(level) if level != "_" else 0
-                    if by_class:
-                        rules += all_guarded(given, level=start)
-                    else:
-                        rules += all_guarded(given, start < 2 or f"level >= {start}")
+                    rules += _from(level, given, by_class)
         return rules + self._expanded(way.get("expanded", {}), thing, lost)
 
     def _holdings(self, spells: Json, way: Json) -> Iterator[tuple[Json, Terms]]:

@@ -5,7 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from nimblebuilder.booktext.items import ArmorText, ItemText, WeaponText, item_entry, plain_gear
+from nimblebuilder.booktext.items import (
+    NO_LIMIT,
+    ArmorText,
+    ItemText,
+    WeaponText,
+    armor_of,
+    based_on,
+    in_coins,
+    item_entry,
+    plain_gear,
+    weapon_of,
+)
 from nimblebuilder.booktext.spells import SpellText, spell_entry
 from nimblebuilder.booktext.uses import uses_in
 from nimblebuilder.entries import grants
@@ -15,11 +26,12 @@ from nimblebuilder.entries.grants import weapon_bonus
 from nimblebuilder.entries.names import gist
 from nimblebuilder.entries.rules import ModifyDraft, limited_uses
 from nimblebuilder.entries.words import words
+from nimblebuilder.exchange.fivetools.gains import defenses
 from nimblebuilder.exchange.fivetools.text import listed, plain, text_of
 from nimblebuilder.exchange.fivetools.words import fivetools_words
 from nimblebuilder.files import Json
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Family, Kind
+from nimblebuilder.model.words import Family, Kind, Tag
 
 
 def _counted(amount: object, unit: str) -> str:
@@ -62,11 +74,6 @@ def spell(data: Json, lists: Sequence[str], known: BuiltInIndex) -> EntryDraft:
     return spell_entry(text, known)
 
 
-def _price(copper: float) -> str:
-    coins = ((100, "gp"), (10, "sp"), (1, "cp"))
-    return next((f"{copper // worth:.0f} {coin}" for worth, coin in coins if copper and not copper % worth), "")
-
-
 def item(data: Json, known: BuiltInIndex) -> ParsedEntry:
     """An item's entry. A magic variant, which has `requires`, can be made from each plain item that fits."""
     meanings = fivetools_words()
@@ -82,7 +89,7 @@ def item(data: Json, known: BuiltInIndex) -> ParsedEntry:
         magic=rarity not in ("", "none", "unknown") or bool(data.get("wondrous")),
         attunement=bool(data.get("reqattune")),
         weight=float(data.get("weight") or 0),
-        price=_price(data.get("value") or 0),
+        price=in_coins(data.get("value") or 0),
         tags=list(meanings.item_tags.get(kind, ())),
     )
     lost = []
@@ -93,13 +100,10 @@ def item(data: Json, known: BuiltInIndex) -> ParsedEntry:
             if any(_fits(base, way, all) for way in data["requires"]) and not _fits(base, data.get("excludes", {}), any)
         ]
     elif (base := known.find(_code(data.get("baseitem")), Kind.ITEM)) in plain_gear(known) and base:
-        made.bases = [base]
-    elif "dmg1" in data:
-        made.weapon = _weapon(data, kind)
-    elif kind in meanings.armor and "ac" in data:
-        made.armor = ArmorText(
-            meanings.armor[kind], int(data["ac"]), int(data.get("strength") or 0), bool(data.get("stealth"))
-        )
+        made.weapon, made.armor = _weapon(data, kind, weapon_of(base)), _armor(data, kind, armor_of(base))
+        made = based_on(made, base)
+    else:
+        made.weapon, made.armor = _weapon(data, kind, None), _armor(data, kind, None)
     is_weapon = made.weapon or any(base.gear.weapon for base in made.bases)
     if data.get("bonusweapon") and is_weapon:
         made.rules += weapon_bonus(int(data["bonusweapon"]))
@@ -117,7 +121,15 @@ def item(data: Json, known: BuiltInIndex) -> ParsedEntry:
     if isinstance(data.get("charges"), int) and not uses_in(text, known):
         made.rules.append(limited_uses(data["charges"], ""))
     parsed = item_entry(made, known)
+    if Tag.CONSUMABLE not in parsed.entry.tags and kind != "p" and not _resists_for_a_while(text):
+        parsed.entry.rules += defenses(data, known, lost)
     return ParsedEntry(parsed.entry, lost + parsed.unread)
+
+
+def _resists_for_a_while(text: str) -> bool:
+    """5etools lists a resistance that has to be switched on as it does one that always holds."""
+    before, after = r"(?:\baction\b|\buntil\b|\bfor \d+ )[^\n]{0,400}", r"[^.]{0,200}\b(?:until|for \d+ )"
+    return bool(re.search(rf"{before}\b(?:resistan|immun)|(?:resistan|immun){after}", text, re.I))
 
 
 def _fits(base: Entry, wanted: Json, joins: Callable[[Iterable[bool]], bool]) -> bool:
@@ -138,15 +150,29 @@ def _fits(base: Entry, wanted: Json, joins: Callable[[Iterable[bool]], bool]) ->
     return joins(any(fits(field, value) for value in listed(values)) for field, values in wanted.items())
 
 
-def _weapon(data: Json, kind: str) -> WeaponText:
-    meanings = fivetools_words()
+def _weapon(data: Json, kind: str, base: WeaponText | None) -> WeaponText | None:
+    """What the item does not say is as its base has it."""
+    if base is None and "dmg1" not in data:
+        return None
+    meanings, usual = fivetools_words(), base or WeaponText("", "", martial=True, ranged=False)
+    category, properties = _code(data.get("weaponcategory")), data.get("property")
     return WeaponText(
-        damage=data["dmg1"],
-        damage_type=meanings.damage_types.get(_code(data.get("dmgtype")), ""),
-        martial=_code(data.get("weaponcategory")) != "simple",
-        ranged=kind == "r",
-        range=data.get("range", ""),
-        properties=[meanings.properties.get(_code(one), "") for one in data.get("property", ())],
-        two_handed=data.get("dmg2", ""),
+        damage=data.get("dmg1") or usual.damage,
+        damage_type=meanings.damage_types.get(_code(data.get("dmgtype")), usual.damage_type),
+        martial=category != "simple" if category else usual.martial,
+        ranged=kind == "r" if kind in ("m", "r") else usual.ranged,
+        range=data.get("range") or usual.range,
+        properties=[meanings.properties.get(_code(one), "") for one in properties] if properties else usual.properties,
+        two_handed=data.get("dmg2") or usual.two_handed,
         mastery=_code(next(iter(data.get("mastery", ())), "")),
     )
+
+
+def _armor(data: Json, kind: str, base: ArmorText | None) -> ArmorText | None:
+    sort = fivetools_words().armor.get(kind) or (base.sort if base else "")
+    if not sort or "ac" not in data:
+        return None
+    strength, most_dex = int(data.get("strength") or 0), data.get("dexteritymax")
+    if "dexteritymax" in data and most_dex is None:
+        most_dex = NO_LIMIT
+    return ArmorText(sort, int(data["ac"]), strength, bool(data.get("stealth")), most_dex and int(most_dex))

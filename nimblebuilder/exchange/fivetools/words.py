@@ -23,6 +23,7 @@ class FiveToolsWords(Struct, frozen=True):
     feature_tags: dict[str, str]
     any: dict[str, str]
     training: dict[str, tuple[str, str]]
+    defenses: dict[str, str]
     states: dict[str, str]
     durations: dict[str, str]
     item_tags: dict[str, list[str]]

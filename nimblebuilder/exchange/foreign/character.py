@@ -24,6 +24,9 @@ def one_line(text: str, most: int = MAX_NAME) -> str:
     return " ".join(text.split())[:most].strip()
 
 
+_OPENING = 80
+
+
 def number_in(text: str) -> int | None:
     """The whole number that it starts with, as in "+3" or "1,200 gp"."""
     found = re.match(r"[-+]?[0-9]{1,7}", text.replace(",", "").replace("−", "-").replace(" ", ""))
@@ -113,6 +116,10 @@ class Foreign:
 
     def __post_init__(self) -> None:
         self.name = one_line(self.name) or "Unnamed"
+
+    def repeats(self, other: Foreign) -> bool:
+        """Whether its text opens as the other's does."""
+        return len(self.text) > _OPENING and self.text[:_OPENING] == other.text[:_OPENING]
 
     @property
     def givers(self) -> Iterator[Foreign]:

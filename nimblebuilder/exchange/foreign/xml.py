@@ -17,6 +17,12 @@ def is_xml(text: str) -> bool:
     return bool(re.match(r"\s*<(?:\?xml|!|elements\b)", text, re.I))
 
 
+def root_of(text: str) -> str:
+    """The name of the first tag, in lower case. Nothing, if the text does not start as XML does."""
+    found = re.match(r"\s*+(?:(?:<\?[^>]*>|<!--.*?-->)\s*+)*+<(\w+)", text[:10_000], re.S)
+    return found[1].lower() if found else ""
+
+
 def parse_xml(text: str, name: str) -> Node:
     """Tags and the names of attributes come in lower case."""
     if re.search(r"<!(?:DOCTYPE|ENTITY)", text, re.I):

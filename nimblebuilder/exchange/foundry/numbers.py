@@ -55,7 +55,9 @@ class SheetNumbers:
     def _listed(self, trait: str, names: dict[str, str]) -> list[str]:
         node = self._system[f"traits.{trait}"]
         keys = [*node["value"].words, *(added.word for added in self._changed(f"traits.{trait}.value"))]
-        return [*(names.get(key, key) for key in keys), *re.split(r"[;,] ", node["custom"].text.replace(";", "; "))]
+        custom = node["custom"].text
+        typed = custom.split(";") if ";" in custom else re.split(r"(?<![Bb]ow), ", custom)  # not "Crossbow, Hand"
+        return [*(names.get(key, key) for key in keys), *map(str.strip, typed)]
 
     def _read_training(self) -> None:
         character, known = self._character, foundry_words()

@@ -257,8 +257,12 @@ class FeatureMatcher:
             else:
                 own = [each.name for each in answers if each.giver is feature and not is_ability(each.name)]
                 draft = work.inventor.feature(feature, own)
-                if feature.giver and feature.giver in work.foreign.features and len(feature.name.split()) == 1:
-                    draft.name = f"{feature.giver.name}: {draft.name}"[:300]  # "Panther" alone would say little
+                if feature.giver and feature.giver in work.foreign.features:
+                    has_only_rules = bool(feature.rules) and not (feature.text or feature.line)
+                    if has_only_rules or len(feature.name.split()) == 1:
+                        draft.name = f"{feature.giver.name}: {draft.name}"[:300]  # "Panther" alone would say little
+                    if has_only_rules or feature.repeats(feature.giver):
+                        draft.display = "folded"
                 self._keep(feature, work.invent(draft, note=not feature.is_quiet))
 
     def _part_of(self, feature: Foreign, covered: set[str]) -> Entry | None:
@@ -269,7 +273,7 @@ class FeatureMatcher:
             return None
         if covered & {*map(gist, _spellings(feature))}:
             return source or work.character.variant
-        if alike := self._spelt_almost_alike(feature):
+        if alike := self._spelt_almost_alike(feature) or self._named_after(feature):
             return alike
         if source is None:
             return None
@@ -286,6 +290,20 @@ class FeatureMatcher:
         longer = (entry for entry in held if entry.kind == Kind.TALENT and own <= words_in(entry.name))
         lineage = (e for e in held if e.kind == Kind.ANCESTRY and words_in(e.name) == own - {*vocabulary().filler})
         return next(chain(longer, lineage), None)
+
+    def _named_after(self, feature: Foreign) -> Entry | None:
+        """The pack's feature that this one is a button for, such as "Activate Rage", or whose text it repeats."""
+        work = self._work
+        named = re.fullmatch(vocabulary().part_names, feature.name, re.I)
+        whole = next(filter(None, named.groups())) if named else _parts(feature)[0]
+        if self._asking_for(feature, work.open_choices()) and not named:
+            return None
+        for other, entry in work.entries.items():
+            if entry.kind == Kind.TALENT and entry.pack != OWN:
+                is_named = bool(whole) and gist(bare(other.name)) == gist(whole)
+                if (is_named and named) or ((is_named or other is feature.giver) and feature.repeats(other)):
+                    return entry
+        return None
 
     def _spelt_almost_alike(self, feature: Foreign) -> Entry | None:
         """The file, or a book, has a slip in the name of a feature that the character has."""
