@@ -20,7 +20,9 @@ from nimblebuilder.cli.shared import blank_character
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_build
 from nimblebuilder.exchange.beyond.snippets import line_from
+from nimblebuilder.exchange.character_import import update_from
 from nimblebuilder.exchange.foreign.markup import plain_text
+from nimblebuilder.exchange.registry import from_json
 from nimblebuilder.files import InputError, parse_json
 from nimblebuilder.notation.dice import DiceError, parse_dice
 from nimblebuilder.notation.formula import FormulaError, parse
@@ -37,6 +39,7 @@ from nimblebuilder.sheet.content.compose import compose
 from nimblebuilder.sheet.output.pdf import render
 from nimblebuilder.sheet.output.text import as_text
 from nimblebuilder.snapshot import Snapshot
+from tests.exchange import importing, typed
 from tests.exchange.actors import as_actor, imported, tinkerer, wren
 from tests.exchange.beyond import pdf, tamsin, tamsin_boxes
 from tests.exchange.other_tools import aurora, from_file, roll20
@@ -231,16 +234,50 @@ def test_beyond_sheets(seed):
     imports_or_is_refused(pdf({name: str(text) for name, text in damaged(tamsin_boxes(), seed).items()}))
 
 
-@given(SEEDS)
-def test_aurora_characters(seed):
+@given(st.booleans(), SEEDS)
+def test_official_sheets(is_newer, seed):
+    boxes = damaged(typed.sheet_2024() if is_newer else typed.sheet_2014(), seed)
+    imports_or_is_refused(pdf({name: str(text) for name, text in boxes.items()}))
+
+
+def damaged_xml(text, seed):
     """Its attributes and texts are damaged, and it stays well-formed."""
-    parts = re.split(
-        r'((?<==")[^"]*(?=")|(?<=>)[^<>]+(?=<))',
-        aurora().partition("?>")[2].replace("<![CDATA[", "").replace("]]>", ""),
-    )
+    plain = text.rpartition("?>")[2].replace("<![CDATA[", "").replace("]]>", "")
+    parts = re.split(r'((?<==")[^"]*(?=")|(?<=>)[^<>]*[^<>\s][^<>]*(?=<))', plain)
     values = damaged(dict(enumerate(parts[1::2])), seed)
     parts[1::2] = [escape(str(values.get(number, ""))) for number in range(len(parts) // 2)]
-    imports_or_is_refused("".join(parts))
+    return "".join(parts)
+
+
+@given(SEEDS)
+def test_aurora_characters(seed):
+    imports_or_is_refused(damaged_xml(aurora(), seed))
+
+
+@given(st.booleans(), SEEDS)
+def test_fight_club_characters(is_summary, seed):
+    imports_or_is_refused(damaged_xml(typed.game_master() if is_summary else typed.fight_club(), seed))
+
+
+@given(SEEDS)
+def test_compendiums(seed):
+    """Whatever is kept of it is a sound pack."""
+    try:
+        result = importing.imported(damaged_xml(typed.COMPENDIUM, seed), name="tide.xml")
+    except InputError as error:
+        assert "tide.xml" in str(error)
+        return
+    importing.library_with(result)
+
+
+@given(SEEDS)
+def test_updates(seed):
+    """Whatever the fresh export holds, a second update from it changes nothing more."""
+    data, hero = damaged(wren(), seed), imported(wren(), "nimble").character
+    with suppress(InputError):
+        once = update_from(from_json(data, "new.json"), hero, "new.json").merged()
+        again = update_from(from_json(data, "new.json"), once, "new.json")
+        assert again.clashes == [] and again.merged().build == once.build
 
 
 @given(

@@ -190,8 +190,10 @@ class State:
     def proficient_with(self, entry: Entry) -> bool:
         """Whether the character is proficient.
 
-        By name, by what it is made from, or through a group such as martial weapons.
+        By name, by what it is made from, by a weapon that it has as a tag, or through a group such as martial weapons.
         """
+        if Tag.WEAPON in entry.tags and not entry.tags.isdisjoint(self.ids[Mode.PROFICIENCY]):
+            return True
         if entry.id in self.ids[Mode.PROFICIENCY] or (entry.base and entry.base.id in self.ids[Mode.PROFICIENCY]):
             return True
         return Tag.PROFICIENT in entry.tags or any(group.matches(entry.tags) for group in self.covers)

@@ -108,7 +108,7 @@ def test_one_bad_file_or_element_does_not_stop_the_rest():
         ("<elements>" + "<p>" * 100 + "</p>" * 100 + "</elements>", "limit of 60 levels"),
         ("<elements>" + "<p/>" * 300_001 + "</elements>", "limit of 300,000 tags"),
         ("<elements><element", "not well-formed"),
-        ("<character/>", "not a file of Aurora's elements"),
+        ("<character/>", "neither Aurora's elements nor"),
     ],
     ids=["entities", "deep", "long", "cut short", "other"],
 )

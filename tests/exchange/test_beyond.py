@@ -208,10 +208,12 @@ def test_what_nothing_explains_is_adjusted_and_can_be_taken_back(capsys):
     assert result.casting_uses[0].find("dc") == 13
     assert after(result, editing.answer(result, choice(result, "Adjustments"), [])).stats.get("initiative") == 1
     assert main(["import", "sheet.pdf", "-o", "out.json", "--format", "json"]) == 0
-    assert json.loads(capsys.readouterr().out)["adjusted"] == [
-        {"stat": "initiative", "stated": 4, "computed": 1},
-        {"stat": "spell_dc", "stated": 13, "computed": 12},
+    adjusted = json.loads(capsys.readouterr().out)["adjusted"]
+    assert [(each["stat"], each["stated"], each["computed"]) for each in adjusted] == [
+        ("initiative", 4, 1),
+        ("spell_dc", 13, 12),
     ]
+    assert "Base +8, Proficiency +3, Ability +1" in adjusted[1]["because"]
 
 
 @pytest.mark.parametrize(
@@ -219,7 +221,7 @@ def test_what_nothing_explains_is_adjusted_and_can_be_taken_back(capsys):
     [
         (lambda: pdf({}), "is a scan"),
         (lambda: pdf(tamsin_boxes(), password="secret"), "locked with a password"),
-        (lambda: pdf({"Sanity": "55", "Occupation": "Librarian"}), "not a D&D Beyond character sheet"),
+        (lambda: pdf({"Sanity": "55", "Occupation": "Librarian"}), "not a character sheet that can be read"),
         (lambda: pdf(tamsin_boxes() | {"CLASS  LEVEL": "Fighter"}), "CLASS LEVEL: should read like"),
         (lambda: pdf(tamsin_boxes())[:300], "cannot be read"),
         (lambda: render([hero("--class Fighter")]).data, "needs no importing"),

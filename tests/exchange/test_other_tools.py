@@ -38,12 +38,12 @@ def test_roll20(wrap):
 
 
 def test_roll20s_totals_are_stated():
-    result = imported(roll20(ac="15", **{"repeating_attack_-g_atkbonus": "+6"}))
+    result = imported(roll20(ac="19", **{"repeating_attack_-g_atkbonus": "+6"}))
     assert [(a.label, a.stated, a.computed) for a in result.report.adjusted] == [
-        ("AC", 15, 13),
+        ("AC", 19, 13),
         ("Greataxe to hit", 6, 5),
     ]
-    assert (result.character.stats.get("ac"), named(result.character.attacks, "Greataxe").to_hit) == (15, 6)
+    assert (result.character.stats.get("ac"), named(result.character.attacks, "Greataxe").to_hit) == (19, 6)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_auroras_ids_find_what_was_imported_from_its_books():
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("<character><attributes/></character>", "not an Aurora character"),
+        ("<character><attributes/></character>", "not an Aurora or a Fight Club character"),
         (aurora()[:900], "line \\d+: is not well-formed"),
         (aurora().replace("<character ", "<!DOCTYPE c><character "), "DOCTYPE"),
         (aurora().replace(">15<", ">many<"), "abilities/wisdom"),

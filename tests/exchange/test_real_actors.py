@@ -129,7 +129,8 @@ def test_the_actors_own_effects_count_once():
     [
         ({"calc": "flat", "flat": 17}, 17),
         ({"calc": "default", "flat": 17}, 12),
-        ({"value": 17}, 12),
+        ({"value": 17}, 17),  # as in files of 2020
+        ({"calc": "default", "value": 17}, 12),
         ({"calc": "custom", "formula": "13 + @abilities.dex.mod"}, 15),
     ],
 )

@@ -2,12 +2,16 @@ from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QRadioButton
 
+from nimblebuilder.builds.store import read_builds
+from nimblebuilder.rules import resolve
 from tests.exchange.actors import wren
 from tests.exchange.beyond import pdf, tamsin, tamsin_boxes
 from tests.exchange.other_tools import aurora, roll20
-from tests.gui.driver import drop, keys, press
-from tests.helpers import write
+from tests.exchange.test_updating import later, spent
+from tests.gui.driver import click, drop, keys, press, wait_for_saving
+from tests.helpers import LIBRARY, write
 
 
 def follow(player, words):
@@ -51,8 +55,49 @@ def test_a_number_that_differs_can_be_given_back_to_the_rules(player):
 
 def test_importing_again_takes_the_place_of_an_untouched_import(player):
     drop(player.window, write("tamsin.json", tamsin()))
-    follow(player, "import this character again")
+    drop(player.window, "tamsin.json")
     assert [view.document.title for view in player.window.views] == ["Tamsin"]
+
+
+def test_a_fresh_export_updates_the_saved_character_and_asks_about_a_clash(player, launch):
+    drop(player.window, write("actor.json", wren()))
+    player.view.document.edit("Spend", spent(player.character, 26))
+    player.save("wren.json")
+    keys(player.window, "Ctrl+W")
+
+    def answer(dialog):
+        assert "Cleric 5" in dialog.changes.toPlainText() and "90" not in dialog.changes.toPlainText()
+        click(next(each for each in dialog.findChildren(QRadioButton) if each.text().startswith("Take the file's")))
+        assert "90" in dialog.changes.toPlainText()
+        press(dialog, "Update")
+
+    player.dialogs.then(answer)
+    drop(player.window, write("again.json", later(gp=90)))
+    assert [view.document.path for view in player.window.views] == [Path("wren.json").resolve()]
+    saved = resolve(read_builds(Path("wren.json"))[0], LIBRARY)
+    assert (saved.level, saved.stats.get("gp")) == (5, 90)
+    keys(player.window, "Ctrl+Z")
+    assert (player.character.level, player.character.stats.get("gp")) == (4, 5)
+
+
+def test_a_fresh_export_may_be_another_character_after_all(player):
+    drop(player.window, write("actor.json", wren()))
+    player.dialogs.answer("Import as a new character")
+    drop(player.window, write("again.json", later()))
+    assert [view.document.character.level for view in player.window.views] == [4, 5]
+
+
+def test_the_report_stays_with_the_character_until_it_is_dismissed(player):
+    drop(player.window, write("actor.json", wren()))
+    player.save("wren.json")
+    keys(player.window, "Ctrl+W")
+    player.open("wren.json")
+    player.go("Import report")
+    assert "Background: Bée-keeper" in player.view.page.text.toPlainText()
+    press(player.view, "Dismiss the report")
+    keys(player.window, "Ctrl+S")
+    wait_for_saving(player.view.document)
+    assert read_builds(Path("wren.json"))[0].import_report is None
 
 
 def test_a_party_comes_in_at_once_and_what_is_refused_is_told_once(player):

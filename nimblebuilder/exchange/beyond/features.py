@@ -20,7 +20,7 @@ from nimblebuilder.exchange.beyond.mechanics import (
     unread_words,
 )
 from nimblebuilder.exchange.beyond.snippets import line_from
-from nimblebuilder.exchange.beyond.things import spell_from
+from nimblebuilder.exchange.beyond.things import FIREARM, spell_from
 from nimblebuilder.exchange.beyond.words import beyond_words
 from nimblebuilder.exchange.foreign.character import (
     Foreign,
@@ -93,6 +93,8 @@ class FeatureReader:
         """Call once the gear is read: a feature may name kinds of weapon that it works with."""
         for item in (item for item in self._character.items if item.weapon):
             item.roles += [role for name, role in self._weapon_roles if gist(name) == gist(item.base)]
+            if FIREARM in item.tags and any(gist(name) == FIREARM for name in self._character.training):
+                item.trained = True
 
     def _add(self, group: str, definition: Node, giver: Foreign | None, **values: str) -> Foreign:
         text, snippet = (_PLACEHOLDER.sub("", definition[part].text) for part in ("description", "snippet"))
@@ -286,7 +288,8 @@ class FeatureReader:
 
     def _read_training(self, modifier: Node) -> None:
         what, name = modifier["subtype"].word, modifier["friendlysubtypename"].text
-        if re.search(r"^choose|^self$|death-saving|initiative", what) or modifier["restriction"].text:
+        is_limited = modifier["restriction"].text and "optional rule" not in modifier["restriction"].word
+        if re.search(r"^choose|^self$|death-saving|initiative", what) or is_limited:
             return
         name = what.removesuffix("-saving-throws") if what.endswith("-saving-throws") else name or what
         match modifier["type"].word:

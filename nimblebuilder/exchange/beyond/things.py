@@ -22,7 +22,9 @@ from nimblebuilder.exchange.foreign.markup import plain_text
 from nimblebuilder.exchange.foreign.node import Node
 from nimblebuilder.model.words import Tag
 
+FIREARM = "firearm"
 _MARTIAL = _RANGED = _NOISY = 2
+_FIREARMS = 3
 
 
 def spell_from(node: Node, giver: Foreign | None, is_granted: bool, own: Settings) -> ForeignSpell:
@@ -86,6 +88,7 @@ def item_from(node: Node, own: Settings) -> ForeignItem:
         item.rules.append(ResourceDraft(count, per))
     if thing["filtertype"].word == "weapon":
         item.base, item.weapon = thing["type"].text, _weapon(thing)
+        item.tags += [FIREARM] if thing["categoryid"].number == _FIREARMS else []
         customize_weapon(item, own)
     elif sort := thing["armortypeid"].one_of(beyond_words().armor):
         noisy = thing["stealthcheck"].number == _NOISY

@@ -12,7 +12,7 @@ from nimblebuilder.booktext.casting import CastingText, casting_rules, spell_tab
 from nimblebuilder.booktext.collecting import give_feature
 from nimblebuilder.booktext.features import feature_entry
 from nimblebuilder.booktext.kits import kit
-from nimblebuilder.booktext.numbers import ABILITY
+from nimblebuilder.booktext.numbers import ABILITY, count_of
 from nimblebuilder.booktext.origins import add_training
 from nimblebuilder.booktext.summary import opening
 from nimblebuilder.booktext.uses import casting_abilities_in
@@ -79,6 +79,16 @@ def _counted(klass: Listing, name: str) -> ResourceDraft | None:
     return ResourceDraft(f"step(class_level, {steps})", per)
 
 
+def _options_learned(text: str) -> list[RuleDraft]:
+    """For "you learn three maneuvers of your choice". Later features give the later ones."""
+    options = fight_club_words().options
+    amount = r"(?:learn|pick|gain|choose) (an?|one|two|three|four) (?:additional |artificer )?"
+    found = re.search(rf"{amount}({'|'.join(options)})(?:s| options?)\b(?: of your choice| to learn)", text.lower())
+    if found is None:
+        return []
+    return [ChooseDraft(options[found[2]], f"{found[2].capitalize()}s", [options[found[2]]], count_of(found[1]))]
+
+
 class ClassConverter:
     """Makes the entries of classes, of their subclasses and options, and of all their features."""
 
@@ -129,6 +139,7 @@ class ClassConverter:
         if spells := spell_table_rules(text, klass.name, self._batch, feature.unread):
             feature.entry.rules += spells
             feature.unread = [line for line in feature.unread if line != "its spells"]
+        feature.entry.rules += _options_learned(text)
         if name.endswith((" Spells", "Spellcasting")):
             feature.entry.display = "folded"
         return feature

@@ -258,10 +258,9 @@ class FeatureMatcher:
                 own = [each.name for each in answers if each.giver is feature and not is_ability(each.name)]
                 draft = work.inventor.feature(feature, own)
                 if feature.giver and feature.giver in work.foreign.features:
-                    has_only_rules = bool(feature.rules) and not (feature.text or feature.line)
-                    if has_only_rules or len(feature.name.split()) == 1:
+                    if len(feature.name.split()) == 1 or (feature.rules and not feature.text):
                         draft.name = f"{feature.giver.name}: {draft.name}"[:300]  # "Panther" alone would say little
-                    if has_only_rules or feature.repeats(feature.giver):
+                    if feature.repeats(feature.giver):
                         draft.display = "folded"
                 self._keep(feature, work.invent(draft, note=not feature.is_quiet))
 
@@ -296,8 +295,6 @@ class FeatureMatcher:
         work = self._work
         named = re.fullmatch(vocabulary().part_names, feature.name, re.I)
         whole = next(filter(None, named.groups())) if named else _parts(feature)[0]
-        if self._asking_for(feature, work.open_choices()) and not named:
-            return None
         for other, entry in work.entries.items():
             if entry.kind == Kind.TALENT and entry.pack != OWN:
                 is_named = bool(whole) and gist(bare(other.name)) == gist(whole)

@@ -20,6 +20,7 @@ def why_ours_stands(work: Reconstruction, character: Character, difference: Diff
         why = _of_a_row(work, character, difference, use, row)
     elif use:
         why = "leaves out your ability" if difference.gap == -(use.find(UseStat.MOD) or 0) < 0 else ""
+        why = why or (_earlier_bonus(character, difference.gap) if work.foreign.is_typed else "")
     else:
         why = _of_a_roll(work, character, difference)
     return f"{difference.label} is {difference.ours} here. The file's {difference.stated} {why}." if why else ""

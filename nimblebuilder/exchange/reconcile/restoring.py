@@ -47,14 +47,16 @@ def restore(work: Reconstruction) -> None:
 def _restore(work: Reconstruction, thing: Foreign, entry: Entry) -> None:
     """Our own rules are trusted: those of a built-in entry, and those of a mechanic."""
     pack = work.catalog.packs.get(entry.pack)
-    if (entry.woken and entry.woken.has_rules) or (pack and pack.built_in and (entry.has_rules or entry.base)):
+    is_built_in = bool(pack and pack.built_in)
+    is_plain_item = entry.kind == Kind.ITEM and not (entry.has_rules or entry.base)
+    if (entry.woken and entry.woken.has_rules) or (is_built_in and not is_plain_item):
         return
     has_only_the_files = len(work.catalog.rules(entry)) <= len(thing.rules)
-    if thing.unread and has_only_the_files and not (pack and pack.built_in):
+    if thing.unread and has_only_the_files and not is_built_in:
         work.report.unread.append(f"{entry.name}: {'; '.join(dict.fromkeys(thing.unread))}.")
     if entry.pack == OWN:
         return
-    is_inert = entry.kind == Kind.TALENT and not (entry.has_rules or entry.woken or (pack and pack.built_in))
+    is_inert = entry.kind == Kind.TALENT and not (entry.has_rules or entry.woken)
     if is_inert and thing in work.entries and has_rule(thing.rules, ActionDraft, ResourceDraft):
         draft = work.inventor.feature(thing)
         draft.rules.append(RewordDraft(hide=True, applies_to=[entry.key]))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations
+from string import capwords
 
 from nimblebuilder.entries.names import bare, gist, without_book, words_in
 from nimblebuilder.exchange.foreign.character import Foreign, ForeignCharacter, ForeignClass
@@ -24,6 +25,8 @@ def spell_out(foreign: ForeignCharacter, speller: Speller) -> None:
         _spell_class(klass, foreign, speller)
     _move_casting(foreign, speller)
     for origin, kind in ((foreign.ancestry, Kind.ANCESTRY), (foreign.background, Kind.BACKGROUND)):
+        if origin and origin.name.islower():
+            origin.name = capwords(origin.name)
         if origin and not any(speller.exactly(name, kind) for name in spellings_of_origin(origin)):
             found = speller.nearly(bare(origin.name), kind)
             found = found or (speller.at_the_start(origin.name, kind) if kind == Kind.BACKGROUND else None)

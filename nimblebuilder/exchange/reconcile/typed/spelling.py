@@ -47,7 +47,8 @@ class Speller:
         if letters in known:
             return known[letters]
         alike = [each for each in known if each[:1] == letters[0] and abs(len(each) - len(letters)) < 4]
-        close = get_close_matches(letters, alike, 1, _CLOSE)
+        jumbled = [each for each in alike if sorted(each) == sorted(letters) and each[-1] == letters[-1]]
+        close = get_close_matches(letters, alike, 1, _CLOSE) or jumbled
         return self.guess(name, known[close[0]]) if close else None
 
     def at_the_start(self, text: str, *kinds: Kind) -> Entry | None:
