@@ -36,6 +36,7 @@ _FIRST = (Kind.CLASS, Kind.SUBCLASS, Kind.ANCESTRY, Kind.BACKGROUND, "feat", Kin
 _FORMATS = {
     "Aurora.": "Its XML files, one or a whole library in a folder or a zip: classes, races, feats, spells and all.",
     "5etools.": "Its JSON files, homebrew too. Choose files that refer to each other together.",
+    "Fight Club.": "Its compendiums in XML. Choose a book's files together.",
     "Book text.": "One spell, magic item or feat, or a whole chapter. Paste it, or choose a text or Markdown file.",
     "A spreadsheet.": "Spells or items, in an Excel workbook or a CSV file, or pasted. Start from a template.",
 }

@@ -60,7 +60,7 @@ class StartPage(QWidget):
                 button("Make a party…", partial(self.party_wanted.emit, True)),
             ),
             row(
-                label("On D&D Beyond, Foundry, Roll20 or Aurora?", "quiet"),
+                label("In another tool, or on a fillable sheet?", "quiet"),
                 STRETCH,
                 button("Import characters…", self.import_wanted.emit),
             ),

@@ -29,7 +29,8 @@ class Speller:
         return next(iter(self.all_named(name, *kinds)), None)
 
     def all_named(self, name: str, *kinds: Kind) -> list[Entry]:
-        return self._names.find([name, without_namesake(name)], *kinds) if squashed(name) else []
+        singular = re.sub(r"(?i)(?<=ch|sh|.x)es$", "", name)
+        return self._names.find([name, without_namesake(name), singular], *kinds) if squashed(name) else []
 
     def nearly(self, name: str, *kinds: Kind) -> Entry | None:
         """As it is spelt, or with a slip or two."""
