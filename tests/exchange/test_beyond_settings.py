@@ -3,7 +3,19 @@
 import pytest
 
 from tests.exchange.actors import imported
-from tests.exchange.beyond import character, definition, feature, item, klass, modifier, spell, tamsin
+from tests.exchange.beyond import (
+    character,
+    definition,
+    feature,
+    item,
+    klass,
+    modifier,
+    pdf,
+    spell,
+    tamsin,
+    tamsin_boxes,
+)
+from tests.exchange.other_tools import from_file
 from tests.helpers import entry, named, names, with_pack
 
 OAR, ATHLETICS, ARCANA = 53, 2, 6
@@ -184,3 +196,9 @@ def test_a_spell_from_two_sources_has_one_row():
             classSpells=[{"characterClassId": 1, "spells": [spell(spell_name, level)]}],
         )
         assert names(imported(data).character.spells).count(spell_name) == 1
+
+
+def test_a_bonus_in_the_name_of_a_weapon_that_no_pack_has():
+    boxes = tamsin_boxes() | {"Eq Name4": "Stormy Halberd, +2", "Eq Qty4": "1"}
+    halberd = named(from_file(pdf(boxes)).character.attacks, "Stormy Halberd, +2")
+    assert (halberd.to_hit, str(halberd.damage)) == (3 + 3 + 2, "1d10+5")

@@ -107,3 +107,17 @@ def test_a_character_as_the_game_masters_app_keeps_it():
 def test_fight_club_refusals(text, message):
     with pytest.raises(InputError, match=f"hero.file.*{message}"):
         from_file(text)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"Equipment": "Scale Mail Medium Armor\nShield"},
+        {"SpellSaveDC  2": "16", "SpellAtkBonus 2": "+6"},
+        {"ST Strength": "13", "ST Dexterity": "12", "ST Constitution": "16", "ST Wisdom": "18", "ST Charisma": "10"},
+    ],
+)
+def test_slips_that_need_no_adjustment(changes):
+    result = from_file(pdf(sheet_2014(**changes)))
+    assert numbers(result.character, "ac", "save_str", "save_wis") == [17, 1, 6] and result.report.adjusted == []
+    assert result.character.casting_uses[0].find("dc") == 14

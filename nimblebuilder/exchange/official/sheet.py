@@ -149,7 +149,7 @@ class _Sheet:
         number = self._number(self._form[box], name.replace("-", " ").title())
         if self._form.is_ticked(tick):
             character.train(name)
-        if number is None:
+        if number is None or (family == Family.SAVE and self._saves_are_scores()):
             return
         character.stated[family.of(name)] = number
         modifier = (character.scores[vocabulary().skills.get(name, name)] - 10) // 2
@@ -158,6 +158,11 @@ class _Sheet:
             character.train(name, Rank.EXPERT)
         elif number == modifier + bonus and not is_any_ticked:
             character.train(name)
+
+    def _saves_are_scores(self) -> bool:
+        """Some people copy their scores into the boxes for saves. Most of them alike is enough to tell."""
+        scores = self.character.scores
+        return sum(number_in(self._form[self._layout.ranks[name][0]]) == scores[name] for name in scores) > 3
 
     def _read_lists(self) -> None:
         character, form, jotted = self.character, self._form, self.character.jottings

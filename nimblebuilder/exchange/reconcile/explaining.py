@@ -133,8 +133,10 @@ class _Explainer:
                 else:
                     work.add_rule(None, replace(rule, applies_to=[entry.key]))
 
-        if self._damage_agrees(difference, use, gap) and (entry.pack == OWN or work.foreign.is_typed):
-            yield Cause(enchant, f"{entry.name} is a +{gap} weapon, by the file's numbers.")
+        is_magic = Tag.MAGIC in entry.tags and entry.pack != OWN
+        if self._damage_agrees(difference, use, gap) and (is_magic or entry.pack == OWN or work.foreign.is_typed):
+            what = f"has {gap} more to hit and damage than the pack's" if is_magic else f"is a +{gap} weapon"
+            yield Cause(enchant, f"{entry.name} {what}, by the file's numbers.")
 
     # The character
 

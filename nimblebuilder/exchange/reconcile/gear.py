@@ -148,6 +148,8 @@ class GearMatcher:
             work.report.notes.append(f"{item.name} keeps the file's numbers, which are not those of {entry.name}.")
             base, entry = base or entry.base or (entry if _is_plain_gear(entry) else None), None
         if entry is None:
+            if base and not item.bonus and not item.rules and (plus := re.search(r"\+([1-3])\b", item.name)):
+                item.bonus = int(plus[1])
             return work.entries.setdefault(item, work.invent(work.inventor.item(item, base)))
         if Tag.PACK in entry.tags and item.unpacked:
             entry, is_renamed = work.catalog.get(vocabulary().unpacked) or entry, False

@@ -155,6 +155,9 @@ class Inventor:
         return [casting, ChooseDraft("spells", f"{klass.name} spells", [Kind.SPELL], 200, step="spells", optional=True)]
 
     def _progression_for_slots(self, klass: ForeignClass) -> str:
+        """Beside another class that casts, the file's slots say nothing of this one's."""
+        if any(other is not klass and other.casting_ability for other in self._foreign.classes):
+            return ""
         stated = (self._foreign.stated.get(Family.SLOTS.of(level)) for level in range(1, 10))
         slots, tables = tuple(filter(None, stated)), self._known.catalog.of_kind(Kind.PROGRESSION)
         return next((table.id for table in tables if slots and table.progression.slots_at(klass.levels) == slots), "")

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from nimblebuilder.exchange.foreign.character import ForeignAttack
 from nimblebuilder.exchange.foreign.vocabulary import vocabulary
 from nimblebuilder.exchange.reconcile.differences import Difference
 from nimblebuilder.exchange.reconcile.reconstruction import Reconstruction
 from nimblebuilder.model.words import Family, Kind, Stat, Tag, UseStat
 from nimblebuilder.rules import Character
+from nimblebuilder.rules.records import Part
 from nimblebuilder.rules.uses import Use
 
 _FIRST_BONUS = 2
+_PASSIVE_BASE = 10
 
 
 def why_ours_stands(work: Reconstruction, character: Character, difference: Difference) -> str:
@@ -19,8 +23,7 @@ def why_ours_stands(work: Reconstruction, character: Character, difference: Diff
     if use and row:
         why = _of_a_row(work, character, difference, use, row)
     elif use:
-        why = "leaves out your ability" if difference.gap == -(use.find(UseStat.MOD) or 0) < 0 else ""
-        why = why or (_earlier_bonus(character, difference.gap) if work.foreign.is_typed else "")
+        why = _of_casting(work, character, difference, use)
     else:
         why = _of_a_roll(work, character, difference)
     return f"{difference.label} is {difference.ours} here. The file's {difference.stated} {why}." if why else ""
@@ -29,6 +32,22 @@ def why_ours_stands(work: Reconstruction, character: Character, difference: Diff
 def _earlier_bonus(character: Character, gap: int) -> str:
     earlier = character.stats.get(Stat.PROFICIENCY) + gap
     return f"has the proficiency bonus of an earlier level, {earlier:+d}" if gap < 0 and earlier >= _FIRST_BONUS else ""
+
+
+def _of_casting(work: Reconstruction, character: Character, difference: Difference, use: Use) -> str:
+    if difference.gap == -(use.find(UseStat.MOD) or 0) < 0:
+        return "leaves out your ability"
+    if not work.foreign.is_typed:
+        return ""
+    if difference.stat == UseStat.DC and any(klass.to_hit == use.to_hit for klass in work.foreign.classes):
+        return f"does not go with its own spell attack bonus, {use.to_hit:+d}"
+    return _earlier_bonus(character, difference.gap)
+
+
+def _left_out(work: Reconstruction, parts: Sequence[Part], gap: int) -> str:
+    listed = {work.entries[feature].name for feature in work.foreign.features if feature in work.entries}
+    part = next((part for part in parts if part.label in listed and part.value == -gap), None)
+    return f"leaves out {part.label}, which it lists" if part else ""
 
 
 def _of_a_row(work: Reconstruction, character: Character, difference: Difference, use: Use, row: ForeignAttack) -> str:
@@ -42,6 +61,8 @@ def _of_a_row(work: Reconstruction, character: Character, difference: Difference
     ability = row.ability or ("str" if "melee" in use.tags else "")
     if ability in vocabulary().weapon_abilities and gap == character.stats.get(ability) - ours:
         return f"uses {ability.upper()}, where the rules let you use a better ability"
+    if left_out := _left_out(work, use.explain(difference.stat), gap):
+        return left_out
     has_our_damage = use.damage is not None and row.bonus == use.damage.flat
     may_be_old = work.foreign.is_typed or (work.foreign.keeps_old_rows and has_our_damage)
     return _earlier_bonus(character, gap) if may_be_old and Tag.PROFICIENT in use.tags else ""
@@ -55,11 +76,14 @@ def _has_the_numbers(use: Use, row: ForeignAttack) -> bool:
 def _of_a_roll(work: Reconstruction, character: Character, difference: Difference) -> str:
     stat, gap = difference.stat, difference.gap
     name = Family.SKILL.member(stat) or Family.SAVE.member(stat) or Family.PASSIVE.member(stat)
+    skill = Family.SKILL.member(stat)
+    if gap > 0 and skill and work.foreign.is_typed:
+        only_passive = character.stats.get(Family.PASSIVE.of(skill)) - _PASSIVE_BASE - difference.ours
+        return "counts a bonus that is only for the passive score" if gap == only_passive else ""
     if gap > 0 or not (name or stat in (Stat.INITIATIVE, Stat.PROFICIENCY)):
         return ""
-    listed = {work.entries[feature].name for feature in work.foreign.features if feature in work.entries}
-    if part := next((p for p in character.stats.explain(stat) if p.label in listed and p.value == -gap), None):
-        return f"leaves out {part.label}, which it lists"
+    if left_out := _left_out(work, character.stats.explain(stat), gap):
+        return left_out
     entry = work.catalog.get(name.replace("_", "-")) if name else None
     if not (work.foreign.is_typed and (stat == Stat.PROFICIENCY or (entry and character.proficient_with(entry)))):
         return ""

@@ -64,7 +64,9 @@ def _item(text: str, speller: Speller) -> ForeignItem:
     if speller.exactly(name, Kind.ITEM):
         return item
     bonus, plain = _BONUS.search(name), _LENGTH.sub("", _BONUS.sub("", bare(name))).strip(" ,")
-    found = speller.exactly(plain, Kind.ITEM) or speller.exactly(f"{plain} armor", Kind.ITEM)
+    unsorted = re.sub(r"(?i)\b(?:light|medium|heavy) armor\b", "", plain).strip(" ,-") or plain
+    spellings = (plain, f"{unsorted} armor", unsorted)
+    found = next(filter(None, (speller.exactly(each, Kind.ITEM) for each in spellings)), None)
     if (found := found or speller.among(plain, Kind.ITEM)) and not found.gear.made_from:
         item.name = without_book(found.name) + (f" +{bonus[1]}" if bonus else "")
     item.bonus = int(bonus[1]) if bonus else 0
