@@ -65,7 +65,7 @@ def _item(text: str, speller: Speller) -> ForeignItem:
         return item
     bonus, plain = _BONUS.search(name), _LENGTH.sub("", _BONUS.sub("", bare(name))).strip(" ,")
     unsorted = re.sub(r"(?i)\b(?:light|medium|heavy) armor\b", "", plain).strip(" ,-") or plain
-    spellings = (plain, f"{unsorted} armor", unsorted)
+    spellings = (plain, f"{unsorted} armor", unsorted, plain.removesuffix("es"))
     found = next(filter(None, (speller.exactly(each, Kind.ITEM) for each in spellings)), None)
     if (found := found or speller.among(plain, Kind.ITEM)) and not found.gear.made_from:
         item.name = without_book(found.name) + (f" +{bonus[1]}" if bonus else "")

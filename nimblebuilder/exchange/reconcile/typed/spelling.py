@@ -29,8 +29,7 @@ class Speller:
         return next(iter(self.all_named(name, *kinds)), None)
 
     def all_named(self, name: str, *kinds: Kind) -> list[Entry]:
-        singular = re.sub(r"(?i)(?<=ch|sh|.x)es$", "", name)
-        return self._names.find([name, without_namesake(name), singular], *kinds) if squashed(name) else []
+        return self._names.find([name, without_namesake(name)], *kinds) if squashed(name) else []
 
     def nearly(self, name: str, *kinds: Kind) -> Entry | None:
         """As it is spelt, or with a slip or two."""
