@@ -51,7 +51,7 @@ def import_foreign(
 
 def update_from(foreign: ForeignCharacter, character: Character, file: str) -> Update:
     """What a fresh export would do to the character, who keeps their variant and edition."""
-    edition = character.build.edition
+    edition, foreign.is_an_update = character.build.edition, True
     if foreign.edition and edition and foreign.edition != edition:
         foreign.remarks.append(
             f"The file is for the {foreign.edition} rules, and this character keeps those of {edition}. "

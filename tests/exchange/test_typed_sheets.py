@@ -61,7 +61,7 @@ def test_numbers_from_before_the_last_level_are_explained_and_not_adjusted():
     result = from_file(pdf(sheet_2014(ClassLevel="Cleric 5", HPMax="48", **{"SlotsTotal 21": "2"})))
     orla = result.character
     assert (orla.casting_uses[0].find("dc"), orla.stats.get("save_wis"), result.report.adjusted) == (15, 7, [])
-    assert any("14 has the proficiency bonus of an earlier level" in note for note in result.report.notes)
+    assert any("14, which has the proficiency bonus of an earlier level" in note for note in result.report.notes)
 
 
 @pytest.mark.parametrize(

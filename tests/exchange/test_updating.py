@@ -78,6 +78,7 @@ def test_a_clash_keeps_ours_unless_the_files_is_taken_and_is_asked_once():
     change = update(hero, later(gp=90))
     assert len(change.clashes) == 1 and "90" in change.clashes[0].there
     assert [change.merged(taken).stats.get("gp") for taken in ((), change.clashes)] == [5, 90]
+    assert change.merged(added=change.clashes).stats.get("gp") == 5 + (90 - 31)
     assert update(change.merged(), later(gp=90)).clashes == []
 
 
@@ -130,3 +131,7 @@ def test_import_into_refuses(data, more, message, capsys):
     before = Path("wren.json").read_bytes()
     assert main(["import", str(write("new.json", data)), "--into", "wren.json", *more]) == 2
     assert message in capsys.readouterr().err and Path("wren.json").read_bytes() == before
+
+
+def test_an_older_export_is_noticed():
+    assert update(played(), later(level=3)).seems_older and not update(played(), later()).seems_older

@@ -255,6 +255,7 @@ class ForeignCharacter:
     every_increase_is_listed: bool = False
     moved_increases: list[str] = field(default_factory=list)  # the pack ids of ancestries whose own do not count
     keeps_old_rows: bool = False  # its attacks are not worked out again when the character changes
+    is_an_update: bool = False  # of a character who is here already, and whose wounds may be newer
     is_typed: bool = False  # by hand, so that its names may be misspelt or cut short
     edition: str = ""
     classes: list[ForeignClass] = field(default_factory=list)  # the first class first

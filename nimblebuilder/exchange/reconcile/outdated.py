@@ -26,7 +26,9 @@ def why_ours_stands(work: Reconstruction, character: Character, difference: Diff
         why = _of_casting(work, character, difference, use)
     else:
         why = _of_a_roll(work, character, difference)
-    return f"{difference.label} is {difference.ours} here. The file's {difference.stated} {why}." if why else ""
+    return (
+        f"{difference.label} is {difference.ours} here. The file has {difference.stated}, which {why}." if why else ""
+    )
 
 
 def _earlier_bonus(character: Character, gap: int) -> str:

@@ -36,7 +36,7 @@ def take_present(work: Reconstruction) -> None:
     if dying and most and state.damage == most:
         state = replace(state, passes=_within(now.passes, dying.passes), failures=_within(now.failures, dying.failures))
     work.build = replace(work.build, play=state)
-    if state.damage or state.spent or _conditions(work):
+    if (state.damage or state.spent or _conditions(work)) and not work.foreign.is_an_update:
         work.report.notes.append(
             "Wounds, spent slots and uses, and conditions are as the file has them. See them in Play."
         )

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from nimblebuilder.builds.build import Build, ItemLine
 from nimblebuilder.editing.renaming import Rename, renamed
 from nimblebuilder.entries.names import gist, without_book
+from nimblebuilder.exchange.foreign.character import number_in
 from nimblebuilder.exchange.updating import wording
 from nimblebuilder.exchange.updating.facts import (
     Fact,
@@ -37,12 +38,16 @@ _ENTRY_KEY = re.compile(r"[\w-]+:[\w-]+")
 
 @dataclass(frozen=True)
 class Clash:
-    """Something that has been changed both here and in the file. `here` and `there` say what each has made of it."""
+    """Something that has been changed both here and in the file. `here` and `there` say what each has made of it.
+
+    `both` says what the two changes come to together, where they can be added up.
+    """
 
     about: str
     here: str
     there: str
     facts: tuple[Fact, ...]
+    both: str = ""
 
     def __str__(self) -> str:
         return f"{self.about}: {self.here} here, and {self.there} in the file."
@@ -63,20 +68,28 @@ class Update:
         self.clashes: list[Clash] = []
         self._sort_out()
 
-    def merged(self, taken: Collection[Clash] = ()) -> Character:
-        """The character after the update. Each clash stays as it is here, unless it is `taken` from the file."""
+    def merged(self, taken: Collection[Clash] = (), added: Collection[Clash] = ()) -> Character:
+        """The character after the update. A clash stays as it is here, unless it is `taken` from the file or `added`."""
         build, theirs = self._ours, self.fresh.build
         facts = [*self._coming, *(fact for clash in taken for fact in clash.facts)]
         for fact in sorted(facts, key=lambda each: list(Sort).index(each.sort)):
             build = with_fact(build, fact, theirs)
         for fact in self._joined:
             build = self._with_both(build, fact)
+        for fact in (fact for clash in added for fact in clash.facts):
+            build = build.with_coins(fact.key, build.coins.get(fact.key, 0) + self._gain(fact))
         build = _with_what_it_names(build, [*theirs.invented, *self._ours.invented])
         source = theirs.source
         if self._said == self._there and not self._ours.source.report:
             source = replace(source, report=None)  # it was dismissed, and there is nothing new to tell
         build = replace(build, id=theirs.id, source=source, left_blank={**build.left_blank, **theirs.left_blank})
         return resolve(build, self.character.library)
+
+    @property
+    def seems_older(self) -> bool:
+        """Whether the file has fewer levels than it had last time."""
+        said, _, there = self._values(Fact(Sort.LEVELS))
+        return len(there) < len(said)
 
     def _values(self, fact: Fact) -> tuple[Value, Value, Value]:
         """What the file said last time, and what is here and in the file now."""
@@ -96,7 +109,8 @@ class Update:
                 clashing.append(fact)
         ours = resolve(self._ours, self.character.library)
         for fact in clashing:
-            self._ask(*wording.both_sides(fact, ours, self.fresh), [fact, *self._scores_behind(fact)])
+            facts = [fact, *self._scores_behind(fact)]
+            self._ask(*wording.both_sides(fact, ours, self.fresh), facts, self._added_up(fact, ours))
         self._ask_what_is_worn(ours)
 
     def _is_ahead_of_the_file(self) -> bool:
@@ -104,9 +118,20 @@ class Update:
         said, here, there = self._values(Fact(Sort.LEVELS))
         return here[: len(there)] == there and len(there) > len(said)
 
-    def _ask(self, about: str, here: str, there: str, facts: list[Fact]) -> None:
+    def _gain(self, fact: Fact) -> int:
+        """How many more of a coin the file has than it had."""
+        said, _, there = (number_in("".join(value)) or 0 for value in self._values(fact))
+        return there - said
+
+    def _added_up(self, fact: Fact, ours: Character) -> str:
+        if fact.sort != Sort.COINS or self.character.build.source.said is None:
+            return ""
+        total = ours.stats.get(fact.key) + self._gain(fact)
+        return f"{total:,}, which is mine and the file's {self._gain(fact):+,}" if total >= 0 else ""
+
+    def _ask(self, about: str, here: str, there: str, facts: list[Fact], both: str = "") -> None:
         self._coming = [fact for fact in self._coming if fact not in facts]
-        self.clashes.append(Clash(about, here, there, tuple(facts)))
+        self.clashes.append(Clash(about, here, there, tuple(facts), both))
 
     def _scores_behind(self, fact: Fact) -> list[Fact]:
         """A file's base scores are what is left of its totals after its own increases, so they go with those."""

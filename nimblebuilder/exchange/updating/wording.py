@@ -10,7 +10,7 @@ from nimblebuilder.builds.build import Details
 from nimblebuilder.entries.names import without_book
 from nimblebuilder.exchange.updating.facts import Fact, Sort
 from nimblebuilder.model.words import OWN, Area, Family, Kind, Mode, Stat, Tag
-from nimblebuilder.notation.text import listed
+from nimblebuilder.notation.text import cut_to, listed
 from nimblebuilder.rules import Character
 
 NOTHING = "none"
@@ -139,10 +139,18 @@ def _rule_changes(before: Character, after: Character) -> list[str]:
 
 def _story_changes(before: Character, after: Character) -> Iterator[str]:
     old, new = before.build, after.build
-    parts = [
-        part.name for part in fields(Details) if getattr(old.details, part.name) != getattr(new.details, part.name)
-    ]
-    yield from _named("Changed", [*parts, *(["portrait"] if old.portrait != new.portrait else [])])
+    for name in (part.name for part in fields(Details) if part.name != "unknown"):
+        had, has = (getattr(each.details, name).splitlines() for each in (old, new))
+        for verb, lines in (("Added to", _only_in(has, had)), ("Gone from", _only_in(had, has))):
+            if lines:
+                yield f"{verb} {name}: {cut_to(' '.join(lines), 200)}"
+    if old.portrait != new.portrait:
+        yield "A new portrait"
     yield from _moved("Experience", f"{old.play.experience:,}", f"{new.play.experience:,}")
     if replace(old.play, experience=0) != replace(new.play, experience=0):
         yield "Wounds, spent uses and conditions are as the file has them"
+
+
+def _only_in(lines: list[str], others: list[str]) -> list[str]:
+    known = set(others)
+    return [line for line in lines if line.strip() and line not in known]

@@ -41,6 +41,7 @@ class DetailsPage(Page):
         self.texts = {
             name: named(QPlainTextEdit(tabChangesFocus=True), text, minimumHeight=36) for name, text in _TEXTS.items()
         }
+        self.texts["notes"].setMinimumHeight(110)
         self.name.textEdited.connect(
             lambda text: document.edit("Type the name", replace(document.build, name=text), "name")
         )

@@ -52,8 +52,9 @@ class ReportPage(Page):
         build, self._actions = self.document.build, []
         report = build.import_report
         assert report
+        rules = f"The sheet is for the {self.character.variant.name} rules, which you can change under Rules."
         saved = "" if self.document.path else " It is not saved yet."
-        parts = [paragraph(f"From {report.tool}: {build.source.file}.{saved}", "quiet")]
+        parts = [paragraph(f"From {report.tool}: {build.source.file}.{saved} {rules}", "quiet")]
         parts.append(paragraph(report.caution, "warn"))
         all_well = "" if report.caution else "Every choice is answered, and nothing breaks a rule."
         parts += self._to_decide() or [paragraph(all_well, "good")]
@@ -110,7 +111,7 @@ class ReportPage(Page):
         else:
             change, used, other = partial(editing.pick, character, choice, entry), "rules'", adjustment.stated
         action = partial(edit, f"Use {other} for {adjustment.label}", change)
-        return self._offer(f"{adjustment} The {used} is used.", f"Use {other}", action)
+        return self._offer(f"{adjustment} The {used} number is used.", f"Use {other}", action)
 
 
 def _line(markup: str) -> str:

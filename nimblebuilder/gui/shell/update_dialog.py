@@ -30,22 +30,26 @@ class UpdateDialog(QDialog):
 
     def __init__(self, parent: QWidget, update: Update, file: str) -> None:
         super().__init__(parent)
-        self._update, self._taken = update, set[Clash]()
+        self._update, self._taken, self._added = update, set[Clash](), set[Clash]()
         self.outcome, self.merged = Outcome.NOTHING, update.character
         self.changes = reader("What changes")
         name = update.character.name.strip()[:60] or "this character"
         intro = (
-            f"{file[:80]} is a fresh export of {name}. What has changed in it comes in. "
-            "What you did here stays: loot, notes, gists, play, the variant and any party."
+            f"{file[:80]} is an export of {name}. What has changed in it comes in. "
+            "What you did here stays, such as loot, notes and wounds, and so do the rules that you play by."
         )
         parts: list[Child] = [label(intro, wrap=True), label("What changes", "heading"), self.changes]
+        if update.seems_older:
+            parts.insert(1, label("It has fewer levels than the last one, so it may be older.", "warning", wrap=True))
         if update.clashes:
             parts += [label("Changed both here and in the file", "heading"), self._questions()]
         accept = button("Update", partial(self._finish, Outcome.UPDATE), "primary")
+        cancel = button("Cancel", self.reject)
         as_new = button("Import as a new character", partial(self._finish, Outcome.NEW_CHARACTER))
-        arrange(self, f"Update {name}", *parts, row(as_new, STRETCH, button("Cancel", self.reject), accept))
-        accept.setDefault(True)
-        accept.setFocus()
+        arrange(self, f"Update {name}", *parts, row(as_new, STRETCH, cancel, accept))
+        usual = cancel if update.seems_older else accept
+        usual.setDefault(True)
+        usual.setFocus()
         self.resize(640, 600 if update.clashes else 420)
         self._show_changes()
 
@@ -59,21 +63,26 @@ class UpdateDialog(QDialog):
 
     def _question(self, clash: Clash) -> QWidget:
         group = QButtonGroup(self)
-        keep, take = QRadioButton(), QRadioButton()
-        keep.setChecked(True)
-        for choice, words in ((keep, f"Keep mine: {clash.here}"), (take, f"Take the file's: {clash.there}")):
-            choice.setText(literal(words))
-            named(choice, f"{clash.about}. {words}", toolTip=tip(words))
+        answers = {f"Keep mine: {clash.here}": set[Clash](), f"Take the file's: {clash.there}": self._taken}
+        answers |= {f"Count both: {clash.both}": self._added} if clash.both else {}
+        for words, answered in answers.items():
+            choice = named(QRadioButton(literal(words)), f"{clash.about}. {words}", toolTip=tip(words))
+            choice.setChecked(not group.buttons())
+            choice.toggled.connect(partial(self._answer, clash, answered))
             group.addButton(choice)
-        take.toggled.connect(partial(self._answer, clash))
-        return framed(column(label(clash.about[:80], "strong"), keep, take))
+        return framed(column(label(clash.about[:80], "strong"), *group.buttons()))
 
-    def _answer(self, clash: Clash, is_taken: bool) -> None:
-        self._taken = self._taken | {clash} if is_taken else self._taken - {clash}
+    def _answer(self, clash: Clash, answered: set[Clash], is_on: bool) -> None:
+        if is_on:
+            answered.add(clash)
+        else:
+            answered.discard(clash)
         self._show_changes()
 
     def _show_changes(self) -> None:
-        self.merged = self._update.merged([clash for clash in self._update.clashes if clash in self._taken])
+        self.merged = self._update.merged(
+            [clash for clash in self._update.clashes if clash in self._taken], self._added
+        )
         lines = what_changed(self._update.character, self.merged)
         nothing = "Nothing else." if self._update.clashes else "Nothing: the character is up to date with this file."
         self.changes.setHtml("".join(map(paragraph, lines)) or paragraph(nothing, "quiet"))

@@ -31,6 +31,7 @@ def spell_out(foreign: ForeignCharacter, speller: Speller) -> None:
 
 def _take(foreign: ForeignCharacter, speller: Speller, name: str, is_language: bool) -> bool:
     name = re.sub(r"(?i) (?:sav(?:ing throw|e)s?|proficiency)$", "", name)
+    name = re.sub(r"(?i)^all (?=\w+ \w+$)", "", name)
     if language := speller.nearly(bare(name), Kind.LANGUAGE):
         foreign.languages.append(without_book(language.name))
         return True
