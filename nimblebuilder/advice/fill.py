@@ -8,13 +8,15 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import zip_longest
 
+from msgspec import structs
+
 from nimblebuilder import editing
 from nimblebuilder.advice.hints import Hints
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Choose, Modify
-from nimblebuilder.model.variant import StepPage
-from nimblebuilder.model.words import Kind, Mode, Tag
+from nimblebuilder.model.variant import AbilityMethod, StepPage
+from nimblebuilder.model.words import Kind, Mode, Stat, Tag
 from nimblebuilder.packs.loading.catalog import Catalog
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Choice
@@ -45,6 +47,7 @@ def _fill(character: Character, rng: random.Random, step: str | None, choice: st
         return choice is None and step in (None, variant.step_of(page))
 
     classes = character.catalog.offered(Kind.CLASS) if variant.step_of(StepPage.CLASS) else []
+    classes = [klass for klass in classes if not character.offers.bans.why_not(klass)]
     if wanted(StepPage.CLASS) and classes and not character.levels:
         character = resolve(editing.add_level(character, rng.choice(classes)), library)
     if wanted(StepPage.CLASS):
@@ -115,6 +118,25 @@ def ranked_abilities(character: Character) -> list[str]:
     return list(dict.fromkeys([*ranked, *known]))
 
 
+def _spending_all(scores: Sequence[int], method: AbilityMethod) -> list[int]:
+    """These scores, the highest first, lowered or raised to fit a table's own number of points."""
+    found, (lowest, highest) = list(scores), method.limits if method.costs else (0, 0)
+
+    def left() -> int:
+        return method.budget - sum(method.costs.get(str(score), 0) for score in found)
+
+    for place in reversed(range(len(found))):
+        while method.costs and left() < 0 and found[place] > lowest:
+            found[place] -= 1
+    for place in range(len(found)):
+        while method.costs and found[place] < highest:
+            found[place] += 1
+            if left() < 0:
+                found[place] -= 1
+                break
+    return found
+
+
 def _abilities(character: Character, rng: random.Random) -> Build:
     """Place the scores that are still unset, the highest on what the class needs most."""
     method, methods = character.ability_method, character.variant.abilities.methods
@@ -131,8 +153,12 @@ def _abilities(character: Character, rng: random.Random) -> Build:
     pool = character.ability_pool or next((other.values for other in methods if other.values), ())
     spare = Counter(pool) - Counter(placed.values())
     tries: list[tuple[str, Sequence[int]]] = [(method.id, sorted(spare.elements(), reverse=True))] if pool else []
+    if untouched and method.costs and pool:
+        tries = [(method.id, _spending_all(tries[0][1], method))]
     if untouched and not method.roll:  # several classes may need more good scores than the array has
-        tries += [(other.id, other.spread) for other in methods if other.spread]
+        budget = character.stats.find(Stat.POINT_BUDGET) or 0
+        spreads = (structs.replace(other, budget=budget) for other in methods if other.spread)
+        tries += [(other.id, _spending_all(other.spread, other)) for other in spreads]
     waiting = [name for name in ranked if name not in placed]
     builds = []
     for method_id, values in tries:

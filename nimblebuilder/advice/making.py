@@ -39,6 +39,7 @@ def on_offer(blank: Character, kind: Kind) -> list[Entry]:
     """The classes, ancestries or backgrounds that a new character may take."""
     if kind == Kind.CLASS:
         found = blank.catalog.offered(kind) if blank.variant.step_of(StepPage.CLASS) else []
+        found = [klass for klass in found if not blank.offers.bans.why_not(klass)]
     else:
         choice = _origin_choice(blank, kind)
         found = [option.entry for option in blank.offers.options(choice) if not option.why_not] if choice else []

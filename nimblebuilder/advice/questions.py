@@ -195,7 +195,7 @@ class ClassQuestion(Question):
             reasons = ((k, character.unmet(k, classes=len(every))) for k in reversed(every))
             return next((reason if k is klass else f"{k.name}: {reason}" for k, reason in reasons if reason), "")
 
-        return [Option(klass, why_not(klass)) for klass in classes]
+        return [Option(klass, character.offers.bans.why_not(klass) or why_not(klass)) for klass in classes]
 
     def pick(self, entry: Entry) -> Build:
         levels = self.character.build.levels
@@ -228,7 +228,8 @@ class ShopQuestion(Question):
 
     def options(self) -> list[Option]:
         own = [entry for entry in self.character.invented if entry.kind == Kind.ITEM]
-        return [Option(entry) for entry in (*self.character.catalog.offered(Kind.ITEM), *own)]
+        items, bans = (*self.character.catalog.offered(Kind.ITEM), *own), self.character.offers.bans
+        return [Option(entry, bans.why_not(entry)) for entry in items]
 
     def pick(self, entry: Entry) -> Build:
         return editing.add_item(self.character, self.character.catalog.usable(entry))
@@ -256,9 +257,10 @@ class ExtrasQuestion(Question):
         return list(filter(None, map(self.character.entry, self.character.build.extras)))
 
     def options(self) -> list[Option]:
-        picks = self.picks
+        picks, bans = self.picks, self.character.offers.bans
         entries = dict.fromkeys([*editing.extras_on_offer(self.character), *picks])
-        return [Option(entry, "" if entry in picks else self._why_not(entry)) for entry in entries]
+        reasons = {entry: "" if entry in picks else self._why_not(entry) for entry in entries}
+        return [Option(entry, bans.why_not(entry) or reason) for entry, reason in reasons.items()]
 
     def rank(self, entry: Entry) -> int:
         if Tag.FEAT in entry.tags:

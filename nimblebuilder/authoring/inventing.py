@@ -14,6 +14,7 @@ from nimblebuilder.authoring.matches import in_words, matches_of
 from nimblebuilder.authoring.vocabulary import EntryForm, form_of, forms
 from nimblebuilder.authoring.wording import on_screen
 from nimblebuilder.builds.build import Build
+from nimblebuilder.editing.inventions import without_entries
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN, Kind
@@ -100,7 +101,8 @@ def with_inventions(question: Question, checked_draft: CheckedDraft, index: int)
         taken = checked_draft.draft.ids | checked_draft.catalog.ids
         written = parts.with_placeholder_replaced(written, UNNAMED, new_id(written[index]["name"], taken))
     entries = tuple(entry_from(checked_entry(data)[0], OWN) for data in written)
-    build = replace(character.build, invented=entries)
+    gone = {entry.key for entry in character.build.invented} - {entry.key for entry in entries}
+    build = without_entries(replace(character.build, invented=entries), gone)
     if is_new:
         build = question.on(resolve(build, character.library)).pick(entries[index])
     return build, entries[index]

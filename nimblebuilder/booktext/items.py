@@ -128,6 +128,8 @@ def item_entry(item: ItemText, known: BuiltInIndex) -> ParsedEntry:
         entry.tags.append(Tag.MAGIC)
     if _USED_UP.match(item.name):
         entry.tags.append(Tag.CONSUMABLE)
+    if re.match(r"(?i)potion|elixir|philter", item.name):
+        entry.tags.append("potion")
     unread, facts = list[str](), ""
     if item.bases:
         entry.made_from = _recipe(item.bases, known)

@@ -16,9 +16,13 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Party(SavedPart):
-    """A saved list of characters. `members` are paths, from the folder that the party's own file is in."""
+    """A saved list of characters. `members` are paths, from the folder that the party's own file is in.
+
+    `house_rules` is the key of the module that holds the party's own.
+    """
 
     name: str = ""
+    house_rules: str = ""
     members: tuple[str, ...] = ()
 
 

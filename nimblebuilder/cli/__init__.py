@@ -56,7 +56,7 @@ def _run(command: str, words: list[str]) -> int:
 def _commands_with(command: str) -> Mapping[str, Callable[[Namespace], int]]:
     """Only the module that is needed is imported."""
     match command:
-        case "export" | "party" | "cards":
+        case "export" | "party" | "cards" | "booklet":
             from nimblebuilder.cli.printing import RUN
         case "list" | "rule":
             from nimblebuilder.cli.looking_up import RUN

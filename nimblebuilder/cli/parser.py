@@ -16,6 +16,7 @@ COMMANDS = {
     "list": "list the entries of one kind",
     "rule": "look up any rule, in full",
     "cards": "write a PDF of cards for any creatures, spells, features or items",
+    "booklet": "write a pack as a PDF that a table can read",
     "odds": "exact Nimble odds for some dice",
     "turn": "cost a turn, such as: dagger dagger move",
     "play": "take steps of play and save them, such as: damage:7 cast:Bless rest:long",
@@ -61,7 +62,7 @@ def parser(command: str) -> ArgumentParser:
         add("--format", type=_word, choices=names, default=names[0])
 
     add("--pack", type=Path, action="append", default=[], metavar="PATH", help="load an extra pack; repeatable")
-    if command in ("new", "list", "rule", "cards", "show", "export", "party", "turn", "import"):
+    if command in ("new", "list", "rule", "cards", "booklet", "show", "export", "party", "turn", "import"):
         add("--variant", default="", help="rules-light, nimble, six-seconds, classic, or one from a pack")
     if command in ("new", "list", "rule", "cards", "party", "import-pack"):
         add("--edition", type=_word, default="", help="2014 (the default) or 2024")
@@ -142,6 +143,10 @@ def parser(command: str) -> ArgumentParser:
         case "rule":
             add("words", nargs="+", metavar="WORD", help="a name, or any words of the rule")
             formats("text", "json")
+        case "booklet":
+            add("file", type=Path, metavar="PACK")
+            add("-o", "--output", type=Path, required=True, metavar="OUT.pdf")
+            add("--paper", choices=("letter", "a4"), default="letter", type=str.lower)
         case "cards":
             add("names", nargs="+", metavar="NAME", help="an entry's name, or a text file with stat blocks in it")
             add("-o", "--output", type=Path, required=True, metavar="OUT.pdf")

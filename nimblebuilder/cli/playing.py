@@ -16,7 +16,7 @@ from nimblebuilder.files import InputError
 from nimblebuilder.model.words import Stat
 from nimblebuilder.notation.dice import parse_dice
 from nimblebuilder.play.companions import as_themselves
-from nimblebuilder.play.dice.odds import armors, targets
+from nimblebuilder.play.dice.odds import armors
 from nimblebuilder.play.dice.primary import primary_odds
 from nimblebuilder.play.dice.rolls import roll_text
 from nimblebuilder.play.session import PlaySession, RefusedError
@@ -48,7 +48,7 @@ def run_odds(args: Namespace) -> int:
         )
     else:
         print(f"{dice}: misses {float(odds.miss):.1%}, crits {float(odds.crit):.1%}")
-        for target in targets(rules):
+        for target in rules.targets:
             print(f"  mean damage against {target.name.lower()} armor: {float(odds.mean[target.id]):.3f}")
     return 0
 

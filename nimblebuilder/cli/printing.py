@@ -15,7 +15,7 @@ from nimblebuilder.packs.loading.catalog import unknown_name
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet.layout.pages import Attach, Options
 from nimblebuilder.sheet.layout.portrait import stored_portrait
-from nimblebuilder.sheet.output.pdf import render, render_cards, render_party
+from nimblebuilder.sheet.output.pdf import render, render_booklet, render_cards, render_party
 from nimblebuilder.storage.kinds import FileKind
 from nimblebuilder.storage.saving import save_file
 
@@ -98,4 +98,20 @@ def run_cards(args: Namespace) -> int:
     return 0
 
 
-RUN = {"export": run_export, "party": run_party, "cards": run_cards}
+def run_booklet(args: Namespace) -> int:
+    from nimblebuilder.authoring.booklet import booklet_of
+    from nimblebuilder.packs.drafts.checked_draft import CheckedDraft
+    from nimblebuilder.packs.drafts.draft import PackDraft
+    from nimblebuilder.packs.loading.pack import read_pack
+
+    checked = CheckedDraft(PackDraft.read(read_pack(args.file).path), library_for(args))
+    variants = checked.variants or [checked.library.variant()]
+    variant = checked.library.variant(args.variant) if args.variant else variants[0]
+    if variant not in variants:
+        raise InputError(f"is for another game than {variant.name}", args.file)
+    made = render_booklet(booklet_of(checked, variant), args.paper)
+    warn(args.output, save_file(args.output, made.data, FileKind.PDF), *made.warnings)
+    return 0
+
+
+RUN = {"export": run_export, "party": run_party, "cards": run_cards, "booklet": run_booklet}

@@ -11,9 +11,10 @@ from msgspec import Struct
 from nimblebuilder.builds.build import Build
 from nimblebuilder.builds.parts import with_key
 from nimblebuilder.editing.homebrew import changed_entries, is_imposed
+from nimblebuilder.editing.inventions import without_entries
 from nimblebuilder.files import digest, dump_json
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import CORE_KINDS, Tag
+from nimblebuilder.model.words import CORE_KINDS, Kind, Tag
 from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.packs.loading.pack import Pack, pack_from
@@ -61,6 +62,11 @@ class CarriedPack(Struct, frozen=True):
         return self.standing in (Standing.HOUSE_RULES_OFF, Standing.DIFFERS, Standing.KEPT_BUT_CHANGED)
 
     @property
+    def is_partial(self) -> bool:
+        """Whether the copy stands in for the whole pack, of which it has only what the character used."""
+        return self.standing in (Standing.NOT_INSTALLED, Standing.HOUSE_RULES_OFF, Standing.HOUSE_RULES_ON)
+
+    @property
     def sentence(self) -> str:
         names = listed([entry.name for entry in self.entries])
         return _SENTENCES.get(self.standing, "").format(pack=self.copy.name, names=names)
@@ -90,7 +96,7 @@ def weigh(copy: Pack, build: Build, library: Library) -> CarriedPack:
         return CarriedPack(copy, Standing.KEPT if is_as_passed_over else Standing.KEPT_BUT_CHANGED, changed, in_use)
     still_there = _ids(installed)
     left_behind = [entry for entry in changed if entry.id not in still_there and entry not in imposed]
-    differing = [entry for entry in changed if entry not in left_behind]
+    differing = [entry for entry in changed if entry not in _needed_for_levels(left_behind, build)]
     with_those = installed.with_entries(left_behind) if left_behind else None
     return CarriedPack(copy, Standing.DIFFERS if differing else Standing.SAME, differing, with_those, left_behind)
 
@@ -103,14 +109,16 @@ def keep_copy(build: Build, pack_id: str, library: Library) -> Build:
 
 
 def follow_table(build: Build, pack_id: str, library: Library) -> Build:
-    """The copy takes what is installed, and loses any house rule that is not."""
+    """The copy takes what is installed. What the pack no longer has goes from the character too, but for a class."""
     copy, installed = _copy_of(build, pack_id), library.packs.get(pack_id)
     if copy is None:
         return build
     own = copy.without(_imposed(copy, build))
     if installed:
         still_there = _ids(installed)
-        left_behind = [entry for entry in own.entries if entry.id not in still_there]
+        gone = [entry for entry in own.entries if entry.id not in still_there]
+        left_behind = _needed_for_levels(gone, build)
+        build = without_entries(build, {entry.key for entry in gone if entry not in left_behind})
         renamed = [installed.entry_at(place) for place in installed.index.moving]
         ids = {*copy.places, *(entry.id for entry in renamed if not copy.places.keys().isdisjoint(entry.former_ids))}
         data = installed.as_json(only=ids)
@@ -121,6 +129,13 @@ def follow_table(build: Build, pack_id: str, library: Library) -> Build:
     if not data["entries"]:
         packs.remove(data)
     return replace(build, packs=tuple(packs), own_copies=with_key(build.own_copies, pack_id, None))
+
+
+def _needed_for_levels(gone: list[Entry], build: Build) -> list[Entry]:
+    """No level and no variant is ever taken away. If the pack has lost one that is in use, all that it lost stays."""
+    classes = {level.klass for level in build.levels}
+    is_in_use = any(entry.key in classes or (entry.kind, entry.id) == (Kind.VARIANT, build.variant) for entry in gone)
+    return gone if is_in_use else []
 
 
 def _imposed(copy: Pack, build: Build) -> list[Entry]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Tag
 from nimblebuilder.rules import Character, resolve
 
 
@@ -21,7 +22,8 @@ def set_module(character: Character, module: Entry, on: bool) -> Build:
                 character = resolve(set_module(character, other, False), character.library)
     usual = any(character.entry(ref, character.variant.pack) is module for ref in character.variant.modules)
     kept = {ref: value for ref, value in character.build.modules.items() if character.entry(ref) is not module}
-    name = module.id if character.entry(module.id) is module else module.key
+    is_unique = character.entry(module.id) is module and Tag.HOUSE_RULES not in module.tags
+    name = module.id if is_unique else module.key
     return replace(character.build, modules=kept if on == usual else {**kept, name: on})
 
 

@@ -9,6 +9,7 @@ from nimblebuilder.files import Json
 from nimblebuilder.model.creature import Form, StatBlock
 from nimblebuilder.model.effects import DiceText, Effect, Requirement, Spell, Weapon
 from nimblebuilder.model.keys import Key
+from nimblebuilder.model.play import RestChange
 from nimblebuilder.model.words import COUNTS_AS, Kind, Local, Stat, Tag, UseStat
 from nimblebuilder.notation.costs import Price
 from nimblebuilder.notation.reading import Known, read_out
@@ -102,7 +103,7 @@ class Target(Struct, frozen=True, kw_only=True):
 
 
 class Module(Struct, frozen=True, kw_only=True):
-    """A variant may set the highest level and the targets too."""
+    """A variant may set the highest level and the targets too, and a ruling the targets and the rests."""
 
     needs: tuple[str, ...] = ()
     excludes: tuple[str, ...] = ()
@@ -110,6 +111,7 @@ class Module(Struct, frozen=True, kw_only=True):
     max_level: int = 99
     budget: Budget | None = None
     targets: tuple[Target, ...] = ()
+    rests: tuple[RestChange, ...] = ()
 
 
 class Asks(Struct, frozen=True, kw_only=True):

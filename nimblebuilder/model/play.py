@@ -62,6 +62,16 @@ class Rest(Struct, frozen=True, kw_only=True):
         return (self.lasts and self.lasts.seconds) or 0
 
 
+class RestChange(Struct, frozen=True, kw_only=True):
+    """What a module or a ruling changes in the variant's rest of that id. None leaves that part as it is."""
+
+    id: str
+    lasts: Duration | None = None
+    recharges: tuple[Period, ...] | None = None
+    restores: tuple[Regained, ...] | None = None
+    hit_dice: bool | None = None
+
+
 WHOLE_REST = Rest(
     id="long",
     name="Rest",

@@ -234,6 +234,7 @@ class Show(Rule, frozen=True, kw_only=True, eq=False):
     only_while: str = field(default="", name="while")  # it always prints, but play offers it only while this holds
     adds: DiceText | None = None  # on an attack's row: what a click adds to a hit
     once_a_turn: bool = False
+    instead: bool = False  # of the panel's other lines that have its label
 
 
 class ProblemRule(Rule, frozen=True, kw_only=True, eq=False):

@@ -69,6 +69,10 @@ class Stat(StrEnum):
     MULTIATTACK = "multiattack"
     PROFICIENCY = "proficiency"
     CANTRIP_DICE = "cantrip_dice"
+    DYING_DC = "dying_dc"
+    DYING_PASSES = "dying_passes"
+    DYING_FAILURES = "dying_failures"
+    POINT_BUDGET = "point_budget"
 
 
 class UseStat(StrEnum):
@@ -89,6 +93,7 @@ class UseStat(StrEnum):
     CRIT_RANGE = "crit_range"
     CRIT_DICE = "crit_dice"
     CRIT_DAMAGE = "crit_damage"
+    CRIT_MAXIMUM = "crit_maximum"
     REROLL_UP_TO = "reroll_up_to"
     DIE_AT_LEAST = "die_at_least"
     ROLLS_TWICE = "rolls_twice"
@@ -147,6 +152,8 @@ class Tag(StrEnum):
     SELF = "self"
     ALWAYS_ON = "always-on"
     ADJUSTMENT = "adjustment"
+    BANNED = "banned"
+    HOUSE_RULES = "house-rules"
     ATTACK_ROLL = "attack-roll"
     AUTO_HIT = "auto-hit"
     SAVE = "save"

@@ -25,7 +25,7 @@ _RESTORED = {
 
 
 def rest_named(character: Character, rest_id: str) -> Rest | None:
-    return next((rest for rest in character.variant.play.rests if rest.id == rest_id), None)
+    return next((rest for rest in character.rests if rest.id == rest_id), None)
 
 
 def offered_at(character: Character, rest: Rest) -> list[Use]:

@@ -37,6 +37,7 @@ def use_named(session: PlaySession, name: str, among: Sequence[Use] | None = Non
     folded = fold(name)
     uses = using.usable(character) if among is None else among
     found = [use for use in uses if folded in use.spellings]
+    found = [use for use in found if use.entry.kind == Kind.RULING] or found  # a house rule's own comes first
     found = found or [use for use in uses if use.entry.base and folded in use.entry.base.spellings]
     found = found or [use for use in uses if folded in use.entry.spellings and use.entry.kind != Kind.VARIANT]
     found = found or [use for use in uses if use.held.how.charges is not None and folded in use.held.giver.spellings]
@@ -111,7 +112,7 @@ def play_step(session: PlaySession, text: str, roller: Roller) -> PlaySession:
         case "hit-die":
             return resting.spend_hit_die(session, roller, face=_number(text, rest))
         case "rest":
-            rests = session.character.variant.play.rests
+            rests = session.character.rests
             if found := next((each for each in rests if fold(rest) in (each.id, fold(each.name))), None):
                 return resting.take_rest(session, found, roller)
             raise InputError(f'"{text}": the rests of this game are {listed([each.id for each in rests])}.')

@@ -29,8 +29,11 @@ from nimblebuilder.snapshot.uses import cost_of
 MAX_FEATURES = 80
 
 
-def article_of(character: Character, entry: Entry) -> Article:
-    """The article for any entry. With the character's own numbers, where they have it."""
+def article_of(character: Character, entry: Entry, for_paper: bool = False) -> Article:
+    """The article for any entry. With the character's own numbers, where they have it.
+
+    `for_paper`, it leaves out what only leads to other articles, and how the builder applies it.
+    """
     if entry.kind == Kind.CREATURE:
         own = next((each for each in creatures_of(character) if each.held.entry is entry), None)
         return creature_article(character, creature_facts(own or Creature(character, Held(entry))))
@@ -47,6 +50,8 @@ def article_of(character: Character, entry: Entry) -> Article:
         article.paragraphs += [(Words("Level by level", "title"),), *by_level(character, entry)]
     else:
         article.paragraphs = [*lead, *full_text(description), *_higher_slots(entry)]
+    if for_paper:
+        return article
     article.paragraphs += _how_it_is_applied(character, entry)
     related = (term for term in character.glossary if term.covers and term.covers.matches(entry.tags))
     article.paragraphs += [_named(character, term, term.name) for term in related]

@@ -11,9 +11,9 @@ from typing import Any, TypeVar, cast
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.effects import Amount, Effect, Requirement
-from nimblebuilder.model.entry import Asks, Budget, Entry
+from nimblebuilder.model.entry import Asks, Budget, Entry, Target
 from nimblebuilder.model.keys import Key
-from nimblebuilder.model.play import Dying
+from nimblebuilder.model.play import Dying, Rest
 from nimblebuilder.model.rules import Regain, Show
 from nimblebuilder.model.variant import AbilityMethod, Variant
 from nimblebuilder.model.words import SWITCHED_KINDS, USE_STATS, Kind, Mode, Tag
@@ -21,7 +21,7 @@ from nimblebuilder.notation.timing import ActionType, Takes
 from nimblebuilder.packs.loading.catalog import Catalog
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.problems import Problem, Severity
-from nimblebuilder.rules import facts, heading, inventory, legality, picks, repertoire
+from nimblebuilder.rules import facts, heading, inventory, legality, picks, repertoire, table_rules
 from nimblebuilder.rules.gists import Gist, gist_from
 from nimblebuilder.rules.options import Offers, unmet, unmet_by
 from nimblebuilder.rules.plain import in_plain_words, plain_gist
@@ -204,7 +204,7 @@ class Character:
 
     @property
     def ability_method(self) -> AbilityMethod:
-        return self.variant.abilities.method(self.build.abilities.method)
+        return table_rules.ability_method(self._stats)
 
     @property
     def ability_pool(self) -> tuple[int, ...] | None:
@@ -260,7 +260,16 @@ class Character:
     @property
     def dying(self) -> Dying | None:
         """What happens at 0 hit points. A creature is just down."""
-        return None if self.build.creature else self.variant.play.dying
+        return None if self.build.creature else table_rules.dying(self._stats)
+
+    @cached_property
+    def rests(self) -> tuple[Rest, ...]:
+        return table_rules.rests(self._state)
+
+    @cached_property
+    def targets(self) -> tuple[Target, ...]:
+        """What odds are worked out against."""
+        return table_rules.targets(self._state)
 
     @property
     def rolls_to_hit(self) -> bool:
@@ -322,6 +331,10 @@ class Character:
     def as_use(self, spell: Entry) -> Use:
         """A spell that the character need not have, for its cost."""
         return Use(self._stats, spell.key, self._state.root, spell.spell, spell.tags, "", "")
+
+    def as_actions(self, entry: Entry) -> list[Use]:
+        """Those of an entry that the character need not have, for their costs."""
+        return repertoire.actions_of(self._stats, entry)
 
     def as_summoner(self, held: Held) -> Use:
         return repertoire.summoner_use(self._stats, held)
@@ -441,11 +454,14 @@ class Character:
 
     @cached_property
     def shown(self) -> tuple[Shown, ...]:
-        rows = []
-        for rule, scope in self._stats.active(self._state.rules(Show)):
+        rows: list[Shown] = []
+        for rule, scope in sorted(self._stats.active(self._state.rules(Show)), key=lambda each: each[0].instead):
             label = self._stats.text(rule.label, scope) or self._stats.label(rule.stat)
             text = self._stats.text(rule.text, scope)
-            rows.append(Shown(rule.panel, label, text, rule.stat, rule.style, rule.order, rule.tracks))
+            old = [row for row in rows if (row.panel, row.label) == (rule.panel, label)] if rule.instead else []
+            rows = [row for row in rows if row not in old] if old else rows
+            order = old[0].order if old else rule.order
+            rows.append(Shown(rule.panel, label, text, rule.stat, rule.style, order, rule.tracks))
         return tuple(sorted(dict.fromkeys(rows), key=lambda row: row.order))
 
     # What is wrong

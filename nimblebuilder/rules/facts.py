@@ -28,6 +28,13 @@ def supply(state: State, stats: Stats) -> None:
         )
     for roll in variant.rolls:
         fixed(stats, roll.stat, "Rolled", build.rolled.get(roll.stat, 0))
+    if dying := variant.play.dying:
+        fixed(stats, Stat.DYING_DC, dying.name, dying.dc)
+        fixed(stats, Stat.DYING_PASSES, dying.name, dying.passes)
+        fixed(stats, Stat.DYING_FAILURES, dying.name, dying.failures)
+    chosen = variant.abilities.method(build.abilities.method)
+    if buying := next((method for method in (chosen, *variant.abilities.methods) if method.costs), None):
+        fixed(stats, Stat.POINT_BUDGET, buying.name, buying.budget)
     for coin in build.coins:
         stats.facts[coin] = partial(_coins, build, coin, stats.facts.get(coin, list))
     stats.facts[Stat.HP] = partial(_hit_points, state, stats, stats.facts.get(Stat.HP, list))

@@ -12,6 +12,7 @@ from nimblebuilder.model.variant import AbilityMethod, StepPage
 from nimblebuilder.model.words import Kind, Mode
 from nimblebuilder.notation.text import is_blank, listed
 from nimblebuilder.problems import Severity
+from nimblebuilder.rules import table_rules
 from nimblebuilder.rules.facts import first_rolls, hit_die, rolls_hit_points
 from nimblebuilder.rules.options import Offers, unmet
 from nimblebuilder.rules.records import Choice
@@ -24,7 +25,8 @@ def check(stats: Stats, offers: Offers) -> None:
     state = stats.state
     _check_modules(state)
     _check_levels(state, stats)
-    _check_abilities(state)
+    _check_abilities(state, table_rules.ability_method(stats))
+    _check_bans(state, offers)
     _check_rolls(state, stats)
     for choice in state.choices.values():
         _check_choice(state, offers, choice)
@@ -116,9 +118,18 @@ def ability_pool(build: Build, method: AbilityMethod) -> tuple[int, ...] | None:
     return method.values
 
 
-def _check_abilities(state: State) -> None:
+def _check_bans(state: State, offers: Offers) -> None:
+    """A pick that is banned is reported with its choice."""
+    taken = [(klass, StepPage.CLASS) for klass in state.class_levels]
+    taken += [(item.entry, StepPage.EQUIPMENT) for item in state.items.values()]
+    taken += [(entry, StepPage.RULES) for entry in map(state.get, state.build.extras) if entry]
+    for entry, page in taken:
+        if reason := offers.bans.why_not(entry):
+            state.report(f"{entry.name}: {reason}", state.variant.step_of(page))
+
+
+def _check_abilities(state: State, method: AbilityMethod) -> None:
     step = state.variant.step_of(StepPage.ABILITIES)
-    method = state.variant.abilities.method(state.build.abilities.method)
     ids = [ability.id for ability in state.abilities]
     scores = {name: score for name, score in state.build.scores.items() if name in ids}
     for name in state.build.scores.keys() - ids:

@@ -13,6 +13,7 @@ from nimblebuilder.notation.tags import Filter, tags_in
 from nimblebuilder.rules.queries import tags_of
 from nimblebuilder.rules.records import Choice, Held, Option, casting_of
 from nimblebuilder.rules.stats import Scope, Stats, StatSubject
+from nimblebuilder.rules.table_rules import Bans
 from nimblebuilder.rules.wording import reworded
 
 
@@ -23,6 +24,10 @@ class Offers:
         self._stats, self._state = stats, stats.state
         self._caps: dict[Choice, int] = {}
         self._kinds: dict[Filter, set[Kind]] = {}
+
+    @cached_property
+    def bans(self) -> Bans:
+        return Bans(self._stats)
 
     @cached_property
     def _added_tags(self) -> set[str]:
@@ -105,6 +110,8 @@ class Offers:
             return "" if entry in choice.among else "You no longer have it."
         if entry in choice.picks and not self.offers(choice, entry):
             return "It is not on offer here."
+        if reason := self.bans.why_not(entry):
+            return reason
         if entry.kind == Kind.SPELL and (entry.spell.level or 0) > (highest := self.highest_spell(choice)):
             return f"It is a level {entry.spell.level} spell, and here you can pick up to level {highest}."
         if choice.mode == Mode.EXPERTISE and not self._state.proficient_with(entry):

@@ -85,6 +85,11 @@ def action_uses(stats: Stats, weapons: Sequence[Use]) -> list[Use]:
     return list({use.key: use for index in sorted(uses) for use in uses[index] if not use.hidden}.values())
 
 
+def actions_of(stats: Stats, entry: Entry) -> list[Use]:
+    rules = stats.state.catalog.rules_of(entry, Action)
+    return [_action(stats, entry.key, rule, Held(entry, stats.state.root)) for rule in rules]
+
+
 def _fitting(stats: Stats, rule: Action, held: Held, attacks: Sequence[Use]) -> list[Use]:
     """The usual one first: the hardest hitting or, for the off hand, the next, unless there are two of it."""
     found = [use for use in attacks if rule.made_with and rule.made_with.matches(use.tags)]

@@ -10,7 +10,6 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Area, Family, Stat
 from nimblebuilder.notation.tags import Filter
-from nimblebuilder.play.dice.odds import targets
 from nimblebuilder.play.pools import hit_dice_of, uses_of
 from nimblebuilder.problems import Severity
 from nimblebuilder.rules import Character, resolve
@@ -103,7 +102,7 @@ class Snapshot:
     @property
     def target_armors(self) -> list[str]:
         """The names of the armors that an attack's mean damage is against."""
-        return [target.name for target in targets(self._character)]
+        return [target.name for target in self._character.targets]
 
     @cached_property
     def checks(self) -> CheckFacts:

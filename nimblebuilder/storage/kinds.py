@@ -91,7 +91,8 @@ def kind_of_json(data: object) -> FileKind:
         return FileKind.PARTY
     if "entries" in fields or {"id", "format"} <= fields.keys():
         return FileKind.PACK
-    if "type" in fields and fields.keys() & {"system", "data"}:
+    is_wrapped_actor = {"type", "system"} <= {*_fields_at(fields, "actor")}
+    if ("type" in fields and fields.keys() & {"system", "data"}) or is_wrapped_actor:
         return FileKind.ACTOR
     inside = {*fields, *(name for path in BEYOND_WRAPPERS for name in _fields_at(fields, path))}
     if {"classes", "stats", "modifiers"} <= inside or {"success", "message", "data"} <= inside:

@@ -202,3 +202,13 @@ def test_a_bonus_in_the_name_of_a_weapon_that_no_pack_has():
     boxes = tamsin_boxes() | {"Eq Name4": "Stormy Halberd, +2", "Eq Qty4": "1"}
     halberd = named(from_file(pdf(boxes)).character.attacks, "Stormy Halberd, +2")
     assert (halberd.to_hit, str(halberd.damage)) == (3 + 3 + 2, "1d10+5")
+
+
+def test_an_invented_class_takes_the_packs_fighting_style():
+    hunter = character(
+        klass(1, "Tide Hunter", 2, [feature(5, "Fighting Style", 2)], hitDice=10),
+        options={"class": [{"componentId": 5, "definition": definition(6, "Archery", "You shoot well. " * 20)}]},
+        modifiers={"class": [modifier(6, "bonus", "ranged-weapon-attacks", 2)]},
+    )
+    hero = imported(hunter).character
+    assert hero.holds(hero.entry("archery"))

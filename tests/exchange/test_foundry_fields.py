@@ -105,3 +105,7 @@ def test_of_two_printings_the_one_with_the_files_text_is_taken():
     for text, die in ((old, "1d4"), (new, "1d6")):
         data = actor(klass("Fighter", 1), thing("race", "Catfolk"), thing("feat", "Claws", "Catfolk", text))
         assert str(named(imported(data, library=library).character.attacks, "Claws").damage).startswith(die)
+
+
+def test_an_actor_that_a_macro_has_wrapped():
+    assert imported({"systemId": "dnd5e", "actor": actor(klass("Fighter", 1))}).character.stats.get("hp") == 11

@@ -1,12 +1,14 @@
 """The official fillable sheets, and Fight Club's characters."""
 
+import re
+
 import pytest
 
 from nimblebuilder.files import InputError
 from tests.exchange.beyond import pdf
 from tests.exchange.other_tools import from_file
 from tests.exchange.typed import fight_club, game_master, sheet_2014, sheet_2024
-from tests.helpers import named, names
+from tests.helpers import entry, named, names, with_pack
 
 
 def numbers(character, *stats):
@@ -121,3 +123,17 @@ def test_slips_that_need_no_adjustment(changes):
     result = from_file(pdf(sheet_2014(**changes)))
     assert numbers(result.character, "ac", "save_str", "save_wis") == [17, 1, 6] and result.report.adjusted == []
     assert result.character.casting_uses[0].find("dc") == 14
+
+
+def test_a_bard_who_forgot_half_proficiency_keeps_the_rules_numbers():
+    boxes = {name: text for name, text in sheet_2014().items() if re.fullmatch("[A-Z]{3}|Arcana|Initiative", name)}
+    result = from_file(pdf(boxes | {"ClassLevel": "Bard 2", "HPMax": "", "STRmod": ""}))
+    assert (numbers(result.character, "skill_arcana", "initiative"), result.report.adjusted) == ([0, 2], [])
+
+
+def test_armor_and_a_feat_that_only_the_numbers_show():
+    library = with_pack(entry("jumpy", "talent", {"modify": {"stat": "initiative", "add": 5}}, tags=["feat"]))
+    result = from_file(pdf(sheet_2014(Equipment="Shield", AC="15", Initiative="+6")), library=library)
+    orla = result.character
+    assert orla.carried(orla.entry("studded-leather-armor")) and orla.holds(orla.entry("jumpy"))
+    assert result.report.adjusted == []

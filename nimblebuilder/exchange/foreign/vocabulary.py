@@ -39,6 +39,7 @@ class Vocabulary(Struct, frozen=True):
     unpacked: str
     same_everywhere: list[str]  # features that mean the same whoever has them
     shared_options: list[str]  # the tags of lists that feats and several classes pick from
+    untrained_bonus: str  # the stat that is added to checks without proficiency
     part_names: str  # a pattern for what is only a way to use a feature. Its group is the feature's name.
     headings: str  # a pattern for what tools list as a feature, but that only heads numbers and picks
     stock_actions: list[str]

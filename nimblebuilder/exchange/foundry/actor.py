@@ -25,6 +25,7 @@ TOOL = "Foundry VTT"
 
 
 def read_actor(node: Node, file: str) -> ForeignCharacter:
+    node = node if node["type"] else node["actor"] or node  # as some macros export it
     game, kind = (node["_stats.systemid"] or node["flags.exportsource.system"]).word, node["type"].word
     if not (node["system"] or node["data"]).fields:
         raise InputError("is not a Foundry VTT actor. In Foundry, right-click the actor and choose Export Data", file)

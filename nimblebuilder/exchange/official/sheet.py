@@ -32,7 +32,8 @@ _LOWEST_SCORE = 6  # a lone number below this is a modifier
 
 def layout_of(form: SheetFields) -> Layout | None:
     """Some programs leave out the boxes that are empty, so most of the telltale ones are enough."""
-    return next((each for each in layouts() if len(form.names & {*each.telltale}) > len(each.telltale) / 2), None)
+    likely = (each for each in layouts() if len(form.names & {*each.telltale}) > len(each.telltale) / 2)
+    return next((each for each in likely if any(form.names & {*boxes} for boxes in each.scores.values())), None)
 
 
 def read_sheet(form: SheetFields, layout: Layout, file: str) -> ForeignCharacter:

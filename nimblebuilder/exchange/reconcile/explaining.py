@@ -13,6 +13,7 @@ from functools import partial
 from nimblebuilder.builds.build import ItemLine
 from nimblebuilder.builds.play_state import Ongoing
 from nimblebuilder.entries.grants import weapon_bonus
+from nimblebuilder.entries.names import without_book
 from nimblebuilder.entries.rules import AS_PROFICIENCY, ModifyDraft, RewordDraft, Terms
 from nimblebuilder.exchange.foreign.vocabulary import vocabulary
 from nimblebuilder.exchange.reconcile import weapons
@@ -23,6 +24,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Grant, Modify
 from nimblebuilder.model.variant import StepPage
 from nimblebuilder.model.words import ACTIVE_MODES, OWN, Family, Kind, Mode, Stat, Tag, UseStat
+from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Choice
 from nimblebuilder.rules.uses import Use
@@ -30,6 +32,7 @@ from nimblebuilder.rules.uses import Use
 MOST_TRIES = 120  # each resolves the character
 _PICKED = (Kind.TALENT, Kind.OPTION, Kind.ANCESTRY, Kind.SUBCLASS)
 _MOST_OPTIONS = 60
+_TELLING_GAP = 5
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,9 @@ class _Explainer:
         yield from self._idle_items(difference)
         yield from self._spells_that_are_on(difference)
         yield from self._unknown_increases(difference)
+        if self._work.foreign.is_typed and difference.gap > 0:
+            yield from self._unlisted_armor(difference)
+            yield from self._unlisted_feats(difference)
         if difference.use and difference.row:
             yield from self._of_an_unknown_weapon(difference, difference.use)
 
@@ -217,6 +223,33 @@ class _Explainer:
             return False
         scores = (Family.SCORE.of(ability) for ability in vocabulary().abilities)
         return any(self._changes(entry, stat) for stat in (difference.stat, *scores))
+
+    def _unlisted_armor(self, difference: Difference) -> Iterator[Cause]:
+        """People often write down their AC, and not what they wear."""
+        work, character = self._work, self._character
+        if difference.stat != Stat.AC or any(item.entry.gear.slot == Tag.ARMOR for item in character.items):
+            return
+        plain = (entry for entry in work.catalog.select(tag_filter(Tag.ARMOR, f"!{Tag.MAGIC}")) if not entry.book)
+        for armor in filter(character.proficient_with, plain):
+            build = work.build.with_item(armor.key, ItemLine(quantity=1, equipped=1))
+            note = f"The sheet lists no armor. Its AC is that of {armor.name}."
+            yield Cause(partial(setattr, work, "build", build), note)
+
+    def _unlisted_feats(self, difference: Difference) -> Iterator[Cause]:
+        """Only a large gap, where one feat alone could give it, is more than chance."""
+        work, stat = self._work, difference.stat
+        if difference.use or difference.gap < _TELLING_GAP:
+            return
+        fitting = [
+            feat
+            for feat in work.catalog.select(tag_filter(Tag.FEAT, f"!{Tag.UNUSUAL}"))
+            for rule in work.catalog.rules_of(feat, Modify)
+            if (rule.stat, rule.add) == (stat, difference.gap) and not work.holds(feat)
+        ]
+        if len({without_book(entry.name) for entry in fitting}) == 1:
+            step = work.character.variant.step_of(StepPage.CLASS)
+            note = f"The sheet doesn't list {fitting[0].name}, but its {difference.label} is what that feat gives."
+            yield Cause(partial(work.keep_extra, fitting[:1], "Other features", step), note)
 
     def _spells_that_are_on(self, difference: Difference) -> Iterator[Cause]:
         """Sheets often count a spell that lasts all day."""

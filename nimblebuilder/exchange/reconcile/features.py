@@ -8,7 +8,7 @@ from itertools import chain
 
 from nimblebuilder.entries.names import bare, gist, in_our_words, keys_of, without_book, words_in
 from nimblebuilder.entries.rules import ActionDraft, GrantDraft, RewordDraft
-from nimblebuilder.exchange.foreign.character import Foreign
+from nimblebuilder.exchange.foreign.character import Foreign, ForeignClass
 from nimblebuilder.exchange.foreign.vocabulary import vocabulary
 from nimblebuilder.exchange.reconcile.headings import is_ability
 from nimblebuilder.exchange.reconcile.names import text_likeness
@@ -219,7 +219,9 @@ class FeatureMatcher:
     def adopt(self) -> None:
         """Keep the packs' feats and the like that no choice asks for. What they give then needs no inventing."""
         for feature in [*self._waiting]:
-            has_waiting_giver = any(giver in self._waiting for giver in feature.givers)
+            classes = (giver for giver in feature.givers if isinstance(giver, ForeignClass))
+            is_of_an_invented_class = any(self._work.entries[klass].pack == OWN for klass in classes)
+            has_waiting_giver = not is_of_an_invented_class and any(g in self._waiting for g in feature.givers)
             if not has_waiting_giver and (entry := self._stands_alone(feature)) and not self._is_wanted(feature):
                 self._keep(feature, entry)
                 return

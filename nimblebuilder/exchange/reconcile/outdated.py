@@ -26,9 +26,8 @@ def why_ours_stands(work: Reconstruction, character: Character, difference: Diff
         why = _of_casting(work, character, difference, use)
     else:
         why = _of_a_roll(work, character, difference)
-    return (
-        f"{difference.label} is {difference.ours} here. The file has {difference.stated}, which {why}." if why else ""
-    )
+    said = f"{difference.label} is {difference.ours} here. The file has {difference.stated}"
+    return f"{said}, which {why}." if why else ""
 
 
 def _earlier_bonus(character: Character, gap: int) -> str:
@@ -86,6 +85,9 @@ def _of_a_roll(work: Reconstruction, character: Character, difference: Differenc
         return ""
     if left_out := _left_out(work, character.stats.explain(stat), gap):
         return left_out
+    half = character.stats.get(Stat.PROFICIENCY) // 2
+    if work.foreign.is_typed and gap == -half and character.stats.find(vocabulary().untrained_bonus) == half:
+        return "leaves out the half proficiency that you add to other checks"
     entry = work.catalog.get(name.replace("_", "-")) if name else None
     if not (work.foreign.is_typed and (stat == Stat.PROFICIENCY or (entry and character.proficient_with(entry)))):
         return ""

@@ -69,7 +69,7 @@ class Update:
         self._sort_out()
 
     def merged(self, taken: Collection[Clash] = (), added: Collection[Clash] = ()) -> Character:
-        """The character after the update. A clash stays as it is here, unless it is `taken` from the file or `added`."""
+        """The character after the update. A clash stays as it is here, unless it is `taken` or `added` up."""
         build, theirs = self._ours, self.fresh.build
         facts = [*self._coming, *(fact for clash in taken for fact in clash.facts)]
         for fact in sorted(facts, key=lambda each: list(Sort).index(each.sort)):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSiz
 from nimblebuilder.advice.questions import ExtrasQuestion, Question, ShopQuestion
 from nimblebuilder.builds.build import Build
 from nimblebuilder.editing import purse
+from nimblebuilder.editing.lacking import what_is_lacking
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.builder.describe import describe
 from nimblebuilder.gui.documents.character import Document
@@ -20,9 +21,19 @@ from nimblebuilder.gui.models.options import OptionFilter, OptionModel, facets
 from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import plain_view
 from nimblebuilder.gui.rulebook.window import follow_links
-from nimblebuilder.gui.widgets.controls import button, combo, literal, passing_undo, reader, refill, restyle, search_box
+from nimblebuilder.gui.widgets.controls import (
+    button,
+    combo,
+    label,
+    literal,
+    passing_undo,
+    reader,
+    refill,
+    restyle,
+    search_box,
+)
 from nimblebuilder.gui.widgets.dialogs import notify
-from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
 from nimblebuilder.gui.widgets.richtext import paragraph
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN
@@ -73,6 +84,7 @@ class Chooser(Page):
         self.remove = button("Remove", self._unpick)
         self.buy = button("Buy", self._buy)
         self.change = button("Edit…", lambda: self._invent(self.option.entry if self.option else None))
+        self.delete = button("Delete…", self._delete)
         self.name_spell = button("Write it on the blank one that you have", self._name_spell)
         self.invent = button("Invent your own…", self._invent)
         self.for_me = button("Choose for me", self._choose_for_me)
@@ -83,13 +95,16 @@ class Chooser(Page):
             self.details,
             self.base,
             self.name_spell,
-            row(STRETCH, self.change, self.remove, self.buy, self.choose),
+            row(STRETCH, self.delete, self.change, self.remove, self.buy, self.choose),
             grow=self.details,
         )
         halves = row()
         halves.addLayout(left, 11)
         halves.addLayout(right, 10)
-        self.setLayout(column(row(self.search, self.available), self._grid, halves, self.note, grow=halves))
+        self.lacking = label(wrap=True)
+        invent_it = button("Invent the pick…", self._invent)
+        self._lack = framed(row(self.lacking, invent_it, grow=self.lacking), "banner", 8)
+        self.setLayout(column(self._lack, row(self.search, self.available), self._grid, halves, self.note, grow=halves))
         self.setFocusProxy(self.view)
 
     @property
@@ -130,6 +145,8 @@ class Chooser(Page):
         self.available.setVisible(any(option.why_not for option in self.model.options))
         self.for_me.setVisible(bool(self.question.count))
         self.invent.setVisible(all(c.among is None and c.rule.held is None for c in self.question.choices))
+        self.lacking.setText(what_is_lacking(self.character, self.question.choices, self.document.carried))
+        self._lack.setVisible(bool(self.lacking.text()))
         choice = next((choice for choice in self.question.choices if choice.rule.ask is not None), None)
         self.note.setVisible(bool(choice and choice.picks))
         if choice:
@@ -195,7 +212,8 @@ class Chooser(Page):
         restyle(self.choose, "role", "" if (option and option.why_not) or is_unneeded else "primary")
         self.remove.setVisible(picked and bool(question.choices or isinstance(question, ShopQuestion | ExtrasQuestion)))
         self.buy.setVisible(bool(entry and isinstance(question, ShopQuestion) and purse.price(self.character, entry)))
-        self.change.setVisible(bool(entry and entry.pack == OWN))
+        for of_an_invention in (self.change, self.delete):
+            of_an_invention.setVisible(bool(entry and entry.pack == OWN))
         self._describing.start(TYPING_MS if len(self.model.options) > MANY and self.search.hasFocus() else 0)
 
     def _describe(self) -> None:
@@ -261,6 +279,12 @@ class Chooser(Page):
             self.search.clear()
             self.view.setCurrentIndex(self.proxy.index_of(dialog.made.key))
         dialog.deleteLater()
+
+    def _delete(self) -> None:
+        from nimblebuilder.gui.builder.invent import delete_invention
+
+        if option := self.option:
+            delete_invention(self, self.document, option.entry)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """A click on the mark, a double click, Enter or Space picks. From the search box, Down enters the list."""

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QSplitter, QTabWidget, QWidget
 
 from nimblebuilder.advice.questions import Question
 from nimblebuilder.authoring import inventing
+from nimblebuilder.authoring.deleting import deletion, deletion_in_words, without_invention
 from nimblebuilder.authoring.parts import index_of
 from nimblebuilder.authoring.wording import on_screen
 from nimblebuilder.files import InputError
@@ -20,7 +21,7 @@ from nimblebuilder.gui.forms.hints import FieldHints
 from nimblebuilder.gui.forms.page import EntryPage, role_for
 from nimblebuilder.gui.forms.rules_tab import RulesTab
 from nimblebuilder.gui.widgets.controls import button, combo, label, named, restyle
-from nimblebuilder.gui.widgets.dialogs import confirm
+from nimblebuilder.gui.widgets.dialogs import confirm, explaining
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.gui.widgets.preview import Preview
 from nimblebuilder.model.entry import Entry
@@ -47,7 +48,7 @@ class InventDialog(QDialog):
         self._hints = FieldHints(inventing.own_entries(document.character))
         self._draft = self._own = self._hints.checked_draft.draft
         self._blanks = [] if entry else inventing.sorts_for(question, self.checked)
-        self._main = len(self._draft.entries) if entry is None else index_of(self._draft, entry.id) or 0
+        self._main_id = entry.id if entry else inventing.UNNAMED
         self._index = self._main
         self.undo = QUndoStack(self)
         self.addActions(undo_actions(self.undo, self))
@@ -67,6 +68,7 @@ class InventDialog(QDialog):
         self.tabs.currentChanged.connect(self._load)
         for signal in (self.page.edited, self.rules.edited):
             signal.connect(self._write)
+        self.page.in_use = {*self._document.build.extras, *self._document.build.items}
         self.page.drafted.connect(self._edit)
         self.page.opened.connect(lambda index: self._show((self._draft, index)))
         self.page.rules_wanted.connect(lambda: self.tabs.setCurrentWidget(self.rules))
@@ -83,6 +85,12 @@ class InventDialog(QDialog):
         layout.setContentsMargins(14, 10, 14, 14)
         self.setLayout(layout)
         self.resize(1120, 690)
+
+    @property
+    def _main(self) -> int:
+        """The place of the entry that is being invented. It moves when a part of it is deleted."""
+        index = index_of(self._draft, self._main_id)
+        return len(self._draft.entries) if index is None else index
 
     @property
     def checked(self) -> CheckedDraft:
@@ -102,7 +110,7 @@ class InventDialog(QDialog):
         old, blank = self._draft.entries[self._main].data, self._blanks[self.kind.currentData()]
         words = {name: old[name] for name in ("name", "summary", "gist", "description") if name in old}
         self.page.kept = {self._main: inventing.placement(self._question, blank["kind"])}
-        self._edit("Change the kind", self._own.adding({**blank, **words}), self._main)
+        self._edit("Change the kind", self._own.adding({**blank, **words}), len(self._own.entries))
 
     def _edit(self, text: str, draft: PackDraft, index: int, run: str = "") -> None:
         self.undo.push(
@@ -169,3 +177,15 @@ class InventDialog(QDialog):
         self._document.keep_under_way(None)
         self.undo.blockSignals(True)
         super().done(result)
+
+
+def delete_invention(parent: QWidget, document: Document, entry: Entry) -> None:
+    character = document.character
+    own = inventing.own_entries(character)
+    plan = deletion(own, index_of(own.draft, entry.written_id) or 0, character.build.extras)
+    with explaining(parent, f"{entry.name[:60]} cannot be deleted yet."):
+        build = without_invention(character.build, plan)
+        lost = "The character gives it up. " if character.holds(entry) or character.carried(entry) else ""
+        detail = f"{lost}{deletion_in_words(plan)} Undo brings it back."
+        if confirm(parent, f"Delete {entry.name[:60]}?", " ".join(detail.split()), "Delete"):
+            document.edit(f"Delete {entry.name}", build)

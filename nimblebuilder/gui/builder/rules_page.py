@@ -44,7 +44,8 @@ class RulesPage(Page):
         halves.addWidget(scrolling(self._list), 3)
         halves.addWidget(self.rulings, 2)
         self.books, self._books_off = button("Books…", self._choose_books), label(role="quiet")
-        top = row(self._edition_label, self.edition, STRETCH, self._books_off, self.books)
+        house_rules = button("House rules…", document.house_rules_wanted.emit)
+        top = row(self._edition_label, self.edition, STRETCH, self._books_off, self.books, house_rules)
         self._copies = column()
         self.setLayout(column(top, self._copies, halves, grow=halves))
 
@@ -66,7 +67,7 @@ class RulesPage(Page):
         self._books_off.setText(books_in_words(character.build.books_off))
         self._list_copies()
         variants = character.library.sisters(character.variant)
-        modules = character.catalog.of_kind(Kind.MODULE)
+        modules = [module for module in character.catalog.of_kind(Kind.MODULE) if Tag.ALWAYS_ON not in module.tags]
         usual = character.variant.modules
         modules.sort(key=lambda module: usual.index(module.id) if module.id in usual else len(usual))
         modules.sort(key=lambda module: Tag.TABLE_OPTION in module.tags)
@@ -96,7 +97,7 @@ class RulesPage(Page):
             switch.setChecked(entry.id == character.variant.id or entry in character.modules)
         rulings = [paragraph(entry.plain_summary, lead=f"{entry.name}.") for entry in character.held(Kind.RULING)]
         intro = (
-            "Where the rules are silent, these are our own calls. A pack can change any of them."
+            "Where the rules are silent, these are our own calls. Your house rules are listed with them."
             if rulings
             else "These rules need none."
         )

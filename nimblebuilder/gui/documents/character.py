@@ -47,6 +47,7 @@ class Document(QObject):
     said = Signal(str)  # something for the status bar
     section_wanted = Signal(str)
     books_wanted = Signal()
+    house_rules_wanted = Signal()
     import_wanted = Signal()  # of this character's file, again
 
     def __init__(self, opened: Opened, path: Path | None = None) -> None:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from nimblebuilder.builds.build import Build
+from nimblebuilder.builds.parts import with_key
 from nimblebuilder.builds.party import Party, read_party, write_party
 from nimblebuilder.builds.store import read_builds, write_build
 from nimblebuilder.editing.homebrew import with_homebrew, with_new_homebrew
@@ -76,6 +78,20 @@ class PartyFile:
             self.read_again()
             self._save(replace(self.party, name=name))
 
+    def set_house_rules(self, module: str) -> None:
+        with locked(self.path):
+            self.read_again()
+            if self.party.house_rules != module:
+                self._save(replace(self.party, house_rules=module))
+
+    def bring_in_line(self, library: Library, leaving: Collection[Path] = ()) -> None:
+        """Switch its house rules on for every member, and off for those who have left."""
+        key = self.party.house_rules
+        for path in [*self.paths, *leaving] if key else ():
+            if self.member(path, library).character:
+                change = partial(_with_module, key, path not in leaving)
+                self.edit(path, library, "Play by the party's house rules", change)
+
     def change_members(self, joining: Iterable[Path], leaving: Collection[Path] = ()) -> None:
         """An example joins as a copy. Those in the user's folder are found again if that is moved."""
         with locked(self.path):
@@ -127,3 +143,10 @@ def _copied(example: Path) -> Path:
     build = read_builds(example)[0]
     write_build(build, path := unused_path(build.name))
     return path
+
+
+def _with_module(key: str, is_on: bool, character: Character) -> Build:
+    """By its key, as every table's module has the same id. One of another game is left alone."""
+    if character.entry(key) is None:
+        return character.build
+    return replace(character.build, modules=with_key(character.build.modules, key, is_on or None))

@@ -17,6 +17,7 @@ from nimblebuilder.editing.homebrew import packs_used
 from nimblebuilder.files import InputError, bundled
 from nimblebuilder.gui.documents.shelf import changed_at, character_files
 from nimblebuilder.gui.editor.packs import Packs
+from nimblebuilder.gui.editor.sharing import export_booklet, export_pack
 from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, reader
@@ -78,11 +79,12 @@ class PackManager(QDialog):
         self.install = button("Install…", self._install)
         self.examples = button("Examples…", partial(self._install, bundled("resources") / "examples" / "packs"))
         self.edit, self.export = button("Edit", self._edit), button("Export…", self._export)
+        self.booklet = button("Booklet…", self._booklet)
         self.trash = button("Move to trash", self._trash)
         halves = row()
         halves.addWidget(self.view, 3)
         halves.addWidget(self.details, 2)
-        buttons = (self.new, self.install, self.examples, self.trash, self.export, self.edit)
+        buttons = (self.new, self.install, self.examples, self.trash, self.booklet, self.export, self.edit)
         layout = column(halves, row(*buttons[:3], STRETCH, *buttons[3:]), grow=halves)
         layout.setContentsMargins(14, 14, 14, 14)
         self.setLayout(layout)
@@ -172,6 +174,7 @@ class PackManager(QDialog):
         self.details.setHtml("".join(parts) + paragraph(str(each.path) if self._own(each) else "", "quiet"))
         for widget in (self.edit, self.export, self.trash):
             widget.setEnabled(self._own(each))
+        self.booklet.setEnabled(bool(each.pack and not each.pack.dormant))
 
     def new_pack(self) -> None:
         choices = {"For": foundations(self._packs.library)}
@@ -190,10 +193,12 @@ class PackManager(QDialog):
             self.hide()
 
     def _export(self) -> None:
-        from nimblebuilder.gui.editor.window import export_pack
-
         with explaining(self, "The pack could not be exported."):
             export_pack(self, PackDraft.read(self.current.path))
+
+    def _booklet(self) -> None:
+        with explaining(self, "The pack could not be read."):
+            export_booklet(self, PackDraft.read(self.current.path), self._packs.library)
 
     def _trash(self) -> None:
         each, names = self.current, users(self, self.current.pack)

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QFile, QFileSystemWatcher, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from nimblebuilder.files import InputError, make_folder, real_path
 from nimblebuilder.gui.documents.autosave import OF_PACKS, Autosave, recover_all
 from nimblebuilder.gui.documents.shelf import changed_at
-from nimblebuilder.gui.widgets.dialogs import confirm, explaining, notify
+from nimblebuilder.gui.widgets.dialogs import explaining, notify
 from nimblebuilder.gui.widgets.progress import busy
 from nimblebuilder.packs.loading.installed import free_path, packs_folder, set_books_off, set_enabled
 from nimblebuilder.packs.loading.library import Library
@@ -22,7 +22,9 @@ from nimblebuilder.storage import earlier
 
 if TYPE_CHECKING:
     from nimblebuilder.gui.documents.pack import PackDocument
+    from nimblebuilder.gui.documents.roster import KnownCharacter, OpenDocuments
     from nimblebuilder.gui.editor.window import PackEditor
+    from nimblebuilder.packs.drafts.draft import PackDraft
 
 RELOAD_MS = 300
 PROGRESS_STEP = 500
@@ -39,9 +41,10 @@ class Packs(QObject):
 
     changed = Signal()
 
-    def __init__(self, parent: QWidget, library: Library) -> None:
+    def __init__(self, parent: QWidget, library: Library, documents: OpenDocuments) -> None:
         super().__init__(parent)
-        self.library, self.window = library, parent
+        self.library, self.window, self.documents = library, parent, documents
+        self.in_front = parent
         self.editors: list[PackEditor] = []
         self._watcher = QFileSystemWatcher(self)
         self._timer = QTimer(self, singleShot=True, interval=RELOAD_MS)
@@ -58,8 +61,10 @@ class Packs(QObject):
         if _stamps() != self._stamps:
             self.reload()
 
-    def reload(self) -> None:
-        busy(self.window, "Reading the packs…")
+    def reload(self, in_front: QWidget | None = None) -> None:
+        """Any progress is shown over the window that is `in_front`, or the main window would come before it."""
+        self.in_front = in_front or QApplication.activeWindow() or self.window
+        busy(self.in_front, "Reading the packs…")
         self._watch()
         self.library = self.library.reloaded()
         for editor in self.editors:
@@ -80,8 +85,14 @@ class Packs(QObject):
                 set_books_off(off)
             self.reload()
 
+    def users(self, pack_id: str) -> list[KnownCharacter]:
+        from nimblebuilder.gui.documents.roster import everyone
+
+        return [each for each in everyone(self.documents()) if each.uses(pack_id)]
+
     def install(self, path: Path) -> str:
-        """The pack's name, if it went in. An older copy goes to the trash."""
+        """The pack's name, if it went in. It replaces an older copy, for the characters who use that too."""
+        from nimblebuilder.gui.editor.pack_update import PackUpdateDialog, take_up
         from nimblebuilder.packs.drafts.draft import PackDraft
 
         with explaining(self.window, "This cannot be installed. It has not been changed."):
@@ -90,28 +101,30 @@ class Packs(QObject):
             if (known := self.library.packs.get(pack.id)) and known.built_in:
                 raise InputError(f'its id "{pack.id}" is that of a built-in pack', path)
             draft = PackDraft.read(pack.path)
-            for old in [each for each in self.library.installed if each.pack and each.pack.id == pack.id]:
-                versions = (
-                    f" You have version {old.pack.version}, and this is version {pack.version}."
-                    if old.pack and old.pack.version and pack.version
-                    else ""
-                )
-                question = f"{old.name} is installed already.{versions} Replace it? The old copy goes to the trash."
-                if real_path(old.path) == real_path(pack.path):
-                    return pack.name
-                if not confirm(self.window, question, "", "Replace it"):
-                    return ""
+            old = next((each for each in self.library.installed if each.pack and each.pack.id == pack.id), None)
+            if old is None or old.pack is None:
                 draft.export(target := free_path(pack.id))
-                earlier.keep(old.path, pack_files(old.path) if old.path.is_dir() else ())
-                if not self.trash(old.path):
-                    target.unlink()
-                    return ""
-                break
-            else:
-                draft.export(target := free_path(pack.id))
-            self.enable(target, True)
-            return pack.name
+                self.enable(target, True)
+                return pack.name
+            if real_path(old.path) == real_path(pack.path):
+                return pack.name
+            users = self.users(pack.id)
+            dialog = PackUpdateDialog(self.window, old.pack, pack, self.library, users)
+            is_wanted = dialog.exec()
+            dialog.deleteLater()
+            if is_wanted and self._replace(old.path, draft):
+                take_up(self.window, pack.id, self.library, users)
+                return pack.name
         return ""
+
+    def _replace(self, old: Path, draft: PackDraft) -> bool:
+        draft.export(target := free_path(draft.id))
+        earlier.keep(old, pack_files(old) if old.is_dir() else ())
+        if not self.trash(old):
+            target.unlink()
+            return False
+        self.enable(target, True)
+        return True
 
     def trash(self, path: Path) -> bool:
         moved = QFile(str(path)).moveToTrash()
@@ -160,8 +173,8 @@ class Packs(QObject):
         busy(self.window, "Opening the editor…")
         from nimblebuilder.gui.editor.window import PackEditor
 
-        editor = PackEditor(document, lambda: self.library)
-        editor.saved.connect(self.reload)
+        editor = PackEditor(document, lambda: self.library, self.users)
+        editor.saved.connect(lambda: self.reload(editor))
         editor.closed.connect(lambda: self._forget(editor))
         self.editors.append(editor)
         editor.show()

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
@@ -14,6 +13,7 @@ from PySide6.QtWidgets import QCheckBox, QMainWindow, QSplitter, QTabWidget, QWi
 
 from nimblebuilder import schemas
 from nimblebuilder.authoring import parts
+from nimblebuilder.authoring.deleting import deletion, deletion_in_words
 from nimblebuilder.authoring.vocabulary import forms
 from nimblebuilder.authoring.wording import on_screen
 from nimblebuilder.entries.copying import with_copy
@@ -21,8 +21,10 @@ from nimblebuilder.entries.rules import GrantDraft
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.gui.documents.history import undo_actions
 from nimblebuilder.gui.documents.pack import HEAD, PackDocument
+from nimblebuilder.gui.documents.roster import KnownCharacter
 from nimblebuilder.gui.editor.json_tab import JsonTab
 from nimblebuilder.gui.editor.level_table import LevelTable
+from nimblebuilder.gui.editor.sharing import export_booklet, export_pack
 from nimblebuilder.gui.editor.try_pane import TryPane
 from nimblebuilder.gui.forms.dialogs import SEPARATOR, StartFromDialog, ask_name
 from nimblebuilder.gui.forms.fields import FieldsForm
@@ -35,18 +37,15 @@ from nimblebuilder.gui.widgets.dialogs import (
     OVERWRITING,
     Closing,
     ask_to_save,
-    choose_files,
     confirm,
     explaining,
-    notify,
 )
 from nimblebuilder.gui.widgets.layout import column, framed, row
 from nimblebuilder.gui.widgets.manual import show_manual
 from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.drafts.checked_draft import CheckedDraft, checked
-from nimblebuilder.packs.drafts.draft import PackDraft, field_of, put, tidied
+from nimblebuilder.packs.drafts.draft import field_of, put, tidied
 from nimblebuilder.packs.loading.library import Library
-from nimblebuilder.storage.names import file_name
 
 SETTLE_MS = 250
 MAX_SHOWN_FAULTS = 4
@@ -64,9 +63,11 @@ class PackEditor(QMainWindow):
     saved = Signal()
     closed = Signal()
 
-    def __init__(self, document: PackDocument, library: Callable[[], Library]) -> None:
+    def __init__(
+        self, document: PackDocument, library: Callable[[], Library], users: Callable[[str], list[KnownCharacter]]
+    ) -> None:
         super().__init__()
-        self.document, self._library = document, library
+        self.document, self._library, self._users = document, library, users
         self._typing = False
         document.setParent(self)
         self._hints = FieldHints(CheckedDraft(document.draft, library()))
@@ -132,6 +133,7 @@ class PackEditor(QMainWindow):
         menu.addAction("&New entry…", QKeySequence(QKeySequence.StandardKey.New), self._new)
         menu.addAction("&Save", QKeySequence(QKeySequence.StandardKey.Save), self.save)
         menu.addAction("&Export as one file…", QKeySequence("Ctrl+E"), self._export)
+        menu.addAction("Export as a &booklet…", lambda: export_booklet(self, self.document.draft, self._library()))
         menu.addAction("&Close", QKeySequence("Ctrl+W"), self.close)
         menu = self.menuBar().addMenu("&Edit")
         menu.addActions(undo_actions(self.document.undo, self))
@@ -303,12 +305,14 @@ class PackEditor(QMainWindow):
 
     def _delete(self) -> None:
         document, name = self.document, self.title.text()
-        users = [entry.name for entry in self.checked_draft.referrers(document.index)]
-        detail = f"It is named by {listed(users[:20])}, which will have problems without it."
-        if not users or confirm(self, f"Delete {name}?", detail, "Delete"):
+        plan = deletion(self.checked_draft, document.index)
+        keys = {entry.key for entry in plan.gone}
+        having = [each.name for each in self._users(document.draft.id) if each.has_any(keys)]
+        players = f"{listed(having[:20])} will be asked whether to give it up." if having else ""
+        detail = " ".join(filter(None, [deletion_in_words(plan), players]))
+        if not detail or confirm(self, f"Delete {name}?", f"{detail} Undo brings it back.", "Delete"):
             document.hold_text(None)
-            draft = document.draft.with_entry(document.index, None)
-            document.edit(f"Delete {name}", draft, min(document.index, len(draft.entries) - 1))
+            document.edit(f"Delete {name}", plan.draft, min(document.index, len(plan.draft.entries) - 1))
 
     # Saving
 
@@ -370,11 +374,3 @@ class PackEditor(QMainWindow):
         self.document.autosave.close()
         self.document.undo.blockSignals(True)
         self.closed.emit()
-
-
-def export_pack(parent: QWidget, draft: PackDraft) -> None:
-    start = Path.home() / file_name(draft.id, ".json", "pack")
-    for path in choose_files(parent, "Export the pack as one file", start, "Packs (*.json)", "json"):
-        with explaining(parent, "The pack could not be exported."):
-            if warning := draft.export(path):
-                notify(parent, warning)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QLis
 
 from nimblebuilder.authoring import slots
 from nimblebuilder.authoring.context import Context
+from nimblebuilder.authoring.house_rules.forms import house_rule_forms
 from nimblebuilder.authoring.matches import GalleryMatch, can_be_switched, has_own_condition, in_words, new_match
 from nimblebuilder.authoring.search import matching_effects
 from nimblebuilder.authoring.vocabulary import GalleryEffect, SlotType
@@ -20,7 +21,7 @@ from nimblebuilder.gui.forms.pickers import is_shown, picker_for
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import button, label, named, restyle, search_box
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row, scrolling
-from nimblebuilder.notation.text import cut_to
+from nimblebuilder.notation.text import cut_to, listed
 
 _TYPED = "+typed"
 MAX_ABOUT = 500
@@ -69,7 +70,8 @@ class GalleryDialog(QDialog):
         self.ok = button("Save" if old else "Add", self.accept, "primary")
         cancel = button("Cancel", self.reject)
         cancel.setAutoDefault(False)
-        left = framed(column(self.search, self.list))
+        self.elsewhere = label(role="quiet", wrap=True)
+        left = framed(column(self.search, self.elsewhere, self.list, grow=self.list))
         left.setFixedWidth(320)
         area = scrolling(column(self._holder, STRETCH))
         buttons = row(STRETCH, cancel, self.ok)
@@ -94,6 +96,9 @@ class GalleryDialog(QDialog):
     def _list(self) -> None:
         """In groups; or, for a search, the best match first."""
         typed, group = self.search.text().strip(), ""
+        titles = [f"“{form.title}”" for form in house_rule_forms().forms if len(typed) > 1 and form.is_found_by(typed)]
+        self.elsewhere.setText(f"For a whole table, see {listed(titles[:3])} under Packs, House rules.")
+        self.elsewhere.setVisible(bool(titles) and not self._prerequisite)
         self.list.clear()
         self._listed = []
         for effect in matching_effects(typed, self._context, self._prerequisite):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QPushButton, QScr
 
 from nimblebuilder.authoring import lines, parts
 from nimblebuilder.authoring.context import Context
+from nimblebuilder.authoring.deleting import without_orphan
 from nimblebuilder.authoring.matches import GalleryMatch, in_words, matches_of, with_match
 from nimblebuilder.authoring.vocabulary import FormPart, Line, SlotOption, SlotType, gallery
 from nimblebuilder.authoring.wording import on_the_form
@@ -59,6 +60,7 @@ class EntryPage(QScrollArea):
         self.setWidget(framed(self._holder))
         self.index = -1
         self.kept: dict[int, Json] = {}  # by entry: fields that outlast starting it afresh
+        self.in_use: set[str] = set()  # the keys of entries that are never deleted with their owner
         self._trail: list[int] = []  # the entries through which this one was opened, and then itself
         self.inputs: dict[str, QWidget] = {}
         self.buttons: dict[str, QPushButton] = {}
@@ -299,7 +301,15 @@ class EntryPage(QScrollArea):
         self._show_new(f"Copy {entry.name}", parts.with_feature(self._now(), self.index, copy, old.level, old))
 
     def _remove_feature(self, entry: Entry, level: NumberBox | None) -> None:
-        self._replace(f"Remove {entry.name}", self._given(entry, level), None)
+        self._remove_part(
+            entry, self._checked().draft.with_entry(self.index, self._with(self._given(entry, level), None))
+        )
+
+    def _remove_part(self, part: Entry, draft: PackDraft) -> None:
+        """`draft` no longer gives or offers the part. If nothing else does, it is deleted too."""
+        draft = without_orphan(CheckedDraft(draft, self._checked().library), part, self.in_use)
+        index = parts.index_of(draft, field_of(self.data, "id"))
+        self.drafted.emit(f"Remove {part.name}", draft, self.index if index is None else index)
 
     def _new_option(self, match: GalleryMatch) -> None:
         if answer := ask_name(self, "New option", "What it is called"):
@@ -307,11 +317,10 @@ class EntryPage(QScrollArea):
             self._show_new(f"Add {answer[0]}", self._checked().draft.adding(option))
 
     def _remove_option(self, index: int, match: GalleryMatch) -> None:
-        """It leaves the list, and stays a feature for whoever has it."""
         draft = self._checked().draft
         option = tidied(draft.entries[index].data)
         tags = [tag for tag in lines.tags_of(option) if tag != parts.options_tag(match)]
-        self.drafted.emit("Remove an option", draft.with_entry(index, put(option, ("tags",), tags or None)), self.index)
+        self._remove_part(self._checked().entries[index], draft.with_entry(index, put(option, ("tags",), tags or None)))
 
     # Starting afresh
 

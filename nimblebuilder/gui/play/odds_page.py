@@ -26,7 +26,7 @@ from nimblebuilder.model.words import Stat, Tag, UseStat
 from nimblebuilder.notation.dice import Dice, DiceError
 from nimblebuilder.notation.text import listed
 from nimblebuilder.play.dice.checks import all_checks, band_odds, bands, chance_under, net_stacks
-from nimblebuilder.play.dice.odds import attack_odds, targets
+from nimblebuilder.play.dice.odds import attack_odds
 from nimblebuilder.play.dice.rolls import make_check, roll_use
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet.content.blocks import signed
@@ -136,7 +136,7 @@ class OddsPage(_RollingPage):
 
     def _list(self) -> None:
         character, lines = self.character, []
-        names = [target.name for target in targets(character)]
+        names = [target.name for target in character.targets]
         if not names and not character.rolls_to_hit:
             names = ["Mean"]
         self.chart.series, self.chart.groups = names, []
@@ -169,7 +169,7 @@ class OddsPage(_RollingPage):
         for index in (2, 3):
             self.view.setColumnHidden(index, always_hits)
         self.stacks.setVisible(not always_hits)
-        self.chart.setVisible(bool(targets(character)))
+        self.chart.setVisible(bool(character.targets))
         self.chart.update()
         if not self.view.currentIndex().isValid():
             self.view.selectRow(0)

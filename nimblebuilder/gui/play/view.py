@@ -81,8 +81,8 @@ class PlayView(QWidget):
         self._show_who()
         self.gear.setVisible(self.controller.session.owner is None)
         self.prepare.setVisible(any(choice.mode == Mode.PREPARED for choice in character.choices))
-        if self._rests != character.variant.play.rests:
-            self._rests = character.variant.play.rests
+        if self._rests != character.rests:
+            self._rests = character.rests
             empty(self._rest_row)
             self.rests = {
                 rest.id: button(rest.name, partial(take_rest, self, self.controller, rest)) for rest in self._rests

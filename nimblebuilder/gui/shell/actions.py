@@ -124,6 +124,12 @@ class WindowActions(CharacterTabs):
         self.manager.refresh()
         self.manager.raise_()
 
+    def house_rules(self) -> None:
+        busy(self, "One moment…")
+        from nimblebuilder.gui.shell.house_rules.window import show_house_rules
+
+        show_house_rules(self, self)
+
     def import_content(self, paths: Sequence[Path] = ()) -> None:
         busy(self, "One moment…")
         from nimblebuilder.gui.editor.import_dialog import ImportDialog

@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nimblebuilder.builds.build import Build
-from nimblebuilder.builds.store import read_builds
 from nimblebuilder.editing.opening import Opened, open_file
 from nimblebuilder.exchange.character_import import import_foreign, update_from
 from nimblebuilder.exchange.foreign.character import ForeignCharacter
 from nimblebuilder.exchange.registry import read_foreign
 from nimblebuilder.exchange.updating.recognising import Likeness, likeness
-from nimblebuilder.files import InputError
 from nimblebuilder.gui.builder.report import REPORT_STEP
 from nimblebuilder.gui.documents.character import Document
-from nimblebuilder.gui.documents.party import PartyFile, party_files
-from nimblebuilder.gui.documents.shelf import character_files, note_recent
+from nimblebuilder.gui.documents.roster import everyone
+from nimblebuilder.gui.documents.shelf import note_recent
 from nimblebuilder.gui.shell import saving
 from nimblebuilder.gui.shell.choosing import choose_imports
 from nimblebuilder.gui.shell.tabs import CharacterTabs
@@ -61,31 +56,16 @@ def _add_new(window: CharacterTabs, foreign: ForeignCharacter, path: Path) -> No
     window.add(document)
 
 
-def _saved_characters() -> Iterator[tuple[Path, Build]]:
-    """Those on the start page, the latest first, and then those that only a party knows of."""
-    paths = character_files()
-    for party in party_files():
-        with suppress(InputError):
-            paths += PartyFile(party, lambda _: None).paths
-    for path in dict.fromkeys(paths):
-        with suppress(InputError, OSError):
-            yield path, read_builds(path)[0]
-
-
 def _likeliest(window: CharacterTabs, foreign: ForeignCharacter) -> BuilderView | None:
     """The tab of the character that the file is of. One who is only on disk is opened."""
-    open_paths = {view.document.path for view in window.views}
-    tabs = sorted(window.views, key=lambda view: view is not window.tabs.currentWidget())
-    found: list[tuple[BuilderView | Path, Build]] = [(view, view.document.build) for view in tabs]
-    found += [(path, build) for path, build in _saved_characters() if path not in open_paths]
-    best = max(found, key=lambda each: likeness(foreign, each[1]), default=None)
-    if best is None or likeness(foreign, best[1]) < Likeness.NAME_AND_CLASS:
+    tabs = {view.document: view for view in sorted(window.views, key=lambda v: v is not window.tabs.currentWidget())}
+    best = max(everyone([*tabs]), key=lambda each: likeness(foreign, each.build), default=None)
+    if best is None or likeness(foreign, best.build) < Likeness.NAME_AND_CLASS:
         return None
-    place = best[0]
-    if isinstance(place, Path):
-        note_recent(place)
-        return window.add(Document(open_file(place, window.library)[0], place))
-    return place
+    if isinstance(best.place, Path):
+        note_recent(best.place)
+        return window.add(Document(open_file(best.place, window.library)[0], best.place))
+    return tabs[best.place]
 
 
 def _offer_update(window: CharacterTabs, view: BuilderView, foreign: ForeignCharacter, path: Path) -> None:

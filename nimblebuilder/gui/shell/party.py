@@ -16,7 +16,6 @@ from nimblebuilder import editing
 from nimblebuilder.advice.making import make_party
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
-from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.party import PartyFile, PartyMember, party_files
 from nimblebuilder.gui.documents.shelf import unused_path
 from nimblebuilder.gui.forms.books import books_in_words, choose_books
@@ -131,6 +130,7 @@ class PartyWindow(QDialog):
             label("Rules for all"),
             self.variant,
             button("Books for all…", self._set_books),
+            button("House rules…", self._set_house_rules),
             self.backup,
             button("Export the GM's page", partial(self.export, with_sheets=False)),
             button("Export with all sheets", partial(self.export, with_sheets=True), "primary"),
@@ -142,7 +142,7 @@ class PartyWindow(QDialog):
             self.choose,
             button("Make a party…", self.make),
         )
-        bottom = row(*self._of_members[:3], self.hint, STRETCH, *self._of_members[3:])
+        bottom = row(*self._of_members[:4], self.hint, STRETCH, *self._of_members[4:])
         middle = column()
         middle.addWidget(self.view, 1)
         middle.addWidget(self.nobody, 1)
@@ -151,21 +151,18 @@ class PartyWindow(QDialog):
         window.packs.changed.connect(lambda: self.refresh() if self.isVisible() else None)
         self.show_party(next(iter(party_files()), None))
 
-    def _opened(self, path: Path) -> Document | None:
-        return next((view.document for view in self._window.views if view.document.path == path), None)
-
     def show_party(self, path: Path | None) -> None:
         empty(self._notices)
         self.file = None
         try:
-            self.file = PartyFile(path, self._opened) if path else None
+            self.file = PartyFile(path, self._window.document_at) if path else None
         except InputError as error:
             self._tell(f"This party cannot be opened, and has not been changed. {error}")
         self.refresh()
 
     def _name_of(self, path: Path) -> str:
         try:
-            return PartyFile(path, self._opened).party.name or "Unnamed party"
+            return PartyFile(path, self._window.document_at).party.name or "Unnamed party"
         except InputError:
             return f"{path.name} (damaged)"
 
@@ -212,7 +209,7 @@ class PartyWindow(QDialog):
         A character may have been edited in its tab meanwhile, or the party in another window.
         """
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            documents = ((member, self._opened(member.path)) for member in self.members)
+            documents = ((member, self._window.document_at(member.path)) for member in self.members)
             is_edited = any(document and document.character is not member.character for member, document in documents)
             if is_edited or (self.file and self.file.has_changed()):
                 self.refresh()
@@ -234,7 +231,7 @@ class PartyWindow(QDialog):
     def _new(self) -> None:
         if answer := ask_name(self, "New party", "Such as The Tuesday table", {}):
             with explaining(self, "The party could not be saved."):
-                self.show_party(PartyFile.new(answer[0], self._opened).path)
+                self.show_party(PartyFile.new(answer[0], self._window.document_at).path)
                 self._choose()
 
     def _rename(self) -> None:
@@ -266,9 +263,11 @@ class PartyWindow(QDialog):
         dialog = MembersDialog(self, self._window.library, before)
         if dialog.exec() and (self.file or dialog.chosen):
             with explaining(self, "The party could not be saved."):
-                self.file = self.file or PartyFile.new("The party", self._opened)
+                self.file = self.file or PartyFile.new("The party", self._window.document_at)
                 joining = [path for path in dialog.chosen if path not in before]
-                self.file.change_members(joining, leaving=[path for path in before if path not in dialog.chosen])
+                leaving = [path for path in before if path not in dialog.chosen]
+                self.file.change_members(joining, leaving)
+                self.file.bring_in_line(self._window.library, leaving)
             self.refresh()
         dialog.deleteLater()
 
@@ -280,7 +279,7 @@ class PartyWindow(QDialog):
             count = dialog.count.currentData()
             made = make_party(blank, count, dialog.level.currentData(), random.Random())
             with explaining(self, "The party could not be saved."):
-                file = PartyFile.new(dialog.name.text().strip(), self._opened)
+                file = PartyFile.new(dialog.name.text().strip(), self._window.document_at)
                 file.add_new(counting(self, "Making the characters…", made, count))
                 self.show_party(file.path)
             self._window.start.reload()
@@ -300,6 +299,12 @@ class PartyWindow(QDialog):
             done = "Everyone is now offered the same books. They keep what they have already."
             self._edit_all("Switch books", lambda each: replace(each.build, books_off=off), done)
 
+    def _set_house_rules(self) -> None:
+        from nimblebuilder.gui.shell.house_rules.window import show_house_rules
+
+        show_house_rules(self._window, self, self.file.path if self.file else None)
+        self.refresh()
+
     def _edit_all(self, text: str, change: Callable[[Character], Build], done: str) -> None:
         self.refresh()
         if self.file is None:
@@ -313,7 +318,7 @@ class PartyWindow(QDialog):
         self.refresh()
         words = [*faults, "The others are changed."] if len(faults) < len(self.members) else faults
         words = words if faults else [done]
-        open_ones = (self._opened(member.path) for member in self.members)
+        open_ones = (self._window.document_at(member.path) for member in self.members)
         if unsaved := [each.title for each in open_ones if each and each.modified]:
             words.append(f"Not saved yet, as they have other changes too: {listed(unsaved)}.")
         self._tell(" ".join(words), all_well=words == [done])

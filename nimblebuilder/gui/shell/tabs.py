@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Signal
@@ -32,7 +33,7 @@ class CharacterTabs(QMainWindow):
 
     def __init__(self, library: Library, browse: Callable[[], None]) -> None:
         super().__init__()
-        self.packs = Packs(self, library)
+        self.packs = Packs(self, library, lambda: [view.document for view in self.views])
         self.undo = QUndoGroup(self)
         self.undo.indexChanged.connect(lambda _: self.statusBar().clearMessage())
         self.start = StartPage(library, browse)
@@ -63,6 +64,9 @@ class CharacterTabs(QMainWindow):
         """The present character's view, taken out of play."""
         self.view.build_again()
         return self.view
+
+    def document_at(self, path: Path) -> Document | None:
+        return next((view.document for view in self.views if view.document.path == path), None)
 
     def say(self, text: str) -> None:
         self.statusBar().showMessage(text, 12_000)

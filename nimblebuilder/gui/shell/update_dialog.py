@@ -80,9 +80,8 @@ class UpdateDialog(QDialog):
         self._show_changes()
 
     def _show_changes(self) -> None:
-        self.merged = self._update.merged(
-            [clash for clash in self._update.clashes if clash in self._taken], self._added
-        )
+        taken = [clash for clash in self._update.clashes if clash in self._taken]
+        self.merged = self._update.merged(taken, self._added)
         lines = what_changed(self._update.character, self.merged)
         nothing = "Nothing else." if self._update.clashes else "Nothing: the character is up to date with this file."
         self.changes.setHtml("".join(map(paragraph, lines)) or paragraph(nothing, "quiet"))

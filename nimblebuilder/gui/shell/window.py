@@ -63,6 +63,7 @@ class MainWindow(WindowActions):
 
     def _listen_to(self, view: BuilderView) -> None:
         view.document.books_wanted.connect(self.import_content)
+        view.document.house_rules_wanted.connect(self.house_rules)
         view.document.import_wanted.connect(self.update_from_export)
         view.export_wanted.connect(self.export)
 
@@ -103,7 +104,7 @@ class MainWindow(WindowActions):
     def _use_packs(self) -> None:
         self.start.use_library(self.library)
         self._tell_of_packs()
-        for view in counting(self, "Bringing the open characters up to date…", self.views):
+        for view in counting(self.packs.in_front, "Bringing the open characters up to date…", self.views):
             with suppress(InputError):  # it goes on with the packs that it had
                 view.document.use_library(self.library)
 

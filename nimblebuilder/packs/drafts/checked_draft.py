@@ -88,13 +88,6 @@ class CheckedDraft:
         refs = references_in(entry)
         return list(filter(None, (self.catalog.get(ref, entry.pack) for ref in refs)))
 
-    def referrers(self, index: int) -> list[Entry]:
-        target = self.in_play(index)
-        if target is None or target.replaces:
-            return []
-        ours = (entry for entry in self.catalog.entries if not self.catalog.packs[entry.pack].built_in)
-        return [entry for entry in ours if entry is not target and target in self.named_by(entry)]
-
     def requiring(self, entry: Entry) -> PackDraft:
         draft, requires = self.draft, self.pack.requires
         if entry.pack in self.library.reach(self.pack.id):

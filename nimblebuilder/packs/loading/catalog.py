@@ -270,6 +270,8 @@ class Catalog:
             for variant in pack.variants:
                 names.update((roll.stat for roll in variant.rolls), variant.coins)
                 names.update([Stat.HP] if variant.hit_points else [])
+                names.update([Stat.DYING_DC, Stat.DYING_PASSES, Stat.DYING_FAILURES] if variant.play.dying else [])
+                names.update(Stat.POINT_BUDGET for method in variant.abilities.methods if method.costs)
         return frozenset(names)
 
     @cached_property

@@ -17,15 +17,10 @@ from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
 
 
-def targets(character: Character) -> tuple[Target, ...]:
-    sources = (*reversed(character.modules), character.variant)
-    return next((entry.module.targets for entry in sources if entry.module.targets), ())
-
-
 def armor_of(creature: Character) -> Target | None:
     """What its Armor Class counts as, under rules that sort creatures by their armor."""
     ac = creature.stats.get(Stat.AC)
-    reached = [target for target in targets(creature) if target.from_ac is not None and target.from_ac <= max(0, ac)]
+    reached = [target for target in creature.targets if target.from_ac is not None and target.from_ac <= max(0, ac)]
     return max(reached, key=lambda target: target.from_ac or 0, default=None)
 
 
@@ -33,7 +28,7 @@ def armors(character: Character) -> dict[str, Callable[[int, int], int]]:
     def damage(formula: str, dice: int, bonus: int) -> int:
         return character.work_out(formula, dice=dice, bonus=bonus)
 
-    return {target.id: cache(partial(damage, target.damage)) for target in targets(character)}
+    return {target.id: cache(partial(damage, target.damage)) for target in character.targets}
 
 
 def primary_dice(use: Use) -> Dice:
@@ -56,6 +51,8 @@ def crit_dice(use: Use) -> Dice:
         return dice + extra
     (count, sides), *added = dice.groups
     own = 2 * count + sum(more for more, _ in extra.groups)
+    if use.find(UseStat.CRIT_MAXIMUM):
+        return Dice(((own - count, sides), *added), Dice(dice.groups).highest + dice.flat + extra.flat, dice.less)
     return Dice(((own, sides), *added, *added), dice.flat + extra.flat, dice.less)
 
 
@@ -80,7 +77,7 @@ def attack_odds(character: Character, use: Use, stacks: int = 0) -> Odds:
     faces = kept_roll_odds(totals(Dice(((1, 20),))), stacks, rerolls.ones)
     added = totals(use.dice_for(UseStat.TO_HIT).all_added())
     misses, crit, mean = [], Fraction(0), {}
-    for target in targets(character):
+    for target in character.targets:
         chances = dict.fromkeys((Outcome.MISS, Outcome.HIT, Outcome.CRIT), Fraction(0))
         for face, chance in faces.items():
             for more, share in added.items():

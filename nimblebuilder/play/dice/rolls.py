@@ -9,7 +9,7 @@ from enum import Enum, StrEnum, auto
 from nimblebuilder.model.words import Tag, UseStat
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.play.dice.checks import Band, Check, bands, check_dice, net_stacks
-from nimblebuilder.play.dice.odds import armors, crit_dice, crit_extra, primary_dice, targets
+from nimblebuilder.play.dice.odds import armors, crit_dice, crit_extra, primary_dice
 from nimblebuilder.play.dice.outcomes import Outcome
 from nimblebuilder.play.dice.weights import NO_REROLLS, Rerolls
 from nimblebuilder.rules import Character
@@ -262,13 +262,15 @@ def roll_added(
     character: Character, label: str, dice: Dice, roller: Roller, on_a_crit: bool, rerolls: Rerolls = NO_REROLLS
 ) -> Roll:
     """Damage that has no Primary Die, as a smite's. A crit takes it past armor or, with a d20, doubles its dice."""
-    dice = dice + Dice(dice.groups) if on_a_crit and character.rolls_to_hit else dice
+    if on_a_crit and character.rolls_to_hit:
+        is_maximum = any(use.find(UseStat.CRIT_MAXIMUM) for use in character.attacks)
+        dice += Dice((), Dice(dice.groups).highest) if is_maximum else Dice(dice.groups)
     roll = roll_dice(label, dice, roller, rerolls)
     return roll if on_a_crit else _against_armor(character, roll)
 
 
 def _against_armor(character: Character, roll: Roll) -> Roll:
-    kinds = targets(character)
+    kinds = character.targets
     if roll.outcome == Outcome.MISS or len({target.damage for target in kinds}) < 2:
         return roll
     damage = armors(character)

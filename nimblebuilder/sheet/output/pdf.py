@@ -30,6 +30,7 @@ from nimblebuilder.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from nimblebuilder.rulebook.articles import Article
+    from nimblebuilder.rulebook.booklet import Booklet
 
 rl_config.useA85 = False  # binary streams are smaller, and quicker to write
 
@@ -113,6 +114,18 @@ def render_cards(character: Character, articles: Sequence[Article], paper: str) 
         pages = cards(character, *with_conditions(character, articles), paper, 1, lacking)
         pages = [with_credit(character, page, lacking) for page in pages]
         _paint_all(canvas, form := PdfForm(canvas), pages, ink_saving=False)
+        form.finish()
+        canvas.save()
+    return Export(out.getvalue(), font_warnings(lacking), [])
+
+
+def render_booklet(booklet: Booklet, paper: str) -> Export:
+    from nimblebuilder.sheet.layout.booklet import booklet_pages
+
+    with fonts.IN_USE:
+        out, lacking = io.BytesIO(), set[str]()
+        canvas = _canvas(out, [booklet.title], "Booklet")
+        _paint_all(canvas, form := PdfForm(canvas), booklet_pages(booklet, paper, lacking), ink_saving=False)
         form.finish()
         canvas.save()
     return Export(out.getvalue(), font_warnings(lacking), [])

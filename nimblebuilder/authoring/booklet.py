@@ -1,0 +1,131 @@
+"""Put a pack's entries in a booklet's order, each with its whole rule in a variant's terms."""
+
+from __future__ import annotations
+
+from nimblebuilder.authoring.context import Context
+from nimblebuilder.authoring.lines import FEATURE
+from nimblebuilder.authoring.matches import in_words, matches_of
+from nimblebuilder.builds.build import Build
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.rules import Choose, Grant
+from nimblebuilder.model.variant import Variant
+from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.packs.drafts.checked_draft import CheckedDraft
+from nimblebuilder.packs.drafts.draft import field_of
+from nimblebuilder.rulebook.articles import Article
+from nimblebuilder.rulebook.book import article_of
+from nimblebuilder.rulebook.booklet import Booklet, Section
+from nimblebuilder.rules import resolve
+from nimblebuilder.sheet.content.blocks import Cell, Words, cell
+from nimblebuilder.sheet.content.costs import cost_badge
+from nimblebuilder.snapshot.uses import cost_of
+
+_CHAPTERS: dict[str, str] = {
+    Kind.VARIANT: "Rules",
+    Kind.MODULE: "Rules",
+    Kind.RULING: "Rules",
+    Kind.ANCESTRY: "Ancestries",
+    Kind.BACKGROUND: "Backgrounds",
+    Kind.CLASS: "Classes",
+    Kind.SUBCLASS: "Subclasses",
+    Tag.FEAT: "Feats",
+    Kind.TALENT: "Other features",
+    Kind.SPELL: "Spells",
+    Kind.ITEM: "Items",
+    Kind.CREATURE: "Creatures",
+    Kind.EFFECT: "Conditions and terms",
+    Kind.CONDITION: "Conditions and terms",
+    Kind.TERM: "Conditions and terms",
+}
+_OTHERS = "Other things"
+_PARTS = (Kind.TALENT, Kind.OPTION, Kind.RULING)
+_MOST_OPTIONS = 40  # a longer list is no part of what offers it
+
+
+def booklet_of(checked: CheckedDraft, variant: Variant) -> Booklet:
+    return _Writer(checked, variant).booklet()
+
+
+class _Writer:
+    """A feature is printed once, under the first entry that gives it."""
+
+    def __init__(self, checked: CheckedDraft, variant: Variant) -> None:
+        self._checked, self._variant, library = checked, variant, checked.library
+        edition = next(iter(library.editions_of(checked.pack.id) or library.editions(library.game_of(variant))), "")
+        modules = {entry.key: True for entry in checked.pack.entries if Tag.HOUSE_RULES in entry.tags}
+        self._reader = resolve(Build(variant.id, edition, modules=modules), library)
+        found = (self._reader.catalog.get(entry.key) or entry for entry in checked.pack.entries)
+        self._waiting = dict.fromkeys(entry for entry in found if entry.display != "hidden")
+
+    def booklet(self) -> Booklet:
+        head, chapters = self._checked.draft.head, dict[str, list[Section]]()
+        for entry in sorted(self._waiting, key=self._order):
+            if entry in self._waiting and self._is_worth_a_section(entry):
+                del self._waiting[entry]
+                section = Section(self._article(entry), self._parts(entry))
+                chapters.setdefault(_CHAPTERS.get(_sort_of(entry), _OTHERS), []).append(section)
+        version = f"Version {version}. " if (version := field_of(head, "version")) else ""
+        about = [field_of(head, "summary"), f"{version}Costs are those of {self._variant.name}."]
+        packs = (self._checked.library.packs[each] for each in self._checked.library.reach(self._checked.pack.id))
+        credit = [field_of(head, "credit"), field_of(head, "license"), *(pack.footer for pack in packs)]
+        title, accent = self._checked.pack.name or "Unnamed pack", self._variant.sheet.accent
+        return Booklet(title, [*filter(None, about)], accent, chapters, " ".join(dict.fromkeys(filter(None, credit))))
+
+    def _order(self, entry: Entry) -> tuple[int, str, bool, int, str]:
+        """A subrace follows its ancestry, a subclass those of its class, and spells go by level."""
+        sorts, parent = [*_CHAPTERS], self._reader.entry(entry.parent, entry.pack)
+        place = sorts.index(_sort_of(entry)) if _sort_of(entry) in sorts else len(sorts)
+        family = parent.name if parent else entry.name if entry.kind == Kind.ANCESTRY else ""
+        return place, family.casefold(), bool(parent), entry.spell.level or 0, entry.name.casefold()
+
+    @staticmethod
+    def _is_worth_a_section(entry: Entry) -> bool:
+        """Tables of slots and the like only serve other entries."""
+        return _sort_of(entry) in _CHAPTERS or (entry.kind != Kind.OPTION and bool(entry.summary or entry.description))
+
+    def _parts(self, owner: Entry) -> list[Article]:
+        catalog, found = self._reader.catalog, list[tuple[int, str, Entry | None]]()
+        for rule in catalog.rules(owner):
+            level = f"Level {rule.level}" if rule.level > 1 or owner.kind in (Kind.CLASS, Kind.SUBCLASS) else ""
+            if isinstance(rule, Grant):
+                found += [(rule.level, level, catalog.get(ref, owner.pack)) for ref in rule.entries]
+            elif isinstance(rule, Choose) and not (rule.for_any_feat or rule.for_spells):
+                options = [option for option in catalog.select(rule.options) if option in self._waiting]
+                found += [(rule.level, rule.label, each) for each in options if len(options) <= _MOST_OPTIONS]
+        parts = []
+        for _, about, entry in sorted(found, key=lambda each: max(1, each[0])):
+            is_told = entry and (entry.kind != Kind.OPTION or entry.description)
+            if entry and is_told and entry in self._waiting and _sort_of(entry) in _PARTS:
+                del self._waiting[entry]
+                article = self._article(entry)
+                article.about = " · ".join(filter(None, [about.replace("Level 0", "Level 1"), article.about]))
+                parts += [article, *self._parts(entry)]
+        return parts
+
+    def _article(self, entry: Entry) -> Article:
+        reader = self._reader
+        article = article_of(reader, entry, for_paper=True)
+        if parent := reader.entry(entry.parent, entry.pack):
+            article.about = f"{parent.name} {'subrace' if entry.kind == Kind.ANCESTRY else entry.kind}"
+        if uses := reader.as_actions(entry):
+            article.badge = cost_badge(cost_of(reader, uses[0]))
+        needs = " ".join(need.message for need in entry.requires)
+        article.paragraphs = [
+            *([cell(Words(needs, "note"))] if needs else []),
+            *article.paragraphs,
+            *self._effects(entry),
+        ]
+        return article
+
+    def _effects(self, entry: Entry) -> list[Cell]:
+        """A book's text tells its own rules. What was made in the forms may have no text for them."""
+        if (entry.book and entry.description) or entry.kind in (Kind.CLASS, Kind.RULING, Kind.MODULE):
+            return []
+        context = Context(self._checked, entry.source)
+        matches = (match for match in matches_of(entry.source, context) if match.effect and not match.prerequisite)
+        said = [in_words(match, context) for match in matches if match.effect and match.effect.id != FEATURE]
+        return [cell(Words("•", "accent"), self._reader.in_phrases(entry, words)) for words in dict.fromkeys(said)]
+
+
+def _sort_of(entry: Entry) -> str:
+    return Tag.FEAT if entry.kind == Kind.TALENT and Tag.FEAT in entry.tags else entry.kind
