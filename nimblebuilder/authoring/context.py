@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from nimblebuilder.authoring.templates import fill
 from nimblebuilder.authoring.vocabulary import Offered, OptionList, OptionSource, Slot, SlotOption, form_of, gallery
@@ -23,6 +24,8 @@ from nimblebuilder.packs.loading.parse import rule_body, rule_type
 
 _SPELL_LIST = "-spell"
 _POOL_DIE = "die_of_"  # and then the id of the feature that has the pool
+# A list of entries is the same for every form of one draft, and with a library it is slow to make.
+_LISTED: WeakKeyDictionary[CheckedDraft, dict[OptionList, list[SlotOption]]] = WeakKeyDictionary()
 
 
 def capital(text: str) -> str:
@@ -90,13 +93,19 @@ class Context:
 
     def options(self, wanted: OptionList) -> list[SlotOption]:
         if wanted not in self._options:
-            found = self.catalog.select(tag_filter(*wanted.entries)) if wanted.entries else []
             self._options[wanted] = [
                 *filter(self.offers, wanted.options),
-                *self._for_entries(filter(self.catalog.is_on, found), wanted),
+                *self._listed(wanted),
                 *self._worked_out(wanted),
             ]
         return self._options[wanted]
+
+    def _listed(self, wanted: OptionList) -> list[SlotOption]:
+        known = _LISTED.setdefault(self.checked, {})
+        if wanted not in known:
+            found = self.catalog.select(tag_filter(*wanted.entries)) if wanted.entries else []
+            known[wanted] = self._for_entries(filter(self.catalog.is_on, found), wanted)
+        return known[wanted]
 
     def option(self, wanted: OptionList, value: Any) -> SlotOption | None:
         """The option that has this value. An entry is found without listing them all, and under any of its names."""

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nimblebuilder.authoring.context import Context
 from nimblebuilder.authoring.parts import blank, subclass_level
 from nimblebuilder.booktext import gear, origins
 from nimblebuilder.booktext.chapters import read_book_text
+from nimblebuilder.booktext.classes import class_entry, subclass_entry
+from nimblebuilder.booktext.contents import parts_in
 from nimblebuilder.booktext.feats import feat_entry
 from nimblebuilder.booktext.features import feature_entry
 from nimblebuilder.booktext.items import ItemText, item_entry
-from nimblebuilder.booktext.lines import paragraphs, plain_lines
+from nimblebuilder.booktext.lines import TextLine, paragraphs, plain_lines
 from nimblebuilder.booktext.outline import Outline, outline
 from nimblebuilder.booktext.stat_blocks import NO_STAT_BLOCK, read_stat_blocks
 from nimblebuilder.booktext.summary import as_template, short_line
+from nimblebuilder.booktext.whole_book import read_part
 from nimblebuilder.entries import grants
 from nimblebuilder.entries.batch import MAX_TEXT, ImportBatch
 from nimblebuilder.entries.built_in import BuiltInIndex
@@ -35,8 +38,8 @@ MAX_PASTED = 100_000
 _OUTLINED: dict[str, Callable[[Outline, ImportBatch], ParsedEntry]] = {
     Kind.ANCESTRY: origins.ancestry_entry,
     Kind.BACKGROUND: origins.background_entry,
-    Kind.CLASS: origins.class_entry,
-    Kind.SUBCLASS: origins.subclass_entry,
+    Kind.CLASS: class_entry,
+    Kind.SUBCLASS: subclass_entry,
 }
 
 
@@ -76,15 +79,15 @@ def _nothing_read(context: Context) -> list[str]:
 
 def _read(text: str, name: str, body: str, context: Context, batch: ImportBatch) -> ParsedEntry | None:
     form, kind = context.form, context.data["kind"]
-    if kind in _OUTLINED and (parts := outline(text, run_in=kind == Kind.ANCESTRY)):
-        has_features = parts.sections or kind == Kind.BACKGROUND
-        return _OUTLINED[kind](parts if has_features else outline(text, run_in=True) or parts, batch)
+    lines = plain_lines(text)
+    if kind in _OUTLINED:
+        return _read_outlined(lines, kind, context, batch)
     if kind == Kind.CREATURE:
         return _read_creature(text, batch)
     if form.has_field or form.has_slot:
         item = gear.weapon_text(text) if form.has_field else gear.armor_text(text, form.has_slot == Tag.SHIELD)
         return item_entry(item, batch.known)
-    read_book_text(text, "", Book(name=""), batch, any_feat=False)
+    read_book_text(lines, "", Book(name=""), batch, any_feat=False)
     for made in batch.made.values():
         if made.entry.kind == kind and form.fits(made.entry.as_json()):
             casts = kind == Kind.ITEM and re.search(r"\bto cast\b|\bcan cast\b", body)
@@ -95,6 +98,17 @@ def _read(text: str, name: str, body: str, context: Context, batch: ImportBatch)
     if form.has_tag == Tag.FEAT:
         return feat_entry(name, "", "", body, batch)
     return feature_entry(name, body, batch) if kind == Kind.TALENT else None
+
+
+def _read_outlined(lines: list[TextLine], kind: Kind, context: Context, batch: ImportBatch) -> ParsedEntry:
+    """Markdown says where each part stands. Other text is taken to be all one entry."""
+    is_marked = any(line.heading for line in lines[1:])
+    if is_marked and (part := next((each for each in parts_in(lines)[0] if each.kind == kind), None)):
+        klass = context.entry(context.data.get("parent"))
+        return read_part(replace(part, setting=klass.name) if klass else part, batch)
+    parts = outline(lines, run_in=kind == Kind.ANCESTRY)
+    has_features = parts.sections or kind == Kind.BACKGROUND
+    return _OUTLINED[kind](parts if has_features else outline(lines, run_in=True), batch)
 
 
 def _read_creature(text: str, batch: ImportBatch) -> ParsedEntry | None:
@@ -111,17 +125,28 @@ def _sound(entry: EntryDraft, unread: list[str]) -> Json:
     return sound.data
 
 
+def _features_given(read: ParsedEntry, earliest: int, taken: set[str]) -> list[EntryDraft]:
+    """Each gets an id, which is then `taken`, and a rule that gives it."""
+    for level, feature in read.features:
+        feature.id = new_id(feature.name, taken)
+        taken.add(feature.id)
+        read.entry.rules.append(GrantDraft([feature.id], level=max(earliest, level)))
+    return [feature for _, feature in read.features]
+
+
 def _with_ids(read: ParsedEntry, context: Context, batch: ImportBatch) -> Pasted:
     """The entry keeps the form's id, and its features and helpers get ids that nothing has."""
     main, taken = read.entry, {*context.checked.draft.ids, *context.catalog.ids}
     main.id, main.parent = context.data["id"], context.data.get("parent", main.parent)
-    for level, feature in read.features:
-        feature.id = new_id(feature.name, taken)
-        taken.add(feature.id)
-        main.rules.append(GrantDraft([feature.id], level=max(subclass_level(context), level)))
+    drafts = [main, *_features_given(read, subclass_level(context), taken)]
+    for part in read.parts:
+        part.entry.id, part.entry.parent = new_id(part.entry.name, taken), main.id
+        taken.add(part.entry.id)
+        drafts += [part.entry, *_features_given(part, 1, taken)]
+        read.unread += [f"{part.entry.name}: {line}" for line in part.unread]
     # The importers make an option of their own for each +1, where the gallery uses the game's.
     ours = {grants.increase_id(ability, 1): f"raise-{ability}" for ability in batch.known.abilities.values()}
-    entries = [renamed(_sound(entry, read.unread), ours) for entry in (main, *(each for _, each in read.features))]
+    entries = [renamed(_sound(entry, read.unread), ours) for entry in drafts]
     needed = {word for data in entries for word in ids_in(data)} - taken
     helpers = [made.entry for key, made in batch.made.items() if made.helper and key in needed]
     return Pasted([*entries, *(_sound(helper, read.unread) for helper in helpers)], read.unread)

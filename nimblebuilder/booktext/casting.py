@@ -17,7 +17,9 @@ from nimblebuilder.entries.words import words
 from nimblebuilder.model.words import Kind, Mode, Tag
 
 _ANY_NUMBER = 200
-_PREPARES = re.compile(r"(?i)number of [^.]{0,60}spells equal to your \w+ modifier (?:\+|plus) (half )?(?:of )?your")
+_PREPARES = re.compile(
+    r"(?i)number of [^.]{0,60}spells[^.]{0,40} equal to your \w+ modifier (?:\+|plus) (half )?(?:of )?your"
+)
 _SPELL_TABLE = re.compile(r"(?im)^(\w+) level ?\|[^\n]*spells?$((?:\n\d[^\n]*)+)")
 
 
@@ -35,6 +37,7 @@ class CastingText:
     cantrips: Sequence[int] = ()
     known: Sequence[int] = ()
     also: Sequence[str] = ()
+    has_list: bool = True
 
 
 def casting_rules(casting: CastingText, batch: ImportBatch, unread: list[str]) -> list[RuleDraft]:
@@ -43,6 +46,9 @@ def casting_rules(casting: CastingText, batch: ImportBatch, unread: list[str]) -
     borrowed = re.search(r"(?i)\b(?:from|on) the (\w+) spell list", casting.text)
     lists = [name, bare(name), *([borrowed[1]] if borrowed else [])]
     spell_list = one_of(dict.fromkeys([*map(list_tag, lists), *casting.also]))
+    if not (casting.has_list or any(batch.known.find(each, Kind.CLASS) for each in lists)):
+        unread.append("its spell list, which the file does not give, so every spell is offered")
+        spell_list = Kind.SPELL.value
     has_slots = any(map(any, casting.slots))
     table = classes.progression(casting.slots, name, batch, _counts_like(casting.slots)) if has_slots else ""
     rules: list[RuleDraft] = [CastingDraft(casting.ability, table)]
@@ -60,7 +66,15 @@ def casting_rules(casting: CastingText, batch: ImportBatch, unread: list[str]) -
     elif prepares := _PREPARES.search(casting.text):
         count = f"{casting.ability} + {'floor(class_level / 2)' if prepares[1] else 'class_level'}"
         start = next(level for level, row in enumerate(casting.slots, 1) if any(row))
-        rules.append(replace(classes.prepare(name, [spell_list], count), level=start))
+        if re.search(r"(?i)spells from your spellbook", casting.text):
+            pages = classes.by_level({level: 6 if level == start else 2 for level in classes.LEVELS if level >= start})
+            book = replace(spells, id="spellbook", label="Spellbook", count=pages, max_level="spell_cap")
+            rules += [
+                replace(book, terms=Terms(mode=Mode.BOOK)),
+                replace(classes.prepare(name, [], count), level=start),
+            ]
+        else:
+            rules.append(replace(classes.prepare(name, [spell_list], count), level=start))
     else:
         unread.append("how many spells it knows, which the file does not give")
         rules.append(replace(spells, count=_ANY_NUMBER, max_level="spell_cap", optional=True))

@@ -17,7 +17,6 @@ from nimblebuilder.booktext.lines import (
     as_name,
     is_title,
     paragraphs,
-    plain_lines,
 )
 from nimblebuilder.booktext.spells import SpellText
 from nimblebuilder.entries.batch import ImportBatch
@@ -55,9 +54,8 @@ class _Block:
     body: list[TextLine] = field(default_factory=list)
 
 
-def read_book_text(text: str, file: str, book: Book, batch: ImportBatch, any_feat: bool = True) -> int:
+def read_book_text(lines: list[TextLine], file: str, book: Book, batch: ImportBatch, any_feat: bool = True) -> int:
     """How many entries it held. With `any_feat`, a title and a rule under it are a feat, if nothing else is there."""
-    lines = plain_lines(text)
     blocks = list(_blocks(lines, titles_are_feats=False))
     if any_feat and all(block.kind == Kind.TALENT for block in blocks):
         blocks = list(_blocks(lines, titles_are_feats=not any(b.header and b.header["sort"] for b in blocks)))

@@ -11,6 +11,7 @@ from textwrap import shorten
 from nimblebuilder.booktext import benefits, roll_benefits
 from nimblebuilder.booktext.amounts import RAISES_DICE
 from nimblebuilder.booktext.benefits import INCREASE
+from nimblebuilder.booktext.columns import ClassColumn, from_columns
 from nimblebuilder.booktext.doing import gives_hit_points, read_doing
 from nimblebuilder.booktext.hits import extra_damage_in
 from nimblebuilder.booktext.lasting import duration_in, without_duration
@@ -106,12 +107,13 @@ def spell_effect(text: str, lasts: str, known: BuiltInIndex) -> list[RuleDraft]:
     return reader.rules
 
 
-def feature_entry(name: str, text: str, batch: ImportBatch) -> ParsedEntry:
-    """A feature that is known by its text alone."""
-    reading = read_feature(text, batch)
+def feature_entry(name: str, text: str, batch: ImportBatch, columns: Sequence[ClassColumn] = ()) -> ParsedEntry:
+    """A feature that is known by its text alone, and by the `columns` of its class's table."""
+    counted, facts = from_columns(name, text, columns)
+    reading = read_feature(text, batch, counted)
     entry = EntryDraft(Kind.TALENT, name, description=text[:MAX_TEXT], tags=reading.tags)
     entry.rules = with_distinct_ids(reading.rules)
-    entry.summary = short_line(as_template(reading.for_line))
+    entry.summary = short_line(as_template(reading.for_line), facts=facts)
     unread = reading.unread
     if name.endswith(("Spells", "Spell List")) and not has_rule(reading.rules, GrantDraft):
         unread = [*unread, "its spells"]

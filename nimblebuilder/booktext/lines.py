@@ -9,6 +9,7 @@ import unicodedata
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from nimblebuilder.booktext.markup import broken_up, without_layout
 from nimblebuilder.entries.words import words
 
 MAX_LINE = 20_000
@@ -25,6 +26,8 @@ SPELL_FIELD = re.compile(r"\b(casting time|range|components?|duration|classes|sp
 
 _OPENS_PARAGRAPH = re.compile(r"[•▪-] ?|at higher levels|using a higher|cantrip upgrade", re.I)
 
+_BOLD_LEAD = re.compile(r"(?:&nbsp;|&emsp;|\s)*(?:[-*+] )?_?(?:\*\*|__)[*_]?([^*_]{2,60})[*_]{2,3}([.:]?)(.?)")
+
 
 @dataclass(frozen=True)
 class TextLine:
@@ -34,6 +37,13 @@ class TextLine:
     number: int
     heading: int = 0  # its depth, in Markdown
     after_gap: bool = False
+    lead: str = ""  # the words in bold that it opens with
+    is_aside: bool = False  # it is in a sidebar
+
+    @property
+    def cells(self) -> list[str]:
+        """Of a table's row."""
+        return [cell.strip() for cell in self.text.removeprefix("|").removesuffix("|").split("|")]
 
 
 def as_name(title: str) -> str:
@@ -51,15 +61,15 @@ def plain_lines(text: str, keep_numbers: bool = False) -> list[TextLine]:
         .replace("\u2010", "-")
         .replace("\u2044", "/")
     )
-    text = re.sub(r"</t[dh]>\s*<t[dh][^<>]{0,80}>", " | ", re.sub(r"<br ?/?>", "\n", text))
+    numbered = enumerate(without_layout(text).splitlines(), 1)
     found: list[TextLine] = []
     gap = True
-    for number, raw in enumerate(text.splitlines(), 1):
-        raw = re.sub(r"</?[a-zA-Z][^<>]{0,200}>", "", raw[:MAX_LINE]).strip().lstrip("> ")
+    for number, written in ((number, part) for number, line in numbered for part in broken_up(line[:MAX_LINE])):
+        raw = re.sub(r"</?[a-zA-Z][^<>]{0,400}>", "", written).strip().lstrip("> ")
         depth = len(raw) - len(raw.lstrip("#"))
         plain = re.sub(r"^[-*+] (?=\*\*(?:Casting|Range|Comp|Dura|Class))", "", raw.strip("# "))
         plain = re.sub(r"\[([^\[\]]{0,200})\]\([^()]{0,400}\)", r"\1", re.sub(r"^[*+] ", "• ", plain))
-        plain = " ".join(html.unescape(re.sub(r"[*_`\\]", "", plain)).split())
+        plain = _unescaped(re.sub(r"[*_`\\]", "", plain))
         if not re.search(r"[^\s|:=-]" if keep_numbers else r"[^\d\s|:=-]", plain):
             gap = gap or not plain.isdecimal()
             continue
@@ -70,9 +80,21 @@ def plain_lines(text: str, keep_numbers: bool = False) -> list[TextLine]:
         ):
             found[-1] = replace(found[-1], text=f"{last} {plain}")
         else:
-            found.append(TextLine(plain, number, depth, gap))
+            found.append(TextLine(plain, number, depth, gap, _lead(raw), written.lstrip().startswith(">")))
         gap = False
     return found
+
+
+def _unescaped(text: str) -> str:
+    return " ".join(html.unescape(text).replace("\u00ad", "").split())
+
+
+def _lead(line: str) -> str:
+    """Bold words name their paragraph if they end with a full stop or a colon, or are the whole line."""
+    found = _BOLD_LEAD.match(line)
+    if found and (found[1].strip().endswith((".", ":")) or found[2] or not found[3]):
+        return _unescaped(found[1]).rstrip(".:")
+    return ""
 
 
 def is_title(line: TextLine, before: TextLine | None) -> bool:

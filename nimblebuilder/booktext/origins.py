@@ -1,22 +1,24 @@
-"""An ancestry, background, class or subclass, from its text alone."""
+"""An ancestry or a background, from its text alone."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from nimblebuilder.booktext.benefits import other_speeds, training_in
+from nimblebuilder.booktext.columns import ClassColumn
 from nimblebuilder.booktext.features import feature_entry
 from nimblebuilder.booktext.kits import kit
 from nimblebuilder.booktext.numbers import ABILITY, abilities_in, count_of
-from nimblebuilder.booktext.outline import Outline, OutlineSection
+from nimblebuilder.booktext.outline import ASIDE, Outline, OutlineSection
 from nimblebuilder.booktext.scope import is_conditional
 from nimblebuilder.booktext.summary import opening
-from nimblebuilder.entries import classes, grants
+from nimblebuilder.entries import grants
 from nimblebuilder.entries.batch import MAX_TEXT, ImportBatch
 from nimblebuilder.entries.built_in import BuiltInIndex
 from nimblebuilder.entries.draft import EntryDraft, ParsedEntry
+from nimblebuilder.entries.ids import id_from, short_hash
 from nimblebuilder.entries.rules import (
     AS_PROFICIENCY,
     ChooseDraft,
@@ -24,38 +26,61 @@ from nimblebuilder.entries.rules import (
     ModifyDraft,
     RuleDraft,
     ShowDraft,
-    all_guarded,
     one_of,
 )
 from nimblebuilder.entries.words import words
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind, Local, Stat, Tag
+from nimblebuilder.model.words import Kind, Stat, Tag
 from nimblebuilder.notation.sentences import sentences
 from nimblebuilder.notation.text import fold
 
 _NOT_A_FEATURE = re.compile(
     r"age|alignment|creature type|hit points|proficiencies|quick build|suggested characteristics|subraces?"
+    r"|size modifier|height|weight.*|features|suggested .*|optional rule.*|roleplaying .*|building an? .*"
     r"|.* (?:traits|features|names|table)|table.*|as a .* character|becoming an? .*|creating an? .*",
     re.I,
 )
+_OFFER = re.compile(r"(?i)\b(?:choose|gain|learn|pick) (one|two|three) (?:of the following|(?:\w+ ){0,2}options?\b)")
 
 
-def _start(kind: Kind, outline: Outline) -> ParsedEntry:
+def started(kind: Kind, outline: Outline) -> ParsedEntry:
     entry = EntryDraft(kind, outline.name, description=outline.text[:MAX_TEXT])
     if outline.intro and not re.search(r"the following|these special traits", outline.intro[:120]):
         entry.summary = opening(outline.intro)
     return ParsedEntry(entry)
 
 
-def _add_feature(read: ParsedEntry, section: OutlineSection, level: int, batch: ImportBatch) -> None:
-    if section.text and not _NOT_A_FEATURE.fullmatch(section.name):
-        feature = feature_entry(section.name, section.text, batch)
-        if section.options:
-            whole = [section.text, *(f"{option.name}. {option.text}" for option in section.options)]
-            feature.entry.description = "\n".join(whole)[:MAX_TEXT]
-            feature.unread.append(", ".join(option.name for option in section.options))
-        read.features.append((level, feature.entry))
-        read.unread += [f"{section.name}: {line}" for line in feature.unread]
+def add_feature(
+    read: ParsedEntry, section: OutlineSection, level: int, batch: ImportBatch, columns: Sequence[ClassColumn] = ()
+) -> None:
+    """What stands under it is a choice, if its text offers one. Else each part that has a rule is a feature too."""
+    if not (section.text or section.options) or _NOT_A_FEATURE.fullmatch(section.name):
+        return
+    text = re.sub(r"(?i)^\d+\w\w[- ]level .{0,70}? feature\s", "", section.text)
+    feature = feature_entry(section.name, text, batch, columns)
+    read.features.append((level, feature.entry))
+    options = [option for option in section.options if option.text and option.depth != ASIDE]
+    if len(options) > 1 and (offer := _OFFER.search(text)):
+        ids = [_add_option(read, option, batch) for option in options]
+        feature.entry.rules.append(ChooseDraft("option", section.name, [one_of(ids)], count_of(offer[1])))
+    elif section.options:
+        whole = [text, *(f"{option.name}. {option.text}" for option in section.options)]
+        feature.entry.description = "\n".join(whole)[:MAX_TEXT]
+        for option in options:
+            part = feature_entry(option.name, option.text, batch, columns)
+            if part.entry.rules and not re.search(r"(?i)\bchoose|\bchoice|\boptions?\b", text):
+                read.features.append((max(level, option.level), part.entry))
+                feature.unread += part.unread
+            elif part.entry.rules or part.unread:
+                feature.unread.append(option.name)
+    read.unread += [f"{section.name}: {line}" for line in feature.unread]
+
+
+def _add_option(read: ParsedEntry, section: OutlineSection, batch: ImportBatch) -> str:
+    option = feature_entry(section.name, section.text, batch)
+    option.entry.id = id_from(f"{read.entry.name} {section.name} {short_hash(read.entry.kind)}")
+    read.unread += [f"{section.name}: {line}" for line in option.unread]
+    return batch.add_helper(option.entry)
 
 
 def _named_in(text: str, known: BuiltInIndex, kind: Kind) -> list[Entry]:
@@ -78,8 +103,10 @@ def languages_in(text: str, known: BuiltInIndex, owner: str) -> Iterator[RuleDra
 def _increases(text: str, known: BuiltInIndex) -> Iterator[RuleDraft]:
     if every := re.search(r"(?i)your ability scores each increase by (\d)", text):
         yield from (grants.increase(ability, int(every[1])) for ability in dict.fromkeys(known.abilities.values()))
-    for ability, points in re.findall(rf"({ABILITY}) score increases by (\d)", text):
-        yield grants.increase(known.abilities[ability.lower()], int(points))
+    names = rf"(?:{ABILITY})(?: scores?)?(?:,? (?:and )?(?:your )?(?:{ABILITY})(?: scores?)?){{0,5}}"
+    for named, way, points in re.findall(rf"(?i)({names}) (?:each |both )?(in|de)creases? by (\d)", text):
+        for name in re.findall(rf"(?i){ABILITY}", named):
+            yield grants.increase(known.abilities[name.lower()], int(points) * (1 if way.lower() == "in" else -1))
     yield from free_increases(text)
 
 
@@ -92,30 +119,38 @@ def free_increases(text: str) -> Iterator[RuleDraft]:
         yield ChooseDraft("increase", "Ability to raise", ["ability-increase"], count, step="abilities", distinct=True)
 
 
+def _chosen_increases(text: str, batch: ImportBatch) -> Iterator[RuleDraft]:
+    """For "one ability score of your choice increases by 2"."""
+    if found := re.search(r"(?i)one (?:\w+ )?ability score (?:of your choice )?increases by ([23])", text):
+        abilities = [*dict.fromkeys(batch.known.abilities.values())]
+        yield grants.choose_increase(batch, "large-increase", abilities, int(found[1]))
+
+
 def ancestry_entry(outline: Outline, batch: ImportBatch) -> ParsedEntry:
     """Scores, size, speed and languages become rules. Every other section becomes a feature."""
-    read, known = _start(Kind.ANCESTRY, outline), batch.known
+    read, known = started(Kind.ANCESTRY, outline), batch.known
     stated, rules = dict(outline.labelled), read.entry.rules
     for section in outline.sections:
         if (word := fold(section.name).partition("-")[0].removesuffix("s")) in ("ability", "size", "speed", "language"):
             stated.setdefault(word, section.text)
         else:
-            _add_feature(read, section, 1, batch)
+            add_feature(read, section, 1, batch)
     rules += _increases(stated.get("ability", ""), known)
-    if stated.get("ability") and not rules:
+    rules += _chosen_increases(stated.get("ability", ""), batch)
+    if len(re.findall(r"creases? by", stated.get("ability", ""))) > len(rules) or (stated.get("ability") and not rules):
         read.unread.append(f"Ability scores: {stated['ability'][:200]}")
     rules += languages_in(stated.get("language", ""), known, outline.name)
     for sentence in sentences(stated.get("speed", "")):
         if not is_conditional(sentence):
             rules += [rule for benefit in other_speeds(sentence) for rule in benefit.rules]
-    if sizes := re.findall(r"\b(Tiny|Small|Medium|Large)\b", stated.get("size", "")):
-        rules.append(ShowDraft("senses", "Size", sizes[0]))
+    if sizes := re.findall(r"\b(Tiny|Small|Medium|Large|(?<=size is )\w+)\b", stated.get("size", "")):
+        rules.append(ShowDraft("senses", "Size", sizes[0].capitalize()))
     if feet := re.search(r"(\d{1,3}) ?f", stated.get("speed", "")):
         rules.append(ModifyDraft(Stat.SPEED, base=int(feet[1])))
     return read
 
 
-def _skills(text: str, known: BuiltInIndex, owner: str) -> Iterator[RuleDraft]:
+def skills_in(text: str, known: BuiltInIndex, owner: str) -> Iterator[RuleDraft]:
     ids = [entry.id for entry in _named_in(text.replace("Animal, ", "Animal "), known, Kind.SKILL)]
     if re.search(r"(?i)choose|your choice", text):
         options = [Kind.SKILL, one_of(ids)] if ids else [Kind.SKILL.value]
@@ -145,7 +180,7 @@ def add_training(read: ParsedEntry, label: str, text: str, known: BuiltInIndex) 
         read.unread.append(f"{label.capitalize()}: {', '.join(unread)}")
 
 
-def _equipment(outline: Outline) -> list[str]:
+def equipment_in(outline: Outline) -> list[str]:
     section = next((section for section in outline.sections if fold(section.name) == "equipment"), None)
     lines = re.split(r"(?: [•-] | (?=\(a\)))+", " ".join(line.text for line in section.lines))[1:] if section else []
     return lines or list(filter(None, [outline.labelled.get("equipment")]))
@@ -153,12 +188,12 @@ def _equipment(outline: Outline) -> list[str]:
 
 def background_entry(outline: Outline, batch: ImportBatch) -> ParsedEntry:
     """A background's entry: skills, tools, languages, equipment, and its feature or its feat."""
-    read, known, stated = _start(Kind.BACKGROUND, outline), batch.known, outline.labelled
+    read, known, stated = started(Kind.BACKGROUND, outline), batch.known, outline.labelled
     rules = read.entry.rules
-    rules += _skills(stated.get("skill", ""), known, outline.name)
+    rules += skills_in(stated.get("skill", ""), known, outline.name)
     add_training(read, "tools", stated.get("tool", ""), known)
     rules += languages_in(stated.get("language", ""), known, outline.name)
-    rules += kit(batch, outline.name, _equipment(outline))
+    rules += kit(batch, outline.name, equipment_in(outline))
     choices = grants.background_increases(batch, with_feat="feat" not in stated)
     if choices and len(three := abilities_in(stated.get("ability", ""), known)) == 3:
         for place, start in enumerate(("origin", "raise")):
@@ -172,52 +207,5 @@ def background_entry(outline: Outline, batch: ImportBatch) -> ParsedEntry:
             read.unread.append(f"Feat: {name}")
     for section in outline.sections:
         if fold(section.name) != "equipment":
-            _add_feature(read, section, 1, batch)
-    return read
-
-
-def _add_features(read: ParsedEntry, outline: Outline, batch: ImportBatch) -> None:
-    """One that states no level comes at that of the one before it, unless the book numbers its features."""
-    level, are_numbered = 1, any(section.stated_level for section in outline.sections)
-    for section in (section for section in outline.sections if section.stated_level or not are_numbered):
-        level = max(level, section.level) if read.entry.kind == Kind.CLASS else section.level or level
-        if fold(section.name) == "ability-score-improvement":
-            first = re.split(r"you can increase", section.text)[0]
-            levels = {level, *(int(n) for n in re.findall(r"\b(\d{1,2})(?:th|,|\.| and)", first) if 0 < int(n) <= 20)}
-            read.entry.rules.append(classes.improvements(levels))
-        elif re.search(
-            r"(?i)choice grants you features|you gain an? \w+ subclass|grants you features at", section.text
-        ):
-            read.entry.rules.append(classes.choose_subclass(section.name, level))
-        elif fold(section.name) != "equipment":
-            _add_feature(read, section, level, batch)
-        if re.search(r"(?i)is your spellcasting ability", section.text):
-            read.unread.append(f"{section.name}: its slots, and how many spells are known or prepared")
-
-
-def class_entry(outline: Outline, batch: ImportBatch) -> ParsedEntry:
-    """A class's entry: hit die, training, equipment, and a feature for each section at the level that it names."""
-    read, known, stated = _start(Kind.CLASS, outline), batch.known, outline.labelled
-    entry = read.entry
-    if die := re.search(r"(?i)d(4|6|8|10|12)\b", stated.get("hit", "")):
-        entry.hit_die = int(die[1])
-    else:
-        entry.hit_die = 8
-        read.unread.append("The hit die: none was found, so it is a d8")
-    saves = abilities_in(stated.get("saving", ""), known)
-    if best := abilities_in(stated.get("primary", ""), known) or saves:
-        entry.suggest = classes.advice(best)
-    if saves:
-        entry.rules += GrantDraft(saves).guarded(Local.FIRST_CLASS.value)
-    entry.rules += all_guarded(_skills(stated.get("skill", ""), known, outline.name), Local.FIRST_CLASS.value)
-    for label in ("armor", "weapons", "tools"):
-        add_training(read, label, stated.get(label.removesuffix("s"), ""), known)
-    entry.rules += kit(batch, outline.name, _equipment(outline), Local.FIRST_CLASS.value)
-    _add_features(read, outline, batch)
-    return read
-
-
-def subclass_entry(outline: Outline, batch: ImportBatch) -> ParsedEntry:
-    read = _start(Kind.SUBCLASS, outline)
-    _add_features(read, outline, batch)
+            add_feature(read, section, 1, batch)
     return read

@@ -8,12 +8,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from nimblebuilder.booktext.lines import TextLine, is_title, paragraphs, plain_lines
+from nimblebuilder.booktext.lines import TextLine, is_title, paragraphs
+
+ASIDE, RUN_IN = 7, 8  # depths below those of Markdown's headings: of a sidebar, and of a paragraph's own name
 
 _LABEL = re.compile(
-    r"(ability scores?|armor(?: training)?|creature type|(?:starting )?equipment|feat|hit (?:dice|point die)"
-    r"|hit points at [\w ]+?levels?|languages?|primary ability|saving throws?|size|skills?|speed|tools?|weapons?)"
-    r"(?: proficienc(?:y|ies) ?[:|]?| ?[:|]) ?(.*)",
+    r"(?:[|•-] ?)?(ability scores?|armou?r(?: training)?|creature type|(?:starting )?equipment|feat"
+    r"|hit (?:dice|die|point die)|hit points at [\w ]+?levels?|languages?|primary ability|saving throws?"
+    r"|size|skills?|speed|tools?|weapons?)"
+    r"(?: proficienc(?:y|ies) ?[:|]?| ?[:|]) ?(.*?)[ |]*$",
     re.I,
 )
 _RUN_IN = re.compile(
@@ -43,7 +46,7 @@ class OutlineSection:
     @property
     def level(self) -> int:
         """0 if neither its heading nor its first sentence gives one."""
-        found = _LEVEL.search(self.text.partition(". ")[0][:200])
+        found = _LEVEL.search(paragraphs(self.lines[:4]).partition(". ")[0].partition("|")[0][:200])
         return min(20, self.stated_level or (int(found[1] or found[2]) if found else 0))
 
 
@@ -59,10 +62,33 @@ class Outline:
     labelled: dict[str, str]
     sections: list[OutlineSection]
     text: str
+    lines: list[TextLine]
+    appendix: list[TextLine] = field(default_factory=list)  # what follows a class's features, such as its spell list
+
+
+def label_of(line: TextLine) -> tuple[str, str] | None:
+    """The first word of the label, and what follows the label."""
+    found = None if line.heading else _LABEL.match(line.text[:2000])
+    if found is None:
+        return None
+    word = found[1].lower().split()[0].removesuffix("s")
+    return {"starting": "equipment", "armour": "armor"}.get(word, word), found[2]
 
 
 def _named(title: str) -> str:
     return (string.capwords(title) if title.isupper() else title)[:300]
+
+
+def _marked_section(line: TextLine, run_in: bool) -> OutlineSection | None:
+    """In Markdown, only the markup starts one."""
+    if line.heading and (numbered := _NUMBERED.match(line.text)):
+        return OutlineSection(_named(numbered[2]), line.heading, int(numbered[1] or 0))
+    if line.heading:
+        return OutlineSection(_named(line.text), ASIDE if line.is_aside else line.heading)
+    if run_in and line.lead:
+        rest = line.text.partition(line.lead)[2].lstrip(".: ")
+        return OutlineSection(_named(line.lead), RUN_IN, lines=[TextLine(rest, line.number)] if rest else [])
+    return None
 
 
 def _start_of_section(line: TextLine, before: TextLine, run_in: bool) -> OutlineSection | None:
@@ -85,38 +111,39 @@ def _start_of_section(line: TextLine, before: TextLine, run_in: bool) -> Outline
     return OutlineSection(lead[1], lines=[TextLine(lead[2], line.number)]) if lead else None
 
 
-def _without_subheadings(sections: list[OutlineSection]) -> list[OutlineSection]:
+def _without_subheadings(sections: list[OutlineSection], depth: int) -> list[OutlineSection]:
     """In Markdown, what stands under a feature's heading is part of that feature."""
     depths = Counter(section.depth for section in sections if section.level and section.depth)
+    depth = depth or next((each for each, _ in depths.most_common(1)), 0)
     kept: list[OutlineSection] = []
     for section in sections:
-        is_under = depths and kept and section.depth > kept[-1].depth == depths.most_common(1)[0][0]
-        if is_under and kept[-1].lines and section.name.lower() not in _FIXED_HEADINGS:
+        is_under = depth and kept and section.depth > kept[-1].depth == depth
+        if is_under and section.name.lower() not in _FIXED_HEADINGS:
             kept[-1].options.append(section)
         else:
             kept.append(section)
     return kept
 
 
-def outline(text: str, run_in: bool) -> Outline | None:
-    """Split the text into labelled lines and sections.
+def outline(lines: list[TextLine], run_in: bool, depth: int = 0) -> Outline:
+    """Split the lines into labelled ones and sections. The first is the name.
 
     With `run_in`, a paragraph that opens with a name and a full stop is a feature, as an ancestry's traits are.
+    `depth` is that of the features' headings, where it is known.
     """
-    if not (lines := plain_lines(text)):
-        return None
+    is_marked = any(line.heading or (run_in and line.lead) for line in lines[1:])
+    is_marked &= not run_in or any(line.lead for line in lines) or not any(_RUN_IN.match(x.text) for x in lines)
     sections, labelled, label = [OutlineSection("")], dict[str, str](), ""
     parts: list[list[TextLine]] = [[]]  # all of the text, broken where a label or a section starts
     for before, line in pairwise(lines):
         starts = len(sections), len(labelled)
-        if (found := _LABEL.match(line.text)) and not line.heading:
-            label = found[1].lower().split()[0].removesuffix("s").replace("starting", "equipment")
-            label = "" if label in labelled else label
-            labelled.setdefault(label, found[2])
-        elif section := _start_of_section(line, before, run_in):
+        if found := label_of(line):
+            label = "" if found[0] in labelled else found[0]
+            labelled.setdefault(*found)
+        elif section := _marked_section(line, run_in) if is_marked else _start_of_section(line, before, run_in):
             sections.append(section)
             label = ""
-        elif label and not line.after_gap and not line.text.startswith(("•", "-")):
+        elif label and not line.after_gap and not line.text.startswith(("•", "-", "|")):
             labelled[label] += f" {line.text}"
         else:
             sections[-1].lines.append(line)
@@ -127,10 +154,5 @@ def outline(text: str, run_in: bool) -> Outline | None:
     intro, *features = sections
     first = next((section.text for section in sections[:2] if section.text), "")
     whole = "\n".join(map(paragraphs, filter(None, parts)))
-    return Outline(
-        _named(re.sub(r"^\w+ Subclass: ", "", lines[0].text)),
-        intro.text or first,
-        labelled,
-        _without_subheadings(features),
-        whole,
-    )
+    name = _named(re.sub(r"^\w+ Subclass: ", "", lines[0].text))
+    return Outline(name, intro.text or first, labelled, _without_subheadings(features, depth), whole, lines)

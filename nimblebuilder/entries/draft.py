@@ -202,3 +202,4 @@ class ParsedEntry:
     entry: EntryDraft
     unread: list[str] = field(default_factory=list)
     features: list[tuple[int, EntryDraft]] = field(default_factory=list)
+    parts: list[ParsedEntry] = field(default_factory=list)  # its subraces or its subclasses

@@ -122,9 +122,13 @@ def _huge(window):
     typing = [*map(key, "tri"), *[key(Qt.Key.Key_Backspace)] * 3]
     report("the slowest keystroke in a list of 15,000", max(medians(*typing)), " ms", 50)
     start = time.perf_counter()
-    window.packs.edit(path)
+    editor = window.packs.edit(path)
     QApplication.processEvents()
     report("open a pack of 15,000 entries in the editor", time.perf_counter() - start, " s", 3)
+    looks = [
+        lambda index=index: (editor.look_at(index), QApplication.processEvents()) for index in range(0, 15_000, 1501)
+    ]
+    report("select an entry there, the slowest of ten", max(medians(*looks)), " ms", 200)
 
 
 def _installed(window, form):

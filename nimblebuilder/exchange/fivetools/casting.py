@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from nimblebuilder.booktext.columns import as_formula
 from nimblebuilder.booktext.spells import list_tag
 from nimblebuilder.entries import classes
 from nimblebuilder.entries.batch import ImportBatch
 from nimblebuilder.entries.rules import CastingDraft, ChooseDraft, RuleDraft, Terms
 from nimblebuilder.exchange.fivetools.index import Thing
 from nimblebuilder.exchange.fivetools.magic import SpellListConverter
-from nimblebuilder.exchange.fivetools.tables import as_formula, gained, slot_rows
+from nimblebuilder.exchange.fivetools.tables import gained, slot_rows
 from nimblebuilder.exchange.fivetools.words import fivetools_words
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import Kind, Mode, Tag

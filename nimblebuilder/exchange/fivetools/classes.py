@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
+from nimblebuilder.booktext.columns import ClassColumn
 from nimblebuilder.booktext.kits import kit
 from nimblebuilder.booktext.summary import opening
 from nimblebuilder.entries import classes
@@ -20,7 +21,7 @@ from nimblebuilder.exchange.fivetools.gains import Gains, feature_tag
 from nimblebuilder.exchange.fivetools.index import FiveToolsIndex, Thing, keeping_as_text
 from nimblebuilder.exchange.fivetools.magic import SpellListConverter
 from nimblebuilder.exchange.fivetools.needs import scores
-from nimblebuilder.exchange.fivetools.tables import ClassColumn, gained, read_table
+from nimblebuilder.exchange.fivetools.tables import gained, read_table
 from nimblebuilder.exchange.fivetools.text import listed, name_in, references, text_of
 from nimblebuilder.exchange.fivetools.words import fivetools_words
 from nimblebuilder.files import Json

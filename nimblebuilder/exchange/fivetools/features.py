@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 
+from nimblebuilder.booktext.columns import ClassColumn, from_columns
 from nimblebuilder.booktext.features import paid_for, read_feature
 from nimblebuilder.booktext.summary import as_template, short_line
 from nimblebuilder.booktext.topics import Topic
-from nimblebuilder.booktext.uses import action_in, rest_in
+from nimblebuilder.booktext.uses import action_in
 from nimblebuilder.entries.batch import ImportBatch
 from nimblebuilder.entries.draft import EntryDraft, ParsedEntry
-from nimblebuilder.entries.rules import ActionDraft, RuleDraft, limited_uses
-from nimblebuilder.exchange.fivetools.tables import ClassColumn
+from nimblebuilder.entries.rules import ActionDraft, RuleDraft
 from nimblebuilder.exchange.fivetools.text import text_of
 from nimblebuilder.exchange.fivetools.words import fivetools_words
 from nimblebuilder.files import Json
@@ -33,15 +33,12 @@ def feature(
 ) -> ParsedEntry:
     """A feature's entry. `columns` are those of its class's table, one of which may count its uses or give its dice."""
     text = re.sub(r"^\d+\w\w-level .{0,70} feature\n", "", text_of(data.get("entries")), flags=re.I)
-    own = [c for c in columns if re.search(rf"\b{re.escape(c.label)} column", text, re.I) or c.label == data["name"]]
+    counted, facts = from_columns(data["name"], text, columns)
     given: list[RuleDraft] = []
     spent = data.get("consumes") or {}
     if price := " ".join(str(spent[part]) for part in ("amount", "name") if part in spent):
         given.append(paid_for(ActionDraft(takes=action_in(text) or ActionType.FREE), price, batch.known))
-    if own and own[0].count and (per := rest_in(text)) and not re.search("damage|die", own[0].label, re.I):
-        given.append(limited_uses(own[0].count, per))
-    reading = read_feature(text, batch, given, stated)
-    facts = " ".join(f"{as_template(column.label)}: {column.shown}." for column in own)
+    reading = read_feature(text, batch, [*given, *counted], stated)
     summary = short_line(as_template(reading.for_line), facts=facts)
     entry = EntryDraft(
         Kind.TALENT, data["name"], summary=summary, description=text, tags=reading.tags, rules=reading.rules

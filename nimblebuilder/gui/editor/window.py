@@ -44,7 +44,7 @@ from nimblebuilder.gui.widgets.layout import column, framed, row
 from nimblebuilder.gui.widgets.manual import show_manual
 from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.drafts.checked_draft import CheckedDraft, checked
-from nimblebuilder.packs.drafts.draft import field_of, put, tidied
+from nimblebuilder.packs.drafts.draft import PackDraft, field_of, put, tidied
 from nimblebuilder.packs.loading.library import Library
 
 SETTLE_MS = 250
@@ -69,6 +69,8 @@ class PackEditor(QMainWindow):
         super().__init__()
         self.document, self._library, self._users = document, library, users
         self._typing = False
+        self._listed: PackDraft | None = None  # the draft that `_rows` are of
+        self._rows: list[Listing] = []
         document.setParent(self)
         self._hints = FieldHints(CheckedDraft(document.draft, library()))
         self._settling = QTimer(self, singleShot=True, interval=SETTLE_MS)
@@ -166,7 +168,10 @@ class PackEditor(QMainWindow):
     def look_at(self, index: int | None) -> None:
         if index is not None and index != self.document.index:
             self.document.index = index
-            self._changed()
+            self._show_title()
+            self._list()
+            self.load()
+            self._settling.start()
 
     def _changed(self) -> None:
         """A form that is being typed in is left alone, and the checks wait for a pause."""
@@ -188,11 +193,14 @@ class PackEditor(QMainWindow):
         return bool(self._hints.checked_draft.faults(index))
 
     def _list(self) -> None:
-        rows = []
-        for index, entry in enumerate(self.checked_draft.draft.entries):
-            if not self.only_faulty.isChecked() or self._faulty(index):
-                data = checked(entry)[0]
-                rows.append(Listing(index, sort_of(data), field_of(data, "name") or "Unnamed"))
+        draft = self.checked_draft.draft
+        if draft is not self._listed:
+            entries = (checked(entry)[0] for entry in draft.entries)
+            self._rows = [
+                Listing(n, sort_of(data), field_of(data, "name") or "Unnamed") for n, data in enumerate(entries)
+            ]
+            self._listed = draft
+        rows = [row for row in self._rows if self._faulty(row.number)] if self.only_faulty.isChecked() else self._rows
         self.tree.show_rows(rows, self.document.index)
 
     def load(self) -> None:
