@@ -39,7 +39,7 @@ from nimblebuilder.sheet.content.compose import compose
 from nimblebuilder.sheet.output.pdf import render
 from nimblebuilder.sheet.output.text import as_text
 from nimblebuilder.snapshot import Snapshot
-from tests.exchange import importing, typed
+from tests.exchange import brew, importing, typed
 from tests.exchange.actors import as_actor, imported, tinkerer, wren
 from tests.exchange.beyond import pdf, tamsin, tamsin_boxes
 from tests.exchange.other_tools import aurora, from_file, roll20
@@ -268,6 +268,22 @@ def test_compendiums(seed):
         assert "tide.xml" in str(error)
         return
     importing.library_with(result)
+
+
+@given(SEEDS)
+def test_books_of_markdown(seed):
+    """Lines are lost, repeated, cut short and moved. Whatever is kept is a sound pack."""
+    rng, lines = random.Random(seed), (brew.RACES + brew.fenwitch() + brew.MONK + brew.MONSTER).splitlines()
+    for _ in range(rng.randint(1, 30)):
+        line = lines.pop(rng.randrange(len(lines)))
+        for _ in range(rng.randrange(3)):
+            lines.insert(rng.randrange(len(lines)), line[: rng.choice([999, rng.randrange(30)])])
+    try:
+        result = importing.imported("\n".join(lines), name="fen.md")
+    except InputError as error:
+        assert "fen.md" in str(error)
+        return
+    assert not [str(each) for each in pack_from(result.draft.as_one(), Path("fen.json")).findings]
 
 
 @given(SEEDS)

@@ -28,6 +28,7 @@ from nimblebuilder.notation.text import fold
 _FIRST = Local.FIRST_CLASS.value
 _IMPROVEMENT = re.compile(r"(?i)ability score (?:improvement|increase)s?|asi")
 _CASTING = re.compile(r"(?i)spellcasting|pact magic")
+_OF_CASTING = re.compile(r"(?i)cantrips|spell slots|spells known.*|preparing .*|spellcasting \w+|ritual casting")
 _ASKS_FOR_SUBCLASS = re.compile(r"(?i)choice grants you features|you gain an? \w+ subclass|grants you features at")
 _OF_SUBCLASS = re.compile(r"(?i)\S.* features?")
 
@@ -116,13 +117,20 @@ class _Features:
             self._add_choices()
 
     def _sections(self) -> list[OutlineSection]:
-        """A book that numbers its features has no others. Nor is what comes before a class's hit points one."""
+        """A book that numbers its features has no others. Nor is a table one, or what comes before the equipment."""
         sections = self._outline.sections
         if any(section.stated_level for section in sections):
             return [section for section in sections if section.stated_level]
         names = [fold(section.name) for section in sections]
         start = max((n + 1 for n, name in enumerate(names) if name in ("equipment", "starting-equipment")), default=0)
-        return [section for section in sections[start:] if not _OF_SUBCLASS.fullmatch(section.name)]
+        own = (section for section in sections[start:] if not _OF_SUBCLASS.fullmatch(section.name))
+        kept: list[OutlineSection] = []
+        for section in own:
+            if kept and _CASTING.fullmatch(kept[-1].name) and _OF_CASTING.fullmatch(section.name):
+                kept[-1].options.append(section)
+            elif not (len(section.lines) > len(classes.LEVELS) // 2 and all("|" in x.text for x in section.lines)):
+                kept.append(section)
+        return kept
 
     def _add_improvements(self, section: OutlineSection, level: int) -> None:
         first = re.split(r"you can increase", section.text)[0]

@@ -162,6 +162,7 @@ def skills_in(text: str, known: BuiltInIndex, owner: str) -> Iterator[RuleDraft]
 def add_training(read: ParsedEntry, label: str, text: str, known: BuiltInIndex) -> None:
     """From a list such as "All armor, shields" or "Simple and Martial weapons"."""
     text = re.sub(r"(?i)all armor", "light, medium, heavy", re.sub(r"(?i)(?<!vehicles )\([^()]*\)", "", text))
+    text = re.sub(r"(?i)\ball (?=simple|martial)", "", text)
     ids, unread = [], []
     for name in filter(None, (part.strip(" .") for part in re.split(r"(?:,? and |, )(?!\w+\))", text))):
         groups = [tag for word, tag in words().tool_groups.items() if word in name.lower()]

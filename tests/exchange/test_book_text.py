@@ -69,7 +69,7 @@ def test_one_bad_spell_does_not_stop_the_rest():
 
 
 def test_text_with_nothing_in_it_says_what_is_wanted():
-    with pytest.raises(InputError, match="holds no spell, item, feat or creature"):
+    with pytest.raises(InputError, match="holds no entry that can be read"):
         imported("dear diary, it rained")
 
 

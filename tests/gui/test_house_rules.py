@@ -58,7 +58,7 @@ def test_four_ap_and_potions_at_0_ap_reach_play_and_the_sheet(player):
     player.dialogs.file("bran.pdf")
     keys(player.window, "Ctrl+E")
     (page,) = page_texts(Path("bran.pdf").read_bytes())
-    assert "4 AP" in page and "Potions" in page
+    assert "Everyone has 4 AP a turn" in page and "Drinking a potion. It costs 0 AP" in page
 
 
 def test_a_5_second_action(player):
@@ -92,7 +92,7 @@ def test_a_partys_rules_are_its_own_and_print_on_the_gms_page(player):
     assert hero(f"--variant nimble {FIGHTER}", library).stats.get("ap") == 3
     player.dialogs.file("party.pdf")
     press(party, "Export with all sheets")
-    assert "Potions" in page_texts(Path("party.pdf").read_bytes())[0]
+    assert "Drinking a potion It costs 0 AP" in page_texts(Path("party.pdf").read_bytes())[0]
 
 
 def test_house_rules_are_shared_as_a_pack(player, launch, monkeypatch, tmp_path):

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QApplication
 from nimblebuilder.builds.store import read_builds, write_build
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.rules import resolve
+from tests.exchange import brew
 from tests.gui.author import Author
 from tests.gui.driver import activate, click, drop, keys, press, select
 from tests.gui.forms import Form
-from tests.helpers import classic, entry, names, with_pack
+from tests.helpers import classic, entry, names, slots, with_pack
 from tests.sheet.reading import page_texts
 
 
@@ -126,7 +127,7 @@ def test_a_shared_character_names_the_book_that_she_lacks(player):
     write_build(with_homebrew(character), Path("duelist.json"))
     player.open("duelist.json")
     click(player.view.level_button)
-    page = player.go(next(each.title for each in player.view.model.sections if each.title.startswith("Tricks")))
+    page = player.go("Tricks (level 4)")
     assert page.lacking.isVisible() and "Blades of Tarn" in page.lacking.text()
 
     def invent(dialog):
@@ -152,3 +153,10 @@ def test_a_pack_is_exported_as_a_booklet_in_the_variants_terms(author):
     next(action for action in actions if "booklet" in action.text()).trigger()
     text = " ".join(page_texts(Path("embers.pdf").read_bytes()))
     assert all(words in text for words in ("Embers", "Emberkin", "Cinder Hide", "Ember Dart", "2 AP"))
+
+
+def test_a_pasted_class_brings_its_slots_and_its_subclass(author):
+    form = author.make("Class", "New")
+    form.paste(brew.fenwitch())
+    author.save()
+    assert slots(classic("--class Fenwitch:3 --pick 'Calling of Mist'", author.packs.library)) == [4, 2]
