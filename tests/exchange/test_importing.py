@@ -114,5 +114,5 @@ def test_one_bad_file_does_not_stop_the_rest(run):
     Path("book.pdf").write_bytes(b"%PDF-1.4")
     said = run("import-pack", "latin.txt", "book.pdf", "gone.md", text_file("sea.md", NEW_SPELL), "-o", "out.json")
     assert all(
-        part in said for part in ("1 converted", "latin.txt: holds no spell", "book.pdf: is a PDF", "gone.md: cannot")
+        part in said for part in ("1 converted", "latin.txt: holds no entry", "book.pdf: is a PDF", "gone.md: cannot")
     )
