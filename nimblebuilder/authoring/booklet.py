@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from nimblebuilder.authoring.context import Context
 from nimblebuilder.authoring.lines import FEATURE
 from nimblebuilder.authoring.matches import in_words, matches_of
@@ -39,6 +41,7 @@ _CHAPTERS: dict[str, str] = {
 }
 _OTHERS = "Other things"
 _PARTS = (Kind.TALENT, Kind.OPTION, Kind.RULING)
+_ONLY_ITS_ACTION = re.compile(r"Takes [\w ]+")  # where a turn is paid for, the badge says it
 _MOST_OPTIONS = 40  # a longer list is no part of what offers it
 
 
@@ -85,8 +88,10 @@ class _Writer:
 
     def _parts(self, owner: Entry) -> list[Article]:
         catalog, found = self._reader.catalog, list[tuple[int, str, Entry | None]]()
+        first = self._first_level(owner)
         for rule in catalog.rules(owner):
-            level = f"Level {rule.level}" if rule.level > 1 or owner.kind in (Kind.CLASS, Kind.SUBCLASS) else ""
+            is_leveled = rule.level > 1 or owner.kind in (Kind.CLASS, Kind.SUBCLASS)
+            level = f"Level {max(first, rule.level)}" if is_leveled else ""
             if isinstance(rule, Grant):
                 found += [(rule.level, level, catalog.get(ref, owner.pack)) for ref in rule.entries]
             elif isinstance(rule, Choose) and not (rule.for_any_feat or rule.for_spells):
@@ -98,9 +103,15 @@ class _Writer:
             if entry and is_told and entry in self._waiting and _sort_of(entry) in _PARTS:
                 del self._waiting[entry]
                 article = self._article(entry)
-                article.about = " · ".join(filter(None, [about.replace("Level 0", "Level 1"), article.about]))
+                article.about = " · ".join(filter(None, [about, article.about]))
                 parts += [article, *self._parts(entry)]
         return parts
+
+    def _first_level(self, owner: Entry) -> int:
+        """A subclass gives nothing before its class asks for one."""
+        klass = self._reader.entry(owner.parent, owner.pack) if owner.kind == Kind.SUBCLASS else None
+        rules = self._reader.catalog.rules_of(klass, Choose) if klass else []
+        return max([1, *(rule.level for rule in rules if Kind.SUBCLASS in rule.options.terms)])
 
     def _article(self, entry: Entry) -> Article:
         reader = self._reader
@@ -124,6 +135,7 @@ class _Writer:
         context = Context(self._checked, entry.source)
         matches = (match for match in matches_of(entry.source, context) if match.effect and not match.prerequisite)
         said = [in_words(match, context) for match in matches if match.effect and match.effect.id != FEATURE]
+        said = [words for words in said if not (self._reader.budget and _ONLY_ITS_ACTION.fullmatch(words))]
         return [cell(Words("•", "accent"), self._reader.in_phrases(entry, words)) for words in dict.fromkeys(said)]
 
 

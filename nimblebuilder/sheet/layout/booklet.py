@@ -41,7 +41,8 @@ class _Layouter:
         for line in self._booklet.about:
             box.stack(self._body.set(cell(quiet(line[:600])), self._full), gap=4)
         if len(self._starts) > 1:
-            contents = (span for title, page in self._starts.items() for span in (strong(title), quiet(f"{page}  ")))
+            pages = self._starts.items()
+            contents = (span for title, page in pages for span in (strong(title), quiet(f"p.\u00a0{page}\u00a0\u00a0")))
             box.stack(self._body.set(cell(*contents), self._full), gap=8)
         return box
 
