@@ -18,7 +18,7 @@ from nimblebuilder.rulebook.articles import Article
 from nimblebuilder.rulebook.book import article_of
 from nimblebuilder.rulebook.booklet import Booklet, Section
 from nimblebuilder.rules import resolve
-from nimblebuilder.sheet.content.blocks import Cell, Words, cell
+from nimblebuilder.sheet.content.blocks import Cell, Words, cell, strong
 from nimblebuilder.sheet.content.costs import cost_badge
 from nimblebuilder.snapshot.uses import cost_of
 
@@ -65,13 +65,15 @@ class _Writer:
         for entry in sorted(self._waiting, key=self._order):
             if entry in self._waiting and self._is_worth_a_section(entry):
                 del self._waiting[entry]
-                section = Section(self._article(entry), self._parts(entry))
+                section = _said_once(Section(self._article(entry), self._parts(entry)))
                 chapters.setdefault(_CHAPTERS.get(_sort_of(entry), _OTHERS), []).append(section)
         version = f"Version {version}. " if (version := field_of(head, "version")) else ""
         about = [field_of(head, "summary"), f"{version}Costs are those of {self._variant.name}."]
         packs = (self._checked.library.packs[each] for each in self._checked.library.reach(self._checked.pack.id))
         credit = [field_of(head, "credit"), field_of(head, "license"), *(pack.footer for pack in packs)]
-        title, accent = self._checked.pack.name or "Unnamed pack", self._variant.sheet.accent
+        books = {entry.book for entry in self._checked.pack.entries if entry.book}
+        title = books.pop() if len(books) == 1 else self._checked.pack.name or "Unnamed pack"
+        accent = self._variant.sheet.accent
         return Booklet(title, [*filter(None, about)], accent, chapters, " ".join(dict.fromkeys(filter(None, credit))))
 
     def _order(self, entry: Entry) -> tuple[int, str, bool, int, str]:
@@ -137,6 +139,26 @@ class _Writer:
         said = [in_words(match, context) for match in matches if match.effect and match.effect.id != FEATURE]
         said = [words for words in said if not (self._reader.budget and _ONLY_ITS_ACTION.fullmatch(words))]
         return [cell(Words("•", "accent"), self._reader.in_phrases(entry, words)) for words in dict.fromkeys(said)]
+
+
+def _said_once(section: Section) -> Section:
+    """An imported entry's own text may hold that of its features too. A line that only names something is a heading."""
+    parts, own = section.parts, section.article
+    told = " ".join(_text(paragraph) for part in parts for paragraph in (cell(part.name), *part.paragraphs))
+    own.paragraphs = [each for each in own.paragraphs if len(_text(each)) < 40 or _text(each)[-40:] not in told]
+    names = {part.name for part in parts}
+    kept = [each for each in own.paragraphs if _text(each) not in names]
+    own.paragraphs = [cell(strong(_text(each))) if _is_a_heading(each) else each for each in kept]
+    return section
+
+
+def _text(paragraph: Cell) -> str:
+    return " ".join(span.text for span in paragraph if isinstance(span, Words))
+
+
+def _is_a_heading(paragraph: Cell) -> bool:
+    is_plain = len(paragraph) == 1 and isinstance(paragraph[0], Words) and paragraph[0].style == "body"
+    return is_plain and bool(re.fullmatch(r"[A-Z][\w'’ :-]{2,40}\w", _text(paragraph)))
 
 
 def _sort_of(entry: Entry) -> str:

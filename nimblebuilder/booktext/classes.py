@@ -5,27 +5,35 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from nimblebuilder.booktext.casting import CastingText, casting_rules, spell_table_rules
 from nimblebuilder.booktext.collecting import spell_id
 from nimblebuilder.booktext.columns import ClassColumn, read_columns
 from nimblebuilder.booktext.kits import kit
 from nimblebuilder.booktext.level_table import LevelTable, level_table
-from nimblebuilder.booktext.lines import TextLine
+from nimblebuilder.booktext.lines import TextLine, paragraphs
 from nimblebuilder.booktext.numbers import abilities_in
-from nimblebuilder.booktext.origins import add_feature, add_training, equipment_in, skills_in, started
-from nimblebuilder.booktext.outline import Outline, OutlineSection
+from nimblebuilder.booktext.origins import (
+    add_feature,
+    add_training,
+    equipment_in,
+    skills_in,
+    started,
+    without_its_level,
+)
+from nimblebuilder.booktext.outline import Outline, OutlineSection, label_of
 from nimblebuilder.booktext.summary import opening
 from nimblebuilder.booktext.uses import casting_abilities_in
 from nimblebuilder.entries import classes
 from nimblebuilder.entries.batch import MAX_TEXT, ImportBatch
 from nimblebuilder.entries.draft import EntryDraft, ParsedEntry
-from nimblebuilder.entries.ids import id_from
 from nimblebuilder.entries.rules import ChooseDraft, GrantDraft, all_guarded
 from nimblebuilder.model.words import Kind, Local
 from nimblebuilder.notation.text import fold
 
 _FIRST = Local.FIRST_CLASS.value
+_FEATURES_BEGIN = re.compile(r"(?i)class features|hit points|core .* traits")
 _IMPROVEMENT = re.compile(r"(?i)ability score (?:improvement|increase)s?|asi")
 _CASTING = re.compile(r"(?i)spellcasting|pact magic")
 _OF_CASTING = re.compile(r"(?i)cantrips|spell slots|spells known.*|preparing .*|spellcasting \w+|ritual casting")
@@ -53,8 +61,16 @@ def class_entry(outline: Outline, batch: ImportBatch, subclasses: Sequence[Parse
         add_training(read, label, stated.get(label.removesuffix("s"), ""), known)
     entry.rules += kit(batch, outline.name, equipment_in(outline), _FIRST)
     read.unread += [f"Its {what}: no line gives them" for what in ("armor", "skill") if what not in stated]
-    _Features(read, outline, level_table(outline.lines), batch, subclasses).add_all()
+    _Features(read, outline, table := level_table(outline.lines), batch, subclasses).add_all()
+    if table.rows and read.features:  # the builder lists the levels itself, and each feature has its own text
+        entry.description = _story(outline)
     return read
+
+
+def _story(outline: Outline) -> str:
+    """All that comes before its hit points, but for its table."""
+    told = takewhile(lambda line: not (label_of(line) or _FEATURES_BEGIN.fullmatch(line.text)), outline.lines[1:])
+    return paragraphs([line for line in told if "|" not in line.text])[:MAX_TEXT]
 
 
 def subclass_entry(
@@ -95,8 +111,7 @@ class _Features:
         self._subclasses = subclasses
         self._is_class = read.entry.kind == Kind.CLASS
         self._columns: list[ClassColumn]
-        class_id = id_from(outline.name) if self._is_class else ""
-        self._columns, read.entry.table = read_columns(table.other_columns, class_id)
+        self._columns, read.entry.table = read_columns(table.other_columns, outline.name if self._is_class else "")
         self._improvements = {level for level, name in table.features if _IMPROVEMENT.fullmatch(name)}
         self._subclass: ChooseDraft | None = None
 
@@ -164,6 +179,7 @@ class _Features:
             rules.append(classes.improvements(self._improvements))
 
     def _add_casting(self, section: OutlineSection, whole: str, level: int) -> None:
+        whole = without_its_level(whole)
         read, table, name = self._read, self._table, self._outline.name
         feature = EntryDraft(Kind.TALENT, section.name, description=whole[:MAX_TEXT], summary=opening(whole))
         read.features.append((level, replace(feature, display="folded")))
@@ -186,9 +202,18 @@ class _Features:
         )
         unread: list[str] = []
         read.entry.rules += casting_rules(casting, self._batch, unread)
-        read.unread += [f"{section.name}: {line}" for line in unread]
+        read.unread += unread
         if self._is_class and "primary" not in self._outline.labelled:
             read.entry.suggest = classes.advice(told[:1])
+        if read.entry.suggest and not listed:
+            read.entry.suggest = replace(read.entry.suggest, picks=self._usual_picks(told[0]))
+
+    def _usual_picks(self, ability: str) -> list[str]:
+        """With no list, "choose for me" takes the spells of the full caster of ours that uses that ability."""
+        known = self._batch.known
+        alike = filter(None, (known.catalog.get(k) for k, own in known.casting_abilities.items() if own == ability))
+        advice = [klass.source.get("suggest", {}) for klass in alike]
+        return max(([*each.get("first", ()), *each.get("picks", ())] for each in advice), key=len, default=[])
 
     def _spell_list(self) -> list[str]:
         """The spells that are named, each on a line or between commas, under a title such as "Witch Spell List"."""

@@ -10,7 +10,7 @@ from itertools import groupby
 from nimblebuilder.booktext.summary import as_template
 from nimblebuilder.booktext.uses import rest_in
 from nimblebuilder.entries import classes
-from nimblebuilder.entries.ids import id_from, short_hash
+from nimblebuilder.entries.ids import id_from
 from nimblebuilder.entries.rules import RuleDraft, limited_uses
 from nimblebuilder.notation.formula import stat_name
 
@@ -53,14 +53,14 @@ def _numbered(cells: Cells) -> Iterator[tuple[str, str, list[list[int]]]]:
         yield label, shape, numbers
 
 
-def read_columns(cells: Cells, class_id: str = "") -> tuple[list[ClassColumn], dict[str, dict[str, int]]]:
-    """The columns, and the `table` that they read. Only a class has one: with no `class_id` they are formulas."""
+def read_columns(cells: Cells, class_name: str = "") -> tuple[list[ClassColumn], dict[str, dict[str, int]]]:
+    """The columns, and the `table` that they read. Only a class has one: with no `class_name` they are formulas."""
     columns, table = [], {}
     for label, shape, numbers in _numbered(cells):
         formulas = []
         for place, values in enumerate(zip(*numbers, strict=True)):
-            if class_id:
-                stat = stat_name(id_from(f"{label} {short_hash(f'{class_id} {place}')}"))
+            if class_name:
+                stat = stat_name(id_from(f"{class_name} {label} {place + 1 if place else ''}"))
                 table[stat] = classes.by_level(_changes(values))
                 formulas.append(stat)
             else:

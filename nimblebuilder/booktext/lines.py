@@ -43,7 +43,8 @@ class TextLine:
     @property
     def cells(self) -> list[str]:
         """Of a table's row."""
-        return [cell.strip() for cell in self.text.removeprefix("|").removesuffix("|").split("|")]
+        inner = self.text[1:].removesuffix("|") if self.text.startswith("|") else self.text
+        return [cell.strip() for cell in inner.split("|")]
 
 
 def as_name(title: str) -> str:
@@ -70,6 +71,8 @@ def plain_lines(text: str, keep_numbers: bool = False) -> list[TextLine]:
         plain = re.sub(r"^[-*+] (?=\*\*(?:Casting|Range|Comp|Dura|Class))", "", raw.strip("# "))
         plain = re.sub(r"\[([^\[\]]{0,200})\]\([^()]{0,400}\)", r"\1", re.sub(r"^[*+] ", "• ", plain))
         plain = _unescaped(re.sub(r"[*_`\\]", "", plain))
+        if plain.startswith("|"):
+            plain = " | ".join(TextLine(plain, number).cells)
         if not re.search(r"[^\s|:=-]" if keep_numbers else r"[^\d\s|:=-]", plain):
             gap = gap or not plain.isdecimal()
             continue

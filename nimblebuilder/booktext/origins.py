@@ -10,8 +10,10 @@ from nimblebuilder.booktext.benefits import other_speeds, training_in
 from nimblebuilder.booktext.columns import ClassColumn
 from nimblebuilder.booktext.features import feature_entry
 from nimblebuilder.booktext.kits import kit
+from nimblebuilder.booktext.lines import TextLine, paragraphs
 from nimblebuilder.booktext.numbers import ABILITY, abilities_in, count_of
 from nimblebuilder.booktext.outline import ASIDE, Outline, OutlineSection
+from nimblebuilder.booktext.outline import outline as outline_of
 from nimblebuilder.booktext.scope import is_conditional
 from nimblebuilder.booktext.summary import opening
 from nimblebuilder.entries import grants
@@ -56,24 +58,47 @@ def add_feature(
     """What stands under it is a choice, if its text offers one. Else each part that has a rule is a feature too."""
     if not (section.text or section.options) or _NOT_A_FEATURE.fullmatch(section.name):
         return
-    text = re.sub(r"(?i)^\d+\w\w[- ]level .{0,70}? feature\s", "", section.text)
+    section = _with_its_options(section)
+    text = without_its_level(section.text)
     feature = feature_entry(section.name, text, batch, columns)
     read.features.append((level, feature.entry))
     options = [option for option in section.options if option.text and option.depth != ASIDE]
     if len(options) > 1 and (offer := _OFFER.search(text)):
         ids = [_add_option(read, option, batch) for option in options]
         feature.entry.rules.append(ChooseDraft("option", section.name, [one_of(ids)], count_of(offer[1])))
+        feature.unread += ["the options that later levels add"] if re.search(r"another|additional", text) else []
     elif section.options:
-        whole = [text, *(f"{option.name}. {option.text}" for option in section.options)]
-        feature.entry.description = "\n".join(whole)[:MAX_TEXT]
+        kept = [*section.options]
         for option in options:
             part = feature_entry(option.name, option.text, batch, columns)
             if part.entry.rules and not re.search(r"(?i)\bchoose|\bchoice|\boptions?\b", text):
                 read.features.append((max(level, option.level), part.entry))
                 feature.unread += part.unread
+                kept.remove(option)
             elif part.entry.rules or part.unread:
                 feature.unread.append(option.name)
+        feature.entry.description = "\n".join([text, *(f"{each.name}. {each.text}" for each in kept)])[:MAX_TEXT]
     read.unread += [f"{section.name}: {line}" for line in feature.unread]
+
+
+def without_its_level(text: str) -> str:
+    """A book may open a feature with a line such as "3rd-level Fighter feature"."""
+    return re.sub(r"(?i)^\d+\w\w[- ]level .{0,70}? feature\s", "", text)
+
+
+def _with_its_options(section: OutlineSection) -> OutlineSection:
+    """Options may be paragraphs with names in bold. A lower heading belongs to the option above it."""
+    starts = [place for place, line in enumerate(section.lines) if line.lead]
+    if len(starts) > 1 and not section.options and _OFFER.search(paragraphs(section.lines[: starts[0]])):
+        parts = outline_of([TextLine("", 0), *section.lines[starts[0] :]], run_in=True).sections
+        return replace(section, lines=section.lines[: starts[0]], options=parts)
+    options: list[OutlineSection] = []
+    for option in section.options:
+        if options and options[-1].depth < option.depth < ASIDE:
+            options[-1] = replace(options[-1], lines=[*options[-1].lines, *option.lines])
+        else:
+            options.append(option)
+    return replace(section, options=options)
 
 
 def _add_option(read: ParsedEntry, section: OutlineSection, batch: ImportBatch) -> str:
@@ -183,7 +208,9 @@ def add_training(read: ParsedEntry, label: str, text: str, known: BuiltInIndex) 
 
 def equipment_in(outline: Outline) -> list[str]:
     section = next((section for section in outline.sections if fold(section.name) == "equipment"), None)
-    lines = re.split(r"(?: [•-] | (?=\(a\)))+", " ".join(line.text for line in section.lines))[1:] if section else []
+    lines = (
+        re.split(r"(?: [•-] | (?=\(a\)))+", "".join(f" {line.text}" for line in section.lines))[1:] if section else []
+    )
     return lines or list(filter(None, [outline.labelled.get("equipment")]))
 
 

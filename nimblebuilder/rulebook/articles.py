@@ -130,10 +130,15 @@ def term_article(character: Character, term: Entry) -> Article:
 
 
 def full_text(description: str) -> list[Cell]:
-    """A line such as "Higher slots: …" has its lead set apart."""
-    lines = [line.strip() for line in description.splitlines() if line.strip()]
+    """A line such as "Higher slots: …" has its lead set apart, and so has a table's row."""
+    lines = [_without_bars(line.strip()) for line in description.splitlines() if line.strip()]
     rows = (_ROW_OF_A_LIST.fullmatch(line) if place else None for place, line in enumerate(lines))
     return [cell(Words(row[1], "lead"), row[2]) if row else cell(line) for line, row in zip(lines, rows, strict=True)]
+
+
+def _without_bars(line: str) -> str:
+    cells = [*filter(None, map(str.strip, line.split("|")))] if " | " in line else []
+    return f"{cells[0]}: {' · '.join(cells[1:])}" if cells[1:] else line
 
 
 def as_plain_text(article: Article) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from nimblebuilder.advice.compare import cost_text
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Grant
-from nimblebuilder.model.words import UNAPPLIED, Kind
+from nimblebuilder.model.words import SHORTENED, UNAPPLIED, Kind
 from nimblebuilder.rulebook.articles import (
     SUBJECTS,
     Article,
@@ -43,6 +43,7 @@ def article_of(character: Character, entry: Entry, for_paper: bool = False) -> A
     pack, is_short = character.library.packs.get(entry.pack), len(description) < 2.5 * len(summary)
     if description and is_short and pack and pack.built_in and "{" not in entry.summary.replace("{damage}", ""):
         is_repeated = True
+    is_repeated |= for_paper and bool(description) and summary.endswith(SHORTENED)
     lead = [] if is_repeated or not summary else [cell(strong(summary) if description else summary)]
     article = Article((entry.key,), SUBJECTS.get(entry.kind, Subject.TALENT), entry.name, _facts(character, entry))
     if entry.kind == Kind.CLASS:

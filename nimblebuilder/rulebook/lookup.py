@@ -68,7 +68,8 @@ class Lookup:
                     (), Subject.ACTION, use.name, badge.text if badge else "", paragraphs=[cell(use.summary)]
                 )
                 found.append(SearchTopic(use.name, "Action", rank, article=article))
-        for row in (row for row in character.shown if row.panel == Area.RULES):
+        rulings = {ruling.name for ruling in character.held(Kind.RULING) if "answers" in ruling.source}
+        for row in (row for row in character.shown if row.panel == Area.RULES and row.label not in rulings):
             article = Article((), Subject.TERM, row.label, character.variant.name, paragraphs=[cell(row.text)])
             found.append(SearchTopic(row.label, "Rule in brief", _ORDER.index(Kind.MODULE), article=article))
         return found

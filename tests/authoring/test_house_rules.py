@@ -63,8 +63,8 @@ def lines(character, panel="rules"):
 def test_four_action_points():
     character = ruled("nimble", "turn", count=4)
     assert [bool(step.refused) for step in turn(character, *["move"] * 5)] == [False] * 4 + [True]
-    assert ("AP a turn", "Everyone has 4 AP a turn.") in lines(character)
-    assert rules_for_the_gm([Snapshot(character)])["Nimble"]["AP a turn"] == "Everyone has 4 AP a turn."
+    assert ("AP a turn", "House rule: Everyone has 4 AP a turn.") in lines(character)
+    assert rules_for_the_gm([Snapshot(character)])["Nimble"]["AP a turn"] == "House rule: Everyone has 4 AP a turn."
 
 
 def test_a_rule_waits_under_a_variant_that_has_no_such_thing():
@@ -81,7 +81,7 @@ def test_free_potions(edition):
 
 def test_a_five_second_action():
     character = ruled("six-seconds", "cost", what="actions", cost=5)
-    assert [turn(character, name)[0].cost for name in ("Dodge", "Longsword", "Second Wind")] == [5, 4, 2]
+    assert [turn(character, name)[0].cost for name in ("Dodge", "Longsword", "Second Wind")] == [5, 5, 2]
     assert "An action is 5 s" in dict(lines(character, "gm"))["Seconds"]
 
 
@@ -150,7 +150,7 @@ def test_death_saves():
     character = ruled("classic", "dying", dc=15, passes=2, failures=1)
     assert (character.dying.dc, character.dying.passes, character.dying.failures) == (15, 2, 1)
     assert [text for label, text in lines(character) if label == "At 0 HP"] == [
-        "Each turn, d20: 15+ passes. You steady at 2 passed, and die at 1 failed."
+        "House rule: Each turn, d20: 15+ passes. You steady at 2 passed, and die at 1 failed."
     ]
 
 
@@ -176,7 +176,7 @@ def test_what_is_banned_is_marked_and_never_chosen():
 
 def test_a_rule_in_words_stays_text():
     character = ruled("nimble", "text", name="Luck {x}", words="Add <name> {level} to $id.")
-    assert ("Luck {x}", "Add <name> {level} to $id.") in lines(character)
+    assert ("Luck {x}", "House rule: Add <name> {level} to $id.") in lines(character)
 
 
 @pytest.mark.parametrize(("form", "answers"), [("text", {}), ("cost", {"what": "spell"}), ("armor", {"heavy": 14})])

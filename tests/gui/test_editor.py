@@ -131,7 +131,7 @@ def test_deleting_warns_of_what_refers_to_the_entry(author):
     author.look_at("Gift")
     author.dialogs.answer("Cancel")
     click(author.editor.delete)
-    assert "named by Heir" in author.dialogs.said[0] and len(author.editor.document.draft.entries) == 2
+    assert "taken out of Heir" in author.dialogs.said[0] and len(author.editor.document.draft.entries) == 2
 
 
 def test_copying_a_class_and_replacing_a_ruling(author):

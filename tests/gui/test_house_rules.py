@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from PySide6.QtWidgets import QApplication
+
 from nimblebuilder.builds.store import read_builds
 from nimblebuilder.rules import resolve
 from tests.gui.driver import click, click_cell, drop, enter, keys, press, select, type_in
@@ -18,6 +20,7 @@ def fill(dialog, words, title, answers):
     type_in(dialog.search, words)
     click_cell(dialog.list, row_of_list(dialog.list, title))
     for label, answer in answers.items():
+        QApplication.processEvents()
         widget = dialog.form.inputs[label]
         if isinstance(answer, list):
             find(widget, *answer)
@@ -58,7 +61,7 @@ def test_four_ap_and_potions_at_0_ap_reach_play_and_the_sheet(player):
     player.dialogs.file("bran.pdf")
     keys(player.window, "Ctrl+E")
     (page,) = page_texts(Path("bran.pdf").read_bytes())
-    assert "Everyone has 4 AP a turn" in page and "Drinking a potion. It costs 0 AP" in page
+    assert "Everyone has 4 AP a turn" in page and "Drinking a potion. House rule: It costs 0 AP" in page
 
 
 def test_a_5_second_action(player):
@@ -92,7 +95,7 @@ def test_a_partys_rules_are_its_own_and_print_on_the_gms_page(player):
     assert hero(f"--variant nimble {FIGHTER}", library).stats.get("ap") == 3
     player.dialogs.file("party.pdf")
     press(party, "Export with all sheets")
-    assert "Drinking a potion It costs 0 AP" in page_texts(Path("party.pdf").read_bytes())[0]
+    assert "Drinking a potion House rule: It costs 0 AP" in page_texts(Path("party.pdf").read_bytes())[0]
 
 
 def test_house_rules_are_shared_as_a_pack(player, launch, monkeypatch, tmp_path):
@@ -107,3 +110,25 @@ def test_house_rules_are_shared_as_a_pack(player, launch, monkeypatch, tmp_path)
     assert hero(f"--variant nimble {FIGHTER}", friend.window.library).stats.get("ap") == 3
     drop(friend.window, "rules.json")
     assert hero(f"--variant nimble {FIGHTER}", friend.window.library).stats.get("ap") == 4
+
+
+def test_a_banned_spell_is_refused_in_play(player):
+    seat = Seat(player, hero("--variant nimble --class Wizard --pick 'Fire Bolt' --fill --seed 1"), Path("ash.json"))
+    in_house_rules(player, lambda dialog: fill(dialog, "ban", "Banned", {"Not allowed": ["Fire Bolt (spell)"]}))
+    seat.use("Fire Bolt")
+    assert "Your table does not allow it" in seat.asked
+
+
+def test_a_rule_that_is_half_typed_is_kept_and_enter_uses_it(player):
+    def work(dialog):
+        click_cell(dialog.list, row_of_list(dialog.list, "A rule in your own words"))
+        QApplication.processEvents()
+        type_in(dialog.form.inputs["Name"], "Flanking")
+        click_cell(dialog.list, row_of_list(dialog.list, "Block"))
+        click_cell(dialog.list, row_of_list(dialog.list, "A rule in your own words"))
+        QApplication.processEvents()
+        type_in(dialog.form.inputs["The rule"], "It gives advantage.")
+        keys(dialog, "Return")
+        assert [row.lead for row in dialog.rows] == ["Flanking"]
+
+    in_house_rules(player, work)

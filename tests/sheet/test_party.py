@@ -78,7 +78,7 @@ def test_a_party_file():
     Path("p.json").write_bytes(
         b'\xef\xbb\xbf{"Format": 1,\r\n "name": "Ours", "members": ["../Odda B.json"], "day": 2}'
     )
-    assert read_party(Path("p.json")) == Party("Ours", ("../Odda B.json",), unknown={"day": 2})
+    assert read_party(Path("p.json")) == Party("Ours", members=("../Odda B.json",), unknown={"day": 2})
     for wrong in ([], {"format": 2}, {"format": 1, "members": [3]}, {"format": 1, "members": ["a\0"]}):
         with pytest.raises(InputError, match=r"p\.json"):
             read_party(Path(write("p.json", wrong)))

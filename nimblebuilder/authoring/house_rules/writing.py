@@ -96,8 +96,8 @@ class RulingWriter:
         rule, way = self._rule, self._rule.way
         options = [*filter(None, (slot.option(rule.answers) for slot in rule.slots))]
         name, text = self._filled(way.name)[:300], self._filled(way.text, as_text=True)
-        label = as_template(name)
-        lines = [{"in": area, "label": label, "text": text, "order": _LAST} for area in (Area.RULES, Area.GM)]
+        label, said = as_template(name), f"House rule: {text}"
+        lines = [{"in": area, "label": label, "text": said, "order": _LAST} for area in (Area.RULES, Area.GM)]
         rules = self._rules([*way.rules, *(each for option in options for each in option.rules)])
         rules += [{"show": {**line, "instead": True} if way.instead else line} for line in lines]
         parts = (way.fields, *(option.fields for option in options))

@@ -31,4 +31,4 @@ def read_table(thing: Thing) -> tuple[list[ClassColumn], dict[str, dict[str, int
         for group in _groups(thing)
         for label, *column in zip(group.get("collabels", ()), *group.get("rows", ()), strict=False)
     )
-    return read_columns(cells, thing.id if thing.sort == "class" else "")
+    return read_columns(cells, thing.name if thing.sort == "class" else "")

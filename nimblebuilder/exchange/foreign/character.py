@@ -49,7 +49,7 @@ class WeaponRole(StrEnum):
     HEX = "hex"
     KENSEI = "kensei"
     DEDICATED = "dedicated"
-    MONK = "monk"
+    MONK = "monk-weapon"
 
 
 class Readiness(Enum):

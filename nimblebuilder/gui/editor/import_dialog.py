@@ -37,7 +37,7 @@ _FORMATS = {
     "Aurora.": "Its XML files, one or a whole library in a folder or a zip: classes, races, feats, spells and all.",
     "5etools.": "Its JSON files, homebrew too. Choose files that refer to each other together.",
     "Fight Club.": "Its compendiums in XML. Choose a book's files together.",
-    "Book text.": "One spell, magic item or feat, or a whole chapter. Paste it, or choose a text or Markdown file.",
+    "Book text.": "Spells, items, feats, monsters and, in Markdown, ancestries and classes. Paste or choose it.",
     "A spreadsheet.": "Spells or items, in an Excel workbook or a CSV file, or pasted. Start from a template.",
 }
 

@@ -29,9 +29,8 @@ class PackUpdateDialog(QDialog):
         self, parent: QWidget, old: Pack, new: Pack, library: Library, users: Sequence[KnownCharacter]
     ) -> None:
         super().__init__(parent)
-        versions = f" You have version {old.version}, and this is version {new.version}." * bool(
-            old.version and new.version
-        )
+        is_told = old.version and new.version and old.version != new.version
+        versions = f" You have version {old.version}, and this is version {new.version}." if is_told else ""
         intro = f"{old.name[:80]} is installed already.{versions} The old copy goes to the trash."
         changes, after = PackChanges.between(old, new), library.with_packs([new])
         named = {"New:": changes.new, "Changed:": changes.changed, "Gone:": changes.gone}

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QBoxLayout, QDialog, QMainWindow, QWidget
 
 from nimblebuilder.gui.widgets.controls import button, combo, label
-from nimblebuilder.gui.widgets.dialogs import arrange, choose_files, explaining, notify
+from nimblebuilder.gui.widgets.dialogs import Banner, arrange, choose_files, explaining
 from nimblebuilder.gui.widgets.exporting import choose_pdf, save_pdf
 from nimblebuilder.gui.widgets.layout import STRETCH, row
 from nimblebuilder.gui.widgets.progress import busy
@@ -21,8 +21,17 @@ def export_pack(parent: QWidget, draft: PackDraft) -> None:
     start = Path.home() / file_name(field_of(draft.head, "name") or draft.id, ".json", "pack")
     for path in choose_files(parent, "Export the pack as one file", start, "Packs (*.json)", "json"):
         with explaining(parent, "The pack could not be exported."):
-            if warning := draft.export(path):
-                notify(parent, warning)
+            _tell_of(parent, path, draft.export(path))
+
+
+def _tell_of(parent: QWidget, path: Path, warning: str) -> None:
+    text = f"Exported to {path}. {warning}".strip()
+    if isinstance(parent, QMainWindow):
+        parent.statusBar().showMessage(text, 20_000)
+    elif isinstance(layout := parent.layout(), QBoxLayout):
+        banner = Banner(text, {"OK": None}, all_well=not warning)
+        banner.dismissed.connect(banner.deleteLater)
+        layout.insertWidget(0, banner)
 
 
 class BookletDialog(QDialog):
@@ -52,6 +61,5 @@ def export_booklet(parent: QWidget, draft: PackDraft, library: Library) -> None:
             busy(parent, "Laying out the booklet…")
             booklet = booklet_of(checked, checked.library.variant(dialog.variant.currentData()))
             made = render_booklet(booklet, dialog.paper.currentData())
-            if warnings := [*filter(None, (save_pdf(path, made.data), *made.warnings))]:
-                notify(parent, f"Exported to {path}.", " ".join(warnings))
+            _tell_of(parent, path, " ".join(filter(None, (save_pdf(path, made.data), *made.warnings))))
     dialog.deleteLater()

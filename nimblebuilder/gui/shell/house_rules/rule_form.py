@@ -27,6 +27,7 @@ class RuleForm(QWidget):
     """`rule` holds the answers so far, and `inputs` each picker by its label."""
 
     changed = Signal()
+    entered = Signal()
     rule: HouseRule
     _catalog: Catalog
 
@@ -69,6 +70,7 @@ class RuleForm(QWidget):
         elif slot.longest:
             line = self.inputs[slot.label] = named(QLineEdit(str(answer), maxLength=slot.longest), slot.label)
             line.textEdited.connect(partial(self._answer, slot))
+            line.returnPressed.connect(self.entered)
             form.addRow(title, line)
         else:
             number = NumberBox(slot.label, slot.least, slot.most, lambda: self._answer(slot, number.value()))

@@ -44,6 +44,7 @@ class HouseRulesWindow(QDialog):
         self._forms: list[Form] = []
         self._members: list[Character] = []
         self._changing = ""  # the id of the ruling that is on the form
+        self._begun: dict[str, HouseRule] = {}  # by form: what was last answered there
         self.rows: list[ListRow] = []
         self.undo = QUndoStack(self)
         self.addActions(undo_actions(self.undo, self))
@@ -76,7 +77,8 @@ class HouseRulesWindow(QDialog):
 
     def _make_form(self) -> QWidget:
         self.title, self.form = label(role="heading", wrap=True), RuleForm()
-        self.form.changed.connect(self._settling.start)
+        self.form.changed.connect(self._answered)
+        self.form.entered.connect(self._add)
         self.line, self.who, self.effect = (
             label(role="strong", wrap=True),
             label(role="quiet", wrap=True),
@@ -143,7 +145,13 @@ class HouseRulesWindow(QDialog):
 
     def _start_form(self, place: int) -> None:
         if place >= 0 and (way := self._forms[place].way_for(self.sample)):
-            self._load(HouseRule.blank(self._forms[place], way).as_searched_for(self.search.text()))
+            begun = self._begun.get(self._forms[place].id)
+            rule = begun if begun and begun.way is way else HouseRule.blank(self._forms[place], way)
+            self._load(rule.as_searched_for(self.search.text()))
+
+    def _answered(self) -> None:
+        self._begun[self.form.rule.form.id] = self.form.rule
+        self._settling.start()
 
     def _load(self, rule: HouseRule, changing: str = "") -> None:
         self._changing = changing
@@ -182,14 +190,18 @@ class HouseRulesWindow(QDialog):
             self._tell(error.message, [])
             return
         ruling, tried = writer.ruling(), writer.tried()
-        before, after = (under(self.sample, each, tried) for each in (rules.without(ruling["id"]), rules))
+        without = rules.without(ruling["id"])
+        for sample in [each for each in self._members if each.variant is self.sample.variant] or [self.sample]:
+            before, after = under(sample, without, tried), under(sample, rules, tried)
+            if effects := differences(before, after):
+                break
+        self.who.setText(f"For {sample.name.strip()[:40] or 'a sample'}, {sample.classes()}:")
         line = f"{ruling['name']}. {after.text(ruling['summary'], None)}"
-        self._tell(line, differences(before, after) or ["No number changes. The rule is printed."])
+        self._tell(line, effects or ["No number changes. The rule is printed."])
 
     def _tell(self, line: str, effects: list[str]) -> None:
         self.line.setText(line)
         restyle(self.line, "role", "strong" if effects else "quiet")
-        self.who.setText(f"For {self.sample.name.strip()[:40] or 'a sample'}, {self.sample.classes()}:")
         self.effect.setText("\n".join(effects))
         for widget in (self.who, self.effect):
             widget.setVisible(bool(effects))
