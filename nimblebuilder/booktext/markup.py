@@ -21,7 +21,7 @@ _BREAK = re.compile(r"<br ?/?>", re.I)
 
 def without_layout(text: str) -> str:
     """A table's row is one line, with bars between its cells."""
-    text = _FRONT_MATTER.sub(_only_line_ends, text.replace("\r\n", "\n"))
+    text = _FRONT_MATTER.sub(_only_line_ends, re.sub(r"\r\n?", "\n", text))
     for opening, closing in _HIDDEN:
         text = _without_between(text, opening, closing)
     text = _HTML_ROW.sub(_as_a_row, _LAYOUT.sub(_only_line_ends, text))
