@@ -2,6 +2,7 @@
 
 import pytest
 
+from nimblebuilder.exchange.foreign.markup import plain_text
 from tests.exchange.actors import ABILITIES, actor, imported, klass, thing
 from tests.helpers import entry, named, names, with_pack
 
@@ -109,3 +110,7 @@ def test_of_two_printings_the_one_with_the_files_text_is_taken():
 
 def test_an_actor_that_a_macro_has_wrapped():
     assert imported({"systemId": "dnd5e", "actor": actor(klass("Fighter", 1))}).character.stats.get("hp") == 11
+
+
+def test_an_empty_box_that_was_stored_as_the_word_null_is_empty():
+    assert [plain_text(text) for text in ("null", "<p>null</p>")] == ["", "null"]

@@ -85,6 +85,8 @@ def _in_words(found: re.Match[str]) -> str:
 
 
 def plain_text(html: str) -> str:
+    if html == "null":  # what Foundry's older editors store for an empty box
+        return ""
     reader = _MarkupReader()
     # The parser takes quadratic time over tags that never close, so their "<" is made plain text first.
     reader.feed(_NO_TAG.sub("&lt;", _COMMENT.sub("", html[: MAX_TEXT * 5])))
