@@ -34,7 +34,9 @@ def read_part(part: Part, batch: ImportBatch) -> ParsedEntry:
         return replace(class_entry(outline, batch, subclasses), parts=subclasses)
     if part.kind == Kind.SUBCLASS:
         klass = class_of(part, batch.known)
-        return subclass_entry(outline, batch, klass.name if klass else "")
+        read = subclass_entry(outline, batch, klass.name if klass else "")
+        read.entry.parent = klass.id if klass else ""
+        return read
     if part.kind == Kind.BACKGROUND:
         return background_entry(outline, batch)
     read, subraces = ancestry_entry(outline, batch), [_subrace(each, outline.name, batch) for each in part.parts]
@@ -71,12 +73,10 @@ def class_of(part: Part, known: BuiltInIndex) -> Entry | None:
 def add_parts(parts: Sequence[Part], file: str, book: Book, batch: ImportBatch) -> None:
     for part in parts:
         read = read_part(part, batch)
-        if part.kind == Kind.SUBCLASS:
-            if (klass := class_of(part, batch.known)) is None:
-                place = f"{file}: line {part.outline.lines[0].number}"
-                batch.faults.append(f"{place}: {read.entry.name} is left out, as it does not say whose subclass it is")
-                continue
-            read.entry.parent = klass.id
+        if part.kind == Kind.SUBCLASS and not read.entry.parent:
+            place = f"{file}: line {part.outline.lines[0].number}"
+            batch.faults.append(f"{place}: {read.entry.name} is left out, as it does not say whose subclass it is")
+            continue
         parent = _add(read, book, batch)
         for other in read.parts if parent else ():
             other.entry.parent = parent

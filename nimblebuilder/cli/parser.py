@@ -146,7 +146,7 @@ def parser(command: str) -> ArgumentParser:
         case "booklet":
             add("file", type=Path, metavar="PACK")
             add("-o", "--output", type=Path, required=True, metavar="OUT.pdf")
-            add("--paper", choices=("letter", "a4"), default="letter", type=str.lower)
+            add("--paper", type=_word, choices=("letter", "a4"), default="letter")
         case "cards":
             add("names", nargs="+", metavar="NAME", help="an entry's name, or a text file with stat blocks in it")
             add("-o", "--output", type=Path, required=True, metavar="OUT.pdf")

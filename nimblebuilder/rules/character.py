@@ -14,14 +14,14 @@ from nimblebuilder.model.effects import Amount, Effect, Requirement
 from nimblebuilder.model.entry import Asks, Budget, Entry, Target
 from nimblebuilder.model.keys import Key
 from nimblebuilder.model.play import Dying, Rest
-from nimblebuilder.model.rules import Regain, Show
+from nimblebuilder.model.rules import Regain
 from nimblebuilder.model.variant import AbilityMethod, Variant
 from nimblebuilder.model.words import SWITCHED_KINDS, USE_STATS, Kind, Mode, Tag
 from nimblebuilder.notation.timing import ActionType, Takes
 from nimblebuilder.packs.loading.catalog import Catalog
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.problems import Problem, Severity
-from nimblebuilder.rules import facts, heading, inventory, legality, picks, repertoire, table_rules
+from nimblebuilder.rules import facts, heading, inventory, legality, picks, repertoire, showing, table_rules
 from nimblebuilder.rules.gists import Gist, gist_from
 from nimblebuilder.rules.options import Offers, unmet, unmet_by
 from nimblebuilder.rules.plain import in_plain_words, plain_gist
@@ -454,15 +454,7 @@ class Character:
 
     @cached_property
     def shown(self) -> tuple[Shown, ...]:
-        rows: list[Shown] = []
-        for rule, scope in sorted(self._stats.active(self._state.rules(Show)), key=lambda each: each[0].instead):
-            label = self._stats.text(rule.label, scope) or self._stats.label(rule.stat)
-            text = self._stats.text(rule.text, scope)
-            old = [row for row in rows if (row.panel, row.label) == (rule.panel, label)] if rule.instead else []
-            rows = [row for row in rows if row not in old] if old else rows
-            order = old[0].order if old else rule.order
-            rows.append(Shown(rule.panel, label, text, rule.stat, rule.style, order, rule.tracks))
-        return tuple(sorted(dict.fromkeys(rows), key=lambda row: row.order))
+        return showing.shown(self._stats)
 
     # What is wrong
 
