@@ -76,6 +76,10 @@ def _faults(data: Json) -> list[Problem]:
 
 def write_build(build: Build, path: Path, keep_earlier: bool = True) -> str:
     """Check the build and save it. Returns a warning if no earlier version could be kept."""
+    return save_file(path, build_bytes(build, path), FileKind.CHARACTER, keep_earlier)
+
+
+def build_bytes(build: Build, path: Path) -> bytes:
     data = build.as_json()
     build_from(data, path)  # never write a file that we could not open again
-    return save_file(path, dump_json(data), FileKind.CHARACTER, keep_earlier)
+    return dump_json(data)

@@ -4,12 +4,13 @@ from fractions import Fraction
 
 from msgspec import Struct, field
 
-from nimblebuilder.model.effects import Amount, Effect, Requirement
+from nimblebuilder.model.effects import Amount, DiceText, Effect, Requirement
 from nimblebuilder.model.words import Tag
 from nimblebuilder.notation.tags import Filter
-from nimblebuilder.notation.timing import Recharge
+from nimblebuilder.notation.timing import Recharge, Takes
 
 WALK = "walk"
+LEGENDARY_ACTIONS, LEGENDARY_RESISTANCE = "Legendary actions", "Legendary Resistance"  # the names of their uses
 SENSES = ("blindsight", "darkvision", "tremorsense", "truesight")
 
 
@@ -20,11 +21,48 @@ class Trait(Struct, frozen=True, kw_only=True):
     text: str = ""
 
 
+class Rider(Struct, frozen=True, kw_only=True):
+    """What also comes with a hit or a failed save: damage of another type, or a save of its own."""
+
+    damage: DiceText | None = None
+    damage_type: str = ""
+    save: str = ""
+    dc: int = 0
+    half: bool = False
+    inflicts: tuple[str, ...] = ()
+
+
+class KnownSpell(Struct, frozen=True, kw_only=True):
+    """It is cast at will, unless with `slots` or so many `uses` a day."""
+
+    id: str
+    slots: bool = False
+    uses: int = 0
+    level: int = 0
+    text: str = ""
+
+
+class Spellcasting(Struct, frozen=True, kw_only=True):
+    """One list of a creature's spells. `uses` a day, or a `recharge`, are for all of them together."""
+
+    name: str = "Spellcasting"
+    ability: str = ""
+    dc: int | None = None
+    to_hit: int | None = None
+    level: int = 0  # as a caster
+    slots: tuple[int, ...] = ()
+    takes: Takes | None = None
+    uses: int = 0
+    recharge: str = ""
+    text: str = ""
+    spells: tuple[KnownSpell, ...] = ()
+
+
 class CreatureAction(Effect, frozen=True, kw_only=True, eq=False):
     """One action of a stat block.
 
     `makes` counts the block's other actions that this one is made of, by name in small letters. `recharge` is the faces
-    of a d6 that bring it back.
+    of a d6 that bring it back, and `shares` names the action whose uses it takes. One that is legendary has a `cost`.
     """
 
     name: str
@@ -35,6 +73,27 @@ class CreatureAction(Effect, frozen=True, kw_only=True, eq=False):
     uses: int = 0
     per: Recharge | None = None
     recharge: str = ""
+    shares: str = ""
+    cost: int = 1
+    casts: str = ""
+    half: bool = False
+    area: bool = False
+    inflicts: tuple[str, ...] = ()
+    also: tuple[Rider, ...] = ()
+
+    @property
+    def is_legendary(self) -> bool:
+        return bool(self.takes and self.takes.tag == Tag.LEGENDARY)
+
+    @property
+    def other_damage(self) -> list[Rider]:
+        """Those that need no save of their own."""
+        return [rider for rider in self.also if rider.damage is not None and not rider.save]
+
+    @property
+    def whole_damage(self) -> DiceText | None:
+        parts = [self.damage, *(rider.damage for rider in self.other_damage)]
+        return "+".join(str(part) for part in parts if part is not None) if self.other_damage else self.damage
 
     @property
     def made(self) -> dict[str, int]:
@@ -48,6 +107,7 @@ class StatBlock(Struct, frozen=True, kw_only=True, eq=False):
     size: str = ""
     type: str = ""
     cr: str | int = ""
+    xp: int | None = None  # if it is not that of its challenge
     ac: Amount = 10
     hp: Amount = 1
     hit_dice: str = ""
@@ -64,6 +124,10 @@ class StatBlock(Struct, frozen=True, kw_only=True, eq=False):
     languages: str = ""
     traits: tuple[Trait, ...] = ()
     actions: tuple[CreatureAction, ...] = ()
+    casting: tuple[Spellcasting, ...] = ()
+    legendary_actions: int = 0
+    legendary_resistance: int = 0
+    regenerates: int = 0
 
     @property
     def challenge(self) -> float:
@@ -77,7 +141,8 @@ class StatBlock(Struct, frozen=True, kw_only=True, eq=False):
     @property
     def attacks_in_a_turn(self) -> int:
         attacks = {action.name.lower() for action in self.actions if action.attack}
-        return max((sum(n for name, n in each.made.items() if name in attacks) for each in self.actions), default=0)
+        own = (action for action in self.actions if not action.is_legendary)
+        return max((sum(n for name, n in each.made.items() if name in attacks) for each in own), default=0)
 
     @property
     def implied_tags(self) -> set[str]:

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from nimblebuilder.notation.timing import Duration, Period
 
@@ -113,3 +113,5 @@ class PlayRules(Struct, frozen=True, kw_only=True):
     casts: str = ""
     casting_check: str = ""
     damage_types: tuple[str, ...] = ()
+    challenges: dict[str, int] = field(default_factory=dict)  # the experience that each is worth
+    budgets: tuple[tuple[int, int, int], ...] = ()  # for one character of each level: low, moderate and high

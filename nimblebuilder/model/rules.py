@@ -45,6 +45,7 @@ class Holding(Struct, frozen=True, kw_only=True, eq=False):
     takes: Takes | None = None  # in place of the spell's own casting time
     dc: int | None = None
     to_hit: int | None = None
+    draws_on: str = ""  # for a creature's spell: the name of the uses that it shares with others
 
     def fixed(self, stat: str) -> int | None:
         """A number that the giver sets, whoever casts the spell."""
@@ -158,6 +159,8 @@ class Action(Rule, frozen=True, kw_only=True, eq=False):
     rolls: DiceText | None = None  # dice that are neither damage nor healing
     made_with: Filter | None = field(default=None, name="with")
     makes: dict[str, int] = field(default_factory=dict)  # a creature's other actions, by name
+    draws_on: str = ""  # for a creature's: the name of its uses, of which it takes so many `draws`
+    draws: int = 1
 
 
 class ResourceRule(Rule, frozen=True, kw_only=True, eq=False):

@@ -20,12 +20,29 @@ from nimblebuilder.rules.uses import Use
 
 @dataclass(frozen=True)
 class Wound:
-    """Damage as it is dealt, before any resistance."""
+    """Damage as it is dealt, before any resistance. What is `also` dealt has other types."""
 
     amount: int
     damage_type: str = ""
     critical: bool = False
     situations: tuple[Situation, ...] = ()
+    also: tuple[tuple[int, str], ...] = ()
+
+    @property
+    def parts(self) -> list[tuple[int, str]]:
+        return [(self.amount, self.damage_type), *self.also]
+
+    @property
+    def total(self) -> int:
+        return sum(amount for amount, _ in self.parts)
+
+    def cut_to(self, total: int) -> Wound:
+        """What is taken off comes off the first type first."""
+        parts, excess = [], self.total - total
+        for amount, damage_type in self.parts:
+            parts.append((max(0, amount - excess), damage_type))
+            excess = max(0, excess - amount)
+        return replace(self, amount=parts[0][0], also=tuple(parts[1:]))
 
 
 def is_dead(session: PlaySession) -> bool:
@@ -48,7 +65,7 @@ def softens(use: Use) -> bool:
 
 def reduced(session: PlaySession, wound: Wound, reactions: Sequence[Use], roller: Roller) -> tuple[int, list[str]]:
     """What gets through, and why. First what is blocked, then what is halved, and last resistances."""
-    amount, reasons = wound.amount, []
+    amount, reasons = wound.total, []
     for use in reactions:
         if (dice := use.added_to(UseStat.DAMAGE_BLOCKED)).highest > 0:
             blocked = max(0, roll_dice(use.name, dice, roller).total)
@@ -58,12 +75,16 @@ def reduced(session: PlaySession, wound: Wound, reactions: Sequence[Use], roller
         if use.find(UseStat.DAMAGE_HALVED):
             reasons.append(f"{use.name} −{amount - amount // 2}")
             amount //= 2
-    tags = {Tag.DAMAGE, wound.damage_type, *(tag for use in reactions for tag in use.tags if tag.startswith(USE_TAG))}
-    taken = session.character.roll_context("Damage", tags, damage_taken=amount)
-    taken = taken.within(wound.situations)
-    parts = taken.explain(UseStat.DAMAGE_TAKEN)[1:] if amount else []
-    reasons += [f"{part.label} {part.value:+d}".replace(" -", " −") for part in parts]
-    return max(0, taken.find(UseStat.DAMAGE_TAKEN) or 0) if amount else 0, reasons
+    tags = {Tag.DAMAGE, *(tag for use in reactions for tag in use.tags if tag.startswith(USE_TAG))}
+    total = 0
+    for part, damage_type in wound.cut_to(amount).parts:
+        if part > 0:
+            taken = session.character.roll_context("Damage", {*tags, damage_type}, damage_taken=part)
+            taken = taken.within(wound.situations)
+            changes = taken.explain(UseStat.DAMAGE_TAKEN)[1:]
+            reasons += [f"{change.label} {change.value:+d}".replace(" -", " −") for change in changes]
+            total += max(0, taken.find(UseStat.DAMAGE_TAKEN) or 0)
+    return total, reasons
 
 
 def situations(character: Character) -> list[Situation]:
@@ -77,17 +98,15 @@ def usual_situations(character: Character) -> tuple[Situation, ...]:
     return tuple(each for each in situations(character) if Tag.USUALLY_SO in each.source.tags)
 
 
+def percent_taken(character: Character, damage_type: str, cases: Sequence[Situation] = ()) -> int:
+    taken = character.roll_context("Damage", {Tag.DAMAGE, damage_type}, damage_taken=100).within(cases)
+    return taken.find(UseStat.DAMAGE_TAKEN) or 0
+
+
 def softer_types(character: Character) -> list[str]:
     """The types of damage of which the character takes less than of any other."""
-
-    def taken(damage_type: str) -> int:
-        return (
-            character.roll_context("Damage", {Tag.DAMAGE, damage_type}, damage_taken=100).find(UseStat.DAMAGE_TAKEN)
-            or 0
-        )
-
-    usual = taken("")
-    return [name for name in character.variant.play.damage_types if taken(name) < usual]
+    usual = percent_taken(character, "")
+    return [name for name in character.variant.play.damage_types if percent_taken(character, name) < usual]
 
 
 def take_damage(session: PlaySession, wound: Wound, roller: Roller, reactions: Sequence[Use] = ()) -> PlaySession:
@@ -105,12 +124,13 @@ def take_damage(session: PlaySession, wound: Wound, roller: Roller, reactions: S
         dying = session.character.dying
         lost = lost if dying and dying.massive_damage and lost - had >= session.max_hp else max(0, had - kept)
     state = replace(state, temp_hp=state.temp_hp - absorbed).with_lost(session.max_hp - max(0, had - lost))
-    title = " ".join(filter(None, ["Took", str(amount), wound.damage_type, "damage"]))
+    title = " ".join(filter(None, ["Took", str(amount), "" if wound.also else wound.damage_type, "damage"]))
     session = session.with_state(state).noted(
         title,
-        f"{', '.join([str(wound.amount), *reasons])}." if reasons else "",
+        f"{', '.join([str(wound.total), *reasons])}." if reasons else "",
         f"Temporary hit points took {absorbed}." if absorbed else "",
         f"{max(0, had - lost)} of {session.max_hp} HP left.",
+        reasons=reasons,
     )
     if state.form and forms.is_spent(session):
         session = effects.ending(session, effects.without(state, state.form.entry))

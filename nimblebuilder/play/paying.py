@@ -91,6 +91,7 @@ def _ways_from(session: PlaySession, use: Use, held: Held) -> Iterator[Payment]:
         yield from _item_ways(character, use, held)
         return
     own = character.resource_of(use.entry) if how.uses is not None else None
+    own = character.resource_of(held.giver, how.draws_on) if how.draws_on else own
     free = (Cost(uses_of(own)),) if own else ()
     if how.cast_as == CastAs.RITUAL:
         return
@@ -126,6 +127,8 @@ def _item_ways(character: Character, use: Use, held: Held) -> Iterator[Payment]:
 def _feature_ways(session: PlaySession, use: Use) -> Iterator[Payment]:
     character, spends, entry = session.character, use.spends, use.belongs_to
     costs = []
+    if use.action and use.action.draws_on and (drawn := character.resource_of(entry, use.action.draws_on)):
+        costs.append(Cost(uses_of(drawn), use.action.draws))
     own = character.resource_of(entry, use.name, use.written_name)
     strikes_with_it = entry.gear.weapon and not use.action and Tag.ATTACK_ROLL in use.tags
     if own and entry.kind != Kind.SPELL and not strikes_with_it:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -33,6 +34,7 @@ class LogEntry:
     lines: tuple[str, ...] = ()
     rolls: tuple[Roll, ...] = ()
     use: Use | None = None
+    reasons: tuple[str, ...] = ()  # why damage was not what was dealt
 
     def __str__(self) -> str:
         return " ".join([f"{self.title}.", *self.lines])
@@ -179,8 +181,11 @@ class PlaySession:
             state = state.with_lost(_keeping_hit_points(state.form.damage, self.max_hp, session.max_hp, gained))
         return replace(session, build=replace(session.build, play=state))
 
-    def noted(self, title: str, *lines: str, rolls: tuple[Roll, ...] = (), use: Use | None = None) -> PlaySession:
-        return replace(self, log=(*self.log[-MAX_LOG:], LogEntry(title, tuple(filter(None, lines)), rolls, use)))
+    def noted(
+        self, title: str, *lines: str, rolls: tuple[Roll, ...] = (), use: Use | None = None, reasons: Sequence[str] = ()
+    ) -> PlaySession:
+        note = LogEntry(title, tuple(filter(None, lines)), rolls, use, tuple(reasons))
+        return replace(self, log=(*self.log[-MAX_LOG:], note))
 
     def adding(self, *lines: str, rolls: tuple[Roll, ...] = ()) -> PlaySession:
         """More for the latest note."""

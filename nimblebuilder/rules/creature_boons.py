@@ -46,7 +46,8 @@ class Boons:
 
     def _action(self, action: CreatureAction) -> CreatureAction:
         text = _DC.sub(lambda found: f"DC {self.changed(UseStat.CREATURE_DC, int(found[1]))}", action.text)
-        action = structs.replace(action, text=text)
+        also = (structs.replace(each, dc=self.changed(UseStat.CREATURE_DC, each.dc)) for each in action.also)
+        action = structs.replace(action, text=text, also=tuple(also))
         if action.dc is not None:
             action = structs.replace(action, dc=self.changed(UseStat.CREATURE_DC, action.dc))
         if action.to_hit is not None:

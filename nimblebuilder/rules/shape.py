@@ -9,21 +9,22 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from nimblebuilder.model.creature import SENSES, WALK, CreatureAction, Form, StatBlock
-from nimblebuilder.model.effects import Amount, Effect
+from nimblebuilder.model.creature import SENSES, WALK, Form, StatBlock
+from nimblebuilder.model.effects import Amount
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.keys import Key
-from nimblebuilder.model.rules import Action, CastingRule, Modify, ResourceRule, Reword, Rule
-from nimblebuilder.model.words import CORE_KINDS, SWITCHED_KINDS, Family, Kept, Kind, Mode, Stat, Tag, UseStat
+from nimblebuilder.model.rules import CastingRule, Modify, Reword
+from nimblebuilder.model.words import CORE_KINDS, SWITCHED_KINDS, Family, Kept, Kind, Mode, Stat, Tag
 from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.notation.text import fold
-from nimblebuilder.notation.timing import ActionType, Period, Recharge, Takes
+from nimblebuilder.rules import creature_deeds
 from nimblebuilder.rules.casting import supply_slots
 from nimblebuilder.rules.facts import fixed
 from nimblebuilder.rules.records import Held
 from nimblebuilder.rules.state import Branch, State
 from nimblebuilder.rules.stats import Scope, Stats
 
+_METALS = ("silver", "adamantine")
 _TRAINED = (Mode.PROFICIENCY, Mode.EXPERTISE)
 
 
@@ -50,7 +51,8 @@ def take_shape(stats: Stats) -> None:
         fixed(stats, stat, creature.name, stats.number(value, Scope(held)))
     fixed(stats, Stat.IN_FORM, creature.name, 1)
     fixed(stats, Stat.MULTIATTACK, creature.name, block.attacks_in_a_turn)
-    for rule in (*_listed_bonuses(state, block), *(rule for action in block.actions for rule in _rules_of(action))):
+    is_itself = creature is state.build.creature
+    for rule in (*_listed_bonuses(state, block), *creature_deeds.rules_of(state, block, is_itself)):
         state.add_rule(rule, held)
     for entry in _resistances(state, block):
         given = Held(entry, held)
@@ -60,6 +62,8 @@ def take_shape(stats: Stats) -> None:
                 state.add_rule(rule, given)
     stats.forget()
     supply_slots(stats)
+    if is_itself:
+        creature_deeds.give_spells(stats, block, held)
 
 
 def _wanted(state: State) -> tuple[Entry | None, Form]:
@@ -154,28 +158,18 @@ def _listed_bonuses(state: State, block: StatBlock) -> Iterator[Modify]:
         yield Modify(stat=Stat.INITIATIVE, base=block.initiative)
 
 
-def _rules_of(action: CreatureAction) -> Iterator[Rule]:
-    numbers = {UseStat.TO_HIT: action.to_hit, UseStat.DC: action.dc}
-    is_attack = action.attack in ("melee", "ranged")
-    tags = [Tag.NATURAL, *(action.tags or ())]
-    if is_attack:
-        tags += [Tag.WEAPON, Tag.PROFICIENT]
-    elif action.makes:
-        tags.append(Tag.MANY_ATTACKS)
-    own = Effect(
-        takes=action.takes or Takes(ActionType.ATTACK if is_attack else ActionType.ACTION),
-        stats={**(action.stats or {}), **{stat.value: n for stat, n in numbers.items() if n is not None}},
-        tags=tuple(tags),
-    )
-    name = fold(action.name)
-    yield Action(id=name, name=action.name, summary=action.text, effect=own.over(action), makes=action.made)
-    if action.uses or action.recharge:
-        per = Recharge(f"recharge {action.recharge}" if action.recharge else Period.SHORT_REST)
-        yield ResourceRule(id=name, name=action.name, uses=action.uses or 1, per=action.per or per)
-
-
 def _resistances(state: State, block: StatBlock) -> list[Entry]:
     """Those that a pack has an entry for act in play. The rest are only printed."""
     lists = {Family.RESISTS: block.resists, Family.IMMUNE: block.immune, Family.VULNERABLE: block.vulnerable}
-    found = (state.get(family.format(fold(name))) for family, names in lists.items() for name in names)
+    names = ((family, name) for family, written in lists.items() for each in written for name in _defenses_in(each))
+    found = (state.get(family.format(name)) for family, name in names)
     return [entry for entry in found if entry and entry.kind == Kind.OPTION]
+
+
+def _defenses_in(words: str) -> list[str]:
+    """A block has one phrase for several, as in "piercing and slashing from nonmagical attacks (unless silvered)"."""
+    types, is_limited, rest = words.partition(" from nonmagical")
+    if not is_limited:
+        return [fold(words)]
+    metal = next((f"-{metal}" for metal in _METALS if metal in rest), "")
+    return [f"nonmagical-{name}{metal}" for name in fold(types).split("-")]

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from nimblebuilder.model.creature import CreatureAction, StatBlock
+from nimblebuilder.model.creature import (
+    LEGENDARY_ACTIONS,
+    LEGENDARY_RESISTANCE,
+    CreatureAction,
+    Spellcasting,
+    StatBlock,
+)
 from nimblebuilder.model.entry import Entry, Target
 from nimblebuilder.model.words import Family, Kept, Kind, Local, Stat
 from nimblebuilder.play.dice.odds import armor_of
@@ -83,6 +89,7 @@ def _body(body: Character) -> BodyFacts:
     said = (Stat.HP, Stat.AC, Stat.SPEED, body.budget and body.budget.stat)
     others = [stat for stat in body.variant.headline if stat not in said and stats.find(stat) is not None]
     uses = {use.written_name: use for use in body.uses if use.entry.kind == Kind.CREATURE}
+    traits = [(trait.name, body.in_phrases(entry, trait.text)) for trait in block.traits] if entry else []
     return BodyFacts(
         block=block,
         ac=stats.get(Stat.AC),
@@ -96,8 +103,42 @@ def _body(body: Character) -> BodyFacts:
         actions=tuple(
             BlockAction(action, use_facts(body, uses[action.name])) for action in block.actions if action.name in uses
         ),
-        traits=tuple((trait.name, body.in_phrases(entry, trait.text)) for trait in block.traits) if entry else (),
+        traits=(*traits, *(_its_own(body, block) if body.build.creature else ())),
     )
+
+
+def _its_own(body: Character, block: StatBlock) -> Iterator[tuple[str, str]]:
+    """What whoever takes its form does without."""
+    for casting in block.casting:
+        yield casting.name, _spells_in_words(body, casting)
+    if block.legendary_actions:
+        yield LEGENDARY_ACTIONS, f"{block.legendary_actions} a round, each after another's turn."
+    if block.legendary_resistance:
+        yield LEGENDARY_RESISTANCE, f"{block.legendary_resistance} a day, each turning a failed save into a success."
+
+
+def _spells_in_words(body: Character, casting: Spellcasting) -> str:
+    shared = f"Recharge {casting.recharge}" if casting.recharge else f"{casting.uses} a day in all"
+    unlimited = shared if casting.uses or casting.recharge else "At will"
+    groups: dict[str, list[str]] = {}
+    for known in casting.spells:
+        spell = body.entry(known.id)
+        level = (spell and spell.spell.level) or 0
+        if known.slots:
+            count = "".join(f" ×{count}" for count in casting.slots[level - 1 : level])
+            group = f"Level {level}{count}" if level else "With slots"
+        else:
+            group = f"{known.uses} a day each" if known.uses else unlimited
+        aside = ", ".join(filter(None, [f"level {known.level}" if known.level else "", known.text]))
+        name = spell.name if spell else known.id.replace("-", " ").title()
+        groups.setdefault(group, []).append(f"{name} ({aside})" if aside else name)
+    numbers = [
+        f"DC {casting.dc}" if casting.dc else "",
+        f"{casting.to_hit:+d} to hit" if casting.to_hit is not None and body.rolls_to_hit else "",
+        f"as a {str(casting.takes).replace('-', ' ')}" if casting.takes else "",
+    ]
+    said = [", ".join(filter(None, numbers)), *(f"{group}: {', '.join(names)}" for group, names in groups.items())]
+    return " ".join([*(f"{part[0].upper()}{part[1:]}." for part in said if part), casting.text]).strip()
 
 
 def _figures(body: Character, stats: Iterable[str]) -> tuple[Figure, ...]:

@@ -20,6 +20,7 @@ class FileKind(StrEnum):
     CHARACTER = "a character"
     PACK = "a content pack"
     PARTY = "a party"
+    ENCOUNTER = "an encounter"
     PDF = "a PDF"
     ACTOR = "a Foundry VTT actor"
     BEYOND = "a D&D Beyond character"
@@ -85,6 +86,8 @@ def kind_of_json(data: object) -> FileKind:
     fields = _fields(data)
     if "variant" in fields:
         return FileKind.CHARACTER
+    if {"format", "fighters"} <= fields.keys():
+        return FileKind.ENCOUNTER
     if "format" in fields and not fields.keys() & {"id", "entries"} and "members" in fields:
         return FileKind.PARTY
     if "format" in fields and fields.keys() <= {"format", "name"}:  # an empty party may list no members

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache, partial
 
@@ -19,8 +19,11 @@ from nimblebuilder.rules.uses import Use
 
 def armor_of(creature: Character) -> Target | None:
     """What its Armor Class counts as, under rules that sort creatures by their armor."""
-    ac = creature.stats.get(Stat.AC)
-    reached = [target for target in creature.targets if target.from_ac is not None and target.from_ac <= max(0, ac)]
+    return armor_at(creature, creature.stats.get(Stat.AC))
+
+
+def armor_at(rules: Character, ac: int) -> Target | None:
+    reached = [target for target in rules.targets if target.from_ac is not None and target.from_ac <= max(0, ac)]
     return max(reached, key=lambda target: target.from_ac or 0, default=None)
 
 
@@ -56,10 +59,11 @@ def crit_dice(use: Use) -> Dice:
     return Dice(((own, sides), *added, *added), dice.flat + extra.flat, dice.less)
 
 
-def attack_odds(character: Character, use: Use, stacks: int = 0) -> Odds:
+def attack_odds(character: Character, use: Use, stacks: int = 0, targets: Sequence[Target] = ()) -> Odds:
     """The exact chances of an attack, and its mean damage.
 
-    For one swing, beam or ray. Where a d20 is rolled, `miss` is against the middle target.
+    For one swing, beam or ray. Where a d20 is rolled, `miss` is against the middle target: of `targets`, or of
+    the usual ones.
     """
     stacks, rerolls = net_stacks(use, stacks), Rerolls.of(use)
     if use.rolls_primary_die:
@@ -77,7 +81,7 @@ def attack_odds(character: Character, use: Use, stacks: int = 0) -> Odds:
     faces = kept_roll_odds(totals(Dice(((1, 20),))), stacks, rerolls.ones)
     added = totals(use.dice_for(UseStat.TO_HIT).all_added())
     misses, crit, mean = [], Fraction(0), {}
-    for target in character.targets:
+    for target in targets or character.targets:
         chances = dict.fromkeys((Outcome.MISS, Outcome.HIT, Outcome.CRIT), Fraction(0))
         for face, chance in faces.items():
             for more, share in added.items():

@@ -126,6 +126,10 @@ def details(body: BodyFacts) -> list[Cell]:
 
 
 def _limit(action: CreatureAction) -> str:
+    if action.is_legendary:
+        return f"(legendary, costs {action.cost})" if action.cost > 1 else "(legendary)"
+    if action.shares:
+        return f"(or {action.shares.title()})"
     if action.recharge:
         return f"(recharge {action.recharge})"
     per = str(action.per or "rest").replace("-", " ")
@@ -151,7 +155,7 @@ def _action(action: BlockAction) -> Cell:
     use, rolls = action.use, _rolls(action)
     dice = dice_unsaid(use, "" if Tag.ATTACK_ROLL in use.tags else use.summary)
     is_usual = not use.cost.unit and use.takes.type in (ActionType.ACTION, ActionType.ATTACK)
-    badge = None if is_usual else cost_badge(use.cost)
+    badge = None if is_usual or action.written.is_legendary else cost_badge(use.cost)
     if rolls:
         rolls += "," if dice else "."
     return cell(

@@ -1,0 +1,204 @@
+"""A blow lands: the roll to hit, the save, armor, a hero's reactions, resistances, and what it inflicts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from enum import Enum, auto
+
+from msgspec import structs
+
+from nimblebuilder.gm.blows import Blow
+from nimblebuilder.gm.fight import Fight, Fighter, Hit
+from nimblebuilder.model.creature import LEGENDARY_RESISTANCE
+from nimblebuilder.model.words import Kind, Stat, Tag
+from nimblebuilder.packs.loading.index import stats_given_by
+from nimblebuilder.play import effects, health, reacting, using
+from nimblebuilder.play.dice.checks import saving_throw
+from nimblebuilder.play.dice.odds import armor_of, armors
+from nimblebuilder.play.dice.outcomes import Outcome
+from nimblebuilder.play.dice.rolls import Roller, make_check
+from nimblebuilder.play.health import Wound
+from nimblebuilder.play.pools import Pool, PoolKind
+from nimblebuilder.play.session import PlaySession
+from nimblebuilder.rules.uses import Use
+
+
+class Question(Enum):
+    """What a hit waits for."""
+
+    SAVE = auto()  # that a player rolls
+    RESIST = auto()  # whether a failed save is to succeed after all
+    REACT = auto()
+
+
+def aim(fight: Fight, targets: Iterable[str], roller: Roller) -> Fight:
+    """The first blow that is waiting goes to each of them."""
+    return strike(replace(fight, blows=fight.blows[1:]), fight.blows[0], targets, roller)
+
+
+def strike(fight: Fight, blow: Blow, targets: Iterable[str], roller: Roller) -> Fight:
+    return _settled(replace(fight, hits=(*fight.hits, *(Hit(key, blow) for key in targets))), roller)
+
+
+def question(fight: Fight) -> Question | None:
+    """For the first hit."""
+    if not fight.hits:
+        return None
+    hit = fight.hits[0]
+    target = fight[hit.target]
+    if hit.blow.save and hit.saved is None:
+        return Question.SAVE if target.is_hero and fight.players_roll else None
+    if hit.saved is False and (pool := _resistance(target)) and target.session.left(pool):
+        return Question.RESIST
+    return Question.REACT if not _misses(target, hit.blow) and reactions_to(target, hit) else None
+
+
+def _settled(fight: Fight, roller: Roller) -> Fight:
+    """As far as it goes without an answer."""
+    while fight.hits and question(fight) is None:
+        hit = fight.hits[0]
+        fight = _with_save(fight, roller) if hit.blow.save and hit.saved is None else _landed(fight, (), roller)
+    return fight
+
+
+# Saves
+
+
+def _with_save(fight: Fight, roller: Roller) -> Fight:
+    hit = fight.hits[0]
+    target, blow = fight[hit.target], hit.blow
+    character = target.session.character
+    ability = character.entry(blow.save)
+    if (check := saving_throw(character, ability) if ability else None) is None:
+        return _saved(fight, False)
+    stacks = int(blow.is_spell and _has(target, Tag.MAGIC_RESISTANCE))
+    rolls = [make_check(character, check, 0 if again else stacks, roller) for again in range(blow.save_dice)]
+    best = max(rolls, key=lambda roll: roll.total)
+    passed = best.total >= blow.dc and best.outcome != Outcome.CANNOT_PASS
+    rolled = "cannot pass" if best.outcome == Outcome.CANNOT_PASS else f"rolls {best.total}"
+    told = f"{target.name} {rolled} against DC {blow.dc}: {'saves' if passed else 'fails'}."
+    return _saved(fight, passed).noted(told)
+
+
+def _saved(fight: Fight, passed: bool) -> Fight:
+    return replace(fight, hits=(structs.replace(fight.hits[0], saved=passed), *fight.hits[1:]))
+
+
+def answer_save(fight: Fight, passed: bool | None, roller: Roller) -> Fight:
+    """With None, it is rolled."""
+    return _settled(_with_save(fight, roller) if passed is None else _saved(fight, passed), roller)
+
+
+def _resistance(fighter: Fighter) -> Pool | None:
+    pools = fighter.session.pools(PoolKind.USES) if fighter.block.legendary_resistance else []
+    return next((pool for pool in pools if pool.name == LEGENDARY_RESISTANCE), None)
+
+
+def resistances_left(fighter: Fighter) -> int:
+    return fighter.session.left(pool) if (pool := _resistance(fighter)) else 0
+
+
+def answer_resistance(fight: Fight, resists: bool, roller: Roller) -> Fight:
+    target = fight[fight.hits[0].target]
+    if resists and (pool := _resistance(target)):
+        session = target.session.with_state(pool.with_left(target.session.state, resistances_left(target) - 1))
+        fight = _saved(fight.with_session(target.key, session), True).noted(f"{target.name} succeeds after all.")
+    return _settled(_landed(fight, (), roller), roller)
+
+
+def _has(fighter: Fighter, tag: Tag) -> bool:
+    character = fighter.session.character
+    return any(tag in entry.tags for entry in (character.shape, *character.held(Kind.TALENT)) if entry)
+
+
+# Damage
+
+
+def _misses(target: Fighter, blow: Blow) -> bool:
+    stats = target.session.character.stats
+    needed = stats.get(Stat.AC) + stats.get(Stat.HIT_MARGIN)
+    return blow.to_hit is not None and blow.to_hit < needed and not blow.is_crit
+
+
+def wound_of(target: Fighter, hit: Hit) -> tuple[Wound, str]:
+    """What is dealt once the save and any armor have had their say, and why that is less than was rolled."""
+    blow, character = hit.blow, target.session.character
+    (amount, damage_type), *others = [(part.total, part.type) for part in blow.parts] or [(0, "")]
+    cases = () if blow.is_magical else health.usual_situations(character)
+    wound = Wound(amount, damage_type, blow.is_crit, cases, tuple(others))
+    if blow.save:
+        evades = blow.half and blow.save == "dex" and _has(target, Tag.EVASION)
+        halves = (blow.half if hit.saved else 2) - evades
+        (amount, damage_type), *others = [(amount * halves // 2, damage_type) for amount, damage_type in wound.parts]
+        why = "" if halves == 2 else f"{'Evasion' if evades else 'the save'} leaves {'half' if halves else 'none'}"
+        return replace(wound, amount=amount, also=tuple(others)), why
+    armor = None if target.is_hero or blow.is_crit else armor_of(character)
+    if armor is None or any(health.percent_taken(character, part.type) > 100 for part in blow.parts):
+        return wound, ""
+    dice, bonus = sum(part.dice for part in blow.parts), sum(part.bonus for part in blow.parts)
+    left = min(wound.total, max(0, armors(character)[armor.id](dice, bonus)))
+    return wound.cut_to(left), f"{armor.name.lower()} armor leaves {left}" if left < wound.total else ""
+
+
+def reactions_to(target: Fighter, hit: Hit) -> list[Use]:
+    """Those that a hero can afford, and that could change this hit."""
+    session, character = target.session, target.session.character
+    if not (target.is_hero and session.hp and hit.blow.parts):
+        return []
+    found = []
+    for use in reacting.on_offer(character) if hit.blow.is_attack else ():
+        guards = any(Stat.AC in stats_given_by(effect) for effect in effects.started_by(character, use))
+        if health.softens(use) or (guards and not (hit.blow.is_crit and character.rolls_to_hit)):
+            found.append(use)
+    if wound_of(target, hit)[0].total >= session.hp + session.state.temp_hp:
+        found += reacting.last_stands(character)
+    return [use for use in found if not using.plan(session, use).step.refused]
+
+
+def answer_reactions(fight: Fight, reactions: Sequence[Use], roller: Roller) -> Fight:
+    return _settled(_landed(fight, reactions, roller), roller)
+
+
+def _landed(fight: Fight, reactions: Sequence[Use], roller: Roller) -> Fight:
+    hit, fight = fight.hits[0], replace(fight, hits=fight.hits[1:])
+    target, blow = fight[hit.target], hit.blow
+    if blow.healing:
+        session = health.heal(target.session, blow.healing)
+        return fight.with_session(target.key, session).noted(f"{target.name} is healed. {_standing(target, session)}")
+    guarded = replace(target, session=reacting.react(target.session, reactions, lambda sides: sides // 2))
+    with_what = f", with {' and '.join(use.name for use in reactions)}" if reactions else ""
+    if _misses(guarded, blow):
+        ac = guarded.session.character.stats.get(Stat.AC)
+        told = f"{blow.name} misses {target.name}: {blow.to_hit} against AC {ac}{with_what}."
+        return fight.with_fighter(guarded).noted(told)
+    session = target.session
+    if blow.parts:
+        wound, why = wound_of(target, hit)
+        session = reacting.take_hit(session, wound, reactions, roller) if wound.total or reactions else session
+        fight = fight.noted(_told(target, blow, why, session))
+    for condition in filter(None, map(session.character.entry, () if hit.saved else blow.inflicts)):
+        if effects.is_immune(session.character, condition):
+            fight = fight.noted(f"{target.name} cannot be {condition.name.lower()}.")
+        else:
+            session = effects.switch_on(session, condition)
+            fight = fight.noted(f"{target.name} is {condition.name.lower()}.")
+    following = () if hit.saved or not session.hp else tuple(Hit(target.key, each) for each in blow.then)
+    return replace(fight.with_session(target.key, session), hits=(*following, *fight.hits))
+
+
+def _told(target: Fighter, blow: Blow, why: str, session: PlaySession) -> str:
+    if session is target.session:
+        return f"{target.name} takes no damage from {blow.name}{f': {why}' if why else ''}."
+    note = session.log[-1]
+    reasons = [why, *note.reasons]
+    because = f" ({blow.total} rolled: {said})" if (said := ", ".join(filter(None, reasons))) else ""
+    return f"{target.name} {note.title.lower()} from {blow.name}{because}. {_standing(target, session)}"
+
+
+def _standing(target: Fighter, session: PlaySession) -> str:
+    if session.hp:
+        return f"{session.hp} of {session.max_hp} HP."
+    if target.is_hero:
+        return "Dead." if health.is_dead(session) else "Down, at 0 HP."
+    return "Down."
