@@ -8,9 +8,11 @@ from nimblebuilder.booktext.amounts import amount_after, amount_at
 from nimblebuilder.booktext.companions import follows_an_owner
 from nimblebuilder.booktext.summary import as_template
 from nimblebuilder.entries.built_in import BuiltInIndex
-from nimblebuilder.entries.draft import CreatureActionDraft
+from nimblebuilder.entries.draft import CreatureActionDraft, RiderDraft
 from nimblebuilder.entries.rules import Quantity
-from nimblebuilder.model.words import Kind, Stat, UseStat
+from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.words import Kind, Stat, Tag, UseStat
+from nimblebuilder.notation.sentences import sentences
 from nimblebuilder.notation.timing import ActionType, Period
 
 _DICE = r"\d{1,2}d\d{1,3}(?: ?[-+–] ?\d{1,3})?"
@@ -20,11 +22,16 @@ _ATTACK = re.compile(
     r"(?P<way>melee|ranged)(?: or ranged)? (?:weapon |spell )?attack(?: roll)? ?: ?"
     r"(?P<bonus>[-+–] ?\d{1,2}(?: (?:\+|plus) (?:PB|your proficiency bonus))?"
     r"|(?:bonus equals )?your spell attack modifier)"
-    r"(?: to hit)?(?P<aside> ?\([^()]*\))?,? "
-    rf"(?P<reach>(?:reach|ranged?) {_FEET}(?: (?:or|and) ranged? {_FEET})?)"
+    r"(?: to hit)?(?P<aside> ?\([^()]*\))?[, ]+"
+    rf"(?P<reach>(?:(?:reach|ranged?):? |(?=\d)){_FEET}(?: (?:or|and) ranged? {_FEET})?)"
     r",? ?(?P<whom>.{0,200}?)\.? ?\bhit ?: ?(?P<hit>.*)",
     re.I,
 )
+_HALF = re.compile(r"(?i)\bhalf (?:as much|(?:the |that )?damage)")
+_AREA = re.compile(r"(?i)\b(?:each|all|every|any) (?:\w+[ -]){0,3}creatures?\b|\bfoot[- ](?:cone|line|radius|cube)")
+_SAVE = re.compile(r"(?i)DC (?P<dc>\d{1,2}) (?P<ability>[a-z]+) sav(?:ing throw|e)")
+_NEWER_SAVE = re.compile(r"(?i)\b(?P<ability>[a-z]+) saving throw ?: ?DC (?P<dc>\d{1,2})")
+_BECOMES = re.compile(r"(?i)\b(?:or|and|is|be|become|becomes|knocked|falls?|has the) (?:magically )?(?=(\w+))")
 _COUNTS = {"one": 1, "a": 1, "an": 1, "once": 1, "two": 2, "twice": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _COUNT = "|".join(_COUNTS)
 
@@ -43,8 +50,12 @@ def action_from(title: str, text: str, takes: str, known: BuiltInIndex) -> Creat
     action.takes = "" if takes == ActionType.ACTION else takes
     if attack := _ATTACK.match(text):
         text = _read_attack(attack, action)
+        _read_what_follows(text, action, known)
     else:
         _read_save(text, action, known)
+        if action.save:
+            action.half, action.inflicts = bool(action.damage and _HALF.search(text)), _inflicted(text, known)
+            action.area = bool(_AREA.search(text))
     action.text = as_template(without_averages(text))
     return action
 
@@ -58,6 +69,8 @@ def _with_limits(title: str) -> CreatureActionDraft:
     name, _, aside = title.rstrip(")").partition("(")
     if found := re.fullmatch(r"(?i)recharge (\d(?: ?[-–] ?\d)?)", aside):
         return CreatureActionDraft(name.strip(), recharge=re.sub(r" ?[-–] ?", "–", found[1]))
+    if found := re.fullmatch(r"(?i)costs ([1-9]) actions?", aside):
+        return CreatureActionDraft(name.strip(), cost=int(found[1]))
     if found := re.fullmatch(r"(?i)([1-9])/day", aside):
         return CreatureActionDraft(name.strip(), uses=int(found[1]), per=Period.DAY)
     if re.fullmatch(r"(?i)recharges after a .*rest", aside):
@@ -72,7 +85,7 @@ def _read_attack(attack: re.Match[str], action: CreatureActionDraft) -> str:
     action.attack = attack["way"].lower()
     action.to_hit = _to_hit(attack["bonus"])
     action.range = f"{reach} ft"
-    rest, notes = attack["hit"], []
+    rest = attack["hit"]
     if owners := _owners_damage(rest):
         action.damage, action.damage_type, rest = owners
     elif first := re.match(_DAMAGE, rest, re.I):
@@ -81,13 +94,42 @@ def _read_attack(attack: re.Match[str], action: CreatureActionDraft) -> str:
         rest = rest[first.end() :]
         while more := re.match(rf",? (?:plus|and) {_DAMAGE}(?=[.,]|$| plus)", rest, re.I):
             dice, rest = _dice(more["dice"] or more["bare"]), rest[more.end() :]
-            action.damage += f"+{dice}"
-            notes.append(f"{dice} of it is {more['type'].lower()}.")
+            action.also.append(RiderDraft(dice, more["type"].lower()))
     whom = "" if re.fullmatch(r"(?i)(?:one (?:target|creature))?", attack["whom"]) else f"Against {attack['whom']}."
     aside = (attack["aside"] or "").strip(" ()")
     rest = re.sub(r"^[ .,]*(?:and )?", "", rest)
-    parts = [*notes, whom, "" if "to hit" in aside or not aside else f"{aside}.", rest]
+    parts = [whom, "" if "to hit" in aside or not aside else f"{aside}.", rest]
     return " ".join(part[0].upper() + part[1:] for part in parts if part)
+
+
+def _read_what_follows(text: str, action: CreatureActionDraft, known: BuiltInIndex) -> None:
+    """A save that a hit calls for, or else a condition that it gives. What needs a charge or the like stays text."""
+    if re.search(r"(?i)\bif (?:the \w+|it) move[sd]\b", text):
+        return
+    found = _NEWER_SAVE.search(text) or _SAVE.search(text)
+    if found is None or (ability := _ability(found, known)) is None:
+        action.inflicts = _inflicted(text, known)
+        return
+    after = text[found.end() :]
+    rider = RiderDraft(save=ability.id, dc=max(1, int(found["dc"])), inflicts=_inflicted(after, known))
+    if damage := re.search(_DAMAGE, after.partition(". ")[0] if found.re is _SAVE else after, re.I):
+        rider.damage, rider.damage_type = _dice(damage["dice"] or damage["bare"]), damage["type"].lower()
+        rider.half = bool(_HALF.search(after))
+    action.also.append(rider)
+
+
+def _ability(found: re.Match[str], known: BuiltInIndex) -> Entry | None:
+    return known.catalog.get(known.abilities.get(found["ability"].lower(), ""))
+
+
+def _inflicted(text: str, known: BuiltInIndex) -> list[str]:
+    """The conditions of the first sentence that names any, unless it tells of a worse failure or of dropping to 0."""
+    for sentence in sentences(text)[:4]:
+        named = (known.catalog.get(word.lower()) for word in _BECOMES.findall(sentence))
+        found = [entry.id for entry in named if entry and entry.kind == Kind.CONDITION and not entry.switch.levels]
+        if found:
+            return [] if re.search(r"(?i)\bto 0\b|by 5 or more|\bwhile\b", sentence) else [*dict.fromkeys(found)]
+    return []
 
 
 def _to_hit(words: str) -> Quantity:
@@ -108,17 +150,16 @@ def _owners_damage(text: str) -> tuple[str, str, str] | None:
 
 
 def _read_save(text: str, action: CreatureActionDraft, known: BuiltInIndex) -> None:
-    newer = re.search(r"(?i)\b(?P<ability>[a-z]+) saving throw ?: ?DC (?P<dc>\d{1,2})", text)
-    found = newer or re.search(r"(?i)DC (?P<dc>\d{1,2}) (?P<ability>[a-z]+) saving throw", text)
+    found = _NEWER_SAVE.search(text) or _SAVE.search(text)
     owners = re.search(r"(?i)(?P<ability>[a-z]+) saving throw(?: against|: DC equals) your spell save DC", text)
-    if owners and (ability := known.find(owners["ability"], Kind.ABILITY)):
+    if owners and (ability := _ability(owners, known)):
         action.save, action.dc = ability.id, UseStat.DC.value
         starts = (dice.start() for dice in re.finditer(r"\b\d+d\d", text))
         if theirs := _owners_damage(text[next(starts, len(text)) :]):
             action.damage, action.damage_type, _ = theirs
         elif plain := re.search(rf"\b({_DICE}) (?:([a-z]+) )?damage", text, re.I):
             action.damage, action.damage_type = _dice(plain[1]), (plain[2] or "").lower()
-    elif found and (ability := known.find(found["ability"], Kind.ABILITY)):
+    elif found and (ability := _ability(found, known)):
         action.save, action.dc = ability.id, int(found["dc"])
         if damage := re.search(_DAMAGE, text[found.end() :], re.I):
             action.damage = _dice(damage["dice"] or damage["bare"])
@@ -131,6 +172,11 @@ def with_multiattacks(actions: list[CreatureActionDraft]) -> list[CreatureAction
     for action in actions:
         if action.name.lower().startswith("multiattack"):
             action.makes = _made_of(action.text, attacks)
+        elif action.takes == Tag.LEGENDARY and not (action.attack or action.save):
+            stems = {name: re.escape(name.partition("(")[0].strip().removesuffix("s")) for name in attacks}
+            used = (name for name, stem in stems.items() if re.search(rf"(?i)(?:one|an?|its) {stem}", action.text))
+            action.makes = dict.fromkeys([*used][:1], 1)
+            action.name += " (legendary)" * (action.name.lower() in attacks)
     return actions
 
 

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from nimblebuilder.booktext import companions
 from nimblebuilder.booktext.creature_actions import action_from, is_attack, with_multiattacks, without_averages
+from nimblebuilder.booktext.creature_spells import casting_from
 from nimblebuilder.booktext.lines import TextLine, as_name, paragraphs, plain_lines
 from nimblebuilder.entries.batch import ImportBatch
 from nimblebuilder.entries.built_in import BuiltInIndex
-from nimblebuilder.entries.draft import CreatureActionDraft, EntryDraft, ParsedEntry, StatBlockDraft, TraitDraft
+from nimblebuilder.entries.draft import EntryDraft, ParsedEntry, StatBlockDraft, TraitDraft
 from nimblebuilder.entries.namesakes import add_by_name
 from nimblebuilder.entries.rules import Quantity
 from nimblebuilder.entries.words import words
 from nimblebuilder.files import InputError
 from nimblebuilder.model.creature import SENSES, WALK
 from nimblebuilder.model.entry import Book, Entry
-from nimblebuilder.model.words import OWN, Kind, Stat
+from nimblebuilder.model.words import OWN, Kind, Stat, Tag
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.loading.pack import checked_entry
 from nimblebuilder.packs.loading.parse import entry_from
@@ -50,6 +51,8 @@ _SECTIONS = {
 }
 _WORD = r"(?:[A-Z][\w'’/-]*|of|the|and|or|in|to|with|from|on|a|an|for|into|by|\d+)"
 _FEATURE = re.compile(rf"((?=[A-Z]){_WORD}(?: {_WORD}){{0,5}}(?: ?\([^()]{{1,120}}\))?)\. ?(?=\D|$)(.*)")
+_LEGENDARY_COUNT = re.compile(r"(?i)can take ([1-9]) legendary|legendary action uses?: ([1-9])")
+_USUAL_LEGENDARY_ACTIONS = 3
 _SIGNED = r"[-+]\d{1,2}"
 
 
@@ -71,7 +74,52 @@ class _BlockParts:
 
     fields: dict[str, str] = field(default_factory=dict)
     scores: str = ""
+    story: str = ""
     features: list[_Feature] = field(default_factory=list)
+
+
+@dataclass
+class BlockText:
+    """A stat block as another tool holds it, put in a book's words.
+
+    `sort` is such as "Medium beast". `fields` are by a book's labels, and each feature is its section, name and text.
+    """
+
+    name: str
+    sort: str
+    scores: Sequence[int]
+    fields: dict[str, str]
+    features: list[tuple[str, str, str]] = field(default_factory=list)
+
+
+def add_block(text: BlockText, file: str, book: Book, batch: ImportBatch) -> None:
+    parts = _BlockParts(scores=" | ".join(f"{min(99, max(0, score))} (+0)" for score in text.scores))
+    for label, value in text.fields.items():
+        if value := " ".join(value.split())[:MAX_FIELD]:
+            own = _label(TextLine(f"{label} x", 0))[0]
+            parts.fields[own] = f"{parts.fields[own]}; {value}" if own in parts.fields else value
+    for section, name, told in text.features:
+        lines = [TextLine(line, 0, after_gap=True) for line in map(str.strip, told.splitlines()) if line]
+        parts.features.append(_Feature(_SECTIONS[section], " ".join(name.split()).strip(" .:")[:200], lines))
+    sort = _SORT.match(" ".join(text.sort.replace(".", "").split())[:200]) or _SORT.match("Medium creature")
+    assert sort
+    _add(" ".join(text.name.split())[:200], sort, parts, file, book, batch)
+
+
+def _add(name: str, sort: re.Match[str], parts: _BlockParts, place: str, book: Book, batch: ImportBatch) -> None:
+    """One that has the name of ours is ours if its hit points and challenge are too."""
+    if not (name and re.match(r"\d", parts.fields.get("ac", "")) and "hp" in parts.fields):
+        batch.faults.append(f"{place}: {name or 'A monster'} is left out, as it lacks a name, AC or hit points")
+        return
+    for own_name, own_parts in _each_form(name, parts):
+        creature = _entry(own_name, sort, own_parts, batch)
+        ours, block = batch.known.find(own_name, Kind.CREATURE) if batch.skips_built_in else None, creature.entry.block
+        if ours and ours.block and block:
+            if not ours.block.is_fixed or (ours.block.hp, str(ours.block.cr)) == (block.hp, block.cr):
+                batch.duplicates.append(own_name)
+                continue
+            creature.entry.name += f" ({book.name[:80]})" * (fold(ours.name) == fold(own_name))
+        add_by_name(own_name, creature.entry, creature.unread, book, batch)
 
 
 def read_stat_blocks(text: str, file: str, book: Book, batch: ImportBatch) -> int:
@@ -80,15 +128,9 @@ def read_stat_blocks(text: str, file: str, book: Book, batch: ImportBatch) -> in
         return 0
     found = list(_blocks(plain_lines(text.replace("−", "-"), keep_numbers=True)))
     for title, sort, body in found:
-        name, parts = as_name(title.text)[:300], _parts(body)
-        if batch.skips_built_in and batch.known.find(name, Kind.CREATURE):
-            batch.duplicates.append(name)
-        elif not (re.match(r"\d", parts.fields.get("ac", "")) and "hp" in parts.fields):
-            batch.faults.append(f"{file}: line {title.number}: {name} is left out, as it lacks AC or hit points")
-        else:
-            for own_name, own_parts in _each_form(name, parts):
-                creature = _entry(own_name, sort, own_parts, batch)
-                add_by_name(own_name, creature.entry, creature.unread, book, batch)
+        parts = _parts(body)
+        parts.story = _story(parts)
+        _add(as_name(title.text)[:200], sort, parts, f"{file}: line {title.number}", book, batch)
     return len(found)
 
 
@@ -103,7 +145,7 @@ def _each_form(name: str, parts: _BlockParts) -> Iterator[tuple[str, _BlockParts
         fields = {label: companions.in_form(value, form) for label, value in parts.fields.items()}
         named = ((each, companions.in_form(each.name, form)) for each in parts.features)
         features = [replace(each, name=own) for each, own in named if own or not each.name]
-        yield name if f"({form})" in name else f"{name} ({form})", _BlockParts(fields, parts.scores, features)
+        yield name if f"({form})" in name else f"{name} ({form})", replace(parts, fields=fields, features=features)
 
 
 def creatures_in(text: str, file: str, edition: str) -> list[Entry]:
@@ -185,8 +227,6 @@ def _entry(name: str, sort: re.Match[str], parts: _BlockParts, batch: ImportBatc
     cr = re.match(r"1/[248]|\d{1,2}", fields.get("cr", ""))
     initiative = re.search(rf"(?i)initiative:? ({_SIGNED})", f"{fields['ac']} initiative {fields.get('initiative')}")
     senses = re.findall(rf"({'|'.join(SENSES)}) (\d{{1,5}})", fields.get("senses", "").lower())
-    story = _story(parts)
-    traits, actions = _features(parts, batch.known)
     formulas = {what: companions.number_in(fields[what]) for what in ("ac", "hp") if _varies(fields[what])}
     block = StatBlockDraft(
         size=sort["size"].lower(),
@@ -206,14 +246,15 @@ def _entry(name: str, sort: re.Match[str], parts: _BlockParts, batch: ImportBatc
         immune=_listed(fields.get("immunities", "")),
         vulnerable=_listed(fields.get("vulnerabilities", "")),
         languages=re.sub(r"(?i)^(?:none|[-–—]+)$", "", fields.get("languages", fields.get("language", ""))),
-        traits=traits,
-        actions=actions,
     )
-    creature = ParsedEntry(EntryDraft(Kind.CREATURE, name, description=story, block=block))
+    _add_features(block, parts, batch)
+    creature = ParsedEntry(EntryDraft(Kind.CREATURE, name, description=parts.story, block=block))
+    names = {fold(trait.name) for trait in block.traits}
+    creature.entry.tags = [tag for tag in (Tag.MAGIC_RESISTANCE, Tag.MAGIC_WEAPONS, Tag.EVASION) if tag in names]
     if not scores:
         creature.unread.append("its ability scores were not found")
     creature.unread += [f"its {what} depends on who summons it" for what, formula in formulas.items() if not formula]
-    texts = " ".join([*(trait.text for trait in traits), *(action.text for action in actions)])
+    texts = " ".join([*(trait.text for trait in block.traits), *(action.text for action in block.actions)])
     if bonuses := re.findall(rf"[,;] {_SIGNED} to hit with spell attacks", texts):
         creature.entry.under = {words().no_roll_to_hit: dict.fromkeys(bonuses, "")}
     return creature
@@ -276,16 +317,28 @@ def _story(parts: _BlockParts) -> str:
     return paragraphs(lines[apart:])
 
 
-def _features(parts: _BlockParts, known: BuiltInIndex) -> tuple[list[TraitDraft], list[CreatureActionDraft]]:
-    traits, actions = [], []
+def _add_features(block: StatBlockDraft, parts: _BlockParts, batch: ImportBatch) -> None:
     for feature in parts.features[:MAX_FEATURES]:
         text = " ".join(paragraphs([_as_a_list(line) for line in feature.lines]).split())
         text = text.replace(" ; ", "; ").replace(":; ", ": ")
         takes = feature.section or ("action" if is_attack(text) else "")
-        if feature.name and takes in ("action", "bonus-action", "reaction"):
-            actions.append(action_from(feature.name, text, takes, known))
+        quick = takes if takes in ("bonus-action", "reaction") else ""
+        if "spellcasting" in feature.name.lower() and (casting := casting_from(feature.name, text, quick, batch)):
+            block.casting = [*block.casting[:9], casting]
+        elif limit := re.match(r"(?i)legendary resistances? \(([1-9]) ?/", feature.name):
+            block.legendary_resistance = int(limit[1])
+        elif takes == Tag.LEGENDARY and (not feature.name or _LEGENDARY_COUNT.match(feature.name)):
+            count = _LEGENDARY_COUNT.search(f"{feature.name} {text}")
+            block.legendary_actions = int(count[1] or count[2]) if count else block.legendary_actions
+        elif feature.name and takes in ("action", "bonus-action", "reaction", Tag.LEGENDARY):
+            block.actions.append(action_from(feature.name, text, takes, batch.known))
         elif feature.name and feature.section:
-            traits.append(TraitDraft(f"{feature.name} ({feature.section})", without_averages(text)))
+            block.traits.append(TraitDraft(f"{feature.name} ({feature.section})", without_averages(text)))
         elif text:
-            traits.append(TraitDraft(feature.name or f"{feature.section.capitalize()} actions", without_averages(text)))
-    return traits, with_multiattacks(actions)
+            name = feature.name or f"{feature.section.capitalize()} actions"
+            block.traits.append(TraitDraft(name, without_averages(text)))
+            regains = re.search(r"regains (\d{1,3}) hit points at the start", text, re.I)
+            block.regenerates = int(regains[1]) if regains else block.regenerates
+    if any(action.takes == Tag.LEGENDARY for action in block.actions):
+        block.legendary_actions = block.legendary_actions or _USUAL_LEGENDARY_ACTIONS
+    with_multiattacks(block.actions)

@@ -58,6 +58,8 @@ def _commands_with(command: str) -> Mapping[str, Callable[[Namespace], int]]:
     match command:
         case "export" | "party" | "cards" | "booklet":
             from nimblebuilder.cli.printing import RUN
+        case "encounter":
+            from nimblebuilder.cli.encounters import RUN
         case "list" | "rule":
             from nimblebuilder.cli.looking_up import RUN
         case "odds" | "turn" | "play":

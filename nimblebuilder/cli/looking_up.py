@@ -7,6 +7,7 @@ from argparse import Namespace
 from nimblebuilder.cli.report import body_as_json
 from nimblebuilder.cli.shared import blank_character, library_for, print_json
 from nimblebuilder.files import Json
+from nimblebuilder.gm.bestiary import xp_of
 from nimblebuilder.model.effects import Spell
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
@@ -53,6 +54,7 @@ def _entry_as_json(entry: Entry, character: Character) -> Json:
         row |= body_as_json(creature.own)
         row["description"] = as_plain_text(creature_article(character, creature))
         row |= {"cr": block.challenge if block.cr != "" else None, "size": block.size, "type": block.type}
+        row["xp"] = xp_of(character, block)
     return row
 
 

@@ -13,6 +13,7 @@ COMMANDS = {
     "check": "check characters or packs",
     "export": "write a PDF with one page for each character",
     "party": "write the GM's page for some characters, or make a whole party",
+    "encounter": "weigh a party against foes, and write the fight's page",
     "list": "list the entries of one kind",
     "rule": "look up any rule, in full",
     "cards": "write a PDF of cards for any creatures, spells, features or items",
@@ -62,7 +63,7 @@ def parser(command: str) -> ArgumentParser:
         add("--format", type=_word, choices=names, default=names[0])
 
     add("--pack", type=Path, action="append", default=[], metavar="PATH", help="load an extra pack; repeatable")
-    if command in ("new", "list", "rule", "cards", "booklet", "show", "export", "party", "turn", "import"):
+    if command in ("new", "list", "rule", "cards", "booklet", "show", "export", "party", "encounter", "turn", "import"):
         add("--variant", default="", help="rules-light, nimble, six-seconds, classic, or one from a pack")
     if command in ("new", "list", "rule", "cards", "party", "import-pack"):
         add("--edition", type=_word, default="", help="2014 (the default) or 2024")
@@ -124,6 +125,13 @@ def parser(command: str) -> ArgumentParser:
             add("--as-played", action="store_true", help="with present hit points, spent uses and effects")
             add("--attach-all", action="store_true", help=_ATTACH_ALL)
             add("--blank", action="store_true", help="a sheet to fill in by hand; needs no FILE")
+            formats("text", "json")
+        case "encounter":
+            add("files", type=Path, nargs="+", metavar="FILE")
+            add("--foe", dest="foes", action="append", required=True, metavar="NAME[:COUNT]", help="repeatable")
+            add("-o", "--output", type=Path, metavar="OUT.pdf")
+            add("--name", default="", help="the page's title")
+            add("--paper", type=_word, choices=("letter", "a4"))
             formats("text", "json")
         case "party":
             add("files", type=Path, nargs="*", metavar="FILE")

@@ -66,6 +66,44 @@ class TraitDraft:
 
 
 @dataclass
+class RiderDraft:
+    """What also comes with a hit."""
+
+    damage: str = ""
+    damage_type: str = ""
+    save: str = ""
+    dc: int = 0
+    half: bool = False
+    inflicts: list[str] = field(default_factory=list)
+
+
+@dataclass
+class KnownSpellDraft:
+    """One of a creature's spells."""
+
+    id: str
+    slots: bool = False
+    uses: int = 0
+    level: int = 0
+    text: str = ""
+
+
+@dataclass
+class SpellcastingDraft:
+    """One list of a creature's spells."""
+
+    spells: list[KnownSpellDraft]
+    name: str = ""
+    ability: str = ""
+    dc: int | None = None
+    to_hit: int | None = None
+    level: int = 0
+    slots: list[int] = field(default_factory=list)
+    takes: str = ""
+    text: str = ""
+
+
+@dataclass
 class CreatureActionDraft:
     """One action of a stat block. `makes` are the attacks of a multiattack, with how many of each."""
 
@@ -83,6 +121,11 @@ class CreatureActionDraft:
     dc: Quantity | None = None
     text: str = ""
     makes: dict[str, Quantity] = field(default_factory=dict)
+    cost: int = 1
+    half: bool = False
+    area: bool = False
+    inflicts: list[str] = field(default_factory=list)
+    also: list[RiderDraft] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
@@ -108,6 +151,10 @@ class StatBlockDraft:
     languages: str = ""
     traits: list[TraitDraft] = field(default_factory=list)
     actions: list[CreatureActionDraft] = field(default_factory=list)
+    casting: list[SpellcastingDraft] = field(default_factory=list)
+    legendary_actions: int = 0
+    legendary_resistance: int = 0
+    regenerates: int = 0
 
 
 _PARTS = ("requires", "suggest", "upcast", "weapon", "made_from", "block")  # fields that are drafts of their own

@@ -20,6 +20,7 @@ from nimblebuilder.exchange.foreign.character import ForeignCharacter
 from nimblebuilder.exchange.foreign.node import Node
 from nimblebuilder.exchange.foreign.xml import parse_xml
 from nimblebuilder.exchange.foundry import actor as foundry
+from nimblebuilder.exchange.monsters.reader import MonsterReader
 from nimblebuilder.exchange.roll20 import character as roll20
 from nimblebuilder.exchange.sources import Source
 from nimblebuilder.exchange.spreadsheet.reader import CsvReader, WorkbookReader
@@ -33,6 +34,7 @@ CONTENT_READERS: tuple[Callable[[ImportBatch], ContentReader], ...] = (
     WorkbookReader,
     CompendiumReader,
     AuroraReader,
+    MonsterReader,
     FiveToolsReader,
     CsvReader,
     TextReader,

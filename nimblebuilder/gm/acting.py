@@ -24,7 +24,7 @@ def uses_of(fighter: Fighter) -> list[Use]:
     if fighter.is_hero:
         return sorted(uses, key=lambda use: (not (use.damage or use.heal), Tag.BASIC in use.tags))
     places = {action.name: place for place, action in enumerate(fighter.block.actions)}
-    own = (use for use in uses if use.entry.kind not in CORE_KINDS)
+    own = (use for use in uses if use.entry.kind not in CORE_KINDS and Tag.BASIC not in use.tags)
     return sorted(own, key=lambda use: (use.entry.kind != Kind.CREATURE, places.get(use.written_name, len(places))))
 
 

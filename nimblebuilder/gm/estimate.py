@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from nimblebuilder.builds.play_state import PlayState
 from nimblebuilder.gm.blows import dice_of, halves, is_magical, written
 from nimblebuilder.model.entry import Target
 from nimblebuilder.model.words import Kind, Stat, Tag, UseStat
@@ -15,7 +16,7 @@ from nimblebuilder.play.dice.checks import saving_throw
 from nimblebuilder.play.dice.odds import armor_of, attack_odds
 from nimblebuilder.play.session import PlaySession
 from nimblebuilder.play.turn import Turn
-from nimblebuilder.rules import Character
+from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.uses import Use
 
 ASSUMPTIONS = (
@@ -32,6 +33,10 @@ class Rounds:
 
     to_win: float | None
     to_lose: float | None
+
+    @property
+    def is_dire(self) -> bool:
+        return self.to_lose is not None and (self.to_win is None or self.to_lose < self.to_win)
 
     def __str__(self) -> str:
         win = f"needs {_about(self.to_win)} to drop the foes" if self.to_win else "cannot hurt some foe without spells"
@@ -51,6 +56,10 @@ class Estimator:
     def __init__(self) -> None:
         self._known: dict[tuple[Character, Character], float] = {}
 
+    @staticmethod
+    def rested(hero: Character) -> Character:
+        return hero.remembering(_rested)
+
     def rounds(self, party: Sequence[Character], foes: Sequence[Character]) -> Rounds:
         return Rounds(self._to_drop(party, foes), self._to_drop(foes, party))
 
@@ -68,6 +77,10 @@ class Estimator:
             work_out = _of_a_foe if attacker.build.creature else _of_a_hero
             self._known[attacker, defender] = work_out(PlaySession.of(attacker), defender)
         return self._known[attacker, defender]
+
+
+def _rested(hero: Character) -> Character:
+    return resolve(replace(hero.build, play=PlayState()), hero.library)
 
 
 def _at_will(session: PlaySession) -> list[Use]:

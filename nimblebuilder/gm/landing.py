@@ -12,6 +12,7 @@ from nimblebuilder.gm.blows import Blow
 from nimblebuilder.gm.fight import Fight, Fighter, Hit
 from nimblebuilder.model.creature import LEGENDARY_RESISTANCE
 from nimblebuilder.model.words import Kind, Stat, Tag
+from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.loading.index import stats_given_by
 from nimblebuilder.play import effects, health, reacting, using
 from nimblebuilder.play.dice.checks import saving_throw
@@ -139,6 +140,20 @@ def wound_of(target: Fighter, hit: Hit) -> tuple[Wound, str]:
     dice, bonus = sum(part.dice for part in blow.parts), sum(part.bonus for part in blow.parts)
     left = min(wound.total, max(0, armors(character)[armor.id](dice, bonus)))
     return wound.cut_to(left), f"{armor.name.lower()} armor leaves {left}" if left < wound.total else ""
+
+
+def foretold(fight: Fight, blow: Blow, targets: Sequence[str]) -> str:
+    """What a blow that has hit would do, before anyone saves or reacts."""
+    names = listed([fight[key].name for key in targets])
+    if blow.healing:
+        return f"Enter heals {names} by {blow.healing}."
+    if blow.save or targets[1:]:
+        return f"Enter: {blow}, at {names}."
+    target = fight[targets[0]]
+    wound, why = wound_of(target, Hit(target.key, blow))
+    amount, reasons = health.reduced(target.session, wound, (), lambda sides: sides)
+    because = f" ({said})" if (said := ", ".join(filter(None, [why, *reasons]))) else ""
+    return f"Enter deals {amount} {wound.damage_type or 'damage'} to {names}{because}."
 
 
 def reactions_to(target: Fighter, hit: Hit) -> list[Use]:

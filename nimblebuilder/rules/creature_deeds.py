@@ -73,19 +73,20 @@ def _action(state: State, block: StatBlock, action: CreatureAction) -> Action:
 
 
 def _in_words(state: State, block: StatBlock, action: CreatureAction) -> str:
-    """What its fields say beyond its dice, and then its text."""
+    """What its fields say beyond its dice, unless its text says that too. And then its text."""
     names = {other.name.lower(): other.name for other in block.actions}
     made = [f"{names.get(name, name)}{f' ×{count}' * (count > 1)}" for name, count in action.made.items()]
     is_told = bool(action.text) and all(name in action.text.lower() for name in action.makes)
     spell = state.get(action.casts) if action.casts else None
-    inflicted = listed(action.inflicts).capitalize()
+    text = action.text.lower()
+    inflicted = "" if all(name in text for name in action.inflicts) else listed(action.inflicts).capitalize()
     said = [
         "" if is_told else listed(made),
         f"Casts {spell.name}" if spell else "",
         *(f"{rider.damage} of it is {rider.damage_type}" for rider in action.other_damage if rider.damage_type),
         f"{inflicted} on a failure" if inflicted and action.save else inflicted,
-        "Half damage on a success" if action.half else "",
-        *(_save_in_words(rider) for rider in action.also if rider.save),
+        "Half damage on a success" if action.half and "half" not in text.replace("half its", "") else "",
+        *(_save_in_words(rider) for rider in action.also if rider.save and f"dc {rider.dc} {rider.save}" not in text),
     ]
     plain = " ".join(f"{words}." for words in said if words).replace("{", "{{").replace("}", "}}")
     return f"{plain} {action.text}".strip()

@@ -31,8 +31,8 @@ def launch(qtbot, dialogs):
     for widget in QApplication.topLevelWidgets():
         widget.hide()
     for window in windows:
-        for view in window.views:
-            view.document.close()
+        for document in window.all_documents():
+            document.close()
         for editor in window.packs.editors:
             editor.document.autosave.close()
             editor.document.undo.blockSignals(True)

@@ -19,6 +19,7 @@ from nimblebuilder.exchange.content_reader import ContentFile, ContentReader
 from nimblebuilder.exchange.fightclub import origins, things
 from nimblebuilder.exchange.fightclub.classes import ClassConverter
 from nimblebuilder.exchange.fightclub.listing import Listing
+from nimblebuilder.exchange.fightclub.monsters import add_monster
 from nimblebuilder.exchange.fightclub.words import fight_club_words, option_in, row_of
 from nimblebuilder.exchange.foreign.xml import parse_xml, root_of, text_at
 from nimblebuilder.files import InputError
@@ -63,6 +64,7 @@ class CompendiumReader(ContentReader):
             "race": lambda race: origins.add_ancestry(race, self.batch),
             "background": lambda background: origins.add_background(background, self.batch),
             "class": classes.convert,
+            "monster": lambda monster: add_monster(monster, self.batch),
         }
         wanted = [listing for tag in converters for listing in classes.whole_first(self._listings[tag])]
         for done, listing in enumerate(wanted):

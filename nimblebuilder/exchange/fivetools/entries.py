@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from nimblebuilder.booktext.collecting import ON_EVERY_LIST
+from nimblebuilder.booktext.stat_blocks import add_block
 from nimblebuilder.booktext.topics import stated_by
 from nimblebuilder.entries.batch import ImportBatch
 from nimblebuilder.entries.draft import EntryDraft
@@ -18,6 +19,7 @@ from nimblebuilder.exchange.fivetools.features import feature, stated_in
 from nimblebuilder.exchange.fivetools.gains import Gains, feature_tag
 from nimblebuilder.exchange.fivetools.index import MISSHAPEN, FiveToolsIndex, Thing
 from nimblebuilder.exchange.fivetools.magic import SpellListConverter
+from nimblebuilder.exchange.fivetools.monsters import block_of
 from nimblebuilder.exchange.fivetools.needs import needs
 from nimblebuilder.exchange.fivetools.origins import Origins
 from nimblebuilder.exchange.fivetools.text import listed, name_in, text_of
@@ -65,6 +67,11 @@ class _ThingConverter:
                 for one in (thing, *(replace(thing, data=data) for data in more)):
                     lost: list[str] = []
                     self._keep(one, readers[one.sort](one, lost), lost)
+            except MISSHAPEN as error:
+                self._index.leave_out(thing, error)
+        for thing in self._index.of_sort("monster"):
+            try:
+                add_block(block_of(thing.data), thing.file, self._index.book(thing), self._batch)
             except MISSHAPEN as error:
                 self._index.leave_out(thing, error)
         drop_dangling(self._batch, self._short_books)

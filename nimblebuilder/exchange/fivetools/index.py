@@ -25,7 +25,7 @@ KEYS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(
         ("race", "background", "class", "feat", "optionalfeature", "spell", "language"), ("name", "source")
     ),
-    **dict.fromkeys(("item", "baseitem", "magicvariant", "spelllist"), ("name", "source")),
+    **dict.fromkeys(("item", "baseitem", "magicvariant", "spelllist", "monster"), ("name", "source")),
     "subrace": ("name", "racename", "racesource", "source"),
     "subclass": ("shortname", "classname", "classsource", "source"),
     "classfeature": ("name", "classname", "classsource", "level", "source"),

@@ -18,7 +18,12 @@ _WORDS = {
     "dc": "DC {}",
     "chance": "{} percent",
     "h": "Hit: ",
-    "recharge": "(Recharge {}–6)",
+    "actsavefail": "Failure:",
+    "actsavesuccess": "Success:",
+    "actsavesuccessorfail": "Failure or Success:",
+    "acttrigger": "Trigger:",
+    "actresponse": "Response:",
+    "actsave": "{} Saving Throw:",
     "dcyourspellsave": "your spell save DC",
     "hityourspellattack": "your spell attack modifier",
 }
@@ -44,6 +49,8 @@ def _shown(found: re.Match[str]) -> str:
         return f"+{parts[0]}"
     if tag in ("atk", "atkr"):
         return " or ".join(" ".join(_ATTACKS.get(c, "") for c in way) for way in parts[0].split(",")) + " Attack:"
+    if tag == "recharge":
+        return "(Recharge 6)" if parts[0] in ("", "6") else f"(Recharge {parts[0]}–6)"
     if tag == "skillcheck":
         return f"+{parts[0].rpartition(' ')[2]}"
     return _WORDS.get(tag, "{}").format(re.sub(r" \[.*\]$", "", parts[0]))

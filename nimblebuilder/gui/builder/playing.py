@@ -80,7 +80,7 @@ class Playing(QObject):
     def __init__(self, parent: QWidget, document: Document) -> None:
         super().__init__(parent)
         self._parent, self._document = parent, document
-        self.controller = PlayController(document)
+        self.controller = PlayController.of(document)
         self.view = PlayView(self.controller)
         self.view.hp_wanted.connect(self.ask_hit_points)
         self.view.gear_wanted.connect(lambda: self._run(PagesDialog(parent, document, "Gear and loot", _gear)))

@@ -59,6 +59,7 @@ class Document(QObject):
         self.record: Callable[[str, Build], object] | None = None  # takes the edits while the character is played
         self.imported_from: Path | None = None  # known only while the tab is open
         self.exports_backup = False  # never saved, so that no later PDF is a backup by surprise
+        self.is_closed = False
         self.rng = random.Random()
         self.undo = QUndoStack(self, undoLimit=UNDO_LIMIT)
         self._played: Character | None = None
@@ -279,6 +280,7 @@ class Document(QObject):
         self.reloaded.emit()
 
     def close(self) -> None:
+        self.is_closed = True
         self._saving_play.stop()
         self.autosave.close()
 

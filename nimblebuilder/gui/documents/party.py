@@ -41,6 +41,7 @@ class PartyMember:
     path: Path
     character: Character | None = None
     fault: str = ""
+    changed: int = 0  # when its file was
 
 
 class PartyFile:
@@ -115,9 +116,9 @@ class PartyFile:
         if not (self._opened(path) or os.path.exists(path)):
             return PartyMember(path, fault=f"Missing: {path} has been moved, renamed or deleted.")
         try:
-            return PartyMember(path, self._character(path, library))
+            return PartyMember(path, self._character(path, library), changed=changed_at(path))
         except InputError as error:
-            return PartyMember(path, fault=error.detail)
+            return PartyMember(path, fault=error.detail, changed=changed_at(path))
 
     def _character(self, path: Path, library: Library) -> Character:
         document = self._opened(path)

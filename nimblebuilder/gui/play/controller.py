@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
 from nimblebuilder.builds.build import Build
+from nimblebuilder.builds.changes import apply_change
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.history import UNDO_LIMIT, Change
 from nimblebuilder.play.companions import as_companion, as_themselves
@@ -49,6 +50,11 @@ class PlayController(QObject):
         self._now = _Moment(PlaySession.of(document.character, Turn()), document.build)
         document.reloaded.connect(self.undo.clear)  # its steps were taken in another version
 
+    @staticmethod
+    def of(document: Document) -> PlayController:
+        """A document has one, which Play and the GM's fight share."""
+        return document.findChild(PlayController) or PlayController(document)
+
     @property
     def session(self) -> PlaySession:
         """With whatever the builder has changed since."""
@@ -76,6 +82,13 @@ class PlayController(QObject):
             self.stacks = self.extra = 0
         self.undo.push(Change(self._apply, name, self._now, _Moment(after, after.saved)))
         return True
+
+    def follow(self, old: PlaySession, new: PlaySession) -> None:
+        """Take a step that was made elsewhere, and that is undone there. What has been played here since stays."""
+        now = as_themselves(self.session)
+        if now.build is not old.build:
+            new = replace(now.with_build(apply_change(now.build, old.build, new.build)), turn=new.turn)
+        self._apply(self._now, _Moment(new, self._now.build if new.build is now.build else new.build))
 
     def overrule(self) -> None:
         if (refusal := self.refusal) and refusal.anyway:

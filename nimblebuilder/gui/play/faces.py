@@ -25,7 +25,7 @@ def cost_of(session: PlaySession, planned: Plan) -> str:
     return badge.text if badge else ""
 
 
-def _figures(session: PlaySession, use: Use, once: bool = False) -> str:
+def figures(session: PlaySession, use: Use, once: bool = False) -> str:
     times = f" ×{use.strikes}" if use.strikes > 1 and not once else ""
     save = session.character.entry(use.effect.save) if use.effect.save else None
     parts = [
@@ -83,7 +83,7 @@ def use_face(session: PlaySession, use: Use) -> Face:
     text = f"{as_an_opening(listed([*dict.fromkeys(targets)]))}. {text}" if targets else text
     return Face(
         cost_of(session, planned),
-        _figures(session, in_situations(weapon, UseOptions()), once=True) if weapon else _figures(session, now),
+        figures(session, in_situations(weapon, UseOptions()), once=True) if weapon else figures(session, now),
         text,
         _count(session, use, planned),
         "" if step.refused else warning,

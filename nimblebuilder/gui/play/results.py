@@ -2,55 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QPlainTextEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from nimblebuilder.gui.play import acting, asking
 from nimblebuilder.gui.play.controller import PlayController, Step
 from nimblebuilder.gui.play.roll_row import RollRow
-from nimblebuilder.gui.widgets.controls import button, label, literal, named, restyle
-from nimblebuilder.gui.widgets.flow import Flow
+from nimblebuilder.gui.widgets.answers import Answers, Choices
+from nimblebuilder.gui.widgets.controls import label, named, restyle
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, scrolling_down
 from nimblebuilder.model.words import Tag
 from nimblebuilder.play import following, health, using
 from nimblebuilder.play.dice.rolls import Purpose, roll_text
 from nimblebuilder.play.session import LogEntry, PlaySession
 
-Choices = dict[str, Callable[[], object]]
 WIDTH, MAX_ROWS, MAX_LOGGED = 330, 12, 60
 
 
 _READY = LogEntry(
     "Ready to play", ("Click an attack, a spell or a feature to use it. Click your hit points to take damage or heal.",)
 )
-
-
-class _Buttons(QWidget):
-    """They are made once and used again, as making one takes longer than a roll."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._flow = Flow()
-        self._buttons = list[QPushButton]()
-        self._actions = list[Callable[[], object]]()
-        self.setLayout(self._flow)
-
-    def offer(self, choices: Choices) -> None:
-        self._actions = list(choices.values())
-        while len(self._buttons) < len(choices):
-            self._buttons.append(button("", partial(self._chosen, len(self._buttons))))
-            self._flow.addWidget(self._buttons[-1])
-        for each, text in zip(self._buttons, choices, strict=False):
-            each.setText(literal(text))
-            each.setAccessibleName(text)
-        for index, each in enumerate(self._buttons):
-            each.setVisible(index < len(choices))
-        self.setVisible(bool(choices))
-
-    def _chosen(self, index: int) -> None:
-        self._actions[index]()
 
 
 class Results(QWidget):
@@ -61,13 +33,13 @@ class Results(QWidget):
         self.setFixedWidth(WIDTH)
         self._controller = controller
         self._logged: tuple[LogEntry, ...] | None = None
-        self.question, self.answers = label(role="strong", wrap=True), _Buttons()
+        self.question, self.answers = label(role="strong", wrap=True), Answers()
         self.prompt = framed(column(self.question, self.answers), "banner", 10)
         self.title = label(role="heading", wrap=True)
         self.lines = label(wrap=True)
         self.summary = label(role="quiet", wrap=True)
         self.rows: list[RollRow] = []
-        self._rows, self.next = column(), _Buttons()
+        self._rows, self.next = column(), Answers()
         card = framed(column(self.title, self._rows, self.next, self.lines, self.summary, STRETCH), "page", 10)
         area = scrolling_down(card)
         self.log = named(QPlainTextEdit(readOnly=True, placeholderText="The log"), "The log", role="log")

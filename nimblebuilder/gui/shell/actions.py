@@ -23,6 +23,7 @@ from nimblebuilder.storage.kinds import FileKind, kind_of_file
 
 if TYPE_CHECKING:  # these are imported when first used, so that the window opens sooner
     from nimblebuilder.gui.editor.manager import PackManager
+    from nimblebuilder.gui.encounters.window import EncounterWindow
     from nimblebuilder.gui.rulebook.window import Rulebook
     from nimblebuilder.gui.shell.new import NewCharacters
     from nimblebuilder.gui.shell.party import PartyWindow
@@ -50,7 +51,26 @@ class WindowActions(CharacterTabs):
     def party(self) -> PartyWindow:
         from nimblebuilder.gui.shell.party import PartyWindow
 
-        return PartyWindow(self)
+        return PartyWindow(self, self.show_encounters)
+
+    @cached_property
+    def encounters(self) -> EncounterWindow:
+        from nimblebuilder.gui.encounters.window import EncounterWindow
+
+        window = EncounterWindow(self, self.document_at, lambda: self.library, self.all_documents)
+        self.packs.changed.connect(lambda: window.read_again() if window.isVisible() else None)
+        self.tab_changed.connect(lambda: window.controller.catch_up() if window.isVisible() else None)
+        self.closing.connect(window.reject)
+        return window
+
+    def show_encounters(self, party: Path | None = None) -> None:
+        busy(self, "Opening the bestiary…")
+        shown = self.encounters.controller.party
+        if not self.encounters.isVisible() or (party and party != (shown and shown.path)):
+            self.encounters.show_for(party)
+        self.encounters.show()
+        self.encounters.raise_()
+        self.encounters.activateWindow()
 
     def show_party(self, make: bool = False) -> None:
         busy(self, "Opening the party…")

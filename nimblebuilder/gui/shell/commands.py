@@ -56,6 +56,8 @@ def menu_commands(window: WindowActions) -> dict[str, list[MenuItem]]:
         "Part&y": [
             Command("&Your parties…", window.show_party, "Ctrl+Shift+Y"),
             Command("&Make a party…", partial(window.show_party, make=True)),
+            SEPARATOR,
+            Command("Bestiary and &encounters…", window.show_encounters, "Ctrl+Shift+E"),
         ],
         "&Packs": [
             Command("&Import content…", window.import_content, "Ctrl+Shift+I"),

@@ -8,30 +8,33 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QFile, Qt, QUrl
-from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QDialog, QHeaderView
+from PySide6.QtCore import QEvent, QFile, Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QHeaderView, QMenu
 
 from nimblebuilder import editing
 from nimblebuilder.advice.making import make_party
 from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError
+from nimblebuilder.gui.documents.company import change_company
 from nimblebuilder.gui.documents.party import PartyFile, PartyMember, party_files
-from nimblebuilder.gui.documents.shelf import unused_path
+from nimblebuilder.gui.documents.shelf import changed_at, unused_path
 from nimblebuilder.gui.forms.books import books_in_words, choose_books
 from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, plain_view
+from nimblebuilder.gui.shell import between
 from nimblebuilder.gui.shell.new import blank_for
 from nimblebuilder.gui.shell.opening import open_files
 from nimblebuilder.gui.shell.party_dialogs import MakePartyDialog, MembersDialog
 from nimblebuilder.gui.shell.saving import save_to
 from nimblebuilder.gui.shell.tabs import CharacterTabs
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
-from nimblebuilder.gui.widgets.dialogs import Banner, arrange, confirm, explaining, notify
-from nimblebuilder.gui.widgets.exporting import ABOUT_BACKUPS, about_backup, choose_pdf, save_pdf
+from nimblebuilder.gui.widgets.dialogs import arrange, confirm, explaining, notify
+from nimblebuilder.gui.widgets.exporting import ABOUT_BACKUPS, about_backup, choose_pdf, save_pdf, tell
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row
 from nimblebuilder.gui.widgets.progress import counting, progress_bar
 from nimblebuilder.notation.text import listed
+from nimblebuilder.play import effects, health
+from nimblebuilder.play.session import PlaySession
 from nimblebuilder.problems import Severity
 from nimblebuilder.rules import Character
 from nimblebuilder.sheet.content.party import MemberRow, member_row, number_labels
@@ -60,6 +63,12 @@ def _rows(members: list[PartyMember]) -> list[TableRow]:
     lines["To do"] = [
         TableCell(_to_do(member.character) if member.character else "", color="warn") for member in members
     ]
+    sessions = [member.character and PlaySession.of(member.character) for member in members]
+    lines["Hit points now"] = [_hit_points(each) if each else TableCell() for each in sessions]
+    lines["Conditions"] = [TableCell(_conditions(each) if each else "", color="warn") for each in sessions]
+    lines["Experience"] = [
+        TableCell(f"{each.state.experience:,}" if each and each.state.experience else "") for each in sessions
+    ]
     for group, labels in number_labels(rows).items():
         for name in labels:
             values = (each.numbers.get(group, {}).get(name, "") for each in rows)
@@ -73,6 +82,16 @@ def _rows(members: list[PartyMember]) -> list[TableRow]:
     ]
     shown = ((name, cells) for name, cells in lines.items() if any(cell.text for cell in cells))
     return [TableRow(name, [TableCell(name, color="quiet"), *cells]) for name, cells in shown]
+
+
+def _hit_points(session: PlaySession) -> TableCell:
+    temporary = f", and {session.state.temp_hp} temporary" if session.state.temp_hp else ""
+    color = "bad" if 2 * session.hp <= session.max_hp else ""
+    return TableCell(f"{session.hp} of {session.max_hp}{temporary}", color=color, bold=True)
+
+
+def _conditions(session: PlaySession) -> str:
+    return "Dead" if health.is_dead(session) else ", ".join(each.name for each in effects.ongoing_now(session))
 
 
 def _rules(character: Character) -> str:
@@ -94,7 +113,7 @@ def _to_do(character: Character) -> str:
 class PartyWindow(QDialog):
     """The window of the Party menu. It shows one party at a time."""
 
-    def __init__(self, window: CharacterTabs) -> None:
+    def __init__(self, window: CharacterTabs, show_encounters: Callable[[Path | None], None]) -> None:
         super().__init__(window)
         self._window = window
         self.file: PartyFile | None = None
@@ -135,10 +154,18 @@ class PartyWindow(QDialog):
             button("Export the GM's page", partial(self.export, with_sheets=False)),
             button("Export with all sheets", partial(self.export, with_sheets=True), "primary"),
         )
+        self.everyone = button("Everyone", lambda: None, name="Give everyone experience, a level or a rest")
+        self.everyone.setMenu(QMenu(self.everyone))
+        self._between = (
+            self.everyone,
+            button("Loot and coins…", self._loot),
+            button("Encounters…", lambda: show_encounters(self.file.path if self.file else None)),
+        )
         self.choose = button("Add or remove characters…", self._choose)
         top = row(
             *self._of_a_party,
             STRETCH,
+            *self._between,
             self.choose,
             button("Make a party…", self.make),
         )
@@ -194,8 +221,10 @@ class PartyWindow(QDialog):
         self.parties.setVisible(self.parties.count() > 0)
         for command in self._of_a_party[1:]:
             command.setVisible(file is not None)
-        for widget in (*self._of_members, self.hint):
+        for widget in (*self._of_members, *self._between, self.hint):
             widget.setVisible(bool(used))
+        if self.characters:
+            between.fill_menu(self.everyone.menu(), self, self.characters[0], self._for_everyone)
         self.view.setVisible(bool(self.members))
         self.nobody.setVisible(not self.members)
 
@@ -211,16 +240,13 @@ class PartyWindow(QDialog):
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             documents = ((member, self._window.document_at(member.path)) for member in self.members)
             is_edited = any(document and document.character is not member.character for member, document in documents)
+            is_edited |= any(member.changed != changed_at(member.path) for member in self.members)
             if is_edited or (self.file and self.file.has_changed()):
                 self.refresh()
         super().changeEvent(event)
 
     def _tell(self, text: str, pdf: Path | None = None, all_well: bool = False) -> None:
-        empty(self._notices)
-        opening = {"Open it": partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(pdf)))} if pdf else {}
-        banner = Banner(text, {**opening, "OK": None}, all_well)
-        banner.dismissed.connect(partial(empty, self._notices))
-        self._notices.addWidget(banner)
+        tell(self._notices, text, pdf, all_well)
 
     def _open(self, column_number: int) -> None:
         if column_number:
@@ -303,6 +329,24 @@ class PartyWindow(QDialog):
         from nimblebuilder.gui.shell.house_rules.window import show_house_rules
 
         show_house_rules(self._window, self, self.file.path if self.file else None)
+        self.refresh()
+
+    def _for_everyone(self, change: between.Change, done: str) -> None:
+        try:
+            if self.file:
+                change_company(self.file, self._window.library, self._window.all_documents(), change)
+        except (InputError, OSError) as error:
+            self._tell(f"Nobody has changed. {error}")
+        else:
+            self._tell(done, all_well=True)
+        self.refresh()
+
+    def _loot(self) -> None:
+        with explaining(self, "Loot needs every member of the party, and one cannot be opened."):
+            if self.file:
+                dialog = between.LootDialog(self, self._window, self.file)
+                dialog.exec()
+                dialog.deleteLater()
         self.refresh()
 
     def _edit_all(self, text: str, change: Callable[[Character], Build], done: str) -> None:

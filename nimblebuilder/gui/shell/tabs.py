@@ -30,6 +30,7 @@ class CharacterTabs(QMainWindow):
 
     view_added = Signal(object)
     tab_changed = Signal()
+    closing = Signal()
 
     def __init__(self, library: Library, browse: Callable[[], None]) -> None:
         super().__init__()
@@ -67,6 +68,12 @@ class CharacterTabs(QMainWindow):
 
     def document_at(self, path: Path) -> Document | None:
         return next((view.document for view in self.views if view.document.path == path), None)
+
+    def all_documents(self) -> list[Document]:
+        """Those of the tabs, and those of heroes who are only in a fight."""
+        from nimblebuilder.gui.documents.character import Document
+
+        return [document for document in self.findChildren(Document) if not document.is_closed]
 
     def say(self, text: str) -> None:
         self.statusBar().showMessage(text, 12_000)
@@ -133,6 +140,7 @@ class CharacterTabs(QMainWindow):
         if not (all(map(self._may_close, self.views)) and all(editor.close() for editor in [*self.packs.editors])):
             event.ignore()
             return
+        self.closing.emit()
         settings().setValue("geometry", self.saveGeometry())
         self.start.model.keep()
         for view in self.views:

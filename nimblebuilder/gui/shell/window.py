@@ -24,6 +24,7 @@ from nimblebuilder.gui.widgets.progress import counting
 from nimblebuilder.gui.widgets.settings import mend_settings, settings, stored_bytes
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.storage.litter import STALE_SECONDS
+from nimblebuilder.storage.together import undo_unfinished
 
 if TYPE_CHECKING:  # these are imported when first used, so that the window opens sooner
     from nimblebuilder.gui.builder.view import BuilderView
@@ -69,6 +70,7 @@ class MainWindow(WindowActions):
 
     def recover(self) -> None:
         """Bring back unsaved work, and say what was found damaged."""
+        undo_unfinished()
         faults = [self._damage, *recover_all(OF_CHARACTERS, self._bring_back), *self.packs.recover()]
         recovery.clear_litter()
         QTimer.singleShot((STALE_SECONDS + 1) * 1000, self, recovery.clear_litter)  # what was left only just now

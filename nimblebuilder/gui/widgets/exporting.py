@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QLayout, QWidget
 
-from nimblebuilder.gui.widgets.dialogs import choose_files
+from nimblebuilder.gui.widgets.dialogs import Banner, choose_files
+from nimblebuilder.gui.widgets.layout import empty
 from nimblebuilder.gui.widgets.settings import settings
 from nimblebuilder.notation.text import listed
 from nimblebuilder.storage.kinds import FileKind
@@ -34,6 +38,15 @@ def about_backup(characters: Sequence[Character]) -> str:
     return (
         f"{_IS_A_BACKUP} {listed(lacking)} came out of a PDF, so what stayed home then is still only in the original."
     )
+
+
+def tell(notices: QLayout, text: str, pdf: Path | None = None, all_well: bool = False) -> None:
+    """Show one notice in place of any before it, with a button that opens the PDF."""
+    empty(notices)
+    opening = {"Open it": partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(pdf)))} if pdf else {}
+    banner = Banner(text, {**opening, "OK": None}, all_well)
+    banner.dismissed.connect(partial(empty, notices))
+    notices.addWidget(banner)
 
 
 def choose_pdf(parent: QWidget, title: str, name: str) -> Path | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from reportlab import rl_config
@@ -31,6 +32,7 @@ from nimblebuilder.snapshot import Snapshot
 if TYPE_CHECKING:
     from nimblebuilder.rulebook.articles import Article
     from nimblebuilder.rulebook.booklet import Booklet
+    from nimblebuilder.rulebook.encounter import EncounterSheet
 
 rl_config.useA85 = False  # binary streams are smaller, and quicker to write
 
@@ -122,10 +124,21 @@ def render_cards(character: Character, articles: Sequence[Article], paper: str) 
 def render_booklet(booklet: Booklet, paper: str) -> Export:
     from nimblebuilder.sheet.layout.booklet import booklet_pages
 
+    return _of_pages(booklet.title, "Booklet", partial(booklet_pages, booklet, paper))
+
+
+def render_encounter(sheet: EncounterSheet, paper: str) -> Export:
+    from nimblebuilder.sheet.layout.encounter_page import encounter_pages
+
+    return _of_pages(sheet.title, "Encounter", partial(encounter_pages, sheet, paper))
+
+
+def _of_pages(title: str, subject: str, lay_out_pages: Callable[[set[str]], list[PrintedPage]]) -> Export:
+    """For pages that carry no character. Laying them out notes the letters that no font has."""
     with fonts.IN_USE:
         out, lacking = io.BytesIO(), set[str]()
-        canvas = _canvas(out, [booklet.title], "Booklet")
-        _paint_all(canvas, form := PdfForm(canvas), booklet_pages(booklet, paper, lacking), ink_saving=False)
+        canvas = _canvas(out, [title], subject)
+        _paint_all(canvas, form := PdfForm(canvas), lay_out_pages(lacking), ink_saving=False)
         form.finish()
         canvas.save()
     return Export(out.getvalue(), font_warnings(lacking), [])
