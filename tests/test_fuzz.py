@@ -24,6 +24,10 @@ from nimblebuilder.exchange.character_import import update_from
 from nimblebuilder.exchange.foreign.markup import plain_text
 from nimblebuilder.exchange.registry import from_json
 from nimblebuilder.files import InputError, parse_json
+from nimblebuilder.gm import acting
+from nimblebuilder.gm.bestiary import Bestiary
+from nimblebuilder.gm.encounter import fight_of, read_encounter, with_foes
+from nimblebuilder.gm.fight import Fight, begin, next_turn
 from nimblebuilder.notation.dice import DiceError, parse_dice
 from nimblebuilder.notation.formula import FormulaError, parse
 from nimblebuilder.notation.reading import read_out
@@ -39,10 +43,11 @@ from nimblebuilder.sheet.content.compose import compose
 from nimblebuilder.sheet.output.pdf import render
 from nimblebuilder.sheet.output.text import as_text
 from nimblebuilder.snapshot import Snapshot
-from tests.exchange import brew, importing, typed
+from tests.exchange import brew, importing, monsters, typed
 from tests.exchange.actors import as_actor, imported, tinkerer, wren
 from tests.exchange.beyond import pdf, tamsin, tamsin_boxes
 from tests.exchange.other_tools import aurora, from_file, roll20
+from tests.gm.table import Table, fighter
 from tests.helpers import EXAMPLES, LIBRARY, changed, filled, pack_data
 from tests.sheet.reading import page_texts
 
@@ -160,6 +165,27 @@ def characters():
 
 
 SEEDS = st.integers(0, 2**32)
+
+
+@given(st.sampled_from(monsters.AS_JSON), SEEDS)
+def test_monsters(tool, seed):
+    with suppress(InputError):
+        library = LIBRARY.with_packs([pack_from(importing.imported(damaged(tool(), seed)).draft.as_one(), FILE)])
+        bestiary = Bestiary(resolve(filled("Fighter", 3, variant="nimble").build, library))
+        for creature in (each for each in bestiary.rules.catalog.of_kind("creature") if each.pack == "books"):
+            fight = begin(with_foes(Fight(), [creature], bestiary, lambda sides: sides), lambda sides: sides)
+            for use in acting.uses_of(fight.foes[0]):
+                with suppress(RefusedError):
+                    acting.act(fight, fight.foes[0].key, use, lambda sides: 1)
+
+
+@given(SEEDS)
+def test_encounters(seed):
+    sound = json.loads((Path(__file__).parent / "formats" / "encounter-1.json").read_bytes())
+    FILE.write_text(json.dumps(damaged(sound, seed)), encoding="utf-8")
+    with suppress(InputError):
+        table = Table([fighter()])
+        next_turn(fight_of(read_encounter(FILE), table.heroes, table.bestiary, FILE), table.roller)
 
 
 @given(st.integers(0, 99), SEEDS)

@@ -14,11 +14,15 @@ _GROUP = re.compile(
     r"(?i)\b(?:cantrips?|at[ -]will|(?P<uses>[1-9]) ?/ ?(?:day|rest)(?: each)?"
     r"|(?:\d\w\w[-–])?(?P<level>[1-9])(?:st|nd|rd|th)[ -]level)(?P<aside> ?\([^()]{0,40}\))? ?:"
 )
+_NAMED = re.compile(r"(?i)\bcan (?:innately )?cast (?!the following|each)([\w'/ ]{3,80}?)(?= at will|, requiring| \()")
 _MOST_SPELLS = 200
 
 
 def casting_from(name: str, text: str, takes: str, batch: ImportBatch) -> SpellcastingDraft | None:
-    """None if it lists no spells under headings such as "At will:" or "1st level (4 slots):"."""
+    """None if it names no spells: in a sentence, or under headings such as "At will:" or "1st level (4 slots):"."""
+    if named := _NAMED.search(text):
+        daily = re.search(r"(?i)[1-9]/day", name)
+        text += f" {daily[0] if daily else 'At will'}: {named[1].replace(' and ', ', ')}"
     groups = [*_GROUP.finditer(text)]
     if not groups:
         return None
@@ -33,7 +37,7 @@ def casting_from(name: str, text: str, takes: str, batch: ImportBatch) -> Spellc
             count = re.search(r"\d{1,2}", group["aside"] or "")
             casting.slots += [0] * (level - len(casting.slots))
             casting.slots[level - 1] = int(count[0]) if count else 1
-        names = re.split(r"[.;] |\s\*", text[group.end() : end].strip())[0]
+        names = re.split(r"[.;] |\s\*| (?:The|For) [a-z]", text[group.end() : end].strip())[0]
         for listed in re.split(r",(?![^()]*\))", names):
             casting.spells += filter(None, [_known(listed, bool(level), int(group["uses"] or 0), batch)])
     del casting.spells[_MOST_SPELLS:]
@@ -42,7 +46,7 @@ def casting_from(name: str, text: str, takes: str, batch: ImportBatch) -> Spellc
 
 def _known(words: str, with_slots: bool, uses: int, batch: ImportBatch) -> KnownSpellDraft | None:
     name, _, aside = words.strip(" .;*•").removeprefix("and ").partition("(")
-    if not 1 < len(name := name.strip(" *")) < 60:
+    if not 1 < len(name := name.strip(" *")) < 60 or len(name.split()) > 6:
         return None
     level = re.fullmatch(r"(?i)level ([1-9])(?: version)?\)|(?:as an? )?([1-9])\w\w[ -]level.*", aside)
     told = "" if level else aside.strip(" )*")[:200]

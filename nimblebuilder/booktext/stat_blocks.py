@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from nimblebuilder.booktext import companions
-from nimblebuilder.booktext.creature_actions import action_from, is_attack, with_multiattacks, without_averages
+from nimblebuilder.booktext.creature_actions import actions_from, is_attack, with_multiattacks, without_averages
 from nimblebuilder.booktext.creature_spells import casting_from
 from nimblebuilder.booktext.lines import TextLine, as_name, paragraphs, plain_lines
 from nimblebuilder.entries.batch import ImportBatch
@@ -331,7 +331,7 @@ def _add_features(block: StatBlockDraft, parts: _BlockParts, batch: ImportBatch)
             count = _LEGENDARY_COUNT.search(f"{feature.name} {text}")
             block.legendary_actions = int(count[1] or count[2]) if count else block.legendary_actions
         elif feature.name and takes in ("action", "bonus-action", "reaction", Tag.LEGENDARY):
-            block.actions.append(action_from(feature.name, text, takes, batch.known))
+            block.actions += actions_from(feature.name, text, takes, batch.known)
         elif feature.name and feature.section:
             block.traits.append(TraitDraft(f"{feature.name} ({feature.section})", without_averages(text)))
         elif text:

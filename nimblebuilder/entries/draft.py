@@ -122,6 +122,7 @@ class CreatureActionDraft:
     text: str = ""
     makes: dict[str, Quantity] = field(default_factory=dict)
     cost: int = 1
+    shares: str = ""
     half: bool = False
     area: bool = False
     inflicts: list[str] = field(default_factory=list)

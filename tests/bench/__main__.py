@@ -1,4 +1,4 @@
-"""python3 packaging/start.py bench [engine] [processes] [window] [size] [library] [characters]"""
+"""python3 packaging/start.py bench [engine] [processes] [window] [table] [size] [library] [characters]"""
 
 import compileall
 import contextlib
@@ -20,6 +20,7 @@ PARTS = {
     "engine": engine.run,
     "processes": processes.run,
     "window": apart("window"),
+    "table": apart("table"),
     "size": apart("size"),
     "library": library.run,
     "characters": characters.run,

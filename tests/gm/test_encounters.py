@@ -102,7 +102,7 @@ def test_a_foe_outlives_its_pack():
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        ({"format": 2}, "newer"),
+        ({"format": 2}, "format 2"),
         ({"round": "two"}, "round"),
         ({"fighters": [{"key": "A", "creature": "x", "play": {"damage": "lots"}}]}, r"fighters\[0\].play"),
         ({"fighters": [{"key": "A"}, {"key": "A"}]}, "two have the letter A"),

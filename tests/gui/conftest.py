@@ -31,6 +31,8 @@ def launch(qtbot, dialogs):
     for widget in QApplication.topLevelWidgets():
         widget.hide()
     for window in windows:
+        if window.encounters:
+            window.encounters.controller.close()
         for document in window.all_documents():
             document.close()
         for editor in window.packs.editors:

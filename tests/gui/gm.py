@@ -38,7 +38,7 @@ class GM:
 
     def hp(self, name):
         """As the table shows it."""
-        return int(self._row(name).siblingAtColumn(3).data().partition(" ")[0])
+        return int(self.cell_of(name).siblingAtColumn(3).data().partition(" ")[0])
 
     def add(self, name, count=1):
         type_in(self.plan.bestiary.search, name)
@@ -49,14 +49,14 @@ class GM:
         self.dice.faces = list(faces)
         click(self.plan.start)
 
-    def _row(self, name):
+    def cell_of(self, name):
         view = self.page.order.view
         cells = (view.model().index(row, 2) for row in range(view.model().rowCount()))
         return next(cell for cell in cells if cell.data().removeprefix("✓ ") == name)
 
     def pick(self, *names):
         for name in names:
-            click_cell(self.page.order.view, self._row(name))
+            click_cell(self.page.order.view, self.cell_of(name))
 
     def use(self, name, *faces):
         self.dice.faces = list(faces)

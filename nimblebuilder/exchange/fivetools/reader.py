@@ -24,9 +24,8 @@ class FiveToolsReader(ContentReader):
     def read(self, file: ContentFile) -> None:
         name = file.source.name
         if not self._index.read(parse_json(file.raw, name), name) and file.source.named:
-            raise InputError(
-                "is JSON, but not 5etools'. A pack needs no importing: open it, or drop it on the window", name
-            )
+            hint = "A pack needs no importing: open it, or drop it on the window"
+            raise InputError(f"is JSON, but not 5etools', and has no monsters. {hint}", name)
 
     def finish(self, progress: Callable[[float], object]) -> None:
         if self._index.things:

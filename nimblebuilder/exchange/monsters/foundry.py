@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from nimblebuilder.booktext.creature_actions import is_attack
+from nimblebuilder.booktext.creature_actions import has_damage, is_attack
 from nimblebuilder.booktext.stat_blocks import BlockText
 from nimblebuilder.exchange.foreign.markup import plain_text
 from nimblebuilder.exchange.foreign.node import Node
@@ -22,6 +22,7 @@ _SECTIONS = {
     "lair": "lair actions",
     "mythic": "mythic actions",
 }
+_FOR_THE_GM = re.compile(r'<section[^<>]{0,80}"secret"[^<>]{0,80}>(.*?)</section>', re.S)  # the whole rule, if any
 _WEAPON_DAMAGE = ("bludgeoning", "piercing", "slashing")
 _ROLLED_BY_FOUNDRY = re.compile(r"\[\[/(?:attack|damage|save)(?: (?:extended|average|format=\w+|activity=\w+))*\]\]\.?")
 
@@ -111,13 +112,20 @@ class _Npc:
             yield "legendary actions", "", f"It can take {count} legendary actions."
         if spells:
             yield "traits", "Spellcasting", spells
+        found: dict[tuple[str, str], str] = {}
         for item in sorted(self._items, key=lambda item: item["name"].word != "multiattack"):
             name = item["name"].word
             is_told = name.startswith(("legendary resistance", "legendary actions")) or (
                 spells and "spellcasting" in name
             )
             if item["type"].word in ("weapon", "feat") and not is_told:
-                yield self._feature(item)
+                section, title, text = self._feature(item)
+                is_anyones = not text or re.match(
+                    rf"(?i)(?:when you take|you take|with) the {re.escape(name)} act", text
+                )
+                if not is_anyones:
+                    found[section, title] = text
+        yield from ((section, title, text) for (section, title), text in found.items())
 
     def _spells(self) -> str:
         groups: dict[str, list[str]] = {}
@@ -138,11 +146,14 @@ class _Npc:
         own, name = _system(item), re.split(r"\.(?: |$)", item["name"].text)[0]
         doing = next(iter(own["activities"]), own)
         written = own["description.value"].text.replace("[[lookup @name lowercase]]", "creature")
+        if secret := _FOR_THE_GM.search(written):
+            written = secret[1]
         text = " ".join(plain_text(_ROLLED_BY_FOUNDRY.sub("", written)).split())
         text = re.sub(rf"^{re.escape(name)}(?: \([^()]*\))?\. ?", "", text)
         way = doing["attack.type.value"].word or {"m": "melee", "r": "ranged"}.get(own["actiontype"].word[:1], "")
         is_rolled = doing["type"].word == "attack" or own["actiontype"].word.endswith("ak")
-        if is_rolled and not is_attack(text):
+        is_rolled &= bool(self._damage(own, doing, 0))  # else it only names another of its attacks
+        if is_rolled and not (is_attack(text) and has_damage(text)):
             text = f"{self._attack(own, doing, way)} {'' if 'Hit:' in text else text}"
         elif doing["save.ability"] and not re.search(r"DC \d", text):
             text = f"{self._save(own, doing)} {text}"
@@ -169,7 +180,7 @@ class _Npc:
         dc = 8 + self._proficiency + self._modifier(by) if by in ABILITIES or not stated else stated
         area = "Each creature: " * bool(doing["target.template.type"])
         half = " Half damage on a success." * (doing["damage.onsave"].word == "half")
-        damage = self._damage(own, doing, 0)
+        damage = self._damage(own, doing, self._modifier(own["ability"].word or by))
         return f"{area}DC {dc} {ability} saving throw" + (f", or {damage}.{half}" if damage else ".")
 
     def _damage(self, own: Node, doing: Node, modifier: int) -> str:

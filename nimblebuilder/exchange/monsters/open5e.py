@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from nimblebuilder.booktext.stat_blocks import BlockText
@@ -55,7 +56,8 @@ def read_monster(node: Node) -> BlockText:
         "Languages": _name(monster["languages"]),
         "Challenge": challenge(monster["challenge_rating"]),
     }
-    sort = f"{_name(monster['size'])} {_name(monster['type'])}"
+    swarm = "swarm of Tiny " * (monster["subtype"].word == "swarm")
+    sort = f"{_name(monster['size'])} {swarm}{_name(monster['type'])}"
     values = [scores[name].number for name in ABILITIES.values()]
     return BlockText(monster["name"].text, sort, values, fields, [*_features(monster)])
 
@@ -65,11 +67,9 @@ def _features(monster: Node) -> Iterator[tuple[str, str, str]]:
     for name, usual in _LISTS.items():
         for each in sorted(_part(monster, name), key=lambda each: each["order_in_statblock"].number):
             section = _SECTIONS.get(each["action_type"].word, usual)
-            yield (
-                section,
-                each["name"].text + _limit(each, section),
-                each["desc"].text.replace("*", "").replace("_", ""),
-            )
+            text = each["desc"].text.replace("*", "").replace("_", "")
+            # One of its books has a line's end and a space for every comma.
+            yield section, each["name"].text + _limit(each, section), re.sub(r"\n (?=[\w+])", ", ", text)
 
 
 def _limit(action: Node, section: str) -> str:

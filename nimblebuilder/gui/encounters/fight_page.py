@@ -19,7 +19,17 @@ from nimblebuilder.gui.encounters.fighter_pane import FighterPane
 from nimblebuilder.gui.encounters.order import INITIATIVE, Order
 from nimblebuilder.gui.encounters.prompts import Prompter
 from nimblebuilder.gui.widgets.answers import Answers
-from nimblebuilder.gui.widgets.controls import Elided, button, combo, label, named, passing_undo, refill, restyle
+from nimblebuilder.gui.widgets.controls import (
+    Elided,
+    button,
+    combo,
+    label,
+    named,
+    on_key,
+    passing_undo,
+    refill,
+    restyle,
+)
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
 from nimblebuilder.rules.uses import Use
 
@@ -64,13 +74,7 @@ class FightPage(QWidget):
             widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that after a click, typing is still a hit
         self.setFocusProxy(self.typed)
         QShortcut(QKeySequence("Ctrl+N"), self, self.next.click)
-        view = self.order.view
-        QShortcut(
-            Qt.Key.Key_Space,
-            view,
-            lambda: self._clicked(view.currentIndex()),
-            context=Qt.ShortcutContext.WidgetShortcut,
-        )
+        on_key(self.order.view, Qt.Key.Key_Space, lambda: self._clicked(self.order.view.currentIndex()))
 
     def _make_typing(self) -> QWidget:
         self.typed = named(passing_undo(QLineEdit(placeholderText="C12")), "A hit that was rolled at the table")

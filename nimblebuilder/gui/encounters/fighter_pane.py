@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from nimblebuilder.gm import acting
@@ -17,7 +16,7 @@ from nimblebuilder.gui.encounters.controller import EncounterController
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.play.faces import figures
 from nimblebuilder.gui.widgets.answers import Answers, Choices
-from nimblebuilder.gui.widgets.controls import Elided, combo, label, reader, refill
+from nimblebuilder.gui.widgets.controls import Elided, combo, label, on_key, reader, refill
 from nimblebuilder.gui.widgets.layout import column, row
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Tag
@@ -48,12 +47,7 @@ class FighterPane(QWidget):
         self.model = TableModel(self, ["Click to roll", "Cost", ""])
         self.view = table_view("What they can do", self.model, [0, 13, 0])
         self.view.clicked.connect(self._use)
-        QShortcut(
-            Qt.Key.Key_Return,
-            self.view,
-            lambda: self._use(self.view.currentIndex()),
-            context=Qt.ShortcutContext.WidgetShortcut,
-        )
+        on_key(self.view, Qt.Key.Key_Return, lambda: self._use(self.view.currentIndex()))
         self.block = reader("Its block")
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
         for half in (self.view, self.block):

@@ -194,8 +194,8 @@ class EncounterWindow(QDialog):
             controller.do("End the fight", partial(as_planned, bestiary=controller.bestiary))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Escape does not close it in the middle of a fight."""
-        if event.key() != Qt.Key.Key_Escape:
+        """Escape does not close it in the middle of a fight, and Enter presses no button that lacks the focus."""
+        if event.key() not in (Qt.Key.Key_Escape, Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
 
     def done(self, result: int) -> None:

@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from nimblebuilder.advice.making import MAX_PARTY
 from nimblebuilder.gui.documents.shelf_model import ShelfFilter, ShelfModel, shelf_paths, shelf_widgets
 from nimblebuilder.gui.forms.books import choose_books
-from nimblebuilder.gui.widgets.controls import button, combo, label, named, refill
+from nimblebuilder.gui.widgets.controls import button, combo, label, named, on_key, refill
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, row
 from nimblebuilder.packs.loading.library import Library
@@ -31,12 +30,7 @@ class MembersDialog(QDialog):
         self._proxy = ShelfFilter(self.model)
         self.search, self.view = shelf_widgets(self._proxy)
         self.view.clicked.connect(self._toggle)
-        QShortcut(
-            Qt.Key.Key_Space,
-            self.view,
-            lambda: self._toggle(self.view.currentIndex()),
-            context=Qt.ShortcutContext.WidgetShortcut,
-        )
+        on_key(self.view, Qt.Key.Key_Space, lambda: self._toggle(self.view.currentIndex()))
         hint = label("Tick those who are in it.", "quiet")
         buttons = row(STRETCH, button("Cancel", self.reject), button("OK", self.accept, "primary"))
         arrange(self, "Who is in the party?", hint, self.search, self.view, buttons)

@@ -116,8 +116,13 @@ def search_box(name: str) -> QLineEdit:
     return named(passing_undo(QLineEdit(placeholderText="Search…", clearButtonEnabled=True)), name)
 
 
+def on_key(widget: QWidget, key: Qt.Key, pressed: Callable[[], object]) -> None:
+    """Only while the widget has the focus. PySide ignores a context that is passed to the constructor by name."""
+    QShortcut(key, widget, pressed).setContext(Qt.ShortcutContext.WidgetShortcut)
+
+
 def down_leads_to(search: QLineEdit, found: QWidget) -> None:
-    QShortcut(Qt.Key.Key_Down, search, found.setFocus, context=Qt.ShortcutContext.WidgetShortcut)
+    on_key(search, Qt.Key.Key_Down, found.setFocus)
 
 
 def combo(name: str, items: Iterable[tuple[str, object]] = (), chosen: Callable[[], object] | None = None) -> QComboBox:
