@@ -65,7 +65,8 @@ def encounter_sheet(title: str, fight: Fight, bestiary: Bestiary, outlook: Outlo
 def _block(entry: Entry, foes: Sequence[Fighter], bestiary: Bestiary) -> FoeBlock:
     facts = creature_facts(bestiary.creature(entry))
     body, xp = facts.own, bestiary.monster(entry).xp
-    numbers = [tuple(span for line in creatures.numbers(body) for span in line)]
+    scores, *others = creatures.numbers(body)
+    numbers = [scores, tuple(span for line in others for span in line)]
     details = creatures.details(body)
     advice = [] if entry.book else [cell(note(line)) for line in entry.description.splitlines()]
     named = cell(note(", ".join(trait.name for trait in body.block.traits)))

@@ -101,7 +101,7 @@ def test_a_block_of_either_edition_is_read(text):
     ]
     many, beak, talons, breath, duck = block.actions
     assert (many.makes, beak.to_hit, beak.range, talons.damage) == ({"beak": 1, "talons": 2}, 5, "10 ft", "1d6+3")
-    assert (beak.damage, beak.text) == ("1d10+3+1d6", "1d6 of it is poison.")
+    assert (beak.whole_damage, beak.also[0].damage_type) == ("1d10+3+1d6", "poison")
     assert (breath.name, breath.recharge, breath.save, breath.dc, breath.damage) == (
         "Foul Breath",
         "5–6",
@@ -149,7 +149,8 @@ def test_lists_of_spells_stay_apart_and_the_story_is_no_part_of_an_attack():
     casting = "Spellcasting. It knows:\nCantrips (at will): light\n1st level (2 slots): sleep\nActions\n"
     bite = "Bite. Melee Weapon Attack: +2 to hit, reach 5 ft., one target. Hit: 1 piercing damage.\n\nIt lives in fens."
     [stalker] = creatures_in(OLDER.partition("Reed Walker")[0] + casting + bite, "a.txt", "")
-    assert stalker.block.traits[0].text == "It knows: Cantrips (at will): light; 1st level (2 slots): sleep"
+    [casting] = stalker.block.casting
+    assert (casting.slots, [spell.slots for spell in casting.spells]) == ((2,), [False, True])
     assert (stalker.block.actions[0].text, stalker.description) == ("", "It lives in fens.")
 
 

@@ -27,8 +27,11 @@ def offered(character, label):
 
 def test_the_report():
     result = book()
-    assert result.batch.duplicates == ["Longsword +1", "Elf (High)"] and result.batch.left_out == ["monsters"]
-    assert result.batch.faults == ["tide.xml: Mystic: is left out, as it only adds to a class that is in no pack"]
+    assert result.batch.duplicates == ["Longsword +1", "Elf (High)"]
+    assert result.batch.faults == [
+        "tide.xml: Mystic: is left out, as it only adds to a class that is in no pack",
+        "tide.xml: Gull is left out, as it lacks a name, AC or hit points",
+    ]
     assert {made.entry.name: made.unread for made in result.text_only}["Deck Legs"] == ['the modifier "luck +1"']
 
 

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from nimblebuilder.gui.encounters.window import EncounterWindow
 from nimblebuilder.gui.shell.window import MainWindow
 from nimblebuilder.gui.widgets.worker import worker
 from nimblebuilder.packs.loading.library import Library
@@ -31,8 +32,8 @@ def launch(qtbot, dialogs):
     for widget in QApplication.topLevelWidgets():
         widget.hide()
     for window in windows:
-        if window.encounters:
-            window.encounters.controller.close()
+        for encounters in window.findChildren(EncounterWindow):
+            encounters.controller.close()
         for document in window.all_documents():
             document.close()
         for editor in window.packs.editors:
