@@ -46,7 +46,7 @@ def act(fight: Fight, key: str, use: Use, roller: Roller, options: UseOptions = 
     fight = fight.with_session(key, session).noted(*(_told(fighter, note) for note in notes))
     if Tag.AFTER_HIT in use.tags and blows:
         return _added(fight, blows[0])
-    return replace(fight, blows=tuple(blows))
+    return replace(fight, blows=(*blows, *fight.blows))
 
 
 def _made_by(fighter: Fighter, use: Use) -> list[Use]:

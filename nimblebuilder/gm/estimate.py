@@ -41,7 +41,7 @@ class Rounds:
     def __str__(self) -> str:
         win = f"needs {_about(self.to_win)} to drop the foes" if self.to_win else "cannot hurt some foe without spells"
         lose = f"need {_about(self.to_lose)} to drop the party" if self.to_lose else "cannot hurt everyone"
-        return f"The party {win}. The foes {lose}."
+        return f"On plain attacks, the party {win}. The foes {lose}."
 
 
 def _about(rounds: float) -> str:

@@ -135,7 +135,8 @@ def begin(fight: Fight, roller: Roller, foes_first: bool = False) -> Fight:
     for fighter in fight.fighters:
         if (kind := fighter.creature or fighter.key) not in rolls:
             rolls[kind] = initiative_of(fighter, roller, foes_first)
-        session = replace(fighter.session, turn=Turn())
+        not_yet = Turn(number=0, spent=fighter.session.cache.allowance.full, over=True)
+        session = replace(fighter.session, turn=not_yet)
         fight = fight.with_fighter(replace(fighter, initiative=rolls[kind], session=session))
     fight = replace(fight.in_order(), round=1, log=("Round 1.",))
     return _start_turn(fight, next((each for each in fight.fighters if not each.is_out), fight.fighters[0]), roller)
@@ -151,6 +152,7 @@ def set_initiative(fight: Fight, key: str, initiative: int) -> Fight:
 def next_turn(fight: Fight, roller: Roller) -> Fight:
     """Blows that were aimed at nobody are dropped, and those who are out are passed over."""
     now = fight[fight.turn_of]
+    fight = fight.noted(*(f"{blow}. It was aimed at nobody." for blow in fight.blows))
     fight = replace(fight.with_session(now.key, using.end_turn(now.session, roller)), blows=())
     at = [each.key for each in fight.fighters].index(now.key) + 1
     later = [each for each in fight.fighters[at:] if not each.is_out]

@@ -11,7 +11,7 @@ from msgspec import structs
 from nimblebuilder.gm.blows import Blow
 from nimblebuilder.gm.fight import Fight, Fighter, Hit
 from nimblebuilder.model.creature import LEGENDARY_RESISTANCE
-from nimblebuilder.model.words import Kind, Stat, Tag
+from nimblebuilder.model.words import Kind, Stat, Tag, UseStat
 from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.loading.index import stats_given_by
 from nimblebuilder.play import effects, health, reacting, using
@@ -117,9 +117,12 @@ def _has(fighter: Fighter, tag: Tag) -> bool:
 
 
 def _misses(target: Fighter, blow: Blow) -> bool:
+    return blow.to_hit is not None and blow.to_hit < _to_be_hit(target) and not blow.is_crit
+
+
+def _to_be_hit(target: Fighter) -> int:
     stats = target.session.character.stats
-    needed = stats.get(Stat.AC) + stats.get(Stat.HIT_MARGIN)
-    return blow.to_hit is not None and blow.to_hit < needed and not blow.is_crit
+    return stats.get(Stat.AC) + stats.get(Stat.HIT_MARGIN)
 
 
 def wound_of(target: Fighter, hit: Hit) -> tuple[Wound, str]:
@@ -156,19 +159,42 @@ def foretold(fight: Fight, blow: Blow, targets: Sequence[str]) -> str:
     return f"Enter deals {amount} {wound.damage_type or 'damage'} to {names}{because}."
 
 
-def reactions_to(target: Fighter, hit: Hit) -> list[Use]:
-    """Those that a hero can afford, and that could change this hit."""
-    session, character = target.session, target.session.character
-    if not (target.is_hero and session.hp and hit.blow.parts):
+def reactions_to(target: Fighter, hit: Hit) -> list[tuple[Use, ...]]:
+    """Each way in which a hero can afford to change this hit. Where Armor Class only adds to Block, both are taken."""
+    session, character, blow = target.session, target.session.character, hit.blow
+    if not (target.is_hero and session.hp and blow.parts):
         return []
-    found = []
-    for use in reacting.on_offer(character) if hit.blow.is_attack else ():
-        guards = any(Stat.AC in stats_given_by(effect) for effect in effects.started_by(character, use))
-        if health.softens(use) or (guards and not (hit.blow.is_crit and character.rolls_to_hit)):
-            found.append(use)
+    offered = reacting.on_offer(character) if blow.is_attack else []
     if wound_of(target, hit)[0].total >= session.hp + session.state.temp_hp:
-        found += reacting.last_stands(character)
-    return [use for use in found if not using.plan(session, use).step.refused]
+        offered += reacting.last_stands(character)
+    offered = [use for use in offered if health.softens(use) or use.find(UseStat.HP_KEPT) or guards(target, use)]
+    offered = [use for use in offered if not using.plan(session, use).step.refused]
+    found: list[tuple[Use, ...]] = [(use,) for use in offered if not guards(target, use)]
+    for guard in (use for use in offered if guards(target, use)):
+        guarded = reacting.react(session, [guard], _half)
+        if character.rolls_to_hit:
+            found += [(guard,)] if _misses(replace(target, session=guarded), _as_aimed(blow, target)) else []
+            continue
+        for use in offered:
+            now = using.same_use(guarded.character, use)
+            is_better = now.added_to(UseStat.DAMAGE_BLOCKED) != use.added_to(UseStat.DAMAGE_BLOCKED)
+            found += [(guard, use)] if is_better and not using.plan(guarded, now).step.refused else []
+    return found
+
+
+def guards(target: Fighter, use: Use) -> bool:
+    """Whether the reaction raises Armor Class."""
+    return any(Stat.AC in stats_given_by(effect) for effect in effects.started_by(target.session.character, use))
+
+
+def _half(sides: int) -> int:
+    return sides // 2
+
+
+def _as_aimed(blow: Blow, target: Fighter) -> Blow:
+    """A hit that was rolled at the table is taken to have only just hit, if the player guards against it."""
+    is_typed = blow.is_attack and blow.to_hit is None and target.session.character.rolls_to_hit
+    return structs.replace(blow, to_hit=_to_be_hit(target)) if is_typed else blow
 
 
 def answer_reactions(fight: Fight, reactions: Sequence[Use], roller: Roller) -> Fight:
@@ -181,17 +207,19 @@ def _landed(fight: Fight, reactions: Sequence[Use], roller: Roller) -> Fight:
     if blow.healing:
         session = health.heal(target.session, blow.healing)
         return fight.with_session(target.key, session).noted(f"{target.name} is healed. {_standing(target, session)}")
-    guarded = replace(target, session=reacting.react(target.session, reactions, lambda sides: sides // 2))
+    guarded = replace(target, session=reacting.react(target.session, reactions, _half))
     with_what = f", with {' and '.join(use.name for use in reactions)}" if reactions else ""
-    if _misses(guarded, blow):
+    if _misses(guarded, _as_aimed(blow, target)):
+        rolled = "" if blow.to_hit is None else f"{blow.to_hit} against "
         ac = guarded.session.character.stats.get(Stat.AC)
-        told = f"{blow.name} misses {target.name}: {blow.to_hit} against AC {ac}{with_what}."
+        told = f"{blow.name} misses {target.name}: {rolled}AC {ac}{with_what}."
         return fight.with_fighter(guarded).noted(told)
     session = target.session
     if blow.parts:
         wound, why = wound_of(target, hit)
         session = reacting.take_hit(session, wound, reactions, roller) if wound.total or reactions else session
-        fight = fight.noted(_told(target, blow, why, session))
+        reacted = f"{target.name} reacts{with_what.removeprefix(',')}." if reactions else ""
+        fight = fight.noted(reacted, _told(target, blow, why, session))
     for condition in filter(None, map(session.character.entry, () if hit.saved else blow.inflicts)):
         if effects.is_immune(session.character, condition):
             fight = fight.noted(f"{target.name} cannot be {condition.name.lower()}.")
@@ -208,7 +236,8 @@ def _told(target: Fighter, blow: Blow, why: str, session: PlaySession) -> str:
     note = session.log[-1]
     reasons = [why, *note.reasons]
     because = f" ({blow.total} rolled: {said})" if (said := ", ".join(filter(None, reasons))) else ""
-    return f"{target.name} {note.title.lower()} from {blow.name}{because}. {_standing(target, session)}"
+    source = f"{blow.name}, a crit" if blow.is_crit else blow.name
+    return f"{target.name} {note.title.lower()} from {source}{because}. {_standing(target, session)}"
 
 
 def _standing(target: Fighter, session: PlaySession) -> str:

@@ -38,7 +38,7 @@ def typed_hit(text: str, fight: Fight, actor: Fighter | None, use: Use | None) -
     types = fight[targets[0]].session.character.variant.play.damage_types
     named = [name for name in types if name.startswith(found["type"])] if found["type"] else [""]
     if len(named) != 1:
-        raise InputError(f'"{found["type"]}" is not one type of damage.')
+        raise InputError(f'"{found["type"]}" is no type of damage, or is short for several.')
     blank = blank_blow(actor.session.character, use) if actor and use else Blow(name="the hit", is_attack=True)
     if not found["bonus"] and use and use.damage and use.damage.groups:
         bonus = min(use.damage.flat, amount - 1)

@@ -53,8 +53,8 @@ class Table:
 
     def react(self, *names):
         hit = self.fight.hits[0]
-        offered = landing.reactions_to(self.fight[hit.target], hit)
-        self.fight = landing.answer_reactions(self.fight, [named(offered, name) for name in names], self.roller)
+        offered = {tuple(use.name for use in way): way for way in landing.reactions_to(self.fight[hit.target], hit)}
+        self.fight = landing.answer_reactions(self.fight, offered[names] if names else (), self.roller)
 
     def type(self, target, text, by="", use=""):
         actor = self[by] if by else None

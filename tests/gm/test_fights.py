@@ -7,7 +7,7 @@ import pytest
 from nimblebuilder.files import InputError
 from nimblebuilder.gm import acting, landing
 from nimblebuilder.gm.encounter import with_foes
-from nimblebuilder.gm.fight import regenerate
+from nimblebuilder.gm.fight import begin, regenerate
 from nimblebuilder.gm.landing import Question
 from nimblebuilder.play.session import RefusedError
 from nimblebuilder.play.using import UseOptions
@@ -168,7 +168,7 @@ def test_a_typed_hit_knows_the_modifier_of_its_weapon(text, taken):
     assert table.lost("Bugbear") == taken
 
 
-@pytest.mark.parametrize(("text", "said"), [("", "Type a letter"), ("z9", "Nobody has"), ("9 f", "not one type")])
+@pytest.mark.parametrize(("text", "said"), [("", "Type a letter"), ("z9", "Nobody has"), ("9 f", "short for several")])
 def test_a_mistyped_hit_says_why(text, said):
     with pytest.raises(InputError, match=said):
         Table([fighter()], "Bugbear").type("Bugbear", text)
@@ -196,3 +196,37 @@ def test_every_monster_can_do_all_that_its_block_has(variant, edition):
         for use in (use for use in uses if use.entry.block):
             fight = acting.act(joined, foe.key, use, table.roller, UseOptions(overrule=True))
             assert fight.blows or not (use.damage or use.action.makes), (monster.name, use.name)
+
+
+def test_under_nimble_shield_is_taken_with_block():
+    """AC 12 blocks 4, and 9 with Shield."""
+    table = Table([wizard()], "Ogre")
+    table.type("Ash", "12")
+    table.react("Shield", "Block/Dodge")
+    assert table.lost("Ash") == 3
+
+
+@pytest.mark.parametrize("variant", ["classic", "six-seconds"])
+def test_shield_before_the_first_turn_ends_as_that_starts(variant):
+    table = Table([wizard(variant)], "Goblin")
+    table.faces = [1, 20]
+    table.fight = begin(table.fight, table.roller) if table.fight.fighters[0].is_hero else table.fight
+    table.act("Goblin", "Scimitar", 12, 3)  # 16 to hit
+    table.aim("Ash")
+    table.react("Shield")
+    table.to_the_turn_of("Ash")
+    assert (table.lost("Ash"), table["Ash"].session.state.active) == (0, ())
+
+
+def test_shield_is_not_offered_where_it_would_not_help():
+    table = Table([wizard("classic")], "Goblin")
+    table.act("Goblin", "Scimitar", 13, 3)  # 17 to hit
+    table.aim("Ash")
+    assert table.lost("Ash") == 5
+
+
+def test_a_roll_waits_while_another_is_made():
+    table = Table([fighter()], "Ogre")
+    table.act("Ogre", "Greatclub", 3, 3)
+    table.act("Ogre", "Javelin", 2, 2)
+    assert [blow.total for blow in table.fight.blows] == [8, 10]

@@ -136,7 +136,7 @@ def test_a_short_classic_fight_is_undone_and_survives_a_crash(player, launch):
     assert cells(again.page.order.view) == cells(gm.page.order.view) and "8 slashing" in again.asked
     again.pick("Wolf 2")
     again.use("Longsword")
-    assert again.hp("Wolf 2") == 0 and "refused" in again.asked
+    assert again.hp("Wolf 2") == 0 and "not now" in again.asked
 
 
 def test_a_short_rules_light_fight(player):

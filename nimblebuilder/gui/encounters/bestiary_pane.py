@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QSplitter, QTextBrowser, QWidget
 
 from nimblebuilder.gm.bestiary import Bestiary, Monster, Wanted
@@ -23,6 +24,7 @@ _MOST_AT_ONCE = 30
 
 def show_block(view: QTextBrowser, bestiary: Bestiary, entry: Entry) -> None:
     view.setHtml(text.whole(bestiary.rules, article_of(bestiary.rules, entry)).replace("<a href", "<a name"))
+    view.moveCursor(QTextCursor.MoveOperation.Start)
 
 
 class BestiaryPane(QWidget):

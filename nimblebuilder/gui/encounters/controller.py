@@ -90,6 +90,7 @@ class EncounterController(QObject):
     @property
     def name(self) -> str:
         foes = [self.bestiary.monster(foe.creature) for foe in self.fight.foes if foe.creature]
+        foes.sort(key=lambda foe: (-foe.xp, foe.name))
         return self.saved_as.name or in_words(foes) or "Encounter"
 
     @property
@@ -147,7 +148,7 @@ class EncounterController(QObject):
         try:
             after = step(self.fight)
         except (RefusedError, InputError) as error:
-            self.refusal = Refusal(f"{name} is refused. {error}", anyway)
+            self.refusal = Refusal(f"{name}: not now. {error}", anyway)
             self.changed.emit()
             return False
         self.undo.push(Change(self._apply, name, self.fight, after))

@@ -79,6 +79,7 @@ class FightPage(QWidget):
     def _make_typing(self) -> QWidget:
         self.typed = named(passing_undo(QLineEdit(placeholderText="C12")), "A hit that was rolled at the table")
         self.typed.setFixedWidth(130)
+        self.typed.setToolTip("A typed hit spends nothing of the attacker's. Click their action to have that counted.")
         self.typed.textChanged.connect(self._preview)
         self.typed.returnPressed.connect(self._enter)
         self.typed_with = combo("What it was dealt with", chosen=self._preview)

@@ -17,7 +17,7 @@ from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, tabl
 from nimblebuilder.gui.play.faces import figures
 from nimblebuilder.gui.widgets.answers import Answers, Choices
 from nimblebuilder.gui.widgets.controls import Elided, combo, label, on_key, reader, refill
-from nimblebuilder.gui.widgets.layout import column, row
+from nimblebuilder.gui.widgets.layout import column, framed, row
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Tag
 from nimblebuilder.play import effects, following, paying, using
@@ -41,27 +41,27 @@ class FighterPane(QWidget):
         self._creature: Entry | None = None
         self._lines: dict[Character, list[tuple[Use, str, str]]] = {}
         self.name, self.status = Elided("heading"), label(role="quiet", wrap=True)
+        self.status.setMinimumHeight(2 * self.status.fontMetrics().height())  # so that the table stays put
         self.stacks = combo("Advantage on the next roll", _STACKS)
         self.condition = combo("Add a condition", chosen=self._add_condition)
         self.extras = Answers()
         self.model = TableModel(self, ["Click to roll", "Cost", ""])
-        self.view = table_view("What they can do", self.model, [0, 13, 0])
+        self.view = table_view("What they can do", self.model, [22, 12, 0])
         self.view.clicked.connect(self._use)
         on_key(self.view, Qt.Key.Key_Return, lambda: self._use(self.view.currentIndex()))
         self.block = reader("Its block")
         halves = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
-        for half in (self.view, self.block):
+        for half in (framed(column(self.view, self.extras, grow=self.view)), self.block):
             halves.addWidget(half)
         halves.setSizes([230, 270])
         top = row(self.name, self.stacks, self.condition, grow=self.name)
-        self.setLayout(column(top, self.status, self.extras, halves, grow=halves))
+        self.setLayout(column(top, self.status, halves, grow=halves))
 
     def show_fighter(self, fighter: Fighter) -> None:
         session, is_another = fighter.session, fighter.key != self._key
         self._key = fighter.key
         self.name.setText(fighter.name)
         self.status.setText(_status(fighter))
-        self.status.setVisible(bool(self.status.text()))
         self.model.show([self._row(fighter, *line) for line in self._lines_of(fighter)])
         if is_another:
             self.view.scrollToTop()
@@ -93,7 +93,7 @@ class FighterPane(QWidget):
         """Whether a hero can afford it is said if it is clicked, as that is slow to find for all."""
         is_spent = not fighter.is_hero and bool(paying.usual_way(fighter.session, use)[1])
         cells = [TableCell(use.name, color="quiet" if is_spent else "", bold=not is_spent)]
-        return TableRow(use, [*cells, TableCell("spent" if is_spent else cost, color="quiet"), TableCell(does)])
+        return TableRow(use, [*cells, TableCell("spent" if is_spent else cost, color="quiet"), TableCell(does, does)])
 
     def _extras(self, fighter: Fighter) -> Choices:
         """What can be added to their hit, and what is on them."""
@@ -148,6 +148,7 @@ def _status(fighter: Fighter) -> str:
     turn = session.turn.status(session.cache.allowance) if session.turn and fighter.is_hero else ""
     slots = session.pools(PoolKind.SLOTS, PoolKind.POOL_SLOTS)
     parts = [turn.replace("Your next", "The next")]
-    parts += [f"Slots {' / '.join(str(session.left(pool)) for pool in slots)}."] if slots else []
+    slots_left = ", ".join(f"{session.left(pool)} of level {pool.level}" for pool in slots)
+    parts += [f"Slots left: {slots_left}."] if slots else []
     uses = [] if fighter.is_hero else session.pools(PoolKind.USES)
     return " ".join(filter(None, [*parts, *(f"{pool.name} {session.left(pool)} of {pool.size}." for pool in uses)]))

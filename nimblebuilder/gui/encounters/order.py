@@ -11,7 +11,7 @@ from nimblebuilder.gm.fight import Fight, Fighter
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.model.words import Stat
 from nimblebuilder.play import health
-from nimblebuilder.play.dice.odds import armor_of
+from nimblebuilder.play.dice.odds import armor_of, armors
 
 INITIATIVE = 1  # its column
 
@@ -27,11 +27,17 @@ def armor_in_words(fighter: Fighter) -> str:
     return armor.name if (armor := armor_of(character)) else ""
 
 
+def _about_armor(fighter: Fighter) -> str:
+    character = fighter.session.character
+    armor = None if fighter.is_hero or character.rolls_to_hit else armor_of(character)
+    return f"A hit of 7 on the dice, +3, deals {armors(character)[armor.id](7, 3)}" if armor else ""
+
+
 def state_in_words(fighter: Fighter) -> str:
     session, state = fighter.session, fighter.session.state
     if fighter.is_hero and health.is_dead(session):
         return "Dead"
-    dying = [f"Dying: {state.passes} passed, {state.failures} failed"] if health.is_dying(session) else []
+    dying = [f"Dying ({state.passes} ✓ {state.failures} ✗)"] if health.is_dying(session) else []
     return ", ".join([*dying, *fighter.conditions]) or ("" if session.hp else "Down")
 
 
@@ -53,7 +59,8 @@ class Order:
     def _row(self, fighter: Fighter, has_the_turn: bool, is_marked: bool) -> TableRow:
         if self._cells.get(fighter.key, (None,))[0] is not fighter:
             self._cells[fighter.key] = fighter, self._facts(fighter)
-        color = "quiet" if not fighter.session.hp else "accent" if fighter.is_hero else ""
+        is_up = bool(fighter.session.hp)
+        color = ("accent" if is_up else "bad") if fighter.is_hero else "" if is_up else "quiet"
         key = TableCell(f"{'▸ ' * has_the_turn}{fighter.key}", "Their turn" if has_the_turn else "", bold=True)
         name = TableCell(f"{'✓ ' * is_marked}{fighter.name}", color="warn" if is_marked else color, bold=has_the_turn)
         initiative, *others = self._cells[fighter.key][1]
@@ -63,12 +70,12 @@ class Order:
         session = fighter.session
         temporary = f" +{session.state.temp_hp}" if session.state.temp_hp else ""
         color = "quiet" if not session.hp else "bad" if 2 * session.hp <= session.max_hp else ""
-        change = partial(self._set_initiative, fighter.key)
+        change, state = partial(self._set_initiative, fighter.key), state_in_words(fighter)
         return [
             TableCell(
                 str(fighter.initiative), "Double-click to change it", "quiet", change=change, value=fighter.initiative
             ),
             TableCell(f"{session.hp} / {session.max_hp}{temporary}", color=color, bold=bool(session.hp)),
-            TableCell(armor_in_words(fighter), color="quiet"),
-            TableCell(state_in_words(fighter), color="warn" if session.hp else "quiet"),
+            TableCell(armor_in_words(fighter), _about_armor(fighter), "quiet"),
+            TableCell(state, state, "warn" if session.hp else "bad" if fighter.is_hero else "quiet"),
         ]

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 from nimblebuilder.gm import acting, landing
+from nimblebuilder.gm.blows import Blow
 from nimblebuilder.gm.fight import Fighter, regenerate
 from nimblebuilder.gm.landing import Question
 from nimblebuilder.gui.encounters.controller import EncounterController, FightStep
@@ -69,9 +70,10 @@ class Prompter:
             steps["Let it fail"] = partial(resist, resists=False)
         else:
             total = landing.wound_of(target, hit)[0].total
-            text = f"{blow.name} hits {target.name} for {total}{', a crit' * blow.is_crit}."
+            rolled = "" if blow.to_hit is None else f" It rolled {blow.to_hit}."
+            text = f"{blow.name} hits {target.name} for {total}{', a crit' * blow.is_crit}.{rolled}"
             offered = landing.reactions_to(target, hit)[:_MOST_REACTIONS]
-            ways = {f"Take {total}": [], **{_offer(target, use): [use] for use in offered}}
+            ways = {f"Take {total}": (), **{_offer(target, uses, blow): uses for uses in offered}}
             steps = {
                 word: partial(landing.answer_reactions, reactions=uses, roller=self._roller)
                 for word, uses in ways.items()
@@ -102,7 +104,7 @@ class Prompter:
         skip: dict[str, FightStep] = {"Nobody": lambda fight: replace(fight, blows=fight.blows[1:])}
         more = f" {len(later)} more to come." if later else ""
         if not blow.area:
-            return Prompt(f"{blow}. Click whom it is for.{more}", self._answers(skip))
+            return Prompt(f"{blow}. Click its target.{more}", self._answers(skip))
         caught = [each.key for each in self._fight.fighters if each.key in self._marked]
         aim: dict[str, FightStep] = {
             f"Roll saves for {len(caught)}": partial(landing.aim, targets=caught, roller=self._roller)
@@ -137,9 +139,14 @@ class Prompter:
         return Prompt("The foes are all down.", {"End the fight…": self._end}) if self._fight.is_won else None
 
 
-def _offer(target: Fighter, use: Use) -> str:
+def _offer(target: Fighter, uses: Sequence[Use], blow: Blow) -> str:
+    use, *others = uses
+    if others:
+        return " and ".join(each.name for each in uses)
     blocked, planned = use.added_to(UseStat.DAMAGE_BLOCKED), using.plan(target.session, use)
     does = f"−{blocked}" if blocked.highest > 0 else "half" if use.find(UseStat.DAMAGE_HALVED) else ""
+    if landing.guards(target, use):
+        does = "if that makes it miss" if blow.to_hit is None else "it misses"
     cost = cost_of(target.session, planned) if target.session.character.budget else ""
     facts = ", ".join(filter(None, [does, cost, planned.payment.label if planned.payment else ""]))
     return f"{use.name} ({facts})" if facts else use.name

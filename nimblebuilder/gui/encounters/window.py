@@ -29,10 +29,12 @@ from nimblebuilder.gui.widgets.dialogs import arrange, ask, confirm, explaining,
 from nimblebuilder.gui.widgets.exporting import choose_pdf, save_pdf, tell
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row
 from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.play import health
 
 
 class _Ending(Enum):
-    WITH_XP = auto()
+    FOR_THE_FALLEN = auto()
+    FOR_ALL = auto()
     WITHOUT = auto()
     NOT_YET = auto()
 
@@ -174,20 +176,24 @@ class EncounterWindow(QDialog):
                 self._tell(" ".join([f"Exported to {path}.", *warnings]), path, not warnings)
 
     def _end(self) -> None:
-        """Experience is for the foes that are down."""
+        """Experience is for the foes that are down or, if the others fled or gave up, for all."""
         controller, fight = self.controller, self.controller.fight
-        beaten = [foe for foe in fight.foes if not foe.session.hp]
-        xp = sum(xp_of(controller.bestiary.rules, foe.block) for foe in beaten)
-        each = xp // max(1, len(fight.heroes))
-        answers = {_Ending.WITH_XP: f"End it, and give {each:,} XP each"} if each else {}
+        worth = [(xp_of(controller.bestiary.rules, foe.block), foe.session.hp) for foe in fight.foes]
+        count = max(1, len(fight.heroes))
+        shares = {
+            _Ending.FOR_THE_FALLEN: sum(xp for xp, hp in worth if not hp) // count,
+            _Ending.FOR_ALL: sum(xp for xp, _ in worth) // count * any(hp for _, hp in worth),
+        }
+        answers = {ending: f"End it, and give {each:,} XP each" for ending, each in shares.items() if each}
         answers |= {_Ending.WITHOUT: "End it", _Ending.NOT_YET: "Cancel"}
-        detail = f"The foes that are down are worth {xp:,} XP. " if xp else ""
-        detail += "The heroes stay as they are, and the foes are made whole for another time."
+        words = [f"{hero.name} is still dying." for hero in fight.heroes if health.is_dying(hero.session)]
+        words += [f"{shares[_Ending.FOR_ALL]:,} XP counts the foes that are still up."] * (_Ending.FOR_ALL in answers)
+        detail = " ".join([*words, "The heroes stay as they are, and the foes are made whole for another time."])
         answer = ask(self, "End the fight?", detail, answers, warning=False)
         if answer == _Ending.NOT_YET:
             return
         with explaining(self, "Nobody has been given experience, and the fight goes on."):
-            if answer == _Ending.WITH_XP and controller.party:
+            if (each := shares.get(answer)) and controller.party:
                 give = partial(between.give_experience, each=each)
                 change_company(controller.party, self._library(), self._documents(), give)
                 self._tell(f"Everyone has gained {each:,} XP.", all_well=True)

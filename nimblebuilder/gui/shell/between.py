@@ -42,7 +42,7 @@ def fill_menu(menu: QMenu, parent: QWidget, like: Character, do: Doing) -> None:
     menu.addSeparator()
     for rest in like.rests:
         change = partial(between.rest, rest_id=rest.id, roller=partial(random.Random().randint, 1))
-        spending = " Hit dice are spent in each one's Play." if rest.hit_dice else ""
+        spending = " To spend hit dice, open a character and press Play." if rest.hit_dice else ""
         menu.addAction(literal(rest.name), partial(do, change, f"{rest.name}: done for everyone.{spending}"))
 
 
@@ -75,7 +75,7 @@ class LootDialog(QDialog):
             combo("Coin", coins),
         )
         self.coin.setCurrentIndex(min(1, len(coins) - 1))
-        self.split = button("Split evenly", partial(self._do, between.split_coins, "The coins are shared out."))
+        self.split = button("Split evenly", self._split)
         counting = (button("Add", partial(self._coins, 1)), button("Spend", partial(self._coins, -1)), self.split)
         purse: list[Child] = [
             label("Coins", "section"),
@@ -104,6 +104,11 @@ class LootDialog(QDialog):
         )
         self.resize(600, 560)
         self._list()
+
+    def _split(self) -> None:
+        count = len(self._company.heroes)
+        shares = ", ".join(f"{total // count:,} {coin}" for coin, total in self._company.party.coins.items())
+        self._do(between.split_coins, f"Each gets {shares}. What does not divide stays here.")
 
     def _list(self) -> None:
         party, giver = self._company.party, self.giver.currentData()

@@ -91,7 +91,8 @@ def _hit_points(session: PlaySession) -> TableCell:
 
 
 def _conditions(session: PlaySession) -> str:
-    return "Dead" if health.is_dead(session) else ", ".join(each.name for each in effects.ongoing_now(session))
+    names = [*["Dying"] * health.is_dying(session), *(each.name for each in effects.ongoing_now(session))]
+    return "Dead" if health.is_dead(session) else ", ".join(names)
 
 
 def _rules(character: Character) -> str:
