@@ -43,7 +43,7 @@ def started_by(character: Character, use: Use) -> list[Entry]:
     return [effect for effect in started if character.meets(effect.offered_if)]
 
 
-def _spell_of(character: Character, effect: Entry) -> Entry | None:
+def spell_of(character: Character, effect: Entry) -> Entry | None:
     starters = (character.entry(ref, effect.pack) for ref in effect.switch.started_by)
     return next((entry for entry in starters if entry and entry.kind == Kind.SPELL), None)
 
@@ -58,7 +58,7 @@ def level_range(character: Character, effect: Entry) -> range:
     """The levels that it can be on at, if they matter: its own, or the slots that its spell is cast with."""
     if effect.switch.levels:
         return range(1, effect.switch.levels + 1)
-    spell = _spell_of(character, effect)
+    spell = spell_of(character, effect)
     lowest = (spell and spell.spell.level) or 1
     grows = effect.switch.lasts_at or Local.EFFECT_LEVEL in stats_read_by(effect)
     return range(lowest, 10 if spell and grows else lowest + 1)
@@ -83,7 +83,7 @@ def switch_on(
         ongoing = Ongoing(effect.key, level or held.level, held.seconds, concentrated=True)
     else:
         usual = min(levels, session.state.level_of(effect.key) + 1) if levels else level_range(character, effect)[0]
-        ongoing = Ongoing(effect.key, level or usual, seconds_of(effect, _spell_of(character, effect), level or usual))
+        ongoing = Ongoing(effect.key, level or usual, seconds_of(effect, spell_of(character, effect), level or usual))
     words = (
         "They are immune to it, so it does nothing."
         if is_immune(character, effect)
@@ -233,13 +233,19 @@ def after_roll(session: PlaySession, tags: Set[str]) -> PlaySession:
 
     An effect that is good for one roll ends with the first that it changes.
     """
-    character, state = session.character, session.state
-    for effect in (effect for effect in character.switched_on if Tag.ONE_ROLL in effect.tags):
-        if any(
-            rule.applies_to and rule.applies_to.matches(tags) for rule in character.catalog.rules_of(effect, Modify)
-        ):
-            state = without(state, effect.key)
+    state = session.state
+    for effect in spent_by_a_roll(session.character, tags):
+        state = without(state, effect.key)
     return session if state is session.state else ending(session, state)
+
+
+def spent_by_a_roll(character: Character, tags: Set[str]) -> list[Entry]:
+    def changes_it(effect: Entry) -> bool:
+        return any(
+            rule.applies_to and rule.applies_to.matches(tags) for rule in character.catalog.rules_of(effect, Modify)
+        )
+
+    return [effect for effect in character.switched_on if Tag.ONE_ROLL in effect.tags and changes_it(effect)]
 
 
 def after_time(session: PlaySession, seconds: int) -> PlaySession:

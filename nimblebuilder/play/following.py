@@ -10,6 +10,7 @@ from nimblebuilder.play import effects, using
 from nimblebuilder.play.dice.outcomes import Outcome
 from nimblebuilder.play.dice.rolls import Purpose, Roller, roll_added
 from nimblebuilder.play.session import LogEntry, PlaySession
+from nimblebuilder.rules.uses import Use
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class Addition:
     source: str
     name: str
     dice: Dice
+    once_a_turn: bool = False
 
 
 def healing_rolled(session: PlaySession) -> int:
@@ -35,20 +37,27 @@ def last_hit(session: PlaySession) -> LogEntry | None:
 
 
 def additions(session: PlaySession) -> list[Addition]:
+    """What may still be added to the latest hit."""
+    note, steps = last_hit(session), session.turn.history if session.turn else ()
+    if not (note and note.use):
+        return []
+    added = {roll.source for roll in note.rolls}
+    found = (each for each in free_additions(session, note.use) if each.source not in added)
+    return [each for each in found if not (each.once_a_turn and any(_mark(each.source) in tags for tags in steps))]
+
+
+def free_additions(session: PlaySession, attack: Use) -> list[Addition]:
     """Those on the attack's row that cost nothing. What has a use or an effect of its own goes by that."""
-    note, character = last_hit(session), session.character
-    if not (note and note.use and note.use.additions):
+    character, found = session.character, []
+    if not attack.additions:
         return []
     costly = {use.belongs_to.key for use in using.usable(character) if use.action or Tag.ATTACK_ROLL not in use.tags}
     switched = {starter for effect in effects.own_effects(character) for starter in effect.switch.started_by}
-    added, found = {roll.source for roll in note.rolls}, []
-    for entry, shown in note.use.additions:
-        if shown.once_a_turn and session.turn and any(_mark(entry.key) in tags for tags in session.turn.history):
-            continue
+    for entry, shown in attack.additions:
         free = entry.key not in costly and switched.isdisjoint(entry.ids)
         concentrated_on = entry.kind == Kind.SPELL and session.concentration is entry
-        if shown.dice and shown.ready and (free or concentrated_on) and entry.key not in added:
-            found.append(Addition(entry.key, shown.label, shown.dice))
+        if shown.dice and shown.ready and (free or concentrated_on):
+            found.append(Addition(entry.key, shown.label, shown.dice, shown.once_a_turn))
     return found
 
 

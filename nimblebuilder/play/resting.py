@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from nimblebuilder.builds.parts import with_key
 from nimblebuilder.model.play import Regained, Rest
-from nimblebuilder.notation.timing import Period
+from nimblebuilder.notation.dice import Dice
+from nimblebuilder.notation.timing import Period, Recharge
 from nimblebuilder.play import effects, health
 from nimblebuilder.play.dice.rolls import Die, Roll, Roller, as_healing, roll_dice
 from nimblebuilder.play.pools import Pool, PoolKind
-from nimblebuilder.play.regaining import refill, regain
+from nimblebuilder.play.regaining import ALL, refill, regain
 from nimblebuilder.play.session import PlaySession, RefusedError
 from nimblebuilder.play.turn import Turn
 from nimblebuilder.rules import Character
@@ -47,7 +48,7 @@ def _rest(session: PlaySession, rest: Rest, roller: Roller) -> PlaySession:
     session = effects.after_rest(session, rest)
     for pool in session.pools(PoolKind.USES):
         session = _recharged(session, pool, rest, roller)
-    for kind in (kind for restored in rest.restores for kind in _RESTORED.get(restored, ())):
+    for kind in kinds_restored(rest):
         for pool in session.pools(kind):
             session = refill(session, [pool])
             session = session.with_state(pool.refilled(session.state))
@@ -66,18 +67,26 @@ def _recharged(session: PlaySession, pool: Pool, rest: Rest, roller: Roller) -> 
     per = pool.resource and pool.resource.per
     if not per or session.left(pool) >= pool.size:
         return session
-    if per.after:
-        waited = session.state.waited.get(pool.key, 0) + (DAY if rest.new_day else 0)
-        if max(waited, rest.seconds) < (per.after.seconds or 0):
-            return session.with_state(
-                replace(session.state, waited=with_key(session.state.waited, pool.key, waited or None))
-            )
-    elif (Period.SHORT_REST if per.on_roll else per.period) not in rest.recharges:
-        return refill(session, [pool], per.on_short_rest if Period.SHORT_REST in rest.recharges else 0)
-    if not per.regains:
-        return refill(session, [pool])
-    roll = roll_dice(pool.name, per.regains, roller)
+    waited = session.state.waited.get(pool.key, 0)
+    if (dice := regained_at(per, rest, waited)) is None:
+        waiting = with_key(session.state.waited, pool.key, (waited + DAY * rest.new_day) or None)
+        return session.with_state(replace(session.state, waited=waiting)) if per.after else session
+    roll = roll_dice(pool.name, dice, roller)
     return refill(session.adding(rolls=(roll,) if roll.dice else ()), [pool], max(0, roll.total))
+
+
+def regained_at(per: Recharge, rest: Rest, waited: int = 0) -> Dice | None:
+    """How many uses come back at the rest, if any do."""
+    if per.after:
+        if max(waited + DAY * rest.new_day, rest.seconds) < (per.after.seconds or 0):
+            return None
+    elif (Period.SHORT_REST if per.on_roll else per.period) not in rest.recharges:
+        return Dice(flat=per.on_short_rest) if per.on_short_rest and Period.SHORT_REST in rest.recharges else None
+    return per.regains or Dice(flat=ALL)
+
+
+def kinds_restored(rest: Rest) -> list[PoolKind]:
+    return [kind for restored in rest.restores for kind in _RESTORED.get(restored, ())]
 
 
 def spend_hit_die(

@@ -239,10 +239,8 @@ def use_it(session: PlaySession, use: Use, roller: Roller, options: UseOptions =
     session = effects.after_roll(session, rolled.tags) if rolls else session
     session = _start(paying.pay(session, use, payment, step.attacks), now, started, options, rolls)
     session = companions.after_summoning(session, now)
-    if Tag.ENDS_ITS_EFFECT in use.tags:
-        spent = [use.entry] if use.entry in character.switched_on else filter(use.entry.starts, character.switched_on)
-        for effect in spent:
-            session = effects.ending(session, session.state.without(effect.key))
+    for effect in effects_ended_by(character, use):
+        session = effects.ending(session, session.state.without(effect.key))
     if use.action and Tag.ENDS_CONCENTRATION in (use.effect.tags or ()):
         session = effects.lose_concentration(session)
     for each in given:
@@ -301,8 +299,8 @@ def _rolls(session: PlaySession, use: Use, payment: Payment, options: UseOptions
         return (*own_rolls, roll_dice("Rolled", other, roller))
     if Tag.HEAL in use.tags and not use.heal and payment.costs:
         return (as_healing(Roll("", (), payment.costs[0].amount or 1)),)  # it heals what it spends
-    if _dice_come_later(character, use) or (effects.started_by(character, use) and not _has_a_roll_of_its_own(use)):
-        return ()  # its dice are what the effect adds later
+    if rolls_later(character, use):
+        return ()
     times = 1 if Tag.ONE_ROLL in use.tags else min(options.strikes or use.strikes, MAX_ROLLS)
     on_a_crit = Tag.AFTER_HIT in use.tags and hit_critically(session)
     rolls: list[Roll] = []
@@ -312,6 +310,30 @@ def _rolls(session: PlaySession, use: Use, payment: Payment, options: UseOptions
         now = use.after({Tag.ROLLED_TWICE}) if any(roll.twice for roll in rolls) else use
         rolls += roll_use(character, now, options.stacks, roller, on_a_crit)
     return tuple(rolls)
+
+
+def rolls_later(character: Character, use: Use) -> bool:
+    """Its dice are what its effect adds to other rolls."""
+    has_no_own = bool(effects.started_by(character, use)) and not _has_a_roll_of_its_own(use)
+    return has_no_own or _dice_come_later(character, use)
+
+
+def concentrates_on(use: Use) -> bool:
+    """An action with the tag is concentrated on as a spell is."""
+    if use.action:
+        return Tag.CONCENTRATION in (use.effect.tags or ())
+    return use.entry.kind == Kind.SPELL and use.entry.spell.needs_concentration
+
+
+def seconds_of_concentration(use: Use, started: list[Entry]) -> int | None:
+    lasting = next((effect for effect in started if effect.switch.lasts_at or use.action), use.entry)
+    return effects.seconds_of(lasting, use.entry, max(1, use.level or 1))
+
+
+def effects_ended_by(character: Character, use: Use) -> list[Entry]:
+    if Tag.ENDS_ITS_EFFECT not in use.tags:
+        return []
+    return [use.entry] if use.entry in character.switched_on else [*filter(use.entry.starts, character.switched_on)]
 
 
 def _dice_come_later(character: Character, use: Use) -> bool:
@@ -331,15 +353,12 @@ def hit_critically(session: PlaySession) -> bool:
 def _start(
     session: PlaySession, use: Use, started: list[Entry], options: UseOptions, rolls: tuple[Roll, ...]
 ) -> PlaySession:
-    """An action with the tag is concentrated on as a spell is."""
-    spell = use.entry if use.entry.kind == Kind.SPELL and not use.action else None
-    level, concentrates = max(1, use.level or 1), bool(spell and spell.spell.needs_concentration)
-    if use.action and Tag.CONCENTRATION in (use.effect.tags or ()):
-        spell, concentrates = use.entry, True
-    if spell and concentrates:
+    level, concentrates = max(1, use.level or 1), concentrates_on(use)
+    spell = use.entry if concentrates or (use.entry.kind == Kind.SPELL and not use.action) else None
+    if concentrates:
         session = effects.lose_concentration(session)
-        seconds = effects.seconds_of(next((e for e in started if e.switch.lasts_at or use.action), spell), spell, level)
-        session = session.with_state(replace(session.state, concentration=Ongoing(spell.key, level, seconds)))
+        held = Ongoing(use.entry.key, level, seconds_of_concentration(use, started))
+        session = session.with_state(replace(session.state, concentration=held))
     effect = options.effect or (started[0] if len(started) == 1 else None)
     form = effect and effect.switch.form and (options.form or forms.only_form(session.character, effect))
     if effect and effect.switch.form and not (form or options.on_another):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
+from typing import NamedTuple
 
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import ACTIVE_MODES, Mode, Tag
@@ -103,3 +104,31 @@ OF_THE_CHARACTER: dict[str, Callable[..., int | str]] = {
     for query in (has, proficient, expert, before, count, names, worn, worn_names, attuned, attuned_names)
 }
 OF_THE_TURN: dict[str, Callable[..., int]] = {"taken": taken, "since": since, "last": last}
+
+
+class TurnQuestion(NamedTuple):
+    """One thing that a formula asks about the turn, such as how many attacks have been made."""
+
+    query: str
+    terms: tuple[str, ...]
+
+    def answer(self, history: Sequence[Set[str]]) -> int:
+        if isinstance(history, SupposedTurn):
+            return history.answer(self)
+        return OF_THE_TURN[self.query](history, *self.terms)
+
+    def starts_afresh(self, tags: Set[str]) -> bool:
+        """Whether a step with these tags makes all before it count for nothing."""
+        return OF_THE_TURN[self.query] is last or (OF_THE_TURN[self.query] is since and self.terms[0] in tags)
+
+
+class SupposedTurn(list[Set[str]]):
+    """Stands in for a turn's steps. It gives these answers, 0 to any other question, and notes what was `asked`."""
+
+    def __init__(self, answers: Mapping[TurnQuestion, int]) -> None:
+        super().__init__()
+        self._answers = answers
+        self.asked: dict[TurnQuestion, int] = {}
+
+    def answer(self, question: TurnQuestion) -> int:
+        return self.asked.setdefault(question, self._answers.get(question, 0))

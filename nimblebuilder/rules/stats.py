@@ -202,8 +202,8 @@ class Stats:
             )
         if name in queries.OF_THE_TURN:
             own = own_tag(subject.key) if subject else ""
-            terms = (own if word == Tag.SELF else word for word in words)
-            return queries.OF_THE_TURN[name](subject.history if subject else (), *terms)
+            terms = tuple(own if word == Tag.SELF else word for word in words)
+            return queries.TurnQuestion(name, terms).answer(subject.history if subject else ())
         return queries.OF_THE_CHARACTER[name](self.state, *words)
 
     def _chosen(self, held: Held, abilities: Sequence[str]) -> int:

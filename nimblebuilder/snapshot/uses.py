@@ -133,3 +133,18 @@ def use_facts(character: Character, use: Use) -> UseFacts:
         charges=charges,
         tracker=tracker,
     )
+
+
+def figures(character: Character, use: Use, once: bool = False) -> str:
+    """What is rolled, in a few words."""
+    times = f" ×{use.strikes}" if use.strikes > 1 and not once else ""
+    save = character.entry(use.effect.save) if use.effect.save else None
+    to_hit = f"{use.to_hit or 0:+d}".replace("-", "−")
+    parts = [
+        "" if use.to_hit is None else f"{to_hit}{use.dice_for(UseStat.TO_HIT).as_added} to hit",
+        f"DC {use.find(UseStat.DC)} {save.short_name}" if save and use.find(UseStat.DC) else "",
+        f"{use.damage} {use.damage_type or 'damage'}{times}" if use.damage else "",
+        f"heals {use.heal}" if use.heal else "",
+        f"rolls {use.other_dice}" if use.other_dice else "",
+    ]
+    return " · ".join(filter(None, parts))

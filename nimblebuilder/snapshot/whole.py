@@ -26,6 +26,7 @@ from nimblebuilder.snapshot.trackers import Tracker
 from nimblebuilder.snapshot.uses import UseFacts, use_facts
 
 if TYPE_CHECKING:
+    from nimblebuilder.snapshot.phone.tables import PhoneFacts
     from nimblebuilder.snapshot.play import PlayFacts
 
 
@@ -252,3 +253,10 @@ class Snapshot:
         from nimblebuilder.snapshot.play import play_facts
 
         return play_facts(PlaySession.of(self._character))
+
+    @cached_property
+    def phone(self) -> PhoneFacts:
+        """All that play could come to, from where it stands now."""
+        from nimblebuilder.snapshot.phone.tables import phone_facts
+
+        return phone_facts(self._character)

@@ -22,6 +22,7 @@ class FileKind(StrEnum):
     PARTY = "a party"
     ENCOUNTER = "an encounter"
     PDF = "a PDF"
+    PHONE = "a page for a phone"
     ACTOR = "a Foundry VTT actor"
     BEYOND = "a D&D Beyond character"
     ROLL20 = "a Roll20 character"
@@ -61,6 +62,8 @@ def kind_of_file(path: Path) -> FileKind:
     if not raw.strip():
         return FileKind.EMPTY
     if is_xml(raw):
+        if b'name="generator" content="Nimble Builder"' in _start(raw):
+            return FileKind.PHONE
         root = re.search(rb"<(\w+)", re.sub(rb"(?s)<!--.*?-->", b"", _start(raw)))
         return _BY_XML_ROOT.get(root[1].lower() if root else b"", FileKind.OTHER)
     try:

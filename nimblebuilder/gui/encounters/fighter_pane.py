@@ -14,7 +14,6 @@ from nimblebuilder.gm.fight import Fighter
 from nimblebuilder.gui.encounters.bestiary_pane import show_block
 from nimblebuilder.gui.encounters.controller import EncounterController
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
-from nimblebuilder.gui.play.faces import figures
 from nimblebuilder.gui.widgets.answers import Answers, Choices
 from nimblebuilder.gui.widgets.controls import Elided, combo, label, on_key, reader, refill
 from nimblebuilder.gui.widgets.layout import column, framed, row
@@ -27,7 +26,7 @@ from nimblebuilder.play.using import UseOptions
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
 from nimblebuilder.sheet.content.costs import cost_badge
-from nimblebuilder.snapshot.uses import cost_of
+from nimblebuilder.snapshot.uses import cost_of, figures
 
 _STACKS = (("Plain roll", 0), ("Advantage", 1), ("Disadvantage", -1), ("2 advantage", 2), ("2 disadvantage", -2))
 
@@ -139,7 +138,7 @@ def _cost(character: Character, use: Use) -> str:
 
 
 def _does(session: PlaySession, use: Use) -> str:
-    return figures(session, use) or use.summary[:200]
+    return figures(session.character, use) or use.summary[:200]
 
 
 def _status(fighter: Fighter) -> str:

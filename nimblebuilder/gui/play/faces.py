@@ -25,19 +25,6 @@ def cost_of(session: PlaySession, planned: Plan) -> str:
     return badge.text if badge else ""
 
 
-def figures(session: PlaySession, use: Use, once: bool = False) -> str:
-    times = f" ×{use.strikes}" if use.strikes > 1 and not once else ""
-    save = session.character.entry(use.effect.save) if use.effect.save else None
-    parts = [
-        "" if use.to_hit is None else f"{signed(use.to_hit)}{use.dice_for(UseStat.TO_HIT).as_added} to hit",
-        f"DC {use.find(UseStat.DC)} {save.short_name}" if save and use.find(UseStat.DC) else "",
-        f"{use.damage} {use.damage_type or 'damage'}{times}" if use.damage else "",
-        f"heals {use.heal}" if use.heal else "",
-        f"rolls {use.other_dice}" if use.other_dice else "",
-    ]
-    return " · ".join(filter(None, parts))
-
-
 def _count(session: PlaySession, use: Use, planned: Plan) -> str:
     payment, character = planned.payment, session.character
     item = (payment and payment.used_up) or paying.ammunition(session, use)[1]
@@ -83,7 +70,9 @@ def use_face(session: PlaySession, use: Use) -> Face:
     text = f"{as_an_opening(listed([*dict.fromkeys(targets)]))}. {text}" if targets else text
     return Face(
         cost_of(session, planned),
-        figures(session, in_situations(weapon, UseOptions()), once=True) if weapon else figures(session, now),
+        uses.figures(session.character, in_situations(weapon, UseOptions()), once=True)
+        if weapon
+        else uses.figures(session.character, now),
         text,
         _count(session, use, planned),
         "" if step.refused else warning,

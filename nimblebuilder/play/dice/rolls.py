@@ -211,7 +211,7 @@ def roll_use(character: Character, use: Use, stacks: int, roller: Roller, on_a_c
     stacks, rerolls = net_stacks(use, stacks), Rerolls.of(use)
     if use.rolls_primary_die:
         crits = bool(use.find(UseStat.CRITS))
-        roll = roll_primary(primary_dice(use), stacks, roller, crits, crit_extra(use), rerolls, _for_added_dice(use))
+        roll = roll_primary(primary_dice(use), stacks, roller, crits, crit_extra(use), rerolls, for_added_dice(use))
         if use.damage:
             return [_against_armor(character, roll)]
         return [
@@ -232,11 +232,11 @@ def roll_use(character: Character, use: Use, stacks: int, roller: Roller, on_a_c
         return [*rolls, roll_added(character, "Damage", dice, roller, on_a_crit, rerolls)]
     own = _own_dice(_plain(Dice(dice.groups[:1]), roller), rerolls, roller)
     added = _plain(Dice(dice.groups[1:], less=dice.less), roller)
-    added = _all_improved(added, _for_added_dice(use), roller)
+    added = _all_improved(added, for_added_dice(use), roller)
     return [*rolls, Roll("Damage", (*own, *added), dice.flat, twice=rerolls.twice and bool(own))]
 
 
-def _for_added_dice(use: Use) -> Rerolls:
+def for_added_dice(use: Use) -> Rerolls:
     """What is added to a weapon's dice is not its own."""
     if Tag.WEAPON in use.tags:
         return Rerolls(at_least=use.find(UseStat.ADDED_DIE_AT_LEAST) or 0)
@@ -262,11 +262,15 @@ def roll_added(
     character: Character, label: str, dice: Dice, roller: Roller, on_a_crit: bool, rerolls: Rerolls = NO_REROLLS
 ) -> Roll:
     """Damage that has no Primary Die, as a smite's. A crit takes it past armor or, with a d20, doubles its dice."""
-    if on_a_crit and character.rolls_to_hit:
-        is_maximum = any(use.find(UseStat.CRIT_MAXIMUM) for use in character.attacks)
-        dice += Dice((), Dice(dice.groups).highest) if is_maximum else Dice(dice.groups)
-    roll = roll_dice(label, dice, roller, rerolls)
+    roll = roll_dice(label, added_to_a_crit(character, dice) if on_a_crit else dice, roller, rerolls)
     return roll if on_a_crit else _against_armor(character, roll)
+
+
+def added_to_a_crit(character: Character, dice: Dice) -> Dice:
+    if not character.rolls_to_hit:
+        return dice
+    is_maximum = any(use.find(UseStat.CRIT_MAXIMUM) for use in character.attacks)
+    return dice + (Dice((), Dice(dice.groups).highest) if is_maximum else Dice(dice.groups))
 
 
 def _against_armor(character: Character, roll: Roll) -> Roll:

@@ -48,10 +48,10 @@ def boxes_for(tracker: Tracker) -> Cell:
 
 def limited_uses(tracker: Tracker) -> Cell:
     """The boxes, and when they come back."""
-    return cell(*boxes_for(tracker), quiet(_when_regained(tracker.per, tracker.is_pool) if tracker.per else ""))
+    return cell(*boxes_for(tracker), quiet(when_regained(tracker.per, tracker.is_pool) if tracker.per else ""))
 
 
-def _when_regained(per: Recharge, is_pool: bool) -> str:
+def when_regained(per: Recharge, is_pool: bool) -> str:
     words = str(per).replace("-rest", " rest")
     if per.on_short_rest:
         return f"per {words.partition(';')[0]}, +{per.on_short_rest} per short rest"
