@@ -115,7 +115,8 @@ def parser(command: str) -> ArgumentParser:
             formats("text", "json")
         case "export":
             add("files", type=Path, nargs="*", metavar="FILE")
-            add("-o", "--output", type=Path, required=True, metavar="OUT.pdf")
+            add("-o", "--output", type=Path, required=True, metavar="OUT", help="a .pdf, or a .html for a phone")
+            add("--to", type=_word, choices=("pdf", "phone", "foundry"), help="for several files, OUT is a folder")
             add("--paper", type=_word, choices=("letter", "a4"))
             add("--style", type=_word, choices=("color", "ink-saving"))
             add("--layout", type=_word, choices=("one-page", "two-pages", "large-print"))

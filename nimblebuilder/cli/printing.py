@@ -33,6 +33,11 @@ def _attach(args: Namespace) -> Attach:
 
 
 def run_export(args: Namespace) -> int:
+    args.to = args.to or ("phone" if args.output.suffix.lower() in (".html", ".htm") else "pdf")
+    if args.to != "pdf":
+        from nimblebuilder.cli.sending import run_sending
+
+        return run_sending(args)
     library, characters, sources = library_for(args), [], []
     if not args.files and not args.blank:
         raise InputError("Name at least one character to export, or ask for --blank.")

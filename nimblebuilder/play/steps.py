@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from nimblebuilder.builds.play_state import MAX_AMOUNT
-from nimblebuilder.files import InputError
+from nimblebuilder.files import InputError, decoded, read_bytes
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Tag, UseStat
 from nimblebuilder.notation.text import fold, listed
 from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.packs.loading.catalog import matching, nearest, unknown_name
-from nimblebuilder.play import companions, counting, effects, health, paying, pointing, resting, using
+from nimblebuilder.play import carrying, companions, counting, effects, health, paying, pointing, resting, using
+from nimblebuilder.play.companions import as_themselves
 from nimblebuilder.play.dice.rolls import Roller
 from nimblebuilder.play.pools import PoolKind
 from nimblebuilder.play.session import PlaySession, RefusedError
@@ -25,7 +28,7 @@ from nimblebuilder.rules.uses import Use
 END, ME = "end", "me"
 MAX_TARGET = 60  # characters of its name
 END_OF_TURN = TurnStep("End of turn")
-WORDS = ("damage", "heal", "temp", "use", "cast", "on", "off", "as", "hit-die", "rest")
+WORDS = ("damage", "heal", "temp", "use", "cast", "on", "off", "as", "hit-die", "rest", "phone")
 
 
 def use_named(session: PlaySession, name: str, among: Sequence[Use] | None = None) -> Use:
@@ -109,6 +112,9 @@ def play_step(session: PlaySession, text: str, roller: Roller) -> PlaySession:
             return _play_as(session, rest)
         case "off":
             return _switch_off(session, rest)
+        case "phone":
+            code = decoded(read_bytes(Path(rest)), rest) if os.path.isfile(rest) else rest
+            return carrying.carry_in(as_themselves(session), carrying.read_code(code))
         case "hit-die":
             return resting.spend_hit_die(session, roller, face=_number(text, rest))
         case "rest":

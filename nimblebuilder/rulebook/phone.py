@@ -160,9 +160,9 @@ def _groups(deeds: list[DeedFacts], by_key: dict[str, Article]) -> list[Group]:
     ]
 
 
-def _rank(deed: DeedFacts) -> tuple[bool, int, bool]:
+def _rank(deed: DeedFacts) -> tuple[bool, int, bool, tuple[bool, float, float]]:
     """What comes with a switch, and then attacks, features, and spells from the lowest."""
-    return deed.is_at_hand, deed.use.level or 0, not deed.is_attack
+    return deed.is_at_hand, deed.use.level or 0, not deed.is_attack, deed.rank
 
 
 def _row(deed: DeedFacts, by_key: dict[str, Article]) -> DeedRow:

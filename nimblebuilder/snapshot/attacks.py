@@ -11,6 +11,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Show
 from nimblebuilder.model.words import Area, Kind, Tag, UseStat
 from nimblebuilder.notation.dice import Dice, DiceError
+from nimblebuilder.play.dice.chat import Tabletop, primary_formula
 from nimblebuilder.play.dice.odds import attack_odds, crit_extra, primary_dice
 from nimblebuilder.rules import Character, weapon_rank
 from nimblebuilder.rules.gists import Gist
@@ -32,6 +33,7 @@ class PrimaryDieFacts(Struct, frozen=True):
 
     crits_on: int | None  # None if it cannot crit
     crit_extra: Dice
+    formula: str  # as Foundry would roll it
     means: tuple[Fraction, ...]  # of one swing against each armor; none if there are too many dice to work out
 
 
@@ -104,4 +106,4 @@ def _primary_die(character: Character, use: Use) -> PrimaryDieFacts:
     except DiceError:
         means = ()
     crits_on = primary_dice(use).groups[0][1] if use.find(UseStat.CRITS) else None
-    return PrimaryDieFacts(crits_on, crit_extra(use), means)
+    return PrimaryDieFacts(crits_on, crit_extra(use), primary_formula(use, 0, Tabletop.FOUNDRY)[0], means)

@@ -40,7 +40,8 @@ class SpellFacts(Struct, frozen=True, eq=False):
     as_cast: UseFacts
     pool: str
     can_be_raised: bool  # by the shared slots, or by more of an item's charges
-    is_only_in_a_book: bool = False  # so it is cast only as a ritual
+    is_only_in_a_book: bool  # so it is cast only as a ritual
+    is_always_ready: bool
 
     @property
     def levels_up(self) -> int:
@@ -73,14 +74,16 @@ def spell_facts(character: Character, use: Use, facts: UseFacts) -> SpellFacts:
     pool = _pool_that_casts(character, use)
     if not pool:
         can_be_raised = use.held.how.charges is None or bool(use.held.how.most_charges)
-        return SpellFacts(facts, facts, "", can_be_raised, use.held.mode == Mode.BOOK)
+        return SpellFacts(facts, facts, "", can_be_raised, use.held.mode == Mode.BOOK, use.held.mode == Mode.ALWAYS)
     raised = use_facts(character, use.raised_to(character.stats.get(Family.CLASS_LEVEL.of(pool))))
     if raised.summary == facts.summary and raised.damage != facts.damage:  # its author wrote the dice out
         raised = structs.replace(raised, summary=raised.summary.replace(str(facts.damage), str(raised.damage), 1))
     if raised.gist == facts.gist and raised.damage != facts.damage:
         words = raised.gist.text.replace(str(facts.damage), str(raised.damage), 1)
         raised = structs.replace(raised, gist=structs.replace(raised.gist, text=words))
-    return SpellFacts(facts, raised, pool, bool(character.stats.get(Family.SLOTS.of(1))))
+    return SpellFacts(
+        facts, raised, pool, bool(character.stats.get(Family.SLOTS.of(1))), False, use.held.mode == Mode.ALWAYS
+    )
 
 
 def _pool_that_casts(character: Character, use: Use) -> str:

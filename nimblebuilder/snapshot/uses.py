@@ -9,10 +9,11 @@ from nimblebuilder.model.words import Kind, Tag, UseStat
 from nimblebuilder.notation.costs import Spend
 from nimblebuilder.notation.dice import Dice
 from nimblebuilder.notation.timing import Takes
+from nimblebuilder.play.pools import uses_of
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.gists import Gist
 from nimblebuilder.rules.uses import Use
-from nimblebuilder.snapshot.trackers import Tracker, tracker_of
+from nimblebuilder.snapshot.trackers import Tracker, pool_tracker, tracker_of
 
 _OVERRIDABLE = (UseStat.TO_HIT, UseStat.DAMAGE, UseStat.DIE, UseStat.DC)
 
@@ -51,6 +52,8 @@ class UseFacts(Struct, frozen=True, eq=False, kw_only=True):
     cost: UseCost
     range: str
     to_hit: int | None
+    ability: str  # an id, if it names one. Otherwise rules give the `modifier`.
+    modifier: int
     save: SaveFacts | None
     damage: Dice | None
     damage_type: str
@@ -67,6 +70,7 @@ class UseFacts(Struct, frozen=True, eq=False, kw_only=True):
     giver: Entry
     charges: int | None  # of the item that gives it
     tracker: Tracker | None
+    draws_on: Tracker | None  # the uses of another entry, which it `spends`
 
     @property
     def takes(self) -> Takes:
@@ -116,6 +120,8 @@ def use_facts(character: Character, use: Use) -> UseFacts:
         cost=cost_of(character, use),
         range=use.range,
         to_hit=use.to_hit,
+        ability=use.effect.ability or "",
+        modifier=use.find(UseStat.MOD) or 0,
         save=SaveFacts(ability, character.stats.label(ability), use.find(UseStat.DC)) if ability else None,
         damage=use.damage,
         damage_type=use.damage_type,
@@ -132,6 +138,7 @@ def use_facts(character: Character, use: Use) -> UseFacts:
         giver=use.held.giver,
         charges=charges,
         tracker=tracker,
+        draws_on=pool_tracker(character, uses_of(shared)) if (shared := character.pays_for(use)) else None,
     )
 
 

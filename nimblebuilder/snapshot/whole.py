@@ -20,6 +20,7 @@ from nimblebuilder.snapshot import holdings, numbers, spells, trackers
 from nimblebuilder.snapshot.attacks import AttackFacts, attack_facts
 from nimblebuilder.snapshot.creatures import CreatureFacts, creature_facts
 from nimblebuilder.snapshot.holdings import ItemFacts, StoryFacts, TalentFacts, TrainingFacts
+from nimblebuilder.snapshot.makeup import Makeup, makeup
 from nimblebuilder.snapshot.numbers import AbilityFacts, CheckFacts, Figure, ShownFacts, SkillFacts
 from nimblebuilder.snapshot.spells import CastingFacts, SlotFacts, SpellFacts, UnpreparedSpell
 from nimblebuilder.snapshot.trackers import Tracker
@@ -81,6 +82,10 @@ class Snapshot:
     @property
     def in_brief(self) -> str:
         return self._character.in_brief
+
+    @cached_property
+    def makeup(self) -> Makeup:
+        return makeup(self._character)
 
     def story(self, wanted: Filter | None = None) -> tuple[StoryFacts, ...]:
         """The picks that tell who the character is, and the entries whose tags are `wanted`."""

@@ -78,7 +78,7 @@ function showPool(state, row) {
   const pool = row.dataset.pool;
   const [size, left] = [sizeOf(state, pool), leftOf(state, pool)];
   row.hidden = !size && !left;
-  setText(one(".left", row), `${left} of ${size}`);
+  setText(one(".left", row), `${left} of ${size} left`);
   const pips = one(".pips", row);
   if (!pips) return (one("input", row).value = left);
   while (pips.children.length < Math.max(size, left)) {

@@ -123,7 +123,9 @@ class _Actor:
                 if not item.node["flags.dnd5e.cachedfor"] and item.beyond["lookup"].word != "item":
                     character.spells.append(spell := item.as_spell())
                     self._made[item] = spell
-            elif fold(item.name) in stock and not (item.type == "feat" and item.system["type.value"]):
+            elif item.node["flags.nimblebuilder.ofthegame"] or (
+                fold(item.name) in stock and not (item.type == "feat" and item.system["type.value"])
+            ):
                 continue
             elif item.type in GEAR:
                 gear = item.as_gear()

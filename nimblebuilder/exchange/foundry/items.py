@@ -281,7 +281,8 @@ class Item:
     def _as_weapon(self, item: ForeignItem, sort: str) -> None:
         system = self.system
         attack = next((each for each in system["activities"] if each["type"].word == "attack"), Node())
-        parts = [system["damage.base"], *attack["damage.parts"]] if system["damage.base"] else [*system["damage.parts"]]
+        added = [] if attack["damage.includebase"].value is False else attack["damage.parts"]  # else they replace it
+        parts = [system["damage.base"], *added] if system["damage.base"] else [*system["damage.parts"]]
         dice, kind = _dice(parts[0]) if parts else ("", "")
         if not dice:
             return
@@ -301,7 +302,8 @@ class Item:
             item.trained = False
         item.roles = [role for role in WeaponRole if f"{role}weapon" in self.beyond["classfeatures"].words]
         item.roles += [WeaponRole.HEX] if "hexwarrior" in self.beyond["classfeatures"].words else []
-        self._add_typed_bonuses(item, attack["attack.bonus"] or system["attackbonus"], parts)
+        to_hit = Node() if attack["attack.flat"] else attack["attack.bonus"] or system["attackbonus"]  # flat is a total
+        self._add_typed_bonuses(item, to_hit, parts)
 
     def _add_typed_bonuses(self, item: ForeignItem, to_hit: Node, parts: list[Node]) -> None:
         """Before weapons had a magical bonus, it was typed in both to hit and in the damage."""

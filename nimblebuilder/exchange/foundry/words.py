@@ -23,6 +23,13 @@ class FoundryWords(Struct, frozen=True):
     effects: dict[str, str]
     use_effects: dict[str, tuple[str, list[str]]]  # a stat, and the attacks or spells that it is changed for
     defenses: dict[str, str]  # the words that start a line about each trait
+    sizes: dict[str, str]  # the entry that makes a character so
+    armor_training: list[str]
+    weapon_training: list[str]
+    tools: list[str]
+    usual_languages: list[str]
+    conditions: list[str]
+    damage_types: list[str]
     physical: list[str]  # the types of damage that a resistance may let magic or silver past
     passives: list[str]
     flags: dict[str, str]  # the feature that each special trait is for

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
+from nimblebuilder.gui.play import copying
 from nimblebuilder.gui.play.controller import PlayController
 from nimblebuilder.gui.play.faces import numbers_of, situation_in_words, usual_options
 from nimblebuilder.gui.play.form_dialog import ask_form
@@ -165,6 +166,8 @@ def offer_ways(
     for text, other in _other_ways(controller.session, use, options or usual_options(use)):
         menu.addAction(literal(text), partial(take, parent, controller, use, other))
     menu.addSeparator()
+    for text, copy in copying.of_a_use(controller, use):
+        menu.addAction(literal(text), copy)
     menu.addAction("Read it", partial(_read, parent, controller.session, use))
     menu.popup(place)
 

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from nimblebuilder.gui.play import acting, faces
+from nimblebuilder.gui.play import acting, copying, faces
 from nimblebuilder.gui.play.controller import PlayController
 from nimblebuilder.gui.play.picking import ask_pick
 from nimblebuilder.gui.play.tiles import Face, Group, Offer, TileGrid
@@ -168,7 +168,7 @@ class Board(QWidget):
             lambda: faces.check_face(controller.session, check),
             partial(roll_check, controller, check),
             lambda: faces.explain_check(controller.session, check),
-            partial(acting.offer_steps, self, cases) if cases else None,
+            lambda place: acting.offer_steps(self, [*cases, *copying.of_a_check(controller, check)], place),
         )
 
     def _switch(self, effect: Entry) -> Offer:

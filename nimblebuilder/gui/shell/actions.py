@@ -116,6 +116,17 @@ class WindowActions(CharacterTabs):
         documents = [view.document for view in (self.views if everyone else [self.view])]
         output.export(self.view, documents, blank, as_played)
 
+    def export_for(self, phone: bool) -> None:
+        from nimblebuilder.exchange.sending import Destination
+        from nimblebuilder.gui.shell.sending import export_one
+
+        export_one(self.view, Destination.PHONE if phone else Destination.FOUNDRY)
+
+    def bring_in_from_phone(self) -> None:
+        from nimblebuilder.gui.shell.sending import bring_in
+
+        bring_in(self.view)
+
     def print_sheet(self) -> None:
         busy(self, "Laying out the sheet…")
         from nimblebuilder.gui.shell.printing import print_sheet

@@ -31,6 +31,8 @@ def menu_commands(window: WindowActions) -> dict[str, list[MenuItem]]:
             on_character("Export PDF as pla&yed…", partial(window.export, as_played=True)),
             on_character("Export all open characters…", partial(window.export, everyone=True)),
             on_character("Export a &blank sheet…", partial(window.export, blank=True)),
+            on_character("Export for a p&hone…", partial(window.export_for, phone=True)),
+            on_character("Export for &Foundry…", partial(window.export_for, phone=False)),
             Command("Cards for &monsters…", lambda: window.look_up().paste_blocks()),
             on_character("&Print…", window.print_sheet, keys.Print),
             SEPARATOR,
@@ -51,6 +53,7 @@ def menu_commands(window: WindowActions) -> dict[str, list[MenuItem]]:
             SEPARATOR,
             on_character("&Play, or build again", lambda: window.view.toggle_play(), "Ctrl+G"),
             on_character("Take damage or &heal…", lambda: window.view.hit_points(), "Ctrl+Shift+H"),
+            on_character("&Bring in play from a phone…", window.bring_in_from_phone),
             on_character("&Odds and rolls", lambda: window.builder.go("odds", focus=True), "Ctrl+D"),
         ],
         "Part&y": [

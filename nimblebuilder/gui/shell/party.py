@@ -146,12 +146,17 @@ class PartyWindow(QDialog):
         )
         self.backup = QCheckBox("Sheets are a backup")
         self.backup.setToolTip(ABOUT_BACKUPS)
+        self.send = button("Send", lambda: None, name="Export a file for each player")
+        self.send.setMenu(menu := QMenu(self.send))
+        menu.addAction("A page for each one's phone…", partial(self._send, phone=True))
+        menu.addAction("An actor for each, for Foundry…", partial(self._send, phone=False))
         self._of_members = (
             label("Rules for all"),
             self.variant,
             button("Books for all…", self._set_books),
             button("House rules…", self._set_house_rules),
             self.backup,
+            self.send,
             button("Export the GM's page", partial(self.export, with_sheets=False)),
             button("Export with all sheets", partial(self.export, with_sheets=True), "primary"),
         )
@@ -386,6 +391,14 @@ class PartyWindow(QDialog):
                     about_backup(self.characters) if is_backup else "",
                 ]
                 self._tell(" ".join([f"Exported to {path}.", *filter(None, warnings)]), path, not any(warnings))
+
+    def _send(self, phone: bool) -> None:
+        from nimblebuilder.exchange.sending import Destination
+        from nimblebuilder.gui.shell.sending import export_each
+
+        self.refresh()
+        if words := export_each(self, self.characters, Destination.PHONE if phone else Destination.FOUNDRY):
+            self._tell(f"{words} {self._left_out()}", all_well=not self._left_out())
 
     def _left_out(self) -> str:
         missing = [member.path.stem for member in self.members if member.character is None]

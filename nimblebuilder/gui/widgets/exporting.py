@@ -49,13 +49,21 @@ def tell(notices: QLayout, text: str, pdf: Path | None = None, all_well: bool = 
     notices.addWidget(banner)
 
 
+def export_folder() -> Path:
+    return Path(str(settings().value("export_folder", Path.home())))
+
+
+def remember_folder(folder: Path) -> None:
+    settings().setValue("export_folder", str(folder))
+
+
 def choose_pdf(parent: QWidget, title: str, name: str) -> Path | None:
-    start = Path(str(settings().value("export_folder", Path.home()))) / file_name(name, ".pdf")
+    start = export_folder() / file_name(name, ".pdf")
     return next(iter(choose_files(parent, title, start, "PDF (*.pdf)", "pdf")), None)
 
 
 def save_pdf(path: Path, data: bytes) -> str:
     """Write the PDF, and remember its folder. Returns a warning if no earlier version could be kept."""
     warning = save_file(path, data, FileKind.PDF)
-    settings().setValue("export_folder", str(path.parent))
+    remember_folder(path.parent)
     return warning

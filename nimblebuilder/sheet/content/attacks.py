@@ -180,7 +180,7 @@ def _roll_and_mean(snapshot: Snapshot, attack: AttackFacts) -> tuple[Cell, Cell]
     """They differ with how the variant rolls an attack."""
     use = attack.use
     if snapshot.rolls_primary_die:
-        die = attack.primary_die or PrimaryDieFacts(None, Dice(), ())
+        die = attack.primary_die or PrimaryDieFacts(None, Dice(), "", ())
         return cell(_crits_on(die)), cell(quiet("/".join(f"{float(mean):.1f}" for mean in die.means)))
     if snapshot.rolls_to_hit:
         return cell(strong("–" if use.to_hit is None else signed(use.to_hit) + use.mark(UseStat.TO_HIT))), ()

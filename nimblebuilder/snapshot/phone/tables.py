@@ -16,7 +16,7 @@ from nimblebuilder.play.dice.checks import Band
 from nimblebuilder.play.dice.odds import armors
 from nimblebuilder.play.hiding import is_hidden, shown_pools, shown_uses
 from nimblebuilder.play.session import PlaySession
-from nimblebuilder.rules import Character, resolve
+from nimblebuilder.rules import Character, resolve, weapon_rank
 from nimblebuilder.snapshot.phone import switches
 from nimblebuilder.snapshot.phone.moves import check_id, deed_id
 from nimblebuilder.snapshot.phone.patches import Patch, plain
@@ -77,6 +77,7 @@ class DeedFacts:
     figures: str
     is_at_hand: bool
     is_attack: bool
+    rank: tuple[bool, float, float]  # the best weapon sorts first
 
 
 @dataclass(frozen=True)
@@ -146,7 +147,12 @@ def _deeds(sessions: list[PlaySession]) -> list[DeedFacts]:
                 use in character.attacks or bool(use.action and use.action.makes),
             )
             found[deed_id(use)] = DeedFacts(
-                deed_id(use), facts, figures(character, use), session is sessions[0], is_attack
+                deed_id(use),
+                facts,
+                figures(character, use),
+                session is sessions[0],
+                is_attack,
+                weapon_rank(use) if is_attack else (True, 0, 0),
             )
     return [*found.values()]
 

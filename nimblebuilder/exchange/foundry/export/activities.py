@@ -1,0 +1,145 @@
+"""A use as an activity: what it takes, spends and rolls."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from nimblebuilder.exchange.foreign.vocabulary import vocabulary
+from nimblebuilder.exchange.foundry.export.text import id_for, inert
+from nimblebuilder.exchange.foundry.words import foundry_words
+from nimblebuilder.files import Json
+from nimblebuilder.model.words import Kind, Stat, Tag
+from nimblebuilder.notation.dice import Dice, DiceError, parse_dice
+from nimblebuilder.notation.timing import ActionType, Duration, Period, Takes
+from nimblebuilder.snapshot import Snapshot
+from nimblebuilder.snapshot.attacks import AttackFacts
+from nimblebuilder.snapshot.trackers import Tracker
+from nimblebuilder.snapshot.uses import UseFacts
+
+_SPANS = (("day", 86_400), ("hour", 3600), ("minute", 60), ("round", 6))
+
+
+def span_of(duration: Duration | None) -> tuple[int, str]:
+    """So many of the largest unit that fits. With none, it is an instant or no time that can be counted."""
+    seconds = (duration and duration.seconds) or 0
+    return next(((seconds // size, unit) for unit, size in _SPANS if seconds and not seconds % size), (0, ""))
+
+
+def activation(takes: Takes) -> Json:
+    if takes.type is None:
+        count, unit = span_of(takes.time)
+        return {"type": unit, "value": count} if unit in ("day", "hour", "minute") else {"type": "special"}
+    known = {ours: theirs for theirs, ours in foundry_words().takes.items()}
+    return {"type": known.get(ActionType.ACTION if takes.type == ActionType.ATTACK else takes.type, "special")}
+
+
+def uses(tracker: Tracker) -> Json:
+    per, recovery = tracker.per, []
+    periods = {ours: theirs for theirs, ours in foundry_words().periods.items() if ours != Period.NEVER}
+    if per and (period := periods.get(Period.SHORT_REST if per.period == Period.REST else per.period or "")):
+        some = {"type": "formula", "formula": str(per.regains)} if per.regains else {"type": "recoverAll"}
+        recovery.append({"period": period, **some})
+    if per and per.on_short_rest:
+        recovery.append({"period": periods[Period.SHORT_REST], "type": "formula", "formula": str(per.on_short_rest)})
+    return {"max": str(tracker.size), "spent": tracker.spent, "recovery": recovery}
+
+
+def damage_part(dice: Dice, damage_type: str) -> Json:
+    """A flat amount, and dice of several sizes, are a formula."""
+    types = [name for name in damage_type.split() if name in (*foundry_words().damage_types, "healing")]
+    if len(dice.groups) != 1 or dice.less:
+        return {"custom": {"enabled": True, "formula": str(dice)}, "types": types}
+    count, sides = dice.groups[0]
+    return {"number": count, "denomination": sides, "bonus": str(dice.flat or ""), "types": types}
+
+
+def written_dice(text: object) -> Dice:
+    """Nothing, if they are a formula."""
+    try:
+        return parse_dice(str(text or 0))
+    except DiceError:
+        return Dice()
+
+
+def rolls_its_own_dice(use: UseFacts) -> bool:
+    """It is a weapon, and no feature has changed its die."""
+    own = written_dice(use.entry.gear.weapon and use.entry.gear.weapon.damage).groups[:1]
+    return bool(own and use.damage and use.damage.groups[:1] == own)
+
+
+class Activities:
+    """Makes those of one character. `owners` has the id of the item that holds each tracker's uses."""
+
+    def __init__(self, snapshot: Snapshot, owners: Mapping[str, str]) -> None:
+        self._snapshot, self._owners = snapshot, owners
+        self._attacks = {attack.use.key: attack for attack in snapshot.attacks}
+
+    def of(self, use: UseFacts, item_id: str) -> Json:
+        is_a_spell = use.entry.kind == Kind.SPELL and not use.is_action
+        own = {"_id": id_for(use.key, use.ability), "name": inert(use.name), **self._rolling(use)}
+        targets = self._spent(use, item_id, is_a_spell)
+        consumption = {"targets": targets, "spellSlot": is_a_spell and not targets}
+        return own | {"activation": activation(use.takes) | {"override": not is_a_spell}, "consumption": consumption}
+
+    def _spent(self, use: UseFacts, item_id: str, is_a_spell: bool) -> list[Json]:
+        """A spell's free cast is left to be ticked off, where slots can cast it too."""
+        tracker, amount = (use.draws_on, use.spends.amount or 1) if use.draws_on and use.spends else (use.tracker, 1)
+        if tracker is None or (is_a_spell and use.charges is None and self._snapshot.slots):
+            return [{"type": "itemUses", "value": "1"}] if Tag.CONSUMABLE in use.belongs_to.tags else []
+        if (owner := self._owners.get(tracker.key)) is None or (use.entry.gear.weapon and not use.is_action):
+            return []
+        return [{"type": "itemUses", "target": "" if owner == item_id else owner, "value": str(use.charges or amount)}]
+
+    def _rolling(self, use: UseFacts) -> Json:
+        attack = self._attacks.get(use.key)
+        parts = [self._scaled(use, damage_part(use.damage, use.damage_type))] if use.damage else []
+        if attack and attack.primary_die:
+            exploding = {"custom": {"enabled": True, "formula": attack.primary_die.formula}}
+            types = damage_part(Dice(), use.damage_type)
+            return {
+                "type": "damage",
+                "damage": {"parts": [self._scaled(use, types | exploding)], "critical": {"allow": False}},
+            }
+        if use.to_hit is not None:
+            return self._attack(use, use.to_hit, attack, parts)
+        if use.save:
+            save = {"ability": [use.save.ability], "dc": {"calculation": "", "formula": str(use.save.dc or "")}}
+            halves = "half" in f"{use.summary} {use.entry.description}".lower()
+            return {"type": "save", "save": save, "damage": {"onSave": "half" if halves else "none", "parts": parts}}
+        if use.heal:
+            return {"type": "heal", "healing": self._scaled(use, damage_part(use.heal, "healing"))}
+        if parts:
+            return {"type": "damage", "damage": {"parts": parts, "critical": {"allow": Tag.AFTER_HIT in use.tags}}}
+        return {"type": "utility", "roll": {"formula": str(use.other_dice or "")}}
+
+    def _attack(self, use: UseFacts, to_hit: int, attack: AttackFacts | None, parts: list[Json]) -> Json:
+        """A weapon's is made of an ability and proficiency, so that what is on the actor in Foundry adds to it."""
+        stats, is_own = self._snapshot.stats, bool(use.entry.gear.weapon and not use.is_action)
+        sort = "spell" if use.entry.kind == Kind.SPELL else "weapon"
+        rolled: Json = {"type": {"value": "ranged" if "ranged" in use.tags else "melee", "classification": sort}}
+        rolled["critical"] = {"threshold": attack.crits_from if attack and attack.crits_from < 20 else None}
+        if (ability := self._ability(use)) and (is_own or sort == "spell"):
+            trained = stats.get(Stat.PROFICIENCY, 0) * (Tag.PROFICIENT in use.tags or sort == "spell")
+            rolled |= {"ability": ability, "bonus": str(to_hit - stats.get(ability, 0) - trained or "")}
+        else:
+            rolled |= {"flat": True, "bonus": str(to_hit)}
+        has_base = is_own and bool(ability) and rolls_its_own_dice(use)
+        if has_base and use.damage:
+            more = Dice(use.damage.groups[1:], less=use.damage.less)
+            parts = [damage_part(more, use.damage_type)] if more.groups else []
+        return {"type": "attack", "attack": rolled, "damage": {"includeBase": has_base, "parts": parts}}
+
+    def _ability(self, use: UseFacts) -> str:
+        """Of those that have its modifier, the usual one."""
+        usual = "dex" if "ranged" in use.tags else "str"
+        fitting = (each for each in (usual, *vocabulary().abilities) if self._snapshot.stats.get(each) == use.modifier)
+        return use.ability or next(fitting, "")
+
+    @staticmethod
+    def _scaled(use: UseFacts, part: Json) -> Json:
+        """With what a higher slot adds. A cantrip's dice are those of the character's level already."""
+        upcast = use.entry.spell.upcast
+        if not (upcast and upcast.dice and use.level and (upcast.every or 1) <= 2):
+            return part
+        more = written_dice(upcast.dice)
+        return part | {"scaling": {"mode": "half" if upcast.every == 2 else "whole", "number": 0, "formula": str(more)}}
