@@ -38,6 +38,7 @@ class DeedRow:
     verb: str
     cost: str
     figures: str
+    riders: str
     gist: str
     spends: str
     article: Article
@@ -89,7 +90,7 @@ def phone_page(character: Character, snapshot: Snapshot) -> PhonePage:
     facts, sheet = snapshot.phone, compose(snapshot)
     tables, every = facts.tables, [_with_marks(snapshot, each) for each in articles(character)]
     by_key = {key: article for article in reversed(every) for key in article.keys}
-    groups = _groups(facts.deeds, by_key)
+    groups = _groups(facts.deeds, by_key, _riders(snapshot))
     cast = {row.article.keys for group in groups for row in group.rows if row.article.subject == Subject.SPELL}
     others = [each for each in every if each.keys not in cast and _PRIVATE not in each.keys]
     readings = {title: [each for each in others if each.subject == subject] for subject, title in _READINGS.items()}
@@ -122,6 +123,15 @@ def _with_marks(snapshot: Snapshot, article: Article) -> Article:
     return replace(article, name=article.name + UNAPPLIED, paragraphs=[*article.paragraphs, said])
 
 
+def _riders(snapshot: Snapshot) -> dict[str, str]:
+    """What may be added to each attack's hits, by its key."""
+    shown = {
+        each.use.key: [r for r in each.riders if r.entry.key not in snapshot.settings.hidden]
+        for each in snapshot.attacks
+    }
+    return {key: "; ".join(f"{rider.label} {rider.text}".strip() for rider in riders) for key, riders in shown.items()}
+
+
 def _place(deed: DeedFacts) -> tuple[tuple[int, int], str]:
     """Where its group stands, and the group's title."""
     cost, badge = deed.use.cost, cost_badge(deed.use.cost)
@@ -144,7 +154,7 @@ def _is_minor(deed: DeedFacts) -> bool:
     return is_anyones and not deed.is_attack and Tag.REACTION not in use.tags
 
 
-def _groups(deeds: list[DeedFacts], by_key: dict[str, Article]) -> list[Group]:
+def _groups(deeds: list[DeedFacts], by_key: dict[str, Article], riders: dict[str, str]) -> list[Group]:
     """The group of the first attack leads, and the others follow from the dearest. Anyone's actions come late."""
     rows: dict[str, list[DeedFacts]] = {}
     places: dict[str, tuple[int, int]] = {}
@@ -155,7 +165,7 @@ def _groups(deeds: list[DeedFacts], by_key: dict[str, Article]) -> list[Group]:
     for first in [deed for deed in deeds if deed.is_attack and not deed.use.level][:1]:
         places[_place(first)[1]] = (0, 0)
     return [
-        Group(title, [_row(deed, by_key) for deed in sorted(rows[title], key=_rank)])
+        Group(title, [_row(deed, by_key, riders) for deed in sorted(rows[title], key=_rank)])
         for title in sorted(rows, key=places.__getitem__)
     ]
 
@@ -165,7 +175,7 @@ def _rank(deed: DeedFacts) -> tuple[bool, int, bool, tuple[bool, float, float]]:
     return deed.is_at_hand, deed.use.level or 0, not deed.is_attack, deed.rank
 
 
-def _row(deed: DeedFacts, by_key: dict[str, Article]) -> DeedRow:
+def _row(deed: DeedFacts, by_key: dict[str, Article], riders: dict[str, str]) -> DeedRow:
     use, badge = deed.use, cost_badge(deed.use.cost)
     is_a_spell = use.entry.kind == Kind.SPELL and not use.is_action
     own = Article((), Subject.ACTION, use.name, paragraphs=[cell(use.summary)])
@@ -179,6 +189,7 @@ def _row(deed: DeedFacts, by_key: dict[str, Article]) -> DeedRow:
         "Cast" if is_a_spell else "Roll" if deed.is_attack else "Use",
         badge.text if badge else "",
         deed.figures,
+        riders.get(use.key, ""),
         use.gist.text or use.summary,
         f"Level {use.level}" if use.level else str(use.spends or ""),
         article,

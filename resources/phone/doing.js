@@ -13,7 +13,7 @@ function timeLeft(view, turn) {
 }
 
 function feetLeft(view, turn) {
-  return Math.max(0, (view.feet || 0) - turn.feet);
+  return view.feet == null ? 0 : Math.max(0, view.feet - turn.feet);
 }
 
 function followingTurn(turn) {

@@ -71,7 +71,7 @@ function turnInWords(state) {
   if (!turn) return "";
   if (turn.over) return TABLES.unit ? `Next: ${view.budget - turn.debt} ${TABLES.unit}` : "Between turns";
   const left = [TABLES.unit && `${timeLeft(view, turn)} ${TABLES.unit}`, view.feet != null && `${feetLeft(view, turn)} ft`];
-  return left.filter(Boolean).join(" · ") || `Turn ${turn.number}`;
+  return left.filter(Boolean).join("\n") || `Turn ${turn.number}`;
 }
 
 function standingInWords(state) {

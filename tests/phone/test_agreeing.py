@@ -28,9 +28,10 @@ TAKE = """steps => {
     }
     now = next;
     const view = viewOf(now);
-    const rolls = now.note.rolls.slice(before).map((roll) => [roll.total, roll.dice.length, roll.against.map((each) => each[1])]);
+    const told = (roll) => [roll.total, roll.dice.length, roll.against.map((each) => each[1])];
+    const [rolls, on] = [now.note.rolls.slice(before).map(told), now.on.map((each) => each.entry).sort()];
     const turn = [timeLeft(view, now.turn), feetLeft(view, now.turn), now.turn.debt];
-    return { rolls, turn, hp: [hitPoints(now), now.temp], spent: now.spent, on: now.on.map((each) => each.entry).sort() };
+    return { rolls, turn, hp: [hitPoints(now), now.temp], spent: now.spent, on };
   });
 }"""
 

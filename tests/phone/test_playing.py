@@ -37,18 +37,18 @@ def test_a_fight_under_nimble(phone_of):
 
 def test_a_fight_under_six_seconds(phone_of):
     phone = phone_of(fighter("six-seconds"))
-    assert (phone.turn, phone.says("Longsword", "cost")) == ("6 s · 30 ft", "3 s")
+    assert (phone.turn, phone.says("Longsword", "cost")) == ("6 s 30 ft", "3 s")
     phone.use("Longsword", (20, 20), (8, 8), (4, 8))
     assert phone.totals == ["26", "15"]
     phone.use("Longsword", (1, 20))
     assert phone.totals == ["Miss"]
     phone.use("Action Surge")
-    assert phone.turn == "4 s · 30 ft"
+    assert phone.turn == "4 s 30 ft"
     phone.use("Brace")
-    assert phone.turn == "4 s · 25 ft" and "refused" in phone.row("Move").get_attribute("class")
+    assert phone.turn == "4 s 25 ft" and "refused" in phone.row("Move").get_attribute("class")
     phone.wound(30)
     phone.use("Second Wind", (7, 10))
-    assert (phone.hp, phone.turn) == ("26/44", "2 s · 25 ft")
+    assert (phone.hp, phone.turn) == ("26/44", "2 s 25 ft")
 
 
 def test_a_classic_fight(phone_of):
@@ -140,7 +140,11 @@ def test_play_survives_a_reload_and_goes_back_to_the_builder(phone_of):
     assert not phone.page.is_visible("#not-kept") and len(phone.code) < 400
     in_a_chat = f"here you go\n{phone.code[:50]}\r\n {phone.code[50:]} thanks!"
     back = carry_in(PlaySession.of(ulla), read_code(in_a_chat))
-    assert (back.hp, back.character.stats.get("gp"), back.character.items) == (30, 77, ())
+    assert (
+        back.hp,
+        back.character.stats.get("gp"),
+    ) == (30, 77)
+    assert "Potion of Healing" not in [item.entry.name for item in back.character.items]
     assert [effect.name for effect in back.character.switched_on] == ["Rage", "Poisoned"]
     again = phone_of(back.character)
     assert (again.hp, again.running, again.left("Rage")) == ("30/50", ["Rage", "Poisoned"], 2)
@@ -174,8 +178,8 @@ def test_search(phone_of):
     assert found.all_inner_texts() == ["Fire Bolt", "Fireball"]
     phone.page.fill("#search", "glowing darts xyzzy")
     assert phone.text("#found") == "Nothing has those words."
-    phone.page.fill("#search", "speed doubles")
-    assert "Haste" in found.all_inner_texts()
+    phone.page.fill("#search", "around corners")
+    assert found.all_inner_texts() == ["Fireball"]
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

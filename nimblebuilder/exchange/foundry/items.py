@@ -281,7 +281,9 @@ class Item:
     def _as_weapon(self, item: ForeignItem, sort: str) -> None:
         system = self.system
         attack = next((each for each in system["activities"] if each["type"].word == "attack"), Node())
-        added = [] if attack["damage.includebase"].value is False else attack["damage.parts"]  # else they replace it
+        added = (
+            Node() if attack["damage.includebase"].value is False else attack["damage.parts"]
+        )  # else they replace it
         parts = [system["damage.base"], *added] if system["damage.base"] else [*system["damage.parts"]]
         dice, kind = _dice(parts[0]) if parts else ("", "")
         if not dice:

@@ -8,6 +8,7 @@ from nimblebuilder.model.play import Moment, Regained, Rest
 from nimblebuilder.model.words import Tag
 from nimblebuilder.notation.timing import Period
 from nimblebuilder.play import regaining, resting
+from nimblebuilder.play.hiding import shown_pools
 from nimblebuilder.play.pools import PoolKind
 from nimblebuilder.play.session import PlaySession
 from nimblebuilder.rules.records import Regaining
@@ -45,7 +46,7 @@ def _gain(session: PlaySession, each: Regaining) -> Gain:
 
 
 def each_turn(session: PlaySession) -> list[Gain]:
-    uses = (pool for pool in session.pools(PoolKind.USES) if pool.resource and pool.resource.per)
+    uses = (pool for pool in shown_pools(session) if pool.resource and pool.resource.per)
     back = tuple(
         pool.key for pool in uses if pool.resource and pool.resource.per and pool.resource.per.period == Period.TURN
     )
@@ -69,7 +70,7 @@ def rest_facts(session: PlaySession, rest: Rest) -> RestFacts:
 
 def _at_rest(session: PlaySession, rest: Rest) -> Iterator[Gain]:
     character = session.character
-    for pool in session.pools(PoolKind.USES):
+    for pool in shown_pools(session):
         if pool.resource and pool.resource.per and (dice := resting.regained_at(pool.resource.per, rest)):
             yield Gain("pools", Throw.of(dice), (pool.key,))
     if kinds := resting.kinds_restored(rest):

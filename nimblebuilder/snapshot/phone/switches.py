@@ -10,7 +10,7 @@ from typing import Any
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind, Tag
 from nimblebuilder.play import effects
-from nimblebuilder.play.hiding import is_kept_back
+from nimblebuilder.play.hiding import is_kept_back, shown_uses
 from nimblebuilder.play.pools import PoolKind
 from nimblebuilder.play.session import PlaySession
 from nimblebuilder.rules import Character
@@ -54,6 +54,7 @@ def settings(fresh: PlaySession, played: PlaySession) -> list[Setting]:
     ready = {each for use in character.uses for each in use.entry.ids}
     unready = {each for use in character.unprepared for each in use.entry.ids} - ready
     own = [each for each in effects.own_effects(character) if not unready.issuperset(each.switch.started_by)]
+    own += [effect for use in shown_uses(character) for effect in effects.started_by(character, use)]
     found = [setting for effect in (*own, *conditions) for setting in _each_setting(character, effect, highest)]
     for ongoing in played.state.active:
         form = character.entry(ongoing.form) if ongoing.form else None
