@@ -55,7 +55,7 @@ def test_the_commands():
     write("actor.json", wren())
     Path("spells.md").write_text(NEW_SPELL, encoding="utf-8")
     [text] = blocks("command-line", "sh")
-    assert [main(shlex.split(line)[1:]) for line in text.splitlines()] == [0] * 14
+    assert [main(shlex.split(line)[1:]) for line in text.splitlines()] == [0] * 16
 
 
 @pytest.mark.parametrize("pack", ["nimble", "six-seconds", "rules-light"])
