@@ -7,10 +7,13 @@ import re
 from msgspec import Struct
 
 from nimblebuilder.model.entry import Entry
+from nimblebuilder.model.play import Regained
 from nimblebuilder.model.rules import Modify
 from nimblebuilder.model.words import CORE_KINDS, Family, Kind, Mode, Stat, Tag
+from nimblebuilder.notation.dice import Dice
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.records import Held
+from nimblebuilder.snapshot.uses import UseFacts, use_facts
 
 
 class ClassFacts(Struct, frozen=True):
@@ -35,7 +38,8 @@ class Makeup(Struct, frozen=True):
     options: dict[Entry, Entry]  # each that was picked for a feature, and that feature
     mastered: tuple[Entry, ...]
     of_the_game: frozenset[Entry]  # which the variant gives unasked
-    unprepared: tuple[Entry, ...]
+    unprepared: tuple[UseFacts, ...]
+    healing: dict[str, Dice]  # that a use gives the character themselves, by its key
     held: frozenset[str]  # the id of all that they have
 
 
@@ -50,7 +54,13 @@ def makeup(character: Character) -> Makeup:
         {held.entry: held.parent.entry for held in picked if held.parent and _is_for_a_feature(character, held)},
         tuple(held.entry for held in picked if held.entry.gear.weapon and held.mode == Mode.MENTION),
         frozenset(held.entry for held in character.holdings if _is_of_the_game(held)),
-        tuple(dict.fromkeys(use.entry for use in character.unprepared)),
+        tuple(use_facts(character, use) for use in character.unprepared),
+        {
+            use.key: each.amount
+            for use in character.actions
+            for each in use.regains()
+            if each.amount and each.rule.what == Regained.HP
+        },
         frozenset(held.entry.id for held in character.holdings),
     )
 

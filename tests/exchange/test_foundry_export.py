@@ -129,3 +129,17 @@ def code_for(character, **state):
 def test_a_bad_code_says_why(text, said):
     with pytest.raises(InputError, match=said):
         read_code(text)
+
+
+def test_a_free_cast_spends_its_own_use_and_healing_is_rolled():
+    actor = actor_of(hero(f"--variant classic --ancestry Tiefling --class Fighter:5 {SCORES}"))
+    rebuke = activity(actor, "Hellish Rebuke")
+    assert (item(actor, "Hellish Rebuke")["method"], item(actor, "Hellish Rebuke")["ability"]) == ("innate", "cha")
+    assert rebuke["consumption"] == {"targets": [{"type": "itemUses", "target": "", "value": "1"}], "spellSlot": False}
+    assert rebuke["damage"]["parts"] == [{"number": 3, "denomination": 10, "bonus": "", "types": ["fire"]}]
+    assert activity(actor, "Second Wind")["healing"] == {
+        "number": 1,
+        "denomination": 10,
+        "bonus": "5",
+        "types": ["healing"],
+    }

@@ -26,7 +26,8 @@ class FoundryWords(Struct, frozen=True):
     sizes: dict[str, str]  # the entry that makes a character so
     armor_training: list[str]
     weapon_training: list[str]
-    tools: list[str]
+    tools: dict[str, str]  # and the ability of each
+    spellings: dict[str, str]  # of keys that are read in small letters
     usual_languages: list[str]
     conditions: list[str]
     damage_types: list[str]

@@ -74,21 +74,37 @@ class Activities:
         self._snapshot, self._owners = snapshot, owners
         self._attacks = {attack.use.key: attack for attack in snapshot.attacks}
 
-    def of(self, use: UseFacts, item_id: str) -> Json:
+    def of(self, use: UseFacts, item_id: str) -> list[Json]:
+        """A spell with a free cast has one for that, and one for slots if they can cast it too."""
         is_a_spell = use.entry.kind == Kind.SPELL and not use.is_action
-        own = {"_id": id_for(use.key, use.ability), "name": inert(use.name), **self._rolling(use)}
-        targets = self._spent(use, item_id, is_a_spell)
-        consumption = {"targets": targets, "spellSlot": is_a_spell and not targets}
-        return own | {"activation": activation(use.takes) | {"override": not is_a_spell}, "consumption": consumption}
+        own = {"name": inert(use.name), **self._rolling(use)}
+        own["activation"] = activation(use.takes) | {"override": not is_a_spell}
+        targets, with_slots = self._spent(use, item_id), is_a_spell and self.takes_slots(use)
+        ways = [{"targets": [], "spellSlot": True}] * with_slots
+        ways += [{"targets": targets, "spellSlot": False}] if targets or not with_slots else []
+        names = [own["name"], f"{own['name']}, free"]
+        return [
+            own | {"_id": id_for(use.key, use.ability, name), "name": name, "consumption": way}
+            for name, way in zip(names, ways, strict=False)
+        ]
 
-    def _spent(self, use: UseFacts, item_id: str, is_a_spell: bool) -> list[Json]:
-        """A spell's free cast is left to be ticked off, where slots can cast it too."""
+    def takes_slots(self, spell: UseFacts) -> bool:
+        is_at_its_own_level = spell.level == spell.entry.spell.level
+        has_one = any(slot.level >= (spell.level or 0) for slot in self._snapshot.slots)
+        return bool(spell.level) and has_one and is_at_its_own_level and spell.charges is None
+
+    def _spent(self, use: UseFacts, item_id: str) -> list[Json]:
+        slot = use.spends if use.spends and use.spends.is_slot else None
+        found = [{"type": "spellSlots", "target": str(slot.lowest_slot), "value": "1"}] if slot else []
         tracker, amount = (use.draws_on, use.spends.amount or 1) if use.draws_on and use.spends else (use.tracker, 1)
-        if tracker is None or (is_a_spell and use.charges is None and self._snapshot.slots):
-            return [{"type": "itemUses", "value": "1"}] if Tag.CONSUMABLE in use.belongs_to.tags else []
+        if tracker is None:
+            return found + [{"type": "itemUses", "value": "1"}] * (Tag.CONSUMABLE in use.belongs_to.tags)
         if (owner := self._owners.get(tracker.key)) is None or (use.entry.gear.weapon and not use.is_action):
-            return []
-        return [{"type": "itemUses", "target": "" if owner == item_id else owner, "value": str(use.charges or amount)}]
+            return found
+        return [
+            *found,
+            {"type": "itemUses", "target": "" if owner == item_id else owner, "value": str(use.charges or amount)},
+        ]
 
     def _rolling(self, use: UseFacts) -> Json:
         attack = self._attacks.get(use.key)
@@ -106,8 +122,8 @@ class Activities:
             save = {"ability": [use.save.ability], "dc": {"calculation": "", "formula": str(use.save.dc or "")}}
             halves = "half" in f"{use.summary} {use.entry.description}".lower()
             return {"type": "save", "save": save, "damage": {"onSave": "half" if halves else "none", "parts": parts}}
-        if use.heal:
-            return {"type": "heal", "healing": self._scaled(use, damage_part(use.heal, "healing"))}
+        if heal := use.heal or self._snapshot.makeup.healing.get(use.key):
+            return {"type": "heal", "healing": self._scaled(use, damage_part(heal, "healing"))}
         if parts:
             return {"type": "damage", "damage": {"parts": parts, "critical": {"allow": Tag.AFTER_HIT in use.tags}}}
         return {"type": "utility", "roll": {"formula": str(use.other_dice or "")}}
@@ -118,7 +134,7 @@ class Activities:
         sort = "spell" if use.entry.kind == Kind.SPELL else "weapon"
         rolled: Json = {"type": {"value": "ranged" if "ranged" in use.tags else "melee", "classification": sort}}
         rolled["critical"] = {"threshold": attack.crits_from if attack and attack.crits_from < 20 else None}
-        if (ability := self._ability(use)) and (is_own or sort == "spell"):
+        if (ability := self.ability_of(use)) and (is_own or sort == "spell"):
             trained = stats.get(Stat.PROFICIENCY, 0) * (Tag.PROFICIENT in use.tags or sort == "spell")
             rolled |= {"ability": ability, "bonus": str(to_hit - stats.get(ability, 0) - trained or "")}
         else:
@@ -126,20 +142,32 @@ class Activities:
         has_base = is_own and bool(ability) and rolls_its_own_dice(use)
         if has_base and use.damage:
             more = Dice(use.damage.groups[1:], less=use.damage.less)
-            parts = [damage_part(more, use.damage_type)] if more.groups else []
+            parts = [damage_part(more, "")] if more.groups else []
         return {"type": "attack", "attack": rolled, "damage": {"includeBase": has_base, "parts": parts}}
 
-    def _ability(self, use: UseFacts) -> str:
-        """Of those that have its modifier, the usual one."""
-        usual = "dex" if "ranged" in use.tags else "str"
-        fitting = (each for each in (usual, *vocabulary().abilities) if self._snapshot.stats.get(each) == use.modifier)
-        return use.ability or next(fitting, "")
+    def ability_of(self, use: UseFacts) -> str:
+        """Of those that have its modifier, the likeliest."""
+        abilities = vocabulary().abilities
+        castings = [casting.ability for casting in self._snapshot.castings]
+        usual = (
+            [*castings, *reversed(abilities)]
+            if use.entry.kind == Kind.SPELL
+            else ["dex" if "ranged" in use.tags else "str"]
+        )
+        fitting = (
+            each
+            for each in (*usual, *abilities)
+            if each in abilities and self._snapshot.stats.get(each) == use.modifier
+        )
+        return use.ability if use.ability in abilities else next(fitting, "")
 
     @staticmethod
     def _scaled(use: UseFacts, part: Json) -> Json:
         """With what a higher slot adds. A cantrip's dice are those of the character's level already."""
         upcast = use.entry.spell.upcast
-        if not (upcast and upcast.dice and use.level and (upcast.every or 1) <= 2):
+        if not (
+            upcast and upcast.dice and use.level and use.level == use.entry.spell.level and (upcast.every or 1) <= 2
+        ):
             return part
         more = written_dice(upcast.dice)
         return part | {"scaling": {"mode": "half" if upcast.every == 2 else "whole", "number": 0, "formula": str(more)}}

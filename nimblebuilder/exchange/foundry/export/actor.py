@@ -97,7 +97,7 @@ class _Actor:
             "hp": {"value": play.hp, "max": stats[Stat.HP], "temp": play.temp_hp or None},
             "ac": {"calc": "flat", "flat": stats[Stat.AC]},
             "init": {"bonus": self._beyond(Stat.INITIATIVE, "dex")},
-            "movement": {"units": "ft", **{way: stats[stat] for way, stat in speeds if stats.get(stat)}},
+            "movement": {"units": "ft", **{way: str(stats[stat]) for way, stat in speeds if stats.get(stat)}},
             "senses": {"units": "ft", **{sense: stats[sense] for sense in vocabulary().senses if stats.get(sense)}},
             "spellcasting": next((casting.ability for casting in self._snapshot.castings), ""),
             "death": {"success": play.death_saves_passed, "failure": play.death_saves_failed},
@@ -162,7 +162,7 @@ class _Actor:
                 each.entry.id.replace("-", ""),
             )
             if key := next((key for key in keys if key in known.tools), ""):
-                found[key] = {"value": 2 if each.is_expert else 1}
+                found[key] = {"value": 2 if each.is_expert else 1, "ability": known.tools[key]}
         return found
 
     def _slots(self) -> Json:

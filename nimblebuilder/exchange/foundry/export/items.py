@@ -46,6 +46,8 @@ class Items:
             *snapshot.actions,
             *(spell.use for spell in snapshot.spells),
         ]
+        ready = {use.entry for use in every}
+        every += [use for use in self._makeup.unprepared if use.entry not in ready]
         self._uses = [use for use in dict.fromkeys(every) if self._is_shown(use)]
         shown = (each for each in snapshot.limited_uses if each.entry and each.entry.key not in self._hidden)
         self._trackers = {each.entry: each for each in reversed([*shown])}
@@ -66,14 +68,12 @@ class Items:
         )
         found += map(self._gear, shown)
         own_spells = {spell.use.entry: spell for spell in reversed(snapshot.spells) if spell.use.charges is None}
-        found += [
-            self._spell(entry, spell) for entry, spell in reversed(own_spells.items()) if self._is_shown(spell.use)
-        ]
-        found += [
-            self._spell(each, None)
-            for each in makeup.unprepared
-            if each not in own_spells and each.key not in self._hidden
-        ]
+        spells = {
+            use.entry: use
+            for use in reversed(self._uses)
+            if use.entry.kind == Kind.SPELL and not use.is_action and use.charges is None
+        }
+        found += [self._spell(use, own_spells.get(use.entry)) for use in reversed(spells.values())]
         features = [*(talent.entry for talent in snapshot.talents), *self._trackers]
         features += [option for option, feature in makeup.options.items() if feature.key not in self._hidden]
         features += [self._holder(use) for use in self._uses if use.entry.kind not in CORE_KINDS]
@@ -97,7 +97,15 @@ class Items:
             "source": {"rules": snapshot.edition},
         }
         if sort not in ("class", "subclass", "race", "background", "loot"):
-            made = (self._activities.of(use, item_id) for use in uses)
+            made = [each for use in uses for each in self._activities.of(use, item_id)]
+            if entry in self._trackers and not made:
+                made = [
+                    {
+                        "_id": item_id,
+                        "type": "utility",
+                        "consumption": {"targets": [{"type": "itemUses", "value": "1"}]},
+                    }
+                ]
             system["activities"] = {each["_id"]: each for each in made}
             system |= {"uses": activities.uses(self._trackers[entry])} if entry in self._trackers else {}
         return {"_id": item_id, "name": inert(name or entry.name), "type": sort, "system": system | (own or {})}
@@ -131,7 +139,7 @@ class Items:
         subtype = next(sorts, "")
         is_a_feat = "feat" in entry.tags or giver is None or giver.kind not in _SORT_OF_FEATURE
         sort = {"value": "feat" if is_a_feat or giver is None else _SORT_OF_FEATURE[giver.kind]}
-        sort["subtype"] = "" if subtype == "feat" else subtype
+        sort["subtype"] = "" if subtype == "feat" else foundry_words().spellings.get(subtype, subtype)
         own = {"type": sort, "requirements": "" if is_a_feat or not giver else inert(giver.name)}
         name = f"{feature.name}: {entry.name}" if (feature := self._makeup.options.get(entry)) else ""
         return self._item(entry, "feat", own, name) | (_OF_THE_GAME if entry in self._makeup.of_the_game else {})
@@ -142,17 +150,22 @@ class Items:
             if use.damage or (use.cost.unit and Tag.BASIC not in use.tags):
                 item_id, name = id_for(use.key), self._snapshot.variant.name
                 article = Article((), Subject.ACTION, use.name, paragraphs=[cell(use.summary)])
-                activity = self._activities.of(use, item_id)
+                activity = self._activities.of(use, item_id)[0]
                 own = {"description": description(article, [use], name), "activities": {activity["_id"]: activity}}
                 yield {"_id": item_id, "name": inert(use.name), "type": "feat", "system": own, **_OF_THE_GAME}
 
-    def _spell(self, entry: Entry, ready: SpellFacts | None) -> Json:
+    def _method(self, spell: UseFacts) -> str:
+        if spell.level and not self._activities.takes_slots(spell):
+            return "innate" if spell.tracker else "ritual" if spell.entry.spell.is_ritual else "atwill"
+        return "pact" if spell.level and all(slot.pool for slot in self._snapshot.slots) else "spell"
+
+    def _spell(self, use: UseFacts, ready: SpellFacts | None) -> Json:
+        entry = use.entry
         spell, giver = entry.spell, self._makeup.givers.get(entry)
         count, unit = activities.span_of(spell.duration)
         flags = [word for letter, word in _COMPONENTS.items() if letter in spell.components.partition(" ")[0]]
         flags += ["concentration"] * spell.needs_concentration + ["ritual"] * spell.is_ritual
         is_a_class = giver is not None and giver.kind == Kind.CLASS
-        is_innate = entry in self._trackers and not self._snapshot.slots
         is_prepared = ready is not None and not ready.is_only_in_a_book
         own = {
             "level": spell.level or 0,
@@ -164,9 +177,9 @@ class Items:
                 "value": str(count or ""),
                 "units": unit or ("inst" if not spell.duration or spell.duration.seconds == 0 else "spec"),
             },
-            "range": _range(ready.use.range if ready else spell.range or ""),
-            "ability": ready.use.ability if ready else "",
-            "method": "innate" if is_innate else "pact" if ready and ready.pool else "spell",
+            "range": _range(use.range),
+            "ability": self._activities.ability_of(use),
+            "method": self._method(use),
             "prepared": 0
             if not is_prepared
             else _PREPARED
