@@ -15,6 +15,7 @@ from nimblebuilder.sheet.content.compose import compose
 from nimblebuilder.sheet.content.costs import cost_badge, when_regained
 from nimblebuilder.sheet.content.use_words import key_of
 from nimblebuilder.snapshot import Snapshot
+from nimblebuilder.snapshot.attacks import Rider
 from nimblebuilder.snapshot.phone.tables import DeedFacts, PhoneFacts
 from nimblebuilder.snapshot.trackers import Tracker
 
@@ -37,6 +38,7 @@ class DeedRow:
     name: str
     verb: str
     cost: str
+    range: str
     figures: str
     riders: str
     gist: str
@@ -125,10 +127,14 @@ def _with_marks(snapshot: Snapshot, article: Article) -> Article:
 
 def _riders(snapshot: Snapshot) -> dict[str, str]:
     """What may be added to each attack's hits, by its key."""
-    shown = {
-        each.use.key: [r for r in each.riders if r.entry.key not in snapshot.settings.hidden]
-        for each in snapshot.attacks
-    }
+    swings = (deed.move.swing for deed in snapshot.phone.tables.base.deeds.values())
+    at_no_cost = {key for swing in swings if swing for key in swing.riders}
+
+    def is_shown(rider: Rider) -> bool:
+        """One that has to be paid for or switched on has a row of its own."""
+        return rider.entry.key in at_no_cost or not (rider.dice or rider.entry.key in snapshot.settings.hidden)
+
+    shown = {each.use.key: [*filter(is_shown, each.riders)] for each in snapshot.attacks}
     return {key: "; ".join(f"{rider.label} {rider.text}".strip() for rider in riders) for key, riders in shown.items()}
 
 
@@ -170,9 +176,10 @@ def _groups(deeds: list[DeedFacts], by_key: dict[str, Article], riders: dict[str
     ]
 
 
-def _rank(deed: DeedFacts) -> tuple[bool, int, bool, tuple[bool, float, float]]:
-    """What comes with a switch, and then attacks, features, and spells from the lowest."""
-    return deed.is_at_hand, deed.use.level or 0, not deed.is_attack, deed.rank
+def _rank(deed: DeedFacts) -> tuple[bool, bool, int, bool, tuple[bool, float, float]]:
+    """What comes with a switch, and then attacks, features, spells from the lowest, and gear."""
+    is_gear = deed.use.entry.kind == Kind.ITEM and not deed.is_attack
+    return deed.is_at_hand, is_gear, deed.use.level or 0, not deed.is_attack, deed.rank
 
 
 def _row(deed: DeedFacts, by_key: dict[str, Article], riders: dict[str, str]) -> DeedRow:
@@ -188,6 +195,7 @@ def _row(deed: DeedFacts, by_key: dict[str, Article], riders: dict[str, str]) ->
         name + UNAPPLIED * article.name.endswith(UNAPPLIED),
         "Cast" if is_a_spell else "Roll" if deed.is_attack else "Use",
         badge.text if badge else "",
+        use.range[:24] if is_a_spell or "/" in use.range else "",
         deed.figures,
         riders.get(use.key, ""),
         use.gist.text or use.summary,

@@ -22,7 +22,7 @@ function leftOf(state, pool) {
 function setLeft(state, pool, left) {
   state.spent[pool] = sizeOf(state, pool) - Math.max(0, left);
   if (!state.spent[pool]) delete state.spent[pool];
-  tell(state, `${TABLES.pools[pool].name}: ${leftOf(state, pool)} of ${sizeOf(state, pool)}.`);
+  tell(state, `${TABLES.pools[pool].name}: ${leftOf(state, pool)} of ${sizeOf(state, pool)} left.`);
 }
 
 function countOf(state, item) {
@@ -65,9 +65,14 @@ function endEffects(state, ends) {
   if (ended.some((each) => each.concentrated)) loseConcentration(state);
 }
 
+function concentratedOn(state) {
+  const spells = entries(viewOf(state).deeds).map(([, deed]) => deed.move.concentration);
+  return spells.find((each) => each?.entry === state.concentration.entry)?.name || "Your spell";
+}
+
 function loseConcentration(state) {
   if (!state.concentration) return;
-  if (!state.on.some((each) => each.concentrated)) tell(state, "You stop concentrating.");
+  if (!state.on.some((each) => each.concentrated)) tell(state, `${concentratedOn(state)} ends.`);
   state.concentration = null;
   state.saveDue = 0;
   endEffects(state, (each) => each.concentrated || lapses(each, "while-concentrating"));

@@ -220,6 +220,7 @@ function takeDamage(state, { amount, type, reactions, isCrit, overrule }) {
   const taken = Math.floor((Math.max(0, halved - less) * Number(percent)) / 100);
   note(state, ["Took", taken, type, "damage"].filter((word) => word !== "").join(" "));
   paid.forEach((line) => tell(state, line));
-  if (taken !== amount) tell(state, `${amount} was dealt${blocked ? `, and you blocked ${blocked}` : ""}.`);
+  const changes = [blocked && `you blocked ${blocked}`, taken !== halved && `your defenses made ${halved} into ${taken}`];
+  if (taken !== amount) tell(state, `${[`${amount} was dealt`, ...changes].filter(Boolean).join(", ")}.`);
   hurt(state, taken, isCrit);
 }

@@ -43,11 +43,18 @@ function wholeNumber(box, most) {
   return Math.max(0, Math.min(most, Math.floor(Number(box.value)) || 0));
 }
 
+function softens(move) {
+  return move.is_reaction && Boolean(move.blocks || move.halves);
+}
+
 function tapDeed(row) {
   const [id, details] = [row.dataset.deed, one("details", row)];
-  if (needsAChoice(viewOf(state).deeds[id]) && !details.open) {
+  const deed = viewOf(state).deeds[id];
+  if (softens(deed.move) && !plan(state, id).refused) return openHitPoints(id);
+  if (needsAChoice(deed) && !details.open) {
     details.open = true;
-    return showResult(TABLES.names[id], [element("p", "lines", "Choose how, and then tap its button again.")], []);
+    showResult(TABLES.names[id], [element("p", "lines", "Choose how, and then tap its button again.")], []);
+    return row.scrollIntoView({ block: "start" });
   }
   const choice = { ...choiceIn(row), ...nextRoll() };
   step((next) => doDeed(next, id, choice), "", (next) => doDeed(next, id, { ...choice, overrule: true }));
@@ -67,15 +74,18 @@ function flipSwitch(control) {
   step((next) => (id ? switchOn(next, id) : endEffects(next, (each) => each.entry === entry)), name);
 }
 
-function openHitPoints() {
+function openHitPoints(ticked) {
   const deeds = entries(viewOf(state).deeds).filter(([id, { move }]) => move.is_reaction && !plan(state, id).refused);
-  const helpful = deeds.filter(([, { move }]) => move.blocks || move.halves || entries(move.starts).length);
-  const boxes = helpful.map(([id, { move }]) => {
-    const facts = [figuresOf(move), costOf(move)].filter(Boolean).join(", ");
-    return field(`${TABLES.names[id]} (${facts})`, input("reaction", "checkbox", id));
+  const helpful = deeds.filter(([, { move }]) => softens(move) || entries(move.starts).length);
+  const boxes = helpful.map(([id, { move, gist }]) => {
+    const facts = [softens(move) ? figuresOf(move) || "halves it" : gist, costOf(move), plan(state, id).way.label];
+    const box = Object.assign(input("reaction", "checkbox", id), { checked: id === ticked });
+    return field(`${TABLES.names[id]} (${facts.filter(Boolean).join(", ")})`, box);
   });
   one("#wound form").reset();
   one("#reactions").replaceChildren(...boxes);
+  const resisted = entries(viewOf(state).defenses).filter(([type, each]) => type && (each.less || each.percent !== "100"));
+  setText(one("#resisted"), resisted.length ? `The type matters if it is ${resisted.map(([type]) => type).join(", ")}.` : "");
   one("#was-a-crit").parentElement.hidden = hitPoints(state) > 0 || !TABLES.dying?.damage_fails;
   one("#wound").showModal();
 }
@@ -140,7 +150,8 @@ on("[data-hit-die]", "click", (each) => step((next) => spendHitDie(next, each.da
 on("[data-rest]", "click", (each) => step((next) => takeRest(next, each.dataset.rest)));
 on("[data-item]", "change", (box) => step((next) => setCount(next, box.dataset.item, wholeNumber(box, 9999)), "Gear"));
 on("[data-coin]", "change", (box) => {
-  const total = wholeNumber(box, 999999999);
+  const [had, typed] = [state.coins[box.dataset.coin] ?? TABLES.coins[box.dataset.coin], Math.floor(Number(box.value))];
+  const total = typed < 0 ? Math.max(0, had + typed) : wholeNumber(box, 999999999); // a minus spends
   step((next) => (next.coins[box.dataset.coin] = total), `You have ${total} ${box.dataset.coin}`);
 });
 on("#inspiration", "change", (box) => step((next) => (next.inspiration = Number(box.checked)), "Inspiration"));

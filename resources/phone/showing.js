@@ -16,6 +16,11 @@ function choiceIn(row) {
   return { ...picks, cases, amount: number("amount"), feet: number("feet") };
 }
 
+function poolInWords(state, id, pool) {
+  const { name } = TABLES.pools[pool];
+  return `${name === TABLES.names[id] ? "" : `${name}: `}${leftOf(state, pool)} left`;
+}
+
 function showDeed(state, row) {
   const id = row.dataset.deed;
   row.hidden = !viewOf(state).deeds[id];
@@ -23,13 +28,14 @@ function showDeed(state, row) {
   const { deed, move, way, feet, refused } = plan(state, id, choiceIn(row));
   const stacks = move.swing?.is_attack ? stacksInWords(stacksOf(move.swing, 0)) : "";
   const rushed = move.target_advantage ? `targets save with ${move.target_advantage + 1} d20s` : "";
-  const counts = way.costs.map(([pool]) => `${TABLES.pools[pool].level ? way.label : "Uses"}: ${leftOf(state, pool)} left`);
+  const counts = way.costs.map(([pool]) => poolInWords(state, id, pool));
   const item = [way.uses_up, move.fires].find((key) => key in TABLES.items);
   const status = refused || [stacks, rushed, ...counts, item && `${countOf(state, item)} left`].filter(Boolean).join(" · ");
   setText(one(".figures", row), figuresOf(move));
   setText(one(".gist", row), deed.gist);
   setText(one(".status", row), status);
   setText(one(".cost", row), costOf(move, feet));
+  one(".go", row).setAttribute("aria-description", refused);
   row.classList.toggle("refused", Boolean(refused));
   row.classList.toggle("warned", Boolean(stacks || rushed));
 }
@@ -83,7 +89,7 @@ function showPool(state, row) {
   if (!pips) return (one("input", row).value = left);
   while (pips.children.length < Math.max(size, left)) {
     const pip = input("", "checkbox", "");
-    pip.setAttribute("aria-label", `${TABLES.pools[pool].name}: use ${pips.children.length + 1} is spent`);
+    pip.setAttribute("aria-label", `${TABLES.pools[pool].name}: spend ${pips.children.length + 1}`);
     pips.append(pip);
   }
   all("input", pips).forEach((pip, place) => {
@@ -118,12 +124,11 @@ function showRunning(state) {
     const { name, entry } = TABLES.switches[switchFor(lasting)];
     const isGraded = !lasting.form && switchesOf(entry).length > 1;
     const end = (next) => endEffects(next, (each) => each.entry === entry);
-    return chip(isGraded ? `${name} ${lasting.level || 1}` : name, lasting.seconds, end);
+    const words = isGraded ? `${name} ${lasting.level || 1}` : name;
+    return chip(lasting.concentrated ? `${words} · concentrating` : words, lasting.seconds, end);
   });
   if (state.concentration && !state.on.some((each) => each.concentrated)) {
-    const moves = entries(viewOf(state).deeds).map(([, deed]) => deed.move.concentration);
-    const spell = moves.find((each) => each?.entry === state.concentration.entry);
-    chips.push(chip(spell ? `Concentrating on ${spell.name}` : "Concentrating", state.concentration.seconds, loseConcentration));
+    chips.push(chip(`${concentratedOn(state)} · concentrating`, state.concentration.seconds, loseConcentration));
   }
   one("#running").replaceChildren(...chips);
 }
@@ -166,7 +171,7 @@ function showResult(title, parts, buttons) {
 function showNote(state) {
   const due = [state.saveDue && `Concentration save: DC ${state.saveDue}.`, standingInWords(state)].filter(Boolean);
   const { title, lines, rolls } = state.note || { title: due.length ? "Still to settle" : "", lines: [], rolls: [] };
-  const words = [...lines, ...due].join(" ");
+  const words = [...due, ...lines].join(" ");
   showResult(title, [...rolls.map(rollElement), ...(words ? [element("p", "lines", words)] : [])], followUps(state));
 }
 

@@ -97,7 +97,7 @@ function rollElement(roll) {
   const total = element("b", "total", isMiss ? "Miss" : String(roll.against.length ? Math.max(0, roll.total) : roll.total));
   const dice = element("span", "dice", ...roll.dice.map(dieElement), roll.dice.length && roll.bonus ? signed(roll.bonus) : "");
   const armors = roll.against.map(([name, damage]) => element("span", "", `${name} `, element("b", "", String(damage))));
-  const against = armors.length > 0 && element("span", "against", ...armors);
+  const against = armors.length > 0 && element("span", "against", element("span", "quiet", "Armor:"), ...armors);
   const meaning = roll.meaning && element("span", "meaning", roll.meaning);
   return element("p", `roll ${roll.outcome === "crit" ? "crit" : ""}`, total, element("span", "label", roll.label, " ", outcome), dice, against, meaning);
 }

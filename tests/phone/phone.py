@@ -55,13 +55,12 @@ class Phone:
         self.load(dice)
         self.page.get_by_role("button", name=name).first.tap()
 
-    def wound(self, amount, how="Damage", damage_type="", reaction=""):
-        self.page.tap("#hp")
+    def wound(self, amount, how="Damage", damage_type=""):
+        if not self.page.is_visible("#wound"):
+            self.page.tap("#hp")
         self.page.get_by_label("How much?").fill(str(amount))
         if damage_type:
             self.page.select_option("#damage-type", damage_type)
-        if reaction:
-            self.page.locator("#reactions").get_by_label(reaction).check()
         self.page.locator("#wound").get_by_role("button", name=how).tap()
 
     @property

@@ -22,14 +22,15 @@ def test_a_fight_under_nimble(phone_of):
     phone.use("Rage")
     assert (phone.running, phone.left("Rage"), phone.says("Greataxe", "figures")) == (["Rage"], 2, "1d12+5 slashing ×2")
     phone.use("Greataxe", (12, 12), (12, 12), (1, 12), (1, 12))
-    assert phone.totals == ["30", "Miss"] and phone.text(".against") == "Light 30 Medium 30 Heavy 30"
+    assert phone.totals == ["30", "Miss"] and phone.text(".against") == "Armor: Light 30 Medium 30 Heavy 30"
     assert (phone.turn, phone.says("Greataxe", "status")) == ("1 AP", "disadvantage")
     phone.use("Greataxe", (11, 12), (6, 12))
-    assert phone.totals == ["11"] and phone.text(".against") == "Light 11 Medium 6 Heavy 6"
+    assert phone.totals == ["11"] and phone.text(".against") == "Armor: Light 11 Medium 6 Heavy 6"
     phone.use("Greataxe")
     assert "It costs 1 AP, and you have 0 left" in phone.result
     phone.press("End turn")
-    phone.wound(20, damage_type="slashing", reaction="Block")
+    phone.use("Block/Dodge")  # which asks for the damage
+    phone.wound(20, damage_type="slashing")
     assert (phone.hp, phone.turn) == ("43/50", "Next: 2 AP")  # 6 is blocked, and Rage halves the rest
     phone.press("Undo")
     assert (phone.hp, phone.turn) == ("50/50", "Next: 3 AP")
