@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from argparse import Namespace
 
-from nimblebuilder.cli.shared import library_for, print_json, read_characters, tell, warn
+from nimblebuilder.cli.shared import library_for, print_json, read_all, warn
 from nimblebuilder.files import InputError
 from nimblebuilder.gm.bestiary import Bestiary
 from nimblebuilder.gm.budget import in_words
@@ -49,11 +49,7 @@ def _as_json(outlook: Outlook) -> dict[str, object]:
 
 
 def run_encounter(args: Namespace) -> int:
-    library, party = library_for(args), []
-    for path in args.files:
-        for character, problems in read_characters(path, library, args.variant):
-            party.append(character)
-            tell(path, problems)
+    party = [character for _, character in read_all(args, library_for(args))]
     if len({(each.variant.id, each.build.edition) for each in party}) > 1:
         if len({each.library.game_of(each.variant) for each in party}) > 1:
             raise InputError("These characters play different games, and cannot meet the same foes.")

@@ -8,7 +8,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from nimblebuilder.builds.build import CARD_SETS
-from nimblebuilder.cli.shared import as_played, blank_character, library_for, print_json, read_characters, tell, warn
+from nimblebuilder.cli.shared import as_played, blank_character, library_for, print_json, read_all, warn
 from nimblebuilder.files import InputError, decoded, read_bytes
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.loading.catalog import unknown_name
@@ -41,12 +41,10 @@ def run_export(args: Namespace) -> int:
     library, characters, sources = library_for(args), [], []
     if not args.files and not args.blank:
         raise InputError("Name at least one character to export, or ask for --blank.")
-    for path in args.files:
-        for character, problems in read_characters(path, library, args.variant):
-            characters.append(as_played(character) if args.as_played else character)
-            sources.append(path)
-            tell(path, problems)
-            _check_portrait(character, path)
+    for path, character in read_all(args, library):
+        characters.append(as_played(character) if args.as_played else character)
+        sources.append(path)
+        _check_portrait(character, path)
     cards = CARD_SETS if args.cards else None
     options = Options(
         args.paper, args.style, args.reference, args.blank, cards, args.no_rules, _attach(args), args.layout
@@ -63,11 +61,9 @@ def run_party(args: Namespace) -> int:
     from nimblebuilder.advice.making import MAX_PARTY, make_party
 
     library, characters = library_for(args), []
-    for path in args.files:
-        for character, problems in read_characters(path, library, args.variant):
-            characters.append(character)
-            tell(path, problems)
-            _check_portrait(character, path)
+    for path, character in read_all(args, library):
+        characters.append(character)
+        _check_portrait(character, path)
     if args.make is not None:
         blank = blank_character(library, args.variant, args.edition)
         if not 1 <= args.make <= MAX_PARTY:

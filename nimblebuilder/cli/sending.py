@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from nimblebuilder.cli.shared import library_for, print_json, read_characters, tell, warn
+from nimblebuilder.cli.shared import library_for, print_json, read_all, warn
 from nimblebuilder.exchange.sending import Destination
 from nimblebuilder.files import InputError, make_folder
 
@@ -12,15 +12,12 @@ _FOR_PAPER = ("paper", "style", "layout", "reference", "cards", "no_rules", "att
 
 
 def run_sending(args: Namespace) -> int:
-    destination, library, found = Destination[args.to.upper()], library_for(args), []
+    destination, library = Destination[args.to.upper()], library_for(args)
     if option := next((name for name in _FOR_PAPER if getattr(args, name)), ""):
         raise InputError(f"--{option.replace('_', '-')} is only for a PDF.")
     if not args.files:
         raise InputError("Name at least one character to export.")
-    for path in args.files:
-        for character, problems in read_characters(path, library, args.variant):
-            found.append((path, character))
-            tell(path, problems)
+    found = [*read_all(args, library)]
     characters, outputs = [character for _, character in found], [args.output]
     if characters[1:] and args.output.suffix.lower() in (destination.value, ".htm") and not args.output.is_dir():
         raise InputError(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from nimblebuilder import editing
@@ -41,6 +41,14 @@ def read_characters(path: Path, library: Library, variant: str = "") -> list[tup
                 raise InputError(error.message, path) from error
         found.append((character, [*opened.notices, *character.problems]))
     return found
+
+
+def read_all(args: Namespace, library: Library) -> Iterator[tuple[Path, Character]]:
+    """The characters of every file that was named. Their problems are told as they are read."""
+    for path in args.files:
+        for character, problems in read_characters(path, library, args.variant):
+            tell(path, problems)
+            yield path, character
 
 
 def as_played(character: Character) -> Character:

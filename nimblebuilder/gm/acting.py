@@ -51,13 +51,11 @@ def act(fight: Fight, key: str, use: Use, roller: Roller, options: UseOptions = 
 
 def _made_by(fighter: Fighter, use: Use) -> list[Use]:
     """The attacks of a Multiattack, or the spell of a legendary action."""
-    action, uses = written(use), fighter.session.character.uses
+    action, character = written(use), fighter.session.character
     if action is None:
         return []
-    own = {other.written_name.lower(): other for other in uses if other.entry is use.entry}
-    attacks = [own[name] for name, count in action.made.items() if name in own for _ in range(count)]
-    spells = (other for other in uses if action.casts in other.entry.ids and not other.action)
-    return [*attacks[: using.MAX_ROLLS], *[*spells][:1]]
+    spells = [other for other in character.uses if action.casts in other.entry.ids and not other.action]
+    return using.attacks_made(character, use) + spells[:1]
 
 
 def _told(fighter: Fighter, note: LogEntry) -> str:

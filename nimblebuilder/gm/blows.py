@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct, structs
@@ -10,12 +9,11 @@ from msgspec import Struct, structs
 from nimblebuilder.model.creature import CreatureAction, Rider
 from nimblebuilder.model.words import Kind, Tag, UseStat
 from nimblebuilder.notation.dice import Dice, DiceError, parse_dice
+from nimblebuilder.notation.text import says_half_damage
 from nimblebuilder.play.dice.outcomes import Outcome
 from nimblebuilder.play.dice.rolls import DieRole, Purpose, Roll, Roller, roll_dice
 from nimblebuilder.rules import Character
 from nimblebuilder.rules.uses import Use
-
-_HALVES = re.compile(r"(?i)\bhalf\b(?! (?:your|its|their|cover|speed))")
 
 
 class Part(Struct, frozen=True):
@@ -85,7 +83,7 @@ def halves(character: Character, use: Use) -> bool:
     """Whether a successful save leaves half. Only a stat block has a field for that, and an old one may lack it."""
     action = written(use)
     told = use.summary if action else f"{use.summary} {character.description(use.entry)}"
-    return bool(use.effect.save and use.damage and ((action and action.half) or _HALVES.search(told)))
+    return bool(use.effect.save and use.damage and ((action and action.half) or says_half_damage(told)))
 
 
 def is_magical(character: Character, use: Use) -> bool:

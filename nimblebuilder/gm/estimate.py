@@ -95,10 +95,6 @@ def _at_will(session: PlaySession) -> list[Use]:
     return [use for use in harmful if is_free(use) and not (use.action and use.entry.kind == Kind.SPELL)]
 
 
-def _is_aimed(use: Use) -> bool:
-    return bool(use.effect.attack or use.effect.save)
-
-
 def _of_a_hero(session: PlaySession, foe: Character) -> float:
     """The best step that the turn still allows, again and again. Each way to start is tried."""
     uses, allowance, best = _at_will(session), session.cache.allowance, 0.0
@@ -130,13 +126,12 @@ def _once_a_turn(hero: Character, use: Use, foe: Character) -> float:
 
 def _of_a_foe(session: PlaySession, hero: Character) -> float:
     foe = session.character
-    own = {use.written_name.lower(): use for use in foe.uses if use.entry.kind == Kind.CREATURE}
+    own = (use for use in foe.uses if use.entry.kind == Kind.CREATURE)
 
     def mean(use: Use) -> float:
-        made = use.action.makes.items() if use.action else ()
-        return _mean(foe, use, hero) + sum(count * _mean(foe, own[name], hero) for name, count in made if name in own)
+        return sum(_mean(foe, each, hero) for each in (use, *using.attacks_made(foe, use)))
 
-    legendary = (mean(use) / use.action.draws for use in own.values() if Tag.LEGENDARY in use.tags and use.action)
+    legendary = (mean(use) / use.action.draws for use in own if Tag.LEGENDARY in use.tags and use.action)
     count = foe.shape.block.legendary_actions if foe.shape and foe.shape.block else 0
     return max(map(mean, _at_will(session)), default=0) + count * max(legendary, default=0)
 

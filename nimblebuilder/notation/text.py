@@ -37,3 +37,8 @@ def is_blank(text: str) -> bool:
 
 def cut_to(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def says_half_damage(text: str) -> bool:
+    """Half of a speed, or half cover, is another half."""
+    return bool(re.search(r"(?i)\bhalf\b(?! (?:your|its|their|cover|speed))", text))

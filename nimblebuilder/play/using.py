@@ -164,6 +164,14 @@ def weapons_for(character: Character, use: Use) -> list[Use]:
     return sorted(found, key=weapon_rank)
 
 
+def attacks_made(character: Character, use: Use) -> list[Use]:
+    """Those of a Multiattack, each as often as it is made."""
+    if not (use.action and use.action.makes):
+        return []
+    own = {other.written_name.lower(): other for other in character.uses if other.entry is use.entry}
+    return [own[name] for name, count in use.action.makes.items() if name in own for _ in range(count)][:MAX_ROLLS]
+
+
 def own_stacks(use: Use) -> int:
     return (use.find(UseStat.ROLL_ADVANTAGE) or 0) - (use.find(UseStat.DISADVANTAGE) or 0)
 
@@ -283,8 +291,7 @@ def _rolls(session: PlaySession, use: Use, payment: Payment, options: UseOptions
     if use.entry.kind == Kind.SPELL and use.level is None and (check := casting_check(character)):
         return (make_check(character, check, options.stacks, roller, options.extra),)
     if use.action and use.action.makes:
-        own = {other.written_name.lower(): other for other in character.uses if other.entry is use.entry}
-        made = [own[name] for name, count in use.action.makes.items() if name in own for _ in range(count)][:MAX_ROLLS]
+        made = attacks_made(character, use)
         stacks = (
             options.stacks
             - (use.find(UseStat.DISADVANTAGE) or 0)

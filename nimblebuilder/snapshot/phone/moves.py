@@ -97,7 +97,7 @@ class Mover:
             else None
             if self._rolls_later
             else self._swing(now),
-            makes=self._makes(),
+            makes=[*map(deed_id, using.attacks_made(character, use))],
             check=check_id(check) if check else "",
             other_dice=Throw.of(dice) if (dice := now.other_dice) else None,
             heals_what_it_spends=Tag.HEAL in now.tags and not now.heal,
@@ -152,13 +152,6 @@ class Mover:
             )
             for each in found
         }
-
-    def _makes(self) -> list[str]:
-        if not (self._use.action and self._use.action.makes):
-            return []
-        own = {use.written_name.lower(): use for use in self._character.uses if use.entry is self._use.entry}
-        made = (own[name] for name, count in self._use.action.makes.items() if name in own for _ in range(count))
-        return [*map(deed_id, made)][: using.MAX_ROLLS]
 
     def _starts(self, level: int) -> dict[str, str]:
         character, found = self._character, dict[str, str]()

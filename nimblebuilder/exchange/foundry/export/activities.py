@@ -10,6 +10,7 @@ from nimblebuilder.exchange.foundry.words import foundry_words
 from nimblebuilder.files import Json
 from nimblebuilder.model.words import Kind, Stat, Tag
 from nimblebuilder.notation.dice import Dice, DiceError, parse_dice
+from nimblebuilder.notation.text import says_half_damage
 from nimblebuilder.notation.timing import ActionType, Duration, Period, Takes
 from nimblebuilder.snapshot import Snapshot
 from nimblebuilder.snapshot.attacks import AttackFacts
@@ -120,7 +121,7 @@ class Activities:
             return self._attack(use, use.to_hit, attack, parts)
         if use.save:
             save = {"ability": [use.save.ability], "dc": {"calculation": "", "formula": str(use.save.dc or "")}}
-            halves = "half" in f"{use.summary} {use.entry.description}".lower()
+            halves = says_half_damage(f"{use.summary} {use.entry.description}")
             return {"type": "save", "save": save, "damage": {"onSave": "half" if halves else "none", "parts": parts}}
         if heal := use.heal or self._snapshot.makeup.healing.get(use.key):
             return {"type": "heal", "healing": self._scaled(use, damage_part(heal, "healing"))}
