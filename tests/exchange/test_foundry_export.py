@@ -97,6 +97,11 @@ def test_secrets_stay_home_and_text_stays_text():
     assert [word for word in ("secret", "<img", "[[/r", "@uuid[") if word in text.lower()] == []
 
 
+def test_half_cover_is_not_half_damage():
+    cleric = hero(f"--variant classic --edition 2024 --class Cleric:1 --pick 'Sacred Flame' {SCORES}")
+    assert activity(actor_of(cleric), "Sacred Flame")["damage"]["onSave"] == "none"
+
+
 def test_rules_light_has_no_actor():
     with pytest.raises(InputError, match="is for fifth edition"):
         actor_file(hero("--variant rules-light"))
