@@ -87,7 +87,8 @@ def _d20(dice: Dice, stacks: int, rerolls_ones: bool, tabletop: Tabletop) -> str
     (count, sides), keep = dice.groups[0], "kh1" if stacks > 0 else "kl1"
     if count > 1 or dice.groups[1:]:
         return f"{{{dice}, {dice}}}{keep}" if stacks else str(dice)
-    return f"{1 + abs(stacks)}d{sides}{tabletop.rerolls(int(rerolls_ones))}{keep if stacks else ''}{_after_the_first(dice)}"
+    first = f"{1 + abs(stacks)}d{sides}{tabletop.rerolls(int(rerolls_ones))}"
+    return f"{first}{keep if stacks else ''}{_after_the_first(dice)}"
 
 
 def use_formula(use: Use, tabletop: Tabletop, own_stacks: int = 0) -> str:
