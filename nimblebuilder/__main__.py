@@ -10,6 +10,10 @@ def collect_rarely() -> None:
 
 
 def run() -> int:
+    if getattr(sys, "frozen", False):
+        import multiprocessing
+
+        multiprocessing.freeze_support()  # a bundle starts its second process as itself
     collect_rarely()
     from nimblebuilder.cli import main
 

@@ -6,8 +6,9 @@ import random
 from collections.abc import Collection, Iterable
 
 from nimblebuilder.model.entry import Entry
-from nimblebuilder.model.words import Kind
+from nimblebuilder.model.words import Kind, Stat
 from nimblebuilder.rules import Character
+from nimblebuilder.rules.records import Carried
 
 
 class Hints:
@@ -40,3 +41,9 @@ def a_name(character: Character, rng: random.Random, taken: Collection[str] = ()
         if names:
             return rng.choice(names)
     return ""
+
+
+def waiting_for_attunement(character: Character) -> list[Carried]:
+    """The items whose magic waits for that, while there is room for one more."""
+    is_full = sum(item.attuned for item in character.items) >= character.stats.get(Stat.ATTUNEMENT_LIMIT)
+    return [] if is_full else [item for item in character.items if item.entry.gear.attunement and not item.attuned]

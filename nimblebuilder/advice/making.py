@@ -64,7 +64,7 @@ def _usual(blank: Character, kind: Kind) -> list[Entry]:
     for entry in offered:
         book = blank.catalog.book(entry)
         if Tag.UNUSUAL not in entry.tags and not (book and book.playtest):
-            found.setdefault(entry.name.partition("(")[0].strip(), entry)
+            found.setdefault(entry.printed_name, entry)
     return [*found.values()] or offered
 
 

@@ -11,6 +11,7 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.files import InputError, Json
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import TRAINED_KINDS, Kind, Mode, Tag
+from nimblebuilder.notation.tags import tag_filter
 from nimblebuilder.rules import Character, resolve
 from nimblebuilder.rules.records import Choice, Option
 
@@ -68,7 +69,7 @@ class Question(ABC):
     def on(self, character: Character) -> Question:
         """The same question, put to a later state of the character."""
         others: list[Question] = [ClassQuestion(character), ClassQuestion(character, adding=True)]
-        others += [ShopQuestion(character), ExtrasQuestion(character)]
+        others += [ShopQuestion(character), ExtrasQuestion(character), OptionalFeaturesQuestion(character)]
         return next(question for question in (*choice_questions(character), *others) if question.key == self.key)
 
     def unpick(self, entry: Entry) -> Build | None:
@@ -229,7 +230,7 @@ class ShopQuestion(Question):
     def options(self) -> list[Option]:
         own = [entry for entry in self.character.invented if entry.kind == Kind.ITEM]
         items, bans = (*self.character.catalog.offered(Kind.ITEM), *own), self.character.offers.bans
-        return [Option(entry, bans.why_not(entry)) for entry in items]
+        return [Option(entry, bans.why_not(entry)) for entry in items if Tag.OPTIONAL_FEATURE not in entry.own_tags]
 
     def pick(self, entry: Entry) -> Build:
         return editing.add_item(self.character, self.character.catalog.usable(entry))
@@ -240,6 +241,32 @@ class ShopQuestion(Question):
     def unpick(self, entry: Entry) -> Build:
         item = self.character.carried(entry)
         return editing.change_item(self.character, entry, quantity=item.quantity - 1 if item else 0)
+
+
+class OptionalFeaturesQuestion(Question):
+    """The optional features of the character's classes. Each is switched on by an item that is never listed."""
+
+    key = "optional-features"
+    label = "Optional features"
+    verb = "Take"
+    count = 0
+    optional = True
+
+    @property
+    def picks(self) -> list[Entry]:
+        return [item.entry for item in self.character.items if Tag.OPTIONAL_FEATURE in item.entry.tags]
+
+    def options(self) -> list[Option]:
+        character = self.character
+        every = filter(character.catalog.is_on, character.catalog.select(tag_filter(Tag.OPTIONAL_FEATURE)))
+        offered = dict.fromkeys([*(entry for entry in every if character.meets(entry.offered_if)), *self.picks])
+        return [Option(entry, character.offers.bans.why_not(entry)) for entry in offered]
+
+    def pick(self, entry: Entry) -> Build:
+        return editing.add_item(self.character, entry)
+
+    def unpick(self, entry: Entry) -> Build:
+        return editing.change_item(self.character, entry, quantity=0)
 
 
 class ExtrasQuestion(Question):

@@ -119,6 +119,7 @@ class Build(SavedPart):
     name: str = ""
     modules: Mapping[str, bool] = field(default_factory=dict)
     books_off: tuple[str, ...] = ()  # by name
+    books_asked: tuple[str, ...] = ()  # those that were chosen among. If there are any, all others are off.
     mechanics: Mapping[str, bool] = field(default_factory=dict)  # by entry: whether the built-in ones are used for it
     abilities: Abilities = field(default_factory=Abilities)
     hit_points: str = ""

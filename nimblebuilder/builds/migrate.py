@@ -41,6 +41,7 @@ _TAKEN_LATER: dict[tuple[str, ...], int] = {
     ("details", "bonds"): 6,
     ("details", "flaws"): 6,
     ("books_off",): 7,
+    ("books_asked",): 8,
     ("items", EACH, "since_level"): 8,
     ("own_copies",): 8,
     ("stayed_home",): 8,

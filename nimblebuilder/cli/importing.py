@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
+from contextlib import ExitStack
+from pathlib import Path
 
 from nimblebuilder.builds.store import write_build
 from nimblebuilder.cli.shared import library_for, print_json, tell, warn
@@ -98,18 +100,33 @@ def _import_party(args: Namespace, library: Library) -> int:
     return 0 if len(done) == len(args.files) else 2
 
 
+def _draft_at(path: Path) -> PackDraft:
+    if path.exists() and kind_of_file(path) == FileKind.PACK:
+        return PackDraft.read(path)
+    return PackDraft.new(path.stem, [], [pack.id for pack in built_in_packs()])
+
+
 def run_import_pack(args: Namespace) -> int:
+    """For both editions there are two packs, and the report is of the first."""
     from nimblebuilder.exchange.content_import import import_content, save_imported
+    from nimblebuilder.exchange.other_edition import OtherEdition, Request
     from nimblebuilder.exchange.sources import sources_in
 
-    path = args.output
-    with locked(path):
-        if path.exists() and kind_of_file(path) == FileKind.PACK:
-            into = PackDraft.read(path)
-        else:
-            into = PackDraft.new(path.stem, [], [pack.id for pack in built_in_packs()])
-        imported = import_content(sources_in(args.paths), args.edition, into, book=args.book)
+    packs = {args.edition: args.output}
+    if args.edition == "both":
+        editions = sorted(pack.edition for pack in built_in_packs() if pack.edition)
+        packs = {each: args.output.with_name(f"{args.output.stem}-{each}{args.output.suffix}") for each in editions}
+    (edition, path), *more = packs.items()
+    with ExitStack() as stack:
+        for each in packs.values():
+            stack.enter_context(locked(each))
+        others = {at: OtherEdition(Request(args.paths, "", each, _draft_at(at), args.book)) for each, at in more}
+        imported = import_content(sources_in(args.paths), edition, _draft_at(path), book=args.book)
         warn(path, save_imported(imported.draft, path))
+        for at, other in others.items():
+            result = other.result()
+            warn(at, save_imported(result.draft, at) if result.draft else "")
+            print(f"{at}: {result.headline}", file=sys.stderr)
     for fault in imported.batch.faults:
         print(fault, file=sys.stderr)
     if args.format == "json":

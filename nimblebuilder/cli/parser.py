@@ -66,7 +66,12 @@ def parser(command: str) -> ArgumentParser:
     if command in ("new", "list", "rule", "cards", "booklet", "show", "export", "party", "encounter", "turn", "import"):
         add("--variant", default="", help="rules-light, nimble, six-seconds, classic, or one from a pack")
     if command in ("new", "list", "rule", "cards", "party", "import-pack"):
-        add("--edition", type=_word, default="", help="2014 (the default) or 2024")
+        add(
+            "--edition",
+            type=_word,
+            default="",
+            help="2014 (the default) or 2024" + ", or both" * (command == "import-pack"),
+        )
     match command:
         case "":
             add("files", type=Path, nargs="*", metavar="FILE", help="characters to open")

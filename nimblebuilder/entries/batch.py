@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from msgspec import structs
+
 from nimblebuilder.entries.built_in import BuiltInIndex
 from nimblebuilder.entries.draft import EntryDraft
 from nimblebuilder.entries.rules import RuleDraft
@@ -53,7 +55,7 @@ class ImportBatch:
         unread = list(dict.fromkeys(unread))
         if book and book.name:
             entry.book = self.books.setdefault(fold(book.name), book).name[:300]
-            if book.playtest:
+            if book.starts_off:
                 entry.tags = [*entry.tags, Tag.UNUSUAL]
         if len(entry.description) > MAX_TEXT:
             entry.description = entry.description[:MAX_TEXT].rpartition("\n")[0]
@@ -69,3 +71,8 @@ class ImportBatch:
     def add_option(self, entry_id: str, name: str, rules: Iterable[RuleDraft], display: str = "") -> str:
         """A helper that only holds some rules."""
         return self.add_helper(EntryDraft(Kind.OPTION, name, id=entry_id, rules=list(rules), display=display))
+
+
+def optional_gear_of(book: Book) -> Book:
+    """Such as the firearms of a book whose other items every table uses."""
+    return structs.replace(book, name=f"{book.name}: optional gear", optional=True)

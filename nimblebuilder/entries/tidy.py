@@ -10,7 +10,8 @@ from itertools import count
 from nimblebuilder.entries.batch import ImportBatch
 from nimblebuilder.entries.draft import EntryDraft
 from nimblebuilder.entries.rules import ChooseDraft, GrantDraft, RuleDraft
-from nimblebuilder.model.words import Kind, Tag
+from nimblebuilder.model.entry import Book
+from nimblebuilder.model.words import OLDER_PRINTINGS, OLDER_THAN, Kind, Tag
 from nimblebuilder.notation.text import fold, numbered
 
 _LISTED_TOGETHER = (Kind.CLASS, Kind.SUBCLASS, Kind.ANCESTRY, Kind.BACKGROUND, Kind.SPELL, Kind.ITEM)
@@ -81,3 +82,8 @@ def name_apart(batch: ImportBatch, short_books: Mapping[str, str]) -> None:
         is_taken = ours and fold(ours.name) == fold(name) and (ours.parent or "") == parent
         for entry in alike if is_taken else alike[1:]:
             entry.name = f"{entry.name} ({short_books[entry.id]})"[:300]
+            entry.tags = [*entry.tags, Tag.NAMESAKE]
+            is_official, published = lateness(entry)
+            if is_official and "" < published < lateness(alike[0])[1] and not is_taken:
+                entry.tags.append(OLDER_THAN + alike[0].id)
+                batch.books.setdefault(fold(OLDER_PRINTINGS), Book(name=OLDER_PRINTINGS, optional=True))

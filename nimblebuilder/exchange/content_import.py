@@ -156,7 +156,12 @@ def _merged(into: PackDraft, sound: Iterable[Json], imported: ContentImport) -> 
     head["requires"] = list(dict.fromkeys([*head.get("requires", ()), imported.batch.known.pack_id]))
     books = {fold(field_of(book, "name")): book for book in head.get("books", ())}
     for name, book in imported.batch.books.items():
-        facts = {"name": book.name[:300], "published": book.published, "playtest": book.playtest}
+        facts = {
+            "name": book.name[:300],
+            "published": book.published,
+            "playtest": book.playtest,
+            "optional": book.optional,
+        }
         books[name] = {**books.get(name, {}), **{fact: value for fact, value in facts.items() if value}}
     return replace(into, head={**head, "books": list(books.values())}, entries=tuple(entries))
 

@@ -64,12 +64,15 @@ class Bestiary:
 
     def __init__(self, like: Character) -> None:
         own = like.build
-        self.rules = resolve(Build(own.variant, own.edition, "", own.modules, books_off=own.books_off), like.library)
+        self.rules = resolve(
+            Build(own.variant, own.edition, "", own.modules, books_off=own.books_off, books_asked=own.books_asked),
+            like.library,
+        )
         self._bodies: dict[Entry, Character] = {}
 
     def is_for(self, like: Character) -> bool:
         own, theirs = self.rules.build, like.build
-        parts = ("variant", "edition", "modules", "books_off")
+        parts = ("variant", "edition", "modules", "books_off", "books_asked")
         return like.library is self.rules.library and all(getattr(own, p) == getattr(theirs, p) for p in parts)
 
     @cached_property

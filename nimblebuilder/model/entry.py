@@ -33,11 +33,16 @@ class Advice(Struct, frozen=True, kw_only=True):
 
 
 class Book(Struct, frozen=True, kw_only=True):
-    """Where imported entries came from. `published` is a date, as 2017-11-21."""
+    """Where imported entries came from. `published` is a date, as 2017-11-21. One that is `optional` starts off."""
 
     name: str
     published: str = ""
     playtest: bool = False
+    optional: bool = False
+
+    @property
+    def starts_off(self) -> bool:
+        return self.playtest or self.optional
 
 
 class Recipe(Struct, frozen=True, kw_only=True):
@@ -214,6 +219,11 @@ class Entry(Struct, frozen=True, kw_only=True, eq=False, dict=True):
     @property
     def short_name(self) -> str:
         return self.short or self.name
+
+    @property
+    def printed_name(self) -> str:
+        """Without the initials that tell it from another book's."""
+        return (self.name.rpartition(" (")[0] if Tag.NAMESAKE in self.own_tags else "") or self.name
 
     @property
     def counts_as(self) -> list[str]:

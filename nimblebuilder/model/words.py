@@ -181,6 +181,8 @@ class Tag(StrEnum):
     UNTRAINED = "untrained"
     BASIC = "basic"
     UNUSUAL = "unusual"
+    NAMESAKE = "namesake"
+    OPTIONAL_FEATURE = "optional-feature"
     FEAT = "feat"
     TABLE_OPTION = "table-option"
     ABILITY_CHECK = "ability-check"
@@ -286,6 +288,8 @@ class Family(StrEnum):
 
 WEARS_NO = "wears-no-"  # and then a slot, which is left empty unless the player fills it
 COUNTS_AS = "counts-as-"  # and then the id of an entry for which the tagged one passes
+OLDER_THAN = "older-than-"  # and then the id of the later printing
+OLDER_PRINTINGS = "Older printings"  # switched off as a book is
 FIRES = "fires-"  # and then the id of the item that each attack uses up
 USE_TAG = "use:"  # and then the id or name of an attack, spell or action
 WITH = "@"  # in the key of an action, before that of a weapon other than its usual one

@@ -27,7 +27,9 @@ def resolve(build: Build, library: Library, blanks: Set[str] = frozenset(), play
     if build.edition and build.edition not in (editions := library.editions(game)) and editions:
         message = f'The "{build.edition}" edition is not installed. {variant.name} has: {", ".join(editions)}.'
         raise InputError(message, place="edition")
-    catalog = library.catalog(game, build.edition, build.books_off, tuple(build.mechanics.items()))
+    catalog = library.catalog(
+        game, build.edition, library.off_for(build.books_off, build.books_asked), tuple(build.mechanics.items())
+    )
     build = renamed.with_current_ids(build, catalog)
     stats = phases.settle(build, catalog, variant, blanks, played)
     if played and build.play.active:

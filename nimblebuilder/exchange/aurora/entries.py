@@ -11,7 +11,7 @@ from nimblebuilder.booktext.features import read_feature
 from nimblebuilder.booktext.kits import kit
 from nimblebuilder.booktext.summary import as_template, opening, short_line
 from nimblebuilder.entries import classes, grants
-from nimblebuilder.entries.batch import ImportBatch
+from nimblebuilder.entries.batch import ImportBatch, optional_gear_of
 from nimblebuilder.entries.conditions import Condition, any_of
 from nimblebuilder.entries.draft import EntryDraft, Prerequisite
 from nimblebuilder.entries.ids import short_hash
@@ -131,7 +131,8 @@ class _ElementConverter:
             entry = self._feature(element, member, lost)
         entry.id, entry.rules = member.id, tidy_rules([*entry.rules, *self._declarations(element)])
         self._short_books[member.id] = self._index.abbreviation(element)
-        self._batch.add(entry, lost, self._index.book(element))
+        book = self._index.book(element)
+        self._batch.add(entry, lost, optional_gear_of(book) if things.is_optional_gear(element) else book)
         if element.type in (ElementType.INCREASE, ElementType.FLAG, ElementType.PROFICIENCY) and not lost:
             self._batch.made[member.id].helper = True
 
@@ -142,7 +143,21 @@ class _ElementConverter:
         if any(part.text for part in element.sheet):
             item.entry.summary = line
         lost += item.unread
+        self._name_if_a_feature(element, item.entry)
         return item.entry
+
+    def _name_if_a_feature(self, element: Element, entry: EntryDraft) -> None:
+        """Aurora switches an optional class feature on with an item, named as "Ranger, LV01: Deft Explorer"."""
+        if element.setter("category").lower() != aurora_words().optional_features:
+            return
+        entry.tags, entry.display = [*entry.tags, Tag.OPTIONAL_FEATURE], "hidden"
+        given = (self._index.by_id.get(grant.id) for grant in element.grants)
+        if text := next((each.text for each in given if each and each.text), ""):
+            entry.summary, entry.description = as_template(opening(text)), text
+        named = re.fullmatch(r"(\w+), LV(\d{1,2}): (.+)", element.name, re.I)
+        if named and (klass := self._known.find(named[1], Kind.CLASS)):
+            entry.name, entry.aliases = f"{named[3]} ({klass.name})", [element.name]
+            entry.offered_if = "0" if self._known.is_newer else f"{Family.CLASS_LEVEL.of(klass.id)} >= {int(named[2])}"
 
     def _declarations(self, element: Element) -> list[RuleDraft]:
         """A stat that it reads must exist even for a character who has nothing that adds to it."""

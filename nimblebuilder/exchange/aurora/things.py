@@ -121,3 +121,12 @@ def _armor(element: Element) -> ArmorText | None:
     if not ac or sort not in (*words().armor, Tag.SHIELD):
         return None
     return ArmorText(sort, int(ac[1]), int(strength[0]) if strength else 0, bool(element.setter("stealth")))
+
+
+def is_optional_gear(element: Element) -> bool:
+    if element.type not in (ElementType.WEAPON, ElementType.ITEM) or not re.search(
+        words().core_books, element.source, re.I
+    ):
+        return False
+    said = " ".join([element.id, *element.supports, element.setter("category"), element.setter("keywords")])
+    return bool(re.search(aurora_words().optional_gear, said, re.I))

@@ -33,6 +33,8 @@ class AuroraWords(Struct, frozen=True):
     held: dict[str, str]
     left_out: dict[str, str]
     unmet: str
+    optional_features: str  # the category of the items that switch them on
+    optional_gear: str  # a pattern for the ids and categories of what a core book leaves to the GM
     item_tags: dict[str, list[str]]
     spell_words: dict[str, str]
     multiclass: dict[str, str]

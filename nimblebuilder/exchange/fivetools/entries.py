@@ -8,7 +8,7 @@ from dataclasses import replace
 from nimblebuilder.booktext.collecting import ON_EVERY_LIST
 from nimblebuilder.booktext.stat_blocks import add_block
 from nimblebuilder.booktext.topics import stated_by
-from nimblebuilder.entries.batch import ImportBatch
+from nimblebuilder.entries.batch import ImportBatch, optional_gear_of
 from nimblebuilder.entries.draft import EntryDraft
 from nimblebuilder.entries.texts import texts_in
 from nimblebuilder.entries.tidy import drop_dangling, name_apart, tidy_rules
@@ -80,7 +80,10 @@ class _ThingConverter:
     def _keep(self, thing: Thing, entry: EntryDraft, lost: list[str]) -> None:
         entry.id, entry.rules = thing.id, tidy_rules(entry.rules)
         self._short_books[thing.id] = self._index.abbreviation(thing)
-        self._batch.add(entry, lost, self._index.book(thing))
+        book = self._index.book(thing)
+        self._batch.add(
+            entry, lost, optional_gear_of(book) if entry.kind == Kind.ITEM and "age" in thing.data else book
+        )
 
     def _spell(self, thing: Thing, lost: list[str]) -> EntryDraft:
         lists = self._magic.lists[thing.id]

@@ -8,16 +8,18 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSizePolicy
 
-from nimblebuilder.advice.questions import ExtrasQuestion, Question, ShopQuestion
+from nimblebuilder.advice.hints import waiting_for_attunement
+from nimblebuilder.advice.questions import ClassQuestion, Question, ShopQuestion
 from nimblebuilder.builds.build import Build
 from nimblebuilder.editing import purse
+from nimblebuilder.editing.equipment import change_item
 from nimblebuilder.editing.lacking import what_is_lacking
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.builder.describe import describe
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
 from nimblebuilder.gui.models.cards import MARK_WIDTH, CardDelegate, card_height
-from nimblebuilder.gui.models.options import OptionFilter, OptionModel, facets
+from nimblebuilder.gui.models.options import OptionFilter, OptionModel, facets, source
 from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import plain_view
 from nimblebuilder.gui.rulebook.window import follow_links
@@ -78,6 +80,9 @@ class Chooser(Page):
         self._describing = QTimer(self, singleShot=True)  # after the numbers have been painted
         self._describing.timeout.connect(self._describe)
         self.base = combo("Made from", chosen=self._show_current)
+        self.printing = combo("Printing", chosen=self._show_current)
+        self.printing.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.attune = button("Attune to it", self._attune, "primary")
         self.note = QLineEdit()
         passing_undo(self.note).textEdited.connect(self._write_note)
         self.choose = button("Choose", self._pick, "primary")
@@ -93,7 +98,9 @@ class Chooser(Page):
         left = column(self.view, row(self.invent, self.for_me, STRETCH), grow=self.view)
         right = column(
             self.details,
+            self.printing,
             self.base,
+            self.attune,
             self.name_spell,
             row(STRETCH, self.delete, self.change, self.remove, self.buy, self.choose),
             grow=self.details,
@@ -109,7 +116,10 @@ class Chooser(Page):
 
     @property
     def option(self) -> Option | None:
-        return self.proxy.option(self.view.currentIndex())
+        """The highlighted one, in the printing that is asked for."""
+        listed = self.proxy.option(self.view.currentIndex())
+        alike = self.model.printings.get(listed.entry.key, ()) if listed else ()
+        return next((each for each in alike if each.entry.key == self.printing.currentData()), listed)
 
     @property
     def entry(self) -> Entry | None:
@@ -192,6 +202,13 @@ class Chooser(Page):
         """Show the highlighted option in full, and set the buttons for it."""
         option, question = self.option, self.question
         catalog = self.character.catalog
+        alike = self.model.printings.get(option.entry.key, ()) if option else ()
+        refill(
+            self.printing,
+            [(source(self.character, each.entry), each.entry.key) for each in alike],
+            option and option.entry.key,
+        )
+        self.printing.setVisible(bool(alike))
         bases = [(base.name, base.key) for base in catalog.bases(option.entry)] if option else []
         wanted = self.base.currentData()
         if option and (spells := catalog.spells_for(option.entry)):
@@ -210,8 +227,11 @@ class Chooser(Page):
         self.choose.setEnabled(entry is not None and (not picked or question.repeats(entry)))
         is_unneeded = (question.optional and question.count) or len(question.picks) >= question.count > 1
         restyle(self.choose, "role", "" if (option and option.why_not) or is_unneeded else "primary")
-        self.remove.setVisible(picked and bool(question.choices or isinstance(question, ShopQuestion | ExtrasQuestion)))
+        self.remove.setVisible(
+            picked and not isinstance(question, ClassQuestion) and bool(question.choices or not question.count)
+        )
         self.buy.setVisible(bool(entry and isinstance(question, ShopQuestion) and purse.price(self.character, entry)))
+        self.attune.setVisible(any(item.entry is entry for item in waiting_for_attunement(self.character)))
         for of_an_invention in (self.change, self.delete):
             of_an_invention.setVisible(bool(entry and entry.pack == OWN))
         self._describing.start(TYPING_MS if len(self.model.options) > MANY and self.search.hasFocus() else 0)
@@ -248,6 +268,9 @@ class Chooser(Page):
 
     def _unpick(self) -> None:
         self._act("Remove", self.question.unpick)
+
+    def _attune(self) -> None:
+        self._act("Attune to", lambda entry: change_item(self.character, entry, attuned=True))
 
     def _buy(self) -> None:
         self._act("Buy", lambda entry: purse.buy(self.character, entry))

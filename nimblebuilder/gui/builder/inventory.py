@@ -48,7 +48,7 @@ class InventoryPage(Page):
     def refresh(self, section: Section) -> None:
         stats = self.character.stats
         items = sorted(
-            self.character.items,
+            (item for item in self.character.items if Tag.OPTIONAL_FEATURE not in item.entry.tags),
             key=lambda item: (not (item.entry.gear.weapon or item.entry.has_rules), item.entry.name),
         )
         self.model.show([self._line(item) for item in items])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QRadioButton
@@ -14,7 +13,7 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.gui.builder.carried import answers_for
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
-from nimblebuilder.gui.forms.books import books_in_words, choose_books
+from nimblebuilder.gui.forms.books import books_in_words, choose_own_books, off_for
 from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view, wrap_rows
 from nimblebuilder.gui.widgets.controls import button, combo, label, literal, reader, refill
@@ -50,9 +49,9 @@ class RulesPage(Page):
         self.setLayout(column(top, self._copies, halves, grow=halves))
 
     def _choose_books(self) -> None:
-        build, books = self.character.build, self.character.library.books(only_on=True)
-        if (off := choose_books(self, "Books for this character", books, build.books_off)) is not None:
-            self.document.edit("Switch books", replace(build, books_off=off))
+        character = self.character
+        if choice := choose_own_books(self, "Books for this character", character.library, off_for(character)):
+            self.document.edit("Switch books", choice.onto(character.build))
 
     def _in_edition(self) -> Build:
         return editing.set_edition(self.character, self.edition.currentData())
@@ -64,7 +63,7 @@ class RulesPage(Page):
         for widget in (self.edition, self._edition_label):
             widget.setVisible(len(editions) > 1)
         self.books.setVisible(bool(character.library.books() or character.build.books_off))
-        self._books_off.setText(books_in_words(character.build.books_off))
+        self._books_off.setText(books_in_words(character))
         self._list_copies()
         variants = character.library.sisters(character.variant)
         modules = [module for module in character.catalog.of_kind(Kind.MODULE) if Tag.ALWAYS_ON not in module.tags]

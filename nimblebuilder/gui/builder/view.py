@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QStackedWidg
 from nimblebuilder import editing
 from nimblebuilder.advice.compare import changes
 from nimblebuilder.advice.fill import fill
+from nimblebuilder.advice.hints import waiting_for_attunement
 from nimblebuilder.gui.builder.abilities import AbilitiesPage
 from nimblebuilder.gui.builder.book_rules import BookRulesPage
 from nimblebuilder.gui.builder.carried import show_notices
@@ -255,6 +256,9 @@ class BuilderView(QWidget):
             for p in section.problems
         ]
         errors = sum(section.errors for section in self.model.sections)
+        for item in waiting_for_attunement(character):
+            words = f"{item.entry.name} does nothing magical until you attune to it."
+            lines.append(TableRow("inventory", [TableCell(words, color="warn")]))
         if is_blank(character.name):
             lines.append(TableRow(self.details_key, [TableCell("Give your character a name.", color="warn")]))
         self.todo_model.show(

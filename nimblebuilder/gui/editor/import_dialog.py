@@ -4,17 +4,28 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMenu, QPlainTextEdit, QProgressBar
+from PySide6.QtWidgets import (
+    QApplication,
+    QCheckBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QProgressBar,
+)
 
 from nimblebuilder.entries.batch import ImportedEntry
 from nimblebuilder.entries.words import words
 from nimblebuilder.exchange.content_import import ContentImport, import_content, save_imported
-from nimblebuilder.exchange.sources import SUFFIXES, Source, pasted, sources_in
+from nimblebuilder.exchange.other_edition import OtherEdition, Request
+from nimblebuilder.exchange.sources import SUFFIXES
 from nimblebuilder.files import InputError, bundled, read_bytes
 from nimblebuilder.gui.editor.packs import Packs
 from nimblebuilder.gui.editor.understood import understood
@@ -22,11 +33,13 @@ from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, tabl
 from nimblebuilder.gui.widgets.controls import Elided, button, combo, label, named, reader, refill, search_box
 from nimblebuilder.gui.widgets.dialogs import choose_files, dropped, explaining, show_lists
 from nimblebuilder.gui.widgets.layout import column, row
+from nimblebuilder.gui.widgets.progress import busy
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.words import Kind, Tag
 from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.drafts.draft import PackDraft
-from nimblebuilder.packs.loading.installed import free_path
+from nimblebuilder.packs.loading.installed import free_path, set_enabled
+from nimblebuilder.packs.loading.pack import Pack
 from nimblebuilder.storage.kinds import FileKind
 from nimblebuilder.storage.saving import save_file
 
@@ -57,6 +70,7 @@ class ImportDialog(QDialog):
         self._packs, self._paths = packs, list(paths)
         self._imported: ContentImport | None = None
         self._added_to: PackDraft | None = None  # the pack as it was when the files were read
+        self._other: OtherEdition | None = None
         self._reading = self._stopping = False
         self._painted, self.kept = 0.0, ""
         self._soon = QTimer(self, singleShot=True, interval=TYPING_MS)
@@ -77,6 +91,8 @@ class ImportDialog(QDialog):
         self.edition = combo("Edition", chosen=self._offer_packs)
         refill(self.edition, [(f"{name} rules", name) for name in packs.library.editions(words().game)], edition)
         self.into = combo("Into the pack", chosen=self._changed)
+        self.both = QCheckBox(checked=True)
+        self.both.clicked.connect(self._changed)
         self.book = named(QLineEdit(placeholderText="Its name, for pasted text and spreadsheets"), "Book")
         self.book.textEdited.connect(self._changed)
 
@@ -100,7 +116,16 @@ class ImportDialog(QDialog):
         layout = column(
             row(self.files, self.folder, self.chosen, self.templates, grow=self.chosen),
             self.text,
-            row(label("For"), self.edition, label("Into"), self.into, label("Book"), self.book, grow=self.book),
+            row(
+                label("For"),
+                self.edition,
+                self.both,
+                label("Into"),
+                self.into,
+                label("Book"),
+                self.book,
+                grow=self.book,
+            ),
             halves,
             row(self.bar, self.status, self.report, self.cancel, self.keep, grow=self.status),
             grow=halves,
@@ -112,14 +137,32 @@ class ImportDialog(QDialog):
 
     # What to read
 
-    def _offer_packs(self) -> None:
+    def _packs_for(self, edition: str) -> list[Pack]:
         """The packs that earlier imports made come first, so that importing again updates them."""
-        library, edition = self._packs.library, self.edition.currentData()
+        library = self._packs.library
         used = [each.pack for each in library.installed if each.pack and library.packs.get(each.pack.id) is each.pack]
-        fitting = [pack for pack in used if library.editions_of(pack.id) == [edition]]
+        return sorted(
+            (pack for pack in used if library.editions_of(pack.id) == [edition]), key=lambda pack: not pack.books
+        )
+
+    @property
+    def _other_edition(self) -> str:
+        return next(
+            (each for each in self._packs.library.editions(words().game) if each != self.edition.currentData()), ""
+        )
+
+    @property
+    def _other_path(self) -> Path | None:
+        """The other edition's pack of books, if it has one."""
+        return next((pack.path for pack in self._packs_for(self._other_edition) if pack.books), None)
+
+    def _offer_packs(self) -> None:
+        fitting = self._packs_for(self.edition.currentData())
         with_books = [(pack.name, str(pack.path)) for pack in fitting if pack.books]
         others = [(pack.name, str(pack.path)) for pack in fitting if not pack.books]
         refill(self.into, [*with_books, ("A new pack", ""), *others])
+        self.both.setText(f"and {self._other_edition}")
+        self.both.setAccessibleName(f"For the {self._other_edition} rules too")
         self._changed()
 
     def _choose_files(self) -> None:
@@ -160,31 +203,41 @@ class ImportDialog(QDialog):
         self._show(None)
         self._soon.start()
 
-    def _sources(self) -> list[Source]:
-        text = self.text.toPlainText()
-        if self._paths:
-            return sources_in(self._paths)
-        return [pasted(text)] if text.strip() else []
-
-    def _pack(self) -> PackDraft:
-        if self.into.currentData():
-            return PackDraft.read(Path(self.into.currentData()))
+    def _draft(self, path: Path | str | None, edition: str) -> PackDraft:
+        if path:
+            return PackDraft.read(Path(path))
         library = self._packs.library
         taken = {*library.packs, *(each.pack.id for each in library.installed if each.pack)}
-        return PackDraft.new(f"My books, {self.edition.currentData()}", [], taken)
+        return PackDraft.new(f"My books, {edition}", [], taken)
+
+    def _pack(self) -> PackDraft:
+        return self._draft(self.into.currentData(), self.edition.currentData())
+
+    def _stop_the_other(self) -> None:
+        if self._other:
+            self._other.stop()
+        self._other = None
 
     def _read(self) -> None:
         self._reading, self._stopping, self._painted = True, False, time.monotonic() + 4 * PAINT_SECONDS
+        self._stop_the_other()
         try:
-            if sources := self._sources():
-                edition, book = self.edition.currentData(), self.book.text()
-                self._added_to = self._pack()
-                self._show(import_content(sources, edition, self._added_to, self._progress, book))
+            request = Request(
+                self._paths, self.text.toPlainText(), self.edition.currentData(), self._pack(), self.book.text()
+            )
+            if sources := request.sources():
+                if self.both.isChecked() and (edition := self._other_edition):
+                    self._other = OtherEdition(
+                        replace(request, edition=edition, into=self._draft(self._other_path, edition))
+                    )
+                self._added_to = request.into
+                self._show(import_content(sources, request.edition, request.into, self._progress, request.book))
         except InputError as error:
             self._show(None)
             self.details.setHtml(heading("This cannot be imported") + paragraph(str(error), "bad"))
         except _Stopped:
             self._paths = []
+            self._stop_the_other()
             self.chosen.clear()
             self._show(None)
             self.status.setText("Stopped. Nothing has been changed.")
@@ -202,18 +255,19 @@ class ImportDialog(QDialog):
         if self._stopping:
             raise _Stopped
 
-    def _set_busy(self, busy: bool) -> None:
-        self.bar.setVisible(busy)
-        for widget in (self.files, self.folder, self.templates, self.edition, self.into):
-            widget.setEnabled(not busy)
+    def _set_busy(self, is_busy: bool) -> None:
+        self.bar.setVisible(is_busy)
+        for widget in (self.files, self.folder, self.templates, self.edition, self.both, self.into):
+            widget.setEnabled(not is_busy)
         for box in (self.text, self.book):
-            box.setReadOnly(busy)
+            box.setReadOnly(is_busy)
 
     def reject(self) -> None:
         self._soon.stop()
         if self._reading:
             self._stopping = True
         else:
+            self._stop_the_other()
             super().reject()
 
     # What was read
@@ -253,16 +307,25 @@ class ImportDialog(QDialog):
     def _keep(self) -> None:
         """If the pack has changed since the files were read, they are read again, so that the change is not lost."""
         with explaining(self, "The pack could not be saved. Nothing has been changed."):
-            if self._added_to and self._pack().as_one() != self._added_to.as_one():
+            if self._has_a_pack_changed():
                 self._read()
             if self._imported is None:
                 return
-            draft = self._imported.draft
-            path = Path(self.into.currentData() or free_path(draft.id))
-            warning = save_imported(draft, path)
-            self._packs.enable(path, True)
-            self.kept = f"Imported into the pack {draft.head['name']}: {self._imported.headline} {warning}".strip()
+            busy(self, "Keeping the entries…")
+            made = [(self._imported.draft, self.into.currentData(), self._imported.headline)]
+            if self._other and (other := self._other.result()).draft:
+                made.append((other.draft, self._other_path, other.headline))
+            for draft, known, headline in made:
+                warning = save_imported(draft, path := Path(known or free_path(draft.id)))
+                set_enabled(path, True)
+                self.kept += f"Imported into the pack {draft.head['name']}: {headline} {warning}".strip() + " "
+            self._packs.reload()
             self.accept()
+
+    def _has_a_pack_changed(self) -> bool:
+        pairs = [(self._added_to, self._pack())] if self._added_to else []
+        pairs += [(self._other.request.into, self._draft(self._other_path, self._other_edition))] if self._other else []
+        return any(old.as_one() != new.as_one() for old, new in pairs)
 
 
 def _rows(imported: ContentImport, wanted: str) -> list[TableRow]:

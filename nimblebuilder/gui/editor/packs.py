@@ -15,6 +15,7 @@ from nimblebuilder.gui.documents.autosave import OF_PACKS, Autosave, recover_all
 from nimblebuilder.gui.documents.shelf import changed_at
 from nimblebuilder.gui.widgets.dialogs import explaining, notify
 from nimblebuilder.gui.widgets.progress import busy
+from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.loading.installed import free_path, packs_folder, set_books_off, set_enabled
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.packs.loading.pack import pack_files, read_pack
@@ -76,10 +77,21 @@ class Packs(QObject):
             set_enabled(path, enabled)
         self.reload()
 
-    def switch_books(self) -> None:
+    def ask_about_new_books(self, before: Library) -> None:
+        """Playtests and what is optional start off, whatever the answer. One plain book needs no question."""
+        known = {fold(book.name) for book in before.books()}
+        new = [book for book in self.library.books() if fold(book.name) not in known]
+        if off := [book.name for book in new if book.starts_off]:
+            with explaining(self.window, "That could not be remembered."):
+                set_books_off([*self.library.books_off, *off])
+            self.reload()
+        if off or new[1:]:
+            self.switch_books("Which books does your table play?")
+
+    def switch_books(self, title: str = "Books for every character") -> None:
         from nimblebuilder.gui.forms.books import choose_books
 
-        off = choose_books(self.window, "Books for every character", self.library.books(), self.library.books_off)
+        off = choose_books(self.window, title, self.library.books(), self.library.books_off)
         if off is not None:
             with explaining(self.window, "That could not be remembered."):
                 set_books_off(off)
@@ -104,7 +116,9 @@ class Packs(QObject):
             old = next((each for each in self.library.installed if each.pack and each.pack.id == pack.id), None)
             if old is None or old.pack is None:
                 draft.export(target := free_path(pack.id))
+                before = self.library
                 self.enable(target, True)
+                self.ask_about_new_books(before)
                 return pack.name
             if real_path(old.path) == real_path(pack.path):
                 return pack.name

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QDialog, QWidget
 
+from nimblebuilder.advice.printings import is_core
+from nimblebuilder.builds.build import Build
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, label, search_box
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, row
 from nimblebuilder.model.entry import Book
 from nimblebuilder.notation.text import fold
+from nimblebuilder.packs.loading.library import Library
+from nimblebuilder.rules import Character
 
 HINT = "What is in a book that is off is not offered. A character who has it already keeps it."
 NO_BOOKS = "You have no books here. Bring some in with Packs, Import content, or switch them on with Packs, Books."
@@ -24,7 +30,7 @@ class BooksDialog(QDialog):
     def __init__(self, parent: QWidget, title: str, books: Sequence[Book], off: Iterable[str]) -> None:
         super().__init__(parent)
         self.off = {fold(name): name for name in off}
-        self._books = sorted(books, key=lambda book: (book.playtest, book.name.casefold()))
+        self._books = sorted(books, key=lambda book: (book.playtest, not is_core(book.name), book.name.casefold()))
         self.search = search_box("Search the books")
         self.search.textChanged.connect(self._list)
         self.model = TableModel(self, ["Book", "Published", "Kind"])
@@ -48,7 +54,7 @@ class BooksDialog(QDialog):
         rows = []
         for book in self._shown():
             name = TableCell(book.name, checked=fold(book.name) not in self.off, change=partial(self._switch, [book]))
-            facts = (book.published, "Playtest" if book.playtest else "")
+            facts = (book.published, "Playtest" if book.playtest else "Optional" if book.optional else "")
             rows.append(TableRow(book, [name, *(TableCell(fact, color="quiet") for fact in facts)]))
         self.model.show(rows)
 
@@ -69,5 +75,27 @@ def choose_books(parent: QWidget, title: str, books: Sequence[Book], off: Iterab
     return chosen
 
 
-def books_in_words(off: Sequence[str]) -> str:
+class BookChoice(NamedTuple):
+    """The books that are `off`, of those that were `asked` about."""
+
+    off: tuple[str, ...] = ()
+    asked: tuple[str, ...] = ()
+
+    def onto(self, build: Build) -> Build:
+        return replace(build, books_off=self.off, books_asked=self.asked)
+
+
+def off_for(character: Character) -> tuple[str, ...]:
+    return character.library.off_for(character.build.books_off, character.build.books_asked)
+
+
+def choose_own_books(parent: QWidget, title: str, library: Library, off: Iterable[str]) -> BookChoice | None:
+    """For a character or a party, among the books that are on for all."""
+    books = library.books(only_on=True)
+    chosen = choose_books(parent, title, books, off)
+    return None if chosen is None else BookChoice(chosen, tuple(sorted(book.name for book in books)))
+
+
+def books_in_words(character: Character) -> str:
+    off = {*map(fold, off_for(character))} - character.library.books_off
     return f"{len(off)} {'book is' if len(off) == 1 else 'books are'} off" if off else ""

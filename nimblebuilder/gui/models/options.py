@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractListModel, QAbstractProxyModel, QModelIndex, QObject
 
 from nimblebuilder.advice.compare import cost_text
+from nimblebuilder.advice.printings import by_name, shelf_of
 from nimblebuilder.advice.questions import ExtrasQuestion, Question
 from nimblebuilder.gui.models.cards import CARD, Card
 from nimblebuilder.gui.models.table import ROOT, Index, Role
@@ -39,9 +40,10 @@ def source(character: Character, entry: Entry) -> str:
 
 
 def _initials(book: str) -> str:
-    """Such as "VGtM", to tell apart options of one name."""
+    """Such as "VGtM"."""
     words = book.split()
-    return book if len(book) < 16 else "".join(word if word[-1] in ")0123456789" else word[0] for word in words)
+    initials = "".join(word if word[-1] in ")0123456789" else word[0] for word in words)
+    return book if len(book) < 16 else initials[:12]
 
 
 def facets(character: Character, question: Question | None = None) -> dict[str, Callable[[Entry], list[str]]]:
@@ -93,26 +95,31 @@ class OptionModel(QAbstractListModel):
         super().__init__(parent)
         self.question: Question | None = None
         self.options: list[Option] = []
+        self.printings: dict[str, list[Option]] = {}  # of each option that has others, by its key
         self.names: list[str] = []
         self._has_emblems = False
         self._picked: Counter[str] = Counter()
-        self._namesakes: Counter[str] = Counter()
 
     def show(self, question: Question) -> bool:
         """List the question's options. True if the list itself is new, and not only what is picked."""
 
-        def place(option: Option) -> tuple[int, str, int, str]:
+        def place(option: Option) -> tuple[int, str, int, str, str]:
             entry = option.entry
-            return question.rank(entry), entry.kind, entry.spell.level or 0, entry.name.casefold()
+            return question.rank(entry), entry.kind, entry.spell.level or 0, shelf_of(entry), entry.name.casefold()
 
-        options = sorted(question.options(), key=place)
+        offered, picks = {option.entry: option for option in question.options()}, {*question.picks}
+        rows = [[offered[entry] for entry in alike] for alike in by_name(offered)]
+        rows.sort(key=lambda alike: place(alike[0]))
+        options = [
+            next((each for each in alike if each.entry in picks), alike[0]) if alike[1:] else alike[0] for alike in rows
+        ]
+        self.printings = {each.entry.key: alike for alike in rows if alike[1:] for each in alike}
         fresh = [o.entry.key for o in options] != [o.entry.key for o in self.options]
         fresh = fresh or any(o.entry is not p.entry for o, p in zip(options, self.options, strict=True))
         if fresh:
             self.beginResetModel()
             self.__dict__.pop("haystacks", None)
             self.names = [option.entry.name.casefold() for option in options]
-            self._namesakes = Counter(self.names)
             self._has_emblems = all(option.entry.kind in KINDS_WITH_EMBLEMS for option in options)
         self.question, self.options = question, options
         self._picked = Counter(Key.of(entry.key).main for entry in question.picks)
@@ -126,7 +133,7 @@ class OptionModel(QAbstractListModel):
     def haystacks(self) -> list[str]:
         """Names are searched without their accents and punctuation too."""
         return [
-            f"{fold(o.entry.name)} {o.entry.name} {o.entry.summary} {self._holds(o.entry)}".casefold()
+            f"{fold(o.entry.name)} {o.entry.name} {o.entry.summary} {o.entry.book} {self._holds(o.entry)}".casefold()
             for o in self.options
         ]
 
@@ -160,8 +167,8 @@ class OptionModel(QAbstractListModel):
             or entry.gear.rarity
             or ("yours" if entry.pack == OWN else "")
         )
-        if self._namesakes[self.names[index.row()]] > 1 and entry.book:
-            aside = _initials(entry.book)
+        book = f"{len(alike)} printings" if (alike := self.printings.get(entry.key)) else _initials(entry.book)
+        aside = " · ".join(filter(None, [aside, book]))
         mark = ("radio" if self.question.count == 1 else "check") + ("-on" if times else "")
         emblem = emblem_of(entry) if self._has_emblems else ""
         if not option.why_not:
@@ -170,7 +177,7 @@ class OptionModel(QAbstractListModel):
             tone = "bad"
         else:
             tone = "quiet"
-        return Card(entry.name + (f" ×{times}" if times > 1 else ""), words, aside, mark, tone, emblem=emblem)
+        return Card(entry.printed_name + (f" ×{times}" if times > 1 else ""), words, aside, mark, tone, emblem=emblem)
 
 
 class OptionFilter(QAbstractProxyModel):
@@ -217,9 +224,8 @@ class OptionFilter(QAbstractProxyModel):
         return self._model.options[self._rows[index.row()]] if index.isValid() else None
 
     def index_of(self, key: str) -> QModelIndex:
-        return next(
-            (self.index(n, 0) for n, row in enumerate(self._rows) if self._model.options[row].entry.key == key), ROOT
-        )
+        keys, options = {key, *(each.entry.key for each in self._model.printings.get(key, ()))}, self._model.options
+        return next((self.index(n, 0) for n, row in enumerate(self._rows) if options[row].entry.key in keys), ROOT)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._rows)

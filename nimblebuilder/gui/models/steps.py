@@ -7,7 +7,14 @@ from typing import Any
 
 from PySide6.QtCore import QModelIndex, QObject
 
-from nimblebuilder.advice.questions import ClassQuestion, ExtrasQuestion, Question, ShopQuestion, choice_questions
+from nimblebuilder.advice.questions import (
+    ClassQuestion,
+    ExtrasQuestion,
+    OptionalFeaturesQuestion,
+    Question,
+    ShopQuestion,
+    choice_questions,
+)
 from nimblebuilder.gui.models.cards import CARD, Card
 from nimblebuilder.gui.models.groups import GroupedModel
 from nimblebuilder.gui.models.table import ROOT, Index, Role
@@ -85,6 +92,8 @@ def steps_of(character: Character) -> list[Step]:
                 more = (
                     [_asking(ClassQuestion(character, adding=True))] if levels and character.variant.multiclass else []
                 )
+                features = OptionalFeaturesQuestion(character)
+                asked += [_asking(features)] if features.options() else []
                 sections = [_asking(ClassQuestion(character)), *levels, *asked, *more]
             case StepPage.ABILITIES:
                 sections = [Section("abilities", spec.name, "abilities"), *asked]

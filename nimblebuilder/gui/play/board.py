@@ -7,6 +7,8 @@ from functools import partial
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
+from nimblebuilder.advice.hints import waiting_for_attunement
+from nimblebuilder.editing.equipment import change_item
 from nimblebuilder.gui.play import acting, copying, faces
 from nimblebuilder.gui.play.controller import PlayController
 from nimblebuilder.gui.play.picking import ask_pick
@@ -22,7 +24,7 @@ from nimblebuilder.notation.timing import ActionType
 from nimblebuilder.play import effects, pointing, reacting, using
 from nimblebuilder.play.dice import checks
 from nimblebuilder.play.dice.checks import Check
-from nimblebuilder.play.session import PlayCache
+from nimblebuilder.play.session import PlayCache, PlaySession
 from nimblebuilder.rulebook.articles import Article
 from nimblebuilder.rules.marks import unapplied, unapplied_of
 from nimblebuilder.rules.records import Choice
@@ -118,6 +120,7 @@ class Board(QWidget):
             effect for effect in switches if not (effect.switch.form or any(use.starts(effect) for use in usable))
         ]
         offers["Features"] += [*map(self._switch, switches), *map(self._pointer, pointing.item_choices(character))]
+        offers["Items"] += [self._attuning(item.entry) for item in waiting_for_attunement(character)]
         order = ("Attacks", "Features", "Spells", "Movement", "Reactions", "Items", "Other actions")
         return [Group(name, offers[name], small=name == order[-1]) for name in order]
 
@@ -186,6 +189,13 @@ class Board(QWidget):
 
         face = Face("On" if on else "Off", text=summary, on=on)
         return Offer(effect.key, effect.name, lambda: face, switch, lambda: summary)
+
+    def _attuning(self, item: Entry) -> Offer:
+        def attune(session: PlaySession) -> PlaySession:
+            return session.edited(change_item(session.character, item, attuned=True)).noted(f"Attuned to {item.name}")
+
+        face, take = Face(text="Its magic waits for this."), partial(self._controller.do, "Attune", attune)
+        return Offer(f"attune {item.key}", f"Attune to {item.name}", lambda: face, take, lambda: face.text)
 
     def _pointer(self, choice: Choice) -> Offer:
         """For a feature that is for one carried item."""

@@ -166,8 +166,9 @@ class WindowActions(CharacterTabs):
         from nimblebuilder.gui.editor.import_dialog import ImportDialog
 
         edition = self.view.document.build.edition if self.tabs.currentIndex() else self.start.edition.currentData()
-        dialog = ImportDialog(self.packs, edition, paths)
+        dialog, before = ImportDialog(self.packs, edition, paths), self.library
         if dialog.exec():
+            self.packs.ask_about_new_books(before)
             self.say(dialog.kept)
         dialog.deleteLater()
 

@@ -64,7 +64,7 @@ def menu_commands(window: WindowActions) -> dict[str, list[MenuItem]]:
         ],
         "&Packs": [
             Command("&Import content…", window.import_content, "Ctrl+Shift+I"),
-            Command("&Books…", window.packs.switch_books),
+            Command("&Books…", lambda: window.packs.switch_books()),
             Command("&House rules…", window.house_rules),
             SEPARATOR,
             Command("&Manage packs…", window.manage_packs, "Ctrl+K"),

@@ -6,24 +6,19 @@ import random
 from dataclasses import replace
 from functools import partial
 
-from msgspec import structs
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QLineEdit, QStackedWidget, QTabBar, QWidget
 
 from nimblebuilder.advice.hints import a_name
 from nimblebuilder.advice.making import Wishes, make_character, on_offer
-from nimblebuilder.gui.models.cards import CARD, SCROLL_BAR, Card
-from nimblebuilder.gui.models.tiles import TileDelegate
-from nimblebuilder.gui.widgets import emblems
-from nimblebuilder.gui.widgets.controls import button, combo, label, literal, named, search_box, tip
+from nimblebuilder.gui.shell.guide_tiles import Tiles
+from nimblebuilder.gui.widgets.controls import button, combo, label, literal, named, on_key, search_box
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
 from nimblebuilder.gui.widgets.preview import Preview
 from nimblebuilder.gui.widgets.progress import busy
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
-from nimblebuilder.notation.text import fold
 from nimblebuilder.rules import Character, resolve
 
 _ASKING = {
@@ -31,52 +26,7 @@ _ASKING = {
     Kind.ANCESTRY: "Who are your people?",
     Kind.BACKGROUND: "What did you do before?",
 }
-LEAST_TILE_WIDTH = 240
-FEW = 18  # so many tiles need no search
 LATER = "Skills, spells and gear are chosen to fit. You can change any of it afterwards."
-
-
-class Tiles(QListWidget):
-    """The options of one step of the guide, each with its emblem."""
-
-    picked = Signal(object)
-
-    def __init__(self, name: str, entries: list[Entry], character: Character) -> None:
-        super().__init__()
-        named(self, name, role="tiles", isWrapping=True, uniformItemSizes=True, mouseTracking=True)
-        self.setFlow(QListWidget.Flow.LeftToRight)
-        self.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self.setSelectionMode(QListWidget.SelectionMode.NoSelection)
-        self.entries, self._delegate = entries, TileDelegate(self)
-        self.setItemDelegate(self._delegate)
-        for entry in entries:
-            text = ". ".join(filter(None, [entry.book, character.plain_summary(entry)]))
-            self.addItem(item := QListWidgetItem(entry.name))
-            item.setData(CARD, Card(entry.name, text, emblem=emblems.emblem_of(entry)))
-            item.setToolTip(tip(text))
-        self.itemClicked.connect(lambda item: self.picked.emit(entries[self.row(item)]))
-
-    def mark(self, chosen: Entry | None) -> None:
-        for number, entry in enumerate(self.entries):
-            item = self.item(number)
-            item.setData(CARD, structs.replace(item.data(CARD), mark="radio-on" if entry is chosen else ""))
-
-    def narrow(self, text: str) -> None:
-        for number, entry in enumerate(self.entries):
-            self.setRowHidden(number, fold(text) not in fold(f"{entry.name} {entry.book}"))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.currentRow() >= 0:
-            self.picked.emit(self.entries[self.currentRow()])
-        else:
-            super().keyPressEvent(event)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        room = self.width() - SCROLL_BAR
-        self._delegate.width = room // max(1, room // LEAST_TILE_WIDTH)
-        self.doItemsLayout()
-        super().resizeEvent(event)
 
 
 class GuideDialog(QDialog):
@@ -100,8 +50,9 @@ class GuideDialog(QDialog):
         self.steps.addTab("Name")
         self._pages.addWidget(self._make_naming())
         self.steps.currentChanged.connect(self._show_step)
-        self.question, self.search = label(role="heading"), search_box("Search")
+        self.question, self.search = label(role="heading"), search_box("Search by name or book")
         self.search.textChanged.connect(self._narrow)
+        on_key(self.search, Qt.Key.Key_Down, lambda: self._pages.currentWidget().setFocus())
         levels = [(f"Level {level}", level) for level in range(1, blank.max_level + 1)]
         self.level = combo("Level", levels, self._make)
         self.next = button("Keep this one", partial(self._move, 1))
@@ -169,7 +120,7 @@ class GuideDialog(QDialog):
         self._pages.setCurrentIndex(at)
         self.question.setText("What are you called?" if is_last else _ASKING[kinds[at]])
         self.search.clear()
-        self.search.setVisible(not is_last and self.tiles[kinds[at]].count() > FEW)
+        self.search.setVisible(not is_last)
         self.next.setVisible(not is_last)
         self.back.setEnabled(at > 0)
         if is_last:
@@ -177,7 +128,7 @@ class GuideDialog(QDialog):
             self.name.selectAll()
         else:
             tiles = self.tiles[kinds[at]]
-            tiles.setCurrentRow(tiles.entries.index(chosen) if (chosen := self._chosen(kinds[at])) else 0)
+            tiles.go_to(chosen := self._chosen(kinds[at]))
             tiles.setFocus()
             self.next.setText(literal(f"Keep {chosen.name[:20]}" if chosen else "Skip"))
 

@@ -16,12 +16,12 @@ from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.rules import Character, resolve
 
 
-def blank_for(library: Library, variant: str, edition: str, books_off: tuple[str, ...] = ()) -> Character:
+def blank_for(library: Library, variant: str, edition: str) -> Character:
     """A character with nothing chosen. With the paper that is usual in the user's country."""
     countries = QLocale.Country
     has_letter = QLocale.system().territory() in (countries.UnitedStates, countries.Canada, countries.AnyTerritory)
     sheet = SheetOptions(paper="" if has_letter else "a4")
-    return resolve(Build(variant, edition, books_off=books_off, sheet=sheet), library)
+    return resolve(Build(variant, edition, sheet=sheet), library)
 
 
 class NewCharacters:

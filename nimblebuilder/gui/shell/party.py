@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +17,7 @@ from nimblebuilder.files import InputError
 from nimblebuilder.gui.documents.company import change_company
 from nimblebuilder.gui.documents.party import PartyFile, PartyMember, party_files
 from nimblebuilder.gui.documents.shelf import changed_at, unused_path
-from nimblebuilder.gui.forms.books import books_in_words, choose_books
+from nimblebuilder.gui.forms.books import books_in_words, choose_own_books, off_for
 from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, plain_view
 from nimblebuilder.gui.shell import between
@@ -36,7 +35,7 @@ from nimblebuilder.notation.text import listed
 from nimblebuilder.play import effects, health
 from nimblebuilder.play.session import PlaySession
 from nimblebuilder.problems import Severity
-from nimblebuilder.rules import Character
+from nimblebuilder.rules import Character, resolve
 from nimblebuilder.sheet.content.party import MemberRow, member_row, number_labels
 from nimblebuilder.snapshot import Snapshot
 
@@ -96,9 +95,7 @@ def _conditions(session: PlaySession) -> str:
 
 
 def _rules(character: Character) -> str:
-    return ", ".join(
-        filter(None, [character.variant.name, character.build.edition, books_in_words(character.build.books_off)])
-    )
+    return ", ".join(filter(None, [character.variant.name, character.build.edition, books_in_words(character)]))
 
 
 def _books_off(character: Character) -> str:
@@ -307,7 +304,8 @@ class PartyWindow(QDialog):
         dialog = MakePartyDialog(self, self._window.library, self._window.start.edition.currentData())
         if dialog.exec():
             variant, edition = dialog.variant.currentData(), dialog.edition.currentData() or ""
-            blank = blank_for(self._window.library, variant, edition, dialog.books_off)
+            library = self._window.library
+            blank = resolve(dialog.book_choice.onto(blank_for(library, variant, edition).build), library)
             count = dialog.count.currentData()
             made = make_party(blank, count, dialog.level.currentData(), random.Random())
             with explaining(self, "The party could not be saved."):
@@ -325,11 +323,10 @@ class PartyWindow(QDialog):
 
     def _set_books(self) -> None:
         """It starts with every book off that is off for anyone, so that a newcomer is one click from the table's."""
-        before = {name for each in self.characters for name in each.build.books_off}
-        off = choose_books(self, "Books for this party", self._window.library.books(only_on=True), before)
-        if off is not None:
+        before = {name for each in self.characters for name in off_for(each)}
+        if choice := choose_own_books(self, "Books for this party", self._window.library, before):
             done = "Everyone is now offered the same books. They keep what they have already."
-            self._edit_all("Switch books", lambda each: replace(each.build, books_off=off), done)
+            self._edit_all("Switch books", lambda each: choice.onto(each.build), done)
 
     def _set_house_rules(self) -> None:
         from nimblebuilder.gui.shell.house_rules.window import show_house_rules

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from nimblebuilder.advice.making import MAX_PARTY
 from nimblebuilder.gui.documents.shelf_model import ShelfFilter, ShelfModel, shelf_paths, shelf_widgets
-from nimblebuilder.gui.forms.books import choose_books
+from nimblebuilder.gui.forms.books import BookChoice, choose_own_books
 from nimblebuilder.gui.widgets.controls import button, combo, label, named, on_key, refill
 from nimblebuilder.gui.widgets.dialogs import arrange
 from nimblebuilder.gui.widgets.layout import STRETCH, row
@@ -61,7 +61,7 @@ class MakePartyDialog(QDialog):
         self._form = QFormLayout()
         for widget in (self.name, self.count, self.level, self.variant, self.edition):
             self._form.addRow(widget.accessibleName(), widget)
-        self.books_off: tuple[str, ...] = ()
+        self.book_choice = BookChoice()
         self.books = button("All that are on…", self._choose_books, name="Books")
         self._form.addRow("Books", self.books)
         self._form.setRowVisible(self.books, bool(library.books(only_on=True)))
@@ -72,11 +72,9 @@ class MakePartyDialog(QDialog):
         self._offer_editions()
 
     def _choose_books(self) -> None:
-        books = self._library.books(only_on=True)
-        off = choose_books(self, "Books for this party", books, self.books_off)
-        if off is not None:
-            self.books_off = off
-            self.books.setText(f"{len(books) - len(off)} of {len(books)}…" if off else "All that are on…")
+        if choice := choose_own_books(self, "Books for this party", self._library, self.book_choice.off):
+            self.book_choice, count = choice, len(choice.asked)
+            self.books.setText(f"{count - len(choice.off)} of {count}…" if choice.off else "All that are on…")
 
     def _offer_editions(self) -> None:
         editions = self._library.editions(self._library.game_of(self._library.variant(self.variant.currentData())))

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import zlib
 from functools import cache
 
 import msgspec
-from PySide6.QtGui import QColor, QPixmap
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFont, QPainter, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from nimblebuilder.files import bundled
@@ -14,6 +16,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
 
 KINDS_WITH_EMBLEMS = (Kind.CLASS, Kind.ANCESTRY, Kind.BACKGROUND, Kind.SPELL)
+_INITIAL = "initial:"  # and then a name, which gives a letter and a hue
 _SVG = (
     '<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{0}" viewBox="{box}">{disc}<path d="{path}" '
     'fill="none" stroke="{ink}" stroke-width="1.7" stroke-linecap="round" stroke-linejoin="round"/></svg>'
@@ -39,7 +42,7 @@ def emblem_named(*names: str) -> str:
 
 
 def emblem_of(entry: Entry) -> str:
-    """Another book's Mountain Dwarf has the dwarf's, and a class that we do not know has that of its kind."""
+    """Another book's Mountain Dwarf has the dwarf's, and a class or a people that we do not know has its initial."""
     if entry.kind == Kind.SPELL:
         return emblem_named(entry.spell.school, "spells")
     if entry.kind == Kind.VARIANT:
@@ -50,12 +53,14 @@ def emblem_of(entry: Entry) -> str:
     if entry.kind == Kind.BACKGROUND:
         fitting = (name for word in reversed(words) for name, each in _drawings().items() if word in each.backgrounds)
         return next(fitting, Kind.BACKGROUND)
-    return emblem_named(*reversed(words), *(word.rpartition("-")[2] for word in words), entry.parent, entry.kind)
+    drawn = emblem_named(*reversed(words), *(word.rpartition("-")[2] for word in words), entry.parent)
+    return drawn or _INITIAL + entry.printed_name[:40]
 
 
 def badge(name: str, size: int) -> QPixmap:
     """An emblem as a picture. In its own color, on a disc."""
-    hue, dark = _drawings()[name].hue, theme.is_dark()
+    hue = zlib.crc32(name.encode(errors="replace")) % 360 if name.startswith(_INITIAL) else _drawings()[name].hue
+    dark = theme.is_dark()
     ink, disc = (
         QColor.fromHsl(hue, *shade).name() for shade in ([(150, 190), (70, 52)] if dark else [(150, 85), (130, 232)])
     )
@@ -72,8 +77,16 @@ def _drawn(name: str, size: int, ink: str, disc: str) -> QPixmap:
     behind = f'<circle cx="12" cy="12" r="18" fill="{disc}"/>' if disc else ""
     box = "-6 -6 36 36" if disc else "0 0 24 24"
     picture = QPixmap()
-    picture.loadFromData(
-        _SVG.format(round(size * ratio), box=box, disc=behind, path=_drawings()[name].path, ink=ink).encode()
-    )
+    path = "" if name.startswith(_INITIAL) else _drawings()[name].path
+    picture.loadFromData(_SVG.format(round(size * ratio), box=box, disc=behind, path=path, ink=ink).encode())
     picture.setDevicePixelRatio(ratio)
+    if not path:
+        font = QFont(theme.font(13, bold=True))
+        font.setPixelSize(size // 2)
+        with QPainter(picture) as painter:
+            painter.setFont(font)
+            painter.setPen(QColor(ink))
+            painter.drawText(
+                QRect(0, 0, size, size), Qt.AlignmentFlag.AlignCenter, name.removeprefix(_INITIAL)[:1].upper()
+            )
     return picture

@@ -13,7 +13,17 @@ from nimblebuilder.model.entry import Book, Entry
 from nimblebuilder.model.keys import Key
 from nimblebuilder.model.rules import CastingRule, Modify, Rule
 from nimblebuilder.model.variant import Variant
-from nimblebuilder.model.words import LOCALS, SWITCHED_KINDS, USE_STATS, Family, Kind, Stat, Tag
+from nimblebuilder.model.words import (
+    LOCALS,
+    OLDER_PRINTINGS,
+    OLDER_THAN,
+    SWITCHED_KINDS,
+    USE_STATS,
+    Family,
+    Kind,
+    Stat,
+    Tag,
+)
 from nimblebuilder.notation.formula import stat_name
 from nimblebuilder.notation.tags import Filter, tag_filter
 from nimblebuilder.notation.text import fold, squashed
@@ -210,8 +220,17 @@ class Catalog:
         return [*dict.fromkeys(filter(None, (self.get(entry.key) for entry in found)))] if letters else []
 
     def is_on(self, entry: Entry) -> bool:
-        """False if its book is switched off. It is then not offered, but a character who has it keeps it."""
-        return not (self._books_off and entry.book and _folded(entry.book) in self._books_off)
+        """False if its book is switched off. It is then not offered, but a character who has it keeps it.
+
+        While older printings are off, so is one whose later printing is on.
+        """
+        if not (self._books_off and entry.book):
+            return True
+        if Tag.NAMESAKE in entry.own_tags and _folded(OLDER_PRINTINGS) in self._books_off:
+            later = (self.get(tag.removeprefix(OLDER_THAN)) for tag in entry.own_tags if tag.startswith(OLDER_THAN))
+            if any(each and _folded(each.book) not in self._books_off for each in later):
+                return False
+        return _folded(entry.book) not in self._books_off
 
     def offered(self, kind: str) -> list[Entry]:
         return [*filter(self.is_on, self.of_kind(kind))]

@@ -114,6 +114,13 @@ class Library:
         found = {fold(book.name): book for pack in self.packs.values() for book in pack.books.values()}
         return [book for name, book in found.items() if not (only_on and name in self.books_off)]
 
+    def off_for(self, books_off: tuple[str, ...], asked: tuple[str, ...]) -> tuple[str, ...]:
+        """A book that has come since a table chose its own is off for that table."""
+        known = {*map(fold, (*books_off, *asked))}
+        return (
+            (*books_off, *(book.name for book in self.books() if fold(book.name) not in known)) if asked else books_off
+        )
+
     def catalog(self, game: str, edition: str = "", books_off: tuple[str, ...] = (), wishes: Wishes = ()) -> Catalog:
         """The merged entries of one game and edition.
 
