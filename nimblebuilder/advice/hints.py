@@ -47,3 +47,9 @@ def waiting_for_attunement(character: Character) -> list[Carried]:
     """The items whose magic waits for that, while there is room for one more."""
     is_full = sum(item.attuned for item in character.items) >= character.stats.get(Stat.ATTUNEMENT_LIMIT)
     return [] if is_full else [item for item in character.items if item.entry.gear.attunement and not item.attuned]
+
+
+def level_due(character: Character, experience: int) -> int:
+    """The level that this much experience has earned, or 0 if the character has it already."""
+    earned = min(character.max_level, sum(needed <= experience for needed in character.variant.play.experience))
+    return earned if character.levels and earned > character.level else 0

@@ -12,6 +12,7 @@ from contextlib import suppress
 from nimblebuilder.cli.parser import COMMANDS, parser
 from nimblebuilder.files import InputError
 from nimblebuilder.notation.dice import DiceError
+from nimblebuilder.notation.units import Units, choose_units
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -50,6 +51,7 @@ def _run(command: str, words: list[str]) -> int:
         args = parser(command).parse_intermixed_args(words)
     except SystemExit as stop:
         return int(stop.code or 0)
+    choose_units(Units(getattr(args, "units", None) or Units.IMPERIAL))
     return _commands_with(command)[command](args) if command else _open_window(args)
 
 

@@ -13,6 +13,7 @@ from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
 from nimblebuilder.notation.dice import Dice, DiceError, parse_dice
 from nimblebuilder.notation.formula import fill
+from nimblebuilder.notation.units import in_units
 from nimblebuilder.packs.loading.catalog import unknown_name
 from nimblebuilder.rulebook.articles import as_plain_text, creature_article
 from nimblebuilder.rulebook.lookup import Lookup
@@ -76,7 +77,7 @@ def run_rule(args: Namespace) -> int:
         shown = found[:MAX_RULES]
         print_json([{"name": t.name, "kind": t.sort.lower(), "text": as_plain_text(lookup.article(t))} for t in shown])
     else:
-        print(f"{found[0].name} ({found[0].sort.lower()})\n{as_plain_text(lookup.article(found[0]))}")
+        print(f"{found[0].name} ({found[0].sort.lower()})\n{in_units(as_plain_text(lookup.article(found[0])))}")
         if others := [f"{topic.name} ({topic.sort.lower()})" for topic in found[1:MAX_RULES]]:
             print(f"\nAlso: {', '.join(others)}{', …' if found[MAX_RULES:] else ''}")
     return 0

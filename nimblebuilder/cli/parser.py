@@ -72,6 +72,10 @@ def parser(command: str) -> ArgumentParser:
             default="",
             help="2014 (the default) or 2024" + ", or both" * (command == "import-pack"),
         )
+    if command in ("rule", "cards", "booklet", "show", "export", "party", "encounter"):
+        add(
+            "--units", type=_word, choices=("imperial", "metric"), help="for sheets, cards and text; JSON stays in feet"
+        )
     match command:
         case "":
             add("files", type=Path, nargs="*", metavar="FILE", help="characters to open")
@@ -147,6 +151,7 @@ def parser(command: str) -> ArgumentParser:
             add("--style", type=_word, choices=("color", "ink-saving"))
             add("--layout", type=_word, choices=("one-page", "two-pages", "large-print"))
             add("--sheets", action="store_true", help="add each character's sheet")
+            add("--cards", action="store_true", help="add each character's sheet and cards")
             add("--attach-all", action="store_true", help=f"{_ATTACH_ALL}; adds the sheets")
             add("--make", type=int, metavar="N", help="make up to 8 new characters, and add their sheets")
             add("--level", type=int, default=1, help="of those that are made")

@@ -73,8 +73,10 @@ def run_party(args: Namespace) -> int:
         characters += make_party(blank, args.make, args.level, random.Random(args.seed))
     if not characters:
         raise InputError("Name the party's characters, or ask for new ones with --make 4.")
-    options = Options(args.paper, args.style, attach=_attach(args), layout=args.layout)
-    export = render_party(characters, args.name.strip(), options, args.sheets or args.attach_all or bool(args.make))
+    cards = CARD_SETS if args.cards else None
+    options = Options(args.paper, args.style, cards=cards, attach=_attach(args), layout=args.layout)
+    with_sheets = args.sheets or args.cards or args.attach_all or bool(args.make)
+    export = render_party(characters, args.name.strip(), options, with_sheets)
     warn(args.output, save_file(args.output, export.data, FileKind.PDF), *export.warnings)
     return 0
 

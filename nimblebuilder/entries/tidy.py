@@ -85,5 +85,5 @@ def name_apart(batch: ImportBatch, short_books: Mapping[str, str]) -> None:
             entry.tags = [*entry.tags, Tag.NAMESAKE]
             is_official, published = lateness(entry)
             if is_official and "" < published < lateness(alike[0])[1] and not is_taken:
-                entry.tags.append(OLDER_THAN + alike[0].id)
+                entry.tags.append((OLDER_THAN + alike[0].id)[:80])
                 batch.books.setdefault(fold(OLDER_PRINTINGS), Book(name=OLDER_PRINTINGS, optional=True))

@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nimblebuilder import editing
+from nimblebuilder.advice.hints import level_due
 from nimblebuilder.builds.build import Build
 from nimblebuilder.builds.parts import with_key
 from nimblebuilder.builds.party import Loot, Party
 from nimblebuilder.files import InputError
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN, Kind
+from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.loading.pack import checked_entry
 from nimblebuilder.packs.loading.parse import entry_from
 from nimblebuilder.packs.loading.syntax import references_in
@@ -40,6 +42,12 @@ class Company:
 
 def give_experience(company: Company, each: int) -> Company:
     return company.with_each(lambda hero: counting.gain_experience(PlaySession.of(hero), each).build)
+
+
+def levels_due(company: Company) -> str:
+    """A sentence on who has the experience for another level, or nothing."""
+    due = [hero.name or "Unnamed" for hero in company.heroes.values() if level_due(hero, hero.build.play.experience)]
+    return f"A level is due to {listed(due)}." if due else ""
 
 
 def give_a_level(company: Company) -> Company:

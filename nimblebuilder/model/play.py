@@ -114,4 +114,5 @@ class PlayRules(Struct, frozen=True, kw_only=True):
     casting_check: str = ""
     damage_types: tuple[str, ...] = ()
     challenges: dict[str, int] = field(default_factory=dict)  # the experience that each is worth
+    experience: tuple[int, ...] = ()  # what each level needs, from the first
     budgets: tuple[tuple[int, int, int], ...] = ()  # for one character of each level: low, moderate and high

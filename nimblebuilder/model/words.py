@@ -73,6 +73,7 @@ class Stat(StrEnum):
     DYING_PASSES = "dying_passes"
     DYING_FAILURES = "dying_failures"
     POINT_BUDGET = "point_budget"
+    ATTUNEMENT_LIMIT = "attunement_limit"
 
 
 class UseStat(StrEnum):
@@ -309,3 +310,7 @@ EXTRA_KINDS = (
     Kind.CREATURE,
 )
 ACTIVE_MODES = (Mode.HAVE, Mode.PREPARED, Mode.ALWAYS)  # held so, an entry's rules apply and a spell can be cast
+
+
+def is_in_feet(stat: str) -> bool:
+    return stat == Stat.SPEED or stat.endswith(f"_{Stat.SPEED}")

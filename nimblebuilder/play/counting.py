@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from nimblebuilder.advice.hints import level_due
 from nimblebuilder.builds.play_state import MAX_AMOUNT
 from nimblebuilder.editing import purse
 from nimblebuilder.editing.equipment import set_coins, with_quantity
@@ -45,9 +46,15 @@ def set_level(session: PlaySession, effect: Entry, amount: int) -> PlaySession:
 
 
 def gain_experience(session: PlaySession, change: int) -> PlaySession:
-    total = max(0, min(MAX_AMOUNT * 100, session.state.experience + change))
+    """Someone who was made above level 1 starts from what their level needs."""
+    character = session.character
+    start = max(character.variant.play.experience[: character.level], default=0) if change > 0 else 0
+    total = max(0, min(MAX_AMOUNT * 100, (session.state.experience or start) + change))
+    due = level_due(character, total)
     return session.with_state(replace(session.state, experience=total)).noted(
-        f"{change:+,} experience", f"{total:,} in all."
+        f"{change:+,} experience",
+        f"{total:,} in all.",
+        f"That is enough for level {due}. Press Build, and then Level up." if due else "",
     )
 
 

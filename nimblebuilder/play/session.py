@@ -13,7 +13,7 @@ from nimblebuilder.model.creature import Form
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Stat, Tag
 from nimblebuilder.packs.loading.library import Library
-from nimblebuilder.play.dice.rolls import Roll
+from nimblebuilder.play.dice.rolls import Roll, roll_text
 from nimblebuilder.play.pools import Pool, PoolKind, pools
 from nimblebuilder.play.turn import Allowance, Turn
 from nimblebuilder.rules import Character, resolve
@@ -38,6 +38,11 @@ class LogEntry:
 
     def __str__(self) -> str:
         return " ".join([f"{self.title}.", *self.lines])
+
+    @property
+    def in_words(self) -> tuple[str, ...]:
+        """Its rolls, and then its lines."""
+        return *(f"{roll_text(roll)}." for roll in self.rolls), *self.lines
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from nimblebuilder import editing
 from nimblebuilder.builds.play_state import Ongoing, PlayState
 from nimblebuilder.files import InputError
-from nimblebuilder.gui.widgets.dialogs import Banner
+from nimblebuilder.gui.widgets.notices import Banner
 from nimblebuilder.packs.loading.parse import entry_from
 from nimblebuilder.rules import resolve
 from nimblebuilder.storage import together

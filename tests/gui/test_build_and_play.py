@@ -47,7 +47,7 @@ def test_play_saves_none_of_the_builders_unsaved_edits(player, seat):
 def test_play_goes_on_saving_after_keep_mine(player, seat, qtbot):
     seat.hit_points(3)
     write_build(changed(seat.saved, "name", "Theirs"), FILE)
-    qtbot.waitUntil(lambda: "disk" in player.view.banners)
+    qtbot.waitUntil(lambda: "disk" in player.view.notices.banners)
     press(player.view, "Keep mine")
     seat.hit_points(4)
     assert (seat.saved.name, seat.saved.play.damage, player.view.document.modified) == ("Ada", 7, False)
@@ -66,7 +66,7 @@ def test_the_copy_of_a_pack_waits_for_its_owner_and_their_choice_is_saved(launch
     assert seat.figures["AC"] == "11"
     keys(player.window, "Ctrl+W")
     drop(player.window, FILE)
-    assert (player.character.stats.get("ac"), player.view.banners) == (11, {})
+    assert (player.character.stats.get("ac"), player.view.notices.banners) == (11, {})
     press(player.go("Variant and modules"), "Use the installed pack")
     keys(player.window, "Ctrl+W")
     assert read_builds(FILE)[0].packs[0]["entries"] == [ring(5)]
@@ -76,7 +76,7 @@ def test_a_house_rule_whose_pack_is_gone_can_be_kept_and_taken_out(player):
     write_build(with_homebrew(classic("--class Fighter", with_pack(TOUGH))), FILE)
     drop(player.window, FILE)
     assert player.character.stats.get("hp") == 10
-    press(player.view.banners["pack:ours"], "Keep using them")
+    press(player.view.notices.banners["pack:ours"], "Keep using them")
     assert player.character.stats.get("hp") == 20
     press(player.go("Variant and modules"), "Take out its house rules")
     assert player.character.stats.get("hp") == 10
@@ -94,7 +94,7 @@ def test_a_character_out_of_a_pdf_never_replaces_the_original(player):
     assert ["x-secret" in read_builds(Path(name))[0].unknown for name in ("handout.pdf", "backup.pdf")] == [False, True]
     keys(player.window, "Ctrl+W")
     drop(player.window, "handout.pdf")
-    assert "stayed home" in player.view.banners["file"].message.text()
+    assert "stayed home" in player.view.notices.banners["file"].message.text()
     player.dialogs.file(FILE)
     player.dialogs.answer("Yes")
     player.dialogs.answer()

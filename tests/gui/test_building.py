@@ -79,7 +79,7 @@ def test_a_level_5_nimble_fighter(player):
     player.place(str="15", dex="12", con="14", int="8", wis="13", cha="10")
     for _ in range(4):
         click(player.view.level_button)
-    assert "Extra Attack" in player.view.banners["level"].message.text()
+    assert "Extra Attack" in player.view.notices.banners["level"].message.text()
     player.choose("Martial archetype (level 3)", "Champion")
     player.choose("Fighting style", "Dueling")
     player.choose("Ability increase or feat (level 4)", "Ability Score Improvement")

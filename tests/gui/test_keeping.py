@@ -11,7 +11,7 @@ from PySide6.QtCore import QAbstractItemModel, QObject
 from shiboken6 import isValid
 
 from nimblebuilder.editing.opening import open_file
-from nimblebuilder.gui.widgets.dialogs import Banner
+from nimblebuilder.gui.widgets.notices import Banner
 from nimblebuilder.storage import earlier
 from tests.gui.driver import cells, click, click_cell, click_tab, drop, keys, press, type_in
 from tests.helpers import EXAMPLES, LIBRARY, entry, pack_data, write
@@ -132,11 +132,11 @@ def test_the_level_banner_goes_when_another_version_is_loaded(player, qtbot):
     player.save("hero.json")
     first = Path("hero.json").read_bytes()
     keys(player.window, "Ctrl+L")
-    assert "level" in player.view.banners
+    assert "level" in player.view.notices.banners
     Path("hero.json").write_bytes(first + b" ")
-    qtbot.waitUntil(lambda: "disk" in player.view.banners and player.view.banners["disk"].isVisible())
+    qtbot.waitUntil(lambda: "disk" in player.view.notices.banners and player.view.notices.banners["disk"].isVisible())
     press(player.view, "Load that version")
-    assert (player.character.level, [*player.view.banners]) == (1, [])
+    assert (player.character.level, [*player.view.notices.banners]) == (1, [])
 
 
 def test_undo_works_from_the_search_box(player):

@@ -6,7 +6,7 @@ from nimblebuilder.builds.party import read_party
 from nimblebuilder.builds.store import read_builds
 from nimblebuilder.gui.documents.party import PartyFile, parties_folder
 from nimblebuilder.gui.documents.shelf import character_files
-from nimblebuilder.gui.widgets.dialogs import Banner
+from nimblebuilder.gui.widgets.notices import Banner
 from nimblebuilder.storage import earlier
 from tests.gui.driver import cells, click, click_cell, keys, press, row_of, select, type_in
 from tests.sheet.reading import page_texts

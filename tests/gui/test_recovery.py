@@ -43,7 +43,7 @@ def test_recovered_work_asks_before_it_replaces_a_newer_file(launch, home, chang
     if changed_since:
         write("hero.json", {**json.loads(Path("hero.json").read_bytes()), "name": "Newer"})
     player = launch()
-    assert (player.character.name, "disk" in player.view.banners) == ("Mine", changed_since)
+    assert (player.character.name, "disk" in player.view.notices.banners) == ("Mine", changed_since)
     if changed_since:
         player.dialogs.answer("Cancel")
     keys(player.window, "Ctrl+S")

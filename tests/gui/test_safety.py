@@ -66,7 +66,7 @@ def test_a_change_on_disk_is_noticed_and_never_overwritten_unasked(player, qtbot
     own_copy(player)
     type_in(player.view.name, "Mine")
     write("hero.json", {**json.loads(Path("hero.json").read_text()), "name": "Theirs"})
-    qtbot.waitUntil(lambda: "disk" in player.view.banners)
+    qtbot.waitUntil(lambda: "disk" in player.view.notices.banners)
     player.dialogs.answer("Cancel")
     keys(player.window, "Ctrl+S")
     assert "Theirs" in Path("hero.json").read_text()
@@ -171,7 +171,7 @@ def test_cancelling_an_export_writes_nothing(player, monkeypatch):
     monkeypatch.setattr("nimblebuilder.sheet.layout.pages.compose", cancel_first)
     player.dialogs.file("party.pdf")
     player.window.menus.actions["Export all open characters"].trigger()
-    assert not Path("party.pdf").exists() and "export" not in player.view.banners
+    assert not Path("party.pdf").exists() and "export" not in player.view.notices.banners
 
 
 def test_printing(player):

@@ -34,10 +34,10 @@ def test_exporting_a_full_page_offers_the_rest(player):
     drop(player.window, write("old.json", with_homebrew(veteran("Cleric", 8, 5)).as_json()))
     player.export("old.pdf")
     assert len(pages(Path("old.pdf").read_bytes())) == 1
-    press(player.view.banners["export"], "Add cards for them")
+    press(player.view.notices.banners["export"], "Add cards for them")
     _, *cards = page_texts(Path("old.pdf").read_bytes())
     assert "Scroll 0" in " ".join(cards) and player.go("Sheet").cards["shortened"].isChecked()
-    assert "†" not in player.view.banners["export"].message.text()
+    assert "†" not in player.view.notices.banners["export"].message.text()
 
 
 def test_choosing_cards_and_leaving_off_the_rules(player):

@@ -38,7 +38,7 @@ def test_a_printed_character_in_seven_clicks(player):
     [page] = page_texts(Path("ash.pdf").read_bytes())
     assert "Ash" in page and "High Elf · Acolyte · Ranger 1" in page and messages(player.character) == []
     player.choose("Background", "Deckhand")
-    assert player.character.background == "Deckhand" and not player.view.banners
+    assert player.character.background == "Deckhand" and not player.view.notices.banners
 
 
 @pytest.mark.parametrize("variant", LIBRARY.variants)
@@ -80,10 +80,10 @@ def test_one_banner_shows_at_a_time_and_undo_clears_old_words(player):
     guided(player, "nimble", "Fighter")
     click(player.view.level_button)
     player.export("a.pdf")
-    assert [topic for topic, banner in player.view.banners.items() if banner.isVisible()] == ["export"]
+    assert [topic for topic, banner in player.view.notices.banners.items() if banner.isVisible()] == ["export"]
     player.window.say("Something old")
     keys(player.window, "Ctrl+Z")
-    assert (player.view.banners, player.window.statusBar().currentMessage()) == ({}, "")
+    assert (player.view.notices.banners, player.window.statusBar().currentMessage()) == ({}, "")
 
 
 def test_the_option_in_view_follows_a_choice_made_for_me(player):
@@ -100,9 +100,9 @@ def test_a_levels_banner_goes_when_its_choices_are_made(player):
     guided(player, "nimble", "Ranger")
     click(player.view.level_button)
     player.choose("Fighting style (level 2)", "Archery")
-    assert "level" in player.view.banners
+    assert "level" in player.view.notices.banners
     click(player.view.finish)
-    assert not player.view.banners
+    assert not player.view.notices.banners
 
 
 def test_the_first_window_of_a_run_is_in_our_own_type():

@@ -27,7 +27,7 @@ from nimblebuilder.rules import Character, resolve
 
 MOST_LINES = 5
 _ATTACKS = ("First", "Second", "Third")
-_NUMBERS = ("attunement_limit", "reactions", Stat.POINT_BUDGET)
+_NUMBERS = (Stat.ATTUNEMENT_LIMIT, "reactions", Stat.POINT_BUDGET)
 Facts = Iterator[tuple[str, str]]  # what is measured, and what it comes to
 
 

@@ -32,10 +32,10 @@ def answers_for(document: Document, pack: CarriedPack) -> dict[str, Callable[[],
 def show_notices(view: BuilderView) -> None:
     """One banner for what needs no answer, and one for each pack that does."""
     document = view.document
-    for topic in [topic for topic in view.banners if topic == "file" or topic.startswith("pack:")]:
-        view.withdraw(topic)
+    for topic in [topic for topic in view.notices.banners if topic == "file" or topic.startswith("pack:")]:
+        view.notices.withdraw(topic)
     asking = [pack for pack in document.carried if pack.asks]
     if others := [str(notice) for notice in document.notices if notice not in [pack.notice for pack in asking]]:
-        view.announce("file", " ".join(others))
+        view.notices.announce("file", " ".join(others))
     for pack in asking:
-        view.announce(f"pack:{pack.copy.id}", pack.sentence, {**answers_for(document, pack)})
+        view.notices.announce(f"pack:{pack.copy.id}", pack.sentence, {**answers_for(document, pack)})

@@ -14,7 +14,8 @@ from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, tabl
 from nimblebuilder.gui.widgets.controls import button, label, search_box, spin
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.variant import StepPage
-from nimblebuilder.model.words import Family, Local, Tag, UseStat
+from nimblebuilder.model.words import Family, Local, Tag, UseStat, is_in_feet
+from nimblebuilder.notation.units import Units, chosen_units
 from nimblebuilder.rules import Character
 
 _OF_A_USE = {
@@ -38,9 +39,8 @@ class Number:
 
 
 def stat_number(character: Character, stat: str) -> Number:
-    return Number(
-        stat, character.stats.label(stat), character.stats.get(stat), explained(character.stats.explain(stat))
-    )
+    stats, unit = character.stats, " in feet" if is_in_feet(stat) and chosen_units() == Units.METRIC else ""
+    return Number(stat, stats.label(stat) + unit, stats.get(stat), explained(stats.explain(stat)))
 
 
 def all_numbers(character: Character) -> list[Number]:

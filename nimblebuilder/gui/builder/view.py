@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QStackedWidg
 from nimblebuilder import editing
 from nimblebuilder.advice.compare import changes
 from nimblebuilder.advice.fill import fill
-from nimblebuilder.advice.hints import waiting_for_attunement
+from nimblebuilder.advice.hints import level_due, waiting_for_attunement
 from nimblebuilder.gui.builder.abilities import AbilitiesPage
 from nimblebuilder.gui.builder.book_rules import BookRulesPage
 from nimblebuilder.gui.builder.carried import show_notices
@@ -47,8 +47,8 @@ from nimblebuilder.gui.widgets.controls import (
     restyle,
     tip,
 )
-from nimblebuilder.gui.widgets.dialogs import Banner
 from nimblebuilder.gui.widgets.layout import column, framed, row
+from nimblebuilder.gui.widgets.notices import MARGIN, Notices
 from nimblebuilder.gui.widgets.preview import Preview
 from nimblebuilder.gui.widgets.progress import busy
 from nimblebuilder.model.variant import StepPage
@@ -56,6 +56,7 @@ from nimblebuilder.model.words import Kind, Stat
 from nimblebuilder.notation.text import is_blank
 from nimblebuilder.play.session import PlaySession
 from nimblebuilder.problems import Severity
+from nimblebuilder.sheet.content.printed import plain_figure
 
 if TYPE_CHECKING:
     from nimblebuilder.gui.builder.playing import Playing
@@ -94,14 +95,13 @@ class BuilderView(QWidget):
         self.is_playing = False
         self._syncing = False
         self._pages: dict[str, Page] = {}
-        self.banners: dict[str, Banner] = {}
-        self._notices = column()
+        self.notices = Notices(self, above=MARGIN)
         self.preview = Preview(lambda: document.character)
         document.changed.connect(self.preview.request)
         self.splitter = Panes(self._make_steps(), self._make_middle(), self.preview)
         self.splitter.widths_changed.connect(self.steps.doItemsLayout)
         self._header = self._make_header()
-        self._layout = layout = column(self._header, self._notices, self.splitter, grow=self.splitter)
+        self._layout = layout = column(self._header, self.splitter, grow=self.splitter)
         layout.setContentsMargins(10, 8, 10, 0)
         self.setLayout(layout)
         self._leveled_to: list[str] = []
@@ -168,7 +168,7 @@ class BuilderView(QWidget):
 
     def toggle_play(self) -> None:
         busy(self, "Opening the builder…" if self.is_playing else "Setting the table…")
-        self.withdraw("level")
+        self.notices.withdraw("level")
         play, self.is_playing = self.playing, not self.is_playing
         self.document.record = play.controller.record if self.is_playing else None
         building = self._header, self.splitter
@@ -178,6 +178,7 @@ class BuilderView(QWidget):
             widget.show()
         self.document.changed.emit()
         self.mode_changed.emit()
+        self.notices.show_newest()
         (play.view if self.is_playing else self.page).setFocus()
 
     def hit_points(self) -> None:
@@ -259,6 +260,9 @@ class BuilderView(QWidget):
         for item in waiting_for_attunement(character):
             words = f"{item.entry.name} does nothing magical until you attune to it."
             lines.append(TableRow("inventory", [TableCell(words, color="warn")]))
+        if due := level_due(character, character.build.play.experience):
+            words = f"You have the experience for level {due}. Press Level up."
+            lines.append(TableRow("levels", [TableCell(words, color="warn")]))
         if is_blank(character.name):
             lines.append(TableRow(self.details_key, [TableCell("Give your character a name.", color="warn")]))
         self.todo_model.show(
@@ -297,7 +301,11 @@ class BuilderView(QWidget):
             by_hand = stat in character.build.overrides
             damage = character.build.play.damage if stat == Stat.HP else 0
             present = f"{PlaySession.of(self.document.played).hp}/" if damage else ""
-            widget.setText(literal(f"{number.label} {present}{number.value}{'*' if by_hand else ''}"))
+            widget.setText(
+                literal(
+                    f"{character.stats.label(stat)} {present}{plain_figure(stat, number.value)}{'*' if by_hand else ''}"
+                )
+            )
             widget.setAccessibleName(f"{number.label} {number.value} = {number.parts}")
             does = "take damage or heal" if stat == Stat.HP else "override it"
             widget.setToolTip(tip(f"{widget.accessibleName()}\nClick to {does}."))
@@ -399,46 +407,22 @@ class BuilderView(QWidget):
         other: dict[str, Callable[[], object] | None] = (
             {"Take another class instead": self._multiclass} if after.variant.multiclass else {}
         )
-        self.announce("level", f"{after.classes()}. {gains}.".replace(". .", "."), {**other, "OK": None})
+        self.notices.announce("level", f"{after.classes()}. {gains}.".replace(". .", "."), {**other, "OK": None})
         self._leveled_to = [level.klass for level in after.build.levels]
         asking = [section.key for section in self.model.sections if section.errors and set(section.problems) - had]
         self._level_asks = bool(asking)
         self.go(asking[0] if asking else "levels", focus=True)
 
     def _export_outdated(self) -> None:
-        self.withdraw("export")
+        self.notices.withdraw("export")
 
     def _level_settled(self) -> None:
         """The banner speaks of the last level and its choices, so it goes when that is another or they are made."""
         is_answered = self._level_asks and not any(section.errors for section in self.model.sections)
         if is_answered or [level.klass for level in self.document.build.levels] != self._leveled_to:
-            self.withdraw("level")
+            self.notices.withdraw("level")
 
     def _multiclass(self) -> None:
         character = self.document.character
         self.document.edit("Take back the level", editing.remove_level(character, len(character.build.levels) - 1))
         self.go("multiclass", focus=True)
-
-    def announce(
-        self,
-        topic: str,
-        text: str,
-        actions: dict[str, Callable[[], object] | None] | None = None,
-        all_well: bool = False,
-    ) -> None:
-        """A banner replaces any earlier one on the same topic. The newest is shown, and the others wait."""
-        self.withdraw(topic)
-        banner = self.banners[topic] = Banner(text, actions or {"OK": None}, all_well)
-        banner.dismissed.connect(partial(self.withdraw, topic))
-        self._notices.addWidget(banner)
-        self._show_newest()
-
-    def withdraw(self, topic: str) -> None:
-        if banner := self.banners.pop(topic, None):
-            banner.hide()
-            banner.deleteLater()
-            self._show_newest()
-
-    def _show_newest(self) -> None:
-        for number, banner in enumerate(reversed(self.banners.values())):
-            banner.setVisible(number == 0)

@@ -189,6 +189,11 @@ class Document(QObject):
         self._stored = with_current_ids(stored, self.usual.catalog)
         self.changed.emit()
 
+    def resolve_again(self) -> None:
+        """So that every view works its words out afresh."""
+        self._become(resolve(replace(self.build), self.library))
+        self.changed.emit()
+
     def _become(self, character: Character) -> None:
         self.usual, self.build = character, character.build
 

@@ -39,7 +39,7 @@ def _of_members(file: PartyFile, documents: Sequence[Document]) -> list[Document
 
 def change_company(
     file: PartyFile, library: Library, documents: Sequence[Document], change: Callable[[Company], Company]
-) -> None:
+) -> Company:
     """`documents` are all that are open. Raises `InputError`, with nothing changed."""
     documents = _of_members(file, documents)
     for document in documents:
@@ -62,3 +62,4 @@ def change_company(
     for document in documents:
         if document.path in changed:
             document.reload()
+    return after

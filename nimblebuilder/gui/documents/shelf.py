@@ -10,6 +10,8 @@ from nimblebuilder.gui.widgets.settings import settings
 from nimblebuilder.notation.text import numbered
 from nimblebuilder.storage.names import file_name
 
+SUFFIX = ".nimble"  # of a character that the window saves, so that a double-click can open it. It holds JSON.
+
 
 def characters_folder() -> Path:
     return make_folder(home() / "characters")
@@ -39,7 +41,8 @@ def note_recent(path: Path) -> None:
 
 def character_files() -> list[Path]:
     """The user's folder and whatever they have opened from elsewhere, the latest first."""
-    own = (real_path(path) for path in characters_folder().glob("*.json") if os.path.isfile(path))
+    found = (path for suffix in (SUFFIX, ".json") for path in characters_folder().glob(f"*{suffix}"))
+    own = (real_path(path) for path in found if os.path.isfile(path))
     return sorted({*own, *recent_files()}, key=changed_at, reverse=True)
 
 
@@ -48,5 +51,5 @@ def is_example(path: Path) -> bool:
 
 
 def unused_path(name: str) -> Path:
-    paths = (characters_folder() / file_name(name, f"{numbered('', n)}.json") for n in range(1, 100_000))
+    paths = (characters_folder() / file_name(name, numbered("", n) + SUFFIX) for n in range(1, 100_000))
     return next(path for path in paths if not path.exists())

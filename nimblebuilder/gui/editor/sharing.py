@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QBoxLayout, QDialog, QMainWindow, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
 
 from nimblebuilder.gui.widgets.controls import button, combo, label
-from nimblebuilder.gui.widgets.dialogs import Banner, arrange, choose_files, explaining
+from nimblebuilder.gui.widgets.dialogs import arrange, choose_files, explaining
 from nimblebuilder.gui.widgets.exporting import choose_pdf, save_pdf
 from nimblebuilder.gui.widgets.layout import STRETCH, row
+from nimblebuilder.gui.widgets.notices import Notices
 from nimblebuilder.gui.widgets.progress import busy
 from nimblebuilder.packs.drafts.checked_draft import CheckedDraft
 from nimblebuilder.packs.drafts.draft import PackDraft, field_of
@@ -28,10 +29,8 @@ def _tell_of(parent: QWidget, path: Path, warning: str) -> None:
     text = f"Exported to {path}. {warning}".strip()
     if isinstance(parent, QMainWindow):
         parent.statusBar().showMessage(text, 20_000)
-    elif isinstance(layout := parent.layout(), QBoxLayout):
-        banner = Banner(text, {"OK": None}, all_well=not warning)
-        banner.dismissed.connect(banner.deleteLater)
-        layout.insertWidget(0, banner)
+    else:
+        (parent.findChild(Notices) or Notices(parent)).announce("export", text, all_well=not warning)
 
 
 class BookletDialog(QDialog):

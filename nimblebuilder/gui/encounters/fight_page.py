@@ -31,6 +31,7 @@ from nimblebuilder.gui.widgets.controls import (
     restyle,
 )
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
+from nimblebuilder.notation.units import in_units
 from nimblebuilder.rules.uses import Use
 
 _LOGGED = 40
@@ -106,7 +107,7 @@ class FightPage(QWidget):
         self._show_actor()
         if fight.log is not self._log:
             self._log = fight.log
-            self.log.setPlainText("\n".join(fight.log[-_LOGGED:]))
+            self.log.setPlainText("\n".join(map(in_units, fight.log[-_LOGGED:])))
             self.log.moveCursor(QTextCursor.MoveOperation.End)
         self._preview()
 

@@ -27,7 +27,8 @@ from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.widgets.controls import button, combo, refill
 from nimblebuilder.gui.widgets.dialogs import arrange, ask, confirm, explaining, notify
 from nimblebuilder.gui.widgets.exporting import choose_pdf, save_pdf, tell
-from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.notices import Notices
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.play import health
 
@@ -59,7 +60,7 @@ class EncounterWindow(QDialog):
         self.addActions(undo_actions(controller.undo, self))
         self.plan = PlanPage(controller, partial(self._turn_to, planning=False))
         self.fight = FightPage(controller, partial(self._turn_to, planning=True), self._end)
-        self.pages, self._notices = QStackedWidget(), column()
+        self.pages, self._notices = QStackedWidget(), Notices(self)
         for page in (self.plan, self.fight):
             self.pages.addWidget(page)
         self._of_an_encounter = (
@@ -70,7 +71,7 @@ class EncounterWindow(QDialog):
         new = button("New", partial(self._open, None), name="New encounter")
         rename, delete, export = self._of_an_encounter
         top = row(self.parties, self.encounters, new, rename, delete, STRETCH, self.undo, export)
-        arrange(self, "Encounters", top, self._notices, column(self.pages))
+        arrange(self, "Encounters", top, column(self.pages))
         self.resize(1280, 720)
         controller.changed.connect(self._refresh)
         controller.saved.connect(self._name_it)
@@ -97,7 +98,7 @@ class EncounterWindow(QDialog):
 
     def _open(self, path: Path | None) -> None:
         controller, self._is_planning = self.controller, False
-        empty(self._notices)
+        self._notices.clear()
         self.fight.fighter.forget()
         try:
             controller.open(controller.party, path)
@@ -195,8 +196,8 @@ class EncounterWindow(QDialog):
         with explaining(self, "Nobody has been given experience, and the fight goes on."):
             if (each := shares.get(answer)) and controller.party:
                 give = partial(between.give_experience, each=each)
-                change_company(controller.party, self._library(), self._documents(), give)
-                self._tell(f"Everyone has gained {each:,} XP.", all_well=True)
+                after = change_company(controller.party, self._library(), self._documents(), give)
+                self._tell(f"Everyone has gained {each:,} XP. {between.levels_due(after)}".strip(), all_well=True)
             controller.do("End the fight", partial(as_planned, bestiary=controller.bestiary))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

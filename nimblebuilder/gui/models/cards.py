@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOpti
 
 from nimblebuilder.gui.models.table import Index, Role
 from nimblebuilder.gui.widgets import emblems, theme
+from nimblebuilder.notation.units import chosen_units, in_units
 
 CARD = int(Role.UserRole) + 1
 SCROLL_BAR = 16
@@ -63,7 +64,7 @@ class CardDelegate(QStyledItemDelegate):
         size = option.rect.size()
         ratio = painter.device().devicePixelRatioF()
         selected = self._view.selectionModel().isSelected(index)
-        key = repr((card, size.toTuple(), ratio, selected, option.font.key(), theme.colors["text"]))
+        key = repr((card, size.toTuple(), ratio, selected, option.font.key(), theme.colors["text"], chosen_units()))
         if not QPixmapCache.find(key, picture := QPixmap()):
             picture = QPixmap(size * ratio)
             picture.setDevicePixelRatio(ratio)
@@ -128,7 +129,7 @@ def _draw(painter: QPainter, card: Card, area: QRect, font: QFont, selected: boo
 
 def wrapped(text: str, font: QFont, width: int, most: int) -> list[str]:
     """The last line is cut short if it must be."""
-    metrics, rest, lines = QFontMetrics(font), text[:600].split(), list[str]()
+    metrics, rest, lines = QFontMetrics(font), in_units(text[:600]).split(), list[str]()
     while rest and len(lines) < most - 1:
         count = 1
         while count < len(rest) and metrics.horizontalAdvance(" ".join(rest[: count + 1])) <= width:

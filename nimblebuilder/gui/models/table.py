@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import named, tip
+from nimblebuilder.notation.units import in_units
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -74,9 +75,9 @@ class TableModel(QAbstractTableModel):
         cell = self._cell(index)
         match role:
             case Role.DisplayRole:
-                return cell.text
+                return in_units(cell.text)
             case Role.AccessibleTextRole:
-                return f"{self._heads[index.column()]} {cell.text} {cell.tip}".strip()
+                return in_units(f"{self._heads[index.column()]} {cell.text} {cell.tip}".strip())
             case Role.EditRole:
                 return cell.text if cell.value is None else cell.value
             case Role.ToolTipRole:

@@ -37,7 +37,7 @@ class _Moment:
 
 
 class PlayController(QObject):
-    """The turn and the log last as long as the window. All else is in the build, which the document saves."""
+    """The turn and the log last as long as the tab. All else is in the build, which the document saves."""
 
     changed = Signal()
 

@@ -19,6 +19,8 @@ from nimblebuilder.sheet.content.costs import cost_badge
 from nimblebuilder.sheet.content.rows import as_an_opening
 from nimblebuilder.snapshot import uses
 
+LONGEST_SUMMARY = 120  # characters: past that, a tile has the gist
+
 
 def cost_of(session: PlaySession, planned: Plan) -> str:
     badge = cost_badge(uses.cost_of(session.character, planned.now))
@@ -60,7 +62,8 @@ def use_face(session: PlaySession, use: Use) -> Face:
         warning = f"Rushed: targets save with {step.target_advantage + 1} d20s"
     on = session.concentration is use.entry and not use.action
     on = on or any(use.starts(effect) for effect in session.character.switched_on)
-    text = (as_an_opening(now.gist.text) if use.entry.woken else "") or now.summary or now.range
+    wants_gist = use.entry.woken or len(now.summary) > LONGEST_SUMMARY
+    text = (as_an_opening(now.gist.text) if wants_gist else "") or now.summary or now.range
     text = (
         f"With {use.weapon.name}. {text}"
         if use.weapon and not use.weapon.action and use.weapon.name not in text

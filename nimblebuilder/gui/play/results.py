@@ -13,8 +13,9 @@ from nimblebuilder.gui.widgets.answers import Answers, Choices
 from nimblebuilder.gui.widgets.controls import label, named, restyle
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, scrolling_down
 from nimblebuilder.model.words import Tag
+from nimblebuilder.notation.units import in_units
 from nimblebuilder.play import following, health, using
-from nimblebuilder.play.dice.rolls import Purpose, roll_text
+from nimblebuilder.play.dice.rolls import Purpose
 from nimblebuilder.play.session import LogEntry, PlaySession
 
 WIDTH, MAX_ROWS, MAX_LOGGED = 330, 12, 60
@@ -43,8 +44,9 @@ class Results(QWidget):
         card = framed(column(self.title, self._rows, self.next, self.lines, self.summary, STRETCH), "page", 10)
         area = scrolling_down(card)
         self.log = named(QPlainTextEdit(readOnly=True, placeholderText="The log"), "The log", role="log")
-        layout = column(self.prompt)
+        layout = column()
         layout.addWidget(framed(column(area), "card", 3), 4)
+        layout.addWidget(self.prompt)  # below the rolls, so that they stay where they are
         layout.addWidget(self.log, 1)
         self.setLayout(layout)
 
@@ -130,4 +132,4 @@ class Results(QWidget):
 
 
 def _logged(note: LogEntry) -> str:
-    return " ".join([f"• {note.title}.", *(f"{roll_text(roll)}." for roll in note.rolls), *note.lines])
+    return in_units(" ".join([f"• {note.title}.", *note.in_words]))

@@ -1,13 +1,14 @@
-"""Large buttons in a grid. A tile asks for its words only when it is seen, so a long list costs a click nothing."""
+"""Large buttons in a grid. A tile renews its words only when it is seen, so a long list costs a click nothing."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFontMetrics,
@@ -20,10 +21,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 
+from nimblebuilder.gui.models.cards import wrapped
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import label, tip
+from nimblebuilder.notation.units import Units, chosen_units, in_units
 
-GAP, PAD, MORE = 8, 10, 34
+GAP, PAD, TOP, MORE = 8, 10, 7, 34
+MOST_LINES = 6
 _LEFT, _RIGHT = (
     side | Qt.AlignmentFlag.AlignVCenter for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
@@ -69,6 +73,8 @@ class Group:
 class Tile(QAbstractButton):
     """The button for one `Offer`."""
 
+    outgrown = Signal()
+
     def __init__(self, parent: QWidget, offer: Offer) -> None:
         super().__init__(parent)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -76,6 +82,7 @@ class Tile(QAbstractButton):
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.offer, self.small = offer, False
         self._face: Face | None = None
+        self._sized_for: Face | None = None
         self.setAccessibleName(offer.name)
         self.clicked.connect(lambda: self.offer.take())
 
@@ -131,44 +138,76 @@ class Tile(QAbstractButton):
         painter.setBrush(theme.color("chosen" if self.isDown() or face.on else at_rest))
         painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 8, 8)
         ink = "quiet" if face.refused else "text"
-        top = self.rect().adjusted(PAD, 0, -PAD, 0) if self.small else QRect(PAD, 6, self.width() - 2 * PAD, line(13))
-        top.setRight(
-            top.right()
-            - _write(
-                painter, top, face.badge, 13 if self.small else 12, "quiet" if face.refused else "accent", _RIGHT, True
-            )
-        )
+        badge_color = "quiet" if face.refused else "accent"
         if self.small:
-            top.setRight(top.right() - _write(painter, top, face.warning, 10, "warn", _RIGHT))
-        _write(painter, top, self.offer.name, 12 if self.small else 13, ink, _LEFT, not self.small)
-        if not self.small:
-            self._paint_body(painter, face, QRect(PAD, top.bottom() + 1, self.width() - 2 * PAD, line(12)), ink)
-
-    def _paint_body(self, painter: QPainter, face: Face, middle: QRect, ink: str) -> None:
-        bottom = QRect(PAD, middle.bottom() + 1, middle.width() - (MORE - PAD if self.offer.more else 0), line(10) + 2)
-        middle.setRight(middle.right() - _write(painter, middle, face.count, 11, "quiet", _RIGHT, True))
-        rest = face.text
-        if face.figures:
-            _write(painter, middle, face.figures, 12, ink, _LEFT)
-        else:
-            first, rest = _split(face.text, QFontMetrics(theme.font(10)), middle.width())
-            _write(painter, middle, first, 10, "quiet", _LEFT)
-        _write(painter, bottom, face.warning or rest, 10, "warn" if face.warning else "quiet", _LEFT)
+            area = self.rect().adjusted(PAD, 0, -PAD, 0)
+            area.setRight(area.right() - _write(painter, area, face.badge, 13, badge_color, _RIGHT, True))
+            area.setRight(area.right() - _write(painter, area, face.warning, 10, "warn", _RIGHT))
+            fits = _width(self.offer.name, 12) - GAP <= area.width()
+            _write(painter, area, self.offer.name, 12 if fits else 10, ink, _LEFT)
+            return
+        room, top = self.width() - 2 * PAD, TOP
+        _write(painter, QRect(PAD, top, room, line(13)), face.badge, 12, badge_color, _RIGHT, True)
+        _write(painter, QRect(PAD, top + line(13), room, line(12)), face.count, 11, "quiet", _RIGHT, True)
+        for each in self.lines(face, self.width()):
+            area = QRect(PAD, top, room, line(each.points))
+            _write(painter, area, each.text, each.points, each.color, _LEFT, each.bold)
+            top += area.height()
         if self.offer.more:
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.color("quiet"))
             for step in (-6, 0, 6):
-                painter.drawEllipse(QRectF(self.width() - 21 + step, bottom.center().y() - 1, 3.5, 3.5))
+                painter.drawEllipse(QRectF(self.width() - 21 + step, self.height() - 16, 3.5, 3.5))
+        self._sized_for = face
+        if top + TOP > self.height():
+            self.outgrown.emit()
+
+    def lines(self, face: Face, width: int) -> tuple[Line, ...]:
+        return _lines(self.offer.name, face, width - 2 * PAD, bool(self.offer.more), chosen_units())
+
+    def height_at(self, width: int) -> int:
+        """For the words that it last showed, as working out the present ones of every tile would slow each click."""
+        if self.small:
+            return line(13) + 16
+        self._sized_for = self._sized_for or self.face
+        needed = sum(line(each.points) for each in self.lines(self._sized_for, width))
+        return max(needed, line(13) + line(12) + line(10)) + 2 * TOP
 
 
+class Line(NamedTuple):
+    """One line of a large tile."""
+
+    text: str
+    points: int
+    color: str
+    bold: bool = False
+
+
+@lru_cache(maxsize=2000)
+def _lines(name: str, face: Face, room: int, has_more: bool, _units: Units) -> tuple[Line, ...]:
+    """The name leaves room for the badge, and the rest for the count and the dots."""
+    ink = "quiet" if face.refused else "text"
+    title = wrapped(name, theme.font(13, True), room - _width(face.badge, 12, True), 3)
+    beside = max(_width(face.count, 11, True), (MORE - PAD) * has_more)
+    body = ((face.figures, 12, ink, 3), (face.warning, 10, "warn", 2), (face.text, 10, "quiet", MOST_LINES))
+    return (
+        *(Line(text, 13, ink, bold=True) for text in title),
+        *(
+            Line(text, points, color)
+            for words, points, color, most in body
+            for text in wrapped(words, theme.font(points), room - beside, most)
+        ),
+    )
+
+
+@cache
 def line(points: int) -> int:
     return QFontMetrics(theme.font(points)).height()
 
 
-def _split(text: str, metrics: QFontMetrics, width: int) -> tuple[str, str]:
-    fitting = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
-    first = text if fitting == text else fitting.rpartition(" ")[0]
-    return first, text[len(first) :].strip()
+def _width(text: str, points: int, bold: bool = False) -> int:
+    """With a gap."""
+    return QFontMetrics(theme.font(points, bold)).horizontalAdvance(in_units(text)) + GAP if text else 0
 
 
 def _write(
@@ -179,7 +218,8 @@ def _write(
         return 0
     painter.setFont(theme.font(points, bold))
     painter.setPen(theme.color(color))
-    shown = painter.fontMetrics().elidedText(" ".join(text[:300].split()), Qt.TextElideMode.ElideRight, area.width())
+    words = " ".join(in_units(text[:300]).split())
+    shown = painter.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, area.width() + 1)
     return painter.drawText(area, side, shown).width() + GAP
 
 
@@ -199,6 +239,7 @@ class TileGrid(QWidget):
                 self.tiles[offer.key].renew(offer)
             else:
                 self.tiles[offer.key] = Tile(self, offer)
+                self.tiles[offer.key].outgrown.connect(self._place, Qt.ConnectionType.QueuedConnection)
         shape = [(group.title, group.small, [offer.key for offer in group.offers]) for group in groups]
         if shape != self._shape:
             self._shape = shape
@@ -219,14 +260,16 @@ class TileGrid(QWidget):
             top += heading.height()
             columns = max(1, (self.width() + GAP) // (line(13) * (9 if small else 12)))
             width = (self.width() + GAP) // columns
-            height = line(13) + 16 if small else line(13) + line(12) + line(10) + 16
-            for index, key in enumerate(keys):
-                placed.append(tile := self.tiles[key])
-                tile.small = small
-                tile.setGeometry(
-                    index % columns * width, top + index // columns * (height + GAP - 2), width - GAP, height
-                )
-            top += math.ceil(len(keys) / columns) * (height + GAP - 2) + 4
+            for first in range(0, len(keys), columns):
+                tiles = [self.tiles[key] for key in keys[first : first + columns]]
+                for tile in tiles:
+                    tile.small = small
+                height = max(tile.height_at(width - GAP) for tile in tiles)
+                for index, tile in enumerate(tiles):
+                    tile.setGeometry(index * width, top, width - GAP, height)
+                placed += tiles
+                top += height + GAP - 2
+            top += 4
         shown = set(placed)
         for widget in (*self.tiles.values(), *self._headings.values()):
             widget.setVisible(widget in shown)

@@ -15,6 +15,7 @@ from nimblebuilder.gui.widgets.controls import button, combo, refill
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row
 from nimblebuilder.model.words import Stat
 from nimblebuilder.notation.timing import ActionType
+from nimblebuilder.notation.units import in_units
 from nimblebuilder.play import using
 from nimblebuilder.play.session import PlayCache, PlaySession
 
@@ -45,7 +46,7 @@ class Purse(QWidget):
             self.caption = turn.status(allowance) if turn.over else f"Turn {turn.number}{owed}"
             coming = turn.over and not allowance.keeps_unspent
             left = allowance.full - turn.debt if coming else turn.left(allowance)
-            feet = "" if allowance.feet is None or turn.over else f"{turn.feet_left(allowance)} ft"
+            feet = "" if allowance.feet is None or turn.over else in_units(f"{turn.feet_left(allowance)} ft")
             self.figure = " · ".join(filter(None, [f"{left} {allowance.unit}" if allowance.unit else "", feet]))
             self.blocks = [("", index < left) for index in range(min(MAX_BLOCKS, max(left, allowance.full)))]
             kinds = {use.takes.type for use in session.character.uses}

@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QScrollArea, QToolTip
 
+from nimblebuilder.advice.hints import level_due
 from nimblebuilder.gui.documents.page import explained
 from nimblebuilder.gui.play import asking
 from nimblebuilder.gui.play.board import roll_check
@@ -24,6 +25,7 @@ from nimblebuilder.play import counting, effects
 from nimblebuilder.play.dice import checks
 from nimblebuilder.play.session import PlayCache, PlaySession
 from nimblebuilder.sheet.content.blocks import signed
+from nimblebuilder.sheet.content.printed import plain_figure
 
 MAX_FIGURES = 4
 WIDTH = 312
@@ -85,7 +87,9 @@ class Vitals(QScrollArea):
         self._show_chips(session)
         self.dying.show_counts(self._dying(session))
         self.counts.show_counts([*self._pools(session), *self._ammunition(session), *self._marks(session, tracks)])
-        self.experience.setText(f"{state.experience:,} XP")
+        due = level_due(character, state.experience)
+        self.experience.setText(f"{state.experience:,} XP" + f" · level {due} is due" * bool(due))
+        self.experience.setAccessibleDescription(self.experience.text())
         self.experience.setVisible(Track.EXPERIENCE in tracks and not session.owner)
         self.scars.setText("\n".join(f"Scar: {scar}" for scar in state.scars))
         self.scars.setVisible(bool(state.scars))
@@ -100,7 +104,9 @@ class Vitals(QScrollArea):
             value, parts = stats.get(shown.stat), stats.explain(shown.stat)
             changed = bool(on) and not session.owner and value != self._usual(shown.stat)
             figure.show_figure(
-                stats.label(shown.stat), signed(value) if shown.style == "signed" else str(value), changed
+                stats.label(shown.stat),
+                signed(value) if shown.style == "signed" else plain_figure(shown.stat, value),
+                changed,
             )
             figure.setToolTip(tip(f"{figure.accessibleName()} = {explained(parts)}"))
         for index, figure in enumerate(self.figures):

@@ -19,6 +19,7 @@ from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.dialogs import choose_files, explaining, notify
 from nimblebuilder.gui.widgets.progress import busy, progress_bar, show_now
 from nimblebuilder.gui.widgets.settings import settings
+from nimblebuilder.notation.units import Units, choose_units
 from nimblebuilder.storage.kinds import FileKind, kind_of_file
 
 if TYPE_CHECKING:  # these are imported when first used, so that the window opens sooner
@@ -189,6 +190,12 @@ class WindowActions(CharacterTabs):
         self.start.draw_emblems()
         for view in self.views:
             view.refresh_when_seen()
+
+    def set_units(self, choice: str) -> None:
+        settings().setValue("units", choice)
+        choose_units(Units(choice))
+        for view in self.views:
+            view.document.resolve_again()
 
     def show_manual(self, page: str = "guide") -> None:
         from nimblebuilder.gui.widgets.manual import show_manual

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from nimblebuilder.gui.widgets.dialogs import choose_files
 
-CHARACTER_FILES = "Characters (*.json *.pdf *.dnd5e *.xml);;All files (*)"
+CHARACTER_FILES = "Characters (*.nimble *.json *.pdf *.dnd5e *.xml);;All files (*)"
 
 
 def choose_imports(parent: QWidget, title: str = "Import from another tool, or from a filled-in sheet") -> list[Path]:

@@ -9,7 +9,11 @@ from PySide6.QtGui import QKeySequence
 from nimblebuilder.gui.documents.history import undo_actions
 from nimblebuilder.gui.shell import saving
 from nimblebuilder.gui.shell.actions import WindowActions
-from nimblebuilder.gui.shell.menus import SEPARATOR, Command, MenuItem, recent_menu, theme_actions
+from nimblebuilder.gui.shell.menus import SEPARATOR, Command, MenuItem, one_of, recent_menu
+from nimblebuilder.notation.units import Units
+
+_THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
+_UNITS = {Units.IMPERIAL.value: "&Feet and pounds", Units.METRIC.value: "&Meters and kilograms"}
 
 
 def menu_commands(window: WindowActions) -> dict[str, list[MenuItem]]:
@@ -74,7 +78,9 @@ def menu_commands(window: WindowActions) -> dict[str, list[MenuItem]]:
         "&View": [
             on_character("&Read the sheet", lambda: window.view.preview.open_reader(), "Ctrl+Shift+P"),
             SEPARATOR,
-            *theme_actions(window, window.set_theme),
+            *one_of(window, "theme", _THEMES, window.set_theme),
+            SEPARATOR,
+            *one_of(window, "units", _UNITS, window.set_units),
         ],
         "&Help": [
             Command("&Look up a rule…", window.look_up, "Ctrl+Shift+F"),

@@ -1,9 +1,13 @@
-"""Files that are dropped on the main window."""
+"""Files that are dropped on the main window, or opened from Finder."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent
 
 from nimblebuilder.gui.documents.pictures import PICTURES, set_portrait
 from nimblebuilder.gui.shell.actions import WindowActions
@@ -26,3 +30,17 @@ def take_dropped(window: WindowActions, paths: Sequence[Path]) -> None:
     window.open(*others)
     if content:
         window.import_content(content)
+
+
+class OpenedFromFinder(QObject):
+    """macOS does not name files on the command line. It sends the application an event for each."""
+
+    def __init__(self, window: WindowActions) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            QTimer.singleShot(0, self, partial(take_dropped, self._window, [Path(event.file())]))
+            return True
+        return False

@@ -52,7 +52,7 @@ class GuideDialog(QDialog):
         self.steps.currentChanged.connect(self._show_step)
         self.question, self.search = label(role="heading"), search_box("Search by name or book")
         self.search.textChanged.connect(self._narrow)
-        on_key(self.search, Qt.Key.Key_Down, lambda: self._pages.currentWidget().setFocus())
+        on_key(self.search, Qt.Key.Key_Down, self._leave_search)
         levels = [(f"Level {level}", level) for level in range(1, blank.max_level + 1)]
         self.level = combo("Level", levels, self._make)
         self.next = button("Keep this one", partial(self._move, 1))
@@ -131,6 +131,10 @@ class GuideDialog(QDialog):
             tiles.go_to(chosen := self._chosen(kinds[at]))
             tiles.setFocus()
             self.next.setText(literal(f"Keep {chosen.name[:20]}" if chosen else "Skip"))
+
+    def _leave_search(self) -> None:
+        if page := self._pages.currentWidget():
+            page.setFocus()
 
     def _narrow(self, text: str) -> None:
         for tiles in self.tiles.values():

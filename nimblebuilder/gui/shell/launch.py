@@ -37,6 +37,10 @@ def launch(files: list[Path], packs: list[Path]) -> int:
     sys.excepthook = window.report_crash
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window.show()
+    if sys.platform == "darwin":
+        from nimblebuilder.gui.shell.drops import OpenedFromFinder
+
+        app.installEventFilter(OpenedFromFinder(window))
     window.recover()
     window.open(*files)
     tune_collector()

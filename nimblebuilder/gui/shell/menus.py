@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from msgspec import Struct
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu, QMenuBar, QPlainTextEdit, QWidget
 
 from nimblebuilder.gui.documents.shelf import recent_files
 from nimblebuilder.gui.widgets.controls import literal, take_typing
@@ -29,16 +31,28 @@ class Command(Struct, frozen=True):
 MenuItem = Command | QAction | QMenu | None
 
 
-class Menus:
+class Menus(QObject):
     """The main window's menu bar. `actions` are by their plain names."""
 
     def __init__(self, bar: QMenuBar, menus: Mapping[str, Sequence[MenuItem]]) -> None:
+        super().__init__(bar)
+        self._window, self._keys = bar.window(), list[QKeySequence]()
         self.actions: dict[str, QAction] = {}
         self._need_character: list[QAction] = []
         for title, items in menus.items():
             menu = bar.addMenu(title)
             for item in items:
                 self._add(menu, item)
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._watch)
+
+    def _watch(self, before: QWidget | None, now: QWidget | None) -> None:
+        if isinstance(now, QLineEdit | QPlainTextEdit | QAbstractSpinBox) and now.window() is self._window:
+            now.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """On Linux a text box would take Ctrl+E, Ctrl+D and Ctrl+K for itself. The menus come first."""
+        is_asking = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        return is_asking and QKeySequence(cast(QKeyEvent, event).keyCombination()) in self._keys
 
     def _add(self, menu: QMenu, item: MenuItem) -> None:
         if item is SEPARATOR:
@@ -51,6 +65,7 @@ class Menus:
         elif isinstance(item, Command):
             action = self.actions[_plain(item.text)] = menu.addAction(item.text)
             action.setShortcut(QKeySequence(item.keys))
+            self._keys.append(action.shortcut())
             action.triggered.connect(take_typing)
             action.triggered.connect(lambda: item.run())
             if item.needs_character:
@@ -79,11 +94,12 @@ def recent_menu(parent: QWidget, open_file: Callable[[Path], object]) -> QMenu:
     return menu
 
 
-def theme_actions(parent: QWidget, set_theme: Callable[[str], object]) -> list[QAction]:
+def one_of(parent: QWidget, setting: str, choices: Mapping[str, str], chosen: Callable[[str], object]) -> list[QAction]:
+    """An item for each value that a setting can have. The first is the usual one."""
     group = QActionGroup(parent)
-    for choice, text in (("system", "Follow the &system"), ("light", "&Light"), ("dark", "&Dark")):
+    for choice, text in choices.items():
         action = group.addAction(text)
         action.setCheckable(True)
-        action.setChecked(settings().value("theme", "system") == choice)
-        action.triggered.connect(lambda _=False, choice=choice: set_theme(choice))
+        action.setChecked(settings().value(setting, next(iter(choices))) == choice)
+        action.triggered.connect(lambda _=False, choice=choice: chosen(choice))
     return group.actions()

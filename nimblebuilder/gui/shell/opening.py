@@ -40,6 +40,8 @@ def _open(window: CharacterTabs, path: Path) -> None:
 
     if known := next((view for view in window.views if view.document.path == real_path(path)), None):
         window.tabs.setCurrentWidget(known)
+    elif (kind := kind_of_file(path)) in (FileKind.PARTY, FileKind.ENCOUNTER):
+        raise InputError(f"is {kind}, and not a character. The Party menu has your parties and encounters", path)
     elif is_pack(path):
         if name := window.packs.install(path):
             window.say(f"The pack {name} is installed.")
@@ -50,7 +52,7 @@ def _open(window: CharacterTabs, path: Path) -> None:
             from nimblebuilder.gui.shell.importing import import_character
 
             return import_character(window, path)
-        own = kind_of_file(path) != FileKind.PDF and not is_example(path)
+        own = kind != FileKind.PDF and not is_example(path)
         for opened in found:
             window.add(Document(opened, path if own else None))
         if own:

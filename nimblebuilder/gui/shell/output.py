@@ -65,7 +65,7 @@ def _write(
             actions["Add cards for them"] = lambda: again(lambda own: replace(own, cards=(SHORTENED_CARDS, *own.cards)))
             actions["Add reference pages"] = lambda: again(lambda own: replace(own, reference=True))
         actions |= {"Open it": partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(path))), "OK": None}
-        view.announce("export", " ".join(filter(None, words)), actions, all_well=not any(words[1:]))
+        view.notices.announce("export", " ".join(filter(None, words)), actions, all_well=not any(words[1:]))
 
 
 def _is_backup(documents: Sequence[Document]) -> bool:

@@ -11,9 +11,11 @@ from PySide6.QtCore import QEvent, QFile, Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QHeaderView, QMenu
 
 from nimblebuilder import editing
+from nimblebuilder.advice.hints import level_due
 from nimblebuilder.advice.making import make_party
-from nimblebuilder.builds.build import Build
+from nimblebuilder.builds.build import CARD_SETS, Build
 from nimblebuilder.files import InputError
+from nimblebuilder.gm.between import levels_due
 from nimblebuilder.gui.documents.company import change_company
 from nimblebuilder.gui.documents.party import PartyFile, PartyMember, party_files
 from nimblebuilder.gui.documents.shelf import changed_at, unused_path
@@ -29,7 +31,8 @@ from nimblebuilder.gui.shell.tabs import CharacterTabs
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
 from nimblebuilder.gui.widgets.dialogs import arrange, confirm, explaining, notify
 from nimblebuilder.gui.widgets.exporting import ABOUT_BACKUPS, about_backup, choose_pdf, save_pdf, tell
-from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.notices import Notices
 from nimblebuilder.gui.widgets.progress import counting, progress_bar
 from nimblebuilder.notation.text import listed
 from nimblebuilder.play import effects, health
@@ -65,9 +68,7 @@ def _rows(members: list[PartyMember]) -> list[TableRow]:
     sessions = [member.character and PlaySession.of(member.character) for member in members]
     lines["Hit points now"] = [_hit_points(each) if each else TableCell() for each in sessions]
     lines["Conditions"] = [TableCell(_conditions(each) if each else "", color="warn") for each in sessions]
-    lines["Experience"] = [
-        TableCell(f"{each.state.experience:,}" if each and each.state.experience else "") for each in sessions
-    ]
+    lines["Experience"] = [_experience(each) if each else TableCell() for each in sessions]
     for group, labels in number_labels(rows).items():
         for name in labels:
             values = (each.numbers.get(group, {}).get(name, "") for each in rows)
@@ -87,6 +88,13 @@ def _hit_points(session: PlaySession) -> TableCell:
     temporary = f", and {session.state.temp_hp} temporary" if session.state.temp_hp else ""
     color = "bad" if 2 * session.hp <= session.max_hp else ""
     return TableCell(f"{session.hp} of {session.max_hp}{temporary}", color=color, bold=True)
+
+
+def _experience(session: PlaySession) -> TableCell:
+    total = session.state.experience
+    if due := level_due(session.character, total):
+        return TableCell(f"{total:,}: level {due} is due", color="warn", bold=True)
+    return TableCell(f"{total:,}" if total else "")
 
 
 def _conditions(session: PlaySession) -> str:
@@ -133,7 +141,7 @@ class PartyWindow(QDialog):
         self.view.activated.connect(lambda index: self._open(index.column()))
         self.nobody = label(NOBODY, "caption")
         self.hint = label(HINT, "quiet")
-        self._notices = column()
+        self._notices = Notices(self)
         self.nobody.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._of_a_party = (
             self.parties,
@@ -141,7 +149,9 @@ class PartyWindow(QDialog):
             button("Disband", self._disband),
             button("New empty party…", self._new),
         )
-        self.backup = QCheckBox("Sheets are a backup")
+        self.cards = QCheckBox("With cards")
+        self.cards.setToolTip("After each sheet, a card for each spell, feature, magic item and creature.")
+        self.backup = QCheckBox("As a backup")
         self.backup.setToolTip(ABOUT_BACKUPS)
         self.send = button("Send", lambda: None, name="Export a file for each player")
         self.send.setMenu(menu := QMenu(self.send))
@@ -152,9 +162,10 @@ class PartyWindow(QDialog):
             self.variant,
             button("Books for all…", self._set_books),
             button("House rules…", self._set_house_rules),
-            self.backup,
             self.send,
             button("Export the GM's page", partial(self.export, with_sheets=False)),
+            self.cards,
+            self.backup,
             button("Export with all sheets", partial(self.export, with_sheets=True), "primary"),
         )
         self.everyone = button("Everyone", lambda: None, name="Give everyone experience, a level or a rest")
@@ -176,13 +187,13 @@ class PartyWindow(QDialog):
         middle = column()
         middle.addWidget(self.view, 1)
         middle.addWidget(self.nobody, 1)
-        arrange(self, "Party", top, self._notices, middle, bottom)
+        arrange(self, "Party", top, middle, bottom)
         self.resize(1240, 700)
         window.packs.changed.connect(lambda: self.refresh() if self.isVisible() else None)
         self.show_party(next(iter(party_files()), None))
 
     def show_party(self, path: Path | None) -> None:
-        empty(self._notices)
+        self._notices.clear()
         self.file = None
         try:
             self.file = PartyFile(path, self._window.document_at) if path else None
@@ -337,11 +348,10 @@ class PartyWindow(QDialog):
     def _for_everyone(self, change: between.Change, done: str) -> None:
         try:
             if self.file:
-                change_company(self.file, self._window.library, self._window.all_documents(), change)
+                after = change_company(self.file, self._window.library, self._window.all_documents(), change)
+                self._tell(f"{done} {levels_due(after)}".strip(), all_well=True)
         except (InputError, OSError) as error:
             self._tell(f"Nobody has changed. {error}")
-        else:
-            self._tell(done, all_well=True)
         self.refresh()
 
     def _loot(self) -> None:
@@ -377,7 +387,8 @@ class PartyWindow(QDialog):
         self.refresh()
         name = (self.file.party.name if self.file else "") or "The party"
         is_backup = with_sheets and self.backup.isChecked()
-        options = Options(attach=Attach.ALL if is_backup else Attach.WHAT_IS_PRINTED)
+        cards = CARD_SETS if self.cards.isChecked() else None
+        options = Options(cards=cards, attach=Attach.ALL if is_backup else Attach.WHAT_IS_PRINTED)
         if self.characters and (path := choose_pdf(self, "Export a PDF", name)):
             with explaining(self, "The PDF could not be written. Any earlier file is whole."):
                 with progress_bar(self, "Writing the sheets…", len(self.characters)) as bar:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nimblebuilder.gui.documents.shelf import note_recent, unused_path
+from nimblebuilder.gui.documents.shelf import SUFFIX, note_recent, unused_path
 from nimblebuilder.gui.widgets.dialogs import OVERWRITING, ask, choose_files, explaining
 
 if TYPE_CHECKING:
@@ -23,7 +23,8 @@ def save(view: BuilderView, rename: bool = False) -> bool:
             return False
         rename = as_new
     if path is None or rename:
-        chosen = choose_files(view, "Save the character", unused_path(document.title), "Characters (*.json)", "json")
+        kinds = f"Characters (*{SUFFIX} *.json)"
+        chosen = choose_files(view, "Save the character", unused_path(document.title), kinds, SUFFIX[1:])
         path = chosen[0] if chosen else None
     return path is not None and save_to(view, path)
 
@@ -33,7 +34,7 @@ def save_to(view: BuilderView, path: Path) -> bool:
         warning = view.document.save(path)
         note_recent(path)
         for topic in ("disk", "recovered"):
-            view.withdraw(topic)
+            view.notices.withdraw(topic)
         view.document.said.emit(f"Saved to {path}. {warning}" if warning else f"Saved to {path}")
         return True
     return False
@@ -44,7 +45,7 @@ def load_from_disk(view: BuilderView) -> None:
     with explaining(view, "The file on disk cannot be opened. What is in the window is unchanged."):
         view.document.reload()
         for topic in ("disk", "recovered"):
-            view.withdraw(topic)
+            view.notices.withdraw(topic)
 
 
 def warn_of_disk(view: BuilderView) -> None:
@@ -56,7 +57,7 @@ def warn_of_disk(view: BuilderView) -> None:
             "Keep mine": view.document.keep_mine,
             "Keep both…": lambda: save(view, rename=True),
         }
-        view.announce("disk", f"{path.name} has been changed by another program.", answers)
+        view.notices.announce("disk", f"{path.name} has been changed by another program.", answers)
     else:
         view.document.mark_unsaved()
-        view.announce("disk", f"{path.name} is no longer on disk. Save to write it again.")
+        view.notices.announce("disk", f"{path.name} is no longer on disk. Save to write it again.")

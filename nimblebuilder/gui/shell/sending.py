@@ -47,7 +47,7 @@ def export_one(view: BuilderView, destination: Destination) -> None:
                 **(opening if destination == Destination.PHONE else {}),
                 "OK": None,
             }
-            view.announce(
+            view.notices.announce(
                 "export", " ".join([f"Exported to {path}.", _WHAT_NEXT[destination], *warnings]), actions, not warnings
             )
 

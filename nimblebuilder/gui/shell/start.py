@@ -16,8 +16,9 @@ from nimblebuilder.gui.documents.shelf import is_example, unused_path
 from nimblebuilder.gui.documents.shelf_model import ShelfFilter, ShelfModel, shelf_paths, shelf_widgets
 from nimblebuilder.gui.widgets import emblems
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
-from nimblebuilder.gui.widgets.dialogs import Banner, notify
+from nimblebuilder.gui.widgets.dialogs import notify
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row, scrolling
+from nimblebuilder.gui.widgets.notices import Notices
 from nimblebuilder.gui.widgets.settings import settings
 from nimblebuilder.model.words import Kind
 from nimblebuilder.packs.loading.library import Library
@@ -82,10 +83,9 @@ class StartPage(QWidget):
         layout.addWidget(scrolling(left), 4)
         layout.addLayout(right, 3)
         layout.setSpacing(28)
-        self.notices, self._findings = column(), list[Problem]()
-        page = column(self.notices, layout, grow=layout)
-        page.setContentsMargins(28, 18, 28, 10)
-        self.setLayout(page)
+        self.notices, self._findings = Notices(self), list[Problem]()
+        layout.setContentsMargins(28, 18, 28, 10)
+        self.setLayout(layout)
         self.use_library(library)
 
     def use_library(self, library: Library) -> None:
@@ -131,15 +131,13 @@ class StartPage(QWidget):
         if findings == self._findings:
             return False
         self._findings = findings
-        empty(self.notices)
+        self.notices.clear()
         if findings:
             message, name = findings[0].message, Path(findings[0].file).name
             text = message if message.startswith(name) else f"{name}: {message}"
             if any(finding.message != message for finding in findings):
                 text += " There is more in the pack manager."
-            banner = Banner(text, {"Manage packs": manage, "OK": None})
-            banner.dismissed.connect(lambda: empty(self.notices))
-            self.notices.addWidget(banner)
+            self.notices.announce("packs", text, {"Manage packs": manage, "OK": None})
         return bool(findings)
 
     def edition_for(self, variant: str) -> str:

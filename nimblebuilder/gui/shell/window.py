@@ -18,10 +18,12 @@ from nimblebuilder.gui.shell.actions import WindowActions
 from nimblebuilder.gui.shell.commands import menu_commands
 from nimblebuilder.gui.shell.drops import take_dropped
 from nimblebuilder.gui.shell.menus import Menus
+from nimblebuilder.gui.shell.open_tabs import OpenTabs
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.dialogs import dropped, notify
 from nimblebuilder.gui.widgets.progress import counting
 from nimblebuilder.gui.widgets.settings import mend_settings, settings, stored_bytes
+from nimblebuilder.notation.units import Units, choose_units
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.storage.litter import STALE_SECONDS
 from nimblebuilder.storage.together import undo_unfinished
@@ -36,9 +38,11 @@ class MainWindow(WindowActions):
     def __init__(self, library: Library) -> None:
         clear_locks(home())
         damage = mend_settings()
+        choose_units(Units(str(settings().value("units", Units.IMPERIAL.value))))
         theme.choose(str(settings().value("theme", "system")))  # first, as a window keeps the font that it began with
         super().__init__(library, lambda: self.browse())
         self._damage, self._reporting = damage, False
+        self.open_tabs = OpenTabs(self)
         self.setAcceptDrops(True)
         self.packs.changed.connect(self._use_packs)
         self.view_added.connect(self._listen_to)
@@ -69,9 +73,13 @@ class MainWindow(WindowActions):
         view.export_wanted.connect(self.export)
 
     def recover(self) -> None:
-        """Bring back unsaved work, and say what was found damaged."""
+        """Bring back unsaved work and the tabs that were open, and say what was found damaged."""
         undo_unfinished()
         faults = [self._damage, *recover_all(OF_CHARACTERS, self._bring_back), *self.packs.recover()]
+        recovered = self.views
+        self.open_tabs.reopen()
+        if recovered:
+            self.tabs.setCurrentWidget(recovered[-1])
         recovery.clear_litter()
         QTimer.singleShot((STALE_SECONDS + 1) * 1000, self, recovery.clear_litter)  # what was left only just now
         if any(faults):
@@ -86,7 +94,7 @@ class MainWindow(WindowActions):
         except Exception:
             document.autosave.close()
             raise
-        view.announce("recovered", "This unsaved work was recovered from the last time that the builder ran.")
+        view.notices.announce("recovered", "This unsaved work was recovered from the last time that the builder ran.")
         if document.differs_on_disk():
             document.changed_on_disk.emit()
         return document.autosave

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from html import escape
 from typing import TypeVar
@@ -24,6 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from nimblebuilder.notation.text import cut_to
+from nimblebuilder.notation.units import in_units
 
 LEAST_WRAPPED = 60
 
@@ -40,16 +42,25 @@ def named(widget: _Widget, name: str, **properties: object) -> _Widget:
 
 def literal(text: str) -> str:
     """Text that Qt will show as it is. For buttons, menus and tabs, where & would mark a shortcut."""
-    return cut_to(text, 60).replace("&", "&&")
+    return cut_to(in_units(text), 60).replace("&", "&&")
 
 
 def tip(text: str) -> str:
-    return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+    return f"<qt>{escape(in_units(text)).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+class _Label(QLabel):
+    """Plain text, in the units that the user has chosen."""
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(in_units(text), textFormat=Qt.TextFormat.PlainText)
+
+    def setText(self, text: str) -> None:
+        super().setText(in_units(text))
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    made = QLabel(text)
-    made.setTextFormat(Qt.TextFormat.PlainText)
+    made = _Label(text)
     made.setWordWrap(wrap)
     if wrap:
         made.setMinimumWidth(LEAST_WRAPPED)  # or one long word would widen the window
@@ -57,11 +68,11 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return made
 
 
-class Elided(QLabel):
+class Elided(_Label):
     """One line that gives way, however long its text."""
 
     def __init__(self, role: str = "") -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        super().__init__()
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
@@ -136,7 +147,7 @@ def combo(name: str, items: Iterable[tuple[str, object]] = (), chosen: Callable[
 
 
 def refill(box: QComboBox, items: Iterable[tuple[str, object]], current: object = None) -> None:
-    wanted = [(text[:60], value) for text, value in items]
+    wanted = [(in_units(text)[:60], value) for text, value in items]
     with QSignalBlocker(box):
         if wanted != [(box.itemText(n), box.itemData(n)) for n in range(box.count())]:
             box.clear()
@@ -166,7 +177,14 @@ def set_quietly(box: QSpinBox, value: int, low: int | None = None, high: int | N
         box.setValue(value)
 
 
+class _Reader(QTextBrowser):
+    """Rich text, in the units that the user has chosen. What is inside a tag, such as a link's target, stays."""
+
+    def setHtml(self, text: str) -> None:
+        super().setHtml("".join(part if part[:1] == "<" else in_units(part) for part in re.split("(<[^>]*>)", text)))
+
+
 def reader(name: str) -> QTextBrowser:
-    made = named(QTextBrowser(openLinks=False), name)
+    made = named(_Reader(openLinks=False), name)
     made.document().setDocumentMargin(12)
     return made

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from enum import Enum, auto
 from html import escape
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
-    QFrame,
     QHeaderView,
     QMessageBox,
     QPushButton,
@@ -23,32 +22,12 @@ from PySide6.QtWidgets import (
 )
 
 from nimblebuilder.files import InputError
-from nimblebuilder.gui.widgets.controls import button, label, reader, restyle
+from nimblebuilder.gui.widgets.controls import button, reader, restyle
 from nimblebuilder.gui.widgets.layout import STRETCH, Child, column, row
 from nimblebuilder.storage.earlier import KEPT_DAYS
 
 _Answer = TypeVar("_Answer")
 OVERWRITING = f"What you overwrite is kept for up to {KEPT_DAYS} days, under File, Earlier versions."
-
-
-class Banner(QFrame):
-    """A notice that waits without blocking. Any of its buttons dismisses it."""
-
-    dismissed = Signal()
-
-    def __init__(self, text: str, actions: dict[str, Callable[[], object] | None], all_well: bool = False) -> None:
-        super().__init__()
-        self.setAccessibleName(text)
-        self.setProperty("role", "banner")
-        self.setProperty("all_well", all_well)
-        self.message = label(text if len(text) < 700 else text[:700] + "…", wrap=True)
-        buttons = [button(name, self.dismissed.emit) for name in actions]
-        for made, action in zip(buttons, actions.values(), strict=True):
-            if action:
-                made.clicked.connect(lambda _=False, action=action: action())
-        layout = row(self.message, *buttons, grow=self.message)
-        layout.setContentsMargins(10, 5, 6, 5)
-        self.setLayout(layout)
 
 
 class Closing(Enum):

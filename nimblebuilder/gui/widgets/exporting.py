@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
-from nimblebuilder.gui.widgets.dialogs import Banner, choose_files
-from nimblebuilder.gui.widgets.layout import empty
+from nimblebuilder.gui.widgets.dialogs import choose_files
+from nimblebuilder.gui.widgets.notices import Notices
 from nimblebuilder.gui.widgets.settings import settings
 from nimblebuilder.notation.text import listed
 from nimblebuilder.storage.kinds import FileKind
@@ -40,13 +40,10 @@ def about_backup(characters: Sequence[Character]) -> str:
     )
 
 
-def tell(notices: QLayout, text: str, pdf: Path | None = None, all_well: bool = False) -> None:
+def tell(notices: Notices, text: str, pdf: Path | None = None, all_well: bool = False) -> None:
     """Show one notice in place of any before it, with a button that opens the PDF."""
-    empty(notices)
     opening = {"Open it": partial(QDesktopServices.openUrl, QUrl.fromLocalFile(str(pdf)))} if pdf else {}
-    banner = Banner(text, {**opening, "OK": None}, all_well)
-    banner.dismissed.connect(partial(empty, notices))
-    notices.addWidget(banner)
+    notices.announce("", text, {**opening, "OK": None}, all_well)
 
 
 def export_folder() -> Path:

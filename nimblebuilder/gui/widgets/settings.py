@@ -9,6 +9,7 @@ from PySide6.QtCore import QByteArray, QSettings
 
 from nimblebuilder.files import home
 from nimblebuilder.notation.text import listed
+from nimblebuilder.notation.units import Units
 from nimblebuilder.storage.litter import remove, set_aside
 
 
@@ -24,6 +25,7 @@ _CHECKS: dict[str, Callable[[object], bool]] = {
     "geometry": lambda value: isinstance(value, QByteArray),
     "builder/splitter": lambda value: isinstance(value, QByteArray),
     "theme": lambda value: value in ("system", "light", "dark"),
+    "units": lambda value: value in tuple(Units),
     "edition": _is_text,
     "export_folder": _is_text,
     "recent": lambda value: all(map(_is_text, value if isinstance(value, list) else [value])),

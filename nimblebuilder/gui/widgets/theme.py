@@ -30,6 +30,10 @@ _COLORS = {
 }
 LIGHT, DARK = ({name: pair[side] for name, pair in _COLORS.items()} for side in (0, 1))
 colors: dict[str, str] = {}
+# Windows and macOS have fonts of their own for these, which the application's does not replace.
+_WITH_THE_SYSTEMS_TYPE = (
+    "QAbstractItemView", "QListView", "QHeaderView", "QMenu", "QMenuBar", "QMessageBox", "QStatusBar", "QTipLabel",
+)  # fmt: skip
 
 _STYLE = """
 QLabel[role="title"] {{ font-size: 19pt; font-weight: 600; }}
@@ -95,7 +99,8 @@ QTableView, QTreeView, QListView {{ selection-background-color: {chosen}; select
 QTreeView[role="steps"] {{ background: {window}; border-color: transparent; }}
 QTreeView[role="steps"]:focus {{ border-color: {accent}; }}
 QFrame[role="banner"] {{ background: {notice}; border: 1px solid {line}; border-radius: 5px; }}
-QFrame[role="banner"][all_well="true"] {{ background: {chosen}; }}
+QFrame[role="notice"] {{ background: {notice}; border: 2px solid {warn}; border-radius: 8px; }}
+QFrame[role="notice"][all_well="true"] {{ background: {chosen}; border-color: {accent}; }}
 QScrollArea {{ border: none; }}
 QScrollArea[role="desk"], QScrollArea[role="desk"] > QWidget > QWidget {{ background: {desk}; }}
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; }}
@@ -120,7 +125,10 @@ def _prepare() -> None:
         QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(font_file(face)))) for face in FACES
     ]
     QApplication.setStyle("Fusion")
-    QApplication.setFont(QFont(families[0][0], max(11, QApplication.font().pointSize())))
+    usual = QFont(families[0][0], max(11, QApplication.font().pointSize()))
+    QApplication.setFont(usual)
+    for kind in _WITH_THE_SYSTEMS_TYPE:
+        QApplication.setFont(usual, kind)  # type: ignore[arg-type]
     QApplication.setWindowIcon(icon())
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from nimblebuilder.model.words import Area, Kind, Stat
 from nimblebuilder.sheet.content.blocks import signed
+from nimblebuilder.sheet.content.printed import plain_figure
 from nimblebuilder.snapshot import Snapshot
 from nimblebuilder.snapshot.numbers import ShownFacts
 
@@ -27,7 +28,7 @@ class MemberRow:
 def member_row(snapshot: Snapshot) -> MemberRow:
     player, passives = snapshot.details.player, snapshot.shown_in(Area.PASSIVES)
     groups = {
-        "": {figure.label: str(figure.value) for figure in snapshot.headline},
+        "": {figure.label: plain_figure(figure.stat, figure.value) for figure in snapshot.headline},
         "Passive": {row.label: _value(row) for row in passives},
         **_saves(snapshot),
     }

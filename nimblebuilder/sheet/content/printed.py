@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from nimblebuilder.model.words import is_in_feet
+from nimblebuilder.notation.units import distance
 from nimblebuilder.sheet.content.blocks import Cell, cell, note, signed
 from nimblebuilder.sheet.content.costs import limited_uses
 from nimblebuilder.snapshot import Snapshot
 from nimblebuilder.snapshot.numbers import Figure
 from nimblebuilder.snapshot.trackers import Tracker
 from nimblebuilder.snapshot.uses import UseFacts
+
+
+def plain_figure(stat: str, value: int) -> str:
+    return distance(value) if is_in_feet(stat) else str(value)
 
 
 class Contents:
@@ -41,5 +47,5 @@ class Contents:
         """An asterisk marks a number that the player has set by hand."""
         if self.snapshot.is_blank:
             return ""
-        value = signed(figure.value) if sign else str(figure.value)
+        value = signed(figure.value) if sign else plain_figure(figure.stat, figure.value)
         return f"{value}*" if figure.is_set_by_hand else value

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nimblebuilder.notation.text import cut_to
+from nimblebuilder.notation.units import in_units
 from nimblebuilder.sheet.content.blocks import Blank, Cell, Pips, Sheet, Vital, Words, cell, strong
 from nimblebuilder.sheet.layout import fonts
 from nimblebuilder.sheet.layout.marks import Box, Field, Picture, Shape, Text
@@ -115,7 +116,7 @@ def _vital(vital: Vital, width: float, height: float, typesetter: Typesetter) ->
         _centered(typesetter.clean(vital.label[:60].upper()), 0, width, label_size + size * 0.38, label_size, "accent")
     )
     top = label_size + size * 0.7
-    middle, value = (top + height - size * 0.25) / 2, typesetter.clean(vital.value[:30])
+    middle, value = (top + height - size * 0.25) / 2, typesetter.clean(in_units(vital.value)[:30])
     baseline = middle + size * 0.68
     if vital.style == "track":
         side = min((width - 10) / vital.count, height - top - 5)

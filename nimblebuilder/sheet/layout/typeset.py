@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 
 from msgspec import Struct
 
+from nimblebuilder.notation.units import in_units
 from nimblebuilder.sheet.content.blocks import Badge, Blank, Cell, Dot, More, Pips, Span, Words
 from nimblebuilder.sheet.layout import fonts
 from nimblebuilder.sheet.layout.marks import Box, Field, Link, Mark, Pointer, Shape, Text
@@ -134,7 +135,8 @@ class Typesetter:
     def _split_words(self, span: Words) -> list[Atom]:
         """The pieces between which a line may break."""
         face, points, _ = self.type.styles[span.style]
-        text = self.clean(span.text.upper() if span.style in ("label", "mark", "level", "title") else span.text)
+        text = in_units(span.text)
+        text = self.clean(text.upper() if span.style in ("label", "mark", "level", "title") else text)
         atoms: list[Atom] = [(ems * points, space * points, span, piece) for ems, space, piece in _pieces(text, face)]
         if atoms:
             between = NEW_LINE if span.starts_line else 0 if text == "," else self.type.size * BETWEEN_SPANS
@@ -159,7 +161,7 @@ class Typesetter:
                         index,
                     )
             case Badge(text, weight):
-                text, points = self.clean(text)[:12], self.type.styles["label"][1]
+                text, points = self.clean(in_units(text))[:12], self.type.styles["label"][1]
                 yield (
                     max(points * 2.9, (fonts.ems(text, "SemiBold") + 0.7 * (weight != "plain")) * points),
                     between * 1.6,

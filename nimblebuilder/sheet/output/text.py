@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from nimblebuilder.model.words import SHORTENED
+from nimblebuilder.notation.units import in_units
 from nimblebuilder.sheet.content.blocks import Badge, Block, BlockStyle, Cell, Dot, More, Pips, Row, Sheet, Words
 
 _MARKDOWN = re.compile(r"([\\`*_\[\]<>|#~&!]|(?<=^\d)\.|^[-+=])")
@@ -14,6 +15,9 @@ def as_text(sheet: Sheet, markdown: bool = False) -> str:
     """Every row in full. In Markdown, users' own words are escaped."""
 
     def plain(text: str) -> str:
+        return as_typed(in_units(text))
+
+    def as_typed(text: str) -> str:
         text = " ".join("".join(c if c.isprintable() else " " for c in text).split())
         return _MARKDOWN.sub(r"\\\1", text) if markdown else text
 
@@ -51,7 +55,7 @@ def as_text(sheet: Sheet, markdown: bool = False) -> str:
             return f"\n{text}\n" if row.heading else f"- {text}"
         return f"  {text}" if row.heading or not any(other.heading for other in block.rows) else f"    {text}"
 
-    name = plain(sheet.name) or "Unnamed"
+    name = as_typed(sheet.name) or "Unnamed"
     vitals = " · ".join(
         f"{plain(vital.label)} {f'{vital.now}/' if vital.now else ''}{plain(vital.value)}" for vital in sheet.vitals
     )
