@@ -3,4 +3,4 @@
 The command line and the file formats are the public interface. The Python modules are internal.
 """
 
-__version__ = "0.1.0"
+__version__ = "1.0.0"

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import os
 import platform
-import re
+import plistlib
 import shutil
 import subprocess
 import sys
-import sysconfig
-from importlib import metadata
 from pathlib import Path
 
 import PyInstaller.__main__
+from licences import collect_licences
+from PIL import Image
 from PySide6.QtGui import QImageReader
 
 from nimblebuilder import __version__
-from nimblebuilder.packs.loading.library import built_in_packs
 from nimblebuilder.sheet.layout.faces import FACES, font_file
 
 HERE = Path(__file__).resolve().parent
@@ -44,67 +43,57 @@ def freeze(icon: Path) -> None:
     PyInstaller.__main__.run([str(ROOT / "nimblebuilder" / "__main__.py"), "--name=nimblebuilder", "-y", *options])
 
 
-def libraries() -> list[metadata.Distribution]:
-    """Ours and all that it requires, and PyInstaller for its start-up code."""
-    found = {"pyinstaller": metadata.distribution("pyinstaller")}
-    waiting = ["nimblebuilder", "rl_accel", "cryptography"]  # the last two come as extras
-    for name in waiting:
-        for known in metadata.distributions(name=name):
-            if found.setdefault(known.name, known) is known:
-                waiting += [re.split(r"[^\w.-]", line)[0] for line in known.requires or () if "extra" not in line]
-    return list(found.values())
+def for_linux(stage: Path, icon: Path) -> Path:
+    for path in (icon, HERE / "nimblebuilder.desktop", HERE / "add-to-menu.sh"):
+        shutil.copy(path, stage)
+    return archive(stage)
 
 
-def system_licences() -> dict[str, Path]:
-    """On Debian and Ubuntu, those of the system libraries that PyInstaller has copied in."""
-    names = [f"*/{path.name}" for path in (OUT / "_internal").glob("lib*.so*") if not path.is_symlink()]
-    if not (names and shutil.which("dpkg")):
-        return {}
-    owners = subprocess.run(["dpkg", "-S", *names], capture_output=True, text=True, check=False).stdout
-    found = {name: Path("/usr/share/doc", name, "copyright") for name in re.findall(r"^([\w.+-]+)\S*: /", owners, re.M)}
-    shared = {path.name: path for path in Path("/usr/share/common-licenses").iterdir()}
-    return {name: path for name, path in (found | shared).items() if path.exists()}
-
-
-def collect_licences(folder: Path) -> None:
-    """Copy the licence of Python and of each bundled library into the folder, with an index."""
-    texts = {"Python": Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), **system_licences()}
-    if not texts["Python"].exists():
-        texts["Python"] = Path(sys.base_prefix, "LICENSE.txt")
-    index = [f"Python {platform.python_version()}: PSF License"]
-    for library in libraries():
-        about = library.metadata
-        terms = (about.get_all("License-Expression") or about.get_all("License") or ["see its files here"])[0]
-        index.append(f"{library.name} {library.version}: {terms.splitlines()[0]}")
-        for file in library.files or ():
-            if re.search(r"(?i)licen[cs]e|copying|^ofl", file.name) and file.suffix not in (".py", ".pyc"):
-                texts[f"{library.name}-{file.name}"] = Path(str(file.locate()))
-    index += [
-        "",
-        "Qt is used under the LGPL 3, as shared libraries that you may replace. Source: https://code.qt.io",
-        "The licences of the code inside Qt, PDFium among it: https://doc.qt.io/qt-6/licenses-used-in-qt.html",
-        "",
+def for_macos(stage: Path) -> Path:
+    """Tell Finder what the application opens. That breaks its signature, so it is signed again, by nobody."""
+    application = stage / "nimblebuilder.app"
+    about = plistlib.loads((path := application / "Contents" / "Info.plist").read_bytes())
+    about["CFBundleShortVersionString"], about["CFBundleDisplayName"] = __version__, "Nimble Builder"
+    about["CFBundleDocumentTypes"] = [
+        {"CFBundleTypeExtensions": suffixes, "CFBundleTypeRole": "Editor", "LSHandlerRank": rank}
+        for suffixes, rank in ((["nimble"], "Owner"), (["json", "dnd5e"], "Alternate"))
     ]
-    index += [pack.credit for pack in built_in_packs() if pack.credit]
-    folder.mkdir()
-    (folder / "README.txt").write_text("\n".join(index) + "\n", encoding="utf-8")
-    for name, path in texts.items():
-        if path.exists():
-            shutil.copy(path, folder / name)
+    path.write_bytes(plistlib.dumps(about))
+    subprocess.run(["codesign", "--force", "--deep", "--sign", "-", application], check=True)
+    return archive(stage)
+
+
+def archive(stage: Path) -> Path:
+    name = OUT.with_name(f"{stage.name}-{platform.system()}-{platform.machine()}")
+    return Path(shutil.make_archive(str(name), "gztar", stage.parent))
+
+
+def for_windows(stage: Path, icon: Path, makensis: str) -> Path:
+    Image.open(icon).save(WORK / "nimblebuilder.ico")
+    shutil.copy(HERE / "installer.nsi", WORK)
+    subprocess.run([makensis, "-V2", f"-DVERSION={__version__}", "installer.nsi"], cwd=WORK, check=True)
+    return (WORK / "Setup.exe").replace(OUT.with_name(f"{stage.name}-Setup.exe"))
+
+
+def find_makensis() -> str:
+    """NSIS does not put itself on the path."""
+    usual = Path(os.environ.get("PROGRAMFILES(X86)", ""), "NSIS")
+    found = shutil.which("makensis") or shutil.which("makensis", path=usual)
+    return found or sys.exit("The installer is made with NSIS. Install it with: winget install NSIS.NSIS")
 
 
 def main() -> None:
+    makensis = find_makensis() if os.name == "nt" else ""
     freeze(icon := draw_icon())
-    target = OUT.with_suffix(".app") if sys.platform == "darwin" else OUT
+    program = OUT.with_suffix(".app") if sys.platform == "darwin" else OUT
     stage = WORK / "archive" / f"NimbleBuilder-{__version__}"
     shutil.rmtree(stage.parent, ignore_errors=True)
-    shutil.copytree(target, stage / target.name if target != OUT else stage, symlinks=True)
-    collect_licences(stage / "licences")
-    if sys.platform == "linux":
-        for path in (icon, HERE / "nimblebuilder.desktop", HERE / "add-to-menu.sh"):
-            shutil.copy(path, stage)
-    name = OUT.with_name(f"{stage.name}-{platform.system()}-{platform.machine()}")
-    print(shutil.make_archive(str(name), "zip" if os.name == "nt" else "gztar", stage.parent))
+    shutil.copytree(program, stage / program.name if program != OUT else stage, symlinks=True)
+    collect_licences(OUT, stage / "licences")
+    if makensis:
+        print(for_windows(stage, icon, makensis))
+    else:
+        print(for_macos(stage) if sys.platform == "darwin" else for_linux(stage, icon))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,21 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
+OLDEST, NEWEST = (3, 11), (3, 15)  # the newest is the last that our version of Qt has been built for
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def unsuitable(version: tuple[int, int]) -> str:
+    """Why this Python will not do, or nothing."""
+    if OLDEST <= version <= NEWEST:
+        return ""
+    this, oldest, newest = (f"{major}.{minor}" for major, minor in (version, OLDEST, NEWEST))
+    why = "too old" if version < OLDEST else "too new for Qt, which draws the window"
+    return (
+        f"Python {this} is {why}. Nimble Builder needs Python {oldest} to {newest}.\n"
+        f"Install one from python.org, beside this one, and start again with it, as in:\n"
+        f"  {'py -' if os.name == 'nt' else 'python'}{newest} packaging/start.py"
+    )
 
 
 def install(extra: str) -> None:
@@ -38,8 +52,8 @@ def install(extra: str) -> None:
 
 def main(words: list[str]) -> int:
     """Install what the command needs into the clone's own environment, and run it there."""
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Nimble Builder needs Python 3.11 or later.")
+    if problem := unsuitable(sys.version_info[:2]):
+        sys.exit(problem)
     sys.path.insert(0, str(ROOT))
     from nimblebuilder.cli.parser import COMMANDS
     from nimblebuilder.gui.shell import system

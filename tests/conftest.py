@@ -2,13 +2,17 @@ import itertools
 import os
 import random
 import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from nimblebuilder.notation.units import Units, choose_units
+
 _first_home = tempfile.TemporaryDirectory()  # for what is loaded while the tests are collected
 os.environ["NIMBLEBUILDER_HOME"] = _first_home.name
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("NIMBLEBUILDER_TEST_PLATFORM", "offscreen")
+_SCREEN = Path(os.path.relpath(Path(__file__).with_name("screen.json"))).as_posix()  # Qt would split C: at its colon
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
@@ -20,6 +24,19 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(scope="session")
+def qapp_args():
+    """Without a display, Qt's own screen is smaller than any desk's."""
+    is_offscreen = os.environ["QT_QPA_PLATFORM"] == "offscreen"
+    return ["tests", "-platform", f"offscreen:configfile={_SCREEN}"] if is_offscreen else ["tests"]
+
+
+@pytest.fixture(autouse=True)
+def usual_units():
+    yield
+    choose_units(Units.IMPERIAL)
 
 
 @pytest.fixture(autouse=True)

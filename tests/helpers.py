@@ -1,7 +1,10 @@
 import json
 import shlex
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+
+import pytest
 
 from nimblebuilder.builds.build import Build
 from nimblebuilder.cli.make import make
@@ -97,3 +100,11 @@ def changed(build, *path_and_value):
     """The build with one field of its file set. None removes it."""
     *path, value = path_and_value
     return Build.from_json(put(build.as_json(), path, value))
+
+
+def link(path, target):
+    """Windows lets only an administrator make one, and Wine makes none."""
+    with suppress(OSError):
+        Path(path).symlink_to(target)
+    if not Path(path).is_symlink():
+        pytest.skip("this system makes no symbolic links")

@@ -12,6 +12,7 @@ from msgspec import structs
 
 from nimblebuilder import editing
 from nimblebuilder.advice.hints import Hints
+from nimblebuilder.advice.printings import shelf_of
 from nimblebuilder.builds.build import Build
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.rules import Choose, Modify
@@ -224,6 +225,8 @@ def _best(character: Character, choice: Choice, rng: random.Random) -> list[Entr
             score -= 10
         if Tag.UNUSUAL in entry.tags:
             score -= 3
+        if entry.kind in (Kind.ANCESTRY, Kind.BACKGROUND) and shelf_of(entry):
+            score -= 10
         if mode == Mode.MENTION and character.carried(entry):  # master the weapons that are carried
             score += 10
         elif mode == Mode.HAVE and entry.gear.weapon and character.carried(entry):  # another kind beats a spare

@@ -10,6 +10,7 @@ from itertools import cycle, zip_longest
 from nimblebuilder import editing
 from nimblebuilder.advice.fill import fill
 from nimblebuilder.advice.hints import a_name
+from nimblebuilder.advice.printings import shelf_of
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.variant import StepPage
 from nimblebuilder.model.words import Kind, Tag
@@ -59,11 +60,10 @@ def make_character(blank: Character, wishes: Wishes, rng: random.Random) -> Char
 
 
 def _usual(blank: Character, kind: Kind) -> list[Entry]:
-    """What is chosen unasked: nothing from a playtest, and of several with one name only the first."""
+    """What is chosen unasked: the core choices, and of several with one name only the first."""
     offered, found = on_offer(blank, kind), dict[str, Entry]()
     for entry in offered:
-        book = blank.catalog.book(entry)
-        if Tag.UNUSUAL not in entry.tags and not (book and book.playtest):
+        if Tag.UNUSUAL not in entry.tags and not shelf_of(entry):
             found.setdefault(entry.printed_name, entry)
     return [*found.values()] or offered
 

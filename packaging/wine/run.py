@@ -12,6 +12,7 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -79,6 +80,16 @@ def copy_clone() -> None:
             shutil.copy2(ROOT / name, CLONE / name)
 
 
+def serve_makensis() -> None:
+    """Wine cannot wait for a program of Linux, so makensis.cmd leaves its arguments in a file."""
+    note = CLONE / "build" / "makensis-wanted"
+    while True:
+        time.sleep(1)
+        if note.exists() and (arguments := note.read_text().split()):
+            subprocess.run(["makensis", *arguments], cwd=note.parent, check=False)
+            note.unlink()
+
+
 def expect(holds: object, what: str) -> None:
     if not holds:
         sys.exit(f"Failed: {what}")
@@ -115,6 +126,7 @@ def main(words: list[str]) -> int:
         CLONE.mkdir(parents=True, exist_ok=True)
         set_up()
     copy_clone()
+    threading.Thread(target=serve_makensis, daemon=True).start()
     if words != ["installer"]:
         return wine(PYTHON, "packaging/start.py", *words)
     try_installer()

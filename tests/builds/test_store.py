@@ -12,7 +12,7 @@ from nimblebuilder.editing.carried import keep_copy
 from nimblebuilder.editing.homebrew import with_homebrew
 from nimblebuilder.editing.opening import open_build, open_file
 from nimblebuilder.files import MAX_BYTES, InputError, write_atomic
-from tests.helpers import EXAMPLES, LIBRARY, entry, hero, messages, names, with_pack, write
+from tests.helpers import EXAMPLES, LIBRARY, entry, hero, link, messages, names, with_pack, write
 
 GRUDGE = (EXAMPLES / "grudge.json").read_text("utf-8")
 
@@ -118,7 +118,7 @@ def test_a_kill_during_a_save_leaves_the_old_file_whole():
 
 def test_saving_through_a_link_keeps_the_link():
     Path("real.json").write_text("old")
-    Path("link.json").symlink_to("real.json")
+    link("link.json", "real.json")
     write_atomic(Path("link.json"), b"new")
     assert (Path("link.json").is_symlink(), Path("real.json").read_text()) == (True, "new")
 

@@ -17,7 +17,7 @@ from tests.sheet.reading import page_texts, pages
 @pytest.fixture
 def run(capsys):
     def run(line, status=0):
-        assert main(shlex.split(line)) == status
+        assert main(shlex.split(line.replace(str(EXAMPLES), EXAMPLES.as_posix()))) == status
         run.out, run.err = capsys.readouterr()
         return json.loads(run.out) if "--format json" in line and run.out else run.out
 

@@ -1,4 +1,7 @@
-"""Work the window as a person does: by clicks and keys, on what is visible and enabled."""
+"""Work the window as a person does: by clicks and keys, on what is visible and enabled.
+
+Each click also checks that the whole window could be worked by keyboard, and spoken by a screen reader.
+"""
 
 from pathlib import Path
 
@@ -7,6 +10,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QMessageBox, QProgressDialog
 from shiboken6 import isValid
+
+from tests.gui.reach import obstacles
 
 LEFT = Qt.MouseButton.LeftButton
 Key = Qt.Key
@@ -23,6 +28,7 @@ def activate(window):
 def click(widget):
     QApplication.processEvents()
     assert widget.isVisible() and widget.isEnabled()
+    assert obstacles(widget.window()) == []
     QTest.mouseClick(widget, LEFT, pos=QPoint(8, widget.height() // 2))
 
 
@@ -35,6 +41,7 @@ def press(parent, text):
 def click_cell(view, index, x=None):
     assert index.isValid()
     QApplication.processEvents()
+    assert obstacles(view.window()) == []
     view.scrollTo(index)
     area = view.visualRect(index)
     QTest.mouseClick(view.viewport(), LEFT, pos=QPoint(area.left() + x if x else area.center().x(), area.center().y()))
@@ -109,6 +116,7 @@ class Dialogs:
     def _answer(self, dialog):
         try:
             assert self.waiting, f"unexpected dialog: {dialog.windowTitle()} {self.said[-1:]}"
+            assert obstacles(dialog) == []
             self.waiting.pop(0)(dialog)
         except Exception as error:
             self.faults.append(error)

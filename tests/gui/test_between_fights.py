@@ -62,7 +62,7 @@ def test_experience_and_a_level_for_all(party, player, file):
     player.dialogs.answer("Give it")
     for_everyone(party, "Give a level…")
     assert [(len(saved(file, name).levels), saved(file, name).play.experience) for name in ("Bran", "Ash")] == [
-        (6, 300)
+        (6, 6500 + 300)  # level 5 starts at 6,500
     ] * 2
 
 

@@ -69,7 +69,7 @@ def test_pasted_text_is_shown_before_it_is_kept(player):
 def test_a_second_import_goes_into_the_same_pack_and_books_can_be_switched(player):
     bring_in(player, NEW_SPELL)
     bring_in(player, ITEM, "Armory.txt")
-    assert len(list(packs_folder().iterdir())) == 1
+    assert sorted(path.name for path in packs_folder().iterdir()) == ["my-books-2014.json", "my-books-2024.json"]
     player.start("classic")
     shop = player.go("Add items")
     select(shop.filters["Any source"], "Armory")
@@ -176,7 +176,7 @@ def test_a_party_is_made_with_the_books_that_are_ticked(player):
 
 def test_keeping_an_import_keeps_what_was_saved_to_the_pack_meanwhile(player):
     bring_in(player, NEW_SPELL)
-    [path] = packs_folder().glob("*.json")
+    [path] = packs_folder().glob("*2014.json")
 
     def change_the_pack_and_keep(dialog):
         wait_for_reading(dialog)

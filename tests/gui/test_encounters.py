@@ -35,7 +35,7 @@ def end_it(gm, file):
     assert gm.asked == "The foes are all down." and gm.fight.round == 3
     gm.dialogs.answer("End it, and give 187 XP each")
     gm.answer("End the fight")
-    assert gm.plan.isVisible() and saved(file, "Wren").play.experience == 187
+    assert gm.plan.isVisible() and saved(file, "Wren").play.experience == 6500 + 187  # level 5 starts at 6,500
 
 
 def test_three_rounds_of_nimble(player):

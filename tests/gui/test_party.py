@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from pypdf import PdfReader
 from PySide6.QtWidgets import QApplication
 
 from nimblebuilder.builds.party import read_party
@@ -71,8 +72,8 @@ def test_members_are_chosen_and_a_lost_one_is_named(player):
     assert [each.name for each in party.characters] == ["Glow", "Grudge"] and len(character_files()) == 2
     party.file.paths[0].unlink()
     keys(player.window, "Ctrl+Shift+Y")
-    assert "Glow.json has been moved" in line(party, "")[0]
-    tick("Glow.json")
+    assert "Glow.nimble has been moved" in line(party, "")[0]
+    tick("Glow.nimble")
     assert [member.character.name for member in party.members] == ["Grudge"]
     player.dialogs.answer("Disband")
     press(party, "Disband")
@@ -129,3 +130,11 @@ def test_a_missing_member_is_named_when_the_party_changes_or_is_exported(player)
     press(party, "Export the GM's page")
     QApplication.processEvents()
     assert f"It leaves out {lost.stem}" in said()
+
+
+def test_the_export_has_cards_if_that_is_ticked(player):
+    party = made_party(player, "2")
+    click(party.cards)
+    player.dialogs.file("party.pdf")
+    press(party, "Export with all sheets")
+    assert len(PdfReader("party.pdf").pages) >= 1 + 2 * 2

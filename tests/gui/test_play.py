@@ -250,7 +250,7 @@ def test_a_character_with_no_file_gets_one_and_closing_loses_nothing(player):
     seat.hit_points(3)
     document = player.view.document
     keys(player.window, "Ctrl+W")
-    assert (player.window.views, document.path.name, read_builds(document.path)[0].play.damage) == ([], "Bo.json", 3)
+    assert (player.window.views, document.path.name, read_builds(document.path)[0].play.damage) == ([], "Bo.nimble", 3)
 
 
 def test_play_does_not_overwrite_what_another_program_saved(player):

@@ -9,7 +9,7 @@ import pytest
 
 from nimblebuilder.packs.loading.pack import read_pack
 from tests.gui.driver import cells, click, drop, keys, type_in
-from tests.helpers import EXAMPLES, entry, named, names, pack_data, write
+from tests.helpers import EXAMPLES, entry, link, named, names, pack_data, write
 
 FORMATS = Path(__file__).parents[1] / "formats"
 
@@ -97,7 +97,7 @@ def test_damaged_settings_are_set_aside(launch, dialogs, home, line):
 
 def test_recent_files_that_cannot_be_read(launch, home):
     home.mkdir()
-    Path("loop.json").symlink_to("loop.json")
+    link("loop.json", "loop.json")
     Path("binary.json").write_bytes(bytes(range(256)))
     paths = [Path.cwd() / name for name in ("x" * 300 + ".json", "loop.json", "binary.json")]
     (home / "settings.ini").write_text(f"[General]\nrecent={', '.join(map(str, paths))}\n")

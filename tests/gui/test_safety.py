@@ -134,11 +134,11 @@ def test_the_start_page_searches_duplicates_and_trashes(player, home):
     assert start.proxy.rowCount() == 1
     click_cell(start.view, start.proxy.index(0, 0))
     click(start.duplicate)
-    assert [path.name for path in (home / "characters").iterdir()] == ["Glow (copy).json"]
+    assert [path.name for path in (home / "characters").iterdir()] == ["Glow (copy).nimble"]
     click(start.trash)
-    assert not list((home / "characters").iterdir()) and list(
-        Path(os.environ["XDG_DATA_HOME"]).glob("Trash/files/Glow*")
-    )
+    assert not list((home / "characters").iterdir())
+    if sys.platform == "linux":  # elsewhere the trash is not ours to look into
+        assert list(Path(os.environ["XDG_DATA_HOME"]).glob("Trash/files/Glow*"))
 
 
 def test_a_portrait_a_party_pdf_and_opening_it_again(player):

@@ -12,7 +12,7 @@ from nimblebuilder.notation.formula import fill
 from nimblebuilder.packs.checking.review import review
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.packs.loading.pack import pack_from, read_pack
-from tests.helpers import EDITIONS, LIBRARY, entry, hero, messages, names, pack_data, with_pack, write
+from tests.helpers import EDITIONS, LIBRARY, entry, hero, link, messages, names, pack_data, with_pack, write
 
 
 @pytest.mark.parametrize("pack_id", LIBRARY.packs)
@@ -133,7 +133,7 @@ def test_installed_packs_that_are_broken_do_not_stop_the_rest(home):
     write(home / "packs" / "folder" / "pack.json", pack_data())
     write(home / "packs" / "folder" / "charm.json", entry("charm", "item"))
     (home / "packs" / "folder" / "cut.json").write_text('{"entries": [')
-    (home / "packs" / "folder" / "link.json").symlink_to(Path(write("outside.json", entry("secret", "item"))).resolve())
+    link(home / "packs" / "folder" / "link.json", Path(write("outside.json", entry("secret", "item"))).resolve())
     write(home / "packs" / "orphan.json", pack_data(id="orphan", requires=["absent"]))
     write(home / "packs" / "newer.json", {**pack_data(id="newer"), "format": 3})
     library = Library.load()

@@ -82,3 +82,10 @@ def test_a_party_file():
     for wrong in ([], {"format": 2}, {"format": 1, "members": [3]}, {"format": 1, "members": ["a\0"]}):
         with pytest.raises(InputError, match=r"p\.json"):
             read_party(Path(write("p.json", wrong)))
+
+
+def test_a_partys_export_can_have_cards():
+    write_build(hero("--class Cleric --pick Bless --fill --seed 1").build, Path("cleric.json"))
+    assert main(["party", "cleric.json", "-o", "party.pdf", "--cards"]) == 0
+    _gm, _sheet, *cards = page_texts(Path("party.pdf").read_bytes())
+    assert any("Bless" in page for page in cards)

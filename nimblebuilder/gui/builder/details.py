@@ -18,7 +18,7 @@ from nimblebuilder.gui.documents.pictures import PICTURES, portrait_pixmap, set_
 from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.widgets.controls import button, label, named, passing_undo
 from nimblebuilder.gui.widgets.dialogs import choose_files, notify
-from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row, scrolling
 
 MAX_TEXT = 100_000
 _TEXTS = {
@@ -72,7 +72,7 @@ class DetailsPage(Page):
         self.clear = button(
             "Remove it", lambda: document.edit("Remove the portrait", replace(document.build, portrait=""))
         )
-        self.setLayout(row(form, column(self.picture, self.choose, self.clear, STRETCH), grow=form))
+        self.setLayout(column(scrolling(row(form, column(self.picture, self.choose, self.clear, STRETCH), grow=form))))
         self.setFocusProxy(self.name)
         self._portrait = ""
 

@@ -22,7 +22,7 @@ from nimblebuilder.gui.forms.page import EntryPage, role_for
 from nimblebuilder.gui.forms.rules_tab import RulesTab
 from nimblebuilder.gui.widgets.controls import button, combo, label, named, restyle
 from nimblebuilder.gui.widgets.dialogs import confirm, explaining
-from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row, size_window
 from nimblebuilder.gui.widgets.preview import Preview
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.packs.drafts.checked_draft import CheckedDraft
@@ -84,7 +84,7 @@ class InventDialog(QDialog):
         layout = column(*kinds, halves, row(self.fault, cancel, self.ok, grow=self.fault), grow=halves)
         layout.setContentsMargins(14, 10, 14, 14)
         self.setLayout(layout)
-        self.resize(1120, 690)
+        size_window(self, 1120, 690)
 
     @property
     def _main(self) -> int:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from nimblebuilder.gui.widgets.controls import button
+from nimblebuilder.gui.widgets.layout import is_cramped
 from nimblebuilder.gui.widgets.preview import Preview
 from nimblebuilder.gui.widgets.settings import settings, stored_bytes
 
@@ -28,6 +29,8 @@ class Panes(QSplitter):
         self.setSizes(USUAL_WIDTHS)
         if state := stored_bytes(_SETTING):
             self.restoreState(state)
+        if is_cramped():
+            preview.hide()
         self.splitterMoved.connect(self._keep)
         self._before: list[int] = []
         self.wider = button("Wider", self._widen)

@@ -19,7 +19,7 @@ from nimblebuilder.gui.play.hp_dialog import HitPointsDialog
 from nimblebuilder.gui.play.view import PlayView
 from nimblebuilder.gui.widgets.controls import Elided, button, literal, named
 from nimblebuilder.gui.widgets.dialogs import arrange
-from nimblebuilder.gui.widgets.layout import row
+from nimblebuilder.gui.widgets.layout import row, size_window
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Mode, Stat
 from nimblebuilder.play.question import EffectQuestion
@@ -55,7 +55,7 @@ class PagesDialog(QDialog):
             self.tabs.addTab(page, "")
         done = button("Done", self.accept, "primary")
         arrange(self, title, self.tabs, row(self.said, done, grow=self.said))
-        self.resize(900, 620)
+        size_window(self, 900, 620)
         self.tabs.currentChanged.connect(self._focus)
         document.changed.connect(self._refresh)
         document.said.connect(self.said.setText)

@@ -47,7 +47,7 @@ from nimblebuilder.gui.widgets.controls import (
     restyle,
     tip,
 )
-from nimblebuilder.gui.widgets.layout import column, framed, row
+from nimblebuilder.gui.widgets.layout import column, framed, is_cramped, row
 from nimblebuilder.gui.widgets.notices import MARGIN, Notices
 from nimblebuilder.gui.widgets.preview import Preview
 from nimblebuilder.gui.widgets.progress import busy
@@ -122,7 +122,7 @@ class BuilderView(QWidget):
         document = self.document
         self.name = named(QLineEdit(placeholderText="Name your character", maxLength=1000), "Character name")
         self.name.setStyleSheet("font-size: 14pt; font-weight: 600; padding: 2px 6px")
-        self.name.setFixedWidth(205)
+        self.name.setFixedWidth(160 if is_cramped() else 205)
         passing_undo(self.name)
         self.name.textEdited.connect(
             lambda text: document.edit("Type the name", replace(document.build, name=text), run="name")
@@ -202,7 +202,8 @@ class BuilderView(QWidget):
         self.steps.clicked.connect(lambda index: self.go(self.model.section_at(index).key))
         self.steps.selectionModel().currentChanged.connect(self._arrowed)
         self.finish = button("Choose the rest for me", self.fill)
-        return framed(column(self.steps, self.finish))
+        read = [button("See the sheet", self.preview.open_reader)] if is_cramped() else []
+        return framed(column(self.steps, *read, self.finish))
 
     def _make_middle(self) -> QWidget:
         self.title, self.progress = label(role="heading", wrap=True), label(role="quiet")
@@ -270,7 +271,8 @@ class BuilderView(QWidget):
             [f"To do: {errors}" if errors else "To do"],
         )
         self.todo.horizontalHeader().setVisible(bool(lines))
-        self.todo.setFixedHeight(self.todo.verticalHeader().defaultSectionSize() * (4 if lines else 1) + 4)
+        to_do_rows = 3 if is_cramped() else 4
+        self.todo.setFixedHeight(self.todo.verticalHeader().defaultSectionSize() * (to_do_rows if lines else 1) + 4)
         self.finish.setEnabled(errors > 0 or any(section.has_blanks for section in self.model.sections))
         restyle(self.pdf, "role", "" if errors else "primary")
         keys = [section.key for section in self.model.sections]

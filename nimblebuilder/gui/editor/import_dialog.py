@@ -32,7 +32,7 @@ from nimblebuilder.gui.editor.understood import understood
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import Elided, button, combo, label, named, reader, refill, search_box
 from nimblebuilder.gui.widgets.dialogs import choose_files, dropped, explaining, show_lists
-from nimblebuilder.gui.widgets.layout import column, row
+from nimblebuilder.gui.widgets.layout import column, row, size_window
 from nimblebuilder.gui.widgets.progress import busy
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.words import Kind, Tag
@@ -66,7 +66,7 @@ class ImportDialog(QDialog):
         super().__init__(packs.window)
         self.setWindowTitle("Import content")
         self.setAcceptDrops(True)
-        self.resize(1000, 660)
+        size_window(self, 1000, 660)
         self._packs, self._paths = packs, list(paths)
         self._imported: ContentImport | None = None
         self._added_to: PackDraft | None = None  # the pack as it was when the files were read

@@ -22,7 +22,7 @@ from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, reader
 from nimblebuilder.gui.widgets.dialogs import choose_files, confirm, dropped, explaining
-from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row, size_window
 from nimblebuilder.gui.widgets.progress import counting
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.gui.widgets.worker import worker
@@ -66,7 +66,7 @@ class PackManager(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Packs")
         self.setAcceptDrops(True)
-        self.resize(900, 520)
+        size_window(self, 900, 520)
         self._packs = packs
         self._findings: dict[Path, list[Problem]] = {}
         self._is_reviewing = False

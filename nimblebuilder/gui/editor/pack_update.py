@@ -12,7 +12,7 @@ from nimblebuilder.files import InputError
 from nimblebuilder.gui.documents.roster import KnownCharacter
 from nimblebuilder.gui.widgets.controls import button, label, reader
 from nimblebuilder.gui.widgets.dialogs import arrange, notify
-from nimblebuilder.gui.widgets.layout import STRETCH, row
+from nimblebuilder.gui.widgets.layout import STRETCH, row, size_window
 from nimblebuilder.gui.widgets.progress import counting
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.notation.text import cut_to, listed
@@ -44,7 +44,7 @@ class PackUpdateDialog(QDialog):
         buttons = row(STRETCH, button("Cancel", self.reject), accept)
         arrange(self, f"Update {old.name[:60]}", label(intro, wrap=True), self.changes, buttons)
         accept.setDefault(True)
-        self.resize(620, 520)
+        size_window(self, 620, 520)
 
 
 def _for_one(user: KnownCharacter, pack_id: str, before: Library, after: Library) -> list[str]:

@@ -40,8 +40,9 @@ from nimblebuilder.gui.widgets.dialogs import (
     confirm,
     explaining,
 )
-from nimblebuilder.gui.widgets.layout import column, framed, row
+from nimblebuilder.gui.widgets.layout import column, framed, row, size_window
 from nimblebuilder.gui.widgets.manual import show_manual
+from nimblebuilder.gui.widgets.menus_first import MenusFirst
 from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.drafts.checked_draft import CheckedDraft, checked
 from nimblebuilder.packs.drafts.draft import PackDraft, field_of, put, tidied
@@ -83,7 +84,7 @@ class PackEditor(QMainWindow):
         splitter.setSizes([220, 680, 360])
         self.setCentralWidget(framed(column(splitter), margin=10))
         self._make_menus()
-        self.resize(1280, 720)
+        size_window(self, 1280, 720)
         document.changed.connect(self._changed)
         document.undo.cleanChanged.connect(self._show_title)
         document.autosave.failed.connect(self.statusBar().showMessage)
@@ -131,6 +132,7 @@ class PackEditor(QMainWindow):
         return framed(column(top, self.welcome, self.tabs, self.faults, grow=self.tabs))
 
     def _make_menus(self) -> None:
+        MenusFirst(self.menuBar())
         menu = self.menuBar().addMenu("&File")
         menu.addAction("&New entry…", QKeySequence(QKeySequence.StandardKey.New), self._new)
         menu.addAction("&Save", QKeySequence(QKeySequence.StandardKey.Save), self.save)

@@ -12,7 +12,7 @@ from nimblebuilder.gm.bestiary import Bestiary, Monster, Wanted
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.rulebook import text
 from nimblebuilder.gui.widgets.controls import button, combo, down_leads_to, label, reader, refill, search_box, spin
-from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, is_cramped, row
 from nimblebuilder.gui.widgets.richtext import paragraph
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.rulebook.book import article_of
@@ -48,7 +48,9 @@ class BestiaryPane(QWidget):
         self.count = spin("How many", 1, _MOST_AT_ONCE)
         self.add = button("Add to the encounter", self._add_selected, "primary")
         self.found = label(role="quiet")
-        filters = row(self.search, self.lowest, self.highest, self.type, self.size_box, self.armor, grow=self.search)
+        boxes = row(self.lowest, self.highest, self.type, self.size_box, self.armor)
+        filters = column(self.search, boxes) if is_cramped() else row(self.search, boxes, grow=self.search)
+        self.view.setColumnHidden(2, is_cramped())
         halves = QSplitter(childrenCollapsible=False, handleWidth=8)
         halves.addWidget(framed(column(self.view, self.found)))
         halves.addWidget(framed(column(self.block, row(STRETCH, self.count, self.add))))

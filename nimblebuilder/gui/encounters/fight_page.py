@@ -30,7 +30,7 @@ from nimblebuilder.gui.widgets.controls import (
     refill,
     restyle,
 )
-from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, is_cramped, row
 from nimblebuilder.notation.units import in_units
 from nimblebuilder.rules.uses import Use
 
@@ -63,7 +63,7 @@ class FightPage(QWidget):
         self.prompt = framed(column(self.question, self.answers, STRETCH), "banner", 8)
         self.prompt.setMinimumHeight(_PROMPT_HEIGHT)
         self.log = named(QPlainTextEdit(readOnly=True), "The log", role="log")
-        self.log.setFixedHeight(118)
+        self.log.setFixedHeight(52 if is_cramped() else 118)
         left = column(self.prompt, self.order.view, self._make_typing(), self.log, grow=self.order.view)
         halves = QSplitter(childrenCollapsible=False, handleWidth=12)
         for half in (framed(left), self.fighter):

@@ -17,7 +17,7 @@ from nimblebuilder.gui.encounters.bestiary_pane import BestiaryPane
 from nimblebuilder.gui.encounters.controller import EncounterController
 from nimblebuilder.gui.forms.lists import REMOVE, ListRow
 from nimblebuilder.gui.widgets.controls import button, combo, label, restyle
-from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row, scrolling_down
+from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, is_cramped, row, scrolling_down
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.play.dice.checks import initiative_checks
 
@@ -47,7 +47,7 @@ class PlanPage(QWidget):
         listing = scrolling_down(framed(column(self._rows, self.nobody, STRETCH)))
         top = row(label("Foes", "heading"), STRETCH, self.wanted, self.suggest)
         side = framed(column(top, listing, self.trouble, outlook, self.foes_first, self.start, grow=listing))
-        side.setFixedWidth(_WIDTH)
+        side.setFixedWidth(_WIDTH * 5 // 6 if is_cramped() else _WIDTH)
         self.setLayout(row(self.bestiary, side, grow=self.bestiary))
 
     def refresh(self) -> None:

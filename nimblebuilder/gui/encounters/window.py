@@ -27,7 +27,7 @@ from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.widgets.controls import button, combo, refill
 from nimblebuilder.gui.widgets.dialogs import arrange, ask, confirm, explaining, notify
 from nimblebuilder.gui.widgets.exporting import choose_pdf, save_pdf, tell
-from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row, size_window
 from nimblebuilder.gui.widgets.notices import Notices
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.play import health
@@ -72,7 +72,7 @@ class EncounterWindow(QDialog):
         rename, delete, export = self._of_an_encounter
         top = row(self.parties, self.encounters, new, rename, delete, STRETCH, self.undo, export)
         arrange(self, "Encounters", top, column(self.pages))
-        self.resize(1280, 720)
+        size_window(self, 1280, 720)
         controller.changed.connect(self._refresh)
         controller.saved.connect(self._name_it)
         controller.said.connect(self._tell)

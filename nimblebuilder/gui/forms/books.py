@@ -14,13 +14,16 @@ from nimblebuilder.builds.build import Build
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, label, search_box
 from nimblebuilder.gui.widgets.dialogs import arrange
-from nimblebuilder.gui.widgets.layout import STRETCH, row
+from nimblebuilder.gui.widgets.layout import STRETCH, row, size_window
 from nimblebuilder.model.entry import Book
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.rules import Character
 
-HINT = "What is in a book that is off is not offered. A character who has it already keeps it."
+HINT = (
+    "What is in a book that is off is not offered. A character who has it already keeps it. "
+    "Playtests, optional gear and older printings start off."
+)
 NO_BOOKS = "You have no books here. Bring some in with Packs, Import content, or switch them on with Packs, Books."
 
 
@@ -38,14 +41,20 @@ class BooksDialog(QDialog):
         buttons = row(
             button("All on", lambda: self._switch(self._shown(), True)),
             button("All off", lambda: self._switch(self._shown(), False)),
+            button("Core only", self._keep_the_core),
             button("No playtests", lambda: self._switch([book for book in books if book.playtest], False)),
             STRETCH,
             button("Cancel", self.reject),
             button("Done", self.accept, "primary"),
         )
-        arrange(self, title, label(HINT if books else NO_BOOKS, "quiet", wrap=True), self.search, self.view, buttons)
-        self.resize(680, 560)
+        hint = label(HINT if books else NO_BOOKS, "quiet", wrap=True)
+        arrange(self, title, label(title, "heading"), hint, self.search, self.view, buttons)
+        size_window(self, 680, 560)
         self._list()
+
+    def _keep_the_core(self) -> None:
+        self._switch([book for book in self._books if not is_core(book.name)], False)
+        self._switch([book for book in self._books if is_core(book.name) and not book.starts_off], True)
 
     def _shown(self) -> list[Book]:
         return [book for book in self._books if fold(self.search.text()) in fold(book.name)]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidge
 
 from nimblebuilder.gui.forms.tree import EntryTree, Listing, sort_of
 from nimblebuilder.gui.widgets.controls import button, combo, label, named
-from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row, size_window
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.notation.text import is_blank
 from nimblebuilder.packs.loading.library import Library
@@ -65,7 +65,7 @@ class StartFromDialog(QDialog):
     def __init__(self, parent: QWidget, entries: list[Entry], library: Library, may_replace: bool = True) -> None:
         super().__init__(parent)
         self.setWindowTitle("Start from an existing entry")
-        self.resize(620, 560)
+        size_window(self, 620, 560)
         self.how, self._entries = "", entries
         self.tree = EntryTree("Existing entries")
         packs = library.packs

@@ -20,7 +20,7 @@ from nimblebuilder.gui.forms.picker import Picker
 from nimblebuilder.gui.forms.pickers import is_shown, picker_for
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import button, label, named, restyle, search_box
-from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row, scrolling
+from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row, scrolling, size_window
 from nimblebuilder.notation.text import cut_to, listed
 
 _TYPED = "+typed"
@@ -84,7 +84,7 @@ class GalleryDialog(QDialog):
         layout.setContentsMargins(14, 14, 14, 14)
         self.setLayout(layout)
         self.ok.setDefault(True)
-        self.resize(720 if old else 1040, 660)
+        size_window(self, 720 if old else 1040, 660)
         if old:
             left.hide()
             self._open(old.effect)

@@ -12,7 +12,7 @@ from nimblebuilder.files import InputError, Json
 from nimblebuilder.gui.forms.dialogs import StartFromDialog
 from nimblebuilder.gui.widgets.controls import button, label, named
 from nimblebuilder.gui.widgets.dialogs import notify
-from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row, size_window
 from nimblebuilder.packs.drafts.draft import PackDraft
 
 MOST_NOTED = 8
@@ -24,7 +24,7 @@ class PasteDialog(QDialog):
     def __init__(self, parent: QWidget, context: Context) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Paste the text: {context.form.name}")
-        self.resize(640, 520)
+        size_window(self, 640, 520)
         self._context = context
         self.read: Pasted | None = None
         self.text = named(QPlainTextEdit(tabChangesFocus=True), "The text")

@@ -136,14 +136,17 @@ def wrapped(text: str, font: QFont, width: int, most: int) -> list[str]:
             count += 1
         lines.append(" ".join(rest[:count]))
         rest = rest[count:]
-    return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width) for line in (*lines, " ".join(rest)) if line]
+    return [
+        metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in (*lines, " ".join(rest)) if line
+    ]
 
 
 def draw_lines(painter: QPainter, first: QRect, text: str, font: QFont, color: str, most: int = 1) -> None:
     painter.setFont(font)
     painter.setPen(theme.color(color))
     for number, line in enumerate(wrapped(text, font, first.width(), most)):
-        painter.drawText(first.translated(0, number * painter.fontMetrics().height()), 0, line)
+        area = first.translated(0, number * painter.fontMetrics().height())
+        painter.drawText(area, Qt.TextFlag.TextDontClip, line)
 
 
 def _mark(painter: QPainter, card: Card, middle: QPointF) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
@@ -15,7 +16,7 @@ from nimblebuilder.gui.play.picking import ask_pick
 from nimblebuilder.gui.play.tiles import Face, Group, Offer, TileGrid
 from nimblebuilder.gui.rulebook import text
 from nimblebuilder.gui.rulebook.window import follow_links
-from nimblebuilder.gui.widgets.controls import label, named, reader, search_box
+from nimblebuilder.gui.widgets.controls import label, named, on_key, reader, search_box
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row, scrolling_down
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import CORE_KINDS, UNAPPLIED, Area, Kind, Tag, UseStat
@@ -62,6 +63,8 @@ class Board(QWidget):
             "Nothing of that name. An item must be attuned or in hand, under Gear and loot.", "quiet", True
         )
         self.setLayout(column(row(self.tabs, STRETCH, self.search), self.nothing, self._stack, grow=self._stack))
+        for key in (Qt.Key.Key_Down, Qt.Key.Key_Return):
+            on_key(self.search, key, self.grid.focus_first)
         self.tabs.tabBarClicked.connect(self.search.clear)
         for signal in (self.tabs.currentChanged, self.search.textChanged):
             signal.connect(self._turn_to)

@@ -16,7 +16,7 @@ from nimblebuilder.gui.rulebook import text
 from nimblebuilder.gui.rulebook.window import follow_links
 from nimblebuilder.gui.widgets.controls import button, combo, down_leads_to, reader, refill, search_box
 from nimblebuilder.gui.widgets.dialogs import arrange
-from nimblebuilder.gui.widgets.layout import STRETCH, row
+from nimblebuilder.gui.widgets.layout import STRETCH, row, size_window
 from nimblebuilder.gui.widgets.richtext import heading, paragraph
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN, Kind
@@ -45,7 +45,7 @@ class EffectsDialog(QDialog):
         own_one = button("Invent your own…", lambda: self._make(None))
         buttons = row(own_one, self.edit, STRETCH, self.level, button("Cancel", self.reject), self.switch)
         arrange(self, "Effects and conditions", self.search, row(self.view, self.about), buttons)
-        self.resize(820, 560)
+        size_window(self, 820, 560)
         self.switch.setDefault(True)
         self.search.textChanged.connect(self._list)
         down_leads_to(self.search, self.view)

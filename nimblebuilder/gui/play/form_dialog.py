@@ -9,7 +9,7 @@ from nimblebuilder.gui.rulebook import text
 from nimblebuilder.gui.rulebook.window import follow_links
 from nimblebuilder.gui.widgets.controls import button, label, reader, search_box
 from nimblebuilder.gui.widgets.dialogs import arrange
-from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row, size_window
 from nimblebuilder.gui.widgets.richtext import paragraph
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.notation.text import fold
@@ -39,7 +39,7 @@ class FormDialog(QDialog):
         kept = label(character.text(effect.summary, effect), "quiet", wrap=True)
         buttons = row(*other, STRETCH, button("Cancel", self.reject), self.take)
         arrange(self, effect.name, kept, row(left, self.about), buttons)
-        self.resize(860, 560)
+        size_window(self, 860, 560)
         self.take.setDefault(True)
         self.search.textChanged.connect(self._list)
         self.view.selectionModel().currentChanged.connect(self._describe)

@@ -39,6 +39,7 @@ class HitPoints(_Card):
     def __init__(self) -> None:
         super().__init__(104)
         self.values = (0, 0, 0)
+        self.setAccessibleName("Hit points")
 
     def show_values(self, hp: int, most: int, temporary: int) -> None:
         if self.values != (hp, most, temporary):

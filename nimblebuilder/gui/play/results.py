@@ -11,14 +11,15 @@ from nimblebuilder.gui.play.controller import PlayController, Step
 from nimblebuilder.gui.play.roll_row import RollRow
 from nimblebuilder.gui.widgets.answers import Answers, Choices
 from nimblebuilder.gui.widgets.controls import label, named, restyle
-from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, scrolling_down
+from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, is_cramped, scrolling_down
 from nimblebuilder.model.words import Tag
 from nimblebuilder.notation.units import in_units
 from nimblebuilder.play import following, health, using
 from nimblebuilder.play.dice.rolls import Purpose
 from nimblebuilder.play.session import LogEntry, PlaySession
 
-WIDTH, MAX_ROWS, MAX_LOGGED = 330, 12, 60
+WIDTH, CRAMPED_WIDTH = 330, 280
+MAX_ROWS, MAX_LOGGED = 12, 60
 
 
 _READY = LogEntry(
@@ -31,7 +32,7 @@ class Results(QWidget):
 
     def __init__(self, controller: PlayController) -> None:
         super().__init__()
-        self.setFixedWidth(WIDTH)
+        self.setFixedWidth(CRAMPED_WIDTH if is_cramped() else WIDTH)
         self._controller = controller
         self._logged: tuple[LogEntry, ...] | None = None
         self.question, self.answers = label(role="strong", wrap=True), Answers()

@@ -118,10 +118,12 @@ class Tile(QAbstractButton):
             self.offer.more(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.click()
-        else:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
+        elif self.offer.more and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.offer.more(self.mapToGlobal(self.more_area.center()))
+        else:
+            self.click()
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.ToolTip, QEvent.Type.FocusIn):
@@ -245,8 +247,13 @@ class TileGrid(QWidget):
             self._shape = shape
             self._place()
 
+    def focus_first(self) -> None:
+        for _, _, keys in self._shape[:1]:
+            self.tiles[keys[0]].setFocus(Qt.FocusReason.TabFocusReason)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._place()
+        if event.size().width() != event.oldSize().width():
+            self._place()
 
     def _place(self) -> None:
         """Set the tiles in as many columns as fit, and hide those that are not wanted."""

@@ -17,7 +17,7 @@ from nimblebuilder.gui.play.gauges import HitPoints, NumberTile
 from nimblebuilder.gui.play.tally import Count, Tallies
 from nimblebuilder.gui.widgets.controls import button, label, literal, tip
 from nimblebuilder.gui.widgets.flow import Flow
-from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, is_cramped, row
 from nimblebuilder.model.creature import WALK
 from nimblebuilder.model.play import Track
 from nimblebuilder.model.words import FIRES, Area, Stat
@@ -28,7 +28,7 @@ from nimblebuilder.sheet.content.blocks import signed
 from nimblebuilder.sheet.content.printed import plain_figure
 
 MAX_FIGURES = 4
-WIDTH = 312
+WIDTH, CRAMPED_WIDTH = 312, 270
 
 
 class Vitals(QScrollArea):
@@ -40,7 +40,7 @@ class Vitals(QScrollArea):
     def __init__(self, controller: PlayController) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setFixedWidth(WIDTH)
+        self.setFixedWidth(CRAMPED_WIDTH if is_cramped() else WIDTH)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._controller = controller
         self._for: PlayCache | None = None

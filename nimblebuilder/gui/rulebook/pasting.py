@@ -8,7 +8,7 @@ from nimblebuilder.booktext.stat_blocks import creatures_in
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.widgets.controls import button, label, named
 from nimblebuilder.gui.widgets.dialogs import arrange
-from nimblebuilder.gui.widgets.layout import row
+from nimblebuilder.gui.widgets.layout import row, size_window
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.rules import Character
 
@@ -26,7 +26,7 @@ class StatBlockDialog(QDialog):
         self.ok = button("Make cards", self._read, "primary")
         buttons = row(self.fault, button("Cancel", self.reject), self.ok, grow=self.fault)
         arrange(self, "Paste a stat block", self.text, keep, buttons)
-        self.resize(640, 520)
+        size_window(self, 640, 520)
 
     def _read(self) -> None:
         try:

@@ -15,7 +15,7 @@ from nimblebuilder.gui.rulebook import text
 from nimblebuilder.gui.widgets.controls import Elided, button, combo, down_leads_to, reader, refill, search_box
 from nimblebuilder.gui.widgets.dialogs import arrange, explaining
 from nimblebuilder.gui.widgets.exporting import choose_pdf, save_pdf
-from nimblebuilder.gui.widgets.layout import column, framed, row
+from nimblebuilder.gui.widgets.layout import column, framed, row, size_window
 from nimblebuilder.gui.widgets.progress import busy
 from nimblebuilder.gui.widgets.richtext import paragraph
 from nimblebuilder.model.entry import Entry
@@ -59,7 +59,7 @@ class Rulebook(QDialog):
         left.setFixedWidth(340)
         foot = row(self.paste, self.back, self.said, self.open_pdf, self.add_card, self.save_cards, grow=self.said)
         arrange(self, "Look up a rule", row(self.search, self.rules, grow=self.search), row(left, self.page), foot)
-        self.resize(960, 640)
+        size_window(self, 960, 640)
         self.search.textChanged.connect(self._list)
         down_leads_to(self.search, self.view)
         self.view.selectionModel().currentChanged.connect(self._show_current)

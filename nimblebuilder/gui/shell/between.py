@@ -24,7 +24,7 @@ from nimblebuilder.gui.play.asking import AmountDialog
 from nimblebuilder.gui.shell.tabs import CharacterTabs
 from nimblebuilder.gui.widgets.controls import button, combo, label, literal, number_box, restyle, spin
 from nimblebuilder.gui.widgets.dialogs import arrange, confirm
-from nimblebuilder.gui.widgets.layout import STRETCH, Child, row
+from nimblebuilder.gui.widgets.layout import STRETCH, Child, row, size_window
 from nimblebuilder.model.words import Kind
 from nimblebuilder.rules import Character
 
@@ -102,7 +102,7 @@ class LootDialog(QDialog):
             row(self.discard, STRETCH, self.count, label("to"), self.taker, self.give),
             row(self.said, button("Close", self.accept), grow=self.said),
         )
-        self.resize(600, 560)
+        size_window(self, 600, 560)
         self._list()
 
     def _split(self) -> None:

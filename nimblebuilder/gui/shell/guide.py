@@ -14,11 +14,12 @@ from nimblebuilder.advice.making import Wishes, make_character, on_offer
 from nimblebuilder.gui.shell.guide_tiles import Tiles
 from nimblebuilder.gui.widgets.controls import button, combo, label, literal, named, on_key, search_box
 from nimblebuilder.gui.widgets.dialogs import arrange
-from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row, size_window
 from nimblebuilder.gui.widgets.preview import Preview
 from nimblebuilder.gui.widgets.progress import busy
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import Kind
+from nimblebuilder.notation.text import cut_to
 from nimblebuilder.rules import Character, resolve
 
 _ASKING = {
@@ -71,7 +72,7 @@ class GuideDialog(QDialog):
         buttons = row(label(LATER, "quiet"), STRETCH, button("Cancel", self.reject), self.back, self.next, self.finish)
         arrange(self, f"New {blank.variant.name} character", halves, buttons)
         self.level.setVisible(Kind.CLASS in self.tiles and len(levels) > 1)
-        self.resize(1240, 690)
+        size_window(self, 1240, 690)
         self._make()
         self._show_step()
 
@@ -99,7 +100,8 @@ class GuideDialog(QDialog):
         for number, (kind, tiles) in enumerate(self.tiles.items()):
             tiles.mark(chosen := self._chosen(kind))
             self.steps.setTabText(
-                number, literal(f"{kind.capitalize()}: {chosen.name[:20]}" if chosen else kind.capitalize())
+                number,
+                literal(f"{kind.capitalize()}: {cut_to(chosen.printed_name, 22)}" if chosen else kind.capitalize()),
             )
         self.about.setText(" · ".join(text for _, text in self.character.header if text))
         self.preview.request()
@@ -130,7 +132,7 @@ class GuideDialog(QDialog):
             tiles = self.tiles[kinds[at]]
             tiles.go_to(chosen := self._chosen(kinds[at]))
             tiles.setFocus()
-            self.next.setText(literal(f"Keep {chosen.name[:20]}" if chosen else "Skip"))
+            self.next.setText(literal(f"Keep {cut_to(chosen.printed_name, 22)}" if chosen else "Skip"))
 
     def _leave_search(self) -> None:
         if page := self._pages.currentWidget():

@@ -22,6 +22,7 @@ from nimblebuilder.notation.text import fold
 from nimblebuilder.rules import Character
 
 LEAST_TILE_WIDTH = 240
+SLACK = 4  # Qt wraps a row that would fill the view exactly
 
 
 class Tiles(QListWidget):
@@ -81,6 +82,7 @@ class Tiles(QListWidget):
             has_any = bool(printings) and (has_any or is_found)
             if is_found and text:
                 self.setCurrentRow(number)
+        self._line_up()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.currentRow() >= 0:
@@ -89,7 +91,19 @@ class Tiles(QListWidget):
             super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        room = self._delegate.room = self.width() - SCROLL_BAR
+        room = self._delegate.room = max(LEAST_TILE_WIDTH, self.width() - SCROLL_BAR - SLACK)
         self._delegate.width = room // max(1, room // LEAST_TILE_WIDTH)
-        self.doItemsLayout()
+        self._line_up()
         super().resizeEvent(event)
+
+    def _line_up(self) -> None:
+        """The tiles of one row are as tall as the tallest."""
+        delegate, shown = self._delegate, (number for number in range(self.count()) if not self.isRowHidden(number))
+        across = max(1, delegate.room // delegate.width)
+        for are_tiles, numbers in groupby(shown, key=lambda number: bool(self._rows[number])):
+            shelf = [*numbers] if are_tiles else []
+            for first in range(0, len(shelf), across):
+                line = shelf[first : first + across]
+                tallest = max(delegate.height_for(self.item(number).data(CARD)) for number in line)
+                delegate.heights |= dict.fromkeys(line, tallest)
+        self.doItemsLayout()

@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import cast
 
 from msgspec import Struct
-from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QAction, QActionGroup, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu, QMenuBar, QPlainTextEdit, QWidget
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from nimblebuilder.gui.documents.shelf import recent_files
 from nimblebuilder.gui.widgets.controls import literal, take_typing
+from nimblebuilder.gui.widgets.menus_first import MenusFirst
 from nimblebuilder.gui.widgets.settings import settings
 
 SEPARATOR = None
@@ -31,28 +30,17 @@ class Command(Struct, frozen=True):
 MenuItem = Command | QAction | QMenu | None
 
 
-class Menus(QObject):
+class Menus:
     """The main window's menu bar. `actions` are by their plain names."""
 
     def __init__(self, bar: QMenuBar, menus: Mapping[str, Sequence[MenuItem]]) -> None:
-        super().__init__(bar)
-        self._window, self._keys = bar.window(), list[QKeySequence]()
+        MenusFirst(bar)
         self.actions: dict[str, QAction] = {}
         self._need_character: list[QAction] = []
         for title, items in menus.items():
             menu = bar.addMenu(title)
             for item in items:
                 self._add(menu, item)
-        cast(QApplication, QApplication.instance()).focusChanged.connect(self._watch)
-
-    def _watch(self, before: QWidget | None, now: QWidget | None) -> None:
-        if isinstance(now, QLineEdit | QPlainTextEdit | QAbstractSpinBox) and now.window() is self._window:
-            now.installEventFilter(self)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """On Linux a text box would take Ctrl+E, Ctrl+D and Ctrl+K for itself. The menus come first."""
-        is_asking = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
-        return is_asking and QKeySequence(cast(QKeyEvent, event).keyCombination()) in self._keys
 
     def _add(self, menu: QMenu, item: MenuItem) -> None:
         if item is SEPARATOR:
@@ -65,7 +53,6 @@ class Menus(QObject):
         elif isinstance(item, Command):
             action = self.actions[_plain(item.text)] = menu.addAction(item.text)
             action.setShortcut(QKeySequence(item.keys))
-            self._keys.append(action.shortcut())
             action.triggered.connect(take_typing)
             action.triggered.connect(lambda: item.run())
             if item.needs_character:

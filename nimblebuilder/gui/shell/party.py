@@ -31,7 +31,7 @@ from nimblebuilder.gui.shell.tabs import CharacterTabs
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
 from nimblebuilder.gui.widgets.dialogs import arrange, confirm, explaining, notify
 from nimblebuilder.gui.widgets.exporting import ABOUT_BACKUPS, about_backup, choose_pdf, save_pdf, tell
-from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.layout import column, is_cramped, row, size_window, two_ends
 from nimblebuilder.gui.widgets.notices import Notices
 from nimblebuilder.gui.widgets.progress import counting, progress_bar
 from nimblebuilder.notation.text import listed
@@ -46,7 +46,7 @@ NOBODY = (
     "A party puts characters side by side, and prints one page for the GM.\n"
     "Add some of yours, or make a party of new ones."
 )
-HINT = "Double-click a character to open it."
+HINT = "Double-click a character, or press Enter, to open it."
 LEAST_WIDTH = 135
 
 
@@ -176,19 +176,14 @@ class PartyWindow(QDialog):
             button("Encounters…", lambda: show_encounters(self.file.path if self.file else None)),
         )
         self.choose = button("Add or remove characters…", self._choose)
-        top = row(
-            *self._of_a_party,
-            STRETCH,
-            *self._between,
-            self.choose,
-            button("Make a party…", self.make),
-        )
-        bottom = row(*self._of_members[:4], self.hint, STRETCH, *self._of_members[4:])
+        top = two_ends(row(*self._of_a_party), row(*self._between, self.choose, button("Make a party…", self.make)))
+        bottom = two_ends(row(*self._of_members[:4]), row(*self._of_members[4:]))
         middle = column()
         middle.addWidget(self.view, 1)
         middle.addWidget(self.nobody, 1)
+        middle.addWidget(self.hint)
         arrange(self, "Party", top, middle, bottom)
-        self.resize(1240, 700)
+        size_window(self, 1240, 700)
         window.packs.changed.connect(lambda: self.refresh() if self.isVisible() else None)
         self.show_party(next(iter(party_files()), None))
 
@@ -235,8 +230,9 @@ class PartyWindow(QDialog):
         self.parties.setVisible(self.parties.count() > 0)
         for command in self._of_a_party[1:]:
             command.setVisible(file is not None)
-        for widget in (*self._of_members, *self._between, self.hint):
+        for widget in (*self._of_members, *self._between):
             widget.setVisible(bool(used))
+        self.hint.setVisible(bool(used) and not is_cramped())
         if self.characters:
             between.fill_menu(self.everyone.menu(), self, self.characters[0], self._for_everyone)
         self.view.setVisible(bool(self.members))

@@ -13,7 +13,7 @@ from nimblebuilder.gui.documents.shelf_model import ShelfFilter, ShelfModel, she
 from nimblebuilder.gui.forms.books import BookChoice, choose_own_books
 from nimblebuilder.gui.widgets.controls import button, combo, label, named, on_key, refill
 from nimblebuilder.gui.widgets.dialogs import arrange
-from nimblebuilder.gui.widgets.layout import STRETCH, row
+from nimblebuilder.gui.widgets.layout import STRETCH, row, size_window
 from nimblebuilder.packs.loading.library import Library
 
 USUAL_SIZE = 4
@@ -34,7 +34,7 @@ class MembersDialog(QDialog):
         hint = label("Tick those who are in it.", "quiet")
         buttons = row(STRETCH, button("Cancel", self.reject), button("OK", self.accept, "primary"))
         arrange(self, "Who is in the party?", hint, self.search, self.view, buttons)
-        self.resize(560, 600)
+        size_window(self, 560, 600)
 
     def _toggle(self, index: QModelIndex) -> None:
         if path := self._proxy.path(index):

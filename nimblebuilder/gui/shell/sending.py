@@ -17,7 +17,7 @@ from nimblebuilder.gui.play.controller import PlayController
 from nimblebuilder.gui.widgets.controls import button, label, named, restyle
 from nimblebuilder.gui.widgets.dialogs import arrange, choose_files, confirm, explaining
 from nimblebuilder.gui.widgets.exporting import export_folder, remember_folder
-from nimblebuilder.gui.widgets.layout import STRETCH, row
+from nimblebuilder.gui.widgets.layout import STRETCH, row, size_window
 from nimblebuilder.gui.widgets.progress import busy, counting
 from nimblebuilder.notation.text import listed
 from nimblebuilder.play import carrying
@@ -82,7 +82,7 @@ class CodeDialog(QDialog):
         hint = label("Paste the code from the foot of their page, or open the file that it saved.", wrap=True)
         buttons = row(button("Open a file…", self._open), STRETCH, button("Cancel", self.reject), self.bring)
         arrange(self, "Bring in play from a phone", hint, self.code, self.changes, buttons)
-        self.resize(520, 340)
+        size_window(self, 520, 340)
         self._preview()
 
     def _step(self, session: PlaySession) -> PlaySession:

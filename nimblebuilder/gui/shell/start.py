@@ -24,6 +24,8 @@ from nimblebuilder.model.words import Kind
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.problems import Problem, Severity
 
+LEFT_WIDTH = 520
+
 
 class StartPage(QWidget):
     """The first tab. It only signals what the user wants, and the window does it."""
@@ -80,7 +82,8 @@ class StartPage(QWidget):
         actions = row(button("Open a file…", browse), STRETCH, self.trash, self.duplicate, self.open)
         right = column(row(label("Your characters", "title"), STRETCH, self.searching), self.search, self.view, actions)
         layout = row()
-        layout.addWidget(scrolling(left), 4)
+        layout.addWidget(area := scrolling(left), 4)
+        area.setMinimumWidth(LEFT_WIDTH)
         layout.addLayout(right, 3)
         layout.setSpacing(28)
         self.notices, self._findings = Notices(self), list[Problem]()

@@ -11,7 +11,7 @@ from nimblebuilder.exchange.updating.merge import Clash, Update
 from nimblebuilder.exchange.updating.wording import what_changed
 from nimblebuilder.gui.widgets.controls import button, label, literal, named, reader, tip
 from nimblebuilder.gui.widgets.dialogs import arrange
-from nimblebuilder.gui.widgets.layout import STRETCH, Child, column, framed, row
+from nimblebuilder.gui.widgets.layout import STRETCH, Child, column, framed, row, size_window
 from nimblebuilder.gui.widgets.richtext import paragraph
 
 _CLASHES_IN_VIEW = 3
@@ -50,7 +50,7 @@ class UpdateDialog(QDialog):
         usual = cancel if update.seems_older else accept
         usual.setDefault(True)
         usual.setFocus()
-        self.resize(640, 600 if update.clashes else 420)
+        size_window(self, 640, 600 if update.clashes else 420)
         self._show_changes()
 
     def _questions(self) -> QScrollArea:

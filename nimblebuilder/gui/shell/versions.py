@@ -14,7 +14,7 @@ from nimblebuilder.files import InputError
 from nimblebuilder.gui.models.table import TableCell, TableModel, TableRow, table_view
 from nimblebuilder.gui.widgets.controls import button, label, search_box
 from nimblebuilder.gui.widgets.dialogs import choose_files, explaining, notify
-from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, row, size_window
 from nimblebuilder.notation.text import listed
 from nimblebuilder.packs.drafts.restore import restore
 from nimblebuilder.packs.loading.library import Library
@@ -72,7 +72,7 @@ class VersionsDialog(QDialog):
         """The versions of the `current` file come first."""
         super().__init__(parent)
         self.setWindowTitle("Earlier versions")
-        self.resize(780, 480)
+        size_window(self, 780, 480)
         self._library = library
         self._versions = sorted(earlier.versions(), key=lambda version: version.original != current)
         self.search = search_box("Search the earlier versions")

@@ -21,6 +21,7 @@ from nimblebuilder.gui.shell.menus import Menus
 from nimblebuilder.gui.shell.open_tabs import OpenTabs
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.dialogs import dropped, notify
+from nimblebuilder.gui.widgets.layout import size_window
 from nimblebuilder.gui.widgets.progress import counting
 from nimblebuilder.gui.widgets.settings import mend_settings, settings, stored_bytes
 from nimblebuilder.notation.units import Units, choose_units
@@ -50,7 +51,7 @@ class MainWindow(WindowActions):
         self._listen_to_start_page()
         self.menus = Menus(self.menuBar(), menu_commands(self))
         self.tab_changed.connect(lambda: self.menus.show_character(self.tabs.currentIndex() > 0))
-        self.resize(1280, 720)
+        size_window(self, 1280, 720)
         if geometry := stored_bytes("geometry"):
             self.restoreGeometry(geometry)
         self._show_titles()

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.widgets.controls import button, reader, restyle
-from nimblebuilder.gui.widgets.layout import STRETCH, Child, column, row
+from nimblebuilder.gui.widgets.layout import STRETCH, Child, column, row, size_window
 from nimblebuilder.storage.earlier import KEPT_DAYS
 
 _Answer = TypeVar("_Answer")
@@ -93,7 +93,7 @@ def show_lists(parent: QWidget, title: str, lists: dict[str, list[str]]) -> None
     text.setHtml("".join(f"<h3>{escape(name)}</h3><ul>{lines}</ul>" for name, lines in items.items()))
     dialog.setLayout(layout := column(text, row(STRETCH, button("Close", dialog.close))))
     layout.setContentsMargins(12, 12, 12, 12)
-    dialog.resize(520, 560)
+    size_window(dialog, 520, 560)
     dialog.show()
 
 
@@ -115,7 +115,7 @@ def dropped(event: QDropEvent) -> list[Path]:
 def choose_files(parent: QWidget, title: str, start: Path, kinds: str, suffix: str = "") -> list[Path]:
     """Show a file dialog. With a suffix, one file to save; without, any number to open."""
     dialog = QFileDialog(parent, title, str(start), kinds)
-    dialog.resize(860, 520)
+    size_window(dialog, 860, 520)
     for files in dialog.findChildren(QTreeView):  # a system's own dialog has none
         files.header().setStretchLastSection(False)
         files.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)

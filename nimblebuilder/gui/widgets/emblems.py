@@ -78,7 +78,7 @@ def _drawn(name: str, size: int, ink: str, disc: str) -> QPixmap:
     box = "-6 -6 36 36" if disc else "0 0 24 24"
     picture = QPixmap()
     path = "" if name.startswith(_INITIAL) else _drawings()[name].path
-    picture.loadFromData(_SVG.format(round(size * ratio), box=box, disc=behind, path=path, ink=ink).encode())
+    picture.loadFromData(_SVG.format(round(size * ratio), box=box, disc=behind, path=path or "M0 0", ink=ink).encode())
     picture.setDevicePixelRatio(ratio)
     if not path:
         font = QFont(theme.font(13, bold=True))

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QFrame,
     QHBoxLayout,
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 STRETCH = None
+TITLE_BAR, ROOMY_SCREEN = 32, 1200  # pixels, after any scaling
 
 
 Child = QWidget | QLayout | None
@@ -72,3 +74,23 @@ def empty(layout: QLayout) -> None:
             widget.deleteLater()
         elif inner := item.layout():
             empty(inner)
+
+
+def room_for(window: QWidget) -> QSize:
+    """What the screen has, less a title bar."""
+    return window.screen().availableSize() - QSize(0, TITLE_BAR)
+
+
+def size_window(window: QWidget, width: int, height: int) -> None:
+    """Or as much of that as the screen has room for."""
+    window.resize(QSize(width, height).boundedTo(room_for(window)))
+
+
+def is_cramped() -> bool:
+    """Whether the screen is as small as a laptop's is at 200%. Windows are then laid out more tightly."""
+    return QApplication.primaryScreen().availableSize().width() < ROOMY_SCREEN
+
+
+def two_ends(left: QLayout, right: QLayout) -> QBoxLayout:
+    """At the two ends of a row or, on a small screen, of two."""
+    return column(row(left, STRETCH), row(STRETCH, right)) if is_cramped() else row(left, STRETCH, right)

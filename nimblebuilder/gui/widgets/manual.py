@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 from nimblebuilder.files import bundled
 from nimblebuilder.gui.widgets import theme
 from nimblebuilder.gui.widgets.controls import named, search_box
-from nimblebuilder.gui.widgets.layout import column, framed, row
+from nimblebuilder.gui.widgets.layout import column, framed, row, size_window
 from nimblebuilder.notation.text import fold
 
 PICTURE_WIDTH = 640
@@ -57,7 +57,7 @@ class Manual(QDialog):
         left.setFixedWidth(250)
         self.setLayout(layout := row(left, self.text, grow=self.text))
         layout.setContentsMargins(12, 12, 12, 12)
-        self.resize(1060, 700)
+        size_window(self, 1060, 700)
 
     def go(self, page: str, heading: str = "") -> None:
         self.pages.setCurrentRow(page_names().index(page))

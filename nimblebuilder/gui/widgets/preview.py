@@ -252,6 +252,7 @@ class Preview(QWidget):
         self.reader.show()
         self.reader.raise_()
         self.reader.activateWindow()
+        self._timer.start()  # a preview that is out of sight has not kept up
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._in_view = None

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from nimblebuilder.files import bundled
+from nimblebuilder.gui.widgets.layout import is_cramped
 from nimblebuilder.sheet.layout.faces import FACES, font_file
 
 # Each color in the light theme and in the dark.
@@ -117,6 +118,12 @@ QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QToolTip {{ background: {base}; color: {text}; border: 1px solid {line}; padding: 4px; }}
 """
+_CRAMPED = """
+QPushButton, QToolButton { padding: 4px 7px; }
+QPushButton:focus, QToolButton:focus { padding: 3px 6px; }
+QPushButton[role="stat"], QTabBar[role="large"] { font-size: 11pt; }
+QTabBar::tab { padding: 4px 9px; }
+"""
 
 
 @cache
@@ -125,7 +132,7 @@ def _prepare() -> None:
         QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(font_file(face)))) for face in FACES
     ]
     QApplication.setStyle("Fusion")
-    usual = QFont(families[0][0], max(11, QApplication.font().pointSize()))
+    usual = QFont(families[0][0], max(10 if is_cramped() else 11, QApplication.font().pointSize()))
     QApplication.setFont(usual)
     for kind in _WITH_THE_SYSTEMS_TYPE:
         QApplication.setFont(usual, kind)  # type: ignore[arg-type]
@@ -188,4 +195,5 @@ def choose(choice: str) -> None:
 def restyle_all() -> None:
     if not _app().styleSheet():
         icons = (bundled("resources") / "icons").as_posix()
-        _app().setStyleSheet(_STYLE.format(**colors, icons=icons, side="dark" if is_dark() else "light"))
+        style = _STYLE.format(**colors, icons=icons, side="dark" if is_dark() else "light")
+        _app().setStyleSheet(style + _CRAMPED if is_cramped() else style)

@@ -23,7 +23,7 @@ from nimblebuilder.gui.shell.house_rules.tables import Table, keep, tables
 from nimblebuilder.gui.shell.tabs import CharacterTabs
 from nimblebuilder.gui.widgets.controls import button, combo, down_leads_to, label, named, refill, restyle, search_box
 from nimblebuilder.gui.widgets.dialogs import arrange, explaining
-from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row, scrolling_down
+from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row, scrolling_down, size_window
 from nimblebuilder.packs.drafts.draft import field_of
 from nimblebuilder.rules import Character
 
@@ -63,7 +63,7 @@ class HouseRulesWindow(QDialog):
         middle.setSpacing(16)
         saved = label(_SAVED, "quiet", wrap=True)
         arrange(self, "House rules", top, middle, row(saved, self.take_back, button("Close", self.accept), grow=saved))
-        self.resize(1080, 600)
+        size_window(self, 1080, 600)
 
     def _make_list(self) -> QWidget:
         self.search = search_box("Search the house rules")

@@ -1,0 +1,90 @@
+"""By keyboard alone, on a small screen, and with nothing moving or cut off."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QFileOpenEvent, QFontInfo
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMenu
+
+from nimblebuilder.builds.store import write_build
+from nimblebuilder.gui.shell.drops import OpenedFromFinder
+from tests.gm.table import wizard
+from tests.gui.driver import Key, keys, type_in, wait_until
+from tests.gui.seat import Seat
+from tests.helpers import EXAMPLES, hero
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_every_window_fits_a_laptop_at_200_percent():
+    shutil.copy(ROOT / "tests" / "screen.json", ".")
+    settings = os.environ | {"QT_SCALE_FACTOR": "2", "PYTHONPATH": str(ROOT)}
+    said = subprocess.check_output([sys.executable, "-m", "tests.gui.small_screen"], env=settings, text=True)
+    assert set(said.splitlines()) == {"fits"} and said.count("fits") > 30
+
+
+def test_menus_and_lists_are_in_our_type(player):
+    player.start("nimble")
+    shown = (player.window.menuBar(), player.window.findChild(QMenu), player.view.todo, player.window.statusBar())
+    assert {QFontInfo(each.font()).family() for each in shown} == {"Fira Sans Condensed"}
+
+
+def test_a_menus_keys_work_from_a_search_box(player):
+    player.start("nimble")
+    type_in(search := player.go("Class").search, "wiz")
+    player.dialogs.file("sheet.pdf")
+    keys(player.window, "Ctrl+E")
+    assert Path("sheet.pdf").exists() and search.text() == "wiz"
+
+
+def test_a_banner_moves_nothing_and_f6_reaches_it(player):
+    player.window.open(EXAMPLES / "glow.json")
+    QApplication.processEvents()
+    before = player.view.splitter.geometry()
+    player.export("glow.pdf")
+    QApplication.processEvents()
+    banner = player.view.notices.banners["export"]
+    assert player.view.splitter.geometry() == before
+    assert player.view.childAt(banner.geometry().topLeft() + banner.message.geometry().center()) is banner.message
+    keys(player.window, "F6")
+    assert banner.isAncestorOf(player.window.focusWidget())
+
+
+def test_a_spell_is_cast_at_a_higher_level_by_keys(player):
+    mage = hero("--class Wizard:5 --pick 'Magic Missile' --pick 'Magic Missile' --fill --seed 1")
+    seat = Seat(player, mage, Path("mage.nimble"))
+    keys(player.window, "Ctrl+F")
+    QTest.keyClicks(player.window.focusWidget(), "magic missile")
+    keys(player.window, "Down")
+    QTest.keyClick(player.window.focusWidget(), Key.Key_Return, Qt.KeyboardModifier.ShiftModifier)
+    menu = QApplication.activePopupWidget()
+    for _ in menu.actions():
+        QTest.keyClick(menu, Key.Key_Down)
+        if "level 3" in menu.activeAction().text().lower():
+            break
+    QTest.keyClick(menu, Key.Key_Return)
+    assert seat.counts["Level 3 slots"] == 1
+
+
+def test_tiles_have_room_for_all_their_words(player):
+    board = Seat(player, wizard(), Path("ash.nimble")).view.board
+    for tab in (0, 1):
+        board.tabs.setCurrentIndex(tab)
+        QApplication.processEvents()
+        for tile in (tile for tile in board.grid.tiles.values() if tile.isVisible() and not tile.small):
+            words = " ".join([tile.offer.name, tile.face.figures, tile.face.warning, tile.face.text]).split()
+            assert " ".join(line.text for line in tile.lines(tile.face, tile.width())).split() == words
+            assert tile.height() >= tile.height_at(tile.width())
+
+
+def test_a_file_from_finder_opens(player):
+    write_build(wizard().build, path := Path("ash.nimble").resolve())
+    finder = OpenedFromFinder(player.window)
+    assert finder.eventFilter(QApplication.instance(), QFileOpenEvent(QUrl.fromLocalFile(str(path))))
+    wait_until(lambda: player.window.views)
+    assert player.character.name == "Ash"
