@@ -16,7 +16,7 @@ _USUAL_FIELDS = {
 def ancestry_name(state: State) -> str:
     """A subrace, or an option with a title, names the whole ancestry."""
     lineage = [held.entry for held in state.held if held.origin.kind == Kind.ANCESTRY]
-    names = [entry.title or entry.name for entry in lineage if entry.kind == Kind.ANCESTRY or entry.title]
+    names = [entry.title or entry.printed_name for entry in lineage if entry.kind == Kind.ANCESTRY or entry.title]
     return names[-1] if names else ""
 
 
@@ -24,8 +24,10 @@ def class_names(state: State, with_subclasses: bool) -> str:
     """As in "Fighter 3 (Champion) / Rogue 2"."""
     names = []
     for klass, level in state.class_levels.items():
-        paths = [held.entry.name for held in state.held if held.entry.kind == Kind.SUBCLASS and held.klass is klass]
-        names.append(f"{klass.name} {level}" + (f" ({paths[0]})" if paths and with_subclasses else ""))
+        paths = [
+            held.entry.printed_name for held in state.held if held.entry.kind == Kind.SUBCLASS and held.klass is klass
+        ]
+        names.append(f"{klass.printed_name} {level}" + (f" ({paths[0]})" if paths and with_subclasses else ""))
     return " / ".join(names)
 
 

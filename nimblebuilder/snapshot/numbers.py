@@ -89,8 +89,8 @@ def ability_facts(character: Character, ability: Entry) -> AbilityFacts:
         ability.short_name,
         figure(character, rolled),
         rolled == score,
-        figure(character, score) if score in character.numbers and score != rolled else None,
-        figure(character, save) if save in character.numbers else None,
+        figure(character, score) if character.stats.find(score) is not None and score != rolled else None,
+        figure(character, save) if character.stats.find(save) is not None else None,
         character.holds(ability, Mode.PROFICIENCY),
     )
 

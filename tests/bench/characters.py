@@ -29,8 +29,7 @@ def run():
     if source := os.environ.get("BENCH_LIBRARY"):
         homes[", with the library"] = home = str(Path("with-books").resolve())
         Path(home, "packs").mkdir(parents=True)
-        for edition in ("2014", "2024"):
-            command(*program, "import-pack", source, "-o", f"{home}/packs/books-{edition}.json", "--edition", edition)()
+        command(*program, "import-pack", source, "-o", f"{home}/packs/books.json", "--edition", "both")()
     for words, home in homes.items():
         with mock.patch.dict(os.environ, NIMBLEBUILDER_HOME=home):
             library = Library.load([])

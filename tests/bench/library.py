@@ -14,9 +14,9 @@ from tests.helpers import pack_data, write
 HOMES = {"a file": "as-file/packs/books.json", "a folder": "as-folder/packs/books"}
 
 
-def _import(source, pack):
+def _import(source, pack, edition="2014"):
     """Seconds, and megabytes at the peak."""
-    words = [sys.executable, "-m", "nimblebuilder", "import-pack", source, "-o", pack, "--edition", "2014"]
+    words = [sys.executable, "-m", "nimblebuilder", "import-pack", source, "-o", pack, "--edition", edition]
     start = time.perf_counter()
     _, status, usage = os.wait4(subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).pid, 0)
     assert status == 0
@@ -31,10 +31,10 @@ def run():
     packs[0].parent.mkdir(parents=True)
     packs[1].mkdir(parents=True)
     write(packs[1] / "pack.json", pack_data(id="books"))
-    seconds, megabytes = _import(source, packs[0])
+    seconds, megabytes = _import(source, packs[0], "both")
     _import(source, packs[1])
-    report("import the library", seconds, " s", 20)
-    report("memory while importing it", megabytes, " MB", 1024)
+    report("import the library, for both editions", seconds, " s", 15)
+    report("memory while importing it, in the larger process", megabytes, " MB", 1024)
     write_build(wizard().build, Path("wizard.json"))
     works = {"launch": ("-c", OUR_WINDOW), "export": ("-m", "nimblebuilder", "export", "wizard.json", "-o", "w.pdf")}
     homes = [os.environ["NIMBLEBUILDER_HOME"], *(str(pack.parents[1]) for pack in packs)]
@@ -46,3 +46,6 @@ def run():
     for form, home in zip(HOMES, homes[1:], strict=True):
         words = [sys.executable, "-m", "tests.bench.window", form]
         subprocess.run(words, check=True, env=os.environ | {"NIMBLEBUILDER_HOME": home})
+    if os.environ.get("BENCH_CHARACTERS"):
+        words = [sys.executable, "-m", "tests.bench.window", "real"]
+        subprocess.run(words, check=True, env=os.environ | {"NIMBLEBUILDER_HOME": homes[1]})

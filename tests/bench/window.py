@@ -1,5 +1,6 @@
 """The real window, worked by clicks and keys. It runs in a process of its own, so that its memory is its own."""
 
+import os
 import statistics
 import sys
 import time
@@ -10,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from nimblebuilder.editing.opening import Opened
+from nimblebuilder.exchange.character_import import import_file
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.shell.launch import tune_collector
 from nimblebuilder.gui.shell.window import MainWindow
@@ -38,14 +40,16 @@ def settle(view):
 def opened(window, library, title):
     view = window.add(Document(Opened(resolve(wizard().build, library))))
     view.go(next(section.key for section in view.model.sections if section.title == title))
+    if title.endswith("spells"):
+        view.page.view.setCurrentIndex(row_of(view.page.view, "Magic Missile"))
     settle(view)
     return view
 
 
 def click(view):
-    """Prepares or unprepares a spell, and repaints."""
+    """Takes or removes the highlighted option, and repaints."""
     options, before = view.page.view, view.document.build
-    index = row_of(options, "Magic Missile")
+    index = options.currentIndex()
     options.scrollTo(index)
     place = options.visualRect(index).center()
     place.setX(12)
@@ -56,10 +60,10 @@ def click(view):
     return start
 
 
-def clicks(window, *views):
+def clicks(window, *views, runs=30):
     """For each view, the median milliseconds from a click to its numbers, and to its preview."""
     times = [([], []) for _ in views]
-    for _ in range(30):
+    for _ in range(runs):
         for view, (numbers, preview) in zip(views, times, strict=True):
             window.tabs.setCurrentWidget(view)
             settle(view)
@@ -74,7 +78,7 @@ def _editing(window):
     view = opened(window, LIBRARY, "Prepared wizard spells")
     [(numbers, preview)] = clicks(window, view)
     report("a click, to the new numbers on screen", numbers, " ms", 30)
-    report("a click, to the new preview", preview, " ms", 200)
+    report("a click, to the new preview", preview, " ms", 100)
     if Path("/proc/self/status").exists():
         report("memory with the wizard open", before := megabytes(), " MB", 250)
         for count in range(1000):
@@ -138,13 +142,31 @@ def _installed(window, form):
     report(f"a click with it as {form}, against without", among_many / without, "×", 1.5, detail=detail)
 
 
+def _real_characters(window):
+    """On each, the first pick of their longest list of picks is removed and taken again."""
+    library, times = Library.load(), []
+    for file in sorted(path for path in Path(os.environ["BENCH_CHARACTERS"]).rglob("*") if path.is_file()):
+        view = window.add(Document(Opened(import_file(file, library).character)))
+        asking = (each for each in view.model.sections if each.question and each.question.count > 1)
+        section = max(asking, key=lambda each: len(each.question.picks))
+        view.go(section.key)
+        view.page.view.setCurrentIndex(view.page.proxy.index_of(section.question.picks[0].key))
+        [(_, preview)] = clicks(window, view, runs=10)
+        times.append(preview)
+        window.discard(view)
+    detail = f"the slowest of {len(times)}: {max(times):.0f} ms"
+    report("a click on a real character, to the new preview", statistics.median(times), " ms", 100, detail=detail)
+
+
 if __name__ == "__main__":
     app = QApplication([])
     main = MainWindow(LIBRARY)
     main.show()
     QTest.qWaitForWindowActive(main)
     tune_collector()
-    if sys.argv[1:]:
+    if sys.argv[1:] == ["real"]:
+        _real_characters(main)
+    elif sys.argv[1:]:
         _installed(main, sys.argv[1])
     else:
         _editing(main)

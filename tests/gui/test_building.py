@@ -250,10 +250,10 @@ def test_the_preview_follows(player, qtbot):
     player.start("nimble")
     preview = player.view.preview
     qtbot.waitUntil(lambda: not preview.busy, timeout=20_000)
-    before = preview.pages.images[0]
+    before = preview.pages.image(0)
     player.choose("Class", "Monk")
     qtbot.waitUntil(lambda: not preview.busy, timeout=20_000)
-    assert preview.pages.images[0] != before
+    assert preview.pages.image(0) != before
 
 
 @pytest.mark.parametrize("example", ["glow", "valukar"])

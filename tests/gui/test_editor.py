@@ -79,7 +79,7 @@ def test_the_preview_tries_the_entry_under_each_variant(author, qtbot):
     assert trying.result.text() == "Zap, 2 AP. 2d8 lightning."
     select(trying.variant, "Six Seconds")
     assert trying.result.text().startswith("Zap, 4 s.")
-    qtbot.waitUntil(lambda: bool(trying.preview.pages.images), timeout=20_000)
+    qtbot.waitUntil(lambda: bool(trying.preview.pages.drawn.pages), timeout=20_000)
 
 
 def test_json_and_forms_stay_in_step_and_undo(author):

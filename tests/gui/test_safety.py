@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QProgressDialog
 from nimblebuilder.files import InputError
 from nimblebuilder.gui.shell import printing
 from nimblebuilder.gui.widgets import theme
+from nimblebuilder.gui.widgets.preview import _Drawn
 from nimblebuilder.gui.widgets.worker import worker
 from nimblebuilder.sheet.content.compose import compose
 from nimblebuilder.sheet.output.pdf import render
@@ -166,7 +167,7 @@ def test_cancelling_an_export_writes_nothing(player, monkeypatch):
 
     for name in ("glow", "grudge"):
         player.window.open(EXAMPLES / f"{name}.json")
-    monkeypatch.setattr("nimblebuilder.gui.widgets.preview._draw", lambda *_: (b"", [], "", {}))
+    monkeypatch.setattr("nimblebuilder.gui.widgets.preview._draw", lambda *_: _Drawn([], False, ""))
     worker().finish()
     monkeypatch.setattr("nimblebuilder.sheet.layout.pages.compose", cancel_first)
     player.dialogs.file("party.pdf")

@@ -1,15 +1,14 @@
-"""The real PDF, redrawn in another thread as the character changes."""
+"""The sheet as it will print, laid out in another thread as the character changes."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QBuffer, QByteArray, QIODevice, QPoint, QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent
-from PySide6.QtPdf import QPdfDocument
 from PySide6.QtWidgets import QApplication, QCheckBox, QScrollArea, QWidget
 
 from nimblebuilder.builds.build import Build
@@ -25,49 +24,50 @@ from nimblebuilder.rules import Character, resolve
 
 if TYPE_CHECKING:
     from nimblebuilder.gui.widgets.reader import Reader
-    from nimblebuilder.sheet.layout.marks import PageArea
+    from nimblebuilder.sheet.layout.marks import PageArea, PrintedPage
+    from nimblebuilder.sheet.layout.measured import Measured
 
 PAD = 10
 LEAST_CLOSE_UP, CLOSE_UP = 700, 830  # pixels across a page, at which its smallest type can be read
 PAGE_WIDTH = 612  # in points; near enough for either paper
 
 
-def page_images(pdf: bytes, width: int) -> list[QImage]:
-    buffer, document = QBuffer(), QPdfDocument()
-    buffer.setData(QByteArray(pdf))
-    buffer.open(QIODevice.OpenModeFlag.ReadOnly)
-    document.load(buffer)
-    sizes = [document.pagePointSize(page) for page in range(document.pageCount())]
-    images = [
-        document.render(page, QSize(width, round(width * size.height() / size.width())))
-        for page, size in enumerate(sizes)
-    ]
-    document.close()
-    return images
-
-
 class _Drawn(NamedTuple):
-    """A finished preview. `notice` says what the page does without."""
+    """A finished layout. `notice` says what the page does without. There is a `pdf` only if it was asked for."""
 
-    pdf: bytes
-    images: list[QImage]
+    pages: list[PrintedPage]
+    ink_saving: bool
     notice: str
-    areas: Mapping[PanelType | None, PageArea]
+    pdf: bytes = b""
 
 
-def _draw(build: Build, library: Library, width: int) -> _Drawn:
-    from nimblebuilder.sheet.layout.pages import Attach, Options
-    from nimblebuilder.sheet.output.pdf import render
+@cache
+def _measured() -> Measured:
+    """All previews share one, as they are laid out one at a time."""
+    from nimblebuilder.sheet.layout.measured import Measured
 
+    return Measured()
+
+
+def _draw(build: Build, library: Library, with_pdf: bool) -> _Drawn:
+    from nimblebuilder.sheet.layout import fonts
+    from nimblebuilder.sheet.layout.pages import Attach, Options, lay_out
+
+    character, options, pdf = resolve(build, library), Options(attach=Attach.NOTHING), b""
     try:
-        export = render([resolve(build, library)], Options(attach=Attach.NOTHING))
+        with fonts.IN_USE:
+            laid = lay_out(character, options, _measured())
+        if with_pdf:
+            from nimblebuilder.sheet.output.pdf import render
+
+            pdf = render([character], options).data
     except InputError as error:
-        return _Drawn(b"", [], f"The sheet cannot be drawn: {error}.", {})
-    return _Drawn(export.data, page_images(export.data, width), export.losses[0].in_brief, export.areas)
+        return _Drawn([], False, f"The sheet cannot be drawn: {error}.")
+    return _Drawn(laid.pages, laid.ink_saving, laid.losses.in_brief, pdf)
 
 
 class _Pages(QWidget):
-    """Paints the pages that were last drawn."""
+    """Paints the pages that were last laid out, each when it is first seen."""
 
     clicked = Signal()
     dragged = Signal(QPoint)
@@ -76,13 +76,26 @@ class _Pages(QWidget):
         super().__init__()
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName("The printed sheet")
-        self.images: list[QImage] = []
+        self.drawn = _Drawn([], False, "")
+        self._images: dict[int, QImage] = {}
         self._pressed = self._last = QPoint()
+
+    def show_pages(self, drawn: _Drawn) -> None:
+        self.drawn, self._images = drawn, {}
+
+    def image(self, number: int) -> QImage:
+        from nimblebuilder.gui.widgets.painting import page_image
+
+        width = max(100, round((self.width() - 2 * PAD) * self.devicePixelRatioF()))
+        width *= 2 if width < LEAST_CLOSE_UP else 1  # very small type is smoother when it is scaled down
+        if number not in self._images or self._images[number].width() != width:
+            self._images[number] = page_image(self.drawn.pages[number], self.drawn.ink_saving, width)
+        return self._images[number]
 
     def rects(self, width: int) -> list[QRect]:
         rects, top = [], PAD
-        for image in self.images:
-            rects.append(QRect(PAD, top, width - 2 * PAD, (width - 2 * PAD) * image.height() // image.width()))
+        for page in self.drawn.pages:
+            rects.append(QRect(PAD, top, width - 2 * PAD, round((width - 2 * PAD) * page.size[1] / page.size[0])))
             top = rects[-1].bottom() + PAD
         return rects
 
@@ -102,12 +115,14 @@ class _Pages(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         painter = QPainter(self)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        for image, rect in zip(self.images, self.rects(self.width()), strict=True):
+        for number, rect in enumerate(self.rects(self.width())):
+            if not rect.intersects(event.rect()):
+                continue
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
             painter.fillRect(rect, theme.color("paper"))
             if theme.is_dark():  # white paper would glare
                 painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
-            painter.drawImage(rect, image)
+            painter.drawImage(rect, self.image(number))
 
 
 class Preview(QWidget):
@@ -118,9 +133,8 @@ class Preview(QWidget):
     def __init__(self, character: Callable[[], Character], title: str = "Your sheet") -> None:
         super().__init__(minimumWidth=240)
         self._character = character
-        QPdfDocument(self)  # Qt shuts PDFium down when the last document goes, and each restart leaks memory
         self._drawing = False
-        self._stale, self._pdf = True, b""
+        self._stale = True
         self.reader: Reader | None = None
         self.pages, self._area = _Pages(), named(QScrollArea(), "Preview")
         self._area.setProperty("role", "desk")
@@ -157,20 +171,17 @@ class Preview(QWidget):
 
     def look_at(self, parts: Sequence[PanelType | None]) -> None:
         """Zoom to the first of these panels that page 1 has, where None is the heading. No parts are the whole page."""
-        before, self._parts, self._in_view = self._width(), parts, None
+        self._parts, self._in_view = parts, None
         self.zoom.setVisible(bool(parts))
         if not parts:
             self._area.verticalScrollBar().setValue(0)
         self._fit()
-        if self._width() > before and before < LEAST_CLOSE_UP:
-            self.request()
 
     def _zoomed(self, on: bool) -> None:
         settings().setValue("preview/zoom", on)
         self._in_view = None
         self._area.verticalScrollBar().setValue(0)
         self._fit()
-        self.request()
 
     def _drag(self, by: QPoint) -> None:
         for bar, step in ((self._area.horizontalScrollBar(), by.x()), (self._area.verticalScrollBar(), by.y())):
@@ -198,7 +209,7 @@ class Preview(QWidget):
             room, part = self._area.width() - 18, self._part
             fitting = round((room - 2 * PAD) * PAGE_WIDTH / part.width) if part else CLOSE_UP
             return max(room, min(CLOSE_UP, max(LEAST_CLOSE_UP, fitting)) + 2 * PAD)
-        scrolls = len(self.pages.images) > 1 or self._area.width() > self._area.height() * 0.72
+        scrolls = len(self.pages.drawn.pages) > 1 or self._area.width() > self._area.height() * 0.72
         return self._area.width() - (18 if scrolls else 2)
 
     def _scroll_to_the_part(self) -> None:
@@ -216,10 +227,8 @@ class Preview(QWidget):
         if not self._drawing and self._stale and (self.isVisible() or self._is_read):
             self._stale = False
             character = self._character()
-            width = max(self._width() - 2 * PAD, CLOSE_UP if self._is_close_up else 0) * self.devicePixelRatioF()
-            pixels = max(100, round(width * (1 if width > 800 else 1.5)))
             self._drawing = True
-            worker().run(partial(_draw, character.build, character.library, pixels), self, self._show)
+            worker().run(partial(_draw, character.build, character.library, self._is_read), self, self._show)
 
     @property
     def _is_read(self) -> bool:
@@ -227,13 +236,13 @@ class Preview(QWidget):
 
     def _show(self, job: Future[_Drawn]) -> None:
         self._drawing = False
-        self._pdf, self.pages.images, notice, areas = job.result()
-        self._follow(areas)
-        self.warning.setText(notice)
-        restyle(self.warning, "role", "quiet" if self._pdf else "error")
-        self.warning.setVisible(bool(notice))
-        if self.reader and self._is_read:
-            self.reader.show_pdf(self._character().name, self._pdf)
+        self.pages.show_pages(drawn := job.result())
+        self._follow(drawn.pages[0].areas if drawn.pages else {})
+        self.warning.setText(drawn.notice)
+        restyle(self.warning, "role", "quiet" if drawn.pages else "error")
+        self.warning.setVisible(bool(drawn.notice))
+        if self.reader and drawn.pdf:
+            self.reader.show_pdf(self._character().name, drawn.pdf)
         self._fit()
         self.drawn.emit()
         self._start()
@@ -248,16 +257,14 @@ class Preview(QWidget):
         from nimblebuilder.gui.widgets.reader import Reader
 
         self.reader = self.reader or Reader(self)
-        self.reader.show_pdf(self._character().name, self._pdf)
         self.reader.show()
         self.reader.raise_()
         self.reader.activateWindow()
-        self._timer.start()  # a preview that is out of sight has not kept up
+        self.request()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._in_view = None
         self._fit()
-        self.request()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._timer.start()

@@ -12,6 +12,7 @@ from nimblebuilder.sheet.content.blocks import MAIN, SIDE, Block, BlockStyle, Ce
 from nimblebuilder.sheet.layout.cuts import Forms, remaining
 from nimblebuilder.sheet.layout.header import header
 from nimblebuilder.sheet.layout.marks import MARGIN, Box, PageArea, PrintedPage
+from nimblebuilder.sheet.layout.measured import Measured
 from nimblebuilder.sheet.layout.tables import BlockSetter, Rows
 from nimblebuilder.sheet.layout.typeset import MIN_BODY, Typesetter, TypeStyle
 
@@ -114,7 +115,12 @@ class PageLayouter:
     """Lays one sheet out in one size of type, as often as it takes, and measures nothing twice."""
 
     def __init__(
-        self, sheet: Sheet, paper: tuple[float, float], typesetter: Typesetter, footer: Callable[[Forms], Cell]
+        self,
+        sheet: Sheet,
+        paper: tuple[float, float],
+        typesetter: Typesetter,
+        footer: Callable[[Forms], Cell],
+        measured: Measured,
     ) -> None:
         self.sheet, self.paper, self.typesetter, self._footer = sheet, paper, typesetter, footer
         self.width, self.height = paper[0] - 2 * MARGIN, paper[1] - 2 * MARGIN
@@ -123,7 +129,7 @@ class PageLayouter:
         side = AIRY_SIDE if sheet.airy else min(WIDEST_SIDE, max(NARROWEST_SIDE, size * SIDE_WIDTH))
         self.widths = (side, self.width - side - size * 1.3)
         self.small = Typesetter(TypeStyle(MIN_BODY, tight=True), typesetter.lacking)
-        self._setters: dict[tuple[Block, int], BlockSetter] = {}
+        self._measured = measured
 
     def lay_out(self, forms: Forms, is_crowded: bool = False) -> Layout:
         """A crowded page has no box to draw in, and moves any panel of prose that will make room."""
@@ -170,9 +176,7 @@ class PageLayouter:
         return {away.setter.block: away for away in best.moved}
 
     def set_block(self, block: Block, column: int, rows: Rows) -> SetBlock:
-        if (block, column) not in self._setters:
-            self._setters[block, column] = BlockSetter(block, self.widths[column], self.typesetter)
-        setter = self._setters[block, column]
+        setter = self._measured.setter(block, self.widths[column], self.typesetter)
         return SetBlock(setter, rows, setter.height(rows))
 
     def height_of(self, blocks: list[SetBlock]) -> float:

@@ -15,6 +15,7 @@ from nimblebuilder.sheet.layout.columns import Layout, PageLayouter
 from nimblebuilder.sheet.layout.cuts import IN_USE, Forms, Order, Step, is_cut
 from nimblebuilder.sheet.layout.footer import Footer
 from nimblebuilder.sheet.layout.marks import PAPERS, PrintedPage
+from nimblebuilder.sheet.layout.measured import Measured
 from nimblebuilder.sheet.layout.typeset import EASY_BODY, MIN_BODY, Typesetter, TypeStyle
 
 FOR_WHOLE_LINES = 9  # points: smaller type keeps to gists
@@ -34,7 +35,9 @@ class FirstPage(Struct, frozen=True):
     forms: Forms
 
 
-def fit(sheet: Sheet, paper: str, lacking: set[str], has_more_pages: bool, has_a_back: bool = False) -> FirstPage:
+def fit(
+    sheet: Sheet, paper: str, lacking: set[str], measured: Measured, has_more_pages: bool, has_a_back: bool = False
+) -> FirstPage:
     """Lay the sheet out on one page. `lacking` gains the characters that no font has.
 
     A page that `has_a_back` leaves whole lines to that.
@@ -43,13 +46,15 @@ def fit(sheet: Sheet, paper: str, lacking: set[str], has_more_pages: bool, has_a
 
     @cache
     def layouter(type_: TypeStyle) -> PageLayouter:
-        return PageLayouter(sheet, PAPERS[paper], Typesetter(type_, lacking, has_more_pages), footer)
+        return PageLayouter(sheet, PAPERS[paper], Typesetter(type_, measured.lacking, has_more_pages), footer, measured)
 
     fitter = _Fitter(sheet, layouter)
     layout = layouter(TypeStyle(EASY_BODY, tight=True)).lay_out(fitter.order.usual)
     layout = fitter.roomy(layout, has_a_back) if layout.fits else fitter.crowded(has_a_back)
     with_notes = not _holds_back(layout, has_a_back)
-    return FirstPage(layout.draw(with_notes), layout.size, layout.forms)
+    page = layout.draw(with_notes)
+    lacking |= measured.lacking
+    return FirstPage(page, layout.size, layout.forms)
 
 
 def _holds_back(layout: Layout, has_a_back: bool) -> bool:

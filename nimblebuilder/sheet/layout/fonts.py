@@ -44,7 +44,8 @@ def _own_characters() -> frozenset[str]:
 def _fallback_width(character: str) -> float | None:
     from nimblebuilder.sheet.layout import fallback
 
-    return fallback.width(character)
+    with IN_USE:
+        return fallback.width(character)
 
 
 @lru_cache(maxsize=20_000)
@@ -100,4 +101,5 @@ def _fallback_with(characters: frozenset[str]) -> tuple[str, bytes]:
     from nimblebuilder.sheet.layout import fallback
 
     name = f"{FALLBACK}{zlib.crc32(''.join(sorted(characters)).encode()):08x}"
-    return name, fallback.font_with(characters, name)
+    with IN_USE:
+        return name, fallback.font_with(characters, name)

@@ -22,6 +22,7 @@ from nimblebuilder.sheet.layout.fit import fit
 from nimblebuilder.sheet.layout.footer import is_in_the_header, names_of
 from nimblebuilder.sheet.layout.large_print import large_print
 from nimblebuilder.sheet.layout.marks import Pointer, PrintedPage, Text
+from nimblebuilder.sheet.layout.measured import Measured
 from nimblebuilder.snapshot import Snapshot
 
 
@@ -115,7 +116,7 @@ class _SheetPages(Struct, frozen=True):
     on_the_back: set[str]
 
 
-def lay_out(character: Character, options: Options) -> Pages:
+def lay_out(character: Character, options: Options, measured: Measured | None = None) -> Pages:
     """The sheet, and then any cards and reference pages. Each dagger gets the number of the page that has more."""
     own, lacking = character.build.sheet, set[str]()
     paper = options.paper or own.paper or "letter"
@@ -124,7 +125,10 @@ def lay_out(character: Character, options: Options) -> Pages:
     with_reference = not options.blank and (own.reference if options.reference is None else options.reference)
     sheet = compose(Snapshot.blank(character) if options.blank else Snapshot(character), options.hide_rules)
     layout = PageLayout(options.layout or own.layout or PageLayout.ONE_PAGE)
-    laid = _sheet_pages(character, sheet, layout, paper, lacking, bool(card_sets or with_reference))
+    sheet = measured.with_known_blocks(sheet) if measured else sheet
+    laid = _sheet_pages(
+        character, sheet, layout, paper, lacking, measured or Measured(), bool(card_sets or with_reference)
+    )
     lost = [row for row, form in laid.forms.items() if form is None and not is_in_the_header(row)]
     cut = {mark.key for page in laid.pages for mark in page.marks if isinstance(mark, Pointer)}
     cut |= {row.key for row, form in laid.forms.items() if row.key and is_cut(row, form) and not is_in_the_header(row)}
@@ -155,16 +159,22 @@ def lay_out(character: Character, options: Options) -> Pages:
 
 
 def _sheet_pages(
-    character: Character, sheet: Sheet, layout: PageLayout, paper: str, lacking: set[str], has_more_pages: bool
+    character: Character,
+    sheet: Sheet,
+    layout: PageLayout,
+    paper: str,
+    lacking: set[str],
+    measured: Measured,
+    has_more_pages: bool,
 ) -> _SheetPages:
     if layout == PageLayout.LARGE_PRINT:
         return _SheetPages(*large_print(sheet, paper, lacking, has_more_pages), set())
     if layout == PageLayout.TWO_PAGES:
         front, moved = split(sheet)
-        first = fit(front, paper, lacking, has_more_pages=True, has_a_back=True)
+        first = fit(front, paper, lacking, measured, has_more_pages=True, has_a_back=True)
         back = back_page(front, first.forms, moved, partial(_full_text, character), paper, lacking)
         return _SheetPages([first.page, back.page], {**first.forms, **back.forms}, back.lines)
-    first = fit(sheet, paper, lacking, has_more_pages)
+    first = fit(sheet, paper, lacking, measured, has_more_pages)
     return _SheetPages([first.page], first.forms, set())
 
 

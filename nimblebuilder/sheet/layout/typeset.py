@@ -111,7 +111,7 @@ class Typesetter:
 
     def __init__(self, type_: TypeStyle, lacking: set[str], numbers_pages: bool = False) -> None:
         """If it `numbers_pages`, each dagger has room for the number of a page."""
-        self.type, self.lacking, self._numbers_pages = type_, lacking, numbers_pages
+        self.type, self.lacking, self.numbers_pages = type_, lacking, numbers_pages
         self._atoms: dict[int, tuple[Cell, list[Atom]]] = {}  # by identity, which is quicker than hashing a cell
         self._split_spans: dict[int, list[Atom]] = {}  # the cells above keep these spans alive
         self._lines: dict[tuple[int, float], list[list[Atom]]] = {}
@@ -149,8 +149,8 @@ class Typesetter:
         between = size * BETWEEN_SPANS
         match span:
             case More(_, needs_a_page):
-                if self._numbers_pages or not needs_a_page:
-                    ems, before = (1.2, 1.5) if self._numbers_pages else (0.5, 0.3)
+                if self.numbers_pages or not needs_a_page:
+                    ems, before = (1.2, 1.5) if self.numbers_pages else (0.5, 0.3)
                     yield self.type.styles["label"][1] * ems, before, span, 0
             case Pips(count):
                 for index in range(count):
