@@ -95,6 +95,11 @@ def test_printings_share_a_row_after_the_core_choices(asked, player):
     player.start("classic")
     page = player.go("Ancestry")
     assert [row[0] for row in cells(page.view)][-3:] == ["Tiefling", "Abalonefolk", "Crabfolk"]
+    assert [page.shelves.heading(row_of(page.view, name)) for name in ("Tiefling", "Abalone", "Crab")] == [
+        "",
+        "New Tides",
+        "",
+    ]
     click_cell(page.view, row_of(page.view, "Crabfolk"))
     page._describe()
     select(page.printing, next(page.printing.itemText(n) for n in range(2) if "Old" in page.printing.itemText(n)))

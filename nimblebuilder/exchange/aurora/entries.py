@@ -153,7 +153,7 @@ class _ElementConverter:
         entry.tags, entry.display = [*entry.tags, Tag.OPTIONAL_FEATURE], "hidden"
         given = (self._index.by_id.get(grant.id) for grant in element.grants)
         if text := next((each.text for each in given if each and each.text), ""):
-            entry.summary, entry.description = as_template(opening(text)), text
+            entry.summary, entry.description = short_line(as_template(text)), text
         named = re.fullmatch(r"(\w+), LV(\d{1,2}): (.+)", element.name, re.I)
         if named and (klass := self._known.find(named[1], Kind.CLASS)):
             entry.name, entry.aliases = f"{named[3]} ({klass.name})", [element.name]

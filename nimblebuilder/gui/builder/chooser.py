@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QSizePolicy
 
 from nimblebuilder.advice.hints import waiting_for_attunement
-from nimblebuilder.advice.questions import ClassQuestion, Question, ShopQuestion
+from nimblebuilder.advice.questions import ClassQuestion, OptionalFeaturesQuestion, Question, ShopQuestion
 from nimblebuilder.builds.build import Build
 from nimblebuilder.editing import purse
 from nimblebuilder.editing.equipment import change_item
@@ -18,8 +18,9 @@ from nimblebuilder.files import InputError
 from nimblebuilder.gui.builder.describe import describe
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.documents.page import Page
-from nimblebuilder.gui.models.cards import MARK_WIDTH, CardDelegate, card_height
+from nimblebuilder.gui.models.cards import MARK_WIDTH
 from nimblebuilder.gui.models.options import OptionFilter, OptionModel, facets, source
+from nimblebuilder.gui.models.shelves import Shelves
 from nimblebuilder.gui.models.steps import Section
 from nimblebuilder.gui.models.table import plain_view
 from nimblebuilder.gui.rulebook.window import follow_links
@@ -44,7 +45,6 @@ from nimblebuilder.rules import resolve
 from nimblebuilder.rules.records import Option
 
 MANY, TYPING_MS = 2000, 80  # in a list this long, the description waits for a pause in the typing
-SOME = 60  # in a list this short, each option has more lines
 FEW = 8  # a list this short needs no filters
 
 
@@ -69,7 +69,7 @@ class Chooser(Page):
         self._grid.setSpacing(6)
         self.view = plain_view("Options")
         self.view.setModel(self.proxy)
-        self.view.setItemDelegate(CardDelegate(self.view))
+        self.shelves = Shelves(self.view)
         self.view.horizontalHeader().hide()
         self.view.horizontalHeader().setStretchLastSection(True)
         self.view.selectionModel().currentChanged.connect(self._show_current)
@@ -136,10 +136,6 @@ class Chooser(Page):
         self.question, self._key = section.question, section.key
         answer = self.question.picks[0].key if self.question.count == 1 and self.question.picks else ""
         if self.model.show(self.question) or moved:
-            count = len(self.model.options)
-            lines = 2 + sum(count <= limit for limit in (SOME, 2 * FEW, FEW // 2))  # the fewer, the taller
-            longest = max((len(option.entry.summary) for option in self.model.options), default=0)
-            self.view.verticalHeader().setDefaultSectionSize(card_height(self.font(), min(lines, 2 + longest // 40)))
             self._offer_filters(keep=not moved)
             if moved:
                 self.search.clear()
@@ -154,7 +150,8 @@ class Chooser(Page):
         self._answer = answer
         self.available.setVisible(any(option.why_not for option in self.model.options))
         self.for_me.setVisible(bool(self.question.count))
-        self.invent.setVisible(all(c.among is None and c.rule.held is None for c in self.question.choices))
+        is_open = all(c.among is None and c.rule.held is None for c in self.question.choices)
+        self.invent.setVisible(is_open and not isinstance(self.question, OptionalFeaturesQuestion))
         self.lacking.setText(what_is_lacking(self.character, self.question.choices, self.document.carried))
         self._lack.setVisible(bool(self.lacking.text()))
         choice = next((choice for choice in self.question.choices if choice.rule.ask is not None), None)
@@ -327,11 +324,13 @@ class Chooser(Page):
         ):
             index = self.view.indexAt(event.position().toPoint())
             on_mark = event.position().x() < MARK_WIDTH
-            if index.isValid() and event.type() == (
-                QEvent.Type.MouseButtonPress if on_mark else QEvent.Type.MouseButtonDblClick
-            ):
+            picks = event.type() == (QEvent.Type.MouseButtonPress if on_mark else QEvent.Type.MouseButtonDblClick)
+            if picks and index.isValid() and not self._is_on_a_heading(index, event.position().y()):
                 self.view.setFocus()
                 self.view.setCurrentIndex(index)
                 self._toggle()
                 return True
         return False
+
+    def _is_on_a_heading(self, index: QModelIndex, y: float) -> bool:
+        return y < self.shelves.card_area(index, self.view.visualRect(index)).top()

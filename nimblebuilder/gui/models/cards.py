@@ -28,6 +28,7 @@ class Card(Struct, frozen=True):
     picture: QPixmap | None = None
     emblem: str = ""
     large: bool = False
+    shelf: str = ""  # the heading that it stands under, if not the first
 
 
 def _fonts(base: QFont, minor: bool) -> tuple[QFont, QFont]:
@@ -59,9 +60,12 @@ class CardDelegate(QStyledItemDelegate):
         return QSize(100, card_height(option.font, lines) - 4 * card.minor + 14 * card.large)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        self.paint_card(painter, option, index, option.rect)
+
+    def paint_card(self, painter: QPainter, option: QStyleOptionViewItem, index: Index, area: QRect) -> None:
         """Setting text is slow and most cards outlast an edit, so each is drawn once."""
         card = index.data(CARD)
-        size = option.rect.size()
+        size = area.size()
         ratio = painter.device().devicePixelRatioF()
         selected = self._view.selectionModel().isSelected(index)
         key = repr((card, size.toTuple(), ratio, selected, option.font.key(), theme.colors["text"], chosen_units()))
@@ -72,7 +76,7 @@ class CardDelegate(QStyledItemDelegate):
             with QPainter(picture) as own:
                 _draw(own, card, QRect(QPoint(), size), option.font, selected)
             QPixmapCache.insert(key, picture)
-        painter.drawPixmap(option.rect.topLeft(), picture)
+        painter.drawPixmap(area.topLeft(), picture)
 
 
 def _is_step(card: Card) -> bool:
@@ -93,7 +97,13 @@ def _aside_width(card: Card, font: QFont) -> int:
 def _title_lines(card: Card, font: QFont, width: int) -> int:
     title, small = _fonts(font, card.minor)
     room = width - _text_starts(card) - 9 - _aside_width(card, small)
-    return 2 if card.minor and QFontMetrics(title).horizontalAdvance(card.title[:200]) > room else 1
+    return 2 if QFontMetrics(title).horizontalAdvance(card.title[:200]) > room else 1
+
+
+def lines_needed(card: Card, font: QFont, width: int, most: int) -> int:
+    """For its title, and for up to `most` lines of its text."""
+    text = wrapped(card.text, _fonts(font, card.minor)[1], width - _text_starts(card) - 9, most)
+    return _title_lines(card, font, width) + len(text)
 
 
 def _draw(painter: QPainter, card: Card, area: QRect, font: QFont, selected: bool) -> None:
@@ -118,7 +128,7 @@ def _draw(painter: QPainter, card: Card, area: QRect, font: QFont, selected: boo
     line = QFontMetrics(title).height()
     aside = _aside_width(card, small)
     width = area.right() - left - 8
-    above = _title_lines(card, font, area.width())
+    above = min(_title_lines(card, font, area.width()), max(1, area.height() // line - bool(card.text)))
     below = wrapped(card.text, small, width, max(1, (area.height() - 4) // line - above))
     box = QRect(left, middle - (above * line + len(below) * (line - 2)) // 2, width, line)
     draw_lines(painter, box.adjusted(0, 0, -aside, 0), card.title, title, card.tone or "text", above)

@@ -39,13 +39,6 @@ def source(character: Character, entry: Entry) -> str:
     return "Your own" if entry.pack == OWN else entry.book or character.library.packs[entry.pack].name
 
 
-def _initials(book: str) -> str:
-    """Such as "VGtM"."""
-    words = book.split()
-    initials = "".join(word if word[-1] in ")0123456789" else word[0] for word in words)
-    return book if len(book) < 16 else initials[:12]
-
-
 def facets(character: Character, question: Question | None = None) -> dict[str, Callable[[Entry], list[str]]]:
     """The ways to narrow a list, by the name of "any". Each gives the values that an entry has."""
     costs: dict[tuple[str, bool], str] = {}
@@ -167,8 +160,8 @@ class OptionModel(QAbstractListModel):
             or entry.gear.rarity
             or ("yours" if entry.pack == OWN else "")
         )
-        book = f"{len(alike)} printings" if (alike := self.printings.get(entry.key)) else _initials(entry.book)
-        aside = " · ".join(filter(None, [aside, book]))
+        alike = self.printings.get(entry.key, [option])
+        aside = " · ".join(filter(None, [aside, f"{len(alike)} printings" if alike[1:] else ""]))
         mark = ("radio" if self.question.count == 1 else "check") + ("-on" if times else "")
         emblem = emblem_of(entry) if self._has_emblems else ""
         if not option.why_not:
@@ -177,7 +170,8 @@ class OptionModel(QAbstractListModel):
             tone = "bad"
         else:
             tone = "quiet"
-        return Card(entry.printed_name + (f" ×{times}" if times > 1 else ""), words, aside, mark, tone, emblem=emblem)
+        title = entry.printed_name + (f" ×{times}" if times > 1 else "")
+        return Card(title, words, aside, mark, tone, emblem=emblem, shelf=shelf_of(alike[0].entry))
 
 
 class OptionFilter(QAbstractProxyModel):
