@@ -178,7 +178,10 @@ def write_atomic(path: Path, data: bytes) -> None:
 
 
 def real_path(path: Path) -> Path:
-    return Path(os.path.realpath(path))
+    try:
+        return Path(os.path.realpath(path))
+    except OSError:  # Windows refuses some names outright. Using the path will say why.
+        return path.absolute()
 
 
 @contextmanager

@@ -32,7 +32,7 @@ def clear_drafts(folder: Path, within: bool = False) -> None:
 
 
 def set_aside(path: Path, keep_original: bool = False) -> str:
-    """Move a damaged file of our own out of the way. Gives a sentence that says where it is now."""
+    """Move a file of our own out of the way. Gives a sentence that says where it is now."""
     target = make_folder(home() / "set-aside") / f"{datetime.now():%Y-%m-%d %H%M%S} {path.name}"
     try:
         if keep_original:

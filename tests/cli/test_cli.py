@@ -52,8 +52,8 @@ def test_new_then_show(run):
     ],
 )
 def test_the_examples(run, name, stats):
-    assert run(f"check {EXAMPLES / name}.json --format json") == []
-    assert stats.items() <= run(f"show {EXAMPLES / name}.json --format json")["stats"].items()
+    assert run(f"check {EXAMPLES}/{name}.json --format json") == []
+    assert stats.items() <= run(f"show {EXAMPLES}/{name}.json --format json")["stats"].items()
 
 
 def test_export_and_open_again(run):
@@ -69,7 +69,7 @@ def test_a_failed_export_leaves_the_old_pdf(run):
     run("export c.json -o old.pdf", 2)
     assert "c.json: portrait: the picture is damaged" in run.err
     run(f"export {EXAMPLES}/glow.json -o nowhere/out.pdf", 2)
-    assert "nowhere/out.pdf: cannot be written" in run.err
+    assert f"{Path('nowhere/out.pdf')}: cannot be written" in run.err
     run("export c.json -o c.json", 2)
     assert Path("old.pdf").read_text() == "old"
     assert json.loads(Path("c.json").read_text())["format"] == 1

@@ -85,7 +85,7 @@ def test_a_recovered_folder_pack_leaves_newer_files_alone(launch, home, same_fil
     "line", ["geometry=abc", "recent=@Point(1 2)", "theme=@ByteArray(x)", "builder\\splitter=1, 2", "no equals sign"]
 )
 def test_damaged_settings_are_set_aside(launch, dialogs, home, line):
-    home.mkdir()
+    home.mkdir(exist_ok=True)
     (home / "settings.ini").write_text(f"[General]\nedition=2024\n{line}\n")
     dialogs.answer()
     player = launch()
@@ -96,7 +96,7 @@ def test_damaged_settings_are_set_aside(launch, dialogs, home, line):
 
 
 def test_recent_files_that_cannot_be_read(launch, home):
-    home.mkdir()
+    home.mkdir(exist_ok=True)
     link("loop.json", "loop.json")
     Path("binary.json").write_bytes(bytes(range(256)))
     paths = [Path.cwd() / name for name in ("x" * 300 + ".json", "loop.json", "binary.json")]

@@ -63,6 +63,6 @@ def test_a_file_that_has_gone_is_passed_over(seat, launch):
 
 @pytest.mark.parametrize("damaged", [b"", b"[3]", b'[{"path": "', b"\xff\xfe"])
 def test_a_damaged_list_of_tabs_stops_nothing(launch, home, damaged):
-    home.mkdir()
+    home.mkdir(exist_ok=True)
     (home / "open-tabs.json").write_bytes(damaged)
     assert launch().window.views == []

@@ -204,3 +204,10 @@ def test_the_theme_is_remembered(launch):
     theme.restyle_all()
     launch()
     assert theme.colors == theme.DARK
+
+
+def test_where_there_is_no_trash_a_character_is_set_aside(player, home, monkeypatch):
+    monkeypatch.setattr("PySide6.QtCore.QFile.moveToTrash", lambda _: False)
+    click(player.window.start.duplicate)
+    click(player.window.start.trash)
+    assert [len([*(home / folder).iterdir()]) for folder in ("characters", "set-aside")] == [0, 1]

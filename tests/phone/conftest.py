@@ -8,12 +8,19 @@ from nimblebuilder.sheet.output.html import render_phone
 from tests.phone.phone import Phone
 
 HOW = "The browser tests need Chromium or Chrome on the PATH. On Debian: sudo apt-get install chromium"
+BROWSERS = [
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "C:/Program Files (x86)/Microsoft/Edge/Application/msedge.exe",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 @pytest.fixture(scope="module")
 def browser():
-    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    found = next(filter(None, map(shutil.which, BROWSERS)), None)
     if found is None:
         pytest.fail(HOW) if os.environ.get("NIMBLEBUILDER_NEEDS_BROWSER") else pytest.skip(HOW)
     from playwright.sync_api import sync_playwright

@@ -105,8 +105,9 @@ for index, entry in enumerate(draft.entries):
 left = int(sys.argv[1])
 def die(event, args):
     global left
-    if event in ("open", "os.rename", "os.remove", "os.rmdir") and "pack/." in str(args[0]) and (left := left - 1) < 0:
-        os._exit(9)
+    if event in ("open", "os.rename", "os.remove", "os.rmdir") and f"pack{os.sep}." in str(args[0]):
+        if (left := left - 1) < 0:
+            os._exit(9)
 sys.addaudithook(die)
 draft.save(Path("pack"), ["", "b.json", "more/c.json"])
 """
@@ -162,9 +163,9 @@ def test_windows_refusals_say_why(monkeypatch):
 def test_output_that_cannot_be_written(words):
     with open("/dev/full", "w") as full:
         done = subprocess.run([sys.executable, "-m", "nimblebuilder", *words], stdout=full, stderr=subprocess.PIPE)
-    assert (done.returncode, done.stderr) == (
+    assert (done.returncode, done.stderr.strip()) == (
         2,
-        b"nimblebuilder: the output cannot be written (No space left on device)\n",
+        b"nimblebuilder: the output cannot be written (No space left on device)",
     )
 
 

@@ -87,7 +87,9 @@ def recover_all(folder: str, bring_back: Callable[[Any, Path], Autosave]) -> lis
 
 def saved_path(written: object) -> Path | None:
     """The file that an autosave belongs to. If that part is damaged, the work comes back as a new file."""
-    if not isinstance(written, str) or not written:
+    from pathvalidate import is_valid_filename
+
+    if not isinstance(written, str) or not is_valid_filename(Path(written).name, platform="auto"):
         return None
     try:
         Path(written).stat()

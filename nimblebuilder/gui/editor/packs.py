@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QFile, QFileSystemWatcher, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QFileSystemWatcher, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from nimblebuilder.files import InputError, make_folder, real_path
 from nimblebuilder.gui.documents.autosave import OF_PACKS, Autosave, recover_all
 from nimblebuilder.gui.documents.shelf import changed_at
-from nimblebuilder.gui.widgets.dialogs import explaining, notify
+from nimblebuilder.gui.widgets.dialogs import explaining, move_to_trash
 from nimblebuilder.gui.widgets.progress import busy
 from nimblebuilder.notation.text import fold
 from nimblebuilder.packs.loading.installed import free_path, packs_folder, set_books_off, set_enabled
@@ -141,11 +141,10 @@ class Packs(QObject):
         return True
 
     def trash(self, path: Path) -> bool:
-        moved = QFile(str(path)).moveToTrash()
-        if not moved:
-            notify(self.window, "It could not be moved to the trash, so it is still where it was.", str(path))
+        self._watcher.removePaths(self._watcher.directories())  # Windows does not move a folder that is watched
+        moved = move_to_trash(self.window, path)
         self.reload()
-        return bool(moved)
+        return moved
 
     def new(self, name: str, requires: Sequence[str]) -> PackEditor:
         from nimblebuilder.gui.documents.pack import PackDocument

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QFile, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
 
@@ -25,7 +25,7 @@ from nimblebuilder.gui.encounters.fight_page import FightPage
 from nimblebuilder.gui.encounters.plan_page import PlanPage
 from nimblebuilder.gui.forms.dialogs import ask_name
 from nimblebuilder.gui.widgets.controls import button, combo, refill
-from nimblebuilder.gui.widgets.dialogs import arrange, ask, confirm, explaining, notify
+from nimblebuilder.gui.widgets.dialogs import arrange, ask, confirm, explaining, move_to_trash
 from nimblebuilder.gui.widgets.exporting import choose_pdf, save_pdf, tell
 from nimblebuilder.gui.widgets.layout import STRETCH, column, row, size_window
 from nimblebuilder.gui.widgets.notices import Notices
@@ -159,8 +159,7 @@ class EncounterWindow(QDialog):
         self.controller.flush()
         path = self.controller.path
         if path and confirm(self, f"Delete {self.controller.name[:80]}?", "It goes to the trash.", "Delete"):
-            if not QFile(str(path)).moveToTrash():
-                notify(self, "It could not be moved to the trash, so it is still where it was.", str(path))
+            move_to_trash(self, path)
             self.show_for(self.parties.currentData())
 
     def _export(self) -> None:

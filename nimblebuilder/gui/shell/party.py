@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QFile, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QHeaderView, QMenu
 
 from nimblebuilder import editing
@@ -29,7 +29,7 @@ from nimblebuilder.gui.shell.party_dialogs import MakePartyDialog, MembersDialog
 from nimblebuilder.gui.shell.saving import save_to
 from nimblebuilder.gui.shell.tabs import CharacterTabs
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
-from nimblebuilder.gui.widgets.dialogs import arrange, confirm, explaining, notify
+from nimblebuilder.gui.widgets.dialogs import arrange, confirm, explaining, move_to_trash
 from nimblebuilder.gui.widgets.exporting import ABOUT_BACKUPS, about_backup, choose_pdf, save_pdf, tell
 from nimblebuilder.gui.widgets.layout import column, is_cramped, row, size_window, two_ends
 from nimblebuilder.gui.widgets.notices import Notices
@@ -279,8 +279,7 @@ class PartyWindow(QDialog):
     def _disband(self) -> None:
         detail = "Its characters stay with your others."
         if self.file and confirm(self, "Disband this party?", detail, "Disband"):
-            if not QFile(str(self.file.path)).moveToTrash():
-                notify(self, "It could not be moved to the trash, so it is still where it was.", str(self.file.path))
+            move_to_trash(self, self.file.path)
             self.show_party(next(iter(party_files()), None))
 
     def _offer_to_save(self) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QFile, Signal, SignalInstance
+from PySide6.QtCore import Signal, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
@@ -16,7 +16,7 @@ from nimblebuilder.gui.documents.shelf import is_example, unused_path
 from nimblebuilder.gui.documents.shelf_model import ShelfFilter, ShelfModel, shelf_paths, shelf_widgets
 from nimblebuilder.gui.widgets import emblems
 from nimblebuilder.gui.widgets.controls import button, combo, label, refill
-from nimblebuilder.gui.widgets.dialogs import notify
+from nimblebuilder.gui.widgets.dialogs import move_to_trash, notify
 from nimblebuilder.gui.widgets.layout import STRETCH, column, empty, framed, row, scrolling
 from nimblebuilder.gui.widgets.notices import Notices
 from nimblebuilder.gui.widgets.settings import settings
@@ -203,6 +203,6 @@ class StartPage(QWidget):
         self.reload()
 
     def _trash(self) -> None:
-        if self.path and not QFile(str(self.path)).moveToTrash():
-            notify(self, "It could not be moved to the trash, so it is still where it was.", str(self.path))
+        if self.path:
+            move_to_trash(self, self.path)
         self.reload()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from enum import Enum, auto
@@ -9,7 +10,7 @@ from html import escape
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QFile, Qt
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import (
     QDialog,
@@ -25,6 +26,7 @@ from nimblebuilder.files import InputError
 from nimblebuilder.gui.widgets.controls import button, reader, restyle
 from nimblebuilder.gui.widgets.layout import STRETCH, Child, column, row, size_window
 from nimblebuilder.storage.earlier import KEPT_DAYS
+from nimblebuilder.storage.litter import set_aside
 
 _Answer = TypeVar("_Answer")
 OVERWRITING = f"What you overwrite is kept for up to {KEPT_DAYS} days, under File, Earlier versions."
@@ -106,6 +108,15 @@ def explaining(parent: QWidget, what: str) -> Iterator[None]:
         notify(parent, what, str(error))
     except OSError as error:
         notify(parent, what, f"{error.filename or 'The file'}: {error.strerror}")
+
+
+def move_to_trash(parent: QWidget, path: Path) -> bool:
+    """Some drives have no trash. The file is then set aside in the user's folder."""
+    if not QFile(str(path)).moveToTrash():
+        set_aside(path)
+    if is_there := os.path.lexists(path):
+        notify(parent, "It could not be moved to the trash, so it is still where it was.", str(path))
+    return not is_there
 
 
 def dropped(event: QDropEvent) -> list[Path]:
