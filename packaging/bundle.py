@@ -72,7 +72,7 @@ def for_windows(stage: Path, icon: Path, makensis: str) -> Path:
     Image.open(icon).save(WORK / "nimblebuilder.ico")
     shutil.copy(HERE / "installer.nsi", WORK)
     subprocess.run([makensis, "-V2", f"-DVERSION={__version__}", "installer.nsi"], cwd=WORK, check=True)
-    return (WORK / "Setup.exe").replace(OUT.with_name(f"{stage.name}-Setup.exe"))
+    return (WORK / "installer.exe").replace(OUT.with_name(f"{stage.name}-Setup.exe"))
 
 
 def find_makensis() -> str:

@@ -13,7 +13,7 @@ SetCompressor /SOLID lzma
 !define IN_SETTINGS "Software\Microsoft\Windows\CurrentVersion\Uninstall\NimbleBuilder"
 
 Name "${NAME}"
-OutFile "Setup.exe"
+OutFile "installer.exe"
 InstallDir "$LOCALAPPDATA\Programs\${NAME}"
 BrandingText "${NAME} ${VERSION}"
 

@@ -46,3 +46,7 @@ def paid(character: Character, amount: int, asked: str) -> Build:
     for coin, total in purse.items():
         build = build.with_coins(coin, build.coins.get(coin, 0) + total - character.stats.get(coin))
     return build
+
+
+def in_words(character: Character) -> str:
+    return ", ".join(f"{count:,} {coin}" for coin in character.variant.coins if (count := character.stats.get(coin)))

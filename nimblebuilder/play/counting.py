@@ -45,12 +45,16 @@ def set_level(session: PlaySession, effect: Entry, amount: int) -> PlaySession:
     return effects.switch_on(session, effect, amount)
 
 
-def gain_experience(session: PlaySession, change: int) -> PlaySession:
-    """Someone who was made above level 1 starts from what their level needs."""
+def experience_so_far(session: PlaySession) -> int:
+    """Someone who was made above level 1, and has been given none, starts from what their level needs."""
     character = session.character
-    start = max(character.variant.play.experience[: character.level], default=0) if change > 0 else 0
-    total = max(0, min(MAX_AMOUNT * 100, (session.state.experience or start) + change))
-    due = level_due(character, total)
+    return session.state.experience or max(character.variant.play.experience[: character.level], default=0)
+
+
+def gain_experience(session: PlaySession, change: int) -> PlaySession:
+    before = experience_so_far(session) if change > 0 else session.state.experience
+    total = max(0, min(MAX_AMOUNT * 100, before + change))
+    due = level_due(session.character, total)
     return session.with_state(replace(session.state, experience=total)).noted(
         f"{change:+,} experience",
         f"{total:,} in all.",

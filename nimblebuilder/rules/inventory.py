@@ -26,7 +26,8 @@ def settle(state: State, granted: list[Held]) -> list[Carried]:
     sources = {held.entry: held for held in reversed(granted)}
     for index, entry in enumerate(changes):
         if entry not in sources and entry.key not in state.items:
-            sources[entry] = Held(entry, state.root, step=step, path=entry.key, order=(Branch.ADDED_ITEMS, index))
+            own = state.variant.step_of(StepPage.CLASS) if Tag.OPTIONAL_FEATURE in entry.own_tags else step
+            sources[entry] = Held(entry, state.root, step=own, path=entry.key, order=(Branch.ADDED_ITEMS, index))
     gifts = [held for held in granted if not (held.choice and held.choice.rule.carried)]
     totals = {entry: sum(h.how.quantity for h in gifts if h.entry is entry) for entry in sources}
     for entry in {held.entry for held in granted if held not in gifts and held.entry.key not in state.items}:

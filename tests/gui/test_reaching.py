@@ -13,8 +13,9 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from nimblebuilder.builds.store import write_build
 from nimblebuilder.gui.shell.drops import OpenedFromFinder
-from tests.gm.table import wizard
+from tests.gm.table import fighter, wizard
 from tests.gui.driver import Key, keys, type_in, wait_until
+from tests.gui.gm import GM, party_of
 from tests.gui.seat import Seat
 from tests.helpers import EXAMPLES, hero
 
@@ -53,6 +54,8 @@ def test_a_banner_moves_nothing_and_f6_reaches_it(player):
     assert player.view.childAt(banner.geometry().topLeft() + banner.message.geometry().center()) is banner.message
     keys(player.window, "F6")
     assert banner.isAncestorOf(player.window.focusWidget())
+    keys(player.window, "Escape")
+    assert player.view.notices.banners == {}
 
 
 def test_a_spell_is_cast_at_a_higher_level_by_keys(player):
@@ -88,3 +91,37 @@ def test_a_file_from_finder_opens(player):
     assert finder.eventFilter(QApplication.instance(), QFileOpenEvent(QUrl.fromLocalFile(str(path))))
     wait_until(lambda: player.window.views)
     assert player.character.name == "Ash"
+
+
+def test_enter_presses_the_button_that_has_the_focus(player):
+    keys(player.window, "Ctrl+N")
+    player.dialogs.answer("Finish")
+    keys(player.window, "Return")
+    assert len(player.window.views) == 1
+
+
+def test_the_turn_ends_and_a_rest_is_taken_by_keys(player):
+    seat = Seat(player, fighter(), Path("bran.nimble"))
+    seat.hit_points(5)
+    keys(player.window, "Ctrl+T")
+    assert seat.purse.caption.startswith("Between turns")
+    keys(player.window, "Ctrl+Shift+R")
+    for key in (Key.Key_Down, Key.Key_Down, Key.Key_Return):
+        QTest.keyClick(QApplication.activePopupWidget(), key)
+    assert seat.hp[0] == seat.hp[1]
+
+
+def test_a_foe_attacks_by_keys(player):
+    party_of([fighter()])
+    gm = GM(player)
+    gm.add("Goblin")
+    gm.dice.faces = [1, 20]
+    keys(gm.window, "Ctrl+Return")
+    assert gm.page.round.text() == "Round 1: Goblin"
+    gm.dice.faces = [3]
+    for key in ("Down", "Return"):
+        keys(gm.window, key)
+    gm.type("Bran", "")
+    assert gm.window.focusWidget().text() == "Take 5"  # a scimitar's 1d6+2
+    keys(gm.window, "Return")
+    assert gm.hp("Bran") == 44 - 5 and gm.window.focusWidget() is gm.page.typed

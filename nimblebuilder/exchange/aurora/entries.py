@@ -36,7 +36,7 @@ from nimblebuilder.exchange.aurora.lines import SheetTextConverter, without_head
 from nimblebuilder.exchange.aurora.rules import RuleConverter
 from nimblebuilder.exchange.aurora.stated import stated_for
 from nimblebuilder.exchange.aurora.words import aurora_words
-from nimblebuilder.model.words import Family, Kind, Tag
+from nimblebuilder.model.words import SHORTENED, Family, Kind, Tag
 
 _KINDS: dict[str, Kind] = {
     ElementType.CLASS: Kind.CLASS,
@@ -153,7 +153,8 @@ class _ElementConverter:
         entry.tags, entry.display = [*entry.tags, Tag.OPTIONAL_FEATURE], "hidden"
         given = (self._index.by_id.get(grant.id) for grant in element.grants)
         if text := next((each.text for each in given if each and each.text), ""):
-            entry.summary, entry.description = short_line(as_template(text)), text
+            line = opening(text)
+            entry.summary, entry.description = (short_line(as_template(text)) if SHORTENED in line else line), text
         named = re.fullmatch(r"(\w+), LV(\d{1,2}): (.+)", element.name, re.I)
         if named and (klass := self._known.find(named[1], Kind.CLASS)):
             entry.name, entry.aliases = f"{named[3]} ({klass.name})", [element.name]

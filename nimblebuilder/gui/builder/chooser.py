@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent
@@ -113,6 +115,9 @@ class Chooser(Page):
         self._lack = framed(row(self.lacking, invent_it, grow=self.lacking), "banner", 8)
         self.setLayout(column(self._lack, row(self.search, self.available), self._grid, halves, self.note, grow=halves))
         self.setFocusProxy(self.view)
+        acting = (self.printing, self.base, self.choose, self.buy, self.remove, self.attune)
+        for earlier, later in pairwise((self.view, *acting)):  # before the text, where Tab stops at every link
+            self.setTabOrder(earlier, later)
 
     @property
     def option(self) -> Option | None:
@@ -270,7 +275,10 @@ class Chooser(Page):
         self._act("Attune to", lambda entry: change_item(self.character, entry, attuned=True))
 
     def _buy(self) -> None:
-        self._act("Buy", lambda entry: purse.buy(self.character, entry))
+        entry = self.entry
+        if entry and self.document.edit(f"Buy {entry.name}", partial(purse.buy, self.character, entry)):
+            left = purse.in_words(self.character) or "no coins"
+            self.document.said.emit(f"Bought {entry.name} for {entry.gear.price}. You have {left} left.")
 
     def _name_spell(self) -> None:
         if option := self.option:

@@ -60,6 +60,7 @@ from nimblebuilder.sheet.content.printed import plain_figure
 
 if TYPE_CHECKING:
     from nimblebuilder.gui.builder.playing import Playing
+    from nimblebuilder.gui.play.view import PlayView
 
 PAGES: dict[str, Callable[[Document], Page]] = {
     "chooser": Chooser,
@@ -95,7 +96,7 @@ class BuilderView(QWidget):
         self.is_playing = False
         self._syncing = False
         self._pages: dict[str, Page] = {}
-        self.notices = Notices(self, above=MARGIN)
+        self.notices = Notices(self, above=0 if is_cramped() else MARGIN)
         self.preview = Preview(lambda: document.character)
         document.changed.connect(self.preview.request)
         self.splitter = Panes(self._make_steps(), self._make_middle(), self.preview)
@@ -168,7 +169,8 @@ class BuilderView(QWidget):
 
     def toggle_play(self) -> None:
         busy(self, "Opening the builder…" if self.is_playing else "Setting the table…")
-        self.notices.withdraw("level")
+        for topic in ("level", "export"):
+            self.notices.withdraw(topic)
         play, self.is_playing = self.playing, not self.is_playing
         self.document.record = play.controller.record if self.is_playing else None
         building = self._header, self.splitter
@@ -180,6 +182,11 @@ class BuilderView(QWidget):
         self.mode_changed.emit()
         self.notices.show_newest()
         (play.view if self.is_playing else self.page).setFocus()
+
+    def in_play(self) -> PlayView:
+        if not self.is_playing:
+            self.toggle_play()
+        return self.playing.view
 
     def hit_points(self) -> None:
         """What damage calls for is shown in play."""

@@ -313,13 +313,15 @@ class ImportDialog(QDialog):
             if self._imported is None:
                 return
             busy(self, "Keeping the entries…")
-            made = [(self._imported.draft, self.into.currentData(), self._imported.headline)]
+            made = [(self._imported.draft, self.into.currentData())]
+            warnings = []
             if self._other and (other := self._other.result()).draft:
-                made.append((other.draft, self._other_path, other.headline))
-            for draft, known, headline in made:
-                warning = save_imported(draft, path := Path(known or free_path(draft.id)))
+                made.append((other.draft, self._other_path))
+            for draft, known in made:
+                warnings.append(save_imported(draft, path := Path(known or free_path(draft.id))))
                 set_enabled(path, True)
-                self.kept += f"Imported into the pack {draft.head['name']}: {headline} {warning}".strip() + " "
+            names = " and ".join(f'"{draft.head["name"]}"' for draft, _ in made)
+            self.kept = " ".join(filter(None, [f"Imported into {names}.", *warnings]))
             self._packs.reload()
             self.accept()
 

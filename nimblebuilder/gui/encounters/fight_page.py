@@ -31,6 +31,7 @@ from nimblebuilder.gui.widgets.controls import (
     restyle,
 )
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, is_cramped, row
+from nimblebuilder.notation.text import listed
 from nimblebuilder.notation.units import in_units
 from nimblebuilder.rules.uses import Use
 
@@ -75,12 +76,14 @@ class FightPage(QWidget):
             widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that after a click, typing is still a hit
         self.setFocusProxy(self.typed)
         QShortcut(QKeySequence("Ctrl+N"), self, self.next.click)
-        on_key(self.order.view, Qt.Key.Key_Space, lambda: self._clicked(self.order.view.currentIndex()))
+        for key in (Qt.Key.Key_Space, Qt.Key.Key_Return):
+            on_key(self.order.view, key, lambda: self._clicked(self.order.view.currentIndex()))
+        on_key(self.typed, Qt.Key.Key_Down, self._go_to_the_actions)
 
     def _make_typing(self) -> QWidget:
         self.typed = named(passing_undo(QLineEdit(placeholderText="C12")), "A hit that was rolled at the table")
         self.typed.setFixedWidth(130)
-        self.typed.setToolTip("A typed hit spends nothing of the attacker's. Click their action to have that counted.")
+        self.typed.setToolTip("A typed hit spends nothing of the attacker's. Down goes to their actions, which do.")
         self.typed.textChanged.connect(self._preview)
         self.typed.returnPressed.connect(self._enter)
         self.typed_with = combo("What it was dealt with", chosen=self._preview)
@@ -117,7 +120,9 @@ class FightPage(QWidget):
         restyle(self.question, "role", "error" if self._controller.refusal else "strong" if prompt.text else "quiet")
         restyle(self.prompt, "role", "banner" if prompt.text else "card")
         self.answers.offer(prompt.answers)
-        if self._is_held_up and not prompt.holds_up:
+        if prompt.holds_up:
+            self.answers.focus_first()
+        elif self._is_held_up or self._controller.fight.blows:
             self.typed.setFocus()
         self._is_held_up = prompt.holds_up
         for widget in (self.next, self.fighter.view):
@@ -159,13 +164,33 @@ class FightPage(QWidget):
         use = self._aimed_uses[place] if place is not None and place >= 0 else None
         return typed_hit(self.typed.text(), self._controller.fight, self.actor, use)
 
+    def _go_to_the_actions(self) -> None:
+        self.fighter.view.setFocus()
+        self.fighter.view.selectRow(max(0, self.fighter.view.currentIndex().row()))
+
+    def _typed_targets(self) -> list[str]:
+        """Letters alone aim the roll that is waiting."""
+        fight, keys = self._controller.fight, self.typed.text().upper().replace(",", " ").split()
+        are_wanted = fight.blows and not self._is_held_up and (fight.blows[0].area or len(keys) == 1)
+        return [*dict.fromkeys(keys)] if are_wanted and all(key in fight for key in keys) else []
+
     def _preview(self) -> None:
+        if targets := self._typed_targets():
+            self.preview.setText(f"Enter aims it at {listed([self._controller.fight[key].name for key in targets])}.")
+            return
         try:
             self.preview.setText(landing.foretold(self._controller.fight, (hit := self._typed_hit()).blow, hit.targets))
         except InputError as error:
             self.preview.setText(error.message if self.typed.text().strip() else HOW)
 
     def _enter(self) -> None:
+        controller = self._controller
+        if targets := self._typed_targets():
+            self.typed.clear()
+            controller.do(
+                controller.fight.blows[0].name, partial(landing.aim, targets=targets, roller=controller.roller)
+            )
+            return
         try:
             hit = self._typed_hit()
         except InputError:

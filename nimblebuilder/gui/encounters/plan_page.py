@@ -43,6 +43,8 @@ class PlanPage(QWidget):
         self.suggest.setToolTip("In place of these foes, from the monsters that are listed")
         self.foes_first = QCheckBox("The foes attack first")
         self.start = button("Start the fight", self._start, "primary")
+        self.start.setShortcut("Ctrl+Return")
+        self.start.setToolTip("Ctrl+Enter")
         outlook = framed(column(self.difficulty, self.budget, self.rounds, self.assumptions), "card", 10)
         listing = scrolling_down(framed(column(self._rows, self.nobody, STRETCH)))
         top = row(label("Foes", "heading"), STRETCH, self.wanted, self.suggest)

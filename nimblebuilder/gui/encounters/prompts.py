@@ -104,13 +104,14 @@ class Prompter:
         skip: dict[str, FightStep] = {"Nobody": lambda fight: replace(fight, blows=fight.blows[1:])}
         more = f" {len(later)} more to come." if later else ""
         if not blow.area:
-            return Prompt(f"{blow}. Click its target.{more}", self._answers(skip))
+            return Prompt(f"{blow}. Click its target, or type its letter.{more}", self._answers(skip))
         caught = [each.key for each in self._fight.fighters if each.key in self._marked]
         aim: dict[str, FightStep] = {
             f"Roll saves for {len(caught)}": partial(landing.aim, targets=caught, roller=self._roller)
         }
         return Prompt(
-            f"{blow}. Click each one that it catches.{more}", self._answers({**aim, **skip} if caught else skip)
+            f"{blow}. Click each one that it catches, or type their letters.{more}",
+            self._answers({**aim, **skip} if caught else skip),
         )
 
     def _turn(self) -> Prompt | None:

@@ -52,7 +52,13 @@ def coins(parent: QWidget, controller: PlayController) -> None:
 
 
 def experience(parent: QWidget, controller: PlayController) -> None:
-    dialog = AmountDialog(parent, "Experience", f"You have {controller.session.state.experience:,}.", "Take away")
+    session = controller.session
+    level, has = session.character.level, counting.experience_so_far(session)
+    words = [f"You have {has:,}." if has == session.state.experience else f"Level {level} starts you at {has:,}."]
+    words += [
+        f"Level {level + 1} needs {needed:,}." for needed in session.character.variant.play.experience[level:][:1]
+    ]
+    dialog = AmountDialog(parent, "Experience", " ".join(words), "Take away")
     if change := dialog.change():
         controller.do("Experience", partial(counting.gain_experience, change=change))
 

@@ -48,12 +48,15 @@ class Board(QWidget):
         self._for: PlayCache | None = None
         self._groups: dict[str, list[Group]] = {}
         self._traits_for: PlayCache | None = None
-        self.tabs = named(QTabBar(drawBase=False, expanding=False), "What to show", role="large")
+        self.tabs = named(
+            QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), "What to show", role="large"
+        )
         for name in (ACTIONS, SPELLS, CHECKS, TRAITS):
             self.tabs.addTab(name)
         self.search = search_box("Search what you can do")
         self.search.setMaximumWidth(200)
-        self.grid, self.traits = TileGrid(), reader("Traits and rules")
+        self.search.setMinimumWidth(80)
+        self.grid, self.traits = TileGrid(self.search), reader("Traits and rules")
         follow_links(self.traits, lambda: controller.session.character)
         self.area = scrolling_down(self.grid)
         self._stack = QStackedWidget()

@@ -228,8 +228,10 @@ def _write(
 class TileGrid(QWidget):
     """Tiles are kept by their keys, and only moved when the groups change."""
 
-    def __init__(self) -> None:
+    def __init__(self, comes_after: QWidget) -> None:
+        """Tab leads from `comes_after` to the first tile."""
         super().__init__()
+        self._comes_after = comes_after
         self.tiles: dict[str, Tile] = {}
         self._headings: dict[str, QLabel] = {}
         self._shape: list[tuple[str, bool, list[str]]] = []
@@ -281,6 +283,6 @@ class TileGrid(QWidget):
         for widget in (*self.tiles.values(), *self._headings.values()):
             widget.setVisible(widget in shown)
         buttons = [widget for widget in placed if isinstance(widget, Tile)]
-        for earlier, later in pairwise(buttons):
+        for earlier, later in pairwise([self._comes_after, *buttons]):
             self.setTabOrder(earlier, later)
         self.setMinimumHeight(top)

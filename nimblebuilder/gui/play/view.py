@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from nimblebuilder.gui.play.acting import offer_steps
 from nimblebuilder.gui.play.board import Board
 from nimblebuilder.gui.play.controller import PlayController
 from nimblebuilder.gui.play.effects_dialog import EffectsDialog
@@ -91,6 +92,13 @@ class PlayView(QWidget):
                 self._rest_row.addWidget(each)
         for part in (self.vitals, self.turn_bar, self.board, self.results):
             part.refresh()
+
+    def end_turn(self) -> None:
+        self.turn_bar.end.click()
+
+    def offer_rests(self) -> None:
+        steps = [(each.text(), each.click) for each in self.rests.values()]
+        offer_steps(self, steps, self.mapToGlobal(self.rect().center()))
 
     def _show_who(self) -> None:
         session, title = self.controller.session, self.controller.document.title

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QDialog, QHeaderView, QMenu
 
 from nimblebuilder import editing
@@ -175,6 +176,7 @@ class PartyWindow(QDialog):
             button("Loot and coins…", self._loot),
             button("Encounters…", lambda: show_encounters(self.file.path if self.file else None)),
         )
+        QShortcut(QKeySequence("Ctrl+Shift+E"), self, self._between[-1].click)
         self.choose = button("Add or remove characters…", self._choose)
         top = two_ends(row(*self._of_a_party), row(*self._between, self.choose, button("Make a party…", self.make)))
         bottom = two_ends(row(*self._of_members[:4]), row(*self._of_members[4:]))

@@ -69,6 +69,7 @@ class MakePartyDialog(QDialog):
         hint = label("Each has a different class and a name, and is saved with your characters.", "quiet", wrap=True)
         arrange(self, "Make a party", hint, self._form, row(STRETCH, button("Cancel", self.reject), make))
         make.setDefault(True)
+        self.name.selectAll()
         self._offer_editions()
 
     def _choose_books(self) -> None:

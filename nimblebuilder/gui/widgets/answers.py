@@ -36,5 +36,9 @@ class Answers(QWidget):
             each.setVisible(index < len(choices))
         self.setVisible(bool(choices))
 
+    def focus_first(self) -> None:
+        for first in self._buttons[: min(1, len(self._actions))]:
+            first.setFocus()
+
     def _chosen(self, index: int) -> None:
         self._actions[index]()

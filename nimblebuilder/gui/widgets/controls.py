@@ -93,8 +93,18 @@ def take_typing() -> None:
         typing.interpretText()
 
 
+class _Button(QPushButton):
+    """Enter presses the one that has the focus, as Space does."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(text: str, clicked: Callable[[], object], role: str = "", name: str = "") -> QPushButton:
-    made = named(QPushButton(literal(text)), name or text)
+    made = named(_Button(literal(text)), name or text)
     made.setProperty("role", role)
     made.clicked.connect(take_typing)
     made.clicked.connect(lambda: clicked())

@@ -77,7 +77,7 @@ def ask_to_save(parent: QWidget, name: str, detail: str = "") -> Closing:
 
 
 def arrange(dialog: QDialog, title: str, *parts: Child) -> None:
-    """A dialog's title, and its parts from top to bottom. Enter presses only the button that is made the default."""
+    """A dialog's title, and its parts from top to bottom. Enter presses the focused or the default button."""
     dialog.setWindowTitle(title)
     dialog.setMinimumWidth(400)
     dialog.setLayout(layout := column(*parts))

@@ -10,7 +10,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QShortcut
 from PySide6.QtWidgets import QFrame, QWidget
 
 from nimblebuilder.gui.widgets.controls import button, label, named
-from nimblebuilder.gui.widgets.layout import STRETCH, column, row
+from nimblebuilder.gui.widgets.layout import STRETCH, column, is_cramped, row
 from nimblebuilder.notation.text import cut_to
 
 BannerActions = Mapping[str, Callable[[], object] | None]  # by the words on each button
@@ -33,19 +33,29 @@ class Banner(QFrame):
             made.setAutoDefault(False)
             if action:
                 made.clicked.connect(lambda _=False, action=action: action())
-        self.setLayout(layout := column(self.message, row(STRETCH, *buttons)))
-        layout.setContentsMargins(12, 10, 10, 10)
+        beside = is_cramped()  # low and wide, it covers least there
+        layout = (
+            row(self.message, *buttons, grow=self.message) if beside else column(self.message, row(STRETCH, *buttons))
+        )
+        layout.setContentsMargins(12, 8, 8, 8)
+        self.setLayout(layout)
+        self.can_be_ignored = None in actions.values()
         self.setFocusProxy(buttons[0])
 
 
 class Notices(QObject):
-    """The banners of one window or tab, by topic. The newest is shown, and the others wait. F6 goes to it."""
+    """The banners of one window or tab, by topic. The newest is shown, and the others wait.
+
+    F6 goes to it, and Escape dismisses it unless it needs an answer.
+    """
 
     def __init__(self, host: QWidget, above: int = ABOVE_BUTTONS) -> None:
         super().__init__(host)
         self._host, self._above = host, above
         self.banners: dict[str, Banner] = {}
         QShortcut(Qt.Key.Key_F6, host, self._focus)
+        self._escape = QShortcut(Qt.Key.Key_Escape, host, lambda: self.withdraw([*self.banners][-1]))
+        self._escape.setEnabled(False)
 
     def announce(self, topic: str, text: str, actions: BannerActions | None = None, all_well: bool = False) -> None:
         """A banner replaces any earlier one on the same topic."""
@@ -68,6 +78,7 @@ class Notices(QObject):
     def show_newest(self) -> None:
         """Over all else that the window has by now."""
         self._host.removeEventFilter(self)
+        self._escape.setEnabled(any(banner.can_be_ignored for banner in [*self.banners.values()][-1:]))
         for number, banner in enumerate(reversed(self.banners.values())):
             banner.setVisible(number == 0)
             if number == 0:
@@ -75,7 +86,8 @@ class Notices(QObject):
                 self._place(banner)
 
     def _place(self, banner: Banner) -> None:
-        width = min(self._host.width() - 2 * MARGIN, max(WIDTH, banner.minimumSizeHint().width()))
+        room = self._host.width() - 2 * MARGIN
+        width = room if is_cramped() else min(room, max(WIDTH, banner.minimumSizeHint().width()))
         height = banner.heightForWidth(width)
         top = max(0, self._host.height() - height - self._above)
         banner.setGeometry(self._host.width() - width - MARGIN, top, width, height)

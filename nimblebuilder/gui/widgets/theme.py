@@ -21,6 +21,7 @@ _COLORS = {
     "line": ("#d5d4ce", "#3c4248"),
     "accent": ("#1f5f80", "#6db7de"),
     "on_accent": ("#ffffff", "#0e1a21"),
+    "focus": ("#f0a020", "#ffffff"),  # round a button that is filled with color
     "chosen": ("#dcebf3", "#253c4a"),
     "good": ("#2c7a4b", "#6cc58f"),
     "warn": ("#9a5b00", "#e8b054"),
@@ -55,10 +56,10 @@ QPushButton:focus, QToolButton:focus {{ border: 2px solid {accent}; padding: 4px
 QPushButton:disabled, QToolButton:disabled {{ color: {quiet}; background: transparent; }}
 QPushButton[role="primary"]:enabled {{
     background: {accent}; border-color: {accent}; color: {on_accent}; font-weight: 600; }}
-QPushButton[role="primary"]:focus {{ border-color: {text}; }}
+QPushButton[role="primary"]:focus {{ border-color: {focus}; }}
 QPushButton[role="large"] {{ font-size: 14pt; font-weight: 600; padding: 10px 18px;
     background: {accent}; border-color: {accent}; color: {on_accent}; }}
-QPushButton[role="large"]:focus {{ padding: 9px 17px; border-color: {text}; }}
+QPushButton[role="large"]:focus {{ padding: 9px 17px; border-color: {focus}; }}
 QPushButton[role="large"]:disabled {{ color: {quiet}; background: transparent; border-color: {line}; }}
 QPushButton[role="danger"]:enabled {{ background: {bad}; border-color: {bad}; color: {on_accent}; font-weight: 600; }}
 QPushButton[role="effect"] {{
@@ -107,6 +108,7 @@ QScrollArea[role="desk"], QScrollArea[role="desk"] > QWidget > QWidget {{ backgr
 QTabWidget::pane {{ border: none; border-top: 1px solid {line}; }}
 QTabBar::tab {{ padding: 6px 14px; border: none; border-bottom: 2px solid transparent; color: {quiet}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
+QTabBar::tab:selected:focus {{ background: {chosen}; }}
 QTabBar::close-button {{ image: url("{icons}/close.svg"); }}
 QTabBar::close-button:hover {{ background: {line}; border-radius: 3px; }}
 QScrollBar {{ background: transparent; margin: 2px; }}
