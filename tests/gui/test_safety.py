@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
@@ -207,7 +208,7 @@ def test_the_theme_is_remembered(launch):
 
 
 def test_where_there_is_no_trash_a_character_is_set_aside(player, home, monkeypatch):
-    monkeypatch.setattr("PySide6.QtCore.QFile.moveToTrash", lambda _: False)
+    monkeypatch.setattr("nimblebuilder.gui.widgets.dialogs.QFile", lambda _: SimpleNamespace(moveToTrash=lambda: False))
     click(player.window.start.duplicate)
     click(player.window.start.trash)
     assert [len([*(home / folder).iterdir()]) for folder in ("characters", "set-aside")] == [0, 1]

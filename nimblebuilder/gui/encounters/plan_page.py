@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from nimblebuilder.gm import budget
@@ -43,7 +44,7 @@ class PlanPage(QWidget):
         self.suggest.setToolTip("In place of these foes, from the monsters that are listed")
         self.foes_first = QCheckBox("The foes attack first")
         self.start = button("Start the fight", self._start, "primary")
-        self.start.setShortcut("Ctrl+Return")
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.start.click)
         self.start.setToolTip("Ctrl+Enter")
         outlook = framed(column(self.difficulty, self.budget, self.rounds, self.assumptions), "card", 10)
         listing = scrolling_down(framed(column(self._rows, self.nobody, STRETCH)))
