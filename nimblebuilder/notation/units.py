@@ -17,11 +17,13 @@ class Units(StrEnum):
 
 _METRIC = {
     **dict.fromkeys(("ft", "feet", "foot"), (0.3, "m")),
+    **dict.fromkeys(("square foot", "square feet"), (0.09, "square m")),
+    **dict.fromkeys(("cubic foot", "cubic feet"), (27, "L")),
     **dict.fromkeys(("mile", "miles"), (1.5, "km")),
     **dict.fromkeys(("lb", "lbs", "pound", "pounds"), (0.5, "kg")),
     **dict.fromkeys(("inch", "inches"), (2.5, "cm")),
 }
-_NUMBER = r"\d{1,3}(?:,\d{3}){1,2}|\d{1,9}(?:\.\d{1,3})?"
+_NUMBER = r"(?:\d{1,3} )?1/[248](?!\d)|\d{1,3}(?:,\d{3}){1,2}|\d{1,9}(?:\.\d{1,3})?"
 _JOINED = r"\s?[/–×x]\s?|[\s-](?:to|by|or)[\s-]"  # as in "20/60 ft" and "10 by 10 feet"
 _MEASURE = (
     rf"(?i)(?<![\w.,/])((?:(?:{_NUMBER})(?:{_JOINED})){{0,3}}(?:{_NUMBER}))([\s-]?)"
@@ -58,10 +60,14 @@ def _in_metric(text: str) -> str:
 def _converted(measure: re.Match[str]) -> str:
     numbers, gap, unit = measure.groups()
     factor, metric = _METRIC[unit.lower()]
-    if re.fullmatch(r"1/[248]", numbers):
-        numbers = str(1 / int(numbers[-1]))
-    numbers = re.sub(_NUMBER, lambda number: _written(float(number[0].replace(",", "")) * factor), numbers)
+    numbers = re.sub(_NUMBER, lambda number: _written(_value(number[0]) * factor), numbers)
     return f"{numbers}{gap if gap.isspace() else ' '}{metric}"
+
+
+def _value(number: str) -> float:
+    """As in "1,000" or "6 1/2"."""
+    whole, is_fraction, parts = number.replace(",", "").partition("1/")
+    return float(whole or 0) + (1 / int(parts) if is_fraction else 0)
 
 
 def _written(number: float) -> str:
