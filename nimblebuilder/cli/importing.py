@@ -81,7 +81,7 @@ def _import_party(args: Namespace, library: Library) -> int:
     """Into a folder, each under a name that no file there has. One bad file does not stop the rest."""
     from nimblebuilder.exchange.character_import import import_file
 
-    if args.output.is_file() or args.output.suffix.lower() == ".json":
+    if args.output.is_file() or args.output.suffix.lower() in (".json", ".nimble"):
         raise InputError("should be a folder, as there are several characters to import", args.output)
     done = []
     for path in args.files:
@@ -108,12 +108,14 @@ def _draft_at(path: Path) -> PackDraft:
 
 def run_import_pack(args: Namespace) -> int:
     """For both editions there are two packs, and the report is of the first."""
-    from nimblebuilder.exchange.content_import import import_content, save_imported
+    from nimblebuilder.exchange.content_import import OtherEditionError, import_content, save_imported
     from nimblebuilder.exchange.other_edition import OtherEdition, Request
     from nimblebuilder.exchange.sources import sources_in
 
     packs = {args.edition: args.output}
     if args.edition == "both":
+        if args.output.is_dir():
+            raise InputError("is a folder. For both editions, name a file, such as books.json", args.output)
         editions = sorted(pack.edition for pack in built_in_packs() if pack.edition)
         packs = {each: args.output.with_name(f"{args.output.stem}-{each}{args.output.suffix}") for each in editions}
     (edition, path), *more = packs.items()
@@ -121,7 +123,13 @@ def run_import_pack(args: Namespace) -> int:
         for each in packs.values():
             stack.enter_context(locked(each))
         others = {at: OtherEdition(Request(args.paths, "", each, _draft_at(at), args.book)) for each, at in more}
-        imported = import_content(sources_in(args.paths), edition, _draft_at(path), book=args.book)
+        try:
+            imported = import_content(sources_in(args.paths), edition, _draft_at(path), book=args.book)
+        except OtherEditionError:
+            if not more:
+                raise
+            (edition, path), others = more[0], {}
+            imported = import_content(sources_in(args.paths), edition, _draft_at(path), book=args.book)
         warn(path, save_imported(imported.draft, path))
         for at, other in others.items():
             result = other.result()

@@ -113,11 +113,15 @@ def import_content(
             if not made.helper:
                 imported.entries.append(made)
     if not (imported.entries or batch.duplicates):
-        raise InputError(_why_nothing(batch))
+        raise (OtherEditionError if batch.other_edition and not batch.faults else InputError)(_why_nothing(batch))
     imported.draft = _merged(into, sound, imported)
     progress("Looking for what stays as text", 1)
     settle_unread(imported.entries, sound, known)
     return imported
+
+
+class OtherEditionError(InputError):
+    """The files have something, but all of it is for the other edition."""
 
 
 def _why_nothing(batch: ImportBatch) -> str:

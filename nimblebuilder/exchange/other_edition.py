@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import multiprocessing
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -15,7 +15,6 @@ from nimblebuilder.files import InputError
 from nimblebuilder.packs.drafts.draft import PackDraft
 
 WORTH_A_PROCESS = 1_000_000  # bytes
-_POLL_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
@@ -67,12 +66,10 @@ class OtherEdition:
             self._process.start()
             theirs.close()
 
-    def result(self, waiting: Callable[[], object] = lambda: None) -> Result:
+    def result(self) -> Result:
         if self._process is None:
             return _import(self.request)
         try:
-            while not self._pipe.poll(_POLL_SECONDS):
-                waiting()
             sent: Result = self._pipe.recv()
         except (EOFError, OSError):  # it was killed, perhaps for want of memory
             return _import(self.request)

@@ -23,10 +23,15 @@ _METRIC = {
     **dict.fromkeys(("lb", "lbs", "pound", "pounds"), (0.5, "kg")),
     **dict.fromkeys(("inch", "inches"), (2.5, "cm")),
 }
-_NUMBER = r"(?:\d{1,3} )?1/[248](?!\d)|\d{1,3}(?:,\d{3}){1,2}|\d{1,9}(?:\.\d{1,3})?"
-_JOINED = r"\s?[/–×x]\s?|[\s-](?:to|by|or)[\s-]"  # as in "20/60 ft" and "10 by 10 feet"
+_NUMBER = r"(?:(?:\d{1,3} )?[13]/[248](?!\d)|\d{1,3}(?:,\d{3}){1,2}|\d{1,9}(?:\.\d{1,3})?)"
+# Several numbers can share a unit. "At level 11 and 120 ft at 17" shows why a bare "and" does not join two.
+_SHARING = (
+    rf"(?<=between ){_NUMBER} and ",
+    rf"(?:{_NUMBER}, ){{1,4}}{_NUMBER},? (?:and|or) ",  # as in "500, 200 and 200 lb"
+    rf"(?:{_NUMBER}(?:\s?[/–×x]\s?|[\s-](?:to|by|or)[\s-]|-)){{0,3}}",  # "20/60 ft", "10 by 10 feet"
+)
 _MEASURE = (
-    rf"(?i)(?<![\w.,/])((?:(?:{_NUMBER})(?:{_JOINED})){{0,3}}(?:{_NUMBER}))([\s-]?)"
+    rf"(?i)(?<![\w.,/])((?:{'|'.join(_SHARING)}){_NUMBER})([\s-]?)"
     rf"({'|'.join(_METRIC)})\b(?:\.(?=[,;:)]|\s(?-i:[a-z(])))?"
 )
 
@@ -66,8 +71,9 @@ def _converted(measure: re.Match[str]) -> str:
 
 def _value(number: str) -> float:
     """As in "1,000" or "6 1/2"."""
-    whole, is_fraction, parts = number.replace(",", "").partition("1/")
-    return float(whole or 0) + (1 / int(parts) if is_fraction else 0)
+    from fractions import Fraction  # slow to import
+
+    return float(sum(map(Fraction, number.replace(",", "").split())))
 
 
 def _written(number: float) -> str:

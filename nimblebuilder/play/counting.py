@@ -52,8 +52,7 @@ def experience_so_far(session: PlaySession) -> int:
 
 
 def gain_experience(session: PlaySession, change: int) -> PlaySession:
-    before = experience_so_far(session) if change > 0 else session.state.experience
-    total = max(0, min(MAX_AMOUNT * 100, before + change))
+    total = max(0, min(MAX_AMOUNT * 100, experience_so_far(session) + change))
     due = level_due(session.character, total)
     return session.with_state(replace(session.state, experience=total)).noted(
         f"{change:+,} experience",

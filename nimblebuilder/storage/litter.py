@@ -37,6 +37,8 @@ def set_aside(path: Path, keep_original: bool = False) -> str:
     try:
         if keep_original:
             shutil.copyfile(path, target)
+        elif path.is_dir():
+            path.rename(target)  # whole, or not at all
         else:
             shutil.move(path, target)
     except OSError:

@@ -1,13 +1,16 @@
 """A library of many books: which are on, and how their options are listed."""
 
+import json
 from pathlib import Path
 
 import pytest
 
+from nimblebuilder.cli import main
 from nimblebuilder.exchange import other_edition
+from nimblebuilder.packs.loading.installed import packs_folder
 from nimblebuilder.packs.loading.library import Library
 from tests.exchange.aurora import book, element, grant, rules, sheet, stat
-from tests.exchange.books import ITEM
+from tests.exchange.books import ITEM, NEW_SPELL
 from tests.gui.driver import cells, click, click_cell, drop, press, row_of, select, type_in
 from tests.gui.test_content import bring_in, keep, toggle_book
 from tests.gui.test_party import made_party
@@ -100,6 +103,9 @@ def test_printings_share_a_row_after_the_core_choices(asked, player):
         "New Tides",
         "",
     ]
+    select(page.filters["Any source"], "Old Tides")
+    type_in(page.search, "old tides")
+    assert cells(page.view) == [["Crabfolk"]]
     click_cell(page.view, row_of(page.view, "Crabfolk"))
     page._describe()
     select(page.printing, next(page.printing.itemText(n) for n in range(2) if "Old" in page.printing.itemText(n)))
@@ -148,3 +154,41 @@ def test_a_later_book_stays_off_for_a_party_that_has_chosen(asked, player):
     player.start("nimble")
     offers = ["Harbor Knife" in names(each.catalog.offered("item")) for each in (*party.characters, player.character)]
     assert offers == [False, False, True]
+
+
+BRINE_DART = {
+    "name": "Brine Dart",
+    "source": "XPHB",
+    "edition": "one",
+    "level": 1,
+    "school": "V",
+    "time": [{"number": 1, "unit": "action"}],
+    "range": {"type": "point", "distance": {"type": "feet", "amount": 30}},
+    "duration": [{"type": "instant"}],
+    "entries": ["It stings."],
+}
+
+
+def test_a_book_of_2024_alone_comes_in_for_that(player):
+    bring_in(player, json.dumps({"spell": [BRINE_DART]}), "new.json")
+    assert [path.name for path in packs_folder().iterdir()] == ["my-books-2024.json"]
+    assert main(["import-pack", "new.json", "-o", "books.json", "--edition", "both"]) == 0
+    assert [path.name for path in Path().glob("books*")] == ["books-2024.json"]
+
+
+def test_a_new_pack_is_new_in_both_editions(player):
+    bring_in(player, ITEM, "Armory.txt")
+    before = {path: path.read_bytes() for path in packs_folder().iterdir()}
+    Path("Sea.md").write_text(NEW_SPELL, encoding="utf-8")
+    player.dialogs.then(lambda dialog: (select(dialog.into, "A new pack"), keep(dialog)))
+    drop(player.window, "Sea.md")
+    assert {path: path.read_bytes() for path in before} == before and len([*packs_folder().iterdir()]) == 4
+
+
+def test_both_editions_on_the_command_line(capsys):
+    Path("Sea.md").write_text(NEW_SPELL, encoding="utf-8")
+    assert main(["import-pack", "Sea.md", "-o", "books.json", "--edition", "both"]) == 0
+    needs = [json.loads(Path(f"books-{edition}.json").read_bytes())["requires"] for edition in ("2014", "2024")]
+    assert needs == [["srd-2014"], ["srd-2024"]]
+    assert main(["import-pack", "Sea.md", "-o", ".", "--edition", "both"]) == 2
+    assert "is a folder" in capsys.readouterr().err

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from nimblebuilder.advice.hints import level_due
+from nimblebuilder.play.counting import gain_experience
+from nimblebuilder.play.session import PlaySession
 from tests.gui.driver import click, press, type_in
 from tests.gui.seat import Seat
 from tests.helpers import after, changed, filled, hero
@@ -28,6 +30,10 @@ def test_experience_gives_notice_of_a_level(player):
     assert "You have the experience for level 3. Press Level up." in player.todo
     click(player.view.level_button)
     assert not any("experience" in line for line in player.todo)
+
+
+def test_experience_is_taken_from_what_the_level_needs():
+    assert gain_experience(PlaySession.of(filled("Fighter", 5)), -100).state.experience == 6400
 
 
 def test_an_item_asks_to_be_attuned(player):

@@ -122,6 +122,9 @@ def test_a_foe_attacks_by_keys(player):
     for key in ("Down", "Return"):
         keys(gm.window, key)
     gm.type("Bran", "")
+    keys(gm.window, "Return")
+    assert gm.hp("Bran") == 44
+    keys(gm.window, "Down")
     assert gm.window.focusWidget().text() == "Take 5"  # a scimitar's 1d6+2
     keys(gm.window, "Return")
     assert gm.hp("Bran") == 44 - 5 and gm.window.focusWidget() is gm.page.typed

@@ -170,7 +170,7 @@ class Chooser(Page):
 
     def _offer_filters(self, keep: bool) -> None:
         self._facets = facets(self.character, self.question)
-        entries, shown = [option.entry for option in self.model.options], 0
+        entries, shown = [entry for option in self.model.options for entry in self.model.entries_of(option)], 0
         for name, box in self.filters.items():
             found = {tuple(self._facets[name](entry)) for entry in entries} if len(entries) > FEW else set()
             values = sorted({value for some in found for value in some if value})
@@ -189,7 +189,7 @@ class Chooser(Page):
 
     def _narrow(self) -> None:
         def having(name: str, value: str) -> Callable[[Option], bool]:
-            return lambda option: value in self._facets[name](option.entry)
+            return lambda option: any(value in self._facets[name](entry) for entry in self.model.entries_of(option))
 
         current = self.option
         tests = [having(name, box.currentData()) for name, box in self.filters.items() if box.currentData()]

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 
 from nimblebuilder.entries.batch import ImportedEntry
 from nimblebuilder.entries.words import words
-from nimblebuilder.exchange.content_import import ContentImport, import_content, save_imported
+from nimblebuilder.exchange.content_import import ContentImport, OtherEditionError, import_content, save_imported
 from nimblebuilder.exchange.other_edition import OtherEdition, Request
 from nimblebuilder.exchange.sources import SUFFIXES
 from nimblebuilder.files import InputError, bundled, read_bytes
@@ -45,6 +45,7 @@ from nimblebuilder.storage.saving import save_file
 
 TYPING_MS = 350
 PAINT_SECONDS = 0.05
+_USUAL_NAME = "My books, {}"
 _FIRST = (Kind.CLASS, Kind.SUBCLASS, Kind.ANCESTRY, Kind.BACKGROUND, "feat", Kind.SPELL, Kind.ITEM)
 _FORMATS = {
     "Aurora.": "Its XML files, one or a whole library in a folder or a zip: classes, races, feats, spells and all.",
@@ -154,8 +155,12 @@ class ImportDialog(QDialog):
 
     @property
     def _other_path(self) -> Path | None:
-        """The other edition's pack of books, if it has one."""
-        return next((pack.path for pack in self._packs_for(self._other_edition) if pack.books), None)
+        """The chosen pack's namesake in the other edition, or else the usual one. None for a new pack."""
+        if not self.into.currentData():
+            return None
+        other, packs = self._other_edition, self._packs_for(self._other_edition)
+        names = (self.into.currentText().replace(self.edition.currentData(), other), _USUAL_NAME.format(other))
+        return next((pack.path for name in names for pack in packs if pack.name == name), None)
 
     def _offer_packs(self) -> None:
         fitting = self._packs_for(self.edition.currentData())
@@ -209,7 +214,7 @@ class ImportDialog(QDialog):
             return PackDraft.read(Path(path))
         library = self._packs.library
         taken = {*library.packs, *(each.pack.id for each in library.installed if each.pack)}
-        return PackDraft.new(f"My books, {edition}", [], taken)
+        return PackDraft.new(_USUAL_NAME.format(edition), [], taken)
 
     def _pack(self) -> PackDraft:
         return self._draft(self.into.currentData(), self.edition.currentData())
@@ -234,6 +239,12 @@ class ImportDialog(QDialog):
                 self._added_to = request.into
                 self._show(import_content(sources, request.edition, request.into, self._progress, request.book))
         except InputError as error:
+            self._stop_the_other()
+            if isinstance(error, OtherEditionError) and self.both.isChecked():
+                self.both.setChecked(False)
+                self.edition.setCurrentIndex(self.edition.findData(self._other_edition))
+                self._offer_packs()
+                return
             self._show(None)
             self.details.setHtml(heading("This cannot be imported") + paragraph(str(error), "bad"))
         except _Stopped:
@@ -313,17 +324,23 @@ class ImportDialog(QDialog):
             if self._imported is None:
                 return
             busy(self, "Keeping the entries…")
-            made = [(self._imported.draft, self.into.currentData())]
-            warnings = []
-            if self._other and (other := self._other.result()).draft:
-                made.append((other.draft, self._other_path))
-            for draft, known in made:
-                warnings.append(save_imported(draft, path := Path(known or free_path(draft.id))))
-                set_enabled(path, True)
-            names = " and ".join(f'"{draft.head["name"]}"' for draft, _ in made)
-            self.kept = " ".join(filter(None, [f"Imported into {names}.", *warnings]))
+            said = [self._save(self._imported.draft, self.into.currentData())]
+            if self._other:
+                said.append(self._keep_the_other(self._other))
+            self.kept = " ".join(said)
             self._packs.reload()
             self.accept()
+
+    def _save(self, draft: PackDraft, known: Path | str | None) -> str:
+        warning = save_imported(draft, path := Path(known or free_path(draft.id)))
+        set_enabled(path, True)
+        return f'Imported into "{draft.head["name"]}". {warning}'.strip()
+
+    def _keep_the_other(self, other: OtherEdition) -> str:
+        edition, result = self._other_edition, other.result()
+        with explaining(self, f"The pack for {self.edition.currentData()} is saved, but not the one for {edition}."):
+            return self._save(result.draft, self._other_path) if result.draft else f"For {edition}: {result.headline}"
+        return ""
 
     def _has_a_pack_changed(self) -> bool:
         pairs = [(self._added_to, self._pack())] if self._added_to else []

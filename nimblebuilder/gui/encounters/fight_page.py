@@ -120,9 +120,7 @@ class FightPage(QWidget):
         restyle(self.question, "role", "error" if self._controller.refusal else "strong" if prompt.text else "quiet")
         restyle(self.prompt, "role", "banner" if prompt.text else "card")
         self.answers.offer(prompt.answers)
-        if prompt.holds_up:
-            self.answers.focus_first()
-        elif self._is_held_up or self._controller.fight.blows:
+        if self._is_held_up or self._controller.fight.blows:
             self.typed.setFocus()
         self._is_held_up = prompt.holds_up
         for widget in (self.next, self.fighter.view):
@@ -165,8 +163,12 @@ class FightPage(QWidget):
         return typed_hit(self.typed.text(), self._controller.fight, self.actor, use)
 
     def _go_to_the_actions(self) -> None:
-        self.fighter.view.setFocus()
-        self.fighter.view.selectRow(max(0, self.fighter.view.currentIndex().row()))
+        """Or to what is asked. That never takes the focus by itself, as a second Enter would answer it."""
+        if self._is_held_up:
+            self.answers.focus_first()
+        else:
+            self.fighter.view.setFocus()
+            self.fighter.view.selectRow(max(0, self.fighter.view.currentIndex().row()))
 
     def _typed_targets(self) -> list[str]:
         """Letters alone aim the roll that is waiting."""
@@ -175,6 +177,9 @@ class FightPage(QWidget):
         return [*dict.fromkeys(keys)] if are_wanted and all(key in fight for key in keys) else []
 
     def _preview(self) -> None:
+        if self._is_held_up and not self.typed.text():
+            self.preview.setText("Down goes to the answers.")
+            return
         if targets := self._typed_targets():
             self.preview.setText(f"Enter aims it at {listed([self._controller.fight[key].name for key in targets])}.")
             return

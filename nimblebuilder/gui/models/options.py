@@ -126,9 +126,16 @@ class OptionModel(QAbstractListModel):
     def haystacks(self) -> list[str]:
         """Names are searched without their accents and punctuation too."""
         return [
-            f"{fold(o.entry.name)} {o.entry.name} {o.entry.summary} {o.entry.book} {self._holds(o.entry)}".casefold()
+            f"{fold(o.entry.name)} {o.entry.name} {o.entry.summary} {self._books(o)} {self._holds(o.entry)}".casefold()
             for o in self.options
         ]
+
+    def entries_of(self, option: Option) -> list[Entry]:
+        """Each of its printings."""
+        return [each.entry for each in self.printings.get(option.entry.key, [option])]
+
+    def _books(self, option: Option) -> str:
+        return " ".join(entry.book for entry in self.entries_of(option))
 
     def _holds(self, entry: Entry) -> str:
         """So that "Scroll of Fireball" finds the scroll that can hold it."""

@@ -69,7 +69,7 @@ def use_face(session: PlaySession, use: Use) -> Face:
         if use.weapon and not use.weapon.action and use.weapon.name not in text
         else text
     )
-    if use.entry.gear.weapon and "/" in now.range and now.range not in text:  # it has a long range, so it is ranged
+    if use.entry.gear.weapon and now.range not in text:
         text = f"{now.range}, {text}"
     targets = [each.words for each in (weapon or use).situations if each.is_a_target]
     text = f"{as_an_opening(listed([*dict.fromkeys(targets)]))}. {text}" if targets else text

@@ -27,7 +27,7 @@ def launch(files: list[Path], packs: list[Path]) -> int:
             os._exit(2)
 
     qInstallMessageHandler(starting)
-    app = QApplication(sys.argv[:1])
+    app = QApplication([*sys.argv[:1], *map(str, files)])  # or macOS would hand these over a second time
     qInstallMessageHandler(None)
     app.setApplicationName("Nimble Builder")
     app.setDesktopFileName("nimblebuilder")

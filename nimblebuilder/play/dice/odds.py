@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
 from nimblebuilder.model.entry import Target
 from nimblebuilder.model.words import Stat, UseStat
@@ -27,8 +27,12 @@ def armor_at(rules: Character, ac: int) -> Target | None:
     return max(reached, key=lambda target: target.from_ac or 0, default=None)
 
 
-@lru_cache(maxsize=2)  # each attack asks about much the same totals
 def armors(character: Character) -> dict[str, Callable[[int, int], int]]:
+    """Each attack asks about much the same totals."""
+    return character.remembering(_armors)
+
+
+def _armors(character: Character) -> dict[str, Callable[[int, int], int]]:
     def damage(formula: str, dice: int, bonus: int) -> int:
         return character.work_out(formula, dice=dice, bonus=bonus)
 
