@@ -141,7 +141,7 @@ class Dialogs:
     def file(self, name):
         def choose(dialog):
             line = dialog.findChild(QLineEdit, "fileNameEdit")
-            line.setText(str(Path(name).resolve()))
+            line.setText(str(Path(name).absolute()))
             QTest.keyClick(line, Key.Key_Return)
 
         self.then(choose)
