@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QFileOpenEvent, QFontInfo
+from PySide6.QtGui import QFileOpenEvent, QFont
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
@@ -30,9 +30,16 @@ def test_every_window_fits_a_laptop_at_200_percent():
 
 
 def test_menus_and_lists_are_in_our_type(player):
+    """Even where the system has a font of its own for them."""
     player.start("nimble")
+    for kind in ("QMenuBar", "QMenu", "QAbstractItemView", "QStatusBar"):
+        QApplication.setFont(QFont("Serif"), kind)
     shown = (player.window.menuBar(), player.window.findChild(QMenu), player.view.todo, player.window.statusBar())
-    assert {QFontInfo(each.font()).family() for each in shown} == {"Fira Sans Condensed"}
+    for each in shown:
+        each.ensurePolished()
+    families = {each.font().family() for each in shown}
+    QApplication.setFont(QApplication.font())  # which forgets those of each kind
+    assert families == {"Fira Sans Condensed"}
 
 
 def test_a_menus_keys_work_from_a_search_box(player):

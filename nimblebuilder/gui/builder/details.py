@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QPlainTextEdit
 
 from nimblebuilder.advice.hints import a_name
@@ -31,6 +31,13 @@ _TEXTS = {
 }
 
 
+class _TextBox(QPlainTextEdit):
+    """It asks for little height, so that the page scrolls only when it must."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), self.minimumHeight())
+
+
 class DetailsPage(Page):
     """The step for what the player writes about the character."""
 
@@ -39,9 +46,9 @@ class DetailsPage(Page):
         self.name = named(QLineEdit(maxLength=1000), "Name")
         self.player = named(QLineEdit(maxLength=100), "Player")
         self.texts = {
-            name: named(QPlainTextEdit(tabChangesFocus=True), text, minimumHeight=36) for name, text in _TEXTS.items()
+            name: named(_TextBox(tabChangesFocus=True), text, minimumHeight=36) for name, text in _TEXTS.items()
         }
-        self.texts["notes"].setMinimumHeight(110)
+        self.texts["notes"].setMinimumHeight(72)
         self.name.textEdited.connect(
             lambda text: document.edit("Type the name", replace(document.build, name=text), "name")
         )

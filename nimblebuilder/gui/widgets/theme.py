@@ -32,12 +32,11 @@ _COLORS = {
 }
 LIGHT, DARK = ({name: pair[side] for name, pair in _COLORS.items()} for side in (0, 1))
 colors: dict[str, str] = {}
-# Windows and macOS have fonts of their own for these, which the application's does not replace.
-_WITH_THE_SYSTEMS_TYPE = (
-    "QAbstractItemView", "QListView", "QHeaderView", "QMenu", "QMenuBar", "QMessageBox", "QStatusBar", "QTipLabel",
-)  # fmt: skip
 
+# Windows and macOS have fonts of their own for the first of these, which the application's does not replace.
 _STYLE = """
+QAbstractItemView, QMenu, QMenuBar, QMessageBox QLabel, QMessageBox QPushButton, QStatusBar, QToolTip {{
+    font-family: "{family}"; font-size: {points}pt; }}
 QLabel[role="title"] {{ font-size: 19pt; font-weight: 600; }}
 QLabel[role="heading"] {{ font-size: 14pt; font-weight: 600; }}
 QLabel[role="strong"] {{ font-weight: 600; }}
@@ -134,10 +133,7 @@ def _prepare() -> None:
         QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(font_file(face)))) for face in FACES
     ]
     QApplication.setStyle("Fusion")
-    usual = QFont(families[0][0], max(10 if is_cramped() else 11, QApplication.font().pointSize()))
-    QApplication.setFont(usual)
-    for kind in _WITH_THE_SYSTEMS_TYPE:
-        QApplication.setFont(usual, kind)  # type: ignore[arg-type]
+    QApplication.setFont(QFont(families[0][0], max(10 if is_cramped() else 11, QApplication.font().pointSize())))
     QApplication.setWindowIcon(icon())
 
 
@@ -197,5 +193,6 @@ def choose(choice: str) -> None:
 def restyle_all() -> None:
     if not _app().styleSheet():
         icons = (bundled("resources") / "icons").as_posix()
-        style = _STYLE.format(**colors, icons=icons, side="dark" if is_dark() else "light")
+        usual, side = QApplication.font(), "dark" if is_dark() else "light"
+        style = _STYLE.format(**colors, icons=icons, side=side, family=usual.family(), points=usual.pointSize())
         _app().setStyleSheet(style + _CRAMPED if is_cramped() else style)
