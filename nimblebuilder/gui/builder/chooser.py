@@ -47,6 +47,7 @@ from nimblebuilder.rules import resolve
 from nimblebuilder.rules.records import Option
 
 MANY, TYPING_MS = 2000, 80  # in a list this long, the description waits for a pause in the typing
+AFTER_AN_EDIT_MS = 90  # the description has hardly changed, and the preview has, so that goes first
 FEW = 8  # a list this short needs no filters
 
 
@@ -167,6 +168,8 @@ class Chooser(Page):
             if self.note.text() != (text := self.character.build.notes.get(choice.key, "")):
                 self.note.setText(text)
         self._show_current()
+        if not moved:
+            self._describing.start(AFTER_AN_EDIT_MS)
 
     def _offer_filters(self, keep: bool) -> None:
         self._facets = facets(self.character, self.question)

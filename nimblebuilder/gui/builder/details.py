@@ -37,6 +37,9 @@ class _TextBox(QPlainTextEdit):
     def sizeHint(self) -> QSize:
         return QSize(super().sizeHint().width(), self.minimumHeight())
 
+    def minimumSizeHint(self) -> QSize:
+        return QSize(super().minimumSizeHint().width(), self.minimumHeight())
+
 
 class DetailsPage(Page):
     """The step for what the player writes about the character."""

@@ -145,7 +145,7 @@ class WindowActions(CharacterTabs):
 
     def find_in_page(self) -> None:
         if box := next(
-            (box for box in self.findChildren(QLineEdit) if box.isVisible() and box.isClearButtonEnabled()), None
+            (box for box in self.findChildren(QLineEdit) if box.isVisible() and box.property("role") == "search"), None
         ):
             box.setFocus()
             box.selectAll()

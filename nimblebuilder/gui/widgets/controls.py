@@ -134,7 +134,10 @@ def passing_undo(box: _Widget) -> _Widget:
 
 
 def search_box(name: str) -> QLineEdit:
-    return named(passing_undo(QLineEdit(placeholderText="Search…", clearButtonEnabled=True)), name)
+    """Its button for clearing is made when there is something to clear, as Qt's own icon is slow to find."""
+    made = named(passing_undo(QLineEdit(placeholderText="Search…")), name, role="search")
+    made.textChanged.connect(lambda: made.setClearButtonEnabled(True))
+    return made
 
 
 def on_key(widget: QWidget, key: Qt.Key, pressed: Callable[[], object]) -> None:

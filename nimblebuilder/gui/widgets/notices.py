@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QShortcut
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QFrame, QWidget
 
 from nimblebuilder.gui.widgets.controls import button, label, named
@@ -59,6 +59,8 @@ class Notices(QObject):
 
     def announce(self, topic: str, text: str, actions: BannerActions | None = None, all_well: bool = False) -> None:
         """A banner replaces any earlier one on the same topic."""
+        from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+
         self.withdraw(topic)
         banner = self.banners[topic] = Banner(self._host, text, actions or {"OK": None}, all_well)
         banner.dismissed.connect(partial(self.withdraw, topic))

@@ -80,7 +80,7 @@ QListWidget::item {{ padding: 4px; }}
 QPushButton[overridden="true"] {{ color: {warn}; border-color: {warn}; }}
 QLineEdit, QPlainTextEdit, QTextBrowser, QAbstractItemView, QFrame[role="card"] {{
     background: {base}; border: 1px solid {line}; border-radius: 5px; }}
-QLineEdit {{ padding: 4px 6px; }}
+QLineEdit {{ padding: 4px 6px; lineedit-clear-button-icon: url("{icons}/close.svg"); }}
 QLineEdit:focus, QPlainTextEdit:focus, QTextBrowser:focus, QAbstractItemView:focus {{ border-color: {accent}; }}
 QAbstractSpinBox QLineEdit, QComboBox QLineEdit {{ border: none; padding: 0; }}
 QComboBox, QSpinBox {{ min-height: 26px; }}

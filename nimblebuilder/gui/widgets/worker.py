@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
 POLL_MS = 3
+REST_MS = 50  # before garbage is collected again, so that a result is painted first
 
 _Result = TypeVar("_Result")
 
@@ -46,15 +47,20 @@ class Worker(QObject):
         wait(self._jobs)
         self._jobs.clear()
         self._deliver()
+        self._collect_again()
 
     def _deliver(self) -> None:
         done = [(job, *self._jobs.pop(job)) for job in list(self._jobs) if job.done()]
         if not self._jobs:
             self._timer.stop()
-            gc.enable()
+            QTimer.singleShot(REST_MS, self, self._collect_again)
         for job, owner, then in done:
             if isValid(owner):
                 then(job)
+
+    def _collect_again(self) -> None:
+        if not self._jobs:
+            gc.enable()
 
 
 @cache
