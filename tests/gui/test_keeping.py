@@ -112,7 +112,7 @@ def test_no_object_of_the_window_is_collected_on_the_previews_thread(grudge, qtb
     gc.set_threshold(50)
     try:
         type_in(grudge.view.name, "Again")
-        qtbot.waitUntil(lambda: not grudge.view.preview.busy, timeout=60_000)
+        qtbot.waitUntil(lambda: not grudge.view.preview.busy and gc.isenabled(), timeout=60_000)
     finally:
         gc.callbacks.pop()
         gc.set_threshold(*thresholds)
