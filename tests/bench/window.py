@@ -22,6 +22,8 @@ from tests.bench.measure import copies_of_content, huge_pack, medians, report, w
 from tests.gui.driver import row_of
 from tests.helpers import LIBRARY, write
 
+PAUSE_MS = 100  # between clicks, as nobody clicks sooner
+
 
 def megabytes():
     """Resident memory, as Linux reports it."""
@@ -30,11 +32,15 @@ def megabytes():
 
 
 def settle(view):
+    """Returns the moment at which the new preview had been painted."""
     loop = QEventLoop()
     view.preview.drawn.connect(loop.quit)
     while view.preview.busy:
         loop.exec()
+    QApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
+    painted = time.perf_counter()
     QApplication.processEvents()
+    return painted
 
 
 def opened(window, library, title):
@@ -67,10 +73,10 @@ def clicks(window, *views, runs=30):
         for view, (numbers, preview) in zip(views, times, strict=True):
             window.tabs.setCurrentWidget(view)
             settle(view)
+            QTest.qWait(PAUSE_MS)
             start = click(view)
             numbers.append(time.perf_counter() - start)
-            settle(view)
-            preview.append(time.perf_counter() - start)
+            preview.append(settle(view) - start)
     return [[statistics.median(taken) * 1000 for taken in pair] for pair in times]
 
 

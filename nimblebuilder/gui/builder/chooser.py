@@ -40,6 +40,7 @@ from nimblebuilder.gui.widgets.controls import (
 from nimblebuilder.gui.widgets.dialogs import notify
 from nimblebuilder.gui.widgets.layout import STRETCH, column, framed, row
 from nimblebuilder.gui.widgets.richtext import paragraph
+from nimblebuilder.gui.widgets.worker import worker
 from nimblebuilder.model.entry import Entry
 from nimblebuilder.model.words import OWN
 from nimblebuilder.notation.text import fold
@@ -47,7 +48,7 @@ from nimblebuilder.rules import resolve
 from nimblebuilder.rules.records import Option
 
 MANY, TYPING_MS = 2000, 80  # in a list this long, the description waits for a pause in the typing
-AFTER_AN_EDIT_MS = 90  # the description has hardly changed, and the preview has, so that goes first
+AFTER_AN_EDIT_MS = 40
 FEW = 8  # a list this short needs no filters
 
 
@@ -82,6 +83,8 @@ class Chooser(Page):
         follow_links(self.details, lambda: self.character)
         self._describing = QTimer(self, singleShot=True)  # after the numbers have been painted
         self._describing.timeout.connect(self._describe)
+        self._after_the_preview = QTimer(self, singleShot=True, interval=AFTER_AN_EDIT_MS)
+        self._after_the_preview.timeout.connect(self._describe_when_idle)
         self.base = combo("Made from", chosen=self._show_current)
         self.printing = combo("Printing", chosen=self._show_current)
         self.printing.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -169,7 +172,8 @@ class Chooser(Page):
                 self.note.setText(text)
         self._show_current()
         if not moved:
-            self._describing.start(AFTER_AN_EDIT_MS)
+            self._describing.stop()
+            self._after_the_preview.start()
 
     def _offer_filters(self, keep: bool) -> None:
         self._facets = facets(self.character, self.question)
@@ -240,6 +244,13 @@ class Chooser(Page):
         for of_an_invention in (self.change, self.delete):
             of_an_invention.setVisible(bool(entry and entry.pack == OWN))
         self._describing.start(TYPING_MS if len(self.model.options) > MANY and self.search.hasFocus() else 0)
+
+    def _describe_when_idle(self) -> None:
+        """An edit hardly changes the description, and does change the preview, so that goes first."""
+        if worker().is_busy:
+            self._after_the_preview.start()
+        else:
+            self._describing.start(0)
 
     def _describe(self) -> None:
         option, entry, after = self.option, self.entry, None

@@ -92,6 +92,7 @@ class OptionModel(QAbstractListModel):
         self.names: list[str] = []
         self._has_emblems = False
         self._picked: Counter[str] = Counter()
+        self._cards: dict[int, Card] = {}  # by row, as a card is asked for several times in each painting
 
     def show(self, question: Question) -> bool:
         """List the question's options. True if the list itself is new, and not only what is picked."""
@@ -114,7 +115,7 @@ class OptionModel(QAbstractListModel):
             self.__dict__.pop("haystacks", None)
             self.names = [option.entry.name.casefold() for option in options]
             self._has_emblems = all(option.entry.kind in KINDS_WITH_EMBLEMS for option in options)
-        self.question, self.options = question, options
+        self.question, self.options, self._cards = question, options, {}
         self._picked = Counter(Key.of(entry.key).main for entry in question.picks)
         if fresh:
             self.endResetModel()
@@ -153,6 +154,8 @@ class OptionModel(QAbstractListModel):
             or role not in (Role.DisplayRole, Role.AccessibleTextRole, CARD)
         ):
             return None
+        if role == CARD and index.row() in self._cards:
+            return self._cards[index.row()]
         option = self.options[index.row()]
         entry, times = option.entry, self._picked[option.entry.key]
         if role == Role.DisplayRole:
@@ -178,7 +181,8 @@ class OptionModel(QAbstractListModel):
         else:
             tone = "quiet"
         title = entry.printed_name + (f" ×{times}" if times > 1 else "")
-        return Card(title, words, aside, mark, tone, emblem=emblem, shelf=shelf_of(alike[0].entry))
+        card = Card(title, words, aside, mark, tone, emblem=emblem, shelf=shelf_of(alike[0].entry))
+        return self._cards.setdefault(index.row(), card)
 
 
 class OptionFilter(QAbstractProxyModel):

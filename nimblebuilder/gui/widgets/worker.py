@@ -19,6 +19,7 @@ from shiboken6 import isValid
 
 POLL_MS = 3
 REST_MS = 50  # before garbage is collected again, so that a result is painted first
+MOST_UNCOLLECTED = 200_000  # objects, for when jobs come with no rest between them
 
 _Result = TypeVar("_Result")
 
@@ -32,13 +33,22 @@ class Worker(QObject):
         self._jobs: dict[Future[Any], tuple[QObject, Callable[[Any], None]]] = {}
         self._timer = QTimer(self, interval=POLL_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._deliver)
+        self._resting = QTimer(self, singleShot=True, interval=REST_MS)
+        self._resting.timeout.connect(gc.enable)
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._jobs)
 
     def run(self, work: Callable[[], _Result], owner: QObject, then: Callable[[Future[_Result]], None]) -> None:
         """Do the work on the other thread.
 
         `then` is called on the window's thread, unless `owner` is gone by that time.
         """
+        if not self._jobs and gc.get_count()[0] > MOST_UNCOLLECTED:
+            gc.collect()
         gc.disable()
+        self._resting.stop()
         self._jobs[self._thread.submit(work)] = owner, then
         self._timer.start()
 
@@ -47,20 +57,16 @@ class Worker(QObject):
         wait(self._jobs)
         self._jobs.clear()
         self._deliver()
-        self._collect_again()
+        gc.enable()
 
     def _deliver(self) -> None:
         done = [(job, *self._jobs.pop(job)) for job in list(self._jobs) if job.done()]
         if not self._jobs:
             self._timer.stop()
-            QTimer.singleShot(REST_MS, self, self._collect_again)
+            self._resting.start()
         for job, owner, then in done:
             if isValid(owner):
                 then(job)
-
-    def _collect_again(self) -> None:
-        if not self._jobs:
-            gc.enable()
 
 
 @cache
