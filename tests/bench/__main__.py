@@ -30,7 +30,7 @@ compileall.compile_dir(Path(__file__).parents[2] / "nimblebuilder", quiet=1)  # 
 with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
     os.environ["PYTHONPATH"] = str(Path(__file__).parents[2])
     if not has_display():
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={Path(__file__).parents[1] / 'screen.json'}"
     for name in sys.argv[1:] or PARTS:
         os.environ["NIMBLEBUILDER_HOME"] = f"{folder}/home-for-{name}"  # so that no part reopens another's tabs
         PARTS[name]()

@@ -15,6 +15,7 @@ from nimblebuilder.exchange.character_import import import_file
 from nimblebuilder.gui.documents.character import Document
 from nimblebuilder.gui.shell.launch import tune_collector
 from nimblebuilder.gui.shell.window import MainWindow
+from nimblebuilder.gui.widgets.layout import is_cramped
 from nimblebuilder.packs.loading.library import Library
 from nimblebuilder.packs.loading.pack import pack_from
 from nimblebuilder.rules import resolve
@@ -33,6 +34,7 @@ def megabytes():
 
 def settle(view):
     """Returns the moment at which the new preview had been painted."""
+    assert not is_cramped(), "The benchmark needs a screen that is wide enough for the preview."
     loop = QEventLoop()
     view.preview.drawn.connect(loop.quit)
     while view.preview.busy:

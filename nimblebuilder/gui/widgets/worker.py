@@ -19,7 +19,7 @@ from shiboken6 import isValid
 
 POLL_MS = 3
 REST_MS = 50  # before garbage is collected again, so that a result is painted first
-MOST_UNCOLLECTED = 200_000  # objects, for when jobs come with no rest between them
+MOST_UNCOLLECTED = 50_000  # objects, for when jobs come with no rest between them
 
 _Result = TypeVar("_Result")
 
