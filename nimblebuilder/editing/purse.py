@@ -48,5 +48,6 @@ def paid(character: Character, amount: int, asked: str) -> Build:
     return build
 
 
-def in_words(character: Character) -> str:
-    return ", ".join(f"{count:,} {coin}" for coin in character.variant.coins if (count := character.stats.get(coin)))
+def amounts(character: Character) -> list[str]:
+    """Each coin that they have some of, as in "12 gp"."""
+    return [f"{count:,} {coin}" for coin in character.variant.coins if (count := character.stats.get(coin))]

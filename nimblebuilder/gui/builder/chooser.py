@@ -291,7 +291,7 @@ class Chooser(Page):
     def _buy(self) -> None:
         entry = self.entry
         if entry and self.document.edit(f"Buy {entry.name}", partial(purse.buy, self.character, entry)):
-            left = purse.in_words(self.character) or "no coins"
+            left = ", ".join(purse.amounts(self.character)) or "no coins"
             self.document.said.emit(f"Bought {entry.name} for {entry.gear.price}. You have {left} left.")
 
     def _name_spell(self) -> None:

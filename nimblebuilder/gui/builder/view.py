@@ -190,8 +190,8 @@ class BuilderView(QWidget):
 
     def hit_points(self) -> None:
         """What damage calls for is shown in play."""
-        if self.playing.ask_hit_points() and not self.is_playing:
-            self.toggle_play()
+        if self.playing.ask_hit_points():
+            self.in_play()
 
     def build_again(self) -> None:
         if self.is_playing:

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QScrollArea, QToolTip
 
 from nimblebuilder.advice.hints import level_due
+from nimblebuilder.editing import purse
 from nimblebuilder.gui.documents.page import explained
 from nimblebuilder.gui.play import asking
 from nimblebuilder.gui.play.board import roll_check
@@ -80,7 +81,7 @@ class Vitals(QScrollArea):
             block = character.shape.block if character.shape else None
             self.movement.setText(f"Moves {block.movement}" if block else "")
             self.movement.setVisible(bool(block and block.speeds.keys() - {WALK}))
-            coins = [f"{amount:,} {coin}" for coin in character.variant.coins if (amount := character.stats.get(coin))]
+            coins = purse.amounts(character)
             self.coins.setText(literal(" · ".join([*coins[:2], *(["…"] if coins[2:] else [])]) or "No coins"))
             self.coins.setToolTip(tip(", ".join(coins)))
             self.coins.setVisible(bool(character.variant.coins) and not session.owner)
