@@ -69,10 +69,7 @@ class DetailsPage(Page):
         for name, box in self.texts.items():
             box.textChanged.connect(lambda name=name, box=box: self._write(name, box.toPlainText()[:MAX_TEXT]))
             form.addRow(_TEXTS[name], box)
-        form.addRow(
-            "",
-            label("These print on the sheet. To keep one to yourself, hide it in the Sheet step.", "quiet", wrap=True),
-        )
+        hint = label("These print on the sheet. To keep one to yourself, hide it in the Sheet step.", "quiet", True)
         self.picture = label("No portrait", "quiet")
         self.picture.setFixedSize(144, 180)
         self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -82,7 +79,8 @@ class DetailsPage(Page):
         self.clear = button(
             "Remove it", lambda: document.edit("Remove the portrait", replace(document.build, portrait=""))
         )
-        self.setLayout(column(scrolling(row(form, column(self.picture, self.choose, self.clear, STRETCH), grow=form))))
+        area = scrolling(row(form, column(self.picture, self.choose, self.clear, STRETCH), grow=form))
+        self.setLayout(column(area, hint, grow=area))
         self.setFocusProxy(self.name)
         self._portrait = ""
 
